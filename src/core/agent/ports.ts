@@ -1,0 +1,83 @@
+import { z } from 'zod'
+import { type Box, boxSchema, type Size } from '../geometry/box.ts'
+
+/** What a vision model is shown. With the sample's image, this is enough to draw the same pixels again. */
+export const viewSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('whole') }),
+  z.object({ kind: z.literal('crop'), box: boxSchema }),
+  z.object({
+    kind: z.literal('marked'),
+    box: boxSchema,
+    blurSigma: z.number().min(0).max(100),
+    outlineWidth: z.number().min(1).max(100),
+  }),
+])
+export type View = z.infer<typeof viewSchema>
+
+export interface Detection {
+  box: Box
+  /** From 0 to 1. */
+  score: number
+  concept: string
+}
+
+export interface ChatRequest {
+  prompt: string
+  view?: View
+  maxTokens: number
+  temperature: number
+  /** Tells apart calls that are otherwise the same, and seeds their sampling. */
+  repeat: number
+  /** A caption or description that reaches its cap is still of use; a cut-off answer is an error. */
+  keepTruncated: boolean
+  /** A model that cannot keep to a format ends its reply with a new line, the prefix, a space and one of the options. */
+  ending?: { prefix: string; options: string[] }
+}
+
+export interface Spending {
+  /** As the server or the catalogue names it. */
+  model: string
+  promptTokens: number | null
+  completionTokens: number | null
+  /** Of the call that produced the reply, also when it now comes from the cache. */
+  durationMs: number
+  cached: boolean
+  /** What the reader should know about this call: a forced ending, a dropped parameter, the device in use. */
+  notes: string[]
+}
+
+export interface ChatReply extends Spending {
+  text: string
+  thinking: string | null
+}
+
+export interface CheckRequest {
+  view: View
+  /** Answered by yes or no. */
+  question: string
+  /** The phrase is scored as the reply to this prompt. */
+  describePrompt: string
+  phrase: string
+}
+
+export interface CheckReply extends Spending {
+  yesLogOdds: number
+  phraseLogLikelihood: number
+}
+
+export type ChatModel = (request: ChatRequest) => Promise<ChatReply>
+
+/** The models, bound to one image. Nothing here knows the truth. */
+export interface Models {
+  imageSize(): Promise<Size>
+  detect(concepts: string[], minScore: number): Promise<Spending & { detections: Detection[] }>
+  /** `logits[phrase][box]`: the best logit for the phrase among detector boxes that overlap that box by over `minOverlap`. */
+  scoreBoxes(phrases: string[], boxes: Box[], minOverlap: number): Promise<Spending & { logits: number[][] }>
+  check(request: CheckRequest): Promise<CheckReply>
+  captioner: ChatModel
+  reasoner: ChatModel
+  selector: ChatModel
+}
+
+/** The only way the truth reaches the agent, for the oracle ablations: which of these boxes is the target, if any. */
+export type Oracle = (boxes: Box[]) => number | null

@@ -1,0 +1,125 @@
+import { z } from 'zod'
+import { boxSchema, sizeSchema } from '../geometry/box.ts'
+import { viewSchema } from './ports.ts'
+
+export const METHODS = ['evidence', 'paper', 'direct'] as const
+export const STAGES = [
+  'image',
+  'caption',
+  'concepts',
+  'detect',
+  'filter',
+  'describe',
+  'rank',
+  'check',
+  'select',
+] as const
+export type Stage = (typeof STAGES)[number]
+
+const rawBoxSchema = z.object({
+  box: boxSchema,
+  score: z.number(),
+  concept: z.string(),
+  /** `low-score` boxes are under the threshold: no part of the raw set, and kept only for threshold sweeps. */
+  fate: z.enum(['low-score', 'too-small', 'suppressed', 'primary', 'other']),
+  /** Index in `detections` of the box that suppressed this one. */
+  suppressedBy: z.number().int().optional(),
+})
+export type RawBox = z.infer<typeof rawBoxSchema>
+
+const termSchema = z.object({
+  name: z.enum(['query', 'noun', 'position', 'size', 'yes', 'likelihood']),
+  value: z.number(),
+  weight: z.number(),
+})
+export type Term = z.infer<typeof termSchema>
+
+const candidateSchema = z.object({
+  /** The number in prompts, and the index in `candidates`. */
+  number: z.number().int(),
+  /** Index in `detections`. */
+  detection: z.number().int(),
+  box: boxSchema,
+  concept: z.string(),
+  score: z.number(),
+  /** Described (paper's method) or checked (evidence method). */
+  primary: z.boolean(),
+  /** What the captioner was shown of it. */
+  view: viewSchema.optional(),
+  description: z.string().optional(),
+  /** The evidence method's sum is that of value times weight. */
+  terms: z.array(termSchema).optional(),
+})
+export type Candidate = z.infer<typeof candidateSchema>
+
+const callSchema = z.object({
+  stage: z.enum(STAGES),
+  role: z.enum(['detector', 'captioner', 'reasoner', 'selector']),
+  candidate: z.number().int().optional(),
+  view: viewSchema.optional(),
+  prompt: z.string(),
+  reply: z.string(),
+  thinking: z.string().nullable(),
+  model: z.string(),
+  promptTokens: z.number().nullable(),
+  completionTokens: z.number().nullable(),
+  durationMs: z.number(),
+  cached: z.boolean(),
+  notes: z.array(z.string()),
+})
+export type Call = z.infer<typeof callSchema>
+
+const selectionSchema = z.object({
+  outcome: z.enum(['chosen', 'rejected', 'unreadable']),
+  /** Candidate numbers. */
+  chosen: z.array(z.number().int()),
+  /** The selector's reasoning steps. Empty for the evidence method, which has no model's reasoning. */
+  steps: z.array(z.string()),
+  /** Computed by code from the terms. Never to be shown as a model's reasoning. */
+  explanation: z.string().optional(),
+})
+export type Selection = z.infer<typeof selectionSchema>
+
+/** Everything that happened for one expression. A null field belongs to a stage that did not run. */
+export const traceSchema = z.object({
+  method: z.enum(METHODS),
+  /** Set when the truth was used: such a trace is a diagnosis, never a result. */
+  oracle: z.enum(['query', 'query+']).nullable(),
+  query: z.string(),
+  image: sizeSchema.nullable(),
+  caption: z.string().nullable(),
+  concepts: z.array(z.string()).nullable(),
+  /** The score threshold that was finally applied. */
+  threshold: z.number().nullable(),
+  detections: z.array(rawBoxSchema),
+  candidates: z.array(candidateSchema),
+  selection: selectionSchema.nullable(),
+  prediction: z.array(boxSchema),
+  calls: z.array(callSchema),
+  notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })),
+  error: z.object({ stage: z.enum(STAGES), message: z.string() }).nullable(),
+})
+export type Trace = z.infer<typeof traceSchema>
+
+export function emptyTrace(method: Trace['method'], query: string): Trace {
+  return {
+    method,
+    oracle: null,
+    query,
+    image: null,
+    caption: null,
+    concepts: null,
+    threshold: null,
+    detections: [],
+    candidates: [],
+    selection: null,
+    prediction: [],
+    calls: [],
+    notes: [],
+    error: null,
+  }
+}
+
+export function sumOfTerms(terms: readonly Term[]): number {
+  return terms.reduce((sum, term) => sum + term.value * term.weight, 0)
+}

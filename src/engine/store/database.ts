@@ -1,0 +1,53 @@
+import { mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { InputError, messageOf } from '../../core/errors.ts'
+import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
+import { review } from './migrations/002-review.ts'
+import { servers } from './migrations/003-servers.ts'
+
+export type Database = Sqlite.Database
+
+/** A released migration never changes: add the next one. */
+const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers]
+
+/** Longer than the largest import holds the write lock. */
+const BUSY_TIMEOUT_MS = 60_000
+
+/** Several processes may hold one workspace open. Write inside `transaction(...).immediate()` when reading first. */
+export function openDatabase(workspace: string, migrations: readonly string[] = MIGRATIONS): Database {
+  let db: Database | undefined
+  try {
+    mkdirSync(workspace, { recursive: true })
+    db = new Sqlite(join(workspace, 'groundscope.sqlite'), { timeout: BUSY_TIMEOUT_MS })
+    db.pragma('journal_mode = WAL')
+    db.pragma('synchronous = FULL')
+    db.pragma('foreign_keys = ON')
+    migrate(db, migrations)
+    return db
+  } catch (error) {
+    db?.close()
+    throw new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`)
+  }
+}
+
+function migrate(db: Database, migrations: readonly string[]): void {
+  const version = (): number => db.pragma('user_version', { simple: true }) as number
+  const found = version()
+  if (found === migrations.length) return
+  if (found > migrations.length) {
+    throw new Error(
+      `a newer Groundscope wrote it (format ${found}; this one reads ${migrations.length}). Update Groundscope.`,
+    )
+  }
+  if (found > 0) {
+    const backup = `${db.name}.format-${found}.backup`
+    rmSync(backup, { force: true })
+    db.prepare('VACUUM INTO ?').run(backup)
+  }
+  db.transaction(() => {
+    // Another process may have migrated while this one waited for the lock.
+    for (const sql of migrations.slice(version())) db.exec(sql)
+    db.pragma(`user_version = ${migrations.length}`)
+  }).immediate()
+}

@@ -1,0 +1,90 @@
+/** Boxes are JSON lists of named corners. AUTOINCREMENT keeps a deleted row's id from naming another row later. */
+export const datasetsAndRuns: string = `
+CREATE TABLE datasets (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE,
+  fingerprint TEXT NOT NULL DEFAULT '',
+  created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+) STRICT;
+
+CREATE TABLE images (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  path TEXT, -- absolute; null while the file is missing
+  width REAL,
+  height REAL,
+  UNIQUE (dataset_id, name)
+) STRICT;
+
+CREATE TABLE samples (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, -- rises in import order
+  dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+  source_id TEXT NOT NULL,
+  image_id INTEGER NOT NULL REFERENCES images,
+  expression TEXT NOT NULL,
+  truth TEXT, -- null when unlabelled
+  split TEXT,
+  category TEXT,
+  UNIQUE (dataset_id, source_id)
+) STRICT;
+CREATE INDEX samples_by_image ON samples (image_id);
+CREATE INDEX samples_by_dataset ON samples (dataset_id);
+
+CREATE TABLE segmentations (
+  sample_id INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+  segmentation TEXT NOT NULL
+) STRICT;
+
+-- People's changes lie over the source labels. A null column leaves the source as it is.
+CREATE TABLE corrections (
+  sample_id INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+  truth TEXT,
+  expression TEXT,
+  excluded INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE,
+  dataset_id INTEGER NOT NULL REFERENCES datasets,
+  dataset_fingerprint TEXT NOT NULL,
+  settings TEXT, -- null for another system's predictions
+  parent_id INTEGER REFERENCES runs ON DELETE SET NULL,
+  pause_reason TEXT,
+  pause_requested INTEGER NOT NULL DEFAULT 0,
+  elapsed_ms REAL NOT NULL DEFAULT 0,
+  created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+) STRICT;
+
+-- The queue, and the light rows that grids and reports read. Scores are against the source label, at IoU above 0.5.
+CREATE TABLE results (
+  run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  sample_id INTEGER NOT NULL REFERENCES samples,
+  outcome TEXT NOT NULL DEFAULT 'pending' CHECK (outcome IN ('pending', 'chosen', 'rejected', 'unreadable', 'no-candidates', 'error')),
+  prediction TEXT NOT NULL DEFAULT '[]',
+  iou REAL, -- this and the next three are null while pending or unlabelled
+  correct INTEGER,
+  blame TEXT,
+  recalled INTEGER, -- also null for a method without candidates
+  candidates INTEGER NOT NULL DEFAULT 0,
+  steps INTEGER, -- reasoning steps; null when no selector was asked
+  prompt_tokens INTEGER NOT NULL DEFAULT 0, -- these three count cached calls too
+  completion_tokens INTEGER NOT NULL DEFAULT 0,
+  duration_ms REAL NOT NULL DEFAULT 0,
+  usage TEXT NOT NULL DEFAULT '{}', -- calls and tokens by role
+  PRIMARY KEY (run_id, sample_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX results_by_sample ON results (sample_id);
+
+CREATE TABLE traces (
+  run_id INTEGER NOT NULL,
+  sample_id INTEGER NOT NULL,
+  trace TEXT NOT NULL,
+  PRIMARY KEY (run_id, sample_id),
+  FOREIGN KEY (run_id, sample_id) REFERENCES results ON DELETE CASCADE
+) STRICT;
+
+-- Every model call, once, under the hash of its content.
+CREATE TABLE calls (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT;
+`

@@ -1,0 +1,83 @@
+import PQueue from 'p-queue'
+import sharp from 'sharp'
+import type { Size } from '../../core/geometry/box.ts'
+import type { OnProgress } from './data-child.ts'
+import { findImages, type ImageFolder, isFile } from './find-images.ts'
+import { counted, examples, grouped } from './wording.ts'
+
+export interface DatasetImage {
+  name: string
+  path: string | null
+  width: number | null
+  height: number | null
+}
+
+export interface CheckedImages {
+  images: DatasetImage[]
+  warnings: string[]
+}
+
+export interface ImageSearch {
+  /** The folder that the user named, if any. It outranks a path that an image already has. */
+  chosen: ImageFolder | null
+  fallbacks: ImageFolder[]
+}
+
+/** Finds each picture's file, and reads its header to learn its size or to compare it with the annotation's. */
+export async function checkImages(
+  listed: DatasetImage[],
+  { chosen, fallbacks }: ImageSearch,
+  report: OnProgress,
+): Promise<CheckedImages> {
+  report({ step: 'Finding images', done: 0, total: listed.length })
+  const names = listed.map(({ name }) => name)
+  const inChosen = findImages(names, chosen ? [chosen] : [])
+  const nearby = findImages(names, inChosen.size < names.length ? fallbacks : [])
+  const resized: string[] = []
+  const unreadable: string[] = []
+  let done = 0
+
+  const check = async (image: DatasetImage): Promise<DatasetImage> => {
+    const known = image.path && isFile(image.path) ? image.path : undefined
+    const path = inChosen.get(image.name) ?? known ?? nearby.get(image.name) ?? null
+    const size = path ? await uprightSize(path) : null
+    if (++done % 200 === 0) report({ step: 'Checking images', done, total: listed.length })
+    if (path && !size) unreadable.push(image.name)
+    const { width = null, height = null } = image.width && image.height ? image : (size ?? {})
+    if (size && (size.width !== width || size.height !== height)) {
+      resized.push(`${image.name} is ${size.width} x ${size.height}, not ${width} x ${height}`)
+    }
+    return { name: image.name, path, width, height }
+  }
+  const images = await new PQueue({ concurrency: 8 }).addAll(listed.map((image) => () => check(image)))
+
+  const warnings: string[] = []
+  const missing = images.filter(({ path }) => !path).map(({ name }) => name)
+  if (chosen && inChosen.size === 0) {
+    warnings.push(`${chosen.path} holds none of the images, such as ${names[0]}. Is it the wrong folder?`)
+  } else if (missing.length > 0) {
+    warnings.push(
+      `${grouped(missing.length)} of ${counted(names.length, 'image')} not found (${examples(missing, 1)}). Link their folder to see and run them.`,
+    )
+  }
+  if (resized.length > 0) {
+    warnings.push(
+      `The size of ${counted(resized.length, 'image')} differs from the annotation (${examples(resized.sort(), 1)}). Boxes and scores will be wrong on resized or rotated copies: link the originals.`,
+    )
+  }
+  if (unreadable.length > 0) {
+    warnings.push(
+      `${counted(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.`,
+    )
+  }
+  return { images, warnings }
+}
+
+function uprightSize(path: string): Promise<Size | null> {
+  return sharp(path)
+    .metadata()
+    .then(
+      ({ autoOrient }) => autoOrient,
+      () => null,
+    )
+}

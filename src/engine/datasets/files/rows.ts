@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import { InputError } from '../../../core/errors.ts'
+
+/** One record of a user's file. */
+export interface Row {
+  value: unknown
+  /** The file and the place in it, to begin a message with. */
+  where: string
+}
+
+export const quadSchema = z.tuple([z.number(), z.number(), z.number(), z.number()], { error: 'expected four numbers' })
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+export function hasFields(value: unknown, ...fields: string[]): boolean {
+  return isRecord(value) && fields.every((field) => field in value)
+}
+
+export function rowsOf(list: unknown, path: string): Row[] {
+  if (!Array.isArray(list)) throw new InputError(`${path} should hold a list of rows.`)
+  return list.map((value, index) => ({ value, where: `${path}, row ${index + 1}` }))
+}
+
+export function parseRow<Schema extends z.ZodType>(schema: Schema, { value, where }: Row): z.output<Schema> {
+  const parsed = schema.safeParse(value)
+  if (parsed.success) return parsed.data
+  const { path, message } = parsed.error.issues[0] as z.core.$ZodIssue
+  const found = path.reduce<unknown>((parent, key) => (parent as Record<PropertyKey, unknown> | null)?.[key], value)
+  const field = path.length > 0 ? `"${path.join('.')}"` : 'the row'
+  const reason = message.replace('Invalid input: ', '')
+  throw new InputError(`${where}: ${field} ${found === undefined ? 'is missing' : `is wrong (${reason})`}.`)
+}
+
+/** "Bbox XYWH " names the field `bbox_xywh`. */
+export function fieldName(written: string): string {
+  return written
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_')
+}
+
+export function withPlainFieldNames({ value, where }: Row): Row {
+  if (!isRecord(value)) return { value, where }
+  return { value: Object.fromEntries(Object.entries(value).map(([key, field]) => [fieldName(key), field])), where }
+}

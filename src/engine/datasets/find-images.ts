@@ -1,0 +1,87 @@
+import { readdirSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { InputError } from '../../core/errors.ts'
+import { inspect } from './files/read.ts'
+import { cocoIdOf, lastPart } from './image-names.ts'
+
+export interface ImageFolder {
+  path: string
+  /** Levels of subfolders to search. */
+  depth: number
+}
+
+/** Reaches `images/mscoco/images/train2014` from the top of the original release. */
+const SEARCH_DEPTH = 4
+/** Ends the search of a folder such as `/`. */
+const MAX_FOLDERS = 20_000
+const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp)$/i
+
+export function chosenFolder(path: string): ImageFolder {
+  if (!inspect(path).isDirectory()) throw new InputError(`${path} is not a folder.`)
+  return { path: resolve(path), depth: SEARCH_DEPTH }
+}
+
+/** Where pictures lie when nobody says: beside the annotations, or in `images` there or one level up. */
+export function foldersBeside(folders: string[]): ImageFolder[] {
+  return [...new Set(folders)].flatMap((path) => [
+    { path, depth: 0 },
+    { path: join(path, 'images'), depth: SEARCH_DEPTH },
+    ...(/refcoco[+g]?$/i.test(path) ? [{ path: join(path, '..', 'images'), depth: SEARCH_DEPTH }] : []),
+  ])
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
+  } catch {
+    return false
+  }
+}
+
+/** The path of each picture that is found: by its name as written, else by its COCO id or its bare file name. */
+export function findImages(names: string[], folders: ImageFolder[]): Map<string, string> {
+  const found = new Map<string, string>()
+  const namesakes = Map.groupBy(names, looseKey)
+  for (const folder of folders) {
+    let index: Map<string, string[]> | undefined
+    for (const name of names.filter((name) => !found.has(name))) {
+      let path: string | undefined = resolve(folder.path, name)
+      if (!isFile(path)) {
+        index ??= Map.groupBy(picturesIn(folder), looseKey)
+        const files = index.get(looseKey(name)) ?? []
+        // `cats/1.jpg` must never be taken for `dogs/1.jpg`.
+        const isCertain = cocoIdOf(name) !== null || (files.length === 1 && namesakes.get(looseKey(name))?.length === 1)
+        path = isCertain ? files[0] : files.find((file) => folded(file).endsWith(`/${folded(name)}`))
+      }
+      if (path) found.set(name, path)
+    }
+  }
+  return found
+}
+
+function folded(path: string): string {
+  return path.replaceAll('\\', '/').normalize().toLowerCase()
+}
+
+function looseKey(name: string): string {
+  return String(cocoIdOf(name) ?? folded(lastPart(name)))
+}
+
+function picturesIn(top: ImageFolder): string[] {
+  const pictures: string[] = []
+  const queue = [top]
+  for (const { path, depth } of queue) {
+    try {
+      for (const entry of readdirSync(path, { withFileTypes: true })) {
+        if (entry.name.startsWith('.')) continue
+        if (PICTURE.test(entry.name)) pictures.push(join(path, entry.name))
+        else if (depth > 0 && !entry.isFile() && queue.length < MAX_FOLDERS) {
+          queue.push({ path: join(path, entry.name), depth: depth - 1 })
+        }
+      }
+    } catch {
+      // An absent or forbidden folder holds no pictures.
+    }
+  }
+  return pictures
+}

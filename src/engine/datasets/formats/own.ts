@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import { InputError } from '../../../core/errors.ts'
+import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
+import { parseRow, quadSchema, type Row, withPlainFieldNames } from '../files/rows.ts'
+import { presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
+
+const MAX_TEXT_LENGTH = 2000
+
+const textSchema = z.string().trim().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
+export const labelSchema = z
+  .preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), textSchema.nullish())
+  .transform((label) => label || null)
+export const boxesSchema = z
+  .union([quadSchema.transform((quad) => [quad]), z.array(quadSchema)], {
+    error: 'expected four numbers, or a list of such boxes',
+  })
+  .nullish()
+
+const rowSchema = z.looseObject({
+  id: labelSchema.optional(),
+  image: textSchema.min(1, 'it is empty'),
+  expression: textSchema.min(1, 'it is empty'),
+  bbox_xywh: boxesSchema,
+  bbox_xyxy: boxesSchema,
+  split: labelSchema.optional(),
+  width: z.number().positive().nullish(),
+  height: z.number().positive().nullish(),
+  category: labelSchema.optional(),
+  segmentation: segmentationSchema.nullish(),
+})
+type OwnRow = z.output<typeof rowSchema>
+
+/** A field with such a name holds a box that would be lost if the row passed for unlabelled. */
+const OTHER_BOX_FIELD = /(^|_)b?box|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/
+
+/** Groundscope's own rows, from JSONL or CSV. */
+export function readOwn(rows: Row[]): ReadSample[] {
+  return rows.map((written) => {
+    const row = parseRow(rowSchema, withPlainFieldNames(written))
+    const image = row.image.replaceAll('\\', '/').replace(/^\.\//, '')
+    const split = row.split ?? null
+    const content = JSON.stringify([split, image, row.expression].map((part) => part?.normalize()))
+    return {
+      id: row.id ?? createHash('sha256').update(content).digest('hex').slice(0, 12),
+      idIsDerived: !row.id,
+      image,
+      expression: row.expression,
+      truth: truthOf(row, written.where),
+      split,
+      width: row.width ?? null,
+      height: row.height ?? null,
+      category: row.category ?? null,
+      segmentation: presentSegmentation(row.segmentation),
+    }
+  })
+}
+
+function truthOf(row: OwnRow, where: string): Box[] | null {
+  if (row.bbox_xywh && row.bbox_xyxy) throw new InputError(`${where}: give the box once, as corners or with its size.`)
+  const quads = row.bbox_xywh ?? row.bbox_xyxy
+  if (!quads) {
+    const other = Object.keys(row).find((field) => OTHER_BOX_FIELD.test(field) && row[field] != null)
+    if (!other) return null
+    throw new InputError(
+      `${where}: "${other}" does not say how the box is written. Name it bbox_xywh or bbox_xyxy (in CSV: x,y,w,h or x1,y1,x2,y2).`,
+    )
+  }
+  return quads.map((quad: Quad) => {
+    const box = row.bbox_xywh ? fromXywh(quad) : fromXyxy(quad)
+    if (area(box) > 0) return box
+    const order = row.bbox_xywh ? 'x, y, width, height' : 'x1, y1, x2, y2'
+    throw new InputError(`${where}: the box [${quad.join(', ')}] has no area when read as ${order}.`)
+  })
+}

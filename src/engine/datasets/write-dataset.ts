@@ -1,0 +1,107 @@
+import type { Segmentation } from '../../core/sample.ts'
+import type { Database } from '../store/database.ts'
+import type { DatasetImage } from './check-images.ts'
+import type { OnProgress } from './data-child.ts'
+import { refreshFingerprint } from './fingerprint.ts'
+import type { ReadSample } from './read-sample.ts'
+import { type StoredSample, settleIds } from './settle-ids.ts'
+
+export interface Written {
+  datasetId: number
+  added: number
+  updated: number
+  /** Stored samples of the imported splits that the files no longer list. */
+  unlisted: number
+}
+
+type StoredRow = StoredSample & { rowId: number; category: string | null }
+
+export function storedImages(db: Database, dataset: string): DatasetImage[] {
+  return db
+    .prepare<[string], DatasetImage>(
+      `SELECT images.name, path, width, height FROM images JOIN datasets ON datasets.id = dataset_id
+       WHERE datasets.name = ? ORDER BY images.id`,
+    )
+    .all(dataset)
+}
+
+/** Returns the row id of each image, by name. */
+export function writeImages(db: Database, datasetId: number, images: DatasetImage[]): Map<string, number> {
+  const upsert = db
+    .prepare<unknown[], number>(
+      `INSERT INTO images (dataset_id, name, path, width, height) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET path = excluded.path, width = excluded.width, height = excluded.height RETURNING id`,
+    )
+    .pluck()
+  return new Map(
+    images.map(({ name, path, width, height }) => [name, upsert.get(datasetId, name, path, width, height) as number]),
+  )
+}
+
+/** Adds and updates samples by id. It deletes none, and touches no correction or tag. Call it inside a transaction. */
+export function writeDataset(
+  db: Database,
+  name: string,
+  samples: ReadSample[],
+  images: DatasetImage[],
+  report: OnProgress,
+): Written {
+  const datasetId =
+    db.prepare<[string], number>('SELECT id FROM datasets WHERE name = ?').pluck().get(name) ??
+    Number(db.prepare('INSERT INTO datasets (name) VALUES (?)').run(name).lastInsertRowid)
+  const imageIds = writeImages(db, datasetId, images)
+  const stored = db
+    .prepare<[number], StoredRow>(
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category
+       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY samples.id`,
+    )
+    .all(datasetId)
+  const unlisted = new Map(stored.map((row) => [row.id, row]))
+  const insert = db.prepare(
+    'INSERT INTO samples (image_id, expression, truth, split, category, dataset_id, source_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
+  )
+  const update = db.prepare(
+    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ? WHERE id = ?',
+  )
+  const putMask = db.prepare(
+    `INSERT INTO segmentations VALUES (?, ?)
+     ON CONFLICT DO UPDATE SET segmentation = excluded.segmentation WHERE segmentation <> excluded.segmentation`,
+  )
+  const dropMask = db.prepare('DELETE FROM segmentations WHERE sample_id = ?')
+  // The expressions of one object follow each other, and share its outline.
+  let mask: { of: Segmentation | null; json: string } = { of: null, json: '' }
+  let added = 0
+  let updated = 0
+
+  for (const [done, sample] of settleIds(samples, stored).entries()) {
+    if (done % 5000 === 0) report({ step: 'Saving samples', done, total: samples.length })
+    const before = unlisted.get(sample.id)
+    unlisted.delete(sample.id)
+    const truth = sample.truth && JSON.stringify(sample.truth)
+    const sameObject = before?.truth === truth
+    // A format without categories or outlines leaves those that another gave to the same object.
+    const category = sample.category ?? (sameObject ? before.category : null)
+    const columns = [imageIds.get(sample.image), sample.expression, truth, sample.split, category]
+    const rowId = before?.rowId ?? insert.run(...columns, datasetId, sample.id).lastInsertRowid
+    if (sample.segmentation) {
+      if (mask.of !== sample.segmentation) mask = { of: sample.segmentation, json: JSON.stringify(sample.segmentation) }
+      putMask.run(rowId, mask.json)
+    } else if (before && !sameObject) dropMask.run(rowId)
+    if (!before) added++
+    else if (
+      !sameObject ||
+      before.category !== category ||
+      (['image', 'expression', 'split'] as const).some((field) => before[field] !== sample[field])
+    ) {
+      update.run(...columns, rowId)
+      updated++
+    }
+  }
+
+  db.prepare(
+    'DELETE FROM images WHERE dataset_id = ? AND NOT EXISTS (SELECT 1 FROM samples WHERE image_id = images.id)',
+  ).run(datasetId)
+  refreshFingerprint(db, datasetId)
+  const splits = new Set(samples.map(({ split }) => split))
+  return { datasetId, added, updated, unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length }
+}

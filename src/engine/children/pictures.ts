@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto'
+import PQueue from 'p-queue'
+import { serveParent } from '../process/serve-parent.ts'
+import type { PictureOperations } from '../vision/pictures.ts'
+import { decode, readPictureFile, toSharp } from '../vision/pixels/decode.ts'
+import { applyView } from '../vision/pixels/views.ts'
+
+// A grid asks for a screenful at once, and each picture is whole in memory while it is worked on.
+const queue = new PQueue({ concurrency: 4 })
+
+serveParent({
+  inspect: (path) =>
+    queue.add(async () => {
+      const bytes = await readPictureFile(path)
+      const { width, height } = await decode(path, bytes)
+      return { hash: createHash('sha256').update(bytes).digest('hex'), width, height }
+    }),
+  render: ({ path, view, maxSide }) =>
+    queue.add(async () => {
+      const image = toSharp(await applyView(await decode(path), view))
+      if (maxSide) image.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
+      // Full colour resolution keeps a thin red outline red.
+      return image.jpeg({ quality: 90, chromaSubsampling: '4:4:4' }).toBuffer()
+    }),
+} satisfies PictureOperations)

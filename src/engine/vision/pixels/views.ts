@@ -1,0 +1,56 @@
+import type { View } from '../../../core/agent/ports.ts'
+import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
+import { type Pixels, pixelsOf, toSharp } from './decode.ts'
+
+const RED = [255, 0, 0]
+/** The least that sharp accepts; a weaker blur cannot be seen. */
+const MIN_SIGMA = 0.3
+
+export async function applyView(picture: Pixels, view: View): Promise<Pixels> {
+  switch (view.kind) {
+    case 'whole':
+      return picture
+    case 'crop':
+      return crop(picture, wholePixels(view.box, picture))
+    case 'marked':
+      return mark(picture, wholePixels(view.box, picture), view.blurSigma, Math.round(view.outlineWidth))
+  }
+}
+
+/** Inside the picture, and at least one pixel. */
+function wholePixels(box: Box, size: Size): Box {
+  const { x1, y1, x2, y2 } = clip(box, size)
+  const left = Math.min(Math.round(x1), size.width - 1)
+  const top = Math.min(Math.round(y1), size.height - 1)
+  return { x1: left, y1: top, x2: Math.max(Math.round(x2), left + 1), y2: Math.max(Math.round(y2), top + 1) }
+}
+
+function crop(picture: Pixels, box: Box): Pixels {
+  const [width, height] = [box.x2 - box.x1, box.y2 - box.y1]
+  const cropped = { width, height, data: new Uint8Array(width * height * 3) }
+  copy(picture, box, cropped, 0, 0)
+  return cropped
+}
+
+/** Copies a region of `source` to `target`, with its top left corner at (`left`, `top`). */
+export function copy(source: Pixels, { x1, y1, x2, y2 }: Box, target: Pixels, left: number, top: number): void {
+  for (let y = y1; y < y2; y++) {
+    const row = source.data.subarray((y * source.width + x1) * 3, (y * source.width + x2) * 3)
+    target.data.set(row, ((top + y - y1) * target.width + left) * 3)
+  }
+}
+
+/** The outline lies inside the box, so that it shows where the box touches the picture's edge. */
+async function mark(picture: Pixels, box: Box, sigma: number, outline: number): Promise<Pixels> {
+  const marked =
+    sigma < MIN_SIGMA
+      ? { ...picture, data: new Uint8Array(picture.data) }
+      : // By default sharp cuts the Gaussian off at a fifth of its height, which blurs less than the sigma says.
+        await pixelsOf(toSharp(picture).blur({ sigma, minAmplitude: 0.01, precision: 'float' }))
+  copy(picture, box, marked, box.x1, box.y1)
+  for (let y = box.y1; y < box.y2; y++)
+    for (let x = box.x1; x < box.x2; x++)
+      if (Math.min(x - box.x1, y - box.y1, box.x2 - 1 - x, box.y2 - 1 - y) < outline)
+        marked.data.set(RED, (y * marked.width + x) * 3)
+  return marked
+}

@@ -1,0 +1,65 @@
+import { Child } from '../process/child.ts'
+import type { Weights } from '../weights/weights.ts'
+import type {
+  ChatCall,
+  ChatResult,
+  CheckCall,
+  CheckResult,
+  DetectCall,
+  DetectResult,
+  Device,
+  Effort,
+  Located,
+  ModelCall,
+  ProviderReport,
+  ScoreBoxesCall,
+  ScoreBoxesResult,
+  SegmentCall,
+  SegmentResult,
+  VisionOperations,
+} from './calls.ts'
+
+/** The embedded models, in a child that serves one call at a time. Call `Weights.ensure` for a model first. */
+export class Vision {
+  readonly #child = new Child<VisionOperations>('vision')
+  readonly #weights: Weights
+
+  constructor(weights: Weights) {
+    this.#weights = weights
+  }
+
+  /** Every pair of box and concept that scores `minScore` or more, best first, clipped to the picture. */
+  async detect(call: DetectCall): Promise<DetectResult & Effort> {
+    return this.#child.call('detect', this.#locate(call))
+  }
+
+  /** A box that no detector box overlaps enough takes the logit of the one that overlaps it most. */
+  async scoreBoxes(call: ScoreBoxesCall): Promise<ScoreBoxesResult & Effort> {
+    return this.#child.call('scoreBoxes', this.#locate(call))
+  }
+
+  async chat(call: ChatCall): Promise<ChatResult & Effort> {
+    return this.#child.call('chat', this.#locate(call))
+  }
+
+  async check(call: CheckCall): Promise<CheckResult & Effort> {
+    return this.#child.call('check', this.#locate(call))
+  }
+
+  async segment(call: SegmentCall): Promise<SegmentResult & Effort> {
+    return this.#child.call('segment', this.#locate(call))
+  }
+
+  /** The provider that `device` comes to, proved by an inference. It needs no weights. */
+  provider(device: Device): Promise<ProviderReport> {
+    return this.#child.call('provider', device)
+  }
+
+  stop(): void {
+    this.#child.stop()
+  }
+
+  #locate<Call extends ModelCall>(call: Call): Located<Call> {
+    return { ...call, folder: this.#weights.folderOf(call.model.id) }
+  }
+}

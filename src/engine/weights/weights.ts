@@ -1,0 +1,132 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import envPaths from 'env-paths'
+import { InputError, messageOf } from '../../core/errors.ts'
+import { type CatalogueEntry, catalogue, entryOf, type ModelFile } from './catalogue.ts'
+import { addressOf, download, sha256Of, sizeOf } from './download.ts'
+import { withLock } from './lock.ts'
+
+export interface WeightsStatus {
+  /** Nothing is left to download. */
+  ready: boolean
+  bytes: number
+  bytesPresent: number
+}
+
+export interface DownloadProgress {
+  id: string
+  received: number
+  total: number
+}
+
+export function defaultModelsFolder(): string {
+  return process.env.GROUNDSCOPE_MODELS || join(envPaths('groundscope', { suffix: '' }).cache, 'models')
+}
+
+/** The catalogue's files on disk, each at `FOLDER/MODEL_ID/NAME`. */
+export class Weights {
+  readonly #folder: () => string
+  readonly #entries: readonly CatalogueEntry[]
+  /** For a read-only folder, which takes no stamps. */
+  readonly #checked = new Set<string>()
+
+  constructor(folder: () => string, entries: readonly CatalogueEntry[] = catalogue) {
+    this.#folder = folder
+    this.#entries = entries
+  }
+
+  folderOf(id: string): string {
+    return resolve(this.#folder(), entryOf(id, this.#entries).id)
+  }
+
+  status(id: string): WeightsStatus {
+    const status = { ready: true, bytes: 0, bytesPresent: 0 }
+    for (const file of entryOf(id, this.#entries).files) {
+      const path = join(this.folderOf(id), file.name)
+      const complete = file.bytesEstimated ? existsSync(path) : sizeOf(path) === file.bytes
+      status.ready &&= complete
+      status.bytes += file.bytes
+      status.bytesPresent += complete ? file.bytes : Math.min(file.bytes, sizeOf(`${path}.part`))
+    }
+    return status
+  }
+
+  /** Downloads what is missing, and checks the hash of every file that is new or has changed. */
+  async ensure(id: string, onProgress?: (progress: DownloadProgress) => void, signal?: AbortSignal): Promise<void> {
+    const entry = entryOf(id, this.#entries)
+    const folder = this.folderOf(id)
+    const report = (): void => {
+      const { bytes, bytesPresent } = this.status(id)
+      onProgress?.({ id, received: bytesPresent, total: bytes })
+    }
+    for (const file of entry.files) {
+      const path = join(folder, file.name)
+      if (!existsSync(path)) {
+        createFolder(folder)
+        await withLock(join(folder, '.lock'), () => this.#fetch(entry, file, path, report, signal), report, signal)
+        report()
+      }
+      await this.#verify(file, path, signal)
+    }
+  }
+
+  async #fetch(
+    entry: CatalogueEntry,
+    file: ModelFile,
+    path: string,
+    report: () => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    // Another process may have held the lock for this very file.
+    if (existsSync(path)) return
+    const address = addressOf(entry, file)
+    const part = `${path}.part`
+    let reportedAt = 0
+    const reportSometimes = (): void => {
+      if (Date.now() - reportedAt < 100) return
+      reportedAt = Date.now()
+      report()
+    }
+    await download(address, part, reportSometimes, signal).catch((error) => {
+      signal?.throwIfAborted()
+      throw new Error(`${messageOf(error)} Try again, or get the file another way and save it as ${path}.`)
+    })
+    if ((await sha256Of(part, signal)) !== file.sha256) {
+      rmSync(part)
+      throw new Error(`${address.url} did not have the catalogue's hash, so the download was discarded. Try again.`)
+    }
+    renameSync(part, path)
+    await this.#stamp(file, path)
+  }
+
+  async #verify(file: ModelFile, path: string, signal?: AbortSignal): Promise<void> {
+    const stamp = stampOf(file, path)
+    if (this.#checked.has(path + stamp)) return
+    if (existsSync(`${path}.checked`) && readFileSync(`${path}.checked`, 'utf8') === stamp) return
+    if ((await sha256Of(path, signal)) !== file.sha256)
+      throw new InputError(
+        `${path} does not have the catalogue's sha256, ${file.sha256}. Delete it to download it again.`,
+      )
+    await this.#stamp(file, path)
+  }
+
+  async #stamp(file: ModelFile, path: string): Promise<void> {
+    const stamp = stampOf(file, path)
+    this.#checked.add(path + stamp)
+    await writeFile(`${path}.checked`, stamp).catch(() => {})
+  }
+}
+
+function stampOf(file: ModelFile, path: string): string {
+  const { size, mtimeMs } = statSync(path)
+  return `${file.sha256} ${size} ${mtimeMs}`
+}
+
+function createFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true })
+  } catch (error) {
+    throw new InputError(`Cannot store weights in ${folder} (${messageOf(error)}). Choose another models folder.`)
+  }
+}

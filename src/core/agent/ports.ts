@@ -81,3 +81,14 @@ export interface Models {
 
 /** The only way the truth reaches the agent, for the oracle ablations: which of these boxes is the target, if any. */
 export type Oracle = (boxes: Box[]) => number | null
+
+/** What a user wrote in place of a stage's output, for a replay. Descriptions go by candidate number. */
+export const givenSchema = z
+  .object({ caption: z.string(), concepts: z.array(z.string()), descriptions: z.record(z.string(), z.string()) })
+  .partial()
+export type Given = z.infer<typeof givenSchema>
+
+/** Thrown by a port when no sample can go on (a bad key, a dead server, a pause). It is no fault of this sample. */
+export class Interruption extends Error {
+  override name = 'Interruption'
+}

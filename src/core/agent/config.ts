@@ -1,0 +1,82 @@
+import { InputError } from '../errors.ts'
+import { inheritable } from './patch-settings.ts'
+import { CHAT_ROLES, type ChatRole, EMBEDDED_CHAT_MODEL, type RoleSettings, type Settings } from './settings.ts'
+import type { Trace } from './trace.ts'
+
+export type RoleConfig = Omit<RoleSettings, 'baseUrl' | 'model'> & {
+  /** Null for the embedded model. */
+  baseUrl: string | null
+  model: string
+}
+
+/** Settings with nothing left open. */
+export type Config = Omit<Settings, 'method' | ChatRole> & Record<ChatRole, RoleConfig> & { method: Trace['method'] }
+
+function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
+  const baseUrl = role.baseUrl?.replace(/\/+$/, '') ?? null
+  if (baseUrl) {
+    if (!role.model) throw new InputError(`${name}.baseUrl is set, so ${name}.model must name a model on that server.`)
+    return { ...role, baseUrl, model: role.model }
+  }
+  if (role.model && role.model !== EMBEDDED_CHAT_MODEL) {
+    throw new InputError(
+      `${name}.model is "${role.model}", but the only embedded model is "${EMBEDDED_CHAT_MODEL}". Set ${name}.baseUrl to the server that has it.`,
+    )
+  }
+  return { ...role, baseUrl, model: EMBEDDED_CHAT_MODEL }
+}
+
+export function resolveConfig(settings: Settings): Config {
+  const captioner = resolveRole('captioner', settings.captioner)
+  const reasoner = resolveRole('reasoner', settings.reasoner)
+  const selector = resolveRole('selector', {
+    ...inheritable(settings.reasoner, settings.selector),
+    ...settings.selector,
+  })
+  const method =
+    settings.method ?? ([captioner, reasoner, selector].some((role) => role.baseUrl) ? 'paper' : 'evidence')
+  if (method !== 'paper' && (settings.oracle || settings.select.generalised)) {
+    throw new InputError(
+      `${settings.oracle ? 'oracle' : 'select.generalised'} needs method=paper, and the method is ${method}.`,
+    )
+  }
+  const config = { ...settings, method, captioner, reasoner, selector }
+  const unpriced = rolesInUse(config).find((role) => config[role].baseUrl && !config[role].price)
+  if (settings.limits.cost !== null && unpriced) {
+    throw new InputError(
+      `limits.cost needs ${unpriced}.price, such as {"input": 0.3, "output": 1.2} per million tokens.`,
+    )
+  }
+  return config
+}
+
+/** The chat roles that the method asks. The evidence method's check always uses the embedded model. */
+export function rolesInUse(config: Config): readonly ChatRole[] {
+  return { paper: CHAT_ROLES, direct: ['captioner'] as const, evidence: [] }[config.method]
+}
+
+/** What a reader must know before trusting a result made with this config. */
+export function warningsOf(config: Config): string[] {
+  const embedded = rolesInUse(config).filter((role) => !config[role].baseUrl)
+  const warnings: string[] = []
+  if (config.oracle)
+    warnings.push(`Oracle (${config.oracle}): this uses the true box, so it is a diagnosis and not a result.`)
+  if (embedded.length > 0) {
+    const task = config.method === 'paper' ? "the paper's method" : 'giving boxes directly'
+    warnings.push(
+      `The embedded model (here the ${embedded.join(', ')}) is too small for ${task}, so expect poor results. Connect a real LLM: add a server under Settings, or set baseUrl and model for each role in the config.`,
+    )
+  }
+  return warnings
+}
+
+/** The part of a config that decides results: no keys, limits or timeouts, and no address where an identity stands for it. */
+export function decisiveConfig(config: Config): Record<string, unknown> {
+  const { limits, detector, ...rest } = config
+  const roles = CHAT_ROLES.map((name) => {
+    const { apiKeyEnv, concurrency, timeoutSeconds, retries, price, baseUrl, ...role } = config[name]
+    return [name, role.identity ? role : { ...role, baseUrl }]
+  })
+  const { url, ...unaddressed } = detector
+  return { ...rest, ...Object.fromEntries(roles), detector: detector.identity ? unaddressed : detector }
+}

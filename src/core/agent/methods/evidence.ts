@@ -1,0 +1,63 @@
+import type { Attempt } from '../attempt.ts'
+import { checkCandidate } from '../stages/check.ts'
+import { conceptsFromWords } from '../stages/concepts.ts'
+import { findCandidates } from '../stages/detect.ts'
+import { rankCandidates } from '../stages/rank.ts'
+import { type Candidate, type Stage, sumOfTerms, type Term } from '../trace.ts'
+
+const REASONS: Record<Term['name'], string> = {
+  query: "the detector's score for the whole query",
+  noun: "the detector's score for the noun",
+  position: 'its position',
+  size: 'its size',
+  yes: 'the yes-or-no check of its crop',
+  likelihood: 'how well the query describes its crop',
+}
+
+const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
+const bestFirst = (candidates: Candidate[]): Candidate[] => candidates.toSorted((a, b) => total(b) - total(a))
+
+export async function groundByEvidence(
+  attempt: Attempt,
+  enter: (stage: Stage) => void,
+  concepts?: string[],
+): Promise<void> {
+  const { config, query, trace } = attempt
+  trace.concepts = concepts ?? conceptsFromWords(query)
+  if (trace.concepts.length === 0) return
+
+  enter('detect')
+  const { threshold, fallbackThreshold } = config.detector
+  await findCandidates(attempt, trace.concepts, threshold)
+  if (trace.candidates.length === 0 && fallbackThreshold < threshold) {
+    trace.notes.push({
+      stage: 'detect',
+      text: `No candidate at ${threshold}, so the threshold was lowered to ${fallbackThreshold}.`,
+    })
+    await findCandidates(attempt, trace.concepts, fallbackThreshold)
+  }
+  if (trace.candidates.length === 0) return
+
+  enter('rank')
+  await rankCandidates(attempt)
+  const finalists = bestFirst(trace.candidates).slice(0, Math.max(1, config.evidence.checked))
+  for (const candidate of trace.candidates) candidate.primary = finalists.includes(candidate)
+  for (const { detection, primary } of trace.candidates) {
+    Object.assign(trace.detections[detection] ?? {}, { fate: primary ? 'primary' : 'other' })
+  }
+
+  enter('check')
+  if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
+  const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
+  const explanation = explain(winner, runnerUp ?? bestFirst(trace.candidates)[1])
+  trace.selection = { outcome: 'chosen', chosen: [winner.number], steps: [], explanation }
+}
+
+function explain(winner: Candidate, runnerUp: Candidate | undefined): string {
+  if (!runnerUp) return `Candidate ${winner.number} is the only one.`
+  const [strongest] = (winner.terms ?? [])
+    .map(({ name, value, weight }, index) => ({ name, gain: weight * (value - (runnerUp.terms?.[index]?.value ?? 0)) }))
+    .sort((a, b) => b.gain - a.gain)
+  const lead = (total(winner) - total(runnerUp)).toFixed(2)
+  return `Candidate ${winner.number} leads candidate ${runnerUp.number} by ${lead}, and gains most from ${REASONS[strongest?.name ?? 'query']}.`
+}

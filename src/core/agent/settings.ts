@@ -1,0 +1,135 @@
+import { z } from 'zod'
+import { InputError } from '../errors.ts'
+import { BOX_CONVENTIONS } from '../geometry/box-text.ts'
+import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
+import { METHODS } from './trace.ts'
+
+export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
+export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
+export type ChatRole = (typeof CHAT_ROLES)[number]
+
+const fraction = z.number().min(0).max(1)
+const count = z.number().int().min(1)
+
+export const serverUrlSchema = z
+  .url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' })
+  .refine(
+    (url) => !/^[^/]*\/\/[^/]*@|\?/.test(url),
+    'an address may hold no password or query; name a key with apiKeyEnv',
+  )
+
+const roleSchema = z
+  .strictObject({
+    /** Null names the embedded model where a server would be inherited. */
+    baseUrl: serverUrlSchema.nullable(),
+    model: z.string().min(1),
+    apiKeyEnv: z
+      .string()
+      .regex(/^[A-Za-z_]\w{0,63}$/, 'expected the name of an environment variable, not the key itself'),
+    identity: z.string().min(1),
+    temperature: z.number().min(0).max(2),
+    maxTokens: count,
+    /** Vendor fields, added to each request. */
+    parameters: z.record(z.string(), z.json()),
+    concurrency: count.max(1024),
+    timeoutSeconds: z.number().positive().max(86_400),
+    retries: z.number().int().min(0).max(20),
+    /** Per million tokens. */
+    price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
+  })
+  .partial()
+export type RoleSettings = z.infer<typeof roleSchema>
+
+function promptSchema(name: PromptName): z.ZodDefault<z.ZodString> {
+  const known = placeholdersOf(DEFAULT_PROMPTS[name])
+  return z
+    .string()
+    .min(1)
+    .refine(
+      (template) => placeholdersOf(template).every((placeholder) => known.includes(placeholder)),
+      `unknown placeholder; this prompt takes ${known.map((placeholder) => `{${placeholder}}`).join(', ') || 'none'}`,
+    )
+    .default(DEFAULT_PROMPTS[name])
+}
+
+const promptSchemas = Object.fromEntries(
+  (Object.keys(DEFAULT_PROMPTS) as PromptName[]).map((name) => [name, promptSchema(name)]),
+) as Record<PromptName, z.ZodDefault<z.ZodString>>
+
+/** A config as a run stores it: defaults filled in, but the method and the selector's inheritance left open for `--from`. */
+export const settingsSchema = z.strictObject({
+  method: z.enum(METHODS).optional(),
+  detector: z
+    .strictObject({
+      model: z.string().default('owlvit-base-patch32'),
+      url: serverUrlSchema.optional(),
+      identity: z.string().min(1).optional(),
+      template: z.string().includes('{concept}').optional(),
+      threshold: fraction.default(0.05),
+      /** The evidence method's second try. */
+      fallbackThreshold: fraction.default(0.005),
+      /** Boxes down to this score stay in the trace, for threshold sweeps. */
+      recordThreshold: fraction.default(0.02),
+    })
+    .prefault({}),
+  captioner: roleSchema.default({}),
+  reasoner: roleSchema.default({}),
+  selector: roleSchema.default({}),
+  concepts: z.strictObject({ useCaption: z.boolean().default(true) }).prefault({}),
+  filter: z
+    .strictObject({ minArea: fraction.default(0.025), nmsOverlap: fraction.default(0.5), primary: count.default(10) })
+    .prefault({}),
+  describe: z
+    .strictObject({
+      samples: count.max(20).default(1),
+      sampleTemperature: z.number().positive().max(2).default(0.7),
+      blurSigma: z.number().min(0).max(100).default(10),
+      outlineWidth: z.number().min(1).max(100).default(3),
+    })
+    .prefault({}),
+  select: z
+    .strictObject({
+      form: z.enum(['single', 'per-candidate']).default('single'),
+      inviteRejection: z.boolean().default(false),
+      generalised: z.boolean().default(false),
+    })
+    .prefault({}),
+  evidence: z
+    .strictObject({
+      checked: z.number().int().min(0).default(3),
+      weights: z
+        .strictObject({
+          query: z.number().default(1),
+          noun: z.number().default(0.3),
+          position: z.number().default(5),
+          size: z.number().default(0.5),
+          yes: z.number().default(0.5),
+          likelihood: z.number().default(0.25),
+        })
+        .prefault({}),
+    })
+    .prefault({}),
+  direct: z.strictObject({ box: z.enum(BOX_CONVENTIONS).default('0-1000:xyxy') }).prefault({}),
+  oracle: z.enum(['query', 'query+']).nullable().default(null),
+  /** Runs that differ in this number share no chat call. */
+  repeat: z.number().int().min(0).max(1000).default(0),
+  /** What a run may spend on chat servers before it pauses. */
+  limits: z
+    .strictObject({
+      tokens: z.number().positive().nullable().default(null),
+      cost: z.number().positive().nullable().default(null),
+    })
+    .prefault({}),
+  prompts: z.strictObject(promptSchemas).prefault({}),
+})
+export type Settings = z.infer<typeof settingsSchema>
+
+/** Part of a config, as in a file, a preset or a `--set`. */
+export type SettingsPatch = z.input<typeof settingsSchema>
+
+export function parseSettings(value: unknown): Settings {
+  const parsed = settingsSchema.safeParse(value)
+  if (parsed.success) return parsed.data
+  const faults = parsed.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
+  throw new InputError(`The config is not valid. ${faults.join('; ')}`)
+}

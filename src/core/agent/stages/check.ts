@@ -1,0 +1,25 @@
+import { type Attempt, record } from '../attempt.ts'
+import { fill } from '../prompts.ts'
+import type { Candidate } from '../trace.ts'
+import { term } from './rank.ts'
+
+/** Scores the query against a crop of the candidate. */
+export async function checkCandidate(attempt: Attempt, candidate: Candidate): Promise<void> {
+  const { config, query } = attempt
+  const view = { kind: 'crop', box: candidate.box } as const
+  const question = fill(config.prompts.checkQuestion, { query })
+  const describePrompt = config.prompts.checkDescribe
+  const checked = await attempt.models.check({ view, question, describePrompt, phrase: query })
+  const reply = `log-odds of yes: ${checked.yesLogOdds.toFixed(2)}\nlog-likelihood of the query: ${checked.phraseLogLikelihood.toFixed(2)}`
+  const prompt = `${question}\n${describePrompt}`
+  record(
+    attempt,
+    { stage: 'check', role: 'captioner', candidate: candidate.number, view, prompt, reply, thinking: null },
+    checked,
+  )
+  candidate.view = view
+  candidate.terms?.push(
+    term(attempt, 'yes', checked.yesLogOdds),
+    term(attempt, 'likelihood', checked.phraseLogLikelihood),
+  )
+}

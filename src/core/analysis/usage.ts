@@ -1,0 +1,43 @@
+import type { Config } from '../agent/config.ts'
+import { CHAT_ROLES } from '../agent/settings.ts'
+import type { Call } from '../agent/trace.ts'
+
+export interface Tally {
+  calls: number
+  promptTokens: number
+  completionTokens: number
+}
+
+export type Usage = Partial<Record<Call['role'], Tally>>
+
+export function sumTallies(tallies: readonly (Tally | undefined)[]): Tally {
+  const sum = (field: keyof Tally): number => tallies.reduce((total, tally) => total + (tally?.[field] ?? 0), 0)
+  return { calls: sum('calls'), promptTokens: sum('promptTokens'), completionTokens: sum('completionTokens') }
+}
+
+export function tallyOf(call: Pick<Call, 'promptTokens' | 'completionTokens'>): Tally {
+  return { calls: 1, promptTokens: call.promptTokens ?? 0, completionTokens: call.completionTokens ?? 0 }
+}
+
+export function usageOf(calls: readonly Call[]): Usage {
+  const usage: Usage = {}
+  for (const call of calls) usage[call.role] = sumTallies([usage[call.role], tallyOf(call)])
+  return usage
+}
+
+export function tokensOf(tally: Tally): number {
+  return tally.promptTokens + tally.completionTokens
+}
+
+/** In the currency of the config's prices. Embedded models are free; null when a server that was used has no price. */
+export function costOf(usage: Usage, config: Config): number | null {
+  let cost = 0
+  for (const role of CHAT_ROLES) {
+    const { baseUrl, price } = config[role]
+    const tally = usage[role]
+    if (!baseUrl || !tally || config.method === 'evidence') continue
+    if (!price) return null
+    cost += (tally.promptTokens * price.input + tally.completionTokens * price.output) / 1e6
+  }
+  return cost
+}

@@ -1,0 +1,32 @@
+"""Writes models/graphs. Needs onnx and numpy, and reads only the header of each weights file.
+
+    python models/exporter/export.py MODELS_FOLDER
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import owlvit
+import smolvlm
+from graph import FLOAT, Graph
+
+
+def probe():
+    """The least that shows whether a provider computes: a matrix product whose answer is known."""
+    g = Graph()
+    g.output("y", g.MatMul(g.input("x", FLOAT, [1, 4]), np.arange(16.0).reshape(4, 4)), [1, 4])
+    return g
+
+
+if __name__ == "__main__":
+    weights = Path(sys.argv[1])
+    graphs = {
+        "probe": probe(),
+        "owlvit-image": owlvit.image(weights / "owlvit-base-patch32"),
+        "owlvit-text": owlvit.text(weights / "owlvit-base-patch32"),
+        "smolvlm-vision": smolvlm.vision(weights / "smolvlm-256m-instruct"),
+        "smolvlm-decoder": smolvlm.decoder(weights / "smolvlm-256m-instruct"),
+    }
+    for name, graph in graphs.items():
+        graph.save(Path(__file__).parent.parent / "graphs" / f"{name}.onnx")

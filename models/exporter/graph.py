@@ -1,0 +1,98 @@
+"""Builds ONNX graphs whose weights stay in the publisher's safetensors file."""
+
+import json
+import struct
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64
+WEIGHTS_FILE = "model.safetensors"
+STORED_TYPES = {"F32": FLOAT, "BF16": TensorProto.BFLOAT16}
+
+
+class Graph:
+    """`graph.Add(a, b)` appends that operator and returns its output. Numbers, lists and arrays become constants."""
+
+    def __init__(self, folder=None):
+        self.nodes, self.inputs, self.outputs = [], [], []
+        self.initializers, self.constants = {}, {}
+        if folder:
+            with open(folder / WEIGHTS_FILE, "rb") as file:
+                (length,) = struct.unpack("<Q", file.read(8))
+                self.header, self.data_start = json.loads(file.read(length)), 8 + length
+
+    def __getattr__(self, operator):
+        def append(*inputs, outputs=1, domain=None, **attributes):
+            names = [f"t{len(self.nodes)}_{index}" for index in range(outputs)]
+            values = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+            self.nodes.append(helper.make_node(operator, values, names, domain=domain, **attributes))
+            return names[0] if outputs == 1 else names
+
+        return append
+
+    def constant(self, value):
+        array = np.asarray(value)
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        name = self.constants.setdefault((array.dtype, array.shape, array.tobytes()), f"c{len(self.constants)}")
+        self.initializers[name] = numpy_helper.from_array(array, name)
+        return name
+
+    def input(self, name, kind, shape):
+        self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name, value, shape):
+        self.nodes.append(helper.make_node("Identity", [value], [name]))
+        self.outputs.append(helper.make_tensor_value_info(name, FLOAT, shape))
+
+    def stored(self, name):
+        """A tensor of the checkpoint, in the type that it has there."""
+        entry = self.header[name]
+        start, end = entry["data_offsets"]
+        tensor = TensorProto(name=name, data_type=STORED_TYPES[entry["dtype"]], dims=entry["shape"])
+        tensor.data_location = TensorProto.EXTERNAL
+        for key, value in [("location", WEIGHTS_FILE), ("offset", self.data_start + start), ("length", end - start)]:
+            tensor.external_data.add(key=key, value=str(value))
+        self.initializers[name] = tensor
+        return name
+
+    def weight(self, name):
+        """As float32. The runtime folds the cast at load, as it does every operator on weights alone."""
+        return self.stored(name) if self.header[name]["dtype"] == "F32" else self.Cast(self.stored(name), to=FLOAT)
+
+    def linear(self, x, layer):
+        product = self.MatMul(x, self.Transpose(self.weight(f"{layer}.weight"), perm=[1, 0]))
+        return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
+
+    def layer_norm(self, x, layer, epsilon):
+        return self.LayerNormalization(x, self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias"), epsilon=epsilon)
+
+    def attention(self, query, key, value, heads, **attributes):
+        """Fused, on [batch, tokens, width]: it never holds the whole matrix of scores."""
+        return self.MultiHeadAttention(query, key, value, domain="com.microsoft", num_heads=heads, **attributes)
+
+    def patches(self, pixels, layer, size):
+        """The patch convolution as one matrix product: [1, 3, side, side] to [1, patches, width]."""
+        count = self.Div(self.Shape(pixels, start=3), size)
+        tiles = self.Reshape(pixels, self.Concat([3], count, [size], count, [size], axis=0))
+        rows = self.Reshape(self.Transpose(tiles, perm=[1, 3, 0, 2, 4]), [1, -1, 3 * size * size])
+        kernel = self.Transpose(self.Reshape(self.weight(f"{layer}.weight"), [0, -1]), perm=[1, 0])
+        product = self.MatMul(rows, kernel)
+        return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
+
+    def encoder(self, x, prefix, heads, epsilon, activation, **attributes):
+        """The twelve pre-norm layers that CLIP and SigLIP share."""
+        for layer in (f"{prefix}.encoder.layers.{index}" for index in range(12)):
+            normed = self.layer_norm(x, f"{layer}.layer_norm1", epsilon)
+            projected = [self.linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv"]
+            x = self.Add(x, self.linear(self.attention(*projected, heads, **attributes), f"{layer}.self_attn.out_proj"))
+            hidden = activation(self.linear(self.layer_norm(x, f"{layer}.layer_norm2", epsilon), f"{layer}.mlp.fc1"))
+            x = self.Add(x, self.linear(hidden, f"{layer}.mlp.fc2"))
+        return x
+
+    def save(self, path):
+        graph = helper.make_graph(self.nodes, path.stem, self.inputs, self.outputs, self.initializers.values())
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        path.write_bytes(onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())

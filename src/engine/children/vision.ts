@@ -1,0 +1,4 @@
+import { serveParent } from '../process/serve-parent.ts'
+import { createVisionOperations } from '../vision/worker.ts'
+
+serveParent(createVisionOperations())

@@ -1,0 +1,66 @@
+import type { Box } from '../../../core/geometry/box.ts'
+import { decode } from '../pixels/decode.ts'
+import { CLIP, toPlanes } from '../pixels/planes.ts'
+import { resample } from '../pixels/resample.ts'
+import type { Graphs } from '../runtime/graphs.ts'
+import { Memo } from '../runtime/memo.ts'
+import { floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
+import { loadClipTokenizer } from './clip-tokenizer.ts'
+import { boxesFromCentres, type Detector } from './detector.ts'
+
+const SIDE = 768
+const MAX_TOKENS = 16
+const EMBEDDING = 512
+
+interface EncodedImage {
+  boxes: (Box | null)[]
+  embeddings: Float32Array
+  shift: Float32Array
+  scale: Float32Array
+}
+
+/** Image and text are encoded apart, so each picture and each phrase is paid for once. */
+export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
+  const tokenize = await loadClipTokenizer(graphs.folder, MAX_TOKENS)
+  const imageGraph = await graphs.bundled('owlvit-image')
+  const textGraph = await graphs.bundled('owlvit-text')
+  // An image takes 1.2 MB, and a phrase 2 KB.
+  const images = new Memo<EncodedImage>(128)
+  const texts = new Memo<Float32Array>(20_000)
+
+  async function encodeImage(path: string): Promise<EncodedImage> {
+    const picture = await decode(path)
+    const outputs = await imageGraph({ pixels: toPlanes(resample(picture, SIDE, SIDE, 'bicubic'), CLIP) })
+    return {
+      boxes: boxesFromCentres(floatsOf(outputs, 'boxes'), picture, picture),
+      embeddings: floatsOf(outputs, 'embeddings'),
+      shift: floatsOf(outputs, 'shift'),
+      scale: floatsOf(outputs, 'scale'),
+    }
+  }
+
+  async function encodeTexts(phrases: string[]): Promise<Float32Array[]> {
+    const rows = phrases.map(tokenize)
+    const width = Math.max(...rows.map((ids) => ids.length))
+    const padded = rows.flatMap((ids) => indices(width).map((at) => ids[at] ?? 0))
+    const ends = rows.map((ids, row) => row * width + ids.length - 1)
+    const outputs = await textGraph({ ids: int64(padded, [rows.length, width]), ends: int64(ends) })
+    return rowsOf(floatsOf(outputs, 'embeddings'), EMBEDDING)
+  }
+
+  return async ({ path, hash }, phrases) => {
+    const image = await images.get(hash, () => encodeImage(path))
+    const encoded = await texts.getAll(phrases, encodeTexts)
+    return encoded.map((text) => ({ boxes: image.boxes, logits: logitsOf(image, text) }))
+  }
+}
+
+function logitsOf({ embeddings, shift, scale }: EncodedImage, text: Float32Array): Float32Array {
+  const logits = new Float32Array(shift.length)
+  for (let box = 0, at = 0; box < logits.length; box++) {
+    let sum = shift[box] as number
+    for (let index = 0; index < EMBEDDING; index++) sum += (embeddings[at++] as number) * (text[index] as number)
+    logits[box] = sum * (scale[box] as number)
+  }
+  return logits
+}

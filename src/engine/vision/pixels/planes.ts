@@ -1,0 +1,27 @@
+import { Tensor } from 'onnxruntime-node'
+import type { Pixels } from './decode.ts'
+
+type Rgb = readonly [number, number, number]
+
+/** Applied after dividing by 255. */
+export interface Normalisation {
+  mean: Rgb
+  deviation: Rgb
+}
+
+export const CLIP: Normalisation = {
+  mean: [0.48145466, 0.4578275, 0.40821073],
+  deviation: [0.26862954, 0.26130258, 0.27577711],
+}
+
+/** The float32 tensor [1, 3, height, width] that vision models take. */
+export function toPlanes({ data, width, height }: Pixels, { mean, deviation }: Normalisation): Tensor {
+  const count = width * height
+  const planes = new Float32Array(3 * count)
+  for (const channel of [0, 1, 2] as const) {
+    const levels = Float32Array.from({ length: 256 }, (_, level) => (level / 255 - mean[channel]) / deviation[channel])
+    for (let pixel = 0, to = channel * count; pixel < count; pixel++)
+      planes[to++] = levels[data[pixel * 3 + channel] as number] as number
+  }
+  return new Tensor('float32', planes, [1, 3, height, width])
+}

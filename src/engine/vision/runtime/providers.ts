@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises'
+import { availableParallelism } from 'node:os'
+import { InferenceSession, listSupportedBackends } from 'onnxruntime-node'
+import { InputError, messageOf } from '../../../core/errors.ts'
+import { installedPath } from '../../installation.ts'
+import type { Device, ProviderReport } from '../calls.ts'
+import { float32, floatsOf } from './tensors.ts'
+
+export type Provider = ProviderReport['provider']
+
+const CUDA_SETUP =
+  'Linux x64, an NVIDIA driver, CUDA and cuDNN 9, and the provider libraries that ' +
+  '`node node_modules/onnxruntime-node/script/install.js --onnxruntime-node-install=cuda12` downloads'
+
+const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
+  cpu: { backend: 'cpu', needs: 'a working installation of onnxruntime-node' },
+  cuda: { backend: 'cuda', needs: CUDA_SETUP },
+  tensorrt: { backend: 'tensorrt', needs: `TensorRT 10, ${CUDA_SETUP}` },
+  directml: { backend: 'dml', needs: 'Windows and a DirectX 12 graphics driver' },
+  coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
+  webgpu: {
+    backend: 'webgpu',
+    needs: 'a Vulkan, Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
+  },
+}
+
+/**
+ * The others must be named: TensorRT and Core ML compile for minutes or split a graph into many parts,
+ * and WebGPU also answers on a software driver that is far slower than the CPU.
+ */
+const AUTOMATIC: Provider[] = ['cuda', 'directml']
+
+export function sessionOptions(provider: Provider, weightsFolder?: string): InferenceSession.SessionOptions {
+  return {
+    // What TensorRT cannot compile should stay on the GPU.
+    executionProviders: provider === 'tensorrt' ? ['tensorrt', 'cuda'] : [PROVIDERS[provider].backend],
+    intraOpNumThreads: availableParallelism(),
+    enableMemPattern: provider !== 'directml',
+    // Failures arrive as exceptions.
+    logSeverityLevel: 4,
+    extra: {
+      session: {
+        // A spinning thread takes the core from the other graph's threads, and from the window.
+        intra_op: { allow_spinning: '0' },
+        ...(weightsFolder && { model_external_initializers_file_folder_path: weightsFolder }),
+      },
+    },
+  }
+}
+
+export async function chooseProvider(device: Device): Promise<ProviderReport> {
+  if (device !== 'auto') {
+    const reason = await whyNot(device)
+    if (reason === null) return { provider: device, passedOver: [] }
+    throw new InputError(
+      `The device "${device}" cannot run here: ${reason}. It needs ${PROVIDERS[device].needs}. Or set the device to "cpu".`,
+    )
+  }
+  const passedOver: ProviderReport['passedOver'] = []
+  for (const provider of AUTOMATIC.filter(isBuiltIn)) {
+    const reason = await whyNot(provider)
+    if (reason === null) return { provider, passedOver }
+    passedOver.push({ provider, reason })
+  }
+  return { provider: 'cpu', passedOver }
+}
+
+function isBuiltIn(provider: Provider): boolean {
+  return listSupportedBackends().some(({ name }) => name === PROVIDERS[provider].backend)
+}
+
+/** Null when the provider computes the probe's product rightly, with no help from the CPU. */
+async function whyNot(provider: Provider): Promise<string | null> {
+  if (!isBuiltIn(provider)) return `onnxruntime-node has no such provider on ${process.platform} ${process.arch}`
+  const alone = provider === 'cpu' ? {} : { extra: { session: { disable_cpu_ep_fallback: '1' } } }
+  try {
+    const graph = await readFile(installedPath('models', 'graphs', 'probe.onnx'))
+    const session = await InferenceSession.create(graph, { ...sessionOptions(provider), ...alone })
+    const outputs = await session.run({ x: float32([1, 2, 3, 4], [1, 4]) }).finally(() => session.release())
+    return floatsOf(outputs, 'y').join() === '80,90,100,110' ? null : 'it computed a wrong result'
+  } catch (error) {
+    return messageOf(error).trim().split('\n')[0]?.replace(/\.$/, '') ?? ''
+  }
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import PQueue from 'p-queue'
+import { InputError } from '../../core/errors.ts'
+import { type CatalogueEntry, entryOf } from '../weights/catalogue.ts'
+import type { Device, Effort, Located, ModelCall, ModelChoice, ProviderReport, VisionOperations } from './calls.ts'
+import { loadSmolVlm } from './chat/smolvlm.ts'
+import { type Detector, detect, scoreBoxes } from './detectors/detector.ts'
+import { loadOwlVit } from './detectors/owlvit.ts'
+import { Graphs } from './runtime/graphs.ts'
+import { Memo } from './runtime/memo.ts'
+import { chooseProvider } from './runtime/providers.ts'
+
+/** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
+const MODELS_KEPT = 2
+
+type Loaders<Model> = Partial<Record<CatalogueEntry['family'], (graphs: Graphs, choice: ModelChoice) => Promise<Model>>>
+
+/** What the inference child serves: one call at a time, on models that load when first asked for. */
+export function createVisionOperations(): VisionOperations {
+  const queue = new PQueue({ concurrency: 1 })
+  const providers = new Memo<ProviderReport>(8)
+  const provider = (device: Device): Promise<ProviderReport> => providers.get(device, () => chooseProvider(device))
+
+  function role<Model>(name: CatalogueEntry['role'], loaders: Loaders<Model>) {
+    const loaded = new Map<string, { graphs: Graphs; model: Model }>()
+
+    async function load({ model: choice, folder }: Located<ModelCall>): Promise<{ graphs: Graphs; model: Model }> {
+      const entry = entryOf(choice.id)
+      const loader = loaders[entry.family]
+      if (!loader) throw new InputError(`${entry.id} is a ${entry.role} model, and a ${name} model is needed here.`)
+      const graphs = new Graphs(folder, (await provider(choice.device ?? 'auto')).provider)
+      const key = JSON.stringify({ folder, ...choice, device: graphs.provider })
+      const known = loaded.get(key)
+      if (known) return known
+      if (!entry.files.every((file) => existsSync(join(folder, file.name))))
+        throw new InputError(
+          `The files of ${entry.id} are not in ${folder}. Run: groundscope models download ${entry.id}`,
+        )
+      for (const [oldest, each] of [...loaded].slice(0, 1 - MODELS_KEPT)) {
+        loaded.delete(oldest)
+        await each.graphs.release()
+      }
+      try {
+        const fresh = { graphs, model: await loader(graphs, choice) }
+        loaded.set(key, fresh)
+        return fresh
+      } catch (error) {
+        await graphs.release()
+        throw error
+      }
+    }
+
+    return <Call extends ModelCall, Result extends object>(work: (model: Model, call: Call) => Promise<Result>) =>
+      (call: Located<Call>): Promise<Result & Effort> =>
+        queue.add(async () => {
+          const { graphs, model } = await load(call)
+          graphs.takeRuns()
+          const started = performance.now()
+          const result: Result & { notes?: string[] } = await work(model, call)
+          const notes = [`Ran on ${graphs.provider}.`, ...(result.notes ?? [])]
+          return { ...result, notes, durationMs: performance.now() - started, graphRuns: graphs.takeRuns() }
+        })
+  }
+
+  const withDetector = role<Detector>('detector', { owlvit: loadOwlVit })
+  const withChat = role('chat', { smolvlm: loadSmolVlm })
+  return {
+    detect: withDetector(detect),
+    scoreBoxes: withDetector(scoreBoxes),
+    chat: withChat((model, call) => model.chat(call)),
+    check: withChat((model, call) => model.check(call)),
+    segment: () => Promise.reject(new Error('Masks are not available yet.')),
+    provider: (device) => queue.add(() => provider(device)),
+  }
+}

@@ -1,0 +1,97 @@
+"""Writes what transformers computes with the real weights, for the tests to compare with.
+
+    python test/vision/reference/embedded.py owlvit|smolvlm|sam REPOSITORY_OR_FOLDER
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import tokenizers
+import torch
+import transformers
+from PIL import Image
+
+ROOT = Path(__file__).parents[3]
+PHOTO = Image.open(ROOT / "resources/demo/coffee.jpg").convert("RGB")
+TEXTS = ["a photo of a cup", "The MAN's  2nd t-shirt (left)", "café naïve 猫 🙂", "no. 1024,5\n\nnext"]
+
+
+def rounded(tensor, digits=4):
+    return tensor.double().round(decimals=digits).tolist()
+
+
+def owlvit(source):
+    processor = transformers.OwlViTProcessor.from_pretrained(source, backend="pil")
+    model = transformers.OwlViTForObjectDetection.from_pretrained(source)
+    phrases = ["a photo of a cup", "a photo of a spoon", "the red saucer under the cup", "very " * 20 + "long"]
+    output = model(**processor(text=[phrases], images=PHOTO, truncation=True, return_tensors="pt"))
+    found = processor.post_process_grounded_object_detection(output, threshold=0, target_sizes=[PHOTO.size[::-1]])[0]
+    best = output.logits[0].max(dim=1).values.topk(12).indices
+    return {
+        "tokens": {text: processor.tokenizer(text).input_ids for text in TEXTS},
+        "phrases": phrases,
+        "boxes": rounded(found["boxes"][best], 2),
+        "logits": rounded(output.logits[0, best].T),
+    }
+
+
+def smolvlm(source):
+    processor = transformers.AutoProcessor.from_pretrained(source, backend="pil")
+    model = transformers.AutoModelForImageTextToText.from_pretrained(source, dtype=torch.float32)
+    # The publisher's own file: transformers 5 rebuilds the tokenizer without its rule for digits.
+    tokenizer = tokenizers.Tokenizer.from_file(transformers.utils.cached_file(source, "tokenizer.json"))
+    encode = lambda text: tokenizer.encode(text).ids
+
+    def inputs(prompt, image, reply=""):
+        content = [{"type": "image"}] * (image is not None) + [{"type": "text", "text": prompt}]
+        text = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
+        tile = {} if image is None else {"images": [image], "do_resize": False, "do_image_splitting": False}
+        return processor(text=text + reply, return_tensors="pt", **tile)
+
+    def greedy(prompt, image):
+        given = inputs(prompt, image)
+        count = given.input_ids.shape[1]
+        reply = model.generate(**given, max_new_tokens=16, do_sample=False)[0, count:]
+        return {"prompt": prompt, "promptTokens": count, "text": processor.decode(reply, skip_special_tokens=True).strip()}
+
+    box, phrase = [170, 15, 412, 305], "white cup of espresso"
+    question, describe = f'Does this image show "{phrase}"? Answer yes or no.', "Describe the main object in a few words."
+    crop = PHOTO.crop(box)
+    answer = model(**inputs(question, crop)).logits[0, -1].log_softmax(-1)
+    pooled = lambda *words: answer[[encode(word)[0] for word in words]].logsumexp(0)
+    ids = encode(f" {phrase}")
+    scores = model(**inputs(describe, crop, f" {phrase}")).logits[0, -len(ids) - 1 : -1].log_softmax(-1)
+    return {
+        "tokens": {text: encode(text) for text in TEXTS},
+        "caption": greedy("Describe this image.", PHOTO),
+        "textOnly": greedy("Here is a list: " + "apple, pear, plum, " * 100 + "cherry. What are these?", None),
+        "check": {
+            "box": box,
+            "question": question,
+            "describePrompt": describe,
+            "phrase": phrase,
+            "yesLogOdds": rounded(pooled(" Yes", " yes") - pooled(" No", " no")),
+            "phraseLogLikelihood": rounded(scores[range(len(ids)), ids].sum()),
+        },
+    }
+
+
+def sam(source):
+    from pycocotools import mask as coco
+
+    processor = transformers.SamProcessor.from_pretrained(source, backend="pil")
+    model = transformers.SamModel.from_pretrained(source)
+    boxes = [[170, 15, 412, 305], [322, 65, 426, 328]]
+    given = processor(images=PHOTO, input_boxes=[boxes], return_tensors="pt")
+    output = model(pixel_values=given.pixel_values, input_boxes=given.input_boxes.float(), multimask_output=False)
+    masks = processor.post_process_masks(output.pred_masks, given.original_sizes, given.reshaped_input_sizes)[0]
+    encoded = [coco.encode(mask[0].numpy().astype("uint8", order="F")) for mask in masks]
+    return [{"box": box, "mask": {**rle, "counts": rle["counts"].decode()}} for box, rle in zip(boxes, encoded)]
+
+
+if __name__ == "__main__":
+    name, source = sys.argv[1:]
+    with torch.no_grad():
+        values = {"owlvit": owlvit, "smolvlm": smolvlm, "sam": sam}[name](source)
+    (ROOT / f"test/fixtures/vision/{name}.json").write_text(json.dumps(values) + "\n")

@@ -1,3 +1,4 @@
+import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import { InputError } from '../errors.ts'
 import { inheritable } from './patch-settings.ts'
 import { CHAT_ROLES, type ChatRole, EMBEDDED_CHAT_MODEL, type RoleSettings, type Settings } from './settings.ts'
@@ -10,7 +11,26 @@ export type RoleConfig = Omit<RoleSettings, 'baseUrl' | 'model'> & {
 }
 
 /** Settings with nothing left open. */
-export type Config = Omit<Settings, 'method' | ChatRole> & Record<ChatRole, RoleConfig> & { method: Trace['method'] }
+export type Config = Omit<Settings, 'method' | 'detector' | ChatRole> &
+  Record<ChatRole, RoleConfig> & { method: Trace['method']; detector: Settings['detector'] & DetectorDefaults }
+
+interface DetectorDefaults {
+  template: string
+  threshold: number
+  fallbackThreshold: number
+}
+
+const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
+
+function resolveDetector(detector: Settings['detector']): Config['detector'] {
+  const detectors = catalogue.filter(({ role }) => role === 'detector')
+  const defaults = detector.url ? HTTP_DETECTOR : detectors.find(({ id }) => id === detector.model)?.defaults
+  if (defaults) return { ...defaults, ...detector }
+  const known = detectors.map(({ id }) => id).join(', ')
+  throw new InputError(
+    `detector.model is "${detector.model}", which is none of: ${known}. For another, set detector.url.`,
+  )
+}
 
 function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
   const baseUrl = role.baseUrl?.replace(/\/+$/, '') ?? null
@@ -40,7 +60,7 @@ export function resolveConfig(settings: Settings): Config {
       `${settings.oracle ? 'oracle' : 'select.generalised'} needs method=paper, and the method is ${method}.`,
     )
   }
-  const config = { ...settings, method, captioner, reasoner, selector }
+  const config = { ...settings, method, detector: resolveDetector(settings.detector), captioner, reasoner, selector }
   const unpriced = rolesInUse(config).find((role) => config[role].baseUrl && !config[role].price)
   if (settings.limits.cost !== null && unpriced) {
     throw new InputError(
@@ -72,11 +92,11 @@ export function warningsOf(config: Config): string[] {
 
 /** The part of a config that decides results: no keys, limits or timeouts, and no address where an identity stands for it. */
 export function decisiveConfig(config: Config): Record<string, unknown> {
-  const { limits, detector, ...rest } = config
+  const { limits, device, detector, ...rest } = config
   const roles = CHAT_ROLES.map((name) => {
     const { apiKeyEnv, concurrency, timeoutSeconds, retries, price, baseUrl, ...role } = config[name]
     return [name, role.identity ? role : { ...role, baseUrl }]
   })
-  const { url, ...unaddressed } = detector
-  return { ...rest, ...Object.fromEntries(roles), detector: detector.identity ? unaddressed : detector }
+  const { url, concurrency, timeoutSeconds, retries, ...unaddressed } = detector
+  return { ...rest, ...Object.fromEntries(roles), detector: detector.identity ? unaddressed : { ...unaddressed, url } }
 }

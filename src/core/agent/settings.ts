@@ -8,6 +8,8 @@ export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
 
+export const DEVICES = ['auto', 'cpu', 'cuda', 'tensorrt', 'directml', 'coreml', 'webgpu'] as const
+
 const fraction = z.number().min(0).max(1)
 const count = z.number().int().min(1)
 
@@ -17,6 +19,14 @@ export const serverUrlSchema = z
     (url) => !/^[^/]*\/\/[^/]*@|\?/.test(url),
     'an address may hold no password or query; name a key with apiKeyEnv',
   )
+
+const patienceSchema = z
+  .object({
+    concurrency: count.max(1024),
+    timeoutSeconds: z.number().positive().max(86_400),
+    retries: z.number().int().min(0).max(20),
+  })
+  .partial()
 
 const roleSchema = z
   .strictObject({
@@ -31,9 +41,7 @@ const roleSchema = z
     maxTokens: count,
     /** Vendor fields, added to each request. */
     parameters: z.record(z.string(), z.json()),
-    concurrency: count.max(1024),
-    timeoutSeconds: z.number().positive().max(86_400),
-    retries: z.number().int().min(0).max(20),
+    ...patienceSchema.shape,
     /** Per million tokens. */
     price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
   })
@@ -64,14 +72,17 @@ export const settingsSchema = z.strictObject({
       model: z.string().default('owlvit-base-patch32'),
       url: serverUrlSchema.optional(),
       identity: z.string().min(1).optional(),
+      ...patienceSchema.shape,
+      /** This and the next two default to the catalogue's values for the model. */
       template: z.string().includes('{concept}').optional(),
-      threshold: fraction.default(0.05),
+      threshold: fraction.optional(),
       /** The evidence method's second try. */
-      fallbackThreshold: fraction.default(0.005),
+      fallbackThreshold: fraction.optional(),
       /** Boxes down to this score stay in the trace, for threshold sweeps. */
       recordThreshold: fraction.default(0.02),
     })
     .prefault({}),
+  device: z.enum(DEVICES).default('auto'),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),
   selector: roleSchema.default({}),

@@ -41,3 +41,13 @@ export function costOf(usage: Usage, config: Config): number | null {
   }
   return cost
 }
+
+export interface Bill extends Tally {
+  /** Null without prices. */
+  cost: number | null
+  byRole: Usage
+}
+
+export function billOf(usage: Usage, config: Config | null): Bill {
+  return { ...sumTallies(Object.values(usage)), cost: config && costOf(usage, config), byRole: usage }
+}

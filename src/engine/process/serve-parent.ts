@@ -10,7 +10,8 @@ export interface Request {
 }
 
 export type Answer =
-  | { id: number; kind: 'result' | 'progress'; value: unknown }
+  | { id: number; kind: 'result'; value: unknown }
+  | { id: number; kind: 'progress'; value: unknown }
   | { id: number; kind: 'error'; message: string; isInputError: boolean }
 
 /** The other end of `Child`. */

@@ -1,0 +1,5 @@
+import { Command } from 'commander'
+
+export function fetchCommand(): Command {
+  return new Command('fetch')
+}

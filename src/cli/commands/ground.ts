@@ -1,0 +1,5 @@
+import { Command } from 'commander'
+
+export function groundCommand(): Command {
+  return new Command('ground')
+}

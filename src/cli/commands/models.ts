@@ -1,0 +1,5 @@
+import { Command } from 'commander'
+
+export function modelsCommand(): Command {
+  return new Command('models')
+}

@@ -1,0 +1,63 @@
+import { Command, CommanderError } from 'commander'
+import manifest from '../../package.json' with { type: 'json' }
+import { InputError, messageOf } from '../core/errors.ts'
+import { plain } from './action.ts'
+import { appCommand } from './commands/app.ts'
+import { compareCommand } from './commands/compare.ts'
+import { demoCommand } from './commands/demo.ts'
+import { doctorCommand } from './commands/doctor.ts'
+import { experimentCommand } from './commands/experiment.ts'
+import { exportCommand } from './commands/export.ts'
+import { fetchCommand } from './commands/fetch.ts'
+import { groundCommand } from './commands/ground.ts'
+import { importCommand } from './commands/import.ts'
+import { modelsCommand } from './commands/models.ts'
+import { reportCommand } from './commands/report.ts'
+import { resumeCommand } from './commands/resume.ts'
+import { runCommand } from './commands/run.ts'
+import { serveCommand } from './commands/serve.ts'
+
+const program = new Command('groundscope')
+  .description('Run, inspect and compare visual grounding.')
+  .version(manifest.version)
+  .option('--workspace <dir>', "where datasets, runs and tags are kept (default: the platform's data folder)")
+  .option('--json', 'print one JSON value on stdout')
+
+for (const command of [
+  appCommand(),
+  serveCommand(),
+  demoCommand(),
+  groundCommand(),
+  importCommand(),
+  fetchCommand(),
+  runCommand(),
+  resumeCommand(),
+  experimentCommand(),
+  reportCommand(),
+  compareCommand(),
+  exportCommand(),
+  modelsCommand(),
+  doctorCommand(),
+]) {
+  program.addCommand(command)
+}
+
+function configure(command: Command): void {
+  command.exitOverride().configureHelp({ showGlobalOptions: true })
+  command.commands.forEach(configure)
+}
+configure(program)
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+
+try {
+  // Not commander's default command, which would take a mistyped command for an argument.
+  const { operands, unknown } = program.parseOptions(process.argv.slice(2))
+  await program.parseAsync(operands.length + unknown.length === 0 ? [...process.argv, 'app'] : process.argv)
+} catch (error) {
+  const isUsage = error instanceof CommanderError
+  if (!isUsage) console.error(plain(`Error: ${messageOf(error)}`))
+  process.exitCode = isUsage && error.exitCode === 0 ? 0 : isUsage || error instanceof InputError ? 2 : 1
+  if (process.exitCode !== 0 && program.opts().json) console.log(JSON.stringify({ error: messageOf(error) }))
+}

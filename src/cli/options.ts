@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs'
+import { type Command, InvalidArgumentError } from 'commander'
+import { patchFromAssignment } from '../core/agent/patch-settings.ts'
+import { CHAT_ROLES } from '../core/agent/settings.ts'
+import { InputError, messageOf } from '../core/errors.ts'
+
+export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`)
+  }
+}
+
+export interface ConfigOptions {
+  config?: string
+  set?: string[]
+  concurrency?: number
+}
+
+export function withConfigOptions(command: Command): Command {
+  return command
+    .option('--config <file>', 'a JSON config; every key has a default')
+    .option(
+      '--set <key.path=value>',
+      'change one key of the config; repeatable',
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
+    .option('--concurrency <n>', 'calls at once to each server', wholeNumber(1, 1024))
+}
+
+function readConfig(file: string): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(file)))
+  } catch (error) {
+    throw new InputError(`Cannot read the config ${file}: ${messageOf(error)}`)
+  }
+}
+
+export function patchesOf({ config, set = [], concurrency }: ConfigOptions): unknown[] {
+  return [
+    ...(config === undefined ? [] : [readConfig(config)]),
+    ...(concurrency === undefined ? [] : ['detector', ...CHAT_ROLES].map((role) => ({ [role]: { concurrency } }))),
+    ...set.map(patchFromAssignment),
+  ]
+}

@@ -1,0 +1,27 @@
+import { analysisContract } from './analysis.ts'
+import { annotateContract } from './annotate.ts'
+import { browseContract } from './browse.ts'
+import { compareContract } from './compare.ts'
+import { datasetsContract } from './datasets.ts'
+import { exportsContract } from './exports.ts'
+import { modelsContract } from './models.ts'
+import { reviewContract } from './review.ts'
+import { runsContract } from './runs.ts'
+import { serversContract } from './servers.ts'
+import { systemContract } from './system.ts'
+import { tracesContract } from './traces.ts'
+
+export const contract = {
+  analysis: analysisContract,
+  annotate: annotateContract,
+  browse: browseContract,
+  compare: compareContract,
+  datasets: datasetsContract,
+  exports: exportsContract,
+  models: modelsContract,
+  review: reviewContract,
+  runs: runsContract,
+  servers: serversContract,
+  system: systemContract,
+  traces: tracesContract,
+}

@@ -1,0 +1,21 @@
+/** Mulberry32: the same numbers in [0, 1) for a seed on every machine. Subsets depend on it, so it never changes. */
+export function seededRandom(seed: number): () => number {
+  let state = seed | 0
+  return () => {
+    state = (state + 0x6d2b79f5) | 0
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1)
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61)
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32
+  }
+}
+
+/** A repeatable random subset, in the items' order. A smaller one lies within a larger one of the same seed. */
+export function seededSubset<Item>(items: readonly Item[], size: number, seed: number): Item[] {
+  const random = seededRandom(seed)
+  return items
+    .map((item, index) => ({ item, index, rank: random() }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, size)
+    .sort((a, b) => a.index - b.index)
+    .map(({ item }) => item)
+}

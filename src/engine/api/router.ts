@@ -1,0 +1,32 @@
+import type { Router } from '@orpc/server'
+import type { contract } from '../../contract/index.ts'
+import type { EngineContext } from '../context.ts'
+import { analysisRouter } from './analysis.ts'
+import { annotateRouter } from './annotate.ts'
+import { browseRouter } from './browse.ts'
+import { compareRouter } from './compare.ts'
+import { datasetsRouter } from './datasets.ts'
+import { exportsRouter } from './exports.ts'
+import { modelsRouter } from './models.ts'
+import { reviewRouter } from './review.ts'
+import { runsRouter } from './runs.ts'
+import { serversRouter } from './servers.ts'
+import { systemRouter } from './system.ts'
+import { tracesRouter } from './traces.ts'
+
+export function createRouter(context: EngineContext): Router<typeof contract, object> {
+  return {
+    analysis: analysisRouter(context),
+    annotate: annotateRouter(context),
+    browse: browseRouter(context),
+    compare: compareRouter(context),
+    datasets: datasetsRouter(context),
+    exports: exportsRouter(context),
+    models: modelsRouter(context),
+    review: reviewRouter(context),
+    runs: runsRouter(context),
+    servers: serversRouter(context),
+    system: systemRouter(context),
+    traces: tracesRouter(context),
+  }
+}

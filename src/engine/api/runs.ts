@@ -1,0 +1,29 @@
+import { implement, type Router } from '@orpc/server'
+import { runsContract } from '../../contract/runs.ts'
+import type { EngineContext } from '../context.ts'
+import { createRun } from '../runs/create-run.ts'
+import { estimateRun } from '../runs/estimate.ts'
+import { summariseRun } from '../runs/summary.ts'
+import { findRun, listRuns, renameRun } from '../store/runs.ts'
+
+export function runsRouter(context: EngineContext): Router<typeof runsContract, object> {
+  const { db, runner } = context
+  const os = implement(runsContract)
+  return {
+    list: os.list.handler(() => listRuns(db).map((run) => summariseRun(context, run))),
+    get: os.get.handler(({ input }) => {
+      const run = findRun(db, input.runId)
+      return { ...summariseRun(context, run), settings: run.settings }
+    }),
+    estimate: os.estimate.handler(({ input }) => estimateRun(context, input)),
+    start: os.start.handler(({ input }) => {
+      const runId = createRun(context, input)
+      void runner.start(runId)
+      return { runId }
+    }),
+    pause: os.pause.handler(({ input }) => runner.pause(input.runId)),
+    resume: os.resume.handler(({ input }) => void runner.start(input.runId, input.patches)),
+    rename: os.rename.handler(({ input }) => renameRun(db, input.runId, input.name)),
+    delete: os.delete.handler(({ input }) => runner.delete(input.runId)),
+  }
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import PQueue from 'p-queue'
+import { Interruption } from '../../core/agent/ports.ts'
+import { faultOfConnection, ServerFault } from './faults.ts'
+
+/** `paused` stops new calls. `abandoned` follows a little later and drops those in flight, which are paid for. */
+export interface Stop {
+  paused: AbortSignal
+  abandoned: AbortSignal
+}
+
+const GRACE_MS = 5000
+
+export function stopAfter(paused: AbortSignal): Stop {
+  const abandon = new AbortController()
+  paused.addEventListener('abort', () => setTimeout(() => abandon.abort(), GRACE_MS).unref(), { once: true })
+  return { paused, abandoned: abandon.signal }
+}
+
+export interface Patience {
+  concurrency?: number | undefined
+  timeoutSeconds?: number | undefined
+  retries?: number | undefined
+}
+
+export const DEFAULT_CONCURRENCY = 4
+const DEFAULT_TIMEOUT_SECONDS = 600
+const DEFAULT_RETRIES = 5
+/** A server that asks for a longer wait pauses the run. */
+const LONGEST_WAIT_MS = 600_000
+
+/** The calls to one server: how many at once, how long each may take, and when to try again. */
+export class Line {
+  readonly #address: string
+  readonly #queue = new PQueue()
+  /** Halves under a rate limit, and creeps back with each success. */
+  #allowed = Number.POSITIVE_INFINITY
+  #slowdowns = 0
+  #successes = 0
+
+  constructor(address: string) {
+    this.#address = address
+  }
+
+  async send<Reply>(patience: Patience, stop: Stop, exchange: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
+    for (let failures = 0; ; failures++) {
+      const successesBefore = this.#successes
+      try {
+        this.#allow(this.#allowed, patience)
+        // Retries go first, so that samples under way finish before new ones start.
+        return await this.#queue.add(() => this.#attempt(patience, stop, exchange), { priority: failures })
+      } catch (error) {
+        stop.paused.throwIfAborted()
+        if (!(error instanceof ServerFault)) throw error
+        // While other calls get through, a rate limit is a matter of turns and no reason to give up.
+        if (error.kind === 'limited' && this.#successes > successesBefore) failures = 0
+        const wait = error.retryAfterMs ?? Math.min(500 * 2 ** failures, 30_000) * (1 - Math.random() / 4)
+        const hopeless = error.kind === 'account' || error.kind === 'request' || wait > LONGEST_WAIT_MS
+        if (hopeless || failures >= (patience.retries ?? DEFAULT_RETRIES)) {
+          const message = `${this.#address} ${error.message}.`
+          throw error.kind === 'flaky' || error.kind === 'request' ? new Error(message) : new Interruption(message)
+        }
+        await sleep(wait, undefined, { signal: stop.paused }).catch(() => stop.paused.throwIfAborted())
+      }
+    }
+  }
+
+  async #attempt<Reply>(
+    patience: Patience,
+    stop: Stop,
+    exchange: (signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
+    stop.paused.throwIfAborted()
+    const seconds = patience.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS
+    const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000))
+    const slowdownsBefore = this.#slowdowns
+    try {
+      const reply = await exchange(AbortSignal.any([deadline, stop.abandoned]))
+      this.#successes++
+      this.#allow(this.#allowed + 1 / this.#allowed, patience)
+      return reply
+    } catch (error) {
+      if (deadline.aborted) throw new ServerFault('flaky', `gave no reply within ${seconds} s`)
+      if (!(error instanceof ServerFault)) throw faultOfConnection(error)
+      // One burst of refusals counts once.
+      if (error.kind === 'limited' && slowdownsBefore === this.#slowdowns) {
+        this.#slowdowns++
+        this.#allow(this.#allowed / 2, patience)
+      }
+      throw error
+    }
+  }
+
+  #allow(calls: number, { concurrency = DEFAULT_CONCURRENCY }: Patience): void {
+    // Until a server has pushed back, the config alone decides.
+    this.#allowed = Math.max(1, this.#slowdowns === 0 ? concurrency : Math.min(calls, concurrency))
+    this.#queue.concurrency = Math.floor(this.#allowed)
+  }
+}

@@ -1,0 +1,59 @@
+import { hash } from 'node:crypto'
+import { Interruption } from '../../core/agent/ports.ts'
+import type { Database } from '../store/database.ts'
+
+/** The key of a call: everything that decides its reply, and nothing else. */
+export function callKey(content: unknown): string {
+  const sorted = (_name: string, value: unknown): unknown =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value
+  return hash('sha256', JSON.stringify(content, sorted), 'base64url')
+}
+
+/** Every model call is made once and stored. Resuming, swapping a model and replaying an edit all follow from this. */
+export class CallCache {
+  readonly #db: Database
+  readonly #inFlight = new Map<string, Promise<unknown>>()
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  stored<Reply>(key: string): Reply | undefined {
+    const reply = this.#db.prepare<[string], string>('SELECT reply FROM calls WHERE key = ?').pluck().get(key)
+    return reply && JSON.parse(reply)
+  }
+
+  async once<Reply>(key: string, make: () => Promise<Reply>): Promise<Reply & { cached: boolean }> {
+    while (this.#inFlight.has(key)) {
+      // The caller that went first may belong to a run that was paused; this one then takes over.
+      await this.#inFlight.get(key)?.catch((error) => {
+        if (!(error instanceof Interruption)) throw error
+      })
+    }
+    const stored = this.stored<Reply>(key)
+    if (stored) return { ...stored, cached: true }
+    const call = make()
+      .then((reply) => this.#store(key, reply))
+      .finally(() => this.#inFlight.delete(key))
+    this.#inFlight.set(key, call)
+    return { ...(await call), cached: false }
+  }
+
+  #store<Reply>(key: string, reply: Reply): Reply {
+    const insert = (): number =>
+      this.#db.prepare('INSERT OR IGNORE INTO calls VALUES (?, ?)').run(key, JSON.stringify(reply)).changes
+    // Where another process stored this call first, its reply is the one that every later reader gets.
+    return orInterrupt(insert) > 0 ? reply : (this.stored<Reply>(key) as Reply)
+  }
+}
+
+/** A failed write, as on a full disk, is no fault of the sample at hand. */
+export function orInterrupt<Value>(write: () => Value): Value {
+  try {
+    return write()
+  } catch (error) {
+    throw new Interruption(`The workspace cannot be written: ${(error as Error).message}.`)
+  }
+}

@@ -1,0 +1,186 @@
+import type { Config } from '../../core/agent/config.ts'
+import type {
+  ChatReply,
+  ChatRequest,
+  CheckReply,
+  CheckRequest,
+  Detection,
+  Spending,
+  View,
+} from '../../core/agent/ports.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import type { Call } from '../../core/agent/trace.ts'
+import { area, type Box, clip, iou } from '../../core/geometry/box.ts'
+import type { Stop } from '../chat/line.ts'
+import { ChildCrashError } from '../process/child.ts'
+import type { Services } from '../services.ts'
+import type { Effort } from '../vision/calls.ts'
+import type { PictureFacts } from '../vision/pictures.ts'
+import { identityOf } from '../weights/catalogue.ts'
+
+type Counted = Pick<Spending, 'promptTokens' | 'completionTokens'>
+
+/** One run, or one picture grounded by itself. */
+export interface Session {
+  services: Services
+  config: Config
+  stop: Stop
+  /** Hears of every call, made or answered from the cache. */
+  meter(role: Call['role'], cached: boolean, call: Counted): void
+}
+
+export type InspectedPicture = PictureFacts & { path: string }
+
+/** A model call before it is made: what decides its reply, and how to get it. */
+export interface PlannedCall<Reply> {
+  content: unknown
+  make(): Promise<Omit<Reply, 'cached'>>
+}
+
+/** Larger pictures cost tokens and gain nothing; COCO's are sent as they are. */
+const CHAT_IMAGE_SIDE = 1024
+const NO_TOKENS: Counted = { promptTokens: null, completionTokens: null }
+const WORKER_RESTARTS = 2
+
+async function dataUrl(
+  { services }: Session,
+  picture: InspectedPicture,
+  view: View,
+  maxSide?: number,
+): Promise<string> {
+  const jpeg = await restarting(() => services.pictures.render(picture.path, view, maxSide))
+  return `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
+}
+
+export async function restarting<Value>(work: () => Promise<Value>): Promise<Value> {
+  for (let restarts = 0; ; restarts++) {
+    try {
+      return await work()
+    } catch (error) {
+      if (!(error instanceof ChildCrashError) || restarts === WORKER_RESTARTS) throw error
+    }
+  }
+}
+
+/** The worker serves one call at a time; waiting here and not there lets a pause drop the rest. */
+async function embedded<Result extends Effort>(
+  { services, stop }: Session,
+  model: string,
+  work: () => Promise<Result>,
+): Promise<Omit<Result, 'graphRuns'> & Omit<Spending, 'cached'>> {
+  const { graphRuns, ...result } = await services.visionQueue.add(() =>
+    restarting(() => {
+      stop.paused.throwIfAborted()
+      return work()
+    }),
+  )
+  return { ...NO_TOKENS, model, ...result }
+}
+
+export function planChat(
+  session: Session,
+  picture: InspectedPicture,
+  name: ChatRole,
+  request: ChatRequest,
+): PlannedCall<ChatReply> {
+  const { services, config, stop } = session
+  const { baseUrl, model, identity, parameters } = config[name]
+  const image = request.view && picture.hash
+  if (!baseUrl) {
+    const call = { model: { id: model, device: config.device }, picture, request }
+    const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
+      const { truncated, notes, ...reply } = await embedded(session, model, () => services.vision.chat(call))
+      return {
+        ...reply,
+        thinking: null,
+        notes: truncated ? [...notes, `The reply reached its cap of ${request.maxTokens} tokens.`] : notes,
+      }
+    }
+    return { content: { model: identityOf(model), request, image }, make }
+  }
+  const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
+    const url = request.view && (await dataUrl(session, picture, request.view, CHAT_IMAGE_SIDE))
+    return services.remote.chat({ ...config[name], baseUrl }, request, url, stop, (wasted) =>
+      session.meter(name, false, wasted),
+    )
+  }
+  return { content: { server: identity ?? baseUrl, model, parameters, request, image }, make }
+}
+
+export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {
+  const call = { model: { id: EMBEDDED_CHAT_MODEL, device: session.config.device }, picture, request }
+  return {
+    content: { model: identityOf(EMBEDDED_CHAT_MODEL), check: request, image: picture.hash },
+    make: () => embedded(session, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
+  }
+}
+
+type Detected = Spending & { detections: Detection[] }
+
+function planRemoteDetect(
+  session: Session,
+  picture: InspectedPicture,
+  url: string,
+  concepts: string[],
+): PlannedCall<Detected> {
+  const { detector } = session.config
+  const make = async (): Promise<Omit<Detected, 'cached'>> => {
+    const image = await dataUrl(session, picture, { kind: 'whole' })
+    const found = await session.services.remote.detect(url, image, concepts, detector, session.stop)
+    const detections = found.detections
+      .map((each) => ({ ...each, box: clip(each.box, picture) }))
+      .filter(({ box }) => area(box) > 0)
+    return { ...NO_TOKENS, ...found, detections, model: detector.identity ?? url, notes: [] }
+  }
+  return { content: { server: detector.identity ?? url, concepts, image: picture.hash }, make }
+}
+
+export function planDetect(
+  session: Session,
+  picture: InspectedPicture,
+  concepts: string[],
+  minScore: number,
+): PlannedCall<Detected> {
+  const { detector, device } = session.config
+  const { model, url, template } = detector
+  if (url) return planRemoteDetect(session, picture, url, concepts)
+  const call = { model: { id: model, device }, picture, concepts, template, minScore }
+  return {
+    content: { model: identityOf(model), concepts, template, minScore, image: picture.hash },
+    make: () => embedded(session, model, () => session.services.vision.detect(call)),
+  }
+}
+
+/** What a box counts for when a detector over HTTP, which sends only its best boxes, has none on it. */
+const UNSEEN_SCORE = 0.001
+
+export function planScoreBoxes(
+  session: Session,
+  picture: InspectedPicture,
+  phrases: string[],
+  boxes: Box[],
+  minOverlap: number,
+): PlannedCall<Spending & { logits: number[][] }> {
+  const { detector, device } = session.config
+  const { model, url } = detector
+  if (!url) {
+    const call = { model: { id: model, device }, picture, phrases, boxes, minOverlap }
+    return {
+      content: { model: identityOf(model), phrases, boxes, minOverlap, image: picture.hash },
+      make: () => embedded(session, model, () => session.services.vision.scoreBoxes(call)),
+    }
+  }
+  const detect = planRemoteDetect(session, picture, url, phrases)
+  const make = async (): Promise<Omit<Spending, 'cached'> & { logits: number[][] }> => {
+    const { detections, ...spending } = await detect.make()
+    const logit = (phrase: string, box: Box): number => {
+      const scores = detections
+        .filter((found) => found.concept === phrase && iou(found.box, box) > minOverlap)
+        .map(({ score }) => score)
+      const score = Math.min(1 - UNSEEN_SCORE, Math.max(UNSEEN_SCORE, ...scores))
+      return Math.log(score / (1 - score))
+    }
+    return { ...spending, logits: phrases.map((phrase) => boxes.map((box) => logit(phrase, box))) }
+  }
+  return { content: { detect: detect.content, boxes, minOverlap }, make }
+}

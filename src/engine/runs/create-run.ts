@@ -1,0 +1,80 @@
+import { hash } from 'node:crypto'
+import type { RunRequest } from '../../contract/runs.ts'
+import { resolveConfig } from '../../core/agent/config.ts'
+import { patchSettings } from '../../core/agent/patch-settings.ts'
+import type { Settings } from '../../core/agent/settings.ts'
+import { InputError } from '../../core/errors.ts'
+import { seededSubset } from '../../core/random.ts'
+import type { Services } from '../services.ts'
+import type { Database } from '../store/database.ts'
+import { findRun, insertRun, type NewRun, type Run } from '../store/runs.ts'
+import { findDataset } from '../store/samples.ts'
+import { checkKeys } from './models-for.ts'
+
+interface Listed {
+  id: number
+  split: string | null
+  image: string
+  hasFile: number
+  labelled: number
+}
+
+/** What `createRun` would store. */
+export function planRun(db: Database, request: RunRequest): NewRun & { settings: Settings } {
+  const parent = request.from === undefined ? undefined : findRun(db, request.from)
+  const datasetKey = request.dataset ?? parent?.datasetId
+  if (datasetKey === undefined) throw new InputError('Name a dataset, or a run to start from.')
+  const dataset = findDataset(db, datasetKey)
+  if (parent && parent.datasetId !== dataset.id) {
+    throw new InputError(`The run "${parent.name}" was made on another dataset than "${dataset.name}".`)
+  }
+  const settings = patchSettings(parent?.settings ?? null, ...(request.patches ?? []))
+  const config = resolveConfig(settings)
+  const samples = chooseSamples(db, dataset.id, parent, request)
+  if (samples.length > 0 && !samples.some(({ hasFile }) => hasFile)) {
+    throw new InputError(`None of these samples has its image. Import "${dataset.name}" again with its image folder.`)
+  }
+  if (config.oracle && !samples.every(({ labelled }) => labelled))
+    throw new InputError('An oracle needs true boxes, and some of these samples have none.')
+  return {
+    name: request.name,
+    datasetId: dataset.id,
+    settings,
+    parentId: parent?.id,
+    sampleIds: samples.map(({ id }) => id),
+  }
+}
+
+/** Stores a run with all its samples pending, and returns its id. */
+export function createRun(services: Services, request: RunRequest): number {
+  const plan = planRun(services.db, request)
+  checkKeys(services, resolveConfig(plan.settings))
+  return insertRun(services.db, plan)
+}
+
+function chooseSamples(db: Database, datasetId: number, parent: Run | undefined, request: RunRequest): Listed[] {
+  const { split, limit, seed, shard, sampleIds } = request
+  let samples = db
+    .prepare<{ datasetId: number; parentId: number | null }, Listed>(
+      `SELECT samples.id, split, images.name AS image, path IS NOT NULL AS hasFile, truth IS NOT NULL AS labelled
+       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = :datasetId
+       AND (:parentId IS NULL OR samples.id IN (SELECT sample_id FROM results WHERE run_id = :parentId)) ORDER BY samples.id`,
+    )
+    .all({ datasetId, parentId: parent?.id ?? null })
+  if (sampleIds) {
+    const wanted = new Set(sampleIds)
+    samples = samples.filter(({ id }) => wanted.has(id))
+  }
+  if (split !== undefined) {
+    const known = [...new Set(samples.map((sample) => sample.split ?? ''))].filter(Boolean)
+    if (!known.includes(split))
+      throw new InputError(`There is no split "${split}". These samples have: ${known.join(', ') || 'no splits'}.`)
+    samples = samples.filter((sample) => sample.split === split)
+  }
+  if (samples.length === 0) throw new InputError('There are no samples to run.')
+  if (limit !== undefined) samples = seed === undefined ? samples.slice(0, limit) : seededSubset(samples, limit, seed)
+  // By the image's name, so that workspaces agree and no image is encoded on two machines.
+  return shard
+    ? samples.filter(({ image }) => hash('sha256', image, 'buffer').readUInt32BE() % shard.count === shard.index - 1)
+    : samples
+}

@@ -1,0 +1,16 @@
+import type { EngineContext } from '../context.ts'
+import { importDataset } from '../datasets/import-dataset.ts'
+import { installedPath } from '../installation.ts'
+import { freeRunName } from '../store/runs.ts'
+import { createRun } from './create-run.ts'
+
+/** Imports the bundled photographs and creates a run of each method on them. The caller drives the runs, in order. */
+export async function createDemo(context: EngineContext): Promise<{ datasetId: number; runIds: number[] }> {
+  const { db, workspace } = context
+  const paths = [installedPath('resources', 'demo', 'samples.jsonl')]
+  const { datasetId } = await importDataset({ workspace, paths, name: 'groundscope-demo' })
+  const runIds = ['evidence', 'paper'].map((method) =>
+    createRun(context, { dataset: datasetId, name: freeRunName(db, `demo-${method}`), patches: [{ method }] }),
+  )
+  return { datasetId, runIds }
+}

@@ -1,0 +1,156 @@
+import type { Estimate, RunRequest } from '../../contract/runs.ts'
+import { type Config, resolveConfig } from '../../core/agent/config.ts'
+import { ground } from '../../core/agent/ground.ts'
+import type { ChatModel, ChatRequest, Models, Spending } from '../../core/agent/ports.ts'
+import type { ChatRole } from '../../core/agent/settings.ts'
+import type { Call } from '../../core/agent/trace.ts'
+import { oracleFor } from '../../core/analysis/score.ts'
+import { billOf, sumTallies, tallyOf, type Usage } from '../../core/analysis/usage.ts'
+import { contentWords } from '../../core/language/words.ts'
+import { seededSubset } from '../../core/random.ts'
+import { stopAfter } from '../chat/line.ts'
+import type { Services } from '../services.ts'
+import { loadSample } from '../store/samples.ts'
+import { callKey } from './call-cache.ts'
+import {
+  type InspectedPicture,
+  type PlannedCall,
+  planChat,
+  planCheck,
+  planDetect,
+  planScoreBoxes,
+  type Session,
+} from './calls.ts'
+import { planRun } from './create-run.ts'
+import { lastPicture } from './drive-run.ts'
+
+const REHEARSED_IMAGES = 12
+
+/** What stands in for a reply that the cache lacks. Thinking is not counted. */
+const ASSUMED = {
+  candidates: 7,
+  proseTokens: 120,
+  answerTokens: 200,
+  listTokens: 12,
+  imageTokens: 800,
+  embeddedImageTokens: 64,
+  charactersPerToken: 4,
+}
+
+/**
+ * Rehearses the run on all expressions of a few images, and scales up. Stored calls answer for free; any other call
+ * is counted and answered by a stand-in of typical size. So the figure follows the config without a formula for each option.
+ */
+export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
+  const { settings, sampleIds } = planRun(services.db, request)
+  const config = resolveConfig(settings)
+  const images = services.db
+    .prepare<[string], string>(
+      `SELECT json_group_array(samples.id) FROM json_each(?) JOIN samples ON samples.id = value
+       JOIN images ON images.id = image_id WHERE path IS NOT NULL GROUP BY image_id`,
+    )
+    .pluck()
+    .all(JSON.stringify(sampleIds))
+  const rehearsed: number[] = seededSubset(images, REHEARSED_IMAGES, 0).flatMap((ids) => JSON.parse(ids))
+  const rehearsal = new Rehearsal(services, config)
+  const pictureOf = lastPicture(services)
+  for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
+    const picture = await pictureOf(sample).catch(() => null)
+    if (!picture) continue
+    const oracle = sample.truth ? oracleFor(sample.truth) : undefined
+    await ground({ query: sample.expression, config, models: rehearsal.modelsFor(picture, sample.expression), oracle })
+  }
+  const scaled = (value: number): number => Math.round((value * sampleIds.length) / rehearsed.length)
+  const usage = Object.entries(rehearsal.usage).map(([role, { calls, promptTokens, completionTokens }]) => [
+    role,
+    { calls: scaled(calls), promptTokens: scaled(promptTokens), completionTokens: scaled(completionTokens) },
+  ])
+  return { samples: sampleIds.length, ...billOf(Object.fromEntries(usage), config) }
+}
+
+class Rehearsal {
+  readonly usage: Usage = {}
+  readonly #session: Session
+  readonly #counted = new Set<string>()
+
+  constructor(services: Services, config: Config) {
+    this.#session = { services, config, stop: stopAfter(new AbortController().signal), meter() {} }
+  }
+
+  modelsFor(picture: InspectedPicture, query: string): Models {
+    const session = this.#session
+    const { width, height } = picture
+    const strips = Array.from({ length: ASSUMED.candidates }, (_, index) => ({
+      x1: (width * index) / ASSUMED.candidates,
+      y1: 0,
+      x2: (width * (index + 1)) / ASSUMED.candidates,
+      y2: height,
+    }))
+    const chat =
+      (role: ChatRole): ChatModel =>
+      async (request) =>
+        this.#answer(role, planChat(session, picture, role, request), this.#standInReply(role, request, query))
+    return {
+      imageSize: async () => ({ width, height }),
+      detect: async (concepts, minScore) =>
+        this.#answer('detector', planDetect(session, picture, concepts, minScore), {
+          detections: strips.map((box) => ({ box, score: 1, concept: concepts[0] as string })),
+        }),
+      scoreBoxes: async (phrases, boxes, minOverlap) =>
+        this.#answer('detector', planScoreBoxes(session, picture, phrases, boxes, minOverlap), { logits: [] }),
+      check: async (request) =>
+        this.#answer('captioner', planCheck(session, picture, request), {
+          yesLogOdds: 0,
+          phraseLogLikelihood: 0,
+          promptTokens:
+            ASSUMED.embeddedImageTokens +
+            (request.question + request.describePrompt).length / ASSUMED.charactersPerToken,
+        }),
+      captioner: chat('captioner'),
+      reasoner: chat('reasoner'),
+      selector: chat('selector'),
+    }
+  }
+
+  #standInReply(
+    role: ChatRole,
+    request: ChatRequest,
+    query: string,
+  ): { text: string; thinking: null } & Partial<Spending> {
+    const { config } = this.#session
+    const isProse = request.view ? config.method !== 'direct' : role === 'reasoner' && !request.prompt.includes(query)
+    const typical = isProse ? ASSUMED.proseTokens : role === 'selector' ? ASSUMED.answerTokens : ASSUMED.listTokens
+    const completionTokens = Math.min(typical, request.maxTokens)
+    const imageTokens = config[role].baseUrl ? ASSUMED.imageTokens : ASSUMED.embeddedImageTokens
+    return {
+      text: isProse
+        ? callKey(request).padEnd(completionTokens * ASSUMED.charactersPerToken, '.')
+        : (contentWords(query)[0] ?? 'person'),
+      thinking: null,
+      promptTokens: request.prompt.length / ASSUMED.charactersPerToken + (request.view ? imageTokens : 0),
+      completionTokens,
+    }
+  }
+
+  #answer<Reply extends Spending>(
+    role: Call['role'],
+    { content }: PlannedCall<Reply>,
+    standIn: Omit<Reply, keyof Spending> & Partial<Spending>,
+  ): Reply {
+    const key = callKey(content)
+    const stored = this.#session.services.cache.stored<Reply>(key)
+    if (stored) return stored
+    const blank: Spending = {
+      model: '',
+      promptTokens: null,
+      completionTokens: null,
+      durationMs: 0,
+      cached: false,
+      notes: [],
+    }
+    const reply = { ...blank, ...standIn } as Reply
+    if (!this.#counted.has(key)) this.usage[role] = sumTallies([this.usage[role], tallyOf(reply)])
+    this.#counted.add(key)
+    return reply
+  }
+}

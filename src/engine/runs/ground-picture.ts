@@ -1,0 +1,36 @@
+import { resolveConfig } from '../../core/agent/config.ts'
+import { ground } from '../../core/agent/ground.ts'
+import type { Given } from '../../core/agent/ports.ts'
+import type { Settings } from '../../core/agent/settings.ts'
+import type { Trace } from '../../core/agent/trace.ts'
+import { oracleFor } from '../../core/analysis/score.ts'
+import { InputError } from '../../core/errors.ts'
+import type { Box } from '../../core/geometry/box.ts'
+import { stopAfter } from '../chat/line.ts'
+import type { Services } from '../services.ts'
+import type { DownloadProgress } from '../weights/weights.ts'
+import { checkKeys, inspectPicture, modelsFor, prepareModels } from './models-for.ts'
+
+export interface PictureTask {
+  path: string
+  query: string
+  settings: Settings
+  given?: Given | undefined
+  /** Only an oracle config reads it. */
+  truth?: Box[] | null | undefined
+  signal?: AbortSignal | undefined
+  onDownload?: (progress: DownloadProgress) => void
+}
+
+/** Grounds one query outside any run. Nothing is stored but the calls. */
+export async function groundPicture(services: Services, task: PictureTask): Promise<Trace> {
+  const { query, given, truth, signal = new AbortController().signal } = task
+  const config = resolveConfig(task.settings)
+  if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
+  if (config.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
+  checkKeys(services, config)
+  const picture = await inspectPicture(services, task.path)
+  await prepareModels(services, config, task.onDownload, signal)
+  const models = modelsFor({ services, config, stop: stopAfter(signal), meter() {} }, async () => picture)
+  return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
+}

@@ -1,0 +1,81 @@
+import { type Config, rolesInUse } from '../../core/agent/config.ts'
+import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import type { Call } from '../../core/agent/trace.ts'
+import type { Services } from '../services.ts'
+import type { DownloadProgress } from '../weights/weights.ts'
+import { callKey } from './call-cache.ts'
+import {
+  type InspectedPicture,
+  type PlannedCall,
+  planChat,
+  planCheck,
+  planDetect,
+  planScoreBoxes,
+  restarting,
+  type Session,
+} from './calls.ts'
+
+/** The catalogue ids of the embedded models that a config runs. */
+export function weightsNeeded(config: Config): string[] {
+  const checks = config.method === 'evidence' && config.evidence.checked > 1
+  return [
+    ...(config.method === 'direct' || config.detector.url ? [] : [config.detector.model]),
+    ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [EMBEDDED_CHAT_MODEL] : []),
+  ]
+}
+
+/** Throws now what would otherwise fail every sample. */
+export function checkKeys(services: Services, config: Config): void {
+  for (const role of rolesInUse(config)) {
+    const { baseUrl, apiKeyEnv } = config[role]
+    if (baseUrl) services.keys.keyFor({ baseUrl, apiKeyEnv })
+  }
+}
+
+export async function prepareModels(
+  services: Services,
+  config: Config,
+  onDownload?: (progress: DownloadProgress) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const needed = weightsNeeded(config)
+  if (needed.length > 0 && config.device !== 'auto') await services.vision.provider(config.device)
+  for (const id of needed) await services.weights.ensure(id, onDownload, signal)
+}
+
+export function inspectPicture(services: Services, path: string): Promise<InspectedPicture> {
+  return restarting(async () => ({ ...(await services.pictures.inspect(path)), path }))
+}
+
+/** The agent's ports for one picture, each call passing through the cache. */
+export function modelsFor(session: Session, inspect: () => Promise<InspectedPicture>): Models {
+  let inspected: Promise<InspectedPicture> | undefined
+  const picture = (): Promise<InspectedPicture> => (inspected ??= inspect())
+
+  async function call<Reply extends Spending>(
+    role: Call['role'],
+    plan: (picture: InspectedPicture) => PlannedCall<Reply>,
+  ): Promise<Reply> {
+    const { content, make } = plan(await picture())
+    session.stop.paused.throwIfAborted()
+    const reply = await session.services.cache.once(callKey(content), make)
+    session.meter(role, reply.cached, reply as Spending)
+    return reply as Reply
+  }
+  const chat =
+    (role: ChatRole): ChatModel =>
+    (request) =>
+      call(role, (image) => planChat(session, image, role, request))
+
+  return {
+    imageSize: () => picture().then(({ width, height }) => ({ width, height })),
+    detect: (concepts, minScore) => call('detector', (image) => planDetect(session, image, concepts, minScore)),
+    scoreBoxes: (phrases, boxes, minOverlap) =>
+      call('detector', (image) => planScoreBoxes(session, image, phrases, boxes, minOverlap)),
+    check: (request) => call('captioner', (image) => planCheck(session, image, request)),
+    captioner: chat('captioner'),
+    reasoner: chat('reasoner'),
+    selector: chat('selector'),
+  }
+}

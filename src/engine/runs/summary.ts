@@ -1,0 +1,30 @@
+import type { RunSummary } from '../../contract/runs.ts'
+import { resolveConfig, warningsOf } from '../../core/agent/config.ts'
+import { billOf } from '../../core/analysis/usage.ts'
+import type { EngineContext } from '../context.ts'
+import { type Run, spendingOf } from '../store/runs.ts'
+
+/** A run's state and progress. It reads a handful of rows, so it can be polled. */
+export function summariseRun({ db, runner }: EngineContext, run: Run): RunSummary {
+  const { id, name, datasetId, parentId, settings, total, finished, errors, scored, correct, elapsedMs, createdAt } =
+    run
+  const config = settings && resolveConfig(settings)
+  const status = runner.isRunning(id) ? 'running' : finished < total ? 'paused' : 'done'
+  const { spent, saved } = spendingOf(db, id)
+  return {
+    ...{ id, name, datasetId, parentId, createdAt, total, finished, errors, scored, correct, elapsedMs, status },
+    method: config?.method ?? null,
+    oracle: config?.oracle ?? null,
+    selector: config?.method === 'paper' ? config.selector.model : null,
+    pauseReason:
+      status === 'running'
+        ? null
+        : (run.pauseReason ?? (status === 'paused' ? 'It stopped before it was done.' : null)),
+    accuracy: scored > 0 ? correct / scored : null,
+    remainingMs: status === 'running' && finished > 0 ? (elapsedMs / finished) * (total - finished) : null,
+    spent: billOf(spent, config),
+    saved: billOf(saved, config),
+    download: runner.downloadOf(id),
+    warnings: [...(config ? warningsOf(config) : []), ...run.warnings],
+  }
+}

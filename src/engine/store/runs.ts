@@ -1,0 +1,129 @@
+import { parseSettings, type Settings } from '../../core/agent/settings.ts'
+import type { Call } from '../../core/agent/trace.ts'
+import type { Tally, Usage } from '../../core/analysis/usage.ts'
+import { InputError } from '../../core/errors.ts'
+import type { Database } from './database.ts'
+
+export interface Run {
+  id: number
+  name: string
+  datasetId: number
+  datasetFingerprint: string
+  /** Null for another system's predictions. */
+  settings: Settings | null
+  parentId: number | null
+  warnings: string[]
+  pauseReason: string | null
+  elapsedMs: number
+  total: number
+  finished: number
+  errors: number
+  /** Finished and labelled: the denominator of accuracy. */
+  scored: number
+  correct: number
+  createdAt: string
+}
+
+type RunRow = Omit<Run, 'settings' | 'warnings'> & { settings: string | null; warnings: string }
+
+const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
+  parent_id AS parentId, warnings, pause_reason AS pauseReason, elapsed_ms AS elapsedMs, total, finished, errors, scored,
+  correct, created_at AS createdAt FROM runs`
+
+function fromRow(row: RunRow): Run {
+  return {
+    ...row,
+    settings: row.settings === null ? null : parseSettings(JSON.parse(row.settings)),
+    warnings: JSON.parse(row.warnings),
+  }
+}
+
+/** Newest first. */
+export function listRuns(db: Database): Run[] {
+  return db.prepare<[], RunRow>(`${SELECT_RUNS} ORDER BY id DESC`).all().map(fromRow)
+}
+
+/** By name or by id. */
+export function findRun(db: Database, key: string | number): Run {
+  const row = db
+    .prepare<[string | number], RunRow>(`${SELECT_RUNS} WHERE ${typeof key === 'number' ? 'id' : 'name'} = ?`)
+    .get(key)
+  if (row) return fromRow(row)
+  const known = db.prepare('SELECT name FROM runs ORDER BY id DESC LIMIT 20').pluck().all().join(', ')
+  throw new InputError(
+    `There is no run "${key}". ${known ? `This workspace has: ${known}.` : 'This workspace has none yet.'}`,
+  )
+}
+
+function isTaken(db: Database, name: string): boolean {
+  return db.prepare('SELECT 1 FROM runs WHERE name = ?').get(name) !== undefined
+}
+
+/** The name, or the first of "name-2", "name-3"… that no run has. */
+export function freeRunName(db: Database, name: string): string {
+  let free = name
+  for (let suffix = 2; isTaken(db, free); suffix++) free = `${name}-${suffix}`
+  return free
+}
+
+function checkedName(db: Database, name: string): string {
+  const trimmed = name.trim()
+  if (!trimmed) throw new InputError('Give the run a name.')
+  if (isTaken(db, trimmed)) throw new InputError(`A run named "${trimmed}" exists. Resume it, or choose another name.`)
+  return trimmed
+}
+
+export interface NewRun {
+  name: string
+  datasetId: number
+  settings: Settings | null
+  parentId?: number | undefined
+  sampleIds: readonly number[]
+}
+
+/** Creates the run with a pending result for each sample, and returns its id. */
+export function insertRun(db: Database, run: NewRun): number {
+  const insert = (): number => {
+    const id = db
+      .prepare<unknown[], number>(
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id)
+         SELECT ?, id, fingerprint, ?, ? FROM datasets WHERE id = ? RETURNING id`,
+      )
+      .pluck()
+      .get(
+        checkedName(db, run.name),
+        run.settings && JSON.stringify(run.settings),
+        run.parentId ?? null,
+        run.datasetId,
+      ) as number
+    db.prepare('INSERT INTO results (run_id, sample_id) SELECT ?, value FROM json_each(?)').run(
+      id,
+      JSON.stringify(run.sampleIds),
+    )
+    return id
+  }
+  return db.transaction(insert).immediate()
+}
+
+export function renameRun(db: Database, id: number, name: string): void {
+  if (findRun(db, id).name !== name.trim())
+    db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
+}
+
+export function addSpending(db: Database, runId: number, role: Call['role'], cached: boolean, tally: Tally): void {
+  db.prepare(
+    `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET calls = calls + excluded.calls,
+     prompt_tokens = prompt_tokens + excluded.prompt_tokens, completion_tokens = completion_tokens + excluded.completion_tokens`,
+  ).run(runId, role, Number(cached), tally.calls, tally.promptTokens, tally.completionTokens)
+}
+
+export function spendingOf(db: Database, runId: number): { spent: Usage; saved: Usage } {
+  const rows = db
+    .prepare<[number], Tally & { role: Call['role']; cached: number }>(
+      'SELECT role, cached, calls, prompt_tokens AS promptTokens, completion_tokens AS completionTokens FROM spending WHERE run_id = ?',
+    )
+    .all(runId)
+  const spending: { spent: Usage; saved: Usage } = { spent: {}, saved: {} }
+  for (const { role, cached, ...tally } of rows) spending[cached ? 'saved' : 'spent'][role] = tally
+  return spending
+}

@@ -47,7 +47,7 @@ export async function estimateRun(services: Services, request: RunRequest): Prom
   const images = services.db
     .prepare<[string], string>(
       `SELECT json_group_array(samples.id) FROM json_each(?) JOIN samples ON samples.id = value
-       JOIN images ON images.id = image_id WHERE path IS NOT NULL GROUP BY image_id`,
+       JOIN images ON images.id = image_id WHERE images.path IS NOT NULL GROUP BY image_id`,
     )
     .pluck()
     .all(JSON.stringify(sampleIds))

@@ -1,0 +1,59 @@
+import { createORPCClient } from '@orpc/client'
+import { RPCLink } from '@orpc/client/fetch'
+import type { ContractRouterClient } from '@orpc/contract'
+import { createTanstackQueryUtils } from '@orpc/tanstack-query'
+import { MutationCache, QueryClient } from '@tanstack/react-query'
+import type { contract } from '../contract/index.ts'
+import type { NativeExtras } from '../contract/native.ts'
+
+declare global {
+  interface Window {
+    /** Only in the desktop app. */
+    groundscope?: NativeExtras
+  }
+}
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    mutationMeta: {
+      /** The caller shows the error itself, in place of the toast. */
+      showsError?: boolean
+      /** The mutation changes nothing stored, or its caller refreshes what it changes. */
+      keepsQueries?: boolean
+    }
+  }
+}
+
+async function reachEngine(request: Request): Promise<Response> {
+  const response = await fetch(request).catch((error: unknown) => {
+    if (request.signal.aborted) throw error
+    throw new Error('Groundscope is not answering. Check that it still runs, then try again.')
+  })
+  if (response.status === 401) throw new Error(await response.text())
+  return response
+}
+
+/** Direct calls: `await api.runs.list()`. */
+export const api: ContractRouterClient<typeof contract> = createORPCClient(
+  new RPCLink({ url: `${location.origin}/rpc`, fetch: reachEngine }),
+)
+
+/** Options for react-query: `useQuery(orpc.runs.list.queryOptions())`. */
+export const orpc = createTanstackQueryUtils(api)
+
+export function imageUrl(imageId: number, size?: number): string {
+  return `/images/${imageId}${size ? `?size=${size}` : ''}`
+}
+
+/** Every mutation refreshes the queries on screen, and shows its failure, unless its `meta` says otherwise. */
+export function createQueryClient(showError: (message: string) => void): QueryClient {
+  const client: QueryClient = new QueryClient({
+    // The engine is on this machine: a failure is no passing fault of a network, and being offline does not matter.
+    defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+    mutationCache: new MutationCache({
+      onError: (error, _input, _result, { meta }) => void (meta?.showsError || showError(error.message)),
+      onSuccess: (_data, _input, _result, { meta }) => void (meta?.keepsQueries || client.invalidateQueries()),
+    }),
+  })
+  return client
+}

@@ -1,0 +1,1 @@
+export const BrowsePage = (): null => null

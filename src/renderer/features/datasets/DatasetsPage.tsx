@@ -1,0 +1,1 @@
+export const DatasetsPage = (): null => null

@@ -1,0 +1,1 @@
+export const DropAnywhere = (): null => null

@@ -1,0 +1,1 @@
+export const GroundPage = (): null => null

@@ -1,0 +1,41 @@
+import { useMemo } from 'react'
+import { useSearch } from 'wouter/use-browser-location'
+import { filterFromQuery, filterToQuery, type SampleFilter } from '../contract/filter.ts'
+
+function withQuery(path: string, ...parts: string[]): string {
+  const query = parts.filter(Boolean).join('&')
+  return query ? `${path}?${query}` : path
+}
+
+const runList = (runIds: readonly number[]): string => (runIds.length > 0 ? `runs=${runIds.join(',')}` : '')
+
+export const routes = {
+  home: (): string => '/',
+  browse: (filter: SampleFilter = {}): string => withQuery('/browse', filterToQuery(filter)),
+  sample: (sampleId: number, filter: SampleFilter = {}): string =>
+    withQuery(`/sample/${sampleId}`, filterToQuery(filter)),
+  ground: (): string => '/ground',
+  annotate: (datasetId?: number): string => withQuery('/annotate', filterToQuery({ dataset: datasetId })),
+  runs: (): string => '/runs',
+  /** The runs page with its form open on these samples. */
+  newRun: (filter: SampleFilter = {}): string => withQuery('/runs', 'new=1', filterToQuery(filter)),
+  datasets: (): string => '/datasets',
+  settings: (): string => '/settings',
+  compare: (runIds: readonly number[] = []): string => withQuery('/compare', runList(runIds)),
+  compareSample: (sampleId: number, runIds: readonly number[], filter: SampleFilter = {}): string =>
+    withQuery(`/compare/sample/${sampleId}`, runList(runIds), filterToQuery(filter)),
+  analyse: (runId?: number): string => (runId ? `/analyse/${runId}` : '/analyse'),
+}
+
+/** The filter in the address, with its dataset and run. */
+export function useUrlFilter(): SampleFilter {
+  // The raw text: wouter's usual hook decodes it once, which would turn an escaped "%" into an escape.
+  const search = useSearch()
+  return useMemo(() => filterFromQuery(search), [search])
+}
+
+/** The runs that the address compares. */
+export function useUrlRuns(): number[] {
+  const list = new URLSearchParams(useSearch()).get('runs') ?? ''
+  return useMemo(() => [...new Set(list.split(',').map(Number))].filter((id) => Number.isInteger(id) && id > 0), [list])
+}

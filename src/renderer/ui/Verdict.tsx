@@ -1,0 +1,45 @@
+import { Check, Clock, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Blame, Outcome } from '../../core/analysis/score.ts'
+import { Badge } from './Badge.tsx'
+
+export const BLAME_TEXT: Record<Blame, { label: string; meaning: string }> = {
+  error: { label: 'Error', meaning: 'A stage failed, so the model gave no answer' },
+  'no-concepts': { label: 'No concepts', meaning: 'There was nothing to ask the detector for' },
+  'not-detected': { label: 'Not detected', meaning: 'No detected box touches the target' },
+  'loose-box': { label: 'Loose box', meaning: 'The best detected box overlaps the target, but not enough' },
+  'too-small': { label: 'Too small', meaning: 'The area filter dropped every correct box' },
+  suppressed: { label: 'Suppressed', meaning: 'Non-maximum suppression dropped every correct box' },
+  unreadable: { label: 'Unreadable', meaning: 'The reply held no valid answer' },
+  rejected: { label: 'Rejected', meaning: 'A correct candidate was offered, and none was chosen' },
+  undescribed: { label: 'Undescribed', meaning: 'The correct candidate was not among those described or checked' },
+  'wrong-pick': {
+    label: 'Wrong pick',
+    meaning: 'A correct candidate was described or checked, and another was chosen',
+  },
+  'wrong-box': { label: 'Wrong box', meaning: 'The box is wrong, and there are no candidates to say why' },
+}
+
+interface VerdictProps {
+  result: { outcome: Outcome; correct: boolean | null; blame: Blame | null }
+}
+
+/** Correct, the blame, pending or unscored: in words and an icon as well as in colour. */
+export function Verdict({ result: { outcome, correct, blame } }: VerdictProps): ReactNode {
+  if (outcome === 'pending') return <Badge icon={Clock}>Pending</Badge>
+  if (correct === null && outcome !== 'error')
+    return <Badge title="There is no true box to score against">Unscored</Badge>
+  if (correct) {
+    return (
+      <Badge tone="good" icon={Check}>
+        Correct
+      </Badge>
+    )
+  }
+  const { label, meaning } = BLAME_TEXT[blame ?? 'error']
+  return (
+    <Badge tone="bad" icon={X} title={meaning}>
+      {label}
+    </Badge>
+  )
+}

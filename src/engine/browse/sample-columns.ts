@@ -1,0 +1,84 @@
+import { lengthBucketOf, sizeBucketOf } from '../../core/analysis/buckets.ts'
+import { wordingOf } from '../../core/language/wording.ts'
+import { wordsOf } from '../../core/language/words.ts'
+import type { Database } from '../store/database.ts'
+import { type Column, columnsNamed, lowerBound } from './column.ts'
+
+const FACETS = ['image', 'split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'] as const
+
+type Row = [
+  id: number,
+  imageId: number,
+  split: string | null,
+  category: string | null,
+  truth: string | null,
+  width: number | null,
+  height: number | null,
+  expression: string,
+  fixedExpression: string | null,
+  corrected: number,
+  excluded: number | null,
+]
+
+/** Narrows a query to the ids in the parameter `only`, if there are any. */
+export function onlyClause(column: string, only: readonly number[] | undefined): string {
+  return only ? `AND ${column} IN (SELECT value FROM json_each(:only))` : ''
+}
+
+/** Lower-case words, each between spaces. */
+export function searchable(text: string): string {
+  return ['', ...wordsOf(text), ''].join(' ')
+}
+
+/** What the filters need of one dataset's samples, one row each, in import order. */
+export class SampleColumns {
+  readonly ids: Int32Array
+  readonly facets: Record<(typeof FACETS)[number], Column>
+  readonly words: string[]
+  readonly #db: Database
+  readonly #datasetId: number
+
+  constructor(db: Database, datasetId: number) {
+    this.#db = db
+    this.#datasetId = datasetId
+    this.ids = Int32Array.from(
+      db.prepare<[number], number>('SELECT id FROM samples WHERE dataset_id = ? ORDER BY id').pluck().all(datasetId),
+    )
+    this.facets = columnsNamed(FACETS, this.ids.length)
+    this.words = Array.from(this.ids, () => '')
+    this.read()
+  }
+
+  /** -1 for a sample of another dataset. */
+  rowOf(sampleId: number): number {
+    // One import gives consecutive ids, which need no search.
+    const guess = sampleId - (this.ids[0] ?? 0)
+    const row = this.ids[guess] === sampleId ? guess : lowerBound(this.ids, sampleId)
+    return this.ids[row] === sampleId ? row : -1
+  }
+
+  read(only?: readonly number[]): void {
+    const rows = this.#db
+      .prepare<object, Row>(
+        `SELECT s.id, s.image_id, s.split, s.category, ifnull(s.truth, c.truth), i.width, i.height,
+           s.expression, c.expression, c.truth IS NOT NULL OR c.expression IS NOT NULL, c.excluded
+         FROM samples s JOIN images i ON i.id = s.image_id LEFT JOIN corrections c ON c.sample_id = s.id
+         WHERE s.dataset_id = :dataset ${onlyClause('s.id', only)}`,
+      )
+      .raw()
+      .iterate({ dataset: this.#datasetId, only: JSON.stringify(only ?? []) })
+    const { facets } = this
+    for (const [id, image, split, category, truth, width, height, expression, fixed, corrected, excluded] of rows) {
+      const row = this.rowOf(id)
+      facets.image.set(row, image)
+      facets.split.set(row, split ?? '')
+      facets.category.set(row, category ?? '')
+      facets.size.set(row, sizeBucketOf(JSON.parse(truth ?? 'null'), width && height ? { width, height } : null))
+      facets.length.set(row, lengthBucketOf(expression))
+      facets.wording.set(row, wordingOf(expression))
+      facets.corrected.set(row, corrected === 1)
+      facets.excluded.set(row, excluded === 1)
+      this.words[row] = searchable(expression) + (fixed ? searchable(fixed) : '')
+    }
+  }
+}

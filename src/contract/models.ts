@@ -1,1 +1,44 @@
-export const modelsContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+
+type Seen = 'yes' | 'no' | 'unknown'
+
+/** A catalogue entry, and how much of it is on disk. */
+export interface EmbeddedModel {
+  id: string
+  role: 'detector' | 'chat' | 'segmenter'
+  title: string
+  source: string
+  licence: string
+  trainingData: string
+  seenCoco: Seen
+  seenRefcoco: Seen
+  proof: 'real-weights' | 'random-weights'
+  ready: boolean
+  bytes: number
+  bytesPresent: number
+}
+
+export interface DownloadState {
+  downloading: boolean
+  /** Why the last download failed. */
+  error: string | null
+}
+
+export interface ModelsFolder {
+  path: string
+  source: 'environment' | 'chosen' | 'default'
+}
+
+const oneModel = z.object({ id: z.string() })
+
+export const modelsContract = {
+  list: oc.output(type<(EmbeddedModel & DownloadState)[]>()),
+  /** Returns at once; `list` shows the progress. */
+  download: oc.input(oneModel),
+  /** What has arrived is kept for the next download. */
+  cancel: oc.input(oneModel),
+  folder: oc.output(type<ModelsFolder>()),
+  /** Null restores the default. */
+  chooseFolder: oc.input(z.object({ path: z.string().trim().min(1, 'Name a folder.').nullable() })),
+}

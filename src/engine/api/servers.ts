@@ -1,7 +1,15 @@
-import type { Router } from '@orpc/server'
-import type { serversContract } from '../../contract/servers.ts'
+import { implement, type Router } from '@orpc/server'
+import { serversContract } from '../../contract/servers.ts'
 import type { EngineContext } from '../context.ts'
+import { deleteServer, findServer, listServers, saveServer } from '../servers/saved-servers.ts'
+import { testServer } from '../servers/test-server.ts'
 
-export function serversRouter(_context: EngineContext): Router<typeof serversContract, object> {
-  return {} as never
+export function serversRouter(context: EngineContext): Router<typeof serversContract, object> {
+  const os = implement(serversContract)
+  return {
+    list: os.list.handler(() => listServers(context)),
+    save: os.save.handler(({ input }) => ({ id: saveServer(context, input, input.id) })),
+    delete: os.delete.handler(({ input }) => deleteServer(context, input.id)),
+    test: os.test.handler(({ input }) => testServer(context, findServer(context, input.id), input)),
+  }
 }

@@ -1,7 +1,19 @@
-import type { Router } from '@orpc/server'
-import type { systemContract } from '../../contract/system.ts'
+import { implement, type Router } from '@orpc/server'
+import manifest from '../../../package.json' with { type: 'json' }
+import { systemContract } from '../../contract/system.ts'
 import type { EngineContext } from '../context.ts'
+import { DemoDriver } from '../setup/demo-driver.ts'
+import { completePath } from '../setup/typed-path.ts'
 
-export function systemRouter(_context: EngineContext): Router<typeof systemContract, object> {
-  return {} as never
+export function systemRouter(context: EngineContext): Router<typeof systemContract, object> {
+  const { workspace, keys, vision } = context
+  const demo = new DemoDriver(context)
+  const os = implement(systemContract)
+  return {
+    info: os.info.handler(() => ({ version: manifest.version, workspace, hasKeychain: keys.hasKeychain })),
+    completePath: os.completePath.handler(({ input }) => completePath(input.prefix, input.kind)),
+    device: os.device.handler(({ input }) => vision.provider(input.device)),
+    startDemo: os.startDemo.handler(() => demo.start()),
+    demo: os.demo.handler(() => demo.current),
+  }
 }

@@ -1,0 +1,35 @@
+import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type { EmbeddedModel, ModelsFolder } from '../../contract/models.ts'
+import { EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import { InputError } from '../../core/errors.ts'
+import type { EngineContext } from '../context.ts'
+import { readPreference, writePreference } from '../store/preferences.ts'
+import { listRuns } from '../store/runs.ts'
+import { catalogue } from '../weights/catalogue.ts'
+import { resolveTypedPath } from './typed-path.ts'
+
+export function listModels({ weights }: EngineContext): EmbeddedModel[] {
+  return catalogue.map(({ id, role, title, source, licence, trainingData, seenCoco, seenRefcoco, proof }) => ({
+    ...{ id, role, title, source, licence, trainingData, seenCoco, seenRefcoco, proof },
+    ...weights.status(id),
+  }))
+}
+
+export function modelsFolder({ db, weights }: EngineContext): ModelsFolder {
+  return {
+    path: dirname(weights.folderOf(EMBEDDED_CHAT_MODEL)),
+    source: process.env.GROUNDSCOPE_MODELS ? 'environment' : readPreference(db, 'modelsFolder') ? 'chosen' : 'default',
+  }
+}
+
+export function chooseModelsFolder({ db, runner }: EngineContext, typed: string | null): void {
+  if (process.env.GROUNDSCOPE_MODELS)
+    throw new InputError('GROUNDSCOPE_MODELS sets the models folder. Start Groundscope without it to choose one here.')
+  const running = listRuns(db).find(({ id }) => runner.isRunning(id))
+  if (running) throw new InputError(`Pause "${running.name}" first: it may be reading the present folder.`)
+  const path = typed === null ? null : resolveTypedPath(typed)
+  if (path !== null && !statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`There is no folder at ${path}.`)
+  writePreference(db, 'modelsFolder', path)
+}

@@ -1,5 +1,30 @@
 import { Command } from 'commander'
+import type { Comparison } from '../../contract/compare.ts'
+import { InputError } from '../../core/errors.ts'
+import { compareRuns } from '../../engine/analysis/compare-runs.ts'
+import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
+import { renderTables } from '../../engine/analysis/tables/render.ts'
+import { action } from '../action.ts'
+import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
+
+/** The fields of the first pair also stand at the top. */
+export function comparisonJson(comparison: Comparison): object {
+  return { ...comparison.pairs[0], ...comparison }
+}
 
 export function compareCommand(): Command {
-  return new Command('compare')
+  const command = new Command('compare')
+    .description('compare two to six runs on the samples they share; a difference is A minus B')
+    .argument('<run...>')
+  return withScoringOptions(command).action(
+    action<ScoringOptions>(({ context, args, options }) => {
+      const comparison = compareRuns(context.db, args, ruleOf(options))
+      if (comparison.shared === 0) {
+        throw new InputError(
+          'These runs share no labelled sample that all have finished. Across datasets, a sample is shared when its id, image and true box agree.',
+        )
+      }
+      return { json: comparisonJson(comparison), text: renderTables(comparisonTables(comparison), options.format) }
+    }),
+  )
 }

@@ -1,26 +1,37 @@
 import { Command } from 'commander'
+import type { Report } from '../../contract/analysis.ts'
+import type { ScoringRule } from '../../core/analysis/score.ts'
+import { scoreRun } from '../../engine/analysis/score-run.ts'
+import { paperTables } from '../../engine/analysis/tables/paper.ts'
+import { renderTables } from '../../engine/analysis/tables/render.ts'
+import { summaryOf } from '../../engine/analysis/tables/summary.ts'
 import type { EngineContext } from '../../engine/context.ts'
 import { summariseRun } from '../../engine/runs/summary.ts'
 import { findRun } from '../../engine/store/runs.ts'
-import { action, type Output } from '../action.ts'
+import { action, type Output, warn } from '../action.ts'
+import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
+function reportOf(context: EngineContext, key: string | number, rule?: ScoringRule): Report {
+  const run = findRun(context.db, key)
+  return { ...summariseRun(context, run), ...scoreRun(context.db, run.id, rule) }
+}
+
+/** What a command prints after driving a run. */
 export async function reportOutput(context: EngineContext, runId: number): Promise<Output> {
-  const { db } = context
-  const summary = summariseRun(context, findRun(db, runId))
-  const candidateRecall = db.prepare('SELECT avg(recalled) FROM results WHERE run_id = ?').pluck().get(runId)
-  const blames = db
-    .prepare<[number], [string, number]>(
-      'SELECT blame, count(*) FROM results WHERE run_id = ? AND blame IS NOT NULL GROUP BY blame',
-    )
-    .raw()
-    .all(runId)
-  const json = { ...summary, candidateRecall, blame: Object.fromEntries(blames) }
-  return { json, text: `${summary.name}: ${summary.correct} of ${summary.scored} correct` }
+  const report = reportOf(context, runId)
+  return { json: report, text: renderTables([summaryOf(report)], 'text') }
 }
 
 export function reportCommand(): Command {
-  return new Command('report')
-    .description("a run's accuracy, candidate recall and blame")
-    .argument('<run>')
-    .action(action(({ context, args: [name = ''] }) => reportOutput(context, findRun(context.db, name).id)))
+  const command = new Command('report')
+    .description("a run's accuracy, recall and blame, and the paper's tables with its figures alongside")
+    .argument('<run...>', 'each further run adds its rows to the tables')
+  return withScoringOptions(command).action(
+    action<ScoringOptions>(({ context, args, options }) => {
+      const reports = args.map((name) => reportOf(context, name, ruleOf(options)))
+      for (const warning of new Set(reports.flatMap(({ warnings }) => warnings))) warn(warning)
+      const json = reports.length === 1 ? reports[0] : { runs: reports }
+      return { json, text: renderTables(paperTables(reports), options.format) }
+    }),
+  )
 }

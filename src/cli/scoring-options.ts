@@ -1,0 +1,25 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { TABLE_FORMATS, type TableFormat } from '../contract/analysis.ts'
+import { type ScoringRule, STANDARD_RULE } from '../core/analysis/score.ts'
+
+export interface ScoringOptions {
+  iou: number
+  atLeast?: boolean
+  format: TableFormat
+}
+
+function threshold(text: string): number {
+  if (Number(text) > 0 && Number(text) < 1) return Number(text)
+  throw new InvalidArgumentError('Expected a number between 0 and 1, such as 0.75.')
+}
+
+export function withScoringOptions(command: Command): Command {
+  return command
+    .option('--iou <threshold>', 'a sample is correct above this IoU', threshold, STANDARD_RULE.threshold)
+    .option('--at-least', 'also correct at exactly the threshold, as in lmms-eval and InternVL')
+    .addOption(new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text'))
+}
+
+export function ruleOf({ iou, atLeast = false }: ScoringOptions): ScoringRule {
+  return { threshold: iou, inclusive: atLeast }
+}

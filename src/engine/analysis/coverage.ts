@@ -1,0 +1,60 @@
+import type { Caveat, Coverage } from '../../contract/analysis.ts'
+import { counted, whole } from '../../core/analysis/figures.ts'
+import type { Database } from '../store/database.ts'
+import type { Run } from '../store/runs.ts'
+import { findDataset } from '../store/samples.ts'
+import { OFFICIAL_COUNTS } from './official-counts.ts'
+
+/** `inDataset` counts the split's labelled samples. */
+export function coverageOf(split: string | null, scored: number, images: number, inDataset: number): Coverage {
+  const official = OFFICIAL_COUNTS.get(split ?? '')
+  const fullSize = official?.expressions ?? inDataset
+  const complete = scored === fullSize && scored === inDataset && images === (official?.images ?? images)
+  return { split, scored, fullSize, official: official !== undefined, complete }
+}
+
+/** The official splits in the order of papers' tables, then the rest by name. */
+export function inSplitOrder(a: string | null, b: string | null): number {
+  const official = [...OFFICIAL_COUNTS.keys()]
+  const place = (split: string | null): number =>
+    split !== null && official.includes(split) ? official.indexOf(split) : official.length + Number(split === null)
+  return place(a) - place(b) || (a ?? '').localeCompare(b ?? '', 'en')
+}
+
+export function subsetCaveats(splits: readonly Coverage[]): Caveat[] {
+  const partial = splits.filter(({ complete }) => !complete)
+  if (partial.length === 0) return []
+  const parts = partial.map(
+    ({ split, scored, fullSize, official }) =>
+      `${split ?? (splits.length > 1 ? 'no split' : 'the dataset')} ${whole(scored)} of ${official ? 'the official ' : ''}${whole(fullSize)}`,
+  )
+  return [{ label: 'subset', text: `Not the full split, so no benchmark figure. Samples scored: ${parts.join('; ')}.` }]
+}
+
+export function runCaveats(db: Database, run: Run): Caveat[] {
+  const { total, finished, errors, settings } = run
+  const caveats: Caveat[] = []
+  if (settings?.oracle) {
+    const text = `It was given the truth (oracle "${settings.oracle}"), so it is a diagnosis and not a result.`
+    caveats.push({ label: 'oracle', text })
+  }
+  if (finished < total) {
+    const text = `${whole(finished)} of ${whole(total)} samples are finished. The rest count as neither right nor wrong.`
+    caveats.push({ label: 'unfinished', text })
+  }
+  if (errors > 0) {
+    const text = `${counted(errors, 'sample')} failed with an error, which counts as wrong. Resume the run to try again.`
+    caveats.push({ label: 'errors', text })
+  }
+  if (findDataset(db, run.datasetId).fingerprint !== run.datasetFingerprint) {
+    const text = "The dataset has changed since the run was made. Its answers are scored against today's labels."
+    caveats.push({ label: 'dataset changed', text })
+  }
+  return caveats
+}
+
+export function proposedCaveats(proposed: number): Caveat[] {
+  if (proposed === 0) return []
+  const text = `A model proposed the true box of ${counted(proposed, 'sample')}, which favours that model.`
+  return [{ label: 'model-labelled', text }]
+}

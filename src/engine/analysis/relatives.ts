@@ -1,0 +1,55 @@
+import { resolveConfig } from '../../core/agent/config.ts'
+import { sameExcept } from '../../core/analysis/config-differences.ts'
+import type { Repeats } from '../../core/analysis/repeats.ts'
+import type { ScoringRule } from '../../core/analysis/score.ts'
+import { deviationOf, meanOf } from '../../core/analysis/statistics.ts'
+import type { Database } from '../store/database.ts'
+import { listRuns, type Run } from '../store/runs.ts'
+import { passesSql } from './columns.ts'
+
+/** The runs on this one's dataset whose configs are its own but for the keys that match. Oldest first, itself included. */
+export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>, ignored?: RegExp): Run[] {
+  if (!run.settings) return []
+  const config = resolveConfig(run.settings)
+  return listRuns(db)
+    .filter(({ datasetId }) => datasetId === run.datasetId)
+    .filter(({ settings }) => settings && sameExcept(config, resolveConfig(settings), ignored))
+    .reverse()
+}
+
+export function sampleIdsOf(db: Database, runId: number): number[] {
+  return db.prepare<[number], number>('SELECT sample_id FROM results WHERE run_id = ? ORDER BY 1').pluck().all(runId)
+}
+
+export function holdsExactly(db: Database, run: Run, sampleIds: readonly number[]): boolean {
+  return run.total === sampleIds.length && sampleIdsOf(db, run.id).every((id, index) => id === sampleIds[index])
+}
+
+/** Two runs with one repeat number share their calls, so only one of them counts. */
+export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | null {
+  const isDone = ({ finished, total, scored }: Run): boolean => finished === total && scored > 0
+  // The evidence method's calls take no repeat number, so its repeats would be copies.
+  if (!run.settings || !isDone(run) || resolveConfig(run.settings).method === 'evidence') return null
+  const others = runsLike(db, run, /^repeat$/).filter(
+    (other) => isDone(other) && other.settings?.repeat !== run.settings?.repeat,
+  )
+  if (others.length === 0) return null
+  const own = sampleIdsOf(db, run.id)
+  const byNumber = new Map(
+    [...others.filter((other) => holdsExactly(db, other, own)), run].map((each) => [each.settings?.repeat, each]),
+  )
+  if (byNumber.size < 2) return null
+  const accuracy = db.prepare(`SELECT avg(${passesSql('iou', rule)}) FROM results WHERE run_id = :id`).pluck()
+  const runs = [...byNumber.values()]
+    .sort((a, b) => a.id - b.id)
+    .map(({ id, name }) => ({ id, name, accuracy: accuracy.get({ id, threshold: rule.threshold }) as number }))
+  const differingAnswers = db
+    .prepare<[number, string], number>(
+      `SELECT count(*) FROM results AS own WHERE run_id = ? AND EXISTS (SELECT 1 FROM results
+         WHERE run_id IN (SELECT value FROM json_each(?)) AND sample_id = own.sample_id AND prediction <> own.prediction)`,
+    )
+    .pluck()
+    .get(run.id, JSON.stringify(runs.map(({ id }) => id).filter((id) => id !== run.id))) as number
+  const accuracies = runs.map((each) => each.accuracy)
+  return { runs, mean: meanOf(accuracies) as number, deviation: deviationOf(accuracies), differingAnswers }
+}

@@ -1,0 +1,144 @@
+import type { RunScores } from '../../contract/analysis.ts'
+import { type Config, resolveConfig, rolesInUse } from '../../core/agent/config.ts'
+import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/generalised.ts'
+import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE, scorePrediction } from '../../core/analysis/score.ts'
+import { groupBy, sliceOf } from '../../core/analysis/slices.ts'
+import { meanOf, share } from '../../core/analysis/statistics.ts'
+import { weightsNeeded } from '../runs/models-for.ts'
+import type { Database } from '../store/database.ts'
+import { findRun, type Run } from '../store/runs.ts'
+import { findDataset } from '../store/samples.ts'
+import { entryOf } from '../weights/catalogue.ts'
+import { correctedScore } from './corrected.ts'
+import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
+import { repeatsOf } from './relatives.ts'
+import { predictionsOf, type ScoredRow, scoredRows } from './scored-rows.ts'
+
+/** Every figure of a report. Pending samples are in no count but `pending`. */
+export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDARD_RULE): RunScores {
+  // One transaction, so that the figures of a live run agree with each other.
+  return db.transaction(() => {
+    const run = findRun(db, runId)
+    return scoreRows(db, run, scoredRows(db, run, rule), rule)
+  })()
+}
+
+export function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
+  const config = run.settings && resolveConfig(run.settings)
+  const overall = sliceOf(rows)
+  const blamed = groupBy(rows, ({ blame }) => blame)
+  const outcomes = groupBy(rows, ({ outcome }) => outcome)
+  const ended = (outcome: Outcome): number => outcomes.get(outcome)?.length ?? 0
+  const generalisedOf = generalisedScorer(db, run, rows)
+  const labels = labelCounts(db, run)
+  const splits = [...groupBy(rows, ({ split }) => split)]
+    .sort(([a], [b]) => inSplitOrder(a, b))
+    .map(([split, members]) => {
+      const slice = sliceOf(members)
+      const coverage = coverageOf(split, slice.scored, slice.images, labels.bySplit.get(split) ?? 0)
+      return { ...slice, ...coverage, generalised: generalisedOf(members) }
+    })
+    .filter(({ scored }) => scored > 0)
+  const under5 = rows.filter(({ size }) => size === 'under-5')
+  const under20 = rows.filter(({ size }) => size !== null && size !== 'over-20')
+  return {
+    dataset: findDataset(db, run.datasetId).name,
+    rule,
+    total: run.total,
+    finished: rows.length,
+    pending: run.total - rows.length,
+    unlabelled: rows.length - overall.scored,
+    ...overall,
+    blame: Object.fromEntries(BLAMES.filter((blame) => blamed.has(blame)).map((at) => [at, blamed.get(at)?.length])),
+    rejections: ended('rejected'),
+    unreadable: ended('unreadable'),
+    errors: ended('error'),
+    ...effortOf(db, run, config, rule),
+    smallTargets: { under5: sliceOf(under5), under20: sliceOf(under20) },
+    splits,
+    meanOverSplits: meanOf(splits.map(({ accuracy }) => accuracy as number)),
+    corrected: correctedScore(db, run.id, rows, rule),
+    generalised: generalisedOf(rows),
+    repeats: repeatsOf(db, run, rule),
+    trainingData: trainingDataOf(config),
+    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(labels.proposed)],
+  }
+}
+
+function labelCounts(db: Database, run: Run): { bySplit: Map<string | null, number>; proposed: number } {
+  const counts = db
+    .prepare<[number, number], { split: string | null; samples: number; proposed: number }>(
+      `SELECT split, count(*) AS samples, count(*) FILTER (WHERE origin = 'model-proposed' AND EXISTS
+         (SELECT 1 FROM results WHERE run_id = ? AND sample_id = samples.id AND iou IS NOT NULL)) AS proposed
+       FROM samples WHERE dataset_id = ? AND truth IS NOT NULL GROUP BY split`,
+    )
+    .all(run.id, run.datasetId)
+  return {
+    bySplit: new Map(counts.map(({ split, samples }) => [split, samples])),
+    proposed: counts.reduce((sum, { proposed }) => sum + proposed, 0),
+  }
+}
+
+/** It gives null unless some sample of the run has no target, or several. */
+function generalisedScorer(
+  db: Database,
+  run: Run,
+  all: readonly ScoredRow[],
+): (rows: readonly ScoredRow[]) => GeneralisedScore | null {
+  if (!all.some(({ truth }) => truth && truth.length !== 1)) return () => null
+  const predictions = predictionsOf(db, run.id)
+  return (rows) =>
+    scoreGeneralised(
+      rows.flatMap(({ id, outcome, truth }) =>
+        truth ? [{ outcome, truth, prediction: predictions.get(id) ?? [] }] : [],
+      ),
+    )
+}
+
+type Effort = Pick<
+  RunScores,
+  'largestCandidateAccuracy' | 'meanCandidates' | 'reasoning' | 'secondsPerSample' | 'modelSecondsPerSample'
+>
+
+function effortOf(db: Database, run: Run, config: Config | null, rule: ScoringRule): Effort {
+  const { candidates, replies, meanSteps, withoutSteps, modelMs } = db
+    .prepare(
+      `SELECT avg(candidates) AS candidates, count(steps) AS replies, avg(steps) AS meanSteps,
+         total(steps = 0) AS withoutSteps, avg(duration_ms) AS modelMs
+       FROM results WHERE run_id = ? AND outcome <> 'pending'`,
+    )
+    .get(run.id) as Record<'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs', number>
+  const hasCandidates = config && config.method !== 'direct'
+  const largest = db
+    .prepare<[number], [string | null, string]>(
+      `SELECT trace -> '$.candidates[0].box', truth FROM traces JOIN samples ON samples.id = sample_id
+       WHERE run_id = ? AND truth IS NOT NULL`,
+    )
+    .raw()
+    .all(run.id)
+    .map(([box, truth]) =>
+      Number(scorePrediction('chosen', box ? [JSON.parse(box)] : [], JSON.parse(truth), rule).correct),
+    )
+  return {
+    largestCandidateAccuracy: hasCandidates ? meanOf(largest) : null,
+    meanCandidates: hasCandidates ? candidates : null,
+    reasoning: replies > 0 ? { replies, meanSteps, withoutSteps } : null,
+    secondsPerSample: run.elapsedMs > 0 ? share(run.elapsedMs / 1000, run.finished) : null,
+    modelSecondsPerSample: config && run.finished > 0 ? modelMs / 1000 : null,
+  }
+}
+
+function trainingDataOf(config: Config | null): string[] {
+  if (!config) return ["These are another system's predictions: what it was trained on is not recorded."]
+  const embedded = weightsNeeded(config).map((id) => {
+    const { role, title, trainingData, seenCoco, seenRefcoco } = entryOf(id)
+    const name = role === 'detector' ? `The detector, ${title},` : title
+    return `${name} was trained on: ${trainingData}. Has seen COCO: ${seenCoco}. Has seen RefCOCO: ${seenRefcoco}.`
+  })
+  const { url, identity } = config.detector
+  const served = new Set([
+    ...(url && config.method !== 'direct' ? [`the detector ${identity ?? `at ${url}`}`] : []),
+    ...rolesInUse(config).flatMap((role) => (config[role].baseUrl ? [config[role].model] : [])),
+  ])
+  return served.size > 0 ? [...embedded, `Training data is not recorded for ${[...served].join(', ')}.`] : embedded
+}

@@ -1,1 +1,90 @@
-export const browseContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import type { Blame, Outcome } from '../core/analysis/score.ts'
+import type { Box, Size } from '../core/geometry/box.ts'
+import { filterSchema, type SampleFilter } from './filter.ts'
+
+/** One sample in the grid. Its expression and truth are the corrected ones where there is a correction. */
+export interface Card {
+  id: number
+  sourceId: string
+  imageId: number
+  hasImage: boolean
+  size: Size | null
+  expression: string
+  truth: Box[] | null
+  /** The source label, where a correction has replaced it. */
+  replacedTruth: Box[] | null
+  corrected: boolean
+  excluded: boolean
+  result: {
+    outcome: Outcome
+    prediction: Box[]
+    iou: number | null
+    correct: boolean | null
+    blame: Blame | null
+  } | null
+  tagIds: number[]
+  reviewed: boolean
+  noted: boolean
+}
+
+export const FACETS = [
+  ...['verdict', 'blame', 'iou', 'cell', 'outcome', 'recalled', 'reasoning'],
+  ...['split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'],
+  ...['tag', 'tagged', 'noted', 'reviewed'],
+] as const
+export type Facet = (typeof FACETS)[number]
+
+export interface Counts {
+  total: number
+  /** With no condition but the dataset and the run. */
+  unfiltered: number
+  /** By value, with the facet's own condition left aside. The values of `iou` are the numbers of its bins. */
+  facets: Record<Facet, Map<string, number>>
+  /** The wrong results that pass the filter, and how many of them are reviewed. */
+  progress: { failures: number; reviewed: number }
+}
+
+/** Sample ids, but for `position`, which counts from 0 and is null for a sample outside the filter. */
+export interface Neighbours {
+  position: number | null
+  total: number
+  previous: number | null
+  next: number | null
+  /** The next unreviewed failure, going round. */
+  nextFailure: number | null
+}
+
+export interface View {
+  id: number
+  name: string
+  datasetId: number
+  filter: SampleFilter
+}
+
+const id = z.number().int()
+const count = z.number().int().min(0)
+
+const listingSchema = z.object({
+  filter: filterSchema,
+  /** Calls with the same text see the same list, so that tagging does not move samples under the user's hands. */
+  visit: z.string().max(100).optional(),
+})
+export type Listing = z.infer<typeof listingSchema>
+
+export const browseContract = {
+  page: oc
+    .input(listingSchema.extend({ offset: count, limit: count.max(500) }))
+    .output(type<{ total: number; cards: Card[] }>()),
+  ids: oc.input(listingSchema.extend({ offset: count.optional(), limit: count.optional() })).output(type<number[]>()),
+  locate: oc.input(listingSchema.extend({ sampleId: id })).output(type<number | null>()),
+  counts: oc.input(z.object({ filter: filterSchema })).output(type<Counts>()),
+  neighbours: oc.input(z.object({ filter: filterSchema, sampleId: id.nullable() })).output(type<Neighbours>()),
+  views: {
+    list: oc.output(type<View[]>()),
+    /** With an id, renames that view or replaces its filter. */
+    save: oc.input(z.object({ id: id.optional(), name: z.string(), filter: filterSchema })).output(type<View>()),
+    delete: oc.input(z.object({ id })),
+  },
+}

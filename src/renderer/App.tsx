@@ -4,6 +4,7 @@ import { type ComponentType, lazy, type ReactNode, Suspense, useState } from 're
 import { RouterProvider } from 'react-aria-components'
 import { Route, Switch, useLocation } from 'wouter'
 import { createQueryClient } from './api.ts'
+import { ReviewHistory } from './features/review/ReviewHistory.tsx'
 import { DropAnywhere } from './features/trace/DropAnywhere.tsx'
 import { routes } from './routes.ts'
 import { Navigation } from './shell/Navigation.tsx'
@@ -37,24 +38,26 @@ export function App(): ReactNode {
       <RouterProvider navigate={(to) => navigate(to)}>
         <Toasts queue={toasts}>
           <Shortcuts>
-            <div className="shell">
-              <Navigation />
-              <main>
-                <PageBoundary path={path}>
-                  <Suspense fallback={<Loading />}>
-                    <Switch>
-                      {Object.entries(PAGES).map(([pattern, Content]) => (
-                        <Route key={pattern} path={pattern}>
-                          <Content />
-                        </Route>
-                      ))}
-                      <Route component={NoSuchPage} />
-                    </Switch>
-                  </Suspense>
-                </PageBoundary>
-              </main>
-            </div>
-            <DropAnywhere />
+            <ReviewHistory>
+              <div className="shell">
+                <Navigation />
+                <main>
+                  <PageBoundary path={path}>
+                    <Suspense fallback={<Loading />}>
+                      <Switch>
+                        {Object.entries(PAGES).map(([pattern, Content]) => (
+                          <Route key={pattern} path={pattern}>
+                            <Content />
+                          </Route>
+                        ))}
+                        <Route component={NoSuchPage} />
+                      </Switch>
+                    </Suspense>
+                  </PageBoundary>
+                </main>
+              </div>
+              <DropAnywhere />
+            </ReviewHistory>
           </Shortcuts>
         </Toasts>
       </RouterProvider>

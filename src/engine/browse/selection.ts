@@ -1,3 +1,4 @@
+import type { Counts, Facet, Neighbours } from '../../contract/browse.ts'
 import type { SampleFilter } from '../../contract/filter.ts'
 import { Column, lowerBound, type Value } from './column.ts'
 import type { ResultColumns } from './result-columns.ts'
@@ -50,6 +51,11 @@ export class Selection {
     return this.#rows.length
   }
 
+  get unfiltered(): number {
+    const { absent } = this.#sources.results
+    return absent.reduce((count, isAbsent) => count - isAbsent, absent.length)
+  }
+
   /** In the filter's order. */
   ids(): Int32Array {
     const keys = this.#sortedKeys()
@@ -59,18 +65,13 @@ export class Selection {
   }
 
   /** A facet's counts leave its own condition aside, so they say what ticking a value would add. */
-  counts(facet: string): Map<string, number> {
+  counts(facet: Facet): Map<string, number> {
     const own = this.#missesByFacet.get(facet)
     return this.#facets[facet]?.count(own ? this.#rowsFailingOnly(own) : this.#rows) ?? new Map()
   }
 
   /** Works from where the sample would sort, since reviewing it may have just taken it out of the filter. */
-  around(sampleId: number | null): {
-    position: number | null
-    previous: number | null
-    next: number | null
-    nextFailure: number | null
-  } {
+  neighboursOf(sampleId: number | null): Neighbours {
     const keys = this.#sortedKeys()
     const row = sampleId === null ? -1 : this.#sources.samples.rowOf(sampleId)
     const index = row < 0 ? 0 : lowerBound(keys, this.#keyOf(row))
@@ -83,11 +84,16 @@ export class Selection {
       const candidate = (keys[at] as number) % ROW_SPAN
       if (verdict.has(candidate, 'wrong') && !reviewed.has(candidate, true)) nextFailure = this.#idAt(at)
     }
-    return { position: isListed ? index : null, previous: this.#idAt(index - 1), next: this.#idAt(after), nextFailure }
+    return {
+      position: isListed ? index : null,
+      total: keys.length,
+      previous: this.#idAt(index - 1),
+      next: this.#idAt(after),
+      nextFailure,
+    }
   }
 
-  /** The wrong results among the rows, and how many of them are reviewed. */
-  progress(): { failures: number; reviewed: number } {
+  progress(): Counts['progress'] {
     const { verdict, reviewed } = this.#sources.results.facets
     const notWrong = verdict.misses(['wrong'])
     const wrong = this.#rows.filter((row) => !notWrong[row])

@@ -14,7 +14,7 @@ export interface Option<Id extends Aria.Key> {
 interface SelectProps<Id extends Aria.Key> extends FieldProps {
   options: readonly Option<Id>[]
   value: Id | null | undefined
-  onChange(value: Id): void
+  onChange(value: NoInfer<Id>): void
   placeholder?: string
   isDisabled?: boolean
 }

@@ -21,6 +21,7 @@ const OVERLAY = '[role=dialog], [role=menu], .popover'
 /** Controls that use some keys themselves. */
 const OWN_KEYS: readonly [selector: string, keys: RegExp][] = [
   ['button, a, summary, input, [role=button], [role=tab]', /^(Enter| )$/],
+  ['[data-arrow-keys]', /^Arrow/],
   ['[type=range], [type=radio], [role=radio], [role=tab], [aria-haspopup=listbox]', /^(Arrow|Home|End|Page)/],
 ]
 
@@ -77,9 +78,16 @@ export function Shortcuts({ children }: { children: ReactNode }): ReactNode {
       event.stopPropagation()
       shortcut.run(name)
     }
+    const leaveField = ({ key, target }: KeyboardEvent): void => {
+      if (key !== 'Escape' || !(target instanceof HTMLElement) || target.ariaExpanded === 'true') return
+      if (target.matches(TEXT_ENTRY) && !target.closest(OVERLAY)) target.blur()
+    }
+    const listening = new AbortController()
     // In the capture phase, since react-aria's controls stop the keys that reach them.
-    window.addEventListener('keydown', onKeyDown, true)
-    return () => window.removeEventListener('keydown', onKeyDown, true)
+    for (const listener of [onKeyDown, leaveField]) {
+      window.addEventListener('keydown', listener, { capture: true, signal: listening.signal })
+    }
+    return () => listening.abort()
   }, [registry])
   return (
     <Registry value={registry}>
@@ -99,7 +107,10 @@ function keysInWords({ keys, display }: Shortcut): string[] {
 }
 
 function ShortcutList({ groups, onClose }: { groups: Group[]; onClose(): void }): ReactNode {
-  const byTitle = Map.groupBy(groups, (group) => group.current.title)
+  const byTitle = Map.groupBy(
+    groups.filter((group) => group.current.shortcuts.length > 0),
+    (group) => group.current.title,
+  )
   return (
     <Dialog title="Keyboard shortcuts" size="large" onClose={onClose}>
       <div className="shortcut-groups">

@@ -1,0 +1,55 @@
+import { LRUCache } from 'lru-cache'
+import { type Card, type Counts, FACETS, type Listing, type Neighbours, type View } from '../../contract/browse.ts'
+import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import type { Database } from '../store/database.ts'
+import { readCards } from './cards.ts'
+import { SampleIndex } from './sample-index.ts'
+import { deleteView, saveView, type ViewToSave } from './views.ts'
+
+type Slice = Listing & { offset?: number | undefined; limit?: number | undefined }
+
+export type BrowseOperations = {
+  page(input: Slice): { total: number; cards: Card[] }
+  ids(input: Slice): number[]
+  locate(input: Listing & { sampleId: number }): number | null
+  counts(input: { filter: SampleFilter }): Counts
+  neighbours(input: { filter: SampleFilter; sampleId: number | null }): Neighbours
+  saveView(view: ViewToSave): View
+  deleteView(id: number): void
+}
+
+const VISITS_KEPT = 16
+
+export function browseOperations(db: Database): BrowseOperations {
+  const index = new SampleIndex(db)
+  const visits = new LRUCache<string, Int32Array>({ max: VISITS_KEPT })
+
+  const listed = ({ filter, visit }: Listing): Int32Array => {
+    const key = `${visit} ${filterToQuery(filter)}`
+    const ids = visits.get(key) ?? index.select(filter).ids()
+    if (visit) visits.set(key, ids)
+    return ids
+  }
+  const sliceOf = (ids: Int32Array, { offset = 0, limit = ids.length }: Slice): number[] =>
+    Array.from(ids.subarray(offset, offset + limit))
+
+  return {
+    page(input) {
+      const ids = listed(input)
+      return { total: ids.length, cards: readCards(db, sliceOf(ids, input), input.filter.run ?? null) }
+    },
+    ids: (input) => sliceOf(listed(input), input),
+    locate(input) {
+      const position = listed(input).indexOf(input.sampleId)
+      return position < 0 ? null : position
+    },
+    counts({ filter }) {
+      const selection = index.select(filter)
+      const facets = Object.fromEntries(FACETS.map((facet) => [facet, selection.counts(facet)])) as Counts['facets']
+      return { total: selection.total, unfiltered: selection.unfiltered, facets, progress: selection.progress() }
+    },
+    neighbours: ({ filter, sampleId }) => index.select(filter).neighboursOf(sampleId),
+    saveView: (view) => saveView(db, view),
+    deleteView: (id) => deleteView(db, id),
+  }
+}

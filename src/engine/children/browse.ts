@@ -1,0 +1,4 @@
+import { browseOperations } from '../browse/operations.ts'
+import { serveWorkspace } from '../process/workspace-child.ts'
+
+serveWorkspace(browseOperations)

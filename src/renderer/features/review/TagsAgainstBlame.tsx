@@ -1,0 +1,107 @@
+import { useQuery } from '@tanstack/react-query'
+import type { CSSProperties, ReactNode } from 'react'
+import { Link } from 'wouter'
+import type { SampleFilter } from '../../../contract/filter.ts'
+import type { TagCount } from '../../../contract/review.ts'
+import { BLAMES } from '../../../core/analysis/score.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { BLAME_TEXT, formatCount, LinkButton, Loaded, Panel, plural, Swatch } from '../../ui/index.ts'
+import { useTags } from './use-tagging.ts'
+import './review.css'
+
+interface ChartColumn {
+  label: string
+  filter: SampleFilter
+  holds(count: TagCount): boolean
+}
+
+const COLUMNS: readonly ChartColumn[] = [
+  ...BLAMES.map((blame) => ({
+    label: BLAME_TEXT[blame].label,
+    filter: { blame: [blame] },
+    holds: (count: TagCount) => count.verdict === 'wrong' && count.blame === blame,
+  })),
+  { label: 'Correct', filter: { verdict: ['correct'] }, holds: ({ verdict }) => verdict === 'correct' },
+  { label: 'Unscored', filter: { verdict: ['unscored', 'pending'] }, holds: ({ verdict }) => verdict === 'unscored' },
+]
+
+export function TagsAgainstBlame({ runId }: { runId: number }): ReactNode {
+  return (
+    <Panel title="Tags against blame" description="What was tagged, by the stage that lost the target">
+      <TagsAgainstBlameChart runId={runId} />
+    </Panel>
+  )
+}
+
+export function TagsAgainstBlameChart({ runId }: { runId: number }): ReactNode {
+  const query = useQuery(orpc.review.againstBlame.queryOptions({ input: { runId } }))
+  return (
+    <Loaded query={query}>
+      {(counts) =>
+        counts.length > 0 ? (
+          <HeatMap runId={runId} counts={counts} />
+        ) : (
+          <div className="row">
+            <p className="muted grow">Nothing is tagged in this run yet. Open a failure and press a digit to tag it.</p>
+            <LinkButton href={routes.browse({ run: runId, verdict: ['wrong'] })}>Review failures</LinkButton>
+          </div>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function HeatMap({ runId, counts }: { runId: number; counts: readonly TagCount[] }): ReactNode {
+  const sum = (some: readonly TagCount[]): number => some.reduce((total, { count }) => total + count, 0)
+  const columns = COLUMNS.filter(({ holds }) => counts.some(holds))
+  const rows = useTags()
+    .map((tag) => ({ tag, own: counts.filter(({ tagId }) => tagId === tag.id) }))
+    .filter(({ own }) => own.length > 0)
+    .sort((a, b) => sum(b.own) - sum(a.own))
+  const most = Math.max(...counts.map(({ count }) => count))
+  return (
+    <div className="heat-map">
+      <table>
+        <thead className="muted small">
+          <tr>
+            <th scope="col">Tag</th>
+            {[...columns, { label: 'All' }].map(({ label }) => (
+              <th key={label} scope="col">
+                {label}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="number">
+          {rows.map(({ tag, own }) => {
+            const cell = (label: string, count: number, filter: SampleFilter, heat: number): ReactNode => (
+              <td key={label} style={{ '--heat': heat } as CSSProperties}>
+                {count > 0 && (
+                  <Link
+                    href={routes.browse({ run: runId, tag: [tag.id], ...filter })}
+                    aria-label={`${tag.name}, ${label}: ${plural(count, 'sample')}`}
+                  >
+                    {formatCount(count)}
+                  </Link>
+                )}
+              </td>
+            )
+            return (
+              <tr key={tag.id}>
+                <th scope="row">
+                  <Swatch colour={tag.colour} /> {tag.name}
+                </th>
+                {columns.map(({ label, filter, holds }) => {
+                  const count = sum(own.filter(holds))
+                  return cell(label, count, filter, count && 0.2 + (0.8 * count) / most)
+                })}
+                {cell('All', sum(own), {}, 0)}
+              </tr>
+            )
+          })}
+        </tbody>
+      </table>
+    </div>
+  )
+}

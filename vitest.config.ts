@@ -1,6 +1,13 @@
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   // The limits only catch hangs: real weights download on first use, and run on small machines.
-  test: { include: ['test/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 1_800_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 600_000,
+    hookTimeout: 1_800_000,
+    // Tests start many children from source; this spares each the stripping of its types.
+    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'node') },
+  },
 })

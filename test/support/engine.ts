@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { createRouterClient } from '@orpc/server'
-import { onTestFinished } from 'vitest'
+import { afterAll, beforeAll, onTestFinished } from 'vitest'
 import { createRouter } from '../../src/engine/api/router.ts'
 import { openWorkspace } from '../../src/engine/open-workspace.ts'
 import { startModelServer } from './model-server.ts'
@@ -19,4 +22,23 @@ export async function cupsEngine(options) {
   const server = await startModelServer()
   onTestFinished(server.close)
   return { ...engine, server, datasetId: await seedCups(engine.context, options) }
+}
+
+/** For a file of many tests: one workspace and its children, with a new server and no runs or calls at each use. */
+export function sharedCupsEngine(options) {
+  let context
+  beforeAll(async () => {
+    context = openWorkspace({ workspace: mkdtempSync(join(tmpdir(), 'groundscope-')) })
+    await seedCups(context, options)
+  })
+  afterAll(async () => {
+    await context.close()
+    rmSync(context.workspace, { recursive: true })
+  })
+  return async () => {
+    context.db.exec('DELETE FROM runs; DELETE FROM calls')
+    const server = await startModelServer()
+    onTestFinished(server.close)
+    return { context, server, api: createRouterClient(createRouter(context)) }
+  }
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
-import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
+import { runImport } from '../../src/engine/datasets/run-import.ts'
 import { createRun } from '../../src/engine/runs/create-run.ts'
 
 export const LEFT_CUP = [20, 40, 280, 360]
@@ -48,7 +48,7 @@ export async function writeCups(folder, { images = 2 } = {}) {
 /** Imports the dataset "cups" into an open workspace, and returns its id. */
 export async function seedCups(context, options) {
   const file = await writeCups(join(context.workspace, 'cups'), options)
-  return (await importDataset({ workspace: context.workspace, paths: [file], name: 'cups' })).datasetId
+  return (await runImport({ workspace: context.workspace, paths: [file], name: 'cups' }, () => {})).datasetId
 }
 
 /** Makes a run to its end or its pause, and returns its id. */

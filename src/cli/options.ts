@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
-import { patchFromAssignment } from '../core/agent/patch-settings.ts'
+import { patchFromAssignments } from '../core/agent/patch-settings.ts'
 import { CHAT_ROLES } from '../core/agent/settings.ts'
 import { InputError, messageOf } from '../core/errors.ts'
 
@@ -40,6 +40,6 @@ export function patchesOf({ config, set = [], concurrency }: ConfigOptions): unk
   return [
     ...(config === undefined ? [] : [readConfig(config)]),
     ...(concurrency === undefined ? [] : ['detector', ...CHAT_ROLES].map((role) => ({ [role]: { concurrency } }))),
-    ...set.map(patchFromAssignment),
+    patchFromAssignments(set),
   ]
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts'
-import { CHAT_ROLES, parseSettings, type RoleSettings, type Settings } from './settings.ts'
+import { CHAT_ROLES, type ChatRole, parseSettings, type RoleSettings, type Settings } from './settings.ts'
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -16,29 +16,44 @@ export function sameServer(a: string | null | undefined, b: string | null | unde
   return (a ?? '').replace(/\/+$/, '') === (b ?? '').replace(/\/+$/, '')
 }
 
-/** What a role hands on to `next`. A key, an identity, prices and vendor fields belong to one server, and stay with it. */
-export function inheritable(role: RoleSettings, next: { baseUrl?: unknown }): RoleSettings {
-  if (next.baseUrl === undefined || sameServer(role.baseUrl, `${next.baseUrl ?? ''}`)) return role
-  const { apiKeyEnv, identity, price, parameters, model, ...portable } = role
+/** What a role hands on to `next`. A key, an identity and vendor fields stay with their server, and a price with its model. */
+export function inheritable(role: RoleSettings, next: { baseUrl?: unknown; model?: unknown }): RoleSettings {
+  const { price, ...unpriced } = role
+  if (next.baseUrl === undefined || sameServer(role.baseUrl, `${next.baseUrl ?? ''}`)) {
+    return next.model === undefined || next.model === role.model ? role : unpriced
+  }
+  const { apiKeyEnv, identity, parameters, model, ...portable } = unpriced
   return next.baseUrl === null || !role.baseUrl || model === undefined ? portable : { ...portable, model }
 }
 
-/** Lays patches over settings, later ones on top, and checks the outcome. */
-export function patchSettings(base: Settings | null, ...patches: unknown[]): Settings {
-  const patch = patches.reduce(overlay, {})
+function applyPatch(base: Settings, patch: unknown): Settings {
   if (!isRecord(patch)) throw new InputError('The config is not valid. It must be a JSON object.')
-  const start = { ...(base ?? parseSettings({})) }
-  for (const role of CHAT_ROLES) {
-    const next = patch[role]
-    if (isRecord(next)) start[role] = inheritable(start[role], next)
+  const patchOf = (role: ChatRole): Record<string, unknown> => (isRecord(patch[role]) ? patch[role] : {})
+  const start = { ...base }
+  for (const role of CHAT_ROLES) start[role] = inheritable(base[role], patchOf(role))
+  if (base.selector.baseUrl === undefined) {
+    // Such a selector is on the reasoner's server, and moves when either of them does.
+    const next = { baseUrl: patchOf('reasoner').baseUrl, ...patchOf('selector') }
+    const { baseUrl, ...kept } = inheritable({ ...base.selector, baseUrl: base.reasoner.baseUrl }, next)
+    start.selector = kept
   }
   return parseSettings(overlay(start, patch))
 }
 
+/** Lays patches over settings, one after another, and checks the outcome. */
+export function patchSettings(base: Settings | null, ...patches: unknown[]): Settings {
+  return patches.reduce<Settings>(applyPatch, base ?? parseSettings({}))
+}
+
 const TEXT_KEY = /^prompts\.|\.(model|identity|apiKeyEnv)$/
 
+/** One patch from all of them, so that their order does not matter. */
+export function patchFromAssignments(assignments: string[]): unknown {
+  return assignments.map(patchFromAssignment).reduce(overlay, {})
+}
+
 /** `a.b=1` becomes `{a: {b: 1}}`. The value is JSON where it parses as such, else text. */
-export function patchFromAssignment(assignment: string): unknown {
+function patchFromAssignment(assignment: string): unknown {
   const [, path, text] = /^([\w.]+)=(.*)$/s.exec(assignment) ?? []
   if (path === undefined || text === undefined)
     throw new InputError('--set takes key.path=value, such as method=paper.')

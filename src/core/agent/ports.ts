@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
+import type { EncodedMask } from '../geometry/mask.ts'
 
 /** What a vision model is shown. With the sample's image, this is enough to draw the same pixels again. */
 export const viewSchema = z.discriminatedUnion('kind', [
@@ -74,6 +75,7 @@ export interface Models {
   /** `logits[phrase][box]`: the best logit for the phrase among detector boxes that overlap that box by over `minOverlap`. */
   scoreBoxes(phrases: string[], boxes: Box[], minOverlap: number): Promise<Spending & { logits: number[][] }>
   check(request: CheckRequest): Promise<CheckReply>
+  segment(box: Box): Promise<Spending & { mask: EncodedMask }>
   captioner: ChatModel
   reasoner: ChatModel
   selector: ChatModel

@@ -5,6 +5,7 @@ import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 import { METHODS } from './trace.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
+export const SEGMENTER = 'sam-vit-base'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
 
@@ -121,6 +122,8 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   direct: z.strictObject({ box: z.enum(BOX_CONVENTIONS).default('0-1000:xyxy') }).prefault({}),
+  /** Stage 7: SAM turns each chosen box into a mask. */
+  masks: z.boolean().default(false),
   oracle: z.enum(['query', 'query+']).nullable().default(null),
   /** Runs that differ in this number share no chat call. */
   repeat: z.number().int().min(0).max(1000).default(0),

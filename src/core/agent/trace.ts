@@ -13,6 +13,7 @@ export const STAGES = [
   'rank',
   'check',
   'select',
+  'segment',
 ] as const
 export type Stage = (typeof STAGES)[number]
 
@@ -54,7 +55,7 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
   stage: z.enum(STAGES),
-  role: z.enum(['detector', 'captioner', 'reasoner', 'selector']),
+  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'segmenter']),
   candidate: z.number().int().optional(),
   view: viewSchema.optional(),
   prompt: z.string(),
@@ -95,6 +96,8 @@ export const traceSchema = z.object({
   candidates: z.array(candidateSchema),
   selection: selectionSchema.nullable(),
   prediction: z.array(boxSchema),
+  /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
+  masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
   calls: z.array(callSchema),
   notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })),
   error: z.object({ stage: z.enum(STAGES), message: z.string() }).nullable(),

@@ -8,13 +8,13 @@ import type {
   Spending,
   View,
 } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { area, type Box, clip, iou } from '../../core/geometry/box.ts'
 import type { Stop } from '../chat/line.ts'
 import { ChildCrashError } from '../process/child.ts'
 import type { Services } from '../services.ts'
-import type { Effort } from '../vision/calls.ts'
+import type { Effort, SegmentResult } from '../vision/calls.ts'
 import type { PictureFacts } from '../vision/pictures.ts'
 import { identityOf } from '../weights/catalogue.ts'
 
@@ -112,6 +112,18 @@ export function planCheck(session: Session, picture: InspectedPicture, request: 
   return {
     content: { model: identityOf(EMBEDDED_CHAT_MODEL), check: request, image: picture.hash },
     make: () => embedded(session, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
+  }
+}
+
+export function planSegment(
+  session: Session,
+  picture: InspectedPicture,
+  box: Box,
+): PlannedCall<Spending & SegmentResult> {
+  const call = { model: { id: SEGMENTER, device: session.config.device }, picture, box }
+  return {
+    content: { model: identityOf(SEGMENTER), box, image: picture.hash },
+    make: () => embedded(session, SEGMENTER, () => session.services.vision.segment(call)),
   }
 }
 

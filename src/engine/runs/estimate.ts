@@ -19,6 +19,7 @@ import {
   planCheck,
   planDetect,
   planScoreBoxes,
+  planSegment,
   type Session,
 } from './calls.ts'
 import { planRun } from './create-run.ts'
@@ -106,6 +107,8 @@ class Rehearsal {
             ASSUMED.embeddedImageTokens +
             (request.question + request.describePrompt).length / ASSUMED.charactersPerToken,
         }),
+      segment: async (box) =>
+        this.#answer('segmenter', planSegment(session, picture, box), { mask: { size: [height, width], counts: '' } }),
       captioner: chat('captioner'),
       reasoner: chat('reasoner'),
       selector: chat('selector'),

@@ -1,6 +1,6 @@
 import { type Config, rolesInUse } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import type { Services } from '../services.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
@@ -12,6 +12,7 @@ import {
   planCheck,
   planDetect,
   planScoreBoxes,
+  planSegment,
   restarting,
   type Session,
 } from './calls.ts'
@@ -22,6 +23,7 @@ export function weightsNeeded(config: Config): string[] {
   return [
     ...(config.method === 'direct' || config.detector.url ? [] : [config.detector.model]),
     ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [EMBEDDED_CHAT_MODEL] : []),
+    ...(config.masks ? [SEGMENTER] : []),
   ]
 }
 
@@ -74,6 +76,7 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     scoreBoxes: (phrases, boxes, minOverlap) =>
       call('detector', (image) => planScoreBoxes(session, image, phrases, boxes, minOverlap)),
     check: (request) => call('captioner', (image) => planCheck(session, image, request)),
+    segment: (box) => call('segmenter', (image) => planSegment(session, image, box)),
     captioner: chat('captioner'),
     reasoner: chat('reasoner'),
     selector: chat('selector'),

@@ -1,7 +1,8 @@
 import type { Trace } from '../../core/agent/trace.ts'
-import { type Outcome, outcomeOf, scoreResult } from '../../core/analysis/score.ts'
+import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/analysis/score.ts'
 import { sumTallies, usageOf } from '../../core/analysis/usage.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
 import type { Database } from './database.ts'
 import { loadSample } from './samples.ts'
 
@@ -16,10 +17,33 @@ export function resultOf(trace: Trace): Result {
   return { outcome: outcomeOf(trace), prediction: trace.prediction, trace }
 }
 
-function scoreColumns(result: Result, truth: Box[] | null): unknown[] {
-  if (!truth) return [null, null, null, null]
+const SCORE_COLUMNS = 'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?'
+
+function scoreColumns(db: Database, sampleId: number, result: Result): unknown[] {
+  const { truth } = loadSample(db, sampleId)
+  if (!truth) return Array(6).fill(null)
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
-  return [iou, Number(correct), blame, recalled === null ? null : Number(recalled)]
+  const { trace } = result
+  const largest = trace && trace.method !== 'direct' ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
+  const largestIou = largest && scorePrediction('chosen', largest, truth).iou
+  return [
+    iou,
+    Number(correct),
+    blame,
+    recalled === null ? null : Number(recalled),
+    largestIou,
+    scoreMasks(db, sampleId, trace),
+  ]
+}
+
+function scoreMasks(db: Database, sampleId: number, trace: Trace | null): number | null {
+  if (!trace?.masks) return null
+  const truth = db
+    .prepare<[number], string>('SELECT segmentation FROM segmentations WHERE sample_id = ?')
+    .pluck()
+    .get(sampleId)
+  if (!truth) return null
+  return trace.image ? maskIou(trace.masks.map(decodeMask), toMask(JSON.parse(truth), trace.image)) : 0
 }
 
 /** Scores a result of the run's, and commits it together with its trace. */
@@ -31,10 +55,10 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
   const steps = trace?.method === 'paper' ? trace.selection?.steps.length : undefined
   db.transaction(() => {
     db.prepare(
-      `UPDATE results SET iou = ?, correct = ?, blame = ?, recalled = ?, outcome = ?, prediction = ?, candidates = ?,
+      `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?,
          steps = ?, prompt_tokens = ?, completion_tokens = ?, duration_ms = ?, usage = ? WHERE run_id = ? AND sample_id = ?`,
     ).run(
-      ...scoreColumns(result, loadSample(db, sampleId).truth),
+      ...scoreColumns(db, sampleId, result),
       ...[
         outcome,
         JSON.stringify(prediction),
@@ -73,8 +97,10 @@ export function rescoreSample(db: Database, sampleId: number): void {
     .pluck()
     .all(sampleId)
   for (const runId of runIds) {
-    db.prepare(
-      'UPDATE results SET iou = ?, correct = ?, blame = ?, recalled = ? WHERE run_id = ? AND sample_id = ?',
-    ).run(...scoreColumns(loadResult(db, runId, sampleId) as Result, loadSample(db, sampleId).truth), runId, sampleId)
+    db.prepare(`UPDATE results SET ${SCORE_COLUMNS} WHERE run_id = ? AND sample_id = ?`).run(
+      ...scoreColumns(db, sampleId, loadResult(db, runId, sampleId) as Result),
+      runId,
+      sampleId,
+    )
   }
 }

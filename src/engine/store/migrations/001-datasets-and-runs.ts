@@ -77,6 +77,8 @@ CREATE TABLE results (
   correct INTEGER,
   blame TEXT,
   recalled INTEGER, -- also null for a method without candidates
+  largest_iou REAL, -- had the largest candidate been chosen
+  mask_iou REAL, -- null unless the run makes masks and the sample has a true one
   candidates INTEGER NOT NULL DEFAULT 0,
   steps INTEGER, -- reasoning steps; null when no selector was asked
   prompt_tokens INTEGER NOT NULL DEFAULT 0, -- these three count cached calls too

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest'
+import { resolveConfig, warningsOf } from '../../src/core/agent/config.ts'
+import { patchFromAssignments, patchSettings } from '../../src/core/agent/patch-settings.ts'
+import { InputError } from '../../src/core/errors.ts'
+
+const configOf = (...patches) => resolveConfig(patchSettings(null, ...patches))
+const reasoner = { baseUrl: 'https://one.example/v1', model: 'big', apiKeyEnv: 'ONE_KEY', temperature: 0.2 }
+
+test('the method is evidence until a server is named', () => {
+  expect(configOf().method).toBe('evidence')
+  expect(configOf({ selector: reasoner }).method).toBe('paper')
+  expect(configOf({ selector: reasoner, method: 'evidence' }).method).toBe('evidence')
+})
+
+test('the selector inherits field by field', () => {
+  expect(configOf({ reasoner, selector: { model: 'small' } }).selector).toEqual({ ...reasoner, model: 'small' })
+})
+
+test('a key never follows a role to another server', () => {
+  const elsewhere = { baseUrl: 'https://two.example/v1' }
+  const moved = { ...elsewhere, model: 'big', temperature: 0.2 }
+  expect(configOf({ reasoner, selector: elsewhere }).selector).toEqual(moved)
+  expect(patchSettings(patchSettings(null, { reasoner }), { reasoner: elsewhere }).reasoner).toEqual(moved)
+  expect(patchSettings(null, { reasoner }, { reasoner: elsewhere }).reasoner).toEqual(moved)
+  const inherited = patchSettings(null, { reasoner, selector: { apiKeyEnv: 'OTHER_KEY' } })
+  expect(resolveConfig(patchSettings(inherited, { reasoner: elsewhere })).selector.apiKeyEnv).toBeUndefined()
+})
+
+test('a price stays with its model', () => {
+  const priced = { ...reasoner, price: { input: 1, output: 2 } }
+  expect(configOf({ reasoner: priced }).selector.price).toEqual(priced.price)
+  expect(configOf({ reasoner: priced }, { selector: { model: 'small' } }).selector.price).toBeUndefined()
+})
+
+test('assignments in any order make one role', () => {
+  const assignments = [
+    'selector.apiKeyEnv=KEY',
+    'selector.model=7',
+    'selector.baseUrl=http://localhost:1/v1',
+    'filter.minArea=0.1',
+  ]
+  expect(configOf(patchFromAssignments(assignments))).toMatchObject({
+    selector: { apiKeyEnv: 'KEY', model: '7' },
+    filter: { minArea: 0.1, primary: 10 },
+  })
+})
+
+test.each([
+  [{ selecter: {} }, /selecter/],
+  [{ filter: { minArea: 2.5 } }, /filter\.minArea/],
+  [{ selector: { model: 'gpt' } }, /selector\.baseUrl/],
+  [{ reasoner: { baseUrl: 'http://localhost:1' } }, /reasoner\.model/],
+  [{ reasoner: { ...reasoner, apiKeyEnv: 'sk-123' } }, /not the key itself/],
+  [{ reasoner: { ...reasoner, baseUrl: 'https://me:secret@one.example' } }, /no password/],
+  [{ detector: { model: 'nope' } }, /owlvit-base-patch32/],
+  [{ prompts: { caption: 'Find {query}' } }, /prompts\.caption: unknown placeholder/],
+  [{ oracle: 'query' }, /method=paper/],
+  [{ reasoner, limits: { cost: 1 } }, /reasoner\.price/],
+  [[], /JSON object/],
+  [patchFromAssignments(['__proto__.polluted=1']), /__proto__/],
+])('%j is refused', (patch, message) => {
+  expect(() => configOf(patch)).toThrow(message)
+  expect(() => configOf(patch)).toThrow(InputError)
+})
+
+test("the paper's method on the embedded model comes with a warning", () => {
+  expect(warningsOf(configOf({ method: 'paper' }))).toEqual([expect.stringMatching(/too small.*Connect a real LLM/)])
+  expect(warningsOf(configOf({ reasoner, captioner: reasoner }))).toEqual([])
+  expect(warningsOf(configOf())).toEqual([])
+})

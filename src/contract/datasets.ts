@@ -1,1 +1,130 @@
-export const datasetsContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import type { Box, Size } from '../core/geometry/box.ts'
+import { BOX_CONVENTIONS } from '../core/geometry/box-text.ts'
+import {
+  BENCHMARKS,
+  DATASET_FORMATS,
+  type DatasetFormat,
+  PREDICTION_FORMATS,
+  type PredictionFormat,
+} from './data-formats.ts'
+
+export interface DatasetCounts {
+  samples: number
+  images: number
+  missingImages: number
+  splits: { name: string; samples: number }[]
+  warnings: string[]
+}
+
+export interface DatasetSummary extends DatasetCounts {
+  id: number
+  name: string
+  fingerprint: string
+}
+
+export interface DatasetPreview extends DatasetCounts {
+  formats: DatasetFormat[]
+  examples: { image: string; expression: string; truth: Box[] | null; size: Size | null; jpegBase64: string | null }[]
+}
+
+/** The counts are those of the whole dataset after the import. */
+export interface ImportedDataset extends DatasetCounts {
+  datasetId: number
+  name: string
+  added: number
+  updated: number
+}
+
+export interface FetchedDataset extends ImportedDataset {
+  failedDownloads: number
+}
+
+export interface FetchPlan {
+  splits: string[]
+  samples: number
+  maxImages: number
+  estimatedBytes: number
+  annotationsUrl: string
+  imagesUrl: string
+  licences: string[]
+}
+
+export interface ImportedRun {
+  runId: number
+  name: string
+  datasetId: number
+  dataset: string
+  /** Results in the run. */
+  total: number
+  correct: number
+  /** Of the labelled results; null when there are none. */
+  accuracy: number | null
+  warnings: string[]
+}
+
+export interface ImportedPredictions extends ImportedRun {
+  format: PredictionFormat
+  unmatched: number
+  /** Where the first hundred of them stand in the file. */
+  unmatchedRows: string[]
+}
+
+export interface Progress {
+  step: string
+  done: number
+  total: number
+}
+
+/** Work that goes on in the engine while the screen shows something else. */
+export interface Job {
+  id: number
+  title: string
+  progress: Progress | null
+  result: DatasetSummary | ImportedDataset | ImportedRun | null
+  error: string | null
+}
+
+const path = z.string().trim().min(1, 'Give a path')
+const name = z.string().trim().min(1, 'Give a name')
+const datasetId = z.number().int()
+const source = z.object({
+  paths: z.array(path).min(1),
+  images: path.optional(),
+  format: z.enum(DATASET_FORMATS).optional(),
+})
+const fetchChoice = z.object({
+  benchmark: z.enum(BENCHMARKS),
+  splits: z.array(z.string()),
+  limit: z.number().int().positive().optional(),
+})
+const job = type<{ jobId: number }>()
+
+export const datasetsContract = {
+  list: oc.output(type<DatasetSummary[]>()),
+  preview: oc.input(source).output(type<DatasetPreview>()),
+  import: oc.input(source.extend({ name })).output(job),
+  linkImages: oc.input(z.object({ datasetId, images: path })).output(job),
+  planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
+  fetch: oc.input(fetchChoice.extend({ name })).output(job),
+  importPredictions: oc
+    .input(
+      z.object({
+        path,
+        datasetId,
+        name,
+        format: z.enum(PREDICTION_FORMATS).optional(),
+        box: z.enum(BOX_CONVENTIONS).optional(),
+        split: z.string().optional(),
+      }),
+    )
+    .output(job),
+  importRun: oc
+    .input(z.object({ path, name: name.optional(), dataset: name.optional(), images: path.optional() }))
+    .output(job),
+  jobs: oc.output(type<Job[]>()),
+  /** Cancels the job if it is still going. */
+  dismissJob: oc.input(z.object({ jobId: z.number().int() })).output(type<void>()),
+  delete: oc.input(z.object({ datasetId })).output(type<void>()),
+}

@@ -1,5 +1,91 @@
-import { Command } from 'commander'
+import { createReadStream, createWriteStream } from 'node:fs'
+import { resolve } from 'node:path'
+import { createInterface } from 'node:readline'
+import { pipeline } from 'node:stream/promises'
+import { Command, Option } from 'commander'
+import { EXPORT_ENDINGS, EXPORT_FORMATS, type ExportFormat } from '../../contract/data-formats.ts'
+import { InputError, messageOf } from '../../core/errors.ts'
+import { counted } from '../../engine/datasets/wording.ts'
+import { type Selection, selectForExport } from '../../engine/exports/select.ts'
+import { withExport } from '../../engine/exports/with-export.ts'
+import { action, warn } from '../action.ts'
+import { withSteps } from '../data-output.ts'
+
+interface Options extends Omit<Selection, 'run'> {
+  format?: ExportFormat
+  out?: string
+  traces?: boolean
+  withImages?: boolean
+}
 
 export function exportCommand(): Command {
   return new Command('export')
+    .description('write a run, a dataset or a filtered view of one to stdout or a file')
+    .argument('[run]', "the run's name; or give --dataset")
+    .addOption(new Option('--format <format>', 'default: by the ending of --out, else jsonl').choices(EXPORT_FORMATS))
+    .option('--out <file>', 'write here, not to stdout')
+    .option('--dataset <name>', 'export a dataset, with no run')
+    .option('--split <split>', 'only this split')
+    .option('--view <name>', 'only the samples of a saved view')
+    .option('--filter <query>', 'as in the address of the grid, such as "verdict=wrong&blame=wrong-pick"')
+    .option('--sample <id>', 'only this sample; png needs it')
+    .option('--traces', 'with jsonl: add each trace')
+    .option('--with-images', 'with bundle: add the image files')
+    .action(
+      action<Options>(async ({ context: { db, workspace }, args: [run], options }) => {
+        const { out, traces, withImages } = options
+        const format = options.format ?? formatOf(out)
+        checkOptions(format, options)
+        const job = {
+          ...selectForExport(db, { ...options, run }),
+          workspace,
+          format,
+          traces,
+          withImages,
+          forFile: !!out,
+        }
+        const { samples, bytes, warnings } = await withSteps((onProgress) =>
+          withExport({ ...job, onProgress }, async (written) => {
+            await deliver(written.path, out, options.json === true && format !== 'coco')
+            return written
+          }),
+        )
+        warnings.forEach(warn)
+        if (!out) return undefined
+        const json = { out: resolve(out), format, samples, bytes, warnings }
+        return { json, text: `Wrote ${out}, from ${counted(samples, 'sample')}.` }
+      }),
+    )
+}
+
+function formatOf(out = ''): ExportFormat {
+  const name = out.toLowerCase()
+  return EXPORT_FORMATS.findLast((format) => name.endsWith(EXPORT_ENDINGS[format])) ?? 'jsonl'
+}
+
+function checkOptions(format: ExportFormat, { out, json, traces, withImages }: Options & { json?: boolean }): void {
+  const isBinary = format === 'png' || format === 'bundle'
+  if (!out && json && (isBinary || format === 'csv')) throw new InputError(`With --json, ${format} needs --out.`)
+  if (!out && isBinary && process.stdout.isTTY)
+    throw new InputError(`${format} is not text. Give --out, or redirect it.`)
+  if (traces && format !== 'jsonl' && format !== 'bundle') throw new InputError('--traces goes with --format jsonl.')
+  if (withImages && format !== 'bundle') throw new InputError('--with-images goes with --format bundle.')
+}
+
+/** `--json` promises one JSON value on stdout, so there the lines become a list. */
+async function deliver(path: string, out: string | undefined, asList: boolean): Promise<void> {
+  if (!out) return pipeline(asList ? listOfLines(path) : createReadStream(path), process.stdout, { end: false })
+  await pipeline(createReadStream(path), createWriteStream(out)).catch((error) => {
+    throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
+  })
+}
+
+async function* listOfLines(path: string): AsyncGenerator<string> {
+  let separator = '\n'
+  yield '['
+  for await (const line of createInterface({ input: createReadStream(path) })) {
+    yield separator + line
+    separator = ',\n'
+  }
+  yield '\n]\n'
 }

@@ -1,5 +1,62 @@
-import { Command } from 'commander'
+import { createInterface } from 'node:readline/promises'
+import { Argument, Command } from 'commander'
+import { BENCHMARKS, type Benchmark } from '../../contract/data-formats.ts'
+import type { FetchPlan } from '../../contract/datasets.ts'
+import { counted, grouped } from '../../engine/datasets/wording.ts'
+import { fetchRefCoco } from '../../engine/fetch/fetch-refcoco.ts'
+import { planFetch } from '../../engine/fetch/sources.ts'
+import { action } from '../action.ts'
+import { datasetOutput, withSteps } from '../data-output.ts'
+import { wholeNumber } from '../options.ts'
+
+interface Options {
+  split?: string[]
+  limit?: number
+  name?: string
+  yes?: boolean
+  dryRun?: boolean
+}
 
 export function fetchCommand(): Command {
   return new Command('fetch')
+    .description('download RefCOCO annotations and the images that they need, and import them')
+    .addArgument(new Argument('<benchmark>').choices(BENCHMARKS))
+    .option(
+      '--split <split>',
+      'val, testA, testB or test; repeatable (default: all)',
+      (split: string, earlier: string[] = []) => [...earlier, split],
+    )
+    .option('--limit <n>', 'only the first n samples of each split', wholeNumber(1))
+    .option('--name <name>', "the dataset's name (default: the benchmark's)")
+    .option('--yes', 'do not ask before downloading')
+    .option('--dry-run', 'only show the size, the sources and the licence')
+    .action(
+      action<Options>(async ({ context: { workspace }, args, options }) => {
+        const choice = { benchmark: args[0] as Benchmark, splits: options.split ?? [], limit: options.limit }
+        const plan = planFetch(choice)
+        if (options.dryRun) return { json: plan, text: describe(plan) }
+        console.error(describe(plan))
+        if (!options.yes && process.stdin.isTTY && !(await agrees())) throw new Error('Nothing was downloaded.')
+        const fetched = await withSteps((report) => fetchRefCoco({ ...choice, workspace, name: options.name }, report))
+        return { ...datasetOutput(fetched), failed: fetched.failedDownloads > 0 }
+      }),
+    )
+}
+
+function describe(plan: FetchPlan): string {
+  return [
+    `${plan.splits.join(', ')}: ${counted(plan.samples, 'sample')} and at most ${counted(plan.maxImages, 'image')}, about ${grouped(Math.ceil(plan.estimatedBytes / 1e6))} MB.`,
+    `Annotations from ${plan.annotationsUrl}`,
+    `Images from ${plan.imagesUrl}`,
+    ...plan.licences,
+  ].join('\n')
+}
+
+async function agrees(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  try {
+    return /^(y(es)?)?$/i.test((await terminal.question('Download? [Y/n] ')).trim())
+  } finally {
+    terminal.close()
+  }
 }

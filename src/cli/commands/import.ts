@@ -1,5 +1,110 @@
-import { Command } from 'commander'
+import { Command, Option } from 'commander'
+import {
+  DATASET_FORMATS,
+  type DatasetFormat,
+  PREDICTION_FORMATS,
+  type PredictionFormat,
+} from '../../contract/data-formats.ts'
+import type { ImportedRun } from '../../contract/datasets.ts'
+import { type BoxConvention, parseBoxConvention } from '../../core/geometry/box-text.ts'
+import { inDataChild } from '../../engine/datasets/data-child.ts'
+import { importDataset } from '../../engine/datasets/import-dataset.ts'
+import { counted, grouped } from '../../engine/datasets/wording.ts'
+import { action, type Output, warn } from '../action.ts'
+import { datasetOutput, withSteps } from '../data-output.ts'
 
 export function importCommand(): Command {
   return new Command('import')
+    .description("import a dataset, its images, another system's predictions or a colleague's run")
+    .addCommand(datasetCommand())
+    .addCommand(imagesCommand())
+    .addCommand(predictionsCommand())
+    .addCommand(sharedRunCommand())
+}
+
+function datasetCommand(): Command {
+  return new Command('dataset')
+    .description('import annotations; a name that exists is updated by sample id')
+    .argument('<path...>', 'files, or folders that hold them')
+    .requiredOption('--name <name>', "the dataset's name")
+    .option('--images <dir>', 'a folder to search for the images (default: beside the annotations)')
+    .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(DATASET_FORMATS))
+    .action(
+      action<{ name: string; images?: string; format?: DatasetFormat }>(
+        async ({ context: { workspace }, args, options }) => {
+          const { name, images, format } = options
+          return datasetOutput(
+            await withSteps((report) => importDataset({ workspace, paths: args, name, images, format }, report)),
+          )
+        },
+      ),
+    )
+}
+
+function imagesCommand(): Command {
+  return new Command('images')
+    .description('link a folder of images to a dataset')
+    .argument('<dir>', 'the folder; its subfolders are searched too')
+    .requiredOption('--dataset <name>', 'the dataset')
+    .action(
+      action<{ dataset: string }>(async ({ context: { workspace }, args: [images = ''], options: { dataset } }) =>
+        datasetOutput(await withSteps((report) => inDataChild('linkImages', { workspace, dataset, images }, report))),
+      ),
+    )
+}
+
+interface PredictionOptions {
+  dataset: string
+  name: string
+  box?: BoxConvention
+  format?: PredictionFormat
+  split?: string
+}
+
+function predictionsCommand(): Command {
+  return new Command('predictions')
+    .description("make a run of another system's answers")
+    .argument('<file>', "Groundscope's JSONL, or the output of lmms-eval, InternVL or VLM-R1")
+    .requiredOption('--dataset <name>', 'the dataset that was answered')
+    .requiredOption('--name <run>', "the new run's name")
+    .option(
+      '--box <convention>',
+      'how to read boxes in text: pixels, 0-1 or 0-1000, a colon, then xyxy, xywh or yxyx',
+      parseBoxConvention,
+    )
+    .addOption(new Option('--format <format>', 'recognised from the file unless given').choices(PREDICTION_FORMATS))
+    .option('--split <split>', 'match rows in this split only')
+    .action(
+      action<PredictionOptions>(async ({ context: { workspace }, args: [path = ''], options }) => {
+        const { dataset, name, box, format, split } = options
+        const request = { workspace, path, dataset, name, box, format, split }
+        return runOutput(await withSteps((report) => inDataChild('importPredictions', request, report)))
+      }),
+    )
+}
+
+function sharedRunCommand(): Command {
+  return new Command('run')
+    .description('import a run, with its traces and tags, from "export --format bundle"')
+    .argument('<file>', 'a .groundscope file')
+    .option('--name <run>', "the run's name here (default: its own)")
+    .option('--dataset <name>', 'the dataset to put it in (default: the same one here, else a new one)')
+    .option('--images <dir>', 'a folder to search for the images')
+    .action(
+      action<{ name?: string; dataset?: string; images?: string }>(
+        async ({ context: { workspace }, args: [path = ''], options }) => {
+          const request = { workspace, path, name: options.name, dataset: options.dataset, images: options.images }
+          return runOutput(await withSteps((report) => inDataChild('importRun', request, report)))
+        },
+      ),
+    )
+}
+
+function runOutput(run: ImportedRun): Output {
+  run.warnings.forEach(warn)
+  const score =
+    run.accuracy === null
+      ? ''
+      : `, ${grouped(run.correct)} correct (${(run.accuracy * 100).toFixed(1)}% at IoU above 0.5)`
+  return { json: run, text: `${run.name} on ${run.dataset}: ${counted(run.total, 'result')}${score}.` }
 }

@@ -1,3 +1,4 @@
+import { InputError } from '../errors.ts'
 import type { Box, Size } from './box.ts'
 
 const SCALES = ['pixels', '0-1', '0-1000'] as const
@@ -10,6 +11,18 @@ export const BOX_CONVENTIONS: BoxConvention[] = SCALES.flatMap((scale) =>
   ORDERS.map((order) => `${scale}:${order}` as const),
 )
 
+/** As typed: either order, and any separator. Neither half has a default, since a default would be a guess. */
+export function parseBoxConvention(text: string): BoxConvention {
+  const order = ORDERS.find((known) => text.toLowerCase().includes(known))
+  const scale = text
+    .toLowerCase()
+    .replace(order ?? '', '')
+    .replace(/^[\s:,/_-]+|[\s:,/_-]+$/g, '')
+  const convention = BOX_CONVENTIONS.find((known) => known === `${scale}:${order}`)
+  if (convention) return convention
+  throw new InputError(`"${text}" is no box convention. Choose from ${BOX_CONVENTIONS.join(', ')}.`)
+}
+
 export function boxFromNumbers(numbers: readonly number[], convention: BoxConvention, image: Size): Box {
   const [a = 0, b = 0, c = 0, d = 0] = numbers
   const [scale, order] = convention.split(':')
@@ -20,12 +33,33 @@ export function boxFromNumbers(numbers: readonly number[], convention: BoxConven
   return { x1: x1 * across, y1: y1 * down, x2: x2 * across, y2: y2 * down }
 }
 
-const NUMBER = String.raw`(-?(?:\d{1,9}(?:\.\d{1,20})?|\.\d{1,20}))`
-const GAP = String.raw`[\s,;()[\]<>{}]{1,12}`
-const FOUR_NUMBERS = new RegExp(String.raw`(?<![\w.])${[NUMBER, NUMBER, NUMBER, NUMBER].join(GAP)}`, 'g')
+const NUMBER = String.raw`-?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:e-?\d{1,2})?`
+const GAP = String.raw`[\s,;]{1,40}`
+const enclosed = (count: number): string =>
+  String.raw`[[(<{]\s{0,40}${Array(count).fill(`(${NUMBER})`).join(GAP)}[\s,]{0,40}[\])>}]`
 
-/** The last four numbers in a row, since a model that corrects itself does so at the end. */
+/** From the plainest to the loosest, so that a number in the prose never joins a box in brackets. */
+const BOX_PATTERNS = [
+  enclosed(4),
+  [enclosed(2), enclosed(2)].join(String.raw`[\s,;-]{0,40}(?:to |and )?`),
+  Array(4).fill(`<(?:loc_?)?(${NUMBER})>`).join(String.raw`\s?`),
+  Array(4)
+    .fill(String.raw`\b(?:[xy]_?(?:[012]|min|max)?|w|h|width|height|left|top|right|bottom)"?\s?[:=]\s?(${NUMBER})`)
+    .join(`${GAP}"?`),
+  String.raw`(?<![\w.]|\d${GAP})${Array(4).fill(`(${NUMBER})`).join(GAP)}(?!\w|\.\d|${GAP}-?\d)`,
+].map((pattern) => new RegExp(pattern, 'g'))
+
+/** Each group of four numbers that a text gives as a box, in the order written. */
+export function quadsInText(text: string): number[][] {
+  for (const pattern of BOX_PATTERNS) {
+    const matches = [...text.matchAll(pattern)]
+    if (matches.length > 0) return matches.map((match) => match.slice(1).map(Number))
+  }
+  return []
+}
+
+/** The last box of the text, since a model that corrects itself does so at the end. */
 export function boxFromText(text: string, convention: BoxConvention, image: Size): Box | null {
-  const match = [...text.matchAll(FOUR_NUMBERS)].at(-1)
-  return match ? boxFromNumbers(match.slice(1).map(Number), convention, image) : null
+  const numbers = quadsInText(text).at(-1)
+  return numbers ? boxFromNumbers(numbers, convention, image) : null
 }

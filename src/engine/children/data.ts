@@ -1,7 +1,20 @@
+import { deleteDataset, linkImages } from '../datasets/maintain.ts'
+import { previewDataset } from '../datasets/preview.ts'
 import { runImport } from '../datasets/run-import.ts'
+import { importRun } from '../exports/bundle/import-bundle.ts'
+import { writeExport } from '../exports/write-export.ts'
+import { importPredictions } from '../predictions/import-predictions.ts'
 import { serveParent } from '../process/serve-parent.ts'
 
-const operations = { importDataset: runImport }
+const operations = {
+  importDataset: runImport,
+  previewDataset,
+  linkImages,
+  deleteDataset,
+  importPredictions,
+  importRun,
+  writeExport,
+}
 export type DataOperations = typeof operations
 
 serveParent(operations)

@@ -15,6 +15,8 @@ export interface DatasetImage {
 export interface CheckedImages {
   images: DatasetImage[]
   warnings: string[]
+  /** The warning, also among the others, that the chosen folder holds none of the pictures. */
+  wrongFolder: string | null
 }
 
 export interface ImageSearch {
@@ -53,9 +55,12 @@ export async function checkImages(
 
   const warnings: string[] = []
   const missing = images.filter(({ path }) => !path).map(({ name }) => name)
-  if (chosen && inChosen.size === 0) {
-    warnings.push(`${chosen.path} holds none of the images, such as ${names[0]}. Is it the wrong folder?`)
-  } else if (missing.length > 0) {
+  const wrongFolder =
+    chosen && inChosen.size === 0
+      ? `${chosen.path} holds none of the images, such as ${names[0]}. Is it the wrong folder?`
+      : null
+  if (wrongFolder) warnings.push(wrongFolder)
+  else if (missing.length > 0) {
     warnings.push(
       `${grouped(missing.length)} of ${counted(names.length, 'image')} not found (${examples(missing, 1)}). Link their folder to see and run them.`,
     )
@@ -70,7 +75,7 @@ export async function checkImages(
       `${counted(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.`,
     )
   }
-  return { images, warnings }
+  return { images, warnings, wrongFolder }
 }
 
 function uprightSize(path: string): Promise<Size | null> {

@@ -1,11 +1,7 @@
+import type { Progress } from '../../contract/datasets.ts'
 import type { DataOperations } from '../children/data.ts'
 import { Child } from '../process/child.ts'
 
-export interface Progress {
-  step: string
-  done: number
-  total: number
-}
 export type OnProgress = (progress: Progress) => void
 
 /** Each job has a process of its own, which gives its memory back and can be stopped without touching another job. */

@@ -50,7 +50,7 @@ export function findImages(names: string[], folders: ImageFolder[]): Map<string,
         index ??= Map.groupBy(picturesIn(folder), looseKey)
         const files = index.get(looseKey(name)) ?? []
         // `cats/1.jpg` must never be taken for `dogs/1.jpg`.
-        const isCertain = cocoIdOf(name) !== null || (files.length === 1 && namesakes.get(looseKey(name))?.length === 1)
+        const isCertain = namesakes.get(looseKey(name))?.length === 1 && (files.length === 1 || cocoIdOf(name) !== null)
         path = isCertain ? files[0] : files.find((file) => folded(file).endsWith(`/${folded(name)}`))
       }
       if (path) found.set(name, path)

@@ -2,9 +2,9 @@ export function lastPart(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1)
 }
 
-/** Of `COCO_train2014_000000580957.jpg`, of `000000580957.jpg`, and of either with a ref's suffix or no extension. */
+/** Of `COCO_train2014_000000580957.jpg`, and of `000000580957.jpg`. */
 export function cocoIdOf(name: string): number | null {
-  const digits = /^(?:COCO_[a-z]+\d{4}_)?(\d{12})(?:_\d+)?(?:\.[a-z]+)?$/i.exec(lastPart(name))?.[1]
+  const digits = /^(?:COCO_[a-z]+\d{4}_)?(\d{12})(?:\.[a-z]+)?$/i.exec(lastPart(name))?.[1]
   return digits ? Number(digits) : null
 }
 
@@ -15,7 +15,7 @@ export function realImageName(written: string): string {
   return stem ? stem + extension : written
 }
 
-/** Equal for the 2014 and 2017 names of one COCO picture. */
+/** Equal for the 2014 and 2017 names of one COCO picture. Elsewhere a number is no identity: `a/1.jpg` is not `b/1.jpg`. */
 export function imageKey(name: string): string {
-  return String(cocoIdOf(name) ?? name.normalize())
+  return /^(?:COCO_[a-z]+\d{4}_)?(\d{12})\.jpg$/.exec(name)?.[1] ?? name.normalize()
 }

@@ -1,3 +1,5 @@
+import type { DatasetFormat } from '../../contract/data-formats.ts'
+import type { ImportedDataset } from '../../contract/datasets.ts'
 import { inDataChild, type OnProgress } from './data-child.ts'
 
 export interface DatasetSource {
@@ -5,23 +7,14 @@ export interface DatasetSource {
   /** A folder to search for the pictures. */
   images?: string | undefined
   /** Recognised from each file unless given. */
-  format?: string | undefined
+  format?: DatasetFormat | undefined
 }
 
 export interface DatasetImport extends DatasetSource {
   workspace: string
   name: string
-}
-
-/** The first counts are those of the whole dataset after the import. */
-export interface ImportedDataset {
-  datasetId: number
-  samples: number
-  images: number
-  missingImages: number
-  added: number
-  updated: number
-  warnings: string[]
+  /** Takes only the first samples of each split. */
+  limit?: number | undefined
 }
 
 /** Creates the dataset or updates it by sample id, all or nothing. */

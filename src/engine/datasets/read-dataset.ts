@@ -1,26 +1,44 @@
-import { readdirSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
-import type { OnProgress } from './data-child.ts'
-import { readJsonRows } from './files/json.ts'
-import { inspect } from './files/read.ts'
-import { readOwn } from './formats/own.ts'
+import { basename, dirname } from 'node:path'
+import type { DatasetFormat } from '../../contract/data-formats.ts'
+import { InputError } from '../../core/errors.ts'
+import { checkCount } from './files/read.ts'
 import type { DatasetSource } from './import-dataset.ts'
-import type { ReadSample } from './read-sample.ts'
+import { listFiles } from './list-files.ts'
+import { NotADatasetError, readFile } from './read-file.ts'
+import type { Reading, ReadSample } from './read-sample.ts'
+import { examples } from './wording.ts'
 
 export interface ReadDataset {
   samples: ReadSample[]
+  formats: DatasetFormat[]
   /** The folders of the files that were read. */
   folders: string[]
   warnings: string[]
 }
 
-export async function readDataset({ paths }: DatasetSource, _report: OnProgress): Promise<ReadDataset> {
-  const files = paths
-    .map((path) => resolve(path))
-    .flatMap((path) =>
-      inspect(path).isDirectory()
-        ? readdirSync(path).flatMap((name) => (name.endsWith('.jsonl') ? [join(path, name)] : []))
-        : [path],
-    )
-  return { samples: files.flatMap((file) => readOwn(readJsonRows(file))), folders: files.map(dirname), warnings: [] }
+export async function readDataset(
+  { paths, format }: DatasetSource,
+  { report, keepImage }: Omit<Reading, 'warn'>,
+): Promise<ReadDataset> {
+  const files = listFiles(paths, format)
+  const warnings = new Set<string>()
+  const reading: Reading = { report, keepImage, warn: (message) => void warnings.add(message) }
+  const formats = new Set<DatasetFormat>()
+  const skipped = new Map<string, Error>()
+  let samples: ReadSample[] = []
+  for (const [done, { path, isOptional }] of files.entries()) {
+    report({ step: `Reading ${basename(path)}`, done, total: files.length })
+    try {
+      const read = await readFile(path, format, reading)
+      formats.add(read.format)
+      samples = samples.concat(read.samples)
+      checkCount('This import', samples.length)
+    } catch (error) {
+      if (!isOptional || !(error instanceof NotADatasetError)) throw error
+      skipped.set(basename(path), error)
+    }
+  }
+  if (samples.length === 0) throw [...skipped.values()][0] ?? new InputError(`No expressions in ${paths.join(', ')}.`)
+  if (skipped.size > 0) warnings.add(`Skipped, being in no dataset format: ${examples([...skipped.keys()])}.`)
+  return { samples, formats: [...formats], folders: files.map(({ path }) => dirname(path)), warnings: [...warnings] }
 }

@@ -1,11 +1,14 @@
 import { z } from 'zod'
 import type { SourceSample } from '../../core/sample.ts'
+import type { OnProgress } from './data-child.ts'
+import { realImageName } from './image-names.ts'
+import { type Split, sampleId, splitName } from './splits.ts'
 
 export interface ReadSample extends SourceSample {
   /** The file gave no id, so this one is a proposal: a sample that is already stored is known by its content. */
   idIsDerived: boolean
   /** Where the picture was unpacked, for a format that embeds it. */
-  file?: string
+  file?: string | undefined
 }
 
 export const segmentationSchema = z.union(
@@ -18,4 +21,31 @@ export const segmentationSchema = z.union(
 
 export function presentSegmentation(found: SourceSample['segmentation'] | undefined): SourceSample['segmentation'] {
   return !found || (Array.isArray(found) && found.length === 0) ? null : found
+}
+
+/** What a format's reader is given beside its file. */
+export interface Reading {
+  report: OnProgress
+  warn(message: string): void
+  /** Stores an embedded picture, and returns its path. */
+  keepImage(bytes: Uint8Array): string
+}
+
+type Published = Pick<ReadSample, 'image' | 'expression' | 'truth'> & Partial<ReadSample>
+
+/** A row of a published format. `last` ends its id, which is a proposal unless `idIsDerived` says otherwise. */
+export function publishedSample(split: Split, last: string | number, fields: Published): ReadSample {
+  return {
+    id: sampleId(split, last),
+    idIsDerived: fields.idIsDerived ?? true,
+    image: realImageName(fields.image),
+    expression: fields.expression.trim(),
+    truth: fields.truth,
+    split: splitName(split),
+    width: fields.width ?? null,
+    height: fields.height ?? null,
+    category: fields.category ?? null,
+    segmentation: presentSegmentation(fields.segmentation),
+    file: fields.file,
+  }
 }

@@ -1,5 +1,6 @@
 import type { Segmentation } from '../../core/sample.ts'
 import type { Database } from '../store/database.ts'
+import { rescoreSample } from '../store/results.ts'
 import type { DatasetImage } from './check-images.ts'
 import type { OnProgress } from './data-child.ts'
 import { refreshFingerprint } from './fingerprint.ts'
@@ -12,6 +13,8 @@ export interface Written {
   updated: number
   /** Stored samples of the imported splits that the files no longer list. */
   unlisted: number
+  /** Samples with results whose picture or words changed. */
+  outdated: number
 }
 
 type StoredRow = StoredSample & { rowId: number; category: string | null }
@@ -21,6 +24,16 @@ export function storedImages(db: Database, dataset: string): DatasetImage[] {
     .prepare<[string], DatasetImage>(
       `SELECT images.name, path, width, height FROM images JOIN datasets ON datasets.id = dataset_id
        WHERE datasets.name = ? ORDER BY images.id`,
+    )
+    .all(dataset)
+}
+
+export function storedSamples(db: Database, dataset: string): StoredRow[] {
+  return db
+    .prepare<[string], StoredRow>(
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category
+       FROM samples JOIN images ON images.id = image_id
+       WHERE samples.dataset_id = (SELECT id FROM datasets WHERE name = ?) ORDER BY samples.id`,
     )
     .all(dataset)
 }
@@ -50,12 +63,7 @@ export function writeDataset(
     db.prepare<[string], number>('SELECT id FROM datasets WHERE name = ?').pluck().get(name) ??
     Number(db.prepare('INSERT INTO datasets (name) VALUES (?)').run(name).lastInsertRowid)
   const imageIds = writeImages(db, datasetId, images)
-  const stored = db
-    .prepare<[number], StoredRow>(
-      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category
-       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY samples.id`,
-    )
-    .all(datasetId)
+  const stored = storedSamples(db, name)
   const unlisted = new Map(stored.map((row) => [row.id, row]))
   const insert = db.prepare(
     'INSERT INTO samples (image_id, expression, truth, split, category, dataset_id, source_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -70,6 +78,7 @@ export function writeDataset(
   const dropMask = db.prepare('DELETE FROM segmentations WHERE sample_id = ?')
   // The expressions of one object follow each other, and share its outline.
   let mask: { of: Segmentation | null; json: string } = { of: null, json: '' }
+  const reworded: number[] = []
   let added = 0
   let updated = 0
 
@@ -94,6 +103,8 @@ export function writeDataset(
       (['image', 'expression', 'split'] as const).some((field) => before[field] !== sample[field])
     ) {
       update.run(...columns, rowId)
+      if (!sameObject) rescoreSample(db, before.rowId)
+      if (before.image !== sample.image || before.expression !== sample.expression) reworded.push(before.rowId)
       updated++
     }
   }
@@ -103,5 +114,17 @@ export function writeDataset(
   ).run(datasetId)
   refreshFingerprint(db, datasetId)
   const splits = new Set(samples.map(({ split }) => split))
-  return { datasetId, added, updated, unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length }
+  const outdated = db
+    .prepare<[string], number>(
+      "SELECT count(DISTINCT sample_id) FROM results WHERE outcome <> 'pending' AND sample_id IN (SELECT value FROM json_each(?))",
+    )
+    .pluck()
+    .get(JSON.stringify(reworded)) as number
+  return {
+    datasetId,
+    added,
+    updated,
+    outdated,
+    unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length,
+  }
 }

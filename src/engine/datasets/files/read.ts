@@ -5,6 +5,9 @@ import { grouped } from '../wording.ts'
 /** Of a file that is read whole. V8 holds no string much longer. */
 export const MAX_FILE_BYTES = 500_000_000
 export const MAX_SAMPLES = 1_000_000
+/** Of one sample or one answer. */
+export const MAX_BOXES = 100
+export const MAX_TEXT_LENGTH = 2000
 
 export function inspect(path: string): Stats {
   try {

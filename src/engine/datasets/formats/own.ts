@@ -2,18 +2,17 @@ import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { InputError } from '../../../core/errors.ts'
 import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
+import { MAX_BOXES, MAX_TEXT_LENGTH } from '../files/read.ts'
 import { parseRow, quadSchema, type Row, withPlainFieldNames } from '../files/rows.ts'
 import { presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
-
-const MAX_TEXT_LENGTH = 2000
 
 const textSchema = z.string().trim().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
 export const labelSchema = z
   .preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), textSchema.nullish())
   .transform((label) => label || null)
 export const boxesSchema = z
-  .union([quadSchema.transform((quad) => [quad]), z.array(quadSchema)], {
-    error: 'expected four numbers, or a list of such boxes',
+  .union([quadSchema.transform((quad) => [quad]), z.array(quadSchema).max(MAX_BOXES)], {
+    error: 'expected four numbers, or a list of at most 100 such boxes',
   })
   .nullish()
 
@@ -32,7 +31,7 @@ const rowSchema = z.looseObject({
 type OwnRow = z.output<typeof rowSchema>
 
 /** A field with such a name holds a box that would be lost if the row passed for unlabelled. */
-const OTHER_BOX_FIELD = /(^|_)b?box|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/
+const OTHER_BOX_FIELD = /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/
 
 /** Groundscope's own rows, from JSONL or CSV. */
 export function readOwn(rows: Row[]): ReadSample[] {
@@ -57,6 +56,11 @@ export function readOwn(rows: Row[]): ReadSample[] {
 }
 
 function truthOf(row: OwnRow, where: string): Box[] | null {
+  if ('truth_xyxy' in row && 'outcome' in row) {
+    throw new InputError(
+      `${where} is a run's result, whose box is a prediction. Import it as predictions, or export the format "dataset".`,
+    )
+  }
   if (row.bbox_xywh && row.bbox_xyxy) throw new InputError(`${where}: give the box once, as corners or with its size.`)
   const quads = row.bbox_xywh ?? row.bbox_xyxy
   if (!quads) {

@@ -1,0 +1,27 @@
+import type { DatasetImage } from './check-images.ts'
+import type { ReadSample } from './read-sample.ts'
+import { counted, examples } from './wording.ts'
+
+/** COCO's own boxes overshoot their picture by a pixel now and then. */
+const SLACK = 2
+
+/** Signs that a file's boxes are not in the convention that it declares. */
+export function labelWarnings(samples: ReadSample[], images: DatasetImage[]): string[] {
+  const labelled = samples.filter(({ truth }) => truth?.length)
+  if (labelled.length > 0 && labelled.every(({ truth }) => truth?.every(({ x2, y2 }) => Math.max(x2, y2) <= 2))) {
+    return ['Every box lies within two pixels of the corner. Boxes must be in pixels, not fractions of the image.']
+  }
+  const byName = new Map(images.map((image) => [image.name, image]))
+  const outside = labelled.filter(({ image, truth }) => {
+    const { width, height } = byName.get(image) ?? {}
+    return width && height && truth?.some(({ x1, y1, x2, y2 }) => Math.max(-x1, -y1, x2 - width, y2 - height) > SLACK)
+  })
+  if (outside.length === 0) return []
+  const shown = examples(
+    outside.map(({ image }) => image),
+    1,
+  )
+  return [
+    `The box of ${counted(outside.length, 'sample')} reaches outside the image (${shown}). Are xywh and xyxy mixed up?`,
+  ]
+}

@@ -1,0 +1,61 @@
+import type { DatasetPreview } from '../../contract/datasets.ts'
+import { decode, toSharp } from '../vision/pixels/decode.ts'
+import { checkImages } from './check-images.ts'
+import type { OnProgress } from './data-child.ts'
+import { EmbeddedImages } from './embedded-images.ts'
+import { chosenFolder, foldersBeside, isFile } from './find-images.ts'
+import type { DatasetSource } from './import-dataset.ts'
+import { labelWarnings } from './label-warnings.ts'
+import { listImages } from './list-images.ts'
+import { countWarnings } from './official-counts.ts'
+import { readDataset } from './read-dataset.ts'
+import { settleIds } from './settle-ids.ts'
+
+const SHOWN = 6
+const THUMBNAIL_SIDE = 420
+
+/** Everything that an import would do, short of saving. */
+export async function previewDataset(
+  source: DatasetSource & { workspace: string },
+  report: OnProgress,
+): Promise<DatasetPreview> {
+  const chosen = source.images ? chosenFolder(source.images) : null
+  const embedded = new EmbeddedImages(source.workspace, SHOWN)
+  try {
+    const read = await readDataset(source, { report, keepImage: embedded.keep })
+    const listed = listImages(read.samples, [])
+    const samples = settleIds(read.samples, [])
+    const packed = listed.filter(({ path }) => path && !isFile(path))
+    const onDisk = listed.filter(({ path }) => !path || isFile(path))
+    const { images, warnings } = await checkImages(onDisk, { chosen, fallbacks: foldersBeside(read.folders) }, report)
+    const splits = [...Map.groupBy(samples, ({ split }) => split)].flatMap(([name, members]) =>
+      name === null ? [] : [{ name, samples: members.length }],
+    )
+    const byImage = Map.groupBy(samples, ({ image }) => image)
+    const shown = images.toSorted((a, b) => Number(!a.path) - Number(!b.path)).slice(0, SHOWN)
+    return {
+      formats: read.formats,
+      samples: samples.length,
+      images: images.length + packed.length,
+      missingImages: images.filter(({ path }) => !path).length,
+      splits,
+      warnings: [...read.warnings, ...labelWarnings(samples, images), ...countWarnings(splits), ...warnings],
+      examples: await Promise.all(
+        shown.map(async ({ name, path, width, height }) => ({
+          image: name,
+          expression: byImage.get(name)?.[0]?.expression ?? '',
+          truth: byImage.get(name)?.[0]?.truth ?? null,
+          size: width && height ? { width, height } : null,
+          jpegBase64: path ? await thumbnail(path).catch(() => null) : null,
+        })),
+      ),
+    }
+  } finally {
+    embedded.discard()
+  }
+}
+
+async function thumbnail(path: string): Promise<string> {
+  const small = toSharp(await decode(path)).resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside' })
+  return (await small.jpeg().toBuffer()).toString('base64')
+}

@@ -1,0 +1,32 @@
+import { imageKey } from '../../datasets/image-names.ts'
+import type { ReadSample } from '../../datasets/read-sample.ts'
+import { type StoredSample, settleIds } from '../../datasets/settle-ids.ts'
+import { portableImageName } from './format.ts'
+
+export interface Placement {
+  /** The id that each of the file's samples has in the dataset. */
+  ids: string[]
+  /** Those that the dataset lacks. */
+  added: ReadSample[]
+  /** How many of the others have another true box here. */
+  relabelled: number
+}
+
+/** Finds a colleague's samples in a dataset: by id where the sample is the same, else by content. None is changed. */
+export function placeSamples(samples: ReadSample[], stored: StoredSample[]): Placement {
+  const portable = stored.map((sample) => ({ ...sample, image: portableImageName(sample.image) }))
+  const byId = new Map(portable.map((sample) => [sample.id, sample]))
+  const claims = samples.map((sample) => {
+    const here = byId.get(sample.id)
+    const isSame = here?.expression === sample.expression && imageKey(here.image) === imageKey(sample.image)
+    return { ...sample, idIsDerived: !isSame }
+  })
+  const settled = settleIds(claims, portable)
+  return {
+    ids: settled.map(({ id }) => id),
+    added: settled.filter(({ id }) => !byId.has(id)).map((sample) => ({ ...sample, idIsDerived: false })),
+    relabelled: settled.filter(
+      ({ id, truth }) => byId.has(id) && (byId.get(id)?.truth ?? 'null') !== JSON.stringify(truth),
+    ).length,
+  }
+}

@@ -1,0 +1,61 @@
+import { area, type Box } from '../../core/geometry/box.ts'
+import { cocoIdOf } from '../datasets/image-names.ts'
+import { correctedRows, correctOf, masksOf } from './records.ts'
+import { oracleLabel, type View } from './view.ts'
+
+const xywh = ({ x1, y1, x2, y2 }: Box): number[] => [x1, y1, x2 - x1, y2 - y1]
+
+/** COCO's detection layout, with one annotation for each box: a run's predictions, or else the corrected labels. */
+export function* cocoParts(view: View): Generator<string> {
+  const { dataset, run, oracle } = view
+  const images = new Map<number, { id: number; file_name: string; width: number | null; height: number | null }>()
+  const categories = new Map<string, number>()
+  const annotations: ({ imageId: number } & Record<string, unknown>)[] = []
+
+  for (const row of run ? view.rows() : correctedRows(view)) {
+    const { imageId, imageName, width, height, result } = row
+    if (!images.has(imageId)) images.set(imageId, { id: images.size + 1, file_name: imageName, width, height })
+    const category = row.category ?? 'object'
+    if (!categories.has(category)) categories.set(category, categories.size + 1)
+    const boxes = result?.prediction ?? row.truth ?? []
+    const outlines = result ? masksOf(row) : boxes.length === 1 ? [row.segmentation] : undefined
+    for (const [index, box] of boxes.entries()) {
+      annotations.push({
+        imageId,
+        id: annotations.length + 1,
+        category_id: categories.get(category),
+        bbox: xywh(box),
+        area: area(box),
+        iscrowd: 0,
+        segmentation: outlines?.[index] ?? undefined,
+        sample_id: row.sourceId,
+        expression: row.expression,
+        tags: row.tags.map(({ name }) => name),
+        ...(result && {
+          score: 1,
+          iou: result.iou,
+          correct: correctOf(row),
+          truth_bboxes: row.truth?.map(xywh),
+          oracle,
+        }),
+      })
+    }
+  }
+
+  // COCO's own pictures keep COCO's ids, so that its tools can join them to its annotations.
+  const cocoIds = new Set([...images.values()].map(({ file_name }) => cocoIdOf(file_name)))
+  if (!cocoIds.has(null) && cocoIds.size === images.size) {
+    for (const image of images.values()) image.id = cocoIdOf(image.file_name) as number
+  }
+  const subject = run ? `Predictions of ${run.name} on ${dataset.name}` : `Corrected labels of ${dataset.name}`
+  const head = {
+    info: { description: oracle ? `${subject}. ${oracleLabel(oracle)}` : subject, oracle },
+    images: [...images.values()],
+    categories: [...categories].map(([name, id]) => ({ id, name })),
+  }
+  yield `${JSON.stringify(head).slice(0, -1)},"annotations":[`
+  for (const [index, { imageId, ...annotation }] of annotations.entries()) {
+    yield (index > 0 ? ',\n' : '\n') + JSON.stringify({ image_id: images.get(imageId)?.id, ...annotation })
+  }
+  yield '\n]}\n'
+}

@@ -1,0 +1,51 @@
+import { stringify } from 'csv-stringify/sync'
+import type { Box } from '../../core/geometry/box.ts'
+import { correctedScore, correctOf } from './records.ts'
+import type { View, ViewRow } from './view.ts'
+
+type Cell = string | number | boolean | null | undefined
+type Columns = Record<string, (row: ViewRow, view: View) => Cell>
+
+/** The first box, and how many there are. */
+function boxColumns(prefix: string, boxesOf: (row: ViewRow) => Box[] | null | undefined): Columns {
+  const corners = (['x1', 'y1', 'x2', 'y2'] as const).map((corner) => [
+    `${prefix}_${corner}`,
+    (row: ViewRow) => boxesOf(row)?.[0]?.[corner],
+  ])
+  return { ...Object.fromEntries(corners), [`${prefix}_boxes`]: (row) => boxesOf(row)?.length }
+}
+
+const COLUMNS: Columns = {
+  id: (row) => row.sourceId,
+  image: (row) => row.imageName,
+  expression: (row) => row.expression,
+  split: (row) => row.split,
+  category: (row) => row.category,
+  outcome: (row) => row.result?.outcome,
+  correct: correctOf,
+  iou: (row) => row.result?.iou,
+  blame: (row) => row.result?.blame,
+  tags: (row) => row.tags.map(({ name }) => name).join('; '),
+  note: (row) => row.note,
+  reviewed: (row) => row.reviewed,
+  ...boxColumns('pred', (row) => row.result?.prediction),
+  ...boxColumns('truth', (row) => row.truth),
+  corrected_expression: (row) => row.correction?.expression,
+  corrected_iou: (row) => correctedScore(row)?.iou,
+  corrected_correct: (row) => correctedScore(row)?.correct,
+  excluded: (row) => row.correction?.excluded ?? false,
+  run: (_, view) => view.run?.name,
+  oracle: (_, view) => view.oracle,
+}
+
+/** A spreadsheet would run a text that starts with a sign as a formula, but shows it after an apostrophe. */
+function inert(text: string): string {
+  return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text
+}
+
+/** Excel needs the byte-order mark to read UTF-8, while a pipe is better off without it. */
+export function* csvLines(view: View, bom: boolean): Generator<string> {
+  yield stringify([Object.keys(COLUMNS)], { bom })
+  const options = { cast: { string: inert, boolean: String }, quoted_match: /[;\t\r]/ }
+  for (const row of view.rows()) yield stringify([Object.values(COLUMNS).map((cell) => cell(row, view))], options)
+}

@@ -1,0 +1,87 @@
+import { scorePrediction } from '../../core/analysis/score.ts'
+import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
+import type { Segmentation } from '../../core/sample.ts'
+import type { View, ViewRow } from './view.ts'
+
+/** As the importers read it: four numbers for one box, and a list of such for none or several. */
+function written(boxes: Box[] | null): Quad | Quad[] | null {
+  const quads = boxes?.map(toXyxy) ?? null
+  return quads?.length === 1 ? (quads[0] as Quad) : quads
+}
+
+export function masksOf({ trace }: ViewRow): Segmentation[] | undefined {
+  return (trace as { masks?: Segmentation[] } | null)?.masks
+}
+
+/** Against the corrected box, where there is one and an answer. */
+export function correctedScore({ result, correction }: ViewRow): { iou: number; correct: boolean } | null {
+  if (!result || result.outcome === 'pending' || !correction?.truth) return null
+  return scorePrediction(result.outcome, result.prediction, correction.truth)
+}
+
+export function correctOf({ result }: ViewRow): boolean | null {
+  return result?.correct == null ? null : result.correct === 1
+}
+
+export function* resultLines(view: View, withTraces: boolean): Generator<string> {
+  for (const row of view.rows()) {
+    const { result, correction } = row
+    const record = {
+      id: row.sourceId,
+      image: row.imageName,
+      expression: row.expression,
+      bbox_xyxy: result?.prediction.length ? written(result.prediction) : null,
+      iou: result?.iou ?? null,
+      correct: correctOf(row),
+      blame: result?.blame ?? null,
+      tags: row.tags.map(({ name }) => name),
+      outcome: result?.outcome ?? null,
+      truth_xyxy: written(row.truth),
+      split: row.split,
+      category: row.category,
+      width: row.width,
+      height: row.height,
+      note: row.note,
+      reviewed: row.reviewed,
+      correction: correction && {
+        expression: correction.expression,
+        truth_xyxy: written(correction.truth),
+        excluded: correction.excluded,
+        ...correctedScore(row),
+      },
+      run: view.run?.name ?? null,
+      oracle: view.oracle,
+      masks: masksOf(row),
+      trace: withTraces ? row.trace : undefined,
+    }
+    yield `${JSON.stringify(record)}\n`
+  }
+}
+
+/** With corrections applied and excluded samples left out. An outline goes with the box that it belonged to. */
+export function* correctedRows(view: View): Generator<ViewRow> {
+  for (const row of view.rows()) {
+    const { truth, expression, excluded } = row.correction ?? {}
+    if (excluded) continue
+    yield { ...row, ...(truth && { truth, segmentation: null }), expression: expression ?? row.expression }
+  }
+}
+
+export function* datasetLines(view: View): Generator<string> {
+  for (const row of correctedRows(view)) {
+    const record = {
+      id: row.sourceId,
+      image: row.imageName,
+      expression: row.expression,
+      bbox_xyxy: written(row.truth),
+      split: row.split,
+      width: row.width,
+      height: row.height,
+      category: row.category,
+      segmentation: row.segmentation,
+      corrected: row.correction && true,
+      oracle: view.oracle,
+    }
+    yield `${JSON.stringify(record, (_, value) => value ?? undefined)}\n`
+  }
+}

@@ -1,0 +1,85 @@
+import { useMutation } from '@tanstack/react-query'
+import { Download } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ExportRequest } from '../../../contract/exports.ts'
+import type { SampleFilter } from '../../../contract/filter.ts'
+import { orpc } from '../../api.ts'
+import { Button, Menu, MenuItem, MenuSection, useToast } from '../../ui/index.ts'
+
+interface Props {
+  /** This and `runId` may be left out where the filter names them. */
+  datasetId?: number | undefined
+  runId?: number | null | undefined
+  filter?: SampleFilter | undefined
+  /** Exports this sample alone, and offers its figure. */
+  sampleId?: number | undefined
+  size?: 'small' | 'medium'
+}
+
+/** Long enough for a save dialog to be answered. */
+const LINK_LIFETIME_MS = 10 * 60_000
+
+/** A blob's address works under the desktop app's own protocol, where a plain download link does not. */
+function save(file: File): void {
+  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: file.name })
+  link.click()
+  setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFETIME_MS)
+}
+
+export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'medium' }: Props): ReactNode {
+  const toast = useToast()
+  const run = runId ?? filter.run
+  const { mutate, isPending } = useMutation(
+    orpc.exports.file.mutationOptions({
+      meta: { keepsQueries: true },
+      onSuccess(file) {
+        save(file)
+        toast(`Exported ${file.name}`)
+      },
+    }),
+  )
+  const item = (label: string, description: string, request: Omit<ExportRequest, 'filter'>): ReactNode => (
+    <MenuItem
+      description={description}
+      onAction={() =>
+        mutate({ ...request, sampleId, filter: { ...filter, dataset: datasetId ?? filter.dataset, run } })
+      }
+    >
+      {label}
+    </MenuItem>
+  )
+  return (
+    <Menu
+      trigger={
+        <Button icon={Download} size={size} isPending={isPending}>
+          Export
+        </Button>
+      }
+    >
+      {sampleId !== undefined && (
+        <MenuSection title="This sample">
+          {item('Figure', 'PNG with the boxes and the expression', { format: 'png' })}
+        </MenuSection>
+      )}
+      {run !== undefined && (
+        <MenuSection title="Results">
+          {item('JSONL', 'Box, IoU, blame and tags', { format: 'jsonl' })}
+          {item('JSONL with traces', 'Also every prompt, reply and candidate', { format: 'jsonl', traces: true })}
+          {item('CSV', 'For a spreadsheet', { format: 'csv' })}
+          {item('COCO JSON', 'The predicted boxes', { format: 'coco' })}
+        </MenuSection>
+      )}
+      <MenuSection title="Labels">
+        {item('Corrected dataset', 'JSONL with your fixes, without excluded samples', { format: 'dataset' })}
+        {run === undefined && item('COCO JSON', 'The corrected boxes', { format: 'coco' })}
+        {run === undefined && item('CSV', 'Source labels with tags and notes', { format: 'csv' })}
+      </MenuSection>
+      {run !== undefined && (
+        <MenuSection title="For a colleague">
+          {item('Shared run', 'One file with traces, tags, notes and fixes', { format: 'bundle' })}
+          {item('Shared run with images', 'For pictures that they do not have', { format: 'bundle', withImages: true })}
+        </MenuSection>
+      )}
+    </Menu>
+  )
+}

@@ -1,0 +1,78 @@
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { linkImages } from '../../src/engine/datasets/maintain.ts'
+import { previewDataset } from '../../src/engine/datasets/preview.ts'
+import { desk, fixture, jsonl, quietly } from './support.ts'
+
+const link = (user, images) => linkImages({ workspace: user.workspace, dataset: 'd', images }, quietly)
+const listing = (user, ...names) => user.write('rows.jsonl', jsonl(names.map((image) => ({ image, expression: 'it' }))))
+
+test('a folder is linked later, under 2017 names, and a re-import keeps the link', async () => {
+  const user = desk()
+  expect(await user.import(fixture('transvg-zip'))).toMatchObject({ samples: 3, missingImages: 1 })
+  const path = await user.picture('coco/train2017/000000000011.jpg')
+  const linked = await link(user, user.folder)
+  expect(linked.missingImages).toBe(0)
+  expect(linked.warnings.join()).not.toContain('not found')
+  await user.import(fixture('transvg-zip'))
+  expect(user.samples()[0]).toMatchObject({ path, width: 64, height: 48 })
+})
+
+test('a 2017 name finds a 2014 file', async () => {
+  const user = desk()
+  const path = await user.picture('images/COCO_train2014_000000000011.jpg')
+  await user.import(listing(user, 'train2017/000000000011.jpg'))
+  expect(user.samples()[0].path).toBe(path)
+})
+
+test('the wrong folder is named, and does not block an import', async () => {
+  const user = desk()
+  const images = dirname(await user.picture('val2014/COCO_val2014_000000000099.jpg'))
+  const { samples, warnings } = await user.import(fixture('minigpt4'), { images })
+  expect(samples).toBe(3)
+  expect(warnings[0]).toContain('Is it the wrong folder?')
+  await expect(link(user, images)).rejects.toThrow('Is it the wrong folder?')
+  await expect(link(user, join(images, 'absent'))).rejects.toThrow('does not exist')
+})
+
+test('a resized copy is reported until the original is linked', async () => {
+  const user = desk()
+  const images = dirname(await user.picture('small/000000000011.jpg', 32, 24))
+  expect((await user.import(fixture('minigpt4'), { images })).warnings[0]).toContain('is 32 x 24, not 64 x 48')
+  const { warnings } = await link(user, dirname(await user.picture('full/000000000011.jpg')))
+  expect(warnings.join()).not.toContain('32 x 24')
+})
+
+test('sizes are those of the upright picture, and a corrupt file is reported', async () => {
+  const user = desk()
+  await user.picture('turned.jpg', 64, 48, { orientation: 6 })
+  user.write('broken.jpg', 'not a picture')
+  const { warnings } = await user.import(listing(user, 'turned.jpg', 'broken.jpg'))
+  expect(user.samples()[0]).toMatchObject({ width: 48, height: 64 })
+  expect(warnings).toEqual([expect.stringContaining('1 image cannot be read (broken.jpg)')])
+})
+
+test('a bare file name is used only where it is unambiguous', async () => {
+  const user = desk()
+  const cat = await user.picture('photos/deep/cats/1.jpg')
+  const moved = await user.picture('photos/Moved.JPG')
+  await user.import(listing(user, 'cats/1.jpg', 'dogs/1.jpg', 'C:\\old\\moved.jpg'), {
+    images: join(user.folder, 'photos'),
+  })
+  expect(user.samples().map(({ path }) => path)).toEqual([cat, null, moved])
+})
+
+test('a preview shows embedded pictures with their boxes, and saves nothing', async () => {
+  const user = desk()
+  const preview = await previewDataset({ workspace: user.workspace, paths: [fixture('lmms-lab')] }, quietly)
+  expect(preview).toMatchObject({ formats: ['lmms-lab'], samples: 3, images: 1, missingImages: 0 })
+  expect(preview.examples).toMatchObject([
+    {
+      expression: 'left man',
+      size: { width: 64, height: 48 },
+      truth: [{ x1: 3.24 }],
+      jpegBase64: expect.stringMatching(/^\/9j/),
+    },
+  ])
+  expect(user.samples()).toEqual([])
+})

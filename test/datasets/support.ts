@@ -1,0 +1,54 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import sharp from 'sharp'
+import { onTestFinished } from 'vitest'
+import { runImport } from '../../src/engine/datasets/run-import.ts'
+import { importPredictions } from '../../src/engine/predictions/import-predictions.ts'
+import { openDatabase } from '../../src/engine/store/database.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+export const fixture = (...parts) => join(import.meta.dirname, '../fixtures/datasets', ...parts)
+export const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
+export const quietly = () => {}
+
+/** A workspace, and a folder for the files that a user would bring to it. Imports run in this process. */
+export function desk() {
+  const folder = scratchFolder()
+  const workspace = scratchFolder()
+  const db = openDatabase(workspace)
+  onTestFinished(() => db.close())
+  const write = (name, content) => {
+    const path = join(folder, name)
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, content)
+    return path
+  }
+  return {
+    folder,
+    workspace,
+    db,
+    write,
+    async picture(name, width = 64, height = 48, metadata = {}) {
+      const blank = sharp({ create: { width, height, channels: 3, background: '#468' } })
+      return write(name, await blank.withMetadata(metadata).jpeg().toBuffer())
+    },
+    import: (paths, options = {}) => runImport({ workspace, name: 'd', paths: [paths].flat(), ...options }, quietly),
+    predict: (path, options = {}) =>
+      importPredictions({ workspace, dataset: 'd', name: 'run', path, ...options }, quietly),
+    samples: (dataset = 'd') =>
+      db
+        .prepare(
+          `SELECT samples.id AS rowId, source_id AS id, images.name AS image, path, width, height, expression, truth, split,
+             category, segmentation
+           FROM samples JOIN images ON images.id = image_id JOIN datasets ON datasets.id = samples.dataset_id
+           LEFT JOIN segmentations ON sample_id = samples.id WHERE datasets.name = ? ORDER BY samples.id`,
+        )
+        .all(dataset)
+        .map((row) => ({
+          ...row,
+          truth:
+            JSON.parse(row.truth)?.map((box) => Object.values(box).map((value) => Number(value.toFixed(6)))) ?? null,
+          segmentation: JSON.parse(row.segmentation),
+        })),
+  }
+}

@@ -1,0 +1,140 @@
+import { gunzipSync } from 'node:zlib'
+import { parse } from 'csv-parse/sync'
+import sharp from 'sharp'
+import { expect, test } from 'vitest'
+import { traceSchema } from '../../src/core/agent/trace.ts'
+import { desk, fixture } from '../datasets/support.ts'
+import { LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
+import { exported, lines, reviewedRun } from './support.ts'
+
+test('JSONL has the result, the work on it and, when asked, the trace', async () => {
+  const run = await reviewedRun()
+  const rows = lines((await run.export({ format: 'jsonl' })).content)
+  expect(rows).toHaveLength(10)
+  expect(rows[0]).toMatchObject({
+    id: '0/0',
+    image: 'cups-0.png',
+    bbox_xyxy: LEFT_CUP,
+    iou: 1,
+    correct: true,
+    blame: null,
+    tags: [],
+  })
+  expect(rows[2]).toMatchObject({
+    expression: 'the smaller <b>cup</b>',
+    truth_xyxy: RIGHT_CUP,
+    correct: false,
+    blame: 'wrong-pick',
+    tags: ['Wrong label', '=Glare'],
+    correction: { expression: 'the larger cup', truth_xyxy: LEFT_CUP, correct: true },
+  })
+  expect(rows[3]).toMatchObject({ bbox_xyxy: null, outcome: 'rejected' })
+  expect(rows[0]).not.toHaveProperty('trace')
+  const [first] = lines((await run.export({ format: 'jsonl', traces: true })).content)
+  expect(traceSchema.parse(first.trace).query).toBe('left cup')
+})
+
+test('a filtered view exports its own samples, through the API', async () => {
+  const { api, runId } = await reviewedRun()
+  const file = await api.exports.file({ format: 'jsonl', filter: { run: runId, split: ['test'], verdict: ['wrong'] } })
+  expect(file.name).toBe('first.jsonl')
+  expect(lines(await file.text()).map(({ id }) => id)).toEqual(['1/2', '1/3', '1/4'])
+})
+
+test('no CSV cell is a formula, while numbers stay numbers', async () => {
+  const run = await reviewedRun()
+  run.context.db.exec(
+    `UPDATE results SET prediction = '[{"x1":-4,"y1":0,"x2":9,"y2":9}]'; UPDATE samples SET expression = '=1+1'`,
+  )
+  const { content } = await run.export({ format: 'csv' })
+  expect(content.toString('hex', 0, 3)).toBe('efbbbf')
+  expect(parse(content, { columns: true, bom: true })[2]).toMatchObject({
+    expression: "'=1+1",
+    note: `'@SUM(A1); "see", -2\nline two`,
+    tags: 'Wrong label; =Glare',
+    pred_x1: '-4',
+    correct: 'false',
+    corrected_expression: 'the larger cup',
+  })
+})
+
+test("COCO JSON holds a run's predictions, or a dataset's labels under COCO's ids", async () => {
+  const run = await reviewedRun()
+  const coco = JSON.parse((await run.export({ format: 'coco' })).content)
+  expect(coco.images).toEqual([0, 1].map((n) => ({ id: n + 1, file_name: `cups-${n}.png`, width: 600, height: 400 })))
+  expect(coco.annotations).toHaveLength(8)
+  expect(coco.annotations[0]).toMatchObject({
+    image_id: 1,
+    category_id: 1,
+    bbox: [20, 40, 260, 320],
+    area: 83_200,
+    score: 1,
+  })
+
+  const user = desk()
+  const { datasetId } = await user.import(fixture('grefcoco'))
+  const labels = JSON.parse(
+    (await exported(user.workspace, { format: 'coco', filter: { dataset: datasetId } })).content,
+  )
+  expect(labels.annotations.map(({ image_id }) => image_id)).toEqual([11, 11, 11, 12])
+  expect(labels.annotations[3].segmentation).toEqual({ size: [48, 64], counts: [0, 1536, 1536] })
+})
+
+test('the corrected dataset imports again with the fixes as its labels', async () => {
+  const run = await reviewedRun()
+  const user = desk()
+  await user.import(user.write('fixed.jsonl', (await run.export({ format: 'dataset' })).content))
+  expect(user.samples().map(({ id }) => id)).not.toContain('0/4')
+  expect(user.samples()).toHaveLength(9)
+  expect(user.samples()[2]).toMatchObject({ id: '0/2', expression: 'the larger cup', truth: [LEFT_CUP], split: 'val' })
+})
+
+test('samples with no target or several come back from a dataset export unchanged', async () => {
+  const user = desk()
+  const { datasetId } = await user.import(fixture('grefcoco'))
+  const { content } = await exported(user.workspace, { format: 'dataset', filter: { dataset: datasetId } })
+  expect(await user.import(user.write('again.jsonl', content))).toMatchObject({ samples: 4, added: 0, updated: 0 })
+})
+
+test('exported results are predictions, and are refused as labels', async () => {
+  const run = await reviewedRun()
+  const user = desk()
+  const results = user.write('results.jsonl', (await run.export({ format: 'jsonl' })).content)
+  await expect(user.import(results)).rejects.toThrow('whose box is a prediction')
+  await expect(user.import(user.write('results.csv', (await run.export({ format: 'csv' })).content))).rejects.toThrow(
+    '"pred_x1"',
+  )
+  expect(await user.predict(results, { workspace: run.context.workspace, dataset: 'cups' })).toMatchObject({
+    total: 10,
+    correct: 4,
+  })
+})
+
+test('the figure draws the true box where it is', async () => {
+  const run = await reviewedRun()
+  const { content, fileName } = await run.export({ format: 'png', sampleId: run.idOf('1/2') })
+  expect(fileName).toBe('first-1-2.png')
+  const { data, info } = await sharp(content).removeAlpha().raw().toBuffer({ resolveWithObject: true })
+  const pixel = (x, y) => [...data.subarray((y * info.width + x) * 3).subarray(0, 3)]
+  expect(info.width).toBe(1200)
+  expect(pixel(RIGHT_CUP[0] * 2, 400)).toEqual([0x19, 0xe3, 0xa5])
+  expect(pixel(LEFT_CUP[0] * 2 + 8, LEFT_CUP[1] * 2)).toEqual([0xff, 0xb0, 0x20])
+  await expect(run.export({ format: 'png' })).rejects.toThrow('one sample')
+})
+
+test('an oracle run is labelled in every format', async () => {
+  const [run, plain] = [await reviewedRun({ oracle: 'query' }), await reviewedRun()]
+  const read = async (format) => (await run.export({ format })).content
+  expect(lines(await read('jsonl'))[0].oracle).toBe('query')
+  expect(lines(await read('dataset'))[0].oracle).toBe('query')
+  expect(parse(await read('csv'), { columns: true })[0].oracle).toBe('query')
+  expect(JSON.parse(await read('coco')).info.description).toContain('not a result')
+  expect(lines(gunzipSync(await read('bundle')))[0].run.settings.oracle).toBe('query')
+  const [labelled, unlabelled] = await Promise.all(
+    [run, plain].map((one) => one.export({ format: 'png', sampleId: one.idOf('0/0') })),
+  )
+  expect(labelled.fileName).toContain('oracle')
+  expect((await sharp(labelled.content).metadata()).height).toBeGreaterThan(
+    (await sharp(unlabelled.content).metadata()).height,
+  )
+})

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { writeExport } from '../../src/engine/exports/write-export.ts'
+import { quietly } from '../datasets/support.ts'
+import { cupsEngine } from '../support/engine.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { finishRun, LEFT_CUP } from '../support/seed.ts'
+
+export const lines = (bytes) =>
+  String(bytes)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+
+export async function exported(workspace, request) {
+  const path = join(scratchFolder(), 'export')
+  const written = await writeExport({ workspace, path, forFile: true, ...request }, quietly)
+  return { ...written, path, content: readFileSync(path) }
+}
+
+/** A finished run on the cups, whose wrong pick "0/2" has tags, a note and a corrected box. "0/4" is excluded. */
+export async function reviewedRun(patch = {}) {
+  const engine = await cupsEngine()
+  const { db, workspace } = engine.context
+  const runId = await finishRun(engine.context, { name: 'first', patches: [engine.server.config, patch] })
+  const idOf = (id) => db.prepare('SELECT id FROM samples WHERE source_id = ?').pluck().get(id)
+  const [x1, y1, x2, y2] = LEFT_CUP
+  db.exec(`
+    INSERT INTO tags (key, name, colour, scope) VALUES ('mine', '=Glare', '#112233', 'result');
+    INSERT INTO taggings SELECT ${idOf('0/2')}, iif(scope = 'result', ${runId}, NULL), id FROM tags WHERE key IN ('mine', 'wrong-label');
+    INSERT INTO reviews VALUES (${idOf('0/2')}, ${runId}, 1, '@SUM(A1); "see", -2' || char(10) || 'line two');
+    INSERT INTO corrections VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'the larger cup', 0);
+    INSERT INTO corrections (sample_id, excluded) VALUES (${idOf('0/4')}, 1);`)
+  return { ...engine, runId, idOf, export: (request) => exported(workspace, { filter: { run: runId }, ...request }) }
+}

@@ -1,1 +1,63 @@
-export const annotateContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import { area, boxSchema, type Size } from '../core/geometry/box.ts'
+
+const id = z.number().int()
+
+const truthSchema = z.array(boxSchema.refine((box) => area(box) > 0, 'a box needs a width and a height')).max(100)
+
+const labelSchema = z.object({
+  expression: z.string().trim().min(1, 'write a few words that name the object').max(2000),
+  /** Empty for no object; null while unlabelled. */
+  truth: truthSchema.nullable(),
+  /** Who placed the boxes: `model-proposed` ones were accepted unchanged. Null for an imported label. */
+  origin: z.enum(['drawn', 'model-proposed']).nullable(),
+  excluded: z.boolean(),
+})
+export type Label = z.infer<typeof labelSchema>
+
+export interface Folder {
+  datasetId: number
+  name: string
+  path: string
+  pictures: number
+  expressions: number
+}
+
+export interface FolderPicture {
+  id: number
+  name: string
+  isMissing: boolean
+  size: Size | null
+  expressions: number
+}
+
+export interface LabelledSample {
+  id: number
+  sourceId: string
+  /** With any correction applied. */
+  label: Label
+  source: Pick<Label, 'expression' | 'truth'>
+}
+
+export const annotateContract = {
+  /** A value that equals the source's takes its correction away. */
+  change: oc.input(z.object({ sampleId: id, change: labelSchema.partial() })),
+  openFolder: oc
+    .input(z.object({ path: z.string().min(1, 'name a folder'), name: z.string().optional() }))
+    .output(type<{ datasetId: number; warnings: string[] }>()),
+  folders: oc.output(type<Folder[]>()),
+  pictures: oc.input(z.object({ datasetId: id })).output(type<FolderPicture[]>()),
+  samples: oc.input(z.object({ imageId: id })).output(type<LabelledSample[]>()),
+  add: oc
+    .input(
+      z.object({
+        imageId: id,
+        expression: labelSchema.shape.expression,
+        truth: truthSchema,
+        origin: labelSchema.shape.origin.unwrap(),
+      }),
+    )
+    .output(type<{ sampleId: number }>()),
+  remove: oc.input(z.object({ sampleId: id })),
+}

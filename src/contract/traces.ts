@@ -1,1 +1,67 @@
-export const tracesContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import { givenSchema } from '../core/agent/ports.ts'
+import type { Settings } from '../core/agent/settings.ts'
+import type { Trace } from '../core/agent/trace.ts'
+import type { Blame, Outcome } from '../core/analysis/score.ts'
+import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
+import type { Segmentation } from '../core/sample.ts'
+import type { LabelledSample } from './annotate.ts'
+
+export const MAX_DROPPED_BYTES = 100_000_000
+
+/** A dataset's image goes by its number, and a dropped picture by the hash of its bytes. */
+export const pictureIdSchema = z.union([z.number().int(), z.string().regex(/^[0-9a-f]{64}$/, 'expected a picture id')])
+export type PictureId = z.infer<typeof pictureIdSchema>
+
+export interface Picture {
+  id: PictureId
+  name: string
+  isMissing: boolean
+  size: Size | null
+}
+
+/** Against the source label. */
+export interface StoredScore {
+  outcome: Outcome
+  correct: boolean | null
+  blame: Blame | null
+}
+
+export interface SampleDetail extends LabelledSample {
+  datasetId: number
+  split: string | null
+  category: string | null
+  segmentation: Segmentation | null
+  picture: Picture
+  /** Null with no run chosen. Settings are null for another system's predictions. */
+  run: { id: number; name: string; settings: Settings | null } | null
+  /** Null where the run does not hold the sample. */
+  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null } | null
+  /** Every run that holds the sample. */
+  runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]
+  /** Every expression of the image, this one included. */
+  siblings: (LabelledSample & { score: StoredScore | null })[]
+}
+
+const id = z.number().int()
+
+export const tracesContract = {
+  get: oc.input(z.object({ sampleId: id, runId: id.optional() })).output(type<SampleDetail>()),
+  /** Grounds a query outside any run. Only an oracle config reads `truth`. */
+  ground: oc
+    .input(
+      z.object({
+        picture: pictureIdSchema,
+        query: z.string().max(2000),
+        settings: z.unknown(),
+        given: givenSchema.optional(),
+        truth: z.array(boxSchema).nullish(),
+      }),
+    )
+    .output(type<Trace>()),
+  /** The weights that a `ground` call is waiting for. */
+  download: oc.output(type<{ id: string; received: number; total: number } | null>()),
+  drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
+  pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size>()),
+}

@@ -33,8 +33,9 @@ export function verdictOf(result: Result, truth: readonly Box[] | null): Verdict
   if (result.outcome === 'pending') return { ...plain, sentence: 'The run has not reached this sample yet.' }
   const score = truth && scoreResult(result, truth)
   const error = result.trace?.error
+  const brief = error?.message.replace(/(?<=^.{160}).+/s, '…')
   if (error)
-    return { ...plain, score, stage: error.stage, sentence: `The ${error.stage} stage failed: ${error.message}` }
+    return { ...plain, score, stage: error.stage, sentence: `The ${error.stage} stage failed: ${brief}` }
   if (!score) return { ...plain, sentence: `${answerOf(result)}.` }
   if (score.blame) return { ...plain, score, ...lossOf(result, truth, score, score.blame) }
   const sentence =

@@ -3,7 +3,7 @@ import { type Box, clip, type Size } from '../../core/geometry/box.ts'
 import './boxes.css'
 
 /** Each kind has its own line style as well as its own colour. `source` is a label that a correction replaced. */
-export type BoxKind = 'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative' | 'draft'
+export type BoxKind = 'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative'
 
 export interface StyledBox {
   box: Box
@@ -22,12 +22,16 @@ export function placement(box: Box, size: Size): CSSProperties {
   return { left: across(x1), top: down(y1), width: across(Math.max(0, x2 - x1)), height: down(Math.max(0, y2 - y1)) }
 }
 
-interface Props extends StyledBox {
-  size: Size
-  emphasis?: 'lit' | 'dimmed' | undefined
+export interface Mark extends StyledBox {
+  /** Only a mark with an id answers the pointer. */
+  id?: number | undefined
+  /** `spotlit` also darkens the rest of the picture. */
+  emphasis?: 'lit' | 'spotlit' | 'dimmed' | undefined
+  /** Follows the label. */
+  detail?: string | undefined
 }
 
-export function BoxMark({ box, kind, label, size, emphasis }: Props): ReactElement {
+export function BoxMark({ box, kind, label, size, emphasis }: Mark & { size: Size }): ReactElement {
   return (
     <span className="box-mark" data-kind={kind} data-emphasis={emphasis} style={placement(box, size)}>
       {label && <span className="box-label">{label}</span>}

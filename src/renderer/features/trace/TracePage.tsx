@@ -1,1 +1,59 @@
-export const TracePage = (): null => null
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { ArrowLeft } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useLocation, useParams } from 'wouter'
+import { orpc } from '../../api.ts'
+import { routes, useUrlFilter } from '../../routes.ts'
+import { Badge, IconButton, Loaded, Page, useShortcuts } from '../../ui/index.ts'
+import { ReviewPanel } from '../review/ReviewPanel.tsx'
+import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
+import { SampleWorkbench } from './SampleWorkbench.tsx'
+import type { TabId } from './Workbench.tsx'
+
+const PENDING_POLL_MS = 2000
+
+export function TracePage(): ReactNode {
+  const sampleId = Number(useParams().id)
+  const filter = useUrlFilter()
+  const [, navigate] = useLocation()
+  const [tab, setTab] = useState<TabId>('stages')
+  const query = useQuery(
+    orpc.traces.get.queryOptions({
+      input: { sampleId, runId: filter.run },
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => state.data?.result?.outcome === 'pending' && PENDING_POLL_MS,
+    }),
+  )
+  const sample = query.data
+  const view = { dataset: sample?.datasetId, ...filter }
+  const navigation = useSampleNavigation(sampleId, (id) => routes.sample(id, filter), filter.run ? filter : view)
+  const back = (): void => navigate(routes.browse(filter.run ? filter : view))
+  useShortcuts('Move', [
+    {
+      keys: 'Escape',
+      label: 'Back to the stages, then to the grid',
+      run: () => (tab === 'stages' ? back() : setTab('stages')),
+    },
+  ])
+
+  return (
+    <Page
+      layout="fill"
+      title={sample?.label.expression ?? 'Sample'}
+      leading={<IconButton icon={ArrowLeft} label="Back to the grid" onPress={back} />}
+      toolbar={sample?.run && <Badge title="The run">{sample.run.name}</Badge>}
+      actions={<SampleStepper navigation={navigation} />}
+    >
+      <Loaded query={query}>
+        {(shown) => (
+          <div className="workbench">
+            <SampleWorkbench key={`${shown.id} ${shown.run?.id}`} sample={shown} tab={tab} onTab={setTab} />
+            <div className="workbench-review">
+              <ReviewPanel sampleId={sampleId} runId={shown.result && shown.run?.id} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  )
+}

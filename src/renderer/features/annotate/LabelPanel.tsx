@@ -1,0 +1,104 @@
+import { RotateCcw, Undo2 } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import type { Label } from '../../../contract/annotate.ts'
+import type { Size } from '../../../core/geometry/box.ts'
+import { Badge, Button, Checkbox, TextField, useShortcuts } from '../../ui/index.ts'
+import { BoxFields } from './BoxFields.tsx'
+import { isSameTruth, type Labelling } from './use-label.ts'
+import './annotate.css'
+
+const STATES: Record<Labelling['state'], string> = {
+  untouched: '',
+  saving: 'Saving…',
+  saved: 'Saved',
+  failed: 'Not saved',
+}
+
+export function OriginBadge({ origin }: Pick<Label, 'origin'>): ReactNode {
+  if (origin !== 'model-proposed') return origin && <Badge>Drawn</Badge>
+  return <Badge title="A model's box, accepted unchanged">Model-proposed</Badge>
+}
+
+interface Props {
+  labelling: Labelling
+  size: Size | null
+  children?: ReactNode
+}
+
+/** Edits a sample's expression and boxes. There is no save button. */
+export function LabelPanel({ labelling, size, children }: Props): ReactNode {
+  const { label, source, change, undo, state, editing } = labelling
+  const isCorrected = label.expression !== source.expression || !isSameTruth(label.truth, source.truth)
+  useShortcuts('Label', [
+    { keys: 'Mod+z', label: 'Undo a change to the label', run: () => undo?.(), isDisabled: !undo },
+  ])
+  return (
+    <div className="side-form">
+      <div className="side-scroll stack">
+        <ExpressionField {...labelling} />
+        <section className="label-section">
+          <div className="row">
+            <h2>True box</h2>
+            <OriginBadge origin={label.origin} />
+          </div>
+          {label.truth?.length === 0 && <p>No box: the expression means no object.</p>}
+          {label.truth === null && (
+            <div className="row">
+              <span className="grow">Not labelled yet.</span>
+              <Button size="small" onPress={() => editing.onChange([])}>
+                It means no object
+              </Button>
+            </div>
+          )}
+          <BoxFields {...editing} size={size} />
+        </section>
+        <Checkbox
+          isSelected={label.excluded}
+          onChange={(excluded) => change({ excluded })}
+          description="Leaves it out of the corrected accuracy and the corrected dataset."
+        >
+          Exclude this sample
+        </Checkbox>
+        {children}
+      </div>
+      <div className="side-foot row">
+        <Button icon={Undo2} isDisabled={!undo} onPress={undo}>
+          Undo change
+        </Button>
+        {isCorrected && state !== 'saving' && (
+          <Button icon={RotateCcw} onPress={() => change({ ...source, origin: null })}>
+            Restore the source
+          </Button>
+        )}
+        <span className="grow" />
+        <span className="muted small" role="status" aria-label="Label">
+          {STATES[state]}
+        </span>
+      </div>
+    </div>
+  )
+}
+
+/** Saves on Enter, on losing the focus, and on going away. */
+function ExpressionField({ label, source, change }: Labelling): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null)
+  function commit(): void {
+    const expression = typed?.trim()
+    if (expression && expression !== label.expression) change({ expression })
+    setTyped(null)
+  }
+  const onLeave = useEffectEvent(commit)
+  useEffect(() => () => onLeave(), [])
+  return (
+    <TextField
+      label="Expression"
+      maxLength={2000}
+      description={label.expression !== source.expression && `The source says “${source.expression}”.`}
+      error={typed?.trim() === '' ? 'An expression cannot be empty; the last one stays.' : null}
+      value={typed ?? label.expression}
+      onChange={setTyped}
+      onBlur={commit}
+      onKeyDown={(event) => (event.key === 'Enter' ? commit() : event.continuePropagation())}
+    />
+  )
+}

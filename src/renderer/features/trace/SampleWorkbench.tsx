@@ -1,0 +1,122 @@
+import { type ReactNode, useState } from 'react'
+import { Link } from 'wouter'
+import type { Label } from '../../../contract/annotate.ts'
+import type { SampleDetail } from '../../../contract/traces.ts'
+import { formatIou, verdictOf } from '../../../core/analysis/verdict.ts'
+import { routes } from '../../routes.ts'
+import { Badge, BLAME_TEXT, useShortcuts } from '../../ui/index.ts'
+import { focusBox } from '../../viewer/BoxEditor.tsx'
+import { styledBoxes } from '../../viewer/BoxMark.tsx'
+import { AdoptList } from '../annotate/AdoptList.tsx'
+import { LabelPanel } from '../annotate/LabelPanel.tsx'
+import { isSameTruth, useLabel } from '../annotate/use-label.ts'
+import { Related } from './Related.tsx'
+import { useReading } from './reading.ts'
+import { type TabId, Workbench } from './Workbench.tsx'
+
+interface Props {
+  sample: SampleDetail
+  tab: TabId
+  onTab(tab: TabId): void
+}
+
+/** A dataset's sample: its result if it has one, its label, and what else its image holds. */
+export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
+  const { picture, result, source, siblings } = sample
+  const labelling = useLabel(sample)
+  const { label, change } = labelling
+  const reading = useReading(picture, result, label.truth)
+  const [pointed, setPointed] = useState<number | null>(null)
+  const sibling = tab === 'related' ? siblings.find(({ id }) => id === pointed && id !== sample.id) : undefined
+
+  function editBox(): void {
+    onTab('label')
+    focusBox()
+  }
+
+  useShortcuts('Trace', [{ keys: 'o', label: 'Other expressions and runs', run: () => onTab('related') }])
+  useShortcuts('Label', [
+    { keys: 'e', label: 'Edit the label', run: () => onTab('label') },
+    { keys: 'b', label: 'Move the true box with the arrows', run: editBox },
+    { keys: 'x', label: 'Exclude the sample, or take it back', run: () => change({ excluded: !label.excluded }) },
+  ])
+
+  const labelTab = (
+    <LabelPanel labelling={labelling} size={picture.size}>
+      <AdoptList reading={reading} onAdopt={(truth) => change({ truth, origin: 'model-proposed' })} />
+    </LabelPanel>
+  )
+  return (
+    <Workbench
+      reading={reading}
+      expression={label.expression}
+      settings={sample.run?.settings ?? null}
+      tab={tab}
+      onTab={onTab}
+      noTrace={whyNoTrace(sample)}
+      remarks={tab !== 'label' && <Remarks sample={sample} label={label} />}
+      facts={[sample.split, sample.category, sample.sourceId, picture.name].filter(Boolean).join(' · ')}
+      segmentation={sample.segmentation}
+      extraMarks={[
+        ...(isSameTruth(label.truth, source.truth) ? [] : styledBoxes(source.truth, 'source', 'Source label')),
+        ...styledBoxes(sibling?.label.truth, 'alternative', 'That expression'),
+      ]}
+      editing={tab === 'label' ? labelling.editing : undefined}
+      extraTabs={[
+        { id: 'label', label: 'Label', content: labelTab },
+        {
+          id: 'related',
+          label: `Same image (${siblings.length})`,
+          content: <Related sample={sample} onPoint={setPointed} />,
+        },
+      ]}
+    />
+  )
+}
+
+function whyNoTrace({ run, result, runs, datasetId }: SampleDetail): { title: string; detail: ReactNode } {
+  if (result?.outcome === 'pending') return { title: 'Pending', detail: 'The trace appears when the run gets here.' }
+  if (result) return { title: 'No trace', detail: 'This prediction was imported, without the steps that led to it.' }
+  const detail =
+    runs.length > 0 ? (
+      'The runs that hold this sample are under “Same image”.'
+    ) : (
+      <>
+        Try the agent on this sample alone, or <Link href={routes.newRun({ dataset: datasetId })}>start a run</Link>.
+      </>
+    )
+  return { title: run ? `“${run.name}” does not hold this sample` : 'No run is chosen', detail }
+}
+
+/** How the label differs from the source's, on which official scores rest. */
+function Remarks({ sample: { source, result, picture }, label }: { sample: SampleDetail; label: Label }): ReactNode {
+  const isBoxCorrected = !isSameTruth(label.truth, source.truth)
+  const official = result && verdictOf(result, source.truth).score
+  const remarks = [
+    picture.isMissing && (
+      <span key="missing">
+        The image is missing: <Link href={routes.datasets()}>link its folder</Link>.
+      </span>
+    ),
+    label.excluded && (
+      <Badge key="excluded" tone="warning">
+        Excluded
+      </Badge>
+    ),
+    label.truth === null && <Badge key="unlabelled">Unlabelled</Badge>,
+    label.truth?.length === 0 && <Badge key="none">Means no object</Badge>,
+    isBoxCorrected && (
+      <Badge key="box" tone="accent">
+        Box corrected
+      </Badge>
+    ),
+    isBoxCorrected && official && (
+      <span key="official">
+        Against the source label: {official.blame ? BLAME_TEXT[official.blame].label.toLowerCase() : 'correct'}, IoU{' '}
+        {formatIou(official.iou)}.
+      </span>
+    ),
+    label.expression !== source.expression && <span key="words">The source says “{source.expression}”.</span>,
+  ].filter(Boolean)
+  return remarks.length > 0 && <p className="remarks row wrap small">{remarks}</p>
+}

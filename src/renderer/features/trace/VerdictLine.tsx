@@ -1,0 +1,39 @@
+import { Eye } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { formatIou } from '../../../core/analysis/verdict.ts'
+import { Badge, Verdict } from '../../ui/index.ts'
+import { Mentions } from './Mentions.tsx'
+import type { Reading } from './reading.ts'
+
+export function OracleBadge(): ReactNode {
+  return (
+    <Badge tone="warning" icon={Eye} title="This used the true box, so it is a diagnosis and not a result">
+      Oracle
+    </Badge>
+  )
+}
+
+/** The outcome, and the sentence on where the target was lost. */
+export function VerdictLine({ reading, title, children }: { reading: Reading; title?: string; children?: ReactNode }): ReactNode {
+  const { result, verdict } = reading
+  if (!result || !verdict) return null
+  const { score, sentence } = verdict
+  return (
+    <div className="verdict-line">
+      <span className="row">
+        {title && <h2>{title}</h2>}
+        {result.trace?.oracle && <OracleBadge />}
+        {(score || result.outcome === 'pending' || result.outcome === 'error') && (
+          <Verdict result={{ outcome: result.outcome, correct: score?.correct ?? null, blame: score?.blame ?? null }} />
+        )}
+        {score && result.prediction.length > 0 && (
+          <span className="muted number small">IoU {formatIou(score.iou)}</span>
+        )}
+      </span>
+      <p className="verdict-sentence">
+        <Mentions reading={reading} text={sentence} />
+      </p>
+      {children}
+    </div>
+  )
+}

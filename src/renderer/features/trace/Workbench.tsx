@@ -1,0 +1,152 @@
+import type { Mark } from '../../viewer/BoxMark.tsx'
+import { ArrowRightToLine, FlaskConical } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Settings } from '../../../core/agent/settings.ts'
+import { FITTED } from '../../../core/geometry/viewport.ts'
+import type { Segmentation } from '../../../core/sample.ts'
+import { Button, EmptyState, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
+import type { Editing } from '../../viewer/BoxEditor.tsx'
+import { LayerBar, useLayers } from './LayerBar.tsx'
+import { Warnings } from './ModelFields.tsx'
+import { isDropped } from './marks.ts'
+import { masksOf, ResultViewer } from './ResultViewer.tsx'
+import { type Reading, reveal } from './reading.ts'
+import { Stages } from './stages/Stages.tsx'
+import { VerdictLine } from './VerdictLine.tsx'
+import { SideBySide } from './what-if/SideBySide.tsx'
+import { useWhatIf } from './what-if/use-what-if.ts'
+import { WhatIfForm } from './what-if/WhatIfForm.tsx'
+import './workbench.css'
+
+export type TabId = 'stages' | 'what-if' | 'label' | 'related'
+
+interface Props {
+  reading: Reading
+  expression: string
+  /** Those of the result; null where it has none. */
+  settings: Settings | null
+  tab: TabId
+  onTab(tab: TabId): void
+  /** Says why there is no trace. */
+  noTrace?: { title: string; detail: ReactNode }
+  extraTabs?: { id: TabId; label: ReactNode; content: ReactNode }[]
+  /** Under the verdict. */
+  remarks?: ReactNode
+  /** Beside the layers. */
+  facts?: string
+  segmentation?: Segmentation | null
+  extraMarks?: readonly Mark[]
+  editing?: Editing | undefined
+}
+
+/** The picture and, beside it, the stages and the what-if form. It fills two cells of a `.workbench` grid. */
+export function Workbench(props: Props): ReactNode {
+  const {
+    reading,
+    expression,
+    settings,
+    tab,
+    onTab,
+    noTrace,
+    extraTabs = [],
+    segmentation,
+    extraMarks,
+    editing,
+  } = props
+  const trace = reading.result?.trace
+  const candidates = trace?.candidates ?? []
+  const camera = useState(FITTED)
+  const switches = useLayers()
+  const whatIf = useWhatIf(reading, expression, settings)
+  const replay = tab === 'what-if' ? whatIf.replay : null
+
+  const lostAt = reading.verdict?.stage
+
+  function stepCandidate(by: number): void {
+    const at = candidates.findIndex(({ detection }) => detection === reading.lit?.detection)
+    const next = candidates.at(at < 0 ? Math.min(by, 0) : (at + by) % candidates.length)
+    if (!next) return
+    reveal(reading, next.detection)
+    reading.light(next.detection, 'text')
+  }
+
+  function openWhatIf(): void {
+    onTab('what-if')
+    requestAnimationFrame(() => document.querySelector<HTMLElement>('.side-form [name=query]')?.focus())
+  }
+
+  function showLoss(): void {
+    onTab('stages')
+    requestAnimationFrame(() => document.querySelector('.stage[data-state=lost]')?.scrollIntoView())
+  }
+
+  useShortcuts('Trace', [
+    { keys: 'l', label: 'Go to the stage that lost the target', run: showLoss },
+    { keys: 's', label: 'Stages', run: () => onTab('stages') },
+    { keys: 'w', label: 'What if', run: openWhatIf },
+    { keys: 'j', label: 'Next candidate', run: () => stepCandidate(1) },
+    { keys: 'k', label: 'Previous candidate', run: () => stepCandidate(-1) },
+  ])
+
+  const viewerOf = (shown: Reading): ReactNode => (
+    <ResultViewer reading={shown} layers={switches.layers} {...{ camera, segmentation, extraMarks, editing }} />
+  )
+  const stages = trace ? (
+    <div className="side-scroll stack">
+      {settings && <Warnings settings={settings} />}
+      <Stages reading={reading} trace={trace} />
+    </div>
+  ) : (
+    <EmptyState
+      title={noTrace?.title ?? 'No trace'}
+      action={
+        <Button icon={FlaskConical} onPress={openWhatIf}>
+          Ground it now
+        </Button>
+      }
+    >
+      {noTrace?.detail}
+    </EmptyState>
+  )
+  const shown = [trace, replay?.trace].flatMap((one) => one ?? [])
+  const counts = {
+    truth: editing ? 0 : (reading.truth?.length ?? 0),
+    prediction: (reading.result?.prediction.length ?? 0) + (replay?.trace.prediction.length ?? 0),
+    candidates: Math.max(0, ...shown.map((one) => one.candidates.length)),
+    dropped: Math.max(0, ...shown.map((one) => one.detections.filter(isDropped).length)),
+    mask: masksOf(reading, segmentation).length,
+  }
+
+  return (
+    <>
+      <div className="workbench-main">
+        {replay ? (
+          <SideBySide original={reading} replay={replay} viewerOf={viewerOf} />
+        ) : (
+          <>
+            <VerdictLine reading={reading}>
+{lostAt && <IconButton size="small" icon={ArrowRightToLine} label={`Go to the ${lostAt} stage (L)`} onPress={showLoss} />}
+</VerdictLine>
+            {props.remarks}
+            {viewerOf(reading)}
+          </>
+        )}
+        <LayerBar {...switches} counts={counts}>
+          {props.facts}
+        </LayerBar>
+      </div>
+      <div className="workbench-side">
+        <Tabs
+          label="Beside the picture"
+          value={tab}
+          onChange={onTab}
+          tabs={[
+            { id: 'stages', label: 'Stages', content: stages },
+            { id: 'what-if', label: 'What if', content: <WhatIfForm reading={reading} whatIf={whatIf} /> },
+            ...extraTabs,
+          ]}
+        />
+      </div>
+    </>
+  )
+}

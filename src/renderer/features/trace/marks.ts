@@ -1,0 +1,41 @@
+import type { RawBox, Trace } from '../../../core/agent/trace.ts'
+import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
+import type { Layers } from './LayerBar.tsx'
+import type { Reading } from './reading.ts'
+
+export function isDropped({ fate }: RawBox): boolean {
+  return fate === 'too-small' || fate === 'suppressed'
+}
+
+export function dropReason({ fate, suppressedBy }: RawBox, trace: Trace): string {
+  if (fate !== 'suppressed') return fate === 'too-small' ? 'too small' : 'low score'
+  return `suppressed by ${trace.candidates.find(({ detection }) => detection === suppressedBy)?.number}`
+}
+
+/** The boxes of the layers that are on, from the bottom up. A lit box shows whatever its layer, as does a lost target. */
+export function marksOf({ result, truth, verdict, lit }: Reading, layers: Layers): Mark[] {
+  const trace = result?.trace
+  const isLit = (id: number | undefined): boolean => id !== undefined && lit?.detection === id
+  const candidates = trace?.candidates ?? []
+  const chosen = candidates.filter(({ number }) => layers.prediction && trace?.selection?.chosen.includes(number))
+
+  const dropped = (trace?.detections ?? []).flatMap((raw, id): Mark[] => {
+    if (!trace || raw.fate === 'primary' || raw.fate === 'other') return []
+    const isShown = isLit(id) || id === verdict?.dropped || (layers.dropped && isDropped(raw))
+    return isShown ? [{ id, box: raw.box, kind: 'dropped', label: dropReason(raw, trace) }] : []
+  })
+  const offered = candidates
+    .filter((candidate) => !chosen.includes(candidate) && (layers.candidates || isLit(candidate.detection)))
+    .map(({ detection: id, box, number }): Mark => ({ id, box, kind: 'candidate', label: `${number}` }))
+  const predicted: Mark[] =
+    chosen.length > 0
+      ? chosen.map(({ detection: id, box, number }) => ({ id, box, kind: 'prediction', label: `Prediction: ${number}` }))
+      : styledBoxes(layers.prediction ? result?.prediction : [], 'prediction', 'Prediction')
+
+  const marks: Mark[] = [...dropped, ...offered, ...styledBoxes(layers.truth ? truth : [], 'truth', 'Truth'), ...predicted]
+  const raw = lit && trace?.detections[lit.detection]
+  if (!raw) return marks
+  const [emphasis, others] = lit.from === 'text' ? (['spotlit', 'dimmed'] as const) : (['lit'] as const)
+  const detail = `${raw.concept} ${raw.score.toFixed(2)}`
+  return marks.map((mark) => (isLit(mark.id) ? { ...mark, emphasis, detail } : { ...mark, emphasis: others }))
+}

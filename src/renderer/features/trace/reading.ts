@@ -1,0 +1,60 @@
+import { type HTMLAttributes, useId, useState } from 'react'
+import type { Picture } from '../../../contract/traces.ts'
+import type { Trace } from '../../../core/agent/trace.ts'
+import { outcomeOf } from '../../../core/analysis/score.ts'
+import { type Result, type Verdict, verdictOf } from '../../../core/analysis/verdict.ts'
+import type { Box } from '../../../core/geometry/box.ts'
+
+/** One result on screen. Its picture and its texts share which box is lit, by index in `detections`. */
+export interface Reading {
+  id: string
+  picture: Picture
+  truth: Box[] | null
+  result: Result | null
+  verdict: Verdict | null
+  lit: { detection: number; from: 'picture' | 'text' } | null
+  light(detection: number | null, from: 'picture' | 'text'): void
+}
+
+export function useReading(picture: Picture, result: Result | null, truth: Box[] | null): Reading {
+  const [lit, setLit] = useState<Reading['lit']>(null)
+  return {
+    id: useId(),
+    picture,
+    truth,
+    result,
+    verdict: result && verdictOf(result, truth),
+    lit,
+    light: (detection, from) => setLit(detection === null ? null : { detection, from }),
+  }
+}
+
+export function resultOf(trace: Trace): Result {
+  return { outcome: outcomeOf(trace), prediction: trace.prediction, trace }
+}
+
+/** Props that tie an element to a box: pointing at either, or focusing the element, lights both. */
+export function tiedTo(reading: Reading, detection: number): HTMLAttributes<HTMLElement> & { 'data-lit'?: true } {
+  const on = (): void => reading.light(detection, 'text')
+  const off = (): void => reading.light(null, 'text')
+  return {
+    onPointerEnter: on,
+    onPointerLeave: off,
+    onFocus: ({ target }) => target.matches(':focus-visible') && on(),
+    onBlur: off,
+    'data-lit': reading.lit?.detection === detection || undefined,
+  }
+}
+
+/** Marks the row that `reveal` goes to. */
+export function rowOf(reading: Reading, detection: number): { 'data-row': string } {
+  return { 'data-row': `${reading.id}${detection}` }
+}
+
+/** Scrolls to a box's last row, which says the most about it, and focuses it. */
+export function reveal(reading: Reading, detection: number): void {
+  const row = [...document.querySelectorAll(`[data-row="${rowOf(reading, detection)['data-row']}"]`)].at(-1)
+  row?.closest('details')?.setAttribute('open', '')
+  row?.scrollIntoView({ block: 'nearest' })
+  row?.querySelector('button')?.focus({ preventScroll: true })
+}

@@ -1,0 +1,111 @@
+import type { ComponentType, ReactNode } from 'react'
+import { STAGES, type Stage, type Trace } from '../../../../core/agent/trace.ts'
+import { Badge, Notice } from '../../../ui/index.ts'
+import { Mentions } from '../Mentions.tsx'
+import { CallsButton } from './CallsButton.tsx'
+import type { StageProps } from './CandidateRow.tsx'
+import { ConceptsStage, DetectStage, FilterStage } from './detection.tsx'
+import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
+import { CaptionStage, DescribeStage, SelectStage } from './language.tsx'
+import './stages.css'
+
+export const METHOD_NAMES: Record<Trace['method'], string> = {
+  evidence: 'Evidence method',
+  paper: "Paper's method",
+  direct: 'Direct box',
+}
+
+const STAGES_OF: Record<Trace['method'], Stage[]> = {
+  evidence: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
+  paper: ['caption', 'concepts', 'detect', 'filter', 'describe', 'select'],
+  direct: ['select'],
+}
+
+interface StageKind {
+  Body: ComponentType<StageProps>
+  /** What the stage handed on; null if it did not run. */
+  output(trace: Trace): unknown
+}
+
+const ifDetected = (output: (trace: Trace) => unknown) => (trace: Trace) =>
+  trace.threshold === null ? null : output(trace)
+const ifAny = (values: unknown[]): unknown => (values.some((value) => value !== undefined) ? values : null)
+
+const KINDS: Partial<Record<Stage, StageKind>> = {
+  caption: { Body: CaptionStage, output: ({ caption }) => caption },
+  concepts: { Body: ConceptsStage, output: ({ concepts }) => concepts },
+  detect: {
+    Body: DetectStage,
+    output: ifDetected(({ detections }) => detections.map(({ box, concept }) => [box, concept])),
+  },
+  filter: { Body: FilterStage, output: ifDetected(({ candidates }) => candidates.map(({ box }) => box)) },
+  describe: {
+    Body: DescribeStage,
+    output: ({ candidates }) => ifAny(candidates.map(({ description }) => description)),
+  },
+  rank: { Body: RankStage, output: ({ candidates }) => ifAny(candidates.map((one) => one.terms && rankTerms(one))) },
+  check: {
+    Body: CheckStage,
+    output: ({ candidates, selection }) => selection && ifAny(candidates.map(({ terms }) => terms)),
+  },
+  select: { Body: SelectStage, output: ({ selection, prediction }) => selection && [selection, prediction] },
+}
+
+/** In order, the stages that any of the traces' methods have. */
+export function stagesOf(...traces: Trace[]): Stage[] {
+  return STAGES.filter((stage) =>
+    traces.some(
+      ({ method, calls, error }) =>
+        STAGES_OF[method].includes(stage) || error?.stage === stage || calls.some((call) => call.stage === stage),
+    ),
+  )
+}
+
+export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
+  const summary = (trace: Trace): string =>
+    JSON.stringify([KINDS[stage]?.output(trace), trace.error?.stage === stage && trace.error.message])
+  return summary(a) === summary(b)
+}
+
+export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
+  const kind = KINDS[stage]
+  const calls = trace.calls.filter((call) => call.stage === stage)
+  const error = trace.error?.stage === stage && trace.error.message
+  const hasRun = kind ? kind.output(trace) !== null : calls.length > 0
+  const isLostHere = reading.verdict?.stage === stage
+  return (
+    <section className="stage" data-stage={stage} data-state={isLostHere ? 'lost' : hasRun ? 'done' : 'skipped'}>
+      <div className="stage-head row">
+        <h2>{stage}</h2>
+        {isLostHere && <Badge tone="bad">{error ? 'Failed here' : 'Lost here'}</Badge>}
+        {!hasRun && !error && <span className="muted small">did not run</span>}
+        <span className="grow" />
+        <CallsButton title={`Calls of the ${stage} stage`} calls={calls} picture={reading.picture} />
+      </div>
+      {hasRun && kind && <kind.Body reading={reading} trace={trace} />}
+      {trace.notes
+        .filter((note) => note.stage === stage)
+        .map(({ text }) => (
+          <p key={text} className="muted small">
+            <Mentions reading={reading} text={text} />
+          </p>
+        ))}
+      {error && <Notice tone="bad">{error}</Notice>}
+    </section>
+  )
+}
+
+/** A trace's stages, in order. */
+export function Stages({ reading, trace }: StageProps): ReactNode {
+  return (
+    <div className="stages">
+      <div className="row stages-head">
+        <span className="eyebrow grow">{METHOD_NAMES[trace.method]}</span>
+        <CallsButton title="All calls" calls={trace.calls} picture={reading.picture} />
+      </div>
+      {stagesOf(trace).map((stage) => (
+        <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react'
+import { type Candidate, sumOfTerms, type Term } from '../../../../core/agent/trace.ts'
+import { passes, STANDARD_RULE } from '../../../../core/analysis/score.ts'
+import { bestIou } from '../../../../core/geometry/box.ts'
+import { CandidateNumber } from '../Mentions.tsx'
+import { rowOf, tiedTo } from '../reading.ts'
+import { CandidateRow, type StageProps } from './CandidateRow.tsx'
+
+const MEANINGS: Partial<Record<string, string>> = {
+  query: "The detector's score for the whole query",
+  noun: "The detector's score for the query's noun",
+  position: "How well the box fits the query's position words",
+  size: "The logarithm of the box's share of the image",
+  yes: 'The log-odds of "yes" to whether the crop shows the query',
+  likelihood: "The log-likelihood of the query as the crop's description",
+}
+
+const isFromCheck = ({ name }: Term): boolean => name === 'yes' || name === 'likelihood'
+export const rankTerms = ({ terms = [] }: Candidate): Term[] => terms.filter((term) => !isFromCheck(term))
+const points = (value: number): string =>
+  value
+    .toFixed(2)
+    .replace(/^-(?=.*[1-9])/, '−')
+    .replace('-', '')
+const workingOf = ({ value, weight }: Term): string => `${points(value)} × weight ${weight}`
+
+/** Each term times its weight, best sum first. The best of each column is bold. */
+export function RankStage({ reading, trace }: StageProps): ReactNode {
+  const rows = trace.candidates
+    .map((candidate) => ({ candidate, terms: rankTerms(candidate), sum: sumOfTerms(rankTerms(candidate)) }))
+    .sort((a, b) => b.sum - a.sum)
+  const termOf = (terms: Term[], name: string): Term[] => terms.filter((term) => term.name === name)
+  const columns = [...new Set(rows.flatMap(({ terms }) => terms.map(({ name }) => name)))]
+    .map((name) => ({ name, values: rows.map(({ terms }) => sumOfTerms(termOf(terms, name))) }))
+    .filter(({ values }) => values.some((value) => value !== 0))
+  return (
+    <div className="terms-frame">
+      <table className="terms">
+        <caption className="visually-hidden">Each term times its weight, and their sum, best first</caption>
+        <thead>
+          <tr>
+            <th scope="col">Candidate</th>
+            {columns.map(({ name }) => (
+              <th key={name} scope="col" title={MEANINGS[name]}>
+                {name}
+              </th>
+            ))}
+            <th scope="col">sum</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ candidate, terms, sum }, row) => (
+            <tr
+              key={candidate.number}
+              {...rowOf(reading, candidate.detection)}
+              {...tiedTo(reading, candidate.detection)}
+            >
+              <th scope="row">
+                <span className="row">
+                  <CandidateNumber reading={reading} candidate={candidate} isInRow />
+                  <span className="truncate">{candidate.concept}</span>
+                  {passes(bestIou(reading.truth ?? [], candidate.box), STANDARD_RULE) && (
+                    <span className="terms-target">target</span>
+                  )}
+                </span>
+              </th>
+              {columns.map(({ name, values }) => (
+                <td
+                  key={name}
+                  title={termOf(terms, name).map(workingOf).join()}
+                  data-best={(rows.length > 1 && values[row] === Math.max(...values)) || undefined}
+                >
+                  {points(values[row] ?? 0)}
+                </td>
+              ))}
+              <td data-best={row === 0 || undefined}>{points(sum)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
+
+export function CheckStage({ reading, trace }: StageProps): ReactNode {
+  const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
+  const checked = trace.candidates.filter(({ terms }) => terms?.some(isFromCheck)).sort((a, b) => total(b) - total(a))
+  if (checked.length === 0) return <p className="muted">No crop needed a check.</p>
+  return (
+    <ul className="plain-list">
+      {checked.map((candidate) => (
+        <CandidateRow key={candidate.number} reading={reading} candidate={candidate}>
+          <dl className="check-terms">
+            <div>
+              <dt>rank</dt>
+              <dd>{points(sumOfTerms(rankTerms(candidate)))}</dd>
+            </div>
+            {candidate.terms?.filter(isFromCheck).map((term) => (
+              <div key={term.name} title={`${MEANINGS[term.name]}: ${workingOf(term)}`}>
+                <dt>{term.name}</dt>
+                <dd>{points(sumOfTerms([term]))}</dd>
+              </div>
+            ))}
+            <div>
+              <dt>total</dt>
+              <dd>
+                <strong>{points(total(candidate))}</strong>
+              </dd>
+            </div>
+          </dl>
+        </CandidateRow>
+      ))}
+    </ul>
+  )
+}

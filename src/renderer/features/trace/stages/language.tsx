@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react'
+import { CandidateNumber, Mentions } from '../Mentions.tsx'
+import { CandidateRow, type StageProps } from './CandidateRow.tsx'
+
+export function CaptionStage({ trace }: StageProps): ReactNode {
+  return <p className="prose">{trace.caption || <span className="muted">The caption is empty.</span>}</p>
+}
+
+export function DescribeStage({ reading, trace }: StageProps): ReactNode {
+  return (
+    <ul className="plain-list">
+      {trace.candidates.map((candidate) => (
+        <CandidateRow key={candidate.number} reading={reading} candidate={candidate}>
+          <p className="prose">{candidate.description || <span className="muted">No description.</span>}</p>
+        </CandidateRow>
+      ))}
+    </ul>
+  )
+}
+
+export function SelectStage({ reading, trace }: StageProps): ReactNode {
+  const { selection, calls, candidates, method } = trace
+  if (!selection) return null
+  const { outcome, chosen, steps, explanation } = selection
+  const reply = calls.findLast(({ stage }) => stage === 'select')?.reply
+  return (
+    <>
+      {explanation && (
+        <p className="prose">
+          <Mentions reading={reading} text={explanation} />{' '}
+          <span className="muted">This is computed from the terms; it is not a model's reasoning.</span>
+        </p>
+      )}
+      {steps.length > 0 && (
+        <ol className="reasoning" aria-label="Reasoning steps">
+          {steps.map((step, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: steps go by their number
+            <li key={index} className="prose">
+              <Mentions reading={reading} text={step} />
+            </li>
+          ))}
+        </ol>
+      )}
+      {steps.length === 0 && reply !== undefined && (
+        <>
+          {method !== 'direct' && <p className="muted">The reply has no reasoning steps:</p>}
+          <pre>
+            <Mentions reading={reading} text={reply || '(empty)'} />
+          </pre>
+        </>
+      )}
+      {!explanation && method !== 'direct' && (
+        <p className="row">
+          <strong>Answer</strong>
+          {outcome !== 'chosen' && (outcome === 'rejected' ? 'none' : 'unreadable')}
+          {candidates
+            .filter(({ number }) => chosen.includes(number))
+            .map((candidate) => (
+              <CandidateNumber key={candidate.number} reading={reading} candidate={candidate} />
+            ))}
+        </p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,101 @@
+import { Play } from 'lucide-react'
+import type { FormEvent, KeyboardEvent, ReactNode } from 'react'
+import { Button, Notice, TextField } from '../../../ui/index.ts'
+import { Fold } from '../Fold.tsx'
+import { GroundingStatus } from '../GroundingStatus.tsx'
+import { ModelFields, Warnings } from '../ModelFields.tsx'
+import type { Reading } from '../reading.ts'
+import { CandidateRow } from '../stages/CandidateRow.tsx'
+import { METHOD_NAMES } from '../stages/Stages.tsx'
+import { changesOf, keepsCandidates } from './edits.ts'
+import { PromptField } from './PromptField.tsx'
+import type { WhatIf } from './use-what-if.ts'
+
+export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: WhatIf }): ReactNode {
+  const { original, draft, edit, grounding, replay } = whatIf
+  const { settings } = draft
+  const trace = reading.result?.trace
+  const described = (trace?.candidates ?? []).filter(({ number }) => number in draft.descriptions)
+  const canDescribe = keepsCandidates(original, draft)
+  const changes = changesOf(original, draft)
+  const isBlocked = reading.picture.isMissing || !draft.query.trim()
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    if (!isBlocked) whatIf.run()
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) submit(event)
+  }
+
+  return (
+    <form className="side-form" aria-label="What if" onSubmit={submit} onKeyDownCapture={onKeyDown}>
+      <div className="side-scroll stack">
+        {reading.picture.isMissing && (
+          <Notice tone="warning">A replay needs the image. Link its folder on the Datasets page.</Notice>
+        )}
+        <TextField label="Query" name="query" value={draft.query} onChange={(query) => edit({ query })} />
+        {settings.method !== 'direct' && (
+          <TextField
+            label="Concepts"
+            placeholder="From the query"
+            description="Separated by commas. Left as they are, they follow the query."
+            value={draft.concepts}
+            onChange={(concepts) => edit({ concepts })}
+          />
+        )}
+        <Fold title="Models" note={METHOD_NAMES[settings.method]}>
+          <ModelFields settings={settings} onChange={(settings) => edit({ settings })} />
+        </Fold>
+        <Fold title="Prompts">
+          <PromptField settings={settings} onChange={(settings) => edit({ settings })} />
+        </Fold>
+        {settings.method === 'paper' && (
+          <Fold title="Caption">
+            <TextField
+              label="Caption"
+              hideLabel
+              rows={2}
+              value={draft.caption}
+              onChange={(caption) => edit({ caption })}
+            />
+          </Fold>
+        )}
+        {settings.method === 'paper' && described.length > 0 && (
+          <Fold title="Descriptions" note={!canDescribe && 'not used: the candidates will change'} isOpenAtFirst>
+            <ul className="plain-list">
+              {described.map((candidate) => (
+                <CandidateRow key={candidate.number} reading={reading} candidate={candidate}>
+                  <TextField
+                    label={`Description of candidate ${candidate.number}`}
+                    hideLabel
+                    rows={2}
+                    isDisabled={!canDescribe}
+                    value={draft.descriptions[candidate.number]}
+                    onChange={(text) => edit({ descriptions: { ...draft.descriptions, [candidate.number]: text } })}
+                  />
+                </CandidateRow>
+              ))}
+            </ul>
+          </Fold>
+        )}
+        <Warnings settings={settings} />
+      </div>
+      <div className="side-foot stack">
+        <GroundingStatus grounding={grounding} />
+        <div className="row">
+          <Button type="submit" variant="primary" icon={Play} isDisabled={isBlocked}>
+            {trace ? 'Replay' : 'Ground'}
+          </Button>
+          <Button isDisabled={changes.length === 0 && !replay} onPress={whatIf.reset}>
+            Reset
+          </Button>
+          <span className="muted small grow">
+            {changes.length > 0 ? `Changed: ${changes.join(', ')}` : 'This alters no run.'}
+          </span>
+        </div>
+      </div>
+    </form>
+  )
+}

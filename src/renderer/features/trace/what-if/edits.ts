@@ -1,0 +1,72 @@
+import type { Given } from '../../../../core/agent/ports.ts'
+import type { PromptName } from '../../../../core/agent/prompts.ts'
+import { CHAT_ROLES, type Settings } from '../../../../core/agent/settings.ts'
+import type { Trace } from '../../../../core/agent/trace.ts'
+
+/** The what-if form. */
+export interface Draft<Chosen extends Settings = Settings> {
+  query: string
+  caption: string
+  /** Separated by commas. */
+  concepts: string
+  /** By candidate number. */
+  descriptions: Record<string, string>
+  settings: Chosen
+}
+
+export function draftOf<Chosen extends Settings>(query: string, trace: Trace | null, settings: Chosen): Draft<Chosen> {
+  const described = (trace?.candidates ?? []).filter(({ description }) => description !== undefined)
+  return {
+    query,
+    caption: trace?.caption ?? '',
+    concepts: trace?.concepts?.join(', ') ?? '',
+    descriptions: Object.fromEntries(described.map(({ number, description = '' }) => [number, description])),
+    settings,
+  }
+}
+
+const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b)
+
+function conceptList(text: string): string[] {
+  return [...new Set(text.split(/[,\n]/).map((concept) => concept.trim()))].filter(Boolean)
+}
+
+/** A description belongs to a candidate's number, which means the same box only while detection stays the same. */
+export function keepsCandidates(original: Draft, draft: Draft): boolean {
+  return (
+    !differ(conceptList(original.concepts), conceptList(draft.concepts)) &&
+    !differ(original.settings.detector, draft.settings.detector)
+  )
+}
+
+/** The stage outputs that the user replaced. Everything else is asked again, and the call cache answers what it can. */
+export function givenBy(original: Draft, draft: Draft): Given {
+  const { method } = draft.settings
+  const concepts = conceptList(draft.concepts)
+  const edited = Object.entries(draft.descriptions).filter(([number, text]) => text !== original.descriptions[number])
+  const given: Given = {}
+  if (method === 'paper' && draft.caption !== original.caption) given.caption = draft.caption
+  if (method !== 'direct' && differ(concepts, conceptList(original.concepts))) given.concepts = concepts
+  if (method === 'paper' && edited.length > 0 && keepsCandidates(original, draft)) {
+    // Or a new query could bring new concepts, and the edited text would land on another box.
+    given.concepts = concepts
+    given.descriptions = Object.fromEntries(edited)
+  }
+  return given
+}
+
+/** Names each change, in the order of the stages. */
+export function changesOf(original: Draft, draft: Draft): string[] {
+  const given = givenBy(original, draft)
+  const [before, after] = [original.settings, draft.settings]
+  return [
+    ...(draft.query.trim() === original.query.trim() ? [] : ['query']),
+    ...(given.caption === undefined ? [] : ['caption']),
+    ...(given.concepts && !given.descriptions ? ['concepts'] : []),
+    ...Object.keys(given.descriptions ?? {}).map((number) => `description ${number}`),
+    ...(Object.keys(after.prompts) as PromptName[])
+      .filter((name) => after.prompts[name] !== before.prompts[name])
+      .map((name) => `${name} prompt`),
+    ...(['method', 'detector', ...CHAT_ROLES] as const).filter((part) => differ(before[part], after[part])),
+  ]
+}

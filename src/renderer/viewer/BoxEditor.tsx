@@ -1,0 +1,128 @@
+import { type KeyboardEvent, type PointerEvent, type ReactElement, useRef, useState } from 'react'
+import { type Box, type Size, toXyxy } from '../../core/geometry/box.ts'
+import { dragBox, type Grip, HANDLES, roundBox, spanBox } from '../../core/geometry/edit-box.ts'
+import type { Point } from '../../core/geometry/viewport.ts'
+import { placement } from './BoxMark.tsx'
+import { pointIn } from './use-camera.ts'
+
+export interface Editing {
+  boxes: readonly Box[]
+  /** Called once for each gesture, when it ends. */
+  onChange(boxes: Box[]): void
+}
+
+interface Props extends Editing {
+  size: Size
+  /** Pixels of the screen for one of the image. */
+  scale: number
+}
+
+interface Drag {
+  from: Point
+  boxesAt(to: Point): Box[]
+}
+
+export const ARROWS: Readonly<Record<string, Point>> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+}
+
+/** In pixels of the screen. A click, or a slip of the hand, must not replace a label. */
+const SHORTEST_DRAG = 4
+const KEY_STEPS_ACROSS = 100
+
+/** Gives the keys to the last box, once the editor has drawn it. */
+export function focusBox(): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>('.box-editor > :last-child')?.focus())
+}
+
+export function BoxEditor({ boxes, onChange, size, scale }: Props): ReactElement {
+  const layer = useRef<HTMLDivElement>(null)
+  const drag = useRef<Drag | null>(null)
+  const [draft, setDraft] = useState<Box[] | null>(null)
+  const shown = draft ?? boxes
+
+  function pixelAt(event: PointerEvent): Point {
+    const { x, y } = pointIn(layer.current as Element, event)
+    return { x: x / scale, y: y / scale }
+  }
+
+  function begin(event: PointerEvent, held?: { index: number; box: Box; grip: Grip }): void {
+    if (event.button !== 0) return
+    event.stopPropagation()
+    layer.current?.setPointerCapture(event.pointerId)
+    const from = pixelAt(event)
+    const kept = event.shiftKey || boxes.length > 1 ? boxes : []
+    const boxesAt =
+      held && !event.shiftKey
+        ? (to: Point): Box[] =>
+            boxes.with(held.index, dragBox(held.box, held.grip, { x: to.x - from.x, y: to.y - from.y }, size))
+        : (to: Point): Box[] => [...kept, spanBox(from, to, size)]
+    drag.current = { from, boxesAt }
+  }
+
+  function follow(event: PointerEvent): void {
+    if (!drag.current) return
+    const { from, boxesAt } = drag.current
+    const to = pixelAt(event)
+    if (draft || Math.hypot(to.x - from.x, to.y - from.y) * scale >= SHORTEST_DRAG) setDraft(boxesAt(to))
+  }
+
+  function finish(keep: boolean): void {
+    if (draft && keep) onChange(draft.map((box) => (boxes.includes(box) ? box : roundBox(box))))
+    drag.current = null
+    setDraft(null)
+  }
+
+  function onKeyDown(event: KeyboardEvent, box: Box, index: number): void {
+    const arrow = ARROWS[event.key]
+    if (arrow) {
+      const step = event.altKey ? 1 : Math.ceil(Math.max(size.width, size.height) / KEY_STEPS_ACROSS)
+      const by = { x: arrow.x * step, y: arrow.y * step }
+      setDraft(shown.with(index, dragBox(box, event.shiftKey ? 'se' : 'move', by, size)))
+    } else if (event.key === 'Delete' || event.key === 'Backspace') onChange(shown.toSpliced(index, 1))
+    else return
+    event.preventDefault()
+    event.stopPropagation()
+  }
+
+  return (
+    <div
+      ref={layer}
+      className="box-editor"
+      onPointerDown={begin}
+      onPointerMove={follow}
+      onPointerUp={() => finish(true)}
+      onPointerCancel={() => finish(false)}
+    >
+      {shown.map((box, index) => (
+        <button
+          // biome-ignore lint/suspicious/noArrayIndexKey: a box keeps its place in the list, and so the focus, as it moves
+          key={index}
+          type="button"
+          className="box-mark"
+          data-kind="truth"
+          data-arrow-keys
+          style={placement(box, size)}
+          aria-label={`Box ${index + 1} at ${toXyxy(box).map(Math.round).join(', ')}`}
+          aria-description="Arrows move it, Shift and arrows resize it, Delete removes it."
+          onPointerDown={(event) => begin(event, { index, box, grip: 'move' })}
+          onKeyDown={(event) => onKeyDown(event, box, index)}
+          onKeyUp={({ key }) => key in ARROWS && finish(true)}
+          onBlur={() => !drag.current && finish(true)}
+        >
+          {HANDLES.map((grip) => (
+            <span
+              key={grip}
+              className="box-handle"
+              data-grip={grip}
+              onPointerDown={(event) => begin(event, { index, box, grip })}
+            />
+          ))}
+        </button>
+      ))}
+    </div>
+  )
+}

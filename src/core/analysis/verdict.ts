@@ -34,8 +34,7 @@ export function verdictOf(result: Result, truth: readonly Box[] | null): Verdict
   const score = truth && scoreResult(result, truth)
   const error = result.trace?.error
   const brief = error?.message.replace(/(?<=^.{160}).+/s, '…')
-  if (error)
-    return { ...plain, score, stage: error.stage, sentence: `The ${error.stage} stage failed: ${brief}` }
+  if (error) return { ...plain, score, stage: error.stage, sentence: `The ${error.stage} stage failed: ${brief}` }
   if (!score) return { ...plain, sentence: `${answerOf(result)}.` }
   if (score.blame) return { ...plain, score, ...lossOf(result, truth, score, score.blame) }
   const sentence =

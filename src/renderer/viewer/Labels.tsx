@@ -33,8 +33,14 @@ export function Labels({ marks, size, scale }: { marks: readonly Mark[]; size: S
     // A detail lengthens the label towards the middle, so that it stays in the picture and moves no other.
     const side = x1 + x2 > frame.width ? { right: frame.width - x2 } : { left: x1 }
     return (
-      // biome-ignore lint/suspicious/noArrayIndexKey: labels have no state
-      <span key={index} className="box-label free-label" data-kind={kind} data-emphasis={emphasis} style={{ ...side, top: y1, minWidth: x2 - x1 }}>
+      <span
+        // biome-ignore lint/suspicious/noArrayIndexKey: labels have no state
+        key={index}
+        className="box-label free-label"
+        data-kind={kind}
+        data-emphasis={emphasis}
+        style={{ ...side, top: y1, minWidth: x2 - x1 }}
+      >
         {label}
         {detail && ` · ${detail}`}
       </span>

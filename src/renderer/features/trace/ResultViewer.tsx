@@ -1,7 +1,7 @@
-import type { Mark } from '../../viewer/BoxMark.tsx'
 import type { ReactNode } from 'react'
 import type { Segmentation } from '../../../core/sample.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
+import type { Mark } from '../../viewer/BoxMark.tsx'
 import type { StyledMask } from '../../viewer/MaskLayer.tsx'
 import type { CameraState } from '../../viewer/use-camera.ts'
 import { Viewer } from '../../viewer/Viewer.tsx'

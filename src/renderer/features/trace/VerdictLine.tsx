@@ -14,7 +14,15 @@ export function OracleBadge(): ReactNode {
 }
 
 /** The outcome, and the sentence on where the target was lost. */
-export function VerdictLine({ reading, title, children }: { reading: Reading; title?: string; children?: ReactNode }): ReactNode {
+export function VerdictLine({
+  reading,
+  title,
+  children,
+}: {
+  reading: Reading
+  title?: string
+  children?: ReactNode
+}): ReactNode {
   const { result, verdict } = reading
   if (!result || !verdict) return null
   const { score, sentence } = verdict

@@ -1,4 +1,3 @@
-import type { Mark } from '../../viewer/BoxMark.tsx'
 import { ArrowRightToLine, FlaskConical } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
@@ -6,6 +5,7 @@ import { FITTED } from '../../../core/geometry/viewport.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { Button, EmptyState, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
+import type { Mark } from '../../viewer/BoxMark.tsx'
 import { LayerBar, useLayers } from './LayerBar.tsx'
 import { Warnings } from './ModelFields.tsx'
 import { isDropped } from './marks.ts'
@@ -125,8 +125,15 @@ export function Workbench(props: Props): ReactNode {
         ) : (
           <>
             <VerdictLine reading={reading}>
-{lostAt && <IconButton size="small" icon={ArrowRightToLine} label={`Go to the ${lostAt} stage (L)`} onPress={showLoss} />}
-</VerdictLine>
+              {lostAt && (
+                <IconButton
+                  size="small"
+                  icon={ArrowRightToLine}
+                  label={`Go to the ${lostAt} stage (L)`}
+                  onPress={showLoss}
+                />
+              )}
+            </VerdictLine>
             {props.remarks}
             {viewerOf(reading)}
           </>

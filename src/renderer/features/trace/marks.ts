@@ -29,10 +29,20 @@ export function marksOf({ result, truth, verdict, lit }: Reading, layers: Layers
     .map(({ detection: id, box, number }): Mark => ({ id, box, kind: 'candidate', label: `${number}` }))
   const predicted: Mark[] =
     chosen.length > 0
-      ? chosen.map(({ detection: id, box, number }) => ({ id, box, kind: 'prediction', label: `Prediction: ${number}` }))
+      ? chosen.map(({ detection: id, box, number }) => ({
+          id,
+          box,
+          kind: 'prediction',
+          label: `Prediction: ${number}`,
+        }))
       : styledBoxes(layers.prediction ? result?.prediction : [], 'prediction', 'Prediction')
 
-  const marks: Mark[] = [...dropped, ...offered, ...styledBoxes(layers.truth ? truth : [], 'truth', 'Truth'), ...predicted]
+  const marks: Mark[] = [
+    ...dropped,
+    ...offered,
+    ...styledBoxes(layers.truth ? truth : [], 'truth', 'Truth'),
+    ...predicted,
+  ]
   const raw = lit && trace?.detections[lit.detection]
   if (!raw) return marks
   const [emphasis, others] = lit.from === 'text' ? (['spotlit', 'dimmed'] as const) : (['lit'] as const)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import owlvit
+import sam
 import smolvlm
 from graph import FLOAT, Graph
 
@@ -26,7 +27,10 @@ if __name__ == "__main__":
         "owlvit-image": owlvit.image(weights / "owlvit-base-patch32"),
         "owlvit-text": owlvit.text(weights / "owlvit-base-patch32"),
         "smolvlm-vision": smolvlm.vision(weights / "smolvlm-256m-instruct"),
+        "smolvlm-vision-int8": smolvlm.vision(weights / "smolvlm-256m-instruct", int8=["encoder.layers"]),
         "smolvlm-decoder": smolvlm.decoder(weights / "smolvlm-256m-instruct"),
+        "sam-image": sam.image(weights / "sam-vit-base"),
+        "sam-mask": sam.mask(weights / "sam-vit-base"),
     }
     for name, graph in graphs.items():
         graph.save(Path(__file__).parent.parent / "graphs" / f"{name}.onnx")

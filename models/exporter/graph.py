@@ -15,7 +15,9 @@ STORED_TYPES = {"F32": FLOAT, "BF16": TensorProto.BFLOAT16}
 class Graph:
     """`graph.Add(a, b)` appends that operator and returns its output. Numbers, lists and arrays become constants."""
 
-    def __init__(self, folder=None):
+    def __init__(self, folder=None, int8=()):
+        """Linear layers whose names hold one of the strings in `int8` multiply in 8 bits."""
+        self.int8 = int8
         self.nodes, self.inputs, self.outputs = [], [], []
         self.initializers, self.constants = {}, {}
         if folder:
@@ -63,8 +65,18 @@ class Graph:
         return self.stored(name) if self.header[name]["dtype"] == "F32" else self.Cast(self.stored(name), to=FLOAT)
 
     def linear(self, x, layer):
-        product = self.MatMul(x, self.Transpose(self.weight(f"{layer}.weight"), perm=[1, 0]))
+        multiply = self.int8_product if any(part in layer for part in self.int8) else self.MatMul
+        product = multiply(x, self.Transpose(self.weight(f"{layer}.weight"), perm=[1, 0]))
         return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
+
+    def int8_product(self, x, weight):
+        """Weights stay within 64, since x86 without VNNI adds pairs of products in 16 bits, which saturate above that.
+
+        Each token is scaled by itself first: a few huge ones would leave the others no precision."""
+        step = self.Div(self.ReduceMax(self.Abs(weight), [0], keepdims=0), 64.0)
+        levels = self.Cast(self.Round(self.Div(weight, step)), to=TensorProto.INT8)
+        peak = self.Max(self.ReduceMax(x, [-1]), self.Neg(self.ReduceMin(x, [-1])), 1e-12)
+        return self.Mul(self.DynamicQuantizeMatMul(self.Div(x, peak), levels, step, domain="com.microsoft"), peak)
 
     def layer_norm(self, x, layer, epsilon):
         return self.LayerNormalization(x, self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias"), epsilon=epsilon)

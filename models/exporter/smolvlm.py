@@ -6,19 +6,17 @@ from graph import FLOAT, INT64, Graph
 LAYERS, WIDTH, HEADS, KEY_HEADS, HEAD, VOCABULARY = 30, 576, 9, 3, 64, 49280
 
 
-def vision(folder):
-    g, tower = Graph(folder), "model.vision_model"
-    pixels = g.input("pixels", FLOAT, [1, 3, "side", "side"])
-    positions = g.input("positions", INT64, ["patches"])
+def vision(folder, int8=()):
+    g, tower = Graph(folder, int8), "model.vision_model"
+    pixels = g.input("pixels", FLOAT, [1, 3, 512, 512])
     x = g.patches(pixels, f"{tower}.embeddings.patch_embedding", 16)
-    x = g.Add(x, g.Gather(g.weight(f"{tower}.embeddings.position_embedding.weight"), positions))
+    x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
     x = g.encoder(x, tower, 12, 1e-6, lambda h: g.FastGelu(h, domain="com.microsoft"))
     x = g.layer_norm(x, f"{tower}.post_layernorm", 1e-6)
     # Each square of 4 x 4 patches becomes one token.
-    count = g.Div(g.Shape(pixels, start=3), 64)
-    squares = g.Transpose(g.Reshape(x, g.Concat(count, [4], count, [4 * 768], axis=0)), perm=[0, 2, 1, 3])
+    squares = g.Transpose(g.Reshape(x, [8, 4, 8, 4 * 768]), perm=[0, 2, 1, 3])
     tokens = g.linear(g.Reshape(squares, [-1, 16 * 768]), "model.connector.modality_projection.proj")
-    g.output("tokens", tokens, ["tokens", WIDTH])
+    g.output("tokens", tokens, [64, WIDTH])
     return g
 
 

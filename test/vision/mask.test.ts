@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { decodeMask, encodeMask, maskIou, toMask } from '../../src/core/geometry/mask.ts'

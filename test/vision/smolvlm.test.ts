@@ -42,6 +42,14 @@ test('a check scores as transformers does, and a second one on the crop takes a 
   expect(second.yesLogOdds).toBeLessThan(first.yesLogOdds)
 })
 
+test('in 8 bits a check stays close', async () => {
+  const { box, yesLogOdds, phraseLogLikelihood, ...texts } = reference.check
+  const request = { ...texts, view: { kind: 'crop', box: fromXyxy(box) } }
+  const result = await vision.check({ model: { ...model, precision: 'int8' }, picture: coffee(), request })
+  expectNear([result.yesLogOdds, result.phraseLogLikelihood], [yesLogOdds, phraseLogLikelihood], 1)
+  expect(result.graphRuns[0]).toBe('smolvlm-vision-int8')
+})
+
 test('sampling follows the repeat number', async () => {
   const sample = async (repeat) =>
     (await chat({ prompt: 'Describe this image.', view: whole, temperature: 1, maxTokens: 8, repeat })).text

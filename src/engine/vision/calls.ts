@@ -1,7 +1,9 @@
 import type { ChatRequest, CheckRequest, Detection } from '../../core/agent/ports.ts'
+import type { DEVICES } from '../../core/agent/settings.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import type { EncodedMask } from '../../core/geometry/mask.ts'
+import type { ModelVariant } from '../weights/catalogue.ts'
 
-export const DEVICES = ['auto', 'cpu', 'cuda', 'tensorrt', 'directml', 'coreml', 'webgpu'] as const
 export type Device = (typeof DEVICES)[number]
 
 export interface Picture {
@@ -10,9 +12,7 @@ export interface Picture {
   hash: string
 }
 
-export interface ModelChoice {
-  /** In the catalogue. */
-  id: string
+export interface ModelChoice extends ModelVariant {
   /** `auto` when absent. */
   device?: Device
 }
@@ -81,8 +81,7 @@ export interface CheckResult {
 }
 
 export interface SegmentResult {
-  /** COCO's compressed run-length encoding; the size is height, width. */
-  mask: { size: [number, number]; counts: string }
+  mask: EncodedMask
 }
 
 export interface ProviderReport {

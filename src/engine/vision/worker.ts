@@ -2,19 +2,34 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import PQueue from 'p-queue'
 import { InputError } from '../../core/errors.ts'
-import { type CatalogueEntry, entryOf } from '../weights/catalogue.ts'
+import { type CatalogueEntry, entryOf, filesNeeded, identityOf } from '../weights/catalogue.ts'
 import type { Device, Effort, Located, ModelCall, ModelChoice, ProviderReport, VisionOperations } from './calls.ts'
 import { loadSmolVlm } from './chat/smolvlm.ts'
 import { type Detector, detect, scoreBoxes } from './detectors/detector.ts'
+import { loadGroundingDino } from './detectors/grounding-dino.ts'
+import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
+import { loadYoloWorld } from './detectors/yolo-world.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
 import { chooseProvider } from './runtime/providers.ts'
+import { loadSam } from './sam.ts'
 
 /** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
 const MODELS_KEPT = 2
 
 type Loaders<Model> = Partial<Record<CatalogueEntry['family'], (graphs: Graphs, choice: ModelChoice) => Promise<Model>>>
+
+const DETECTORS: Loaders<Detector> = {
+  owlvit: (graphs, { path }) => (path ? loadOwlExport(graphs, path, OWL_VIT) : loadOwlVit(graphs)),
+  owlv2: (graphs, choice) => loadOwlExport(graphs, exportPath(graphs, choice), OWL_V2),
+  'yolo-world': (graphs, choice) => loadYoloWorld(graphs, exportPath(graphs, choice)),
+  'grounding-dino': (graphs, choice) => loadGroundingDino(graphs, exportPath(graphs, choice)),
+}
+
+function exportPath({ folder }: Graphs, { id, path }: ModelChoice): string {
+  return path || join(folder, entryOf(id).files[0].name)
+}
 
 /** What the inference child serves: one call at a time, on models that load when first asked for. */
 export function createVisionOperations(): VisionOperations {
@@ -30,10 +45,10 @@ export function createVisionOperations(): VisionOperations {
       const loader = loaders[entry.family]
       if (!loader) throw new InputError(`${entry.id} is a ${entry.role} model, and a ${name} model is needed here.`)
       const graphs = new Graphs(folder, (await provider(choice.device ?? 'auto')).provider)
-      const key = JSON.stringify({ folder, ...choice, device: graphs.provider })
+      const key = `${folder} ${identityOf(choice)} ${graphs.provider}`
       const known = loaded.get(key)
       if (known) return known
-      if (!entry.files.every((file) => existsSync(join(folder, file.name))))
+      if (!filesNeeded(entry, choice).every((file) => existsSync(join(folder, file.name))))
         throw new InputError(
           `The files of ${entry.id} are not in ${folder}. Run: groundscope models download ${entry.id}`,
         )
@@ -63,14 +78,15 @@ export function createVisionOperations(): VisionOperations {
         })
   }
 
-  const withDetector = role<Detector>('detector', { owlvit: loadOwlVit })
+  const withDetector = role('detector', DETECTORS)
   const withChat = role('chat', { smolvlm: loadSmolVlm })
+  const withSegmenter = role('segmenter', { sam: loadSam })
   return {
     detect: withDetector(detect),
     scoreBoxes: withDetector(scoreBoxes),
     chat: withChat((model, call) => model.chat(call)),
     check: withChat((model, call) => model.check(call)),
-    segment: () => Promise.reject(new Error('Masks are not available yet.')),
+    segment: withSegmenter((segment, call) => segment(call)),
     provider: (device) => queue.add(() => provider(device)),
   }
 }

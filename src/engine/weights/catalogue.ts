@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { z } from 'zod'
 import entries from '../../../models/catalogue.json' with { type: 'json' }
 import { InputError } from '../../core/errors.ts'
@@ -32,8 +34,11 @@ const entrySchema = z.object({
   trainingData: z.string(),
   seenCoco: seenSchema,
   seenRefcoco: seenSchema,
-  /** What the adapter was compared with the reference implementation on. */
-  proof: z.enum(['real-weights', 'random-weights']),
+  /**
+   * What the adapter was compared with the reference implementation on: the model itself, its architecture with
+   * random weights, or a stand-in that only has the same inputs and outputs.
+   */
+  proof: z.enum(['real-weights', 'random-weights', 'layout-only']),
   /** Of a detector. The fallback applies when the threshold leaves nothing. */
   defaults: z.object({ template: z.string(), threshold: z.number(), fallbackThreshold: z.number() }).optional(),
 })
@@ -47,8 +52,36 @@ export function entryOf(id: string, among: readonly CatalogueEntry[] = catalogue
   throw new InputError(`Unknown model "${id}". The embedded models are: ${among.map((each) => each.id).join(', ')}.`)
 }
 
-/** Equal for two calls exactly when the same weights run through the same code. */
-export function identityOf(id: string): string {
+/** A model of the catalogue, with the options that change what it computes. */
+export interface ModelVariant {
+  id: string
+  /** Of a detector: the user's own ONNX export, in place of the catalogue's weights. */
+  path?: string | undefined
+  /** Of the chat model's image encoder. `fp32` when absent. */
+  precision?: 'fp32' | 'int8' | undefined
+}
+
+/** An id stands for the model as the catalogue has it. */
+export function variantOf(model: string | ModelVariant): ModelVariant {
+  return typeof model === 'string' ? { id: model } : model
+}
+
+/** The files of its entry that a variant runs on. */
+export function filesNeeded({ files }: CatalogueEntry, { path }: ModelVariant): ModelFile[] {
+  return path ? files.slice(1) : files
+}
+
+/** Equal for two calls only when the same weights run through the same code. */
+export function identityOf(model: string | ModelVariant): string {
+  const { id, path, precision } = variantOf(model)
   const { files, version } = entryOf(id)
-  return `${id}@${files[0].sha256.slice(0, 16)}.v${version}`
+  const weights = path ? fingerprintOf(path) : files[0].sha256.slice(0, 16)
+  return `${id}@${weights}.v${version}${precision === 'int8' ? '.int8' : ''}`
+}
+
+/** Hashing an export would hold up every call. A file that is replaced has another time. */
+function fingerprintOf(path: string): string {
+  const file = statSync(path, { throwIfNoEntry: false })
+  if (!file?.isFile()) throw new InputError(`There is no model file at ${path}.`)
+  return `${resolve(path)}:${file.size}:${file.mtimeMs}`
 }

@@ -3,7 +3,15 @@ import { writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { InputError, messageOf } from '../../core/errors.ts'
-import { type CatalogueEntry, catalogue, entryOf, type ModelFile } from './catalogue.ts'
+import {
+  type CatalogueEntry,
+  catalogue,
+  entryOf,
+  filesNeeded,
+  type ModelFile,
+  type ModelVariant,
+  variantOf,
+} from './catalogue.ts'
 import { addressOf, download, sha256Of, sizeOf } from './download.ts'
 import { withLock } from './lock.ts'
 
@@ -40,9 +48,10 @@ export class Weights {
     return resolve(this.#folder(), entryOf(id, this.#entries).id)
   }
 
-  status(id: string): WeightsStatus {
+  status(model: string | ModelVariant): WeightsStatus {
+    const { id } = variantOf(model)
     const status = { ready: true, bytes: 0, bytesPresent: 0 }
-    for (const file of entryOf(id, this.#entries).files) {
+    for (const file of filesNeeded(entryOf(id, this.#entries), variantOf(model))) {
       const path = join(this.folderOf(id), file.name)
       const complete = file.bytesEstimated ? existsSync(path) : sizeOf(path) === file.bytes
       status.ready &&= complete
@@ -53,14 +62,19 @@ export class Weights {
   }
 
   /** Downloads what is missing, and checks the hash of every file that is new or has changed. */
-  async ensure(id: string, onProgress?: (progress: DownloadProgress) => void, signal?: AbortSignal): Promise<void> {
+  async ensure(
+    model: string | ModelVariant,
+    onProgress?: (progress: DownloadProgress) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { id } = variantOf(model)
     const entry = entryOf(id, this.#entries)
     const folder = this.folderOf(id)
     const report = (): void => {
-      const { bytes, bytesPresent } = this.status(id)
+      const { bytes, bytesPresent } = this.status(model)
       onProgress?.({ id, received: bytesPresent, total: bytes })
     }
-    for (const file of entry.files) {
+    for (const file of filesNeeded(entry, variantOf(model))) {
       const path = join(folder, file.name)
       if (!existsSync(path)) {
         createFolder(folder)

@@ -1,26 +1,29 @@
 import type { Tensor } from 'onnxruntime-node'
 import type { ChatRequest, View } from '../../../core/agent/ports.ts'
 import { InputError } from '../../../core/errors.ts'
-import type { ChatCall, ChatResult, CheckCall, CheckResult, Picture } from '../calls.ts'
+import type { ChatCall, ChatResult, CheckCall, CheckResult, ModelChoice, Picture } from '../calls.ts'
 import { decode } from '../pixels/decode.ts'
+import { LANCZOS } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
-import { resample } from '../pixels/resample.ts'
+import { resample, square } from '../pixels/resample.ts'
 import { applyView } from '../pixels/views.ts'
 import type { Graph, Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
-import { indices, int64 } from '../runtime/tensors.ts'
+import { indices } from '../runtime/tensors.ts'
 import { Decoder, IMAGE_TOKEN, type Past } from './decoder.ts'
 import { logLikelihood, optionScores, pickToken, probabilityOfAny } from './probabilities.ts'
 import { loadSmolVlmTokenizer, type TextCodec } from './smolvlm-tokenizer.ts'
 
 const SIDE = 512
+const IMAGE_TOKENS = 64
 const CONTEXT = 8192
 const CENTRED: Normalisation = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.5, 0.5] }
 const [START, WHOLE_IMAGE, AROUND_IMAGE, END] = [1, 49152, 49189, 49279]
 
-export async function loadSmolVlm(graphs: Graphs): Promise<SmolVlm> {
+export async function loadSmolVlm(graphs: Graphs, { precision }: ModelChoice): Promise<SmolVlm> {
   const text = await loadSmolVlmTokenizer(graphs.folder)
-  return new SmolVlm(text, await graphs.bundled('smolvlm-vision'), new Decoder(await graphs.bundled('smolvlm-decoder')))
+  const vision = await graphs.bundled(precision === 'int8' ? 'smolvlm-vision-int8' : 'smolvlm-vision')
+  return new SmolVlm(text, vision, new Decoder(await graphs.bundled('smolvlm-decoder')))
 }
 
 export class SmolVlm {
@@ -37,7 +40,7 @@ export class SmolVlm {
     this.#text = text
     this.#vision = vision
     this.#decoder = decoder
-    const image = indices((SIDE / 64) ** 2).map(() => IMAGE_TOKEN)
+    const image = indices(IMAGE_TOKENS).map(() => IMAGE_TOKEN)
     this.#imageOpening = [START, ...text.encode('User:'), AROUND_IMAGE, WHOLE_IMAGE, ...image, AROUND_IMAGE]
   }
 
@@ -116,8 +119,8 @@ export class SmolVlm {
   }
 
   async #encodeView(picture: Picture, view: View): Promise<Tensor> {
-    const tile = resample(await applyView(await decode(picture.path), view), SIDE, SIDE, 'lanczos')
-    const { tokens } = await this.#vision({ pixels: toPlanes(tile, CENTRED), positions: int64(indices(1024)) })
+    const tile = resample(await applyView(await decode(picture.path), view), square(SIDE), LANCZOS)
+    const { tokens } = await this.#vision({ pixels: toPlanes(tile, CENTRED) })
     return tokens as Tensor
   }
 }

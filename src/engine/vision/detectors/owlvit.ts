@@ -1,7 +1,8 @@
 import type { Box } from '../../../core/geometry/box.ts'
 import { decode } from '../pixels/decode.ts'
+import { BICUBIC } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
-import { resample } from '../pixels/resample.ts'
+import { resample, square } from '../pixels/resample.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
@@ -30,7 +31,7 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
 
   async function encodeImage(path: string): Promise<EncodedImage> {
     const picture = await decode(path)
-    const outputs = await imageGraph({ pixels: toPlanes(resample(picture, SIDE, SIDE, 'bicubic'), CLIP) })
+    const outputs = await imageGraph({ pixels: toPlanes(resample(picture, square(SIDE), BICUBIC), CLIP) })
     return {
       boxes: boxesFromCentres(floatsOf(outputs, 'boxes'), picture, picture),
       embeddings: floatsOf(outputs, 'embeddings'),

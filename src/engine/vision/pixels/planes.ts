@@ -14,6 +14,8 @@ export const CLIP: Normalisation = {
   deviation: [0.26862954, 0.26130258, 0.27577711],
 }
 
+export const IMAGENET: Normalisation = { mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] }
+
 /** The float32 tensor [1, 3, height, width] that vision models take. */
 export function toPlanes({ data, width, height }: Pixels, { mean, deviation }: Normalisation): Tensor {
   const count = width * height

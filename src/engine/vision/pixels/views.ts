@@ -32,8 +32,15 @@ function crop(picture: Pixels, box: Box): Pixels {
   return cropped
 }
 
+/** The picture on a larger grey canvas. */
+export function pad(picture: Pixels, canvas: Size, left: number, top: number, grey: number): Pixels {
+  const padded = { ...canvas, data: new Uint8Array(canvas.width * canvas.height * 3).fill(grey) }
+  copy(picture, { x1: 0, y1: 0, x2: picture.width, y2: picture.height }, padded, left, top)
+  return padded
+}
+
 /** Copies a region of `source` to `target`, with its top left corner at (`left`, `top`). */
-export function copy(source: Pixels, { x1, y1, x2, y2 }: Box, target: Pixels, left: number, top: number): void {
+function copy(source: Pixels, { x1, y1, x2, y2 }: Box, target: Pixels, left: number, top: number): void {
   for (let y = y1; y < y2; y++) {
     const row = source.data.subarray((y * source.width + x1) * 3, (y * source.width + x2) * 3)
     target.data.set(row, ((top + y - y1) * target.width + left) * 3)

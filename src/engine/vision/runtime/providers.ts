@@ -36,7 +36,6 @@ export function sessionOptions(provider: Provider, weightsFolder?: string): Infe
     executionProviders: provider === 'tensorrt' ? ['tensorrt', 'cuda'] : [PROVIDERS[provider].backend],
     intraOpNumThreads: availableParallelism(),
     enableMemPattern: provider !== 'directml',
-    // Failures arrive as exceptions.
     logSeverityLevel: 4,
     extra: {
       session: {

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto'
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
+import sharp from 'sharp'
+import { afterAll, expect, test } from 'vitest'
+import { InputError } from '../../src/core/errors.ts'
+import { Pictures } from '../../src/engine/vision/pictures.ts'
+import { decode, pixelsOf } from '../../src/engine/vision/pixels/decode.ts'
+import * as kernels from '../../src/engine/vision/pixels/kernels.ts'
+import { resample } from '../../src/engine/vision/pixels/resample.ts'
+import { applyView } from '../../src/engine/vision/pixels/views.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { coffee, expectNear, fixture, fixturePath } from './support.ts'
+
+const pictures = new Pictures()
+afterAll(() => pictures.stop())
+
+const at = ({ data, width }, x, y) => [...data.subarray((y * width + x) * 3, (y * width + x + 1) * 3)]
+const quarters = (pixels) => [at(pixels, 12, 8), at(pixels, 36, 8), at(pixels, 12, 24), at(pixels, 36, 24)]
+const rendered = async (...call) => pixelsOf(sharp(await pictures.render(...call)))
+const COLOURS = [255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255]
+const GREYS = [76, 150, 29, 255].flatMap((level) => [level, level, level])
+
+test.each([
+  ...[1, 2, 3, 4, 5, 6, 7, 8].map((orientation) => [`orientation-${orientation}.jpg`, COLOURS]),
+  ...['png-inside.jpg', 'palette.png', 'deep.png', 'alpha.png', 'cmyk.jpg'].map((name) => [name, COLOURS]),
+  ...['grey.jpg', 'grey-alpha.png', 'grey-deep.png'].map((name) => [name, GREYS]),
+])('models and viewer see %s alike, upright and in its colours', async (name, colours) => {
+  const path = fixturePath('pictures', name)
+  const hash = createHash('sha256').update(readFileSync(path)).digest('hex')
+  expect(await pictures.inspect(path)).toEqual({ hash, width: 48, height: 32 })
+  const forModels = await decode(path)
+  expect(forModels.data).toHaveLength(48 * 32 * 3)
+  // CMYK goes through a press profile, whose inks are duller than a screen's primaries: only the hues must hold.
+  const hue = (colour) => colour.map((level) => (level > 0.8 * Math.max(...colour) ? 255 : 0))
+  expectNear(name === 'cmyk.jpg' ? quarters(forModels).map(hue) : quarters(forModels), colours, 3)
+  expectNear(quarters(await rendered(path, { kind: 'whole' })), quarters(forModels), 3)
+})
+
+test('a thumbnail keeps its shape and is never enlarged', async () => {
+  expect(await rendered(coffee().path, { kind: 'whole' }, 150)).toMatchObject({ width: 150, height: 100 })
+  expect(await rendered(coffee().path, { kind: 'whole' }, 900)).toMatchObject({ width: 600, height: 400 })
+})
+
+test('a crop is in upright pixels, within the picture, and never empty', async () => {
+  const picture = await decode(fixturePath('pictures', 'orientation-6.jpg'))
+  const crop = (x1, y1, x2, y2) => applyView(picture, { kind: 'crop', box: { x1, y1, x2, y2 } })
+  const topRight = await crop(24.2, -5, 99, 15.8)
+  expect(topRight).toMatchObject({ width: 24, height: 16 })
+  expectNear(at(topRight, 12, 8), [0, 255, 0], 3)
+  expect(await crop(60, 40, 70, 50)).toMatchObject({ width: 1, height: 1 })
+})
+
+test('a marked view is sharp inside a red outline, and blurred by its sigma outside', async () => {
+  const [width, height] = [200, 100]
+  const halves = {
+    width,
+    height,
+    data: new Uint8Array(width * height * 3).map((_, i) => ((i / 3) % width < 100 ? 0 : 255)),
+  }
+  const box = { x1: 80, y1: 50, x2: 120, y2: 100 }
+  const marked = await applyView(halves, { kind: 'marked', box, blurSigma: 10, outlineWidth: 3 })
+  expect([at(marked, 82, 70), at(marked, 100, 99)].flat()).toEqual([255, 0, 0, 255, 0, 0])
+  expect([83, 99, 100].map((x) => at(marked, x, 70)[0])).toEqual([0, 0, 255])
+  // The normal distribution at -1.05 and 1.05 sigma.
+  expectNear([at(marked, 89, 10)[0], at(marked, 110, 10)[0]], [37.4, 217.6], 2)
+})
+
+function hugePng() {
+  const png = readFileSync(fixturePath('pictures', 'alpha.png'))
+  png.writeUInt32BE(20_000, 16)
+  png.writeUInt32BE(20_000, 20)
+  png.writeUInt32BE(crc32(png.subarray(12, 29)), 29)
+  return png
+}
+
+test.each([
+  ['missing', () => {}, /no such file/],
+  ['empty', (path) => writeFileSync(path, ''), /empty/],
+  ['text', (path) => writeFileSync(path, 'Not found'), /unsupported image format/],
+  ['cut off', (path) => writeFileSync(path, readFileSync(coffee().path).subarray(0, 9000)), /premature end/i],
+  ['of too many pixels', (path) => writeFileSync(path, hugePng()), /20000 x 20000 .* 100 megapixels/],
+  ['of too many bytes', (path) => [writeFileSync(path, ''), truncateSync(path, 501e6)], /limit of 500 MB/],
+])('a file that is %s is refused with its name and the cause', async (_, make, cause) => {
+  const path = join(scratchFolder(), 'bad.jpg')
+  make(path)
+  const error = await pictures.inspect(path).catch((caught) => caught)
+  expect(error).toBeInstanceOf(InputError)
+  expect(error.message).toContain(path)
+  expect(error.message).toMatch(cause)
+})
+
+const { source, resized } = fixture('resized.json')
+
+test.each(Object.entries(resized))('%s resizes as its library does', (name, expected) => {
+  const { data } = resample(
+    { data: Uint8Array.from(source), width: 23, height: 7 },
+    { width: 6, height: 11 },
+    { ...kernels }[name],
+  )
+  expectNear([...data], expected, name.includes('_') ? 1 : 0)
+})

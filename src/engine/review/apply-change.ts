@@ -22,7 +22,7 @@ export function applyChange(db: Database, { runId, edits, exact }: Change): Chan
         const isVerdict = edit.kind === 'note' ? edit.text.trim() !== '' : inverse.kind === 'tag' && !inverse.on
         if (isVerdict && !exact) undo.push(setReviewed(db, runId, { kind: 'reviewed', sampleIds, on: true }))
       }
-      return { runId, edits: undo, exact: true }
+      return { runId, edits: undo.reverse(), exact: true }
     })
     .immediate()
 }

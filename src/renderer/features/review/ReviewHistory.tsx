@@ -72,7 +72,7 @@ export function ReviewHistory({ children }: { children: ReactNode }): ReactNode 
     const edit = await wanted
     if (!edit) return
     const change = await api.review.apply({ runId, edits: [edit] })
-    const label = describe(change.edits[0] ?? edit)
+    const label = describe(change.edits.at(-1) ?? edit)
     const last = done.at(-1)
     if (mergeKey && last?.mergeKey === mergeKey) last.change.edits.unshift(...change.edits)
     else done.push({ label, change, mergeKey })

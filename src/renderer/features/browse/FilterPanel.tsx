@@ -1,0 +1,148 @@
+import { ChevronRight } from 'lucide-react'
+import { type CSSProperties, memo, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { Counts } from '../../../contract/browse.ts'
+import type { SampleFilter } from '../../../contract/filter.ts'
+import type { Tag } from '../../../contract/review.ts'
+import type { RunSummary } from '../../../contract/runs.ts'
+import { Button, Checkbox, formatCount, SearchField, Select, Swatch, useShortcuts } from '../../ui/index.ts'
+import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './facets.ts'
+import { IouFilter } from './IouFilter.tsx'
+import './filters.css'
+
+interface Props {
+  filter: SampleFilter
+  counts: Counts | undefined
+  tags: readonly Tag[]
+  runs: readonly RunSummary[]
+  onChange(filter: SampleFilter, replace?: boolean): void
+}
+
+const TYPING_PAUSE_MS = 200
+const SHORT_LIST = 8
+const LONG_LIST = 300
+
+export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props): ReactNode => {
+  const panel = useRef<HTMLElement>(null)
+  const focusSearch = (): void => panel.current?.querySelector('input')?.focus()
+  useShortcuts('Browse', [{ keys: '/', label: 'Search the expressions', run: focusSearch }])
+  const others = runs.filter(({ id }) => id !== filter.run)
+
+  const groups = GROUPS.filter(({ needsRun }) => filter.run || !needsRun).map(({ title, facets, isFolded }) => {
+    const choices = facets.flatMap((facet) => choicesOf(facet, filter, counts?.facets[facet], tags))
+    const isVersus = facets.includes('cell') && others.length > 0
+    if (choices.length === 0 && !isVersus) return null
+    return (
+      <Group key={title} title={title} isOpen={!isFolded || choices.some((choice) => isChosen(filter, choice))}>
+        {isVersus && (
+          <Select
+            label="Other run"
+            hideLabel
+            placeholder="Choose a run"
+            options={others.map(({ id, name }) => ({ id, label: name }))}
+            value={filter.versus}
+            onChange={(versus) => onChange({ ...filter, versus })}
+          />
+        )}
+        <Choices choices={choices} filter={filter} counts={counts} onChange={onChange} />
+      </Group>
+    )
+  })
+  const search = (field: 'words' | 'traceWords', label: string): ReactNode => (
+    <Words
+      label={label}
+      value={filter[field] ?? ''}
+      onChange={(text) => onChange({ ...filter, [field]: text }, Boolean(filter[field]))}
+    />
+  )
+  const iou = filter.run && (
+    <Group key="iou" title="IoU" isOpen>
+      <IouFilter filter={filter} bins={counts?.facets.iou} onChange={onChange} />
+    </Group>
+  )
+  return (
+    <aside className="filters" aria-label="Filters" ref={panel}>
+      <div className="filter-words">
+        {search('words', 'Words in the expression')}
+        {filter.run && search('traceWords', 'Words in the trace')}
+      </div>
+      {groups.toSpliced(2, 0, iou || null)}
+    </aside>
+  )
+})
+
+/** `isOpen` is only where it starts. */
+function Group({ title, isOpen, children }: { title: string; isOpen: boolean; children: ReactNode }): ReactNode {
+  const [startsOpen] = useState(isOpen)
+  return (
+    <details className="filter-group" open={startsOpen} aria-label={title}>
+      <summary className="eyebrow">
+        {title}
+        <ChevronRight aria-hidden />
+      </summary>
+      {children}
+    </details>
+  )
+}
+
+function Words({ label, value, onChange }: { label: string; value: string; onChange(text: string): void }): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null)
+  const commit = useEffectEvent((text: string) => {
+    onChange(text)
+    setTyped(null)
+  })
+  useEffect(() => {
+    if (typed === null) return
+    const timer = setTimeout(() => commit(typed), TYPING_PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [typed])
+  return (
+    <SearchField
+      label={label}
+      hideLabel
+      placeholder={label}
+      maxLength={500}
+      value={typed ?? value}
+      onChange={setTyped}
+    />
+  )
+}
+
+function Choices({
+  choices,
+  filter,
+  counts,
+  onChange,
+}: { choices: Choice[] } & Pick<Props, 'filter' | 'counts' | 'onChange'>): ReactNode {
+  const [isLong, setLong] = useState(false)
+  const [search, setSearch] = useState('')
+  const countOf = ({ facet, value }: Choice): number => counts?.facets[facet].get(String(value)) ?? 0
+  const most = choices.reduce((max, choice) => Math.max(max, countOf(choice)), 1)
+  const canShorten = choices.length > SHORT_LIST + 4
+  const matching = choices.filter(({ label }) => !isLong || label.toLowerCase().includes(search.toLowerCase()))
+  const limit = canShorten && !isLong ? SHORT_LIST : LONG_LIST
+  const shown = matching.filter((choice, index) => index < limit || isChosen(filter, choice))
+  return (
+    <>
+      {isLong && <SearchField label="Find a value" hideLabel placeholder="Find" value={search} onChange={setSearch} />}
+      {shown.map((choice) => (
+        <div
+          key={`${choice.facet} ${choice.value}`}
+          className="choice"
+          title={choice.hint ?? choice.label}
+          style={{ '--share': countOf(choice) / most } as CSSProperties}
+        >
+          <Checkbox isSelected={isChosen(filter, choice)} onChange={() => onChange(toggled(filter, choice))}>
+            {choice.colour && <Swatch colour={choice.colour} />}
+            <span className="truncate grow">{choice.label}</span>{' '}
+            <span className="muted small number">{counts && formatCount(countOf(choice))}</span>
+          </Checkbox>
+        </div>
+      ))}
+      {(canShorten || isLong) && (
+        <Button variant="quiet" size="small" onPress={() => setLong(!isLong)}>
+          {isLong ? 'Show fewer' : `Show all ${formatCount(choices.length)}`}
+        </Button>
+      )}
+    </>
+  )
+}

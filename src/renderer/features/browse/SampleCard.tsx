@@ -1,0 +1,85 @@
+import { Ban, Check, Eye, Pencil, StickyNote } from 'lucide-react'
+import { memo, type ReactNode } from 'react'
+import type { Card } from '../../../contract/browse.ts'
+import type { Tag } from '../../../contract/review.ts'
+import { imageUrl } from '../../api.ts'
+import { Badge, formatDecimal, Verdict } from '../../ui/index.ts'
+import { styledBoxes } from '../../viewer/BoxMark.tsx'
+import { Overlay } from '../../viewer/Overlay.tsx'
+
+export function CardPicture({ card, thumbnailSize }: { card: Card; thumbnailSize: number }): ReactNode {
+  return (
+    <Overlay
+      // Without the image's size, only the whole picture says where its boxes lie.
+      src={card.hasImage ? imageUrl(card.imageId, card.size ? thumbnailSize : undefined) : null}
+      size={card.size}
+      boxes={[
+        ...styledBoxes(card.replacedTruth, 'source'),
+        ...styledBoxes(card.truth, 'truth'),
+        ...styledBoxes(card.result?.prediction, 'prediction'),
+      ]}
+    />
+  )
+}
+
+export function CardFacts({ card }: { card: Card }): ReactNode {
+  const { result, truth } = card
+  const marks = [
+    [card.excluded, Ban, 'Excluded'],
+    [card.corrected, Pencil, 'Corrected'],
+    [card.noted, StickyNote, 'Has a note'],
+    [card.reviewed, Eye, 'Reviewed'],
+  ] as const
+  return (
+    <div className="card-facts">
+      {result ? <Verdict result={result} /> : <span className="truncate">{card.sourceId}</span>}
+      {result && result.iou !== null && <span className="number">IoU {formatDecimal(result.iou)}</span>}
+      {truth?.length === 0 && <Badge>No target</Badge>}
+      {!result && truth === null && <Badge>Unlabelled</Badge>}
+      <span className="grow" />
+      {marks.map(
+        ([isSet, Icon, label]) =>
+          isSet && (
+            <span key={label} className="card-mark" role="img" aria-label={label} title={label}>
+              <Icon aria-hidden />
+            </span>
+          ),
+      )}
+    </div>
+  )
+}
+
+interface Props {
+  card: Card
+  href: string
+  tags: readonly Tag[]
+  thumbnailSize: number
+}
+
+export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): ReactNode => {
+  return (
+    <>
+      <a className="card-link" href={href} tabIndex={-1} draggable={false}>
+        <span className="card-picture">
+          <CardPicture card={card} thumbnailSize={thumbnailSize} />
+          <span className="card-tags">
+            {tags
+              .filter(({ id }) => card.tagIds.includes(id))
+              .map(({ id, name, colour }) => (
+                <Badge key={id} colour={colour}>
+                  {name}
+                </Badge>
+              ))}
+          </span>
+        </span>
+        <span className="card-expression truncate" title={card.expression}>
+          {card.expression}
+        </span>
+      </a>
+      <CardFacts card={card} />
+      <span className="card-tick" title="Select" aria-hidden>
+        <Check />
+      </span>
+    </>
+  )
+})

@@ -1,0 +1,101 @@
+import { finishRun, seedCups } from '../support/seed.ts'
+import { expect, expectAccessible, test } from './support/app.ts'
+
+const cards = (page) => page.getByRole('gridcell')
+const current = (page) => page.locator('[data-current]')
+
+test('tags by keyboard, with notes, bulk changes and undo', async ({ app, page }) => {
+  const { runId } = await app.seed()
+  await app.open(`/browse?run=${runId}&reviewed=false`)
+  await expect(cards(page)).toHaveCount(10)
+
+  await page.keyboard.press('?')
+  await expect(page.getByRole('dialog')).toContainText('Next unreviewed failure')
+  await expectAccessible(page)
+  await page.keyboard.press('Escape')
+
+  await page.keyboard.press('n')
+  await expect(current(page)).toContainText('the smaller')
+  await page.keyboard.type('23')
+  await expect(current(page)).toContainText(/Merged instances.*Incomplete box.*the smaller/)
+  await expect(page.getByRole('button', { name: '9 match now' })).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(current(page)).not.toContainText('Incomplete box')
+  await page.keyboard.press('n')
+  await expect(current(page)).toContainText('nothing in it')
+
+  await page.keyboard.press('i')
+  const note = page.getByRole('textbox', { name: 'Note' })
+  await expect(note).toBeEditable()
+  await page.keyboard.press('a')
+  await page.keyboard.type('<i>2</i> in?')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('ArrowRight')
+  await expect(note).toHaveValue('')
+  await page.keyboard.press('ArrowLeft')
+  await expect(note).toHaveValue('<i>2</i> in?')
+  await expect(current(page)).not.toContainText('Merged instances')
+  await expectAccessible(page)
+  await page.keyboard.press('i')
+
+  await page.keyboard.press('Shift+ArrowRight')
+  await cards(page)
+    .first()
+    .click({ modifiers: ['ControlOrMeta'] })
+  await expect(page.getByText('3 selected')).toBeVisible()
+  await page.keyboard.press('7')
+  await expect(cards(page).filter({ hasText: 'Vague reasoning' })).toHaveCount(3)
+
+  await page.getByRole('button', { name: 'Select all 10' }).click()
+  await expect(page.getByText('10 selected')).toBeVisible()
+  await page.getByRole('button', { name: 'Add tag' }).click()
+  await page.getByRole('menuitem', { name: 'Vague reasoning' }).click()
+  await expect(cards(page).filter({ hasText: 'Vague reasoning' })).toHaveCount(10)
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Undo' }).click()
+  await expect(cards(page).filter({ hasText: 'Vague reasoning' })).toHaveCount(3)
+
+  await page.getByRole('button', { name: 'Tags against blame' }).click()
+  const cell = page.getByRole('link', { name: 'Vague reasoning, Rejected: 1 sample' })
+  await expect(cell).toBeVisible()
+  await expectAccessible(page)
+  await cell.click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  await expect(cards(page)).toHaveText([/nothing in it/])
+})
+
+test('a tag shown as saved survives kill -9, a re-import and a rename', async ({ app, page }) => {
+  const { runId } = await app.seed()
+  await app.open(`/browse?run=${runId}`)
+  await page.getByRole('button', { name: 'Manage tags' }).click()
+  await page.getByRole('textbox', { name: 'New tag' }).fill('Glare')
+  await page.keyboard.press('Enter')
+  await page.getByRole('button', { name: 'Colour of Glare' }).click()
+  await page.getByRole('menuitem', { name: 'Teal' }).click()
+  await expect(page.getByRole('button', { name: 'Colour of Glare' }).locator('.swatch')).toHaveCSS(
+    'background-color',
+    'rgb(68, 170, 153)',
+  )
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Close' }).click()
+
+  await cards(page).nth(2).getByRole('link').click()
+  await expect(page.getByRole('region', { name: 'Review' })).toContainText('Glare')
+  await page.keyboard.type('09')
+  await expect(page.getByRole('button', { name: 'Wrong label', pressed: true })).toBeVisible()
+  await app.kill()
+
+  await seedCups(app.context, { images: 3 })
+  const second = await finishRun(app.context, { name: 'second', from: 'first' })
+  await app.open(`/browse?run=${runId}&tagged=true`)
+  await page.getByRole('button', { name: 'Manage tags' }).click()
+  await page.getByRole('textbox', { name: 'Name of Glare' }).fill('Reflection')
+  await page.keyboard.press('Enter')
+  await page.getByRole('button', { name: 'Archive Reflection' }).click()
+  await expect(page.getByRole('button', { name: 'Restore Reflection' })).toBeVisible()
+  await page.getByRole('button', { name: 'Close' }).click()
+  await expect(cards(page)).toHaveText([/Wrong label.*Reflection.*the smaller/])
+
+  await app.open(`/browse?run=${second}&tagged=true`)
+  await expect(cards(page)).toHaveText([/Wrong label.*the smaller/])
+  await expect(cards(page)).not.toContainText('Reflection')
+})

@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import { DEVICES } from '../core/agent/settings.ts'
+import { DEVICES, type Settings } from '../core/agent/settings.ts'
 
 export interface SystemInfo {
   version: string
@@ -10,7 +10,7 @@ export interface SystemInfo {
 }
 
 export interface DeviceInUse {
-  provider: string
+  provider: Exclude<Settings['device'], 'auto'>
   passedOver: { provider: string; reason: string }[]
 }
 

@@ -1,0 +1,5 @@
+/** What an embedded model's code was compared with the reference implementation on. */
+export const PROOF_TEXT = {
+  'real-weights': 'Checked against the reference on its real weights',
+  'random-weights': 'Checked against the reference on random weights only',
+} as const

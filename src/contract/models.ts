@@ -38,6 +38,8 @@ export const modelsContract = {
   download: oc.input(oneModel),
   /** What has arrived is kept for the next download. */
   cancel: oc.input(oneModel),
+  /** The bytes that a run with this config must download first. */
+  toDownload: oc.input(z.object({ settings: z.unknown() })).output(type<number>()),
   folder: oc.output(type<ModelsFolder>()),
   /** Null restores the default. */
   chooseFolder: oc.input(z.object({ path: z.string().trim().min(1, 'Name a folder.').nullable() })),

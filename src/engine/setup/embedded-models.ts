@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { EmbeddedModel, ModelsFolder } from '../../contract/models.ts'
-import { EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
+import { resolveConfig } from '../../core/agent/config.ts'
+import { EMBEDDED_CHAT_MODEL, parseSettings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import type { EngineContext } from '../context.ts'
+import { weightsNeeded } from '../runs/models-for.ts'
 import { readPreference, writePreference } from '../store/preferences.ts'
 import { listRuns } from '../store/runs.ts'
 import { catalogue } from '../weights/catalogue.ts'
@@ -14,6 +16,12 @@ export function listModels({ weights }: EngineContext): EmbeddedModel[] {
     ...{ id, role, title, source, licence, trainingData, seenCoco, seenRefcoco, proof },
     ...weights.status(id),
   }))
+}
+
+export function bytesToDownload({ weights }: EngineContext, settings: unknown): number {
+  return weightsNeeded(resolveConfig(parseSettings(settings)))
+    .map((id) => weights.status(id))
+    .reduce((sum, { bytes, bytesPresent }) => sum + bytes - bytesPresent, 0)
 }
 
 export function modelsFolder({ db, weights }: EngineContext): ModelsFolder {

@@ -5,6 +5,7 @@ import { sameServer } from '../../../core/agent/patch-settings.ts'
 import { EMBEDDED_CHAT_MODEL, type RoleSettings } from '../../../core/agent/settings.ts'
 import { api, orpc } from '../../api.ts'
 import { ComboBox, Select } from '../../ui/index.ts'
+import { priceOf } from './prices.ts'
 import { ServerDialog } from './ServerDialog.tsx'
 import './settings.css'
 
@@ -17,11 +18,6 @@ interface ModelPickerProps {
   value: RoleSettings
   /** A role's settings, with the server's calls at once and the model's price. The engine finds the key by the address. */
   onChange(value: RoleSettings): void
-}
-
-function priceOf(server: Server, model: string): Pick<RoleSettings, 'price'> {
-  const saved = server.prices.find((price) => price.model === model)
-  return saved ? { price: { input: saved.input, output: saved.output } } : {}
 }
 
 function roleOn(server: Server): RoleSettings {
@@ -48,7 +44,7 @@ export function ModelPicker({ label, description, value, onChange }: ModelPicker
   }
   const chooseModel = (model: string): void => {
     const { price, ...rest } = value
-    if (model !== value.model) onChange({ ...rest, model, ...(server && priceOf(server, model)) })
+    if (model !== value.model) onChange({ ...rest, model, ...priceOf(server, model) })
   }
   const chooseAdded = async (id: number): Promise<void> => {
     const added = (await api.servers.list()).find((saved) => saved.id === id)

@@ -15,6 +15,7 @@ import {
   PathField,
   ProgressBar,
 } from '../../ui/index.ts'
+import { seenInWords } from './seen-in-words.ts'
 
 const ROLES = { detector: 'Detector', chat: 'Every chat role', segmenter: 'Masks' }
 
@@ -44,12 +45,6 @@ export function ModelsPanel(): ReactNode {
       </Loaded>
     </Panel>
   )
-}
-
-export function seenInWords({ seenCoco, seenRefcoco }: EmbeddedModel): string {
-  const verbs = { yes: 'has seen', no: 'has not seen', unknown: 'may have seen' }
-  if (seenCoco === seenRefcoco) return `${verbs[seenCoco]} COCO ${seenCoco === 'no' ? 'or' : 'and'} RefCOCO`
-  return `${verbs[seenCoco]} COCO, ${verbs[seenRefcoco]} RefCOCO`
 }
 
 function ModelRow({ model }: { model: EmbeddedModel & DownloadState }): ReactNode {

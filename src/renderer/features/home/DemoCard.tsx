@@ -1,0 +1,61 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Play } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useLocation } from 'wouter'
+import type { RunSummary } from '../../../contract/runs.ts'
+import type { Demo } from '../../../contract/system.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { Button, ErrorNotice, formatBytes, LinkButton, Notice } from '../../ui/index.ts'
+import { RunProgress } from '../runs/RunProgress.tsx'
+import { METHOD_NAMES } from '../runs/run-text.ts'
+import { DemoPictures } from './DemoPictures.tsx'
+
+export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; isFirstVisit: boolean }): ReactNode {
+  const [, navigate] = useLocation()
+  const [demo, setDemo] = useState<Demo>()
+  const start = useMutation(orpc.system.startDemo.mutationOptions({ onSuccess: setDemo, meta: { showsError: true } }))
+  const underWay = useQuery(
+    orpc.system.demo.queryOptions({ gcTime: 0, refetchInterval: ({ state }) => !!state.data && 700 }),
+  )
+  const bytes = useQuery(orpc.models.toDownload.queryOptions({ input: { settings: {} } })).data
+  if (underWay.data && !demo) setDemo(underWay.data)
+
+  const demoRuns = (demo?.runIds ?? []).flatMap((id) => runs.find((run) => run.id === id) ?? [])
+  const grid = routes.browse({ dataset: demo?.datasetId, run: demo?.runIds[0] })
+  const isDone = demoRuns.length > 0 && demoRuns.every(({ status }) => status === 'done')
+  useEffect(() => {
+    if (isDone) navigate(grid)
+  }, [isDone, grid, navigate])
+
+  const isBusy = start.isPending || !!underWay.data || demoRuns.some(({ status }) => status === 'running')
+  const stopped = isBusy || underWay.isFetching ? undefined : demoRuns.find(({ pauseReason }) => pauseReason)
+  return (
+    <section className="panel demo-card" aria-labelledby="demo-title">
+      <div className="stack">
+        <h2 id="demo-title">See it work</h2>
+        <p className="muted">
+          Run both methods on four bundled photographs, with real models on this machine. No key or server is needed
+          {bytes ? `; it downloads ${formatBytes(bytes)} of weights once.` : '.'}
+        </p>
+        {demoRuns.map((run) => (
+          <RunProgress key={run.id} run={run} label={run.method ? METHOD_NAMES[run.method] : run.name} />
+        ))}
+        {stopped && <Notice tone="warning">{stopped.pauseReason}</Notice>}
+        <ErrorNotice error={start.error} />
+        <div className="row">
+          <Button
+            variant={isFirstVisit || stopped ? 'primary' : 'secondary'}
+            icon={Play}
+            isPending={isBusy}
+            onPress={() => start.mutate(undefined)}
+          >
+            {isBusy ? 'Running the demo…' : stopped ? 'Try again' : 'Run the demo'}
+          </Button>
+          {demoRuns.some(({ finished }) => finished > 0) && <LinkButton href={grid}>See results so far</LinkButton>}
+        </div>
+      </div>
+      <DemoPictures />
+    </section>
+  )
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react'
+import type { RunSummary } from '../../../contract/runs.ts'
+import { type Bill, tokensOf } from '../../../core/analysis/usage.ts'
+import { formatCompact, formatCount, formatDuration, formatPercent, plural } from '../../ui/index.ts'
+import { RunProgress } from './RunProgress.tsx'
+import { formatCost } from './run-text.ts'
+
+function Figure({ label, value, detail }: { label: string; value: string; detail?: string }): ReactNode {
+  return (
+    <div>
+      <dt className="muted small">{label}</dt>
+      <dd className="number">
+        <strong>{value}</strong> <span className="muted small">{detail}</span>
+      </dd>
+    </div>
+  )
+}
+
+function BillFigure({ label, bill }: { label: string; bill: Bill }): ReactNode {
+  if (bill.calls === 0) return <Figure label={label} value="–" />
+  const detail = bill.cost ? `cost ${formatCost(bill.cost)}` : plural(bill.calls, 'call')
+  return <Figure label={label} value={`${formatCompact(tokensOf(bill))} tokens`} detail={detail} />
+}
+
+export function RunFigures({ run }: { run: RunSummary }): ReactNode {
+  const { status, accuracy, correct, scored, finished, remainingMs, elapsedMs } = run
+  const unscored = finished > 0 ? 'no true boxes' : undefined
+  return (
+    <div className="run-figures">
+      <RunProgress run={run} label="Samples" />
+      <dl>
+        <Figure
+          label={status === 'done' ? 'Accuracy' : 'Accuracy so far'}
+          value={formatPercent(accuracy)}
+          detail={scored > 0 ? `${formatCount(correct)} of ${formatCount(scored)}` : unscored}
+        />
+        {run.method && (
+          <>
+            {status === 'running' ? (
+              <Figure label="Time left" value={formatDuration(remainingMs)} />
+            ) : (
+              <Figure label="Time taken" value={formatDuration(elapsedMs)} />
+            )}
+            <BillFigure label="Spent" bill={run.spent} />
+            <BillFigure label="Saved by the cache" bill={run.saved} />
+          </>
+        )}
+      </dl>
+    </div>
+  )
+}

@@ -19,7 +19,7 @@ export function DevicePanel(): ReactNode {
           className="device-choice"
           options={DEVICE_OPTIONS}
           value={device}
-          onChange={setDevice}
+          onChange={(next) => setDevice(next)}
         />
       }
     >

@@ -118,9 +118,9 @@ export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose
               label="Dataset"
               options={datasets.map(({ id, name }) => ({ id, label: name }))}
               value={dataset.id}
-              onChange={setDatasetId}
+              onChange={(id) => setDatasetId(id)}
             />
-            <Select label="Samples" options={scopes} value={scope.id} onChange={setScopeId} />
+            <Select label="Samples" options={scopes} value={scope.id} onChange={(id) => setScopeId(id)} />
           </div>
           <div className="field-pair">
             <NumberField

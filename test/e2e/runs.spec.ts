@@ -1,0 +1,176 @@
+import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { findRun } from '../../src/engine/store/runs.ts'
+import { finishRun, seedCups } from '../support/seed.ts'
+import { expect, expectAccessible, test } from './support/app.ts'
+
+async function choose(page, label, option) {
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: new RegExp(`${label}$`) })
+    .click()
+  await page.getByRole('option', { name: option }).click()
+}
+
+async function chooseModel(page, role, model) {
+  await page.getByRole('combobox', { name: `${role} model` }).fill(model.slice(0, 3))
+  await page.getByRole('option', { name: model }).click()
+}
+
+async function fromMenu(page, run, item) {
+  await page.getByRole('button', { name: `More for ${run}` }).click()
+  await page.getByRole('menuitem', { name: item }).click()
+}
+
+function saveLocal({ context, models }) {
+  const prices = [{ model: 'scripted', input: 100, output: 200 }]
+  saveServer(context, { name: 'local', baseUrl: models.baseUrl, key: { source: 'none' }, concurrency: 1, prices })
+  context.db.prepare('UPDATE servers SET models = ?').run('["contrary", "scripted"]')
+}
+
+const card = (page, name) => page.getByRole('listitem', { name, exact: true })
+const estimate = (page) => page.getByRole('dialog').getByRole('status')
+
+test('a run is set up on a seeded subset of a split, pauses at its cap, and goes on when that is raised', async ({
+  app,
+  page,
+}) => {
+  await seedCups(app.context, { images: 4 })
+  saveLocal(app)
+  await app.open('/runs')
+  await expect(page.getByText('No runs yet')).toBeVisible()
+  await expect(page.getByRole('button', { name: 'New run' }).first()).toBeEnabled()
+  await page.keyboard.press('n')
+  await page.getByLabel('Name').fill('<i>capped</i>')
+  await choose(page, 'Samples', 'Split: test')
+  await page.getByLabel('Random subset').fill('8')
+  await page.getByLabel('Seed').fill('3')
+  await choose(page, 'Method', "Paper's method")
+  await expect(page.getByText('(here the captioner, reasoner, selector) is too small')).toBeVisible()
+  for (const role of ['Captioner', 'Reasoner']) {
+    await choose(page, role, 'local')
+    await expect(estimate(page)).toContainText(`Choose the ${role.toLowerCase()}'s model`)
+    await chooseModel(page, role, 'scripted')
+  }
+  await expect(page.getByRole('combobox', { name: 'Selector model' })).toHaveValue('scripted')
+  await expect(page.getByText('is too small')).toBeHidden()
+  await page.getByLabel('Token cap').fill('9000')
+  const json = page.getByLabel('Other config keys')
+  await json.fill('{"filtr": 1}')
+  await expect(estimate(page)).toContainText('filtr')
+  await expect(page.getByRole('button', { name: 'Start', exact: true })).toBeDisabled()
+  await json.fill(JSON.stringify({ detector: app.models.config.detector }))
+  await expect(estimate(page)).toContainText(/^8 samples, about .* costing about/)
+  expect(app.models.calls).toEqual([])
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Start', exact: true }).click()
+
+  const run = card(page, '<i>capped</i>')
+  await expect(run).toContainText('The cap of 9000 tokens is reached')
+  await expectAccessible(page)
+  await run.getByRole('button', { name: 'Raise the cap' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click()
+  await expect(page.getByRole('alert')).toContainText('Raise the cap above')
+  await page.getByLabel('Token cap').fill('')
+  await page.keyboard.press('Enter')
+  await expect(run).toContainText(/Done.*8 of 8.*Spent[\d.]+K tokens cost \d/)
+
+  const twin = await finishRun(app.context, {
+    name: 'twin',
+    split: 'test',
+    limit: 8,
+    seed: 3,
+    patches: [app.models.config],
+  })
+  const samplesOf = (id) => app.context.db.prepare('SELECT sample_id FROM results WHERE run_id = ?').pluck().all(id)
+  expect(samplesOf(1)).toEqual(samplesOf(twin))
+  await expect(card(page, 'twin')).toContainText(/Spent–\s*Saved by the cache[\d.]+K tokens/)
+})
+
+test('a live run shows its progress, pauses, resumes, and retries its failures', async ({ app, page }) => {
+  await app.seed()
+  let release
+  const held = new Promise((resolve) => {
+    release = resolve
+  })
+  let isRefusing = true
+  app.models.intercept = async ({ stage, prompt }, response) => {
+    if (stage !== 'select' || !prompt.includes('saucer at the bottom') || !isRefusing) return undefined
+    await held
+    return !!response.writeHead(400).end('{}')
+  }
+  await app.open('/runs')
+  await fromMenu(page, 'first', 'New run from this')
+  await expect(estimate(page)).toContainText('10 samples, no new model calls')
+  await page.getByLabel('Name').fill('live')
+  await page.getByLabel('Other config keys').fill('{"repeat": 1}')
+  await page.getByRole('button', { name: 'Start', exact: true }).click()
+
+  const run = card(page, 'live')
+  await expect(run).toContainText(/Running.*from first.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/)
+  await run.getByRole('button', { name: 'Pause' }).click()
+  await expect(run).toContainText('Paused on request')
+  release()
+  await run.getByRole('button', { name: 'Resume' }).click()
+  await expect(run).toContainText('2 samples failed')
+  isRefusing = false
+  await run.getByRole('button', { name: 'Retry failed' }).click()
+  await expect(run).not.toContainText('failed')
+  await expect(run).toContainText(/Done.*Accuracy40.0% 4 of 10/)
+})
+
+test('runs start on the grid’s samples, on a saved view, and with another selector', async ({ app, page }) => {
+  const { datasetId, runId } = await app.seed()
+  saveLocal(app)
+  await app.open(`/runs?new=1&dataset=${datasetId}&run=${runId}&verdict=wrong`)
+  await expect(estimate(page)).toContainText('6 samples')
+  const saved = await page.request.post(new URL('/rpc/browse/views/save', page.url()).href, {
+    headers: { origin: new URL(page.url()).origin },
+    data: { json: { name: 'Saucers', filter: { dataset: datasetId, category: ['saucer'] } } },
+  })
+  expect(saved.ok()).toBe(true)
+  await page.reload()
+  await choose(page, 'Start from', 'first')
+  await choose(page, 'Samples', 'View: Saucers')
+  await chooseModel(page, 'Selector', 'contrary')
+  await expect(estimate(page)).toContainText('2 samples, about 2 model calls')
+  app.models.calls.length = 0
+  await page.getByRole('button', { name: 'Start', exact: true }).click()
+  await expect(card(page, 'cups-paper')).toContainText(/Done.*with contrary.*2 of 2/)
+  expect(app.models.calls.map(({ stage, model }) => `${stage} ${model}`)).toEqual([
+    'select contrary',
+    'select contrary',
+  ])
+  expect(findRun(app.context.db, 'cups-paper').settings.selector.price).toBeUndefined()
+  await expect(page).toHaveURL(/\/runs$/)
+})
+
+test('runs are renamed, deleted and compared from the keyboard, and Home leads back to them', async ({ app, page }) => {
+  await app.seed()
+  await finishRun(app.context, { name: 'told', from: 'first', patches: [{ oracle: 'query' }] })
+  await finishRun(app.context, { name: 'spare', from: 'first' })
+  await page.setViewportSize({ width: 1920, height: 1080 })
+  await app.open('/')
+  await expect(page.getByRole('row', { name: /^told/ })).toContainText('Oracle: query')
+  await expectAccessible(page)
+  await page.getByRole('link', { name: 'All runs' }).press('Enter')
+  await expect(card(page, 'told')).toContainText('Oracle: query')
+
+  app.allowConsoleError(/status of 400/)
+  await page.getByRole('button', { name: 'More for spare' }).press('Enter')
+  await page.getByRole('menuitem', { name: 'Rename' }).press('Enter')
+  await expect(page.getByLabel('Name', { exact: true })).toBeFocused()
+  await page.keyboard.type('first\n')
+  await expect(page.getByRole('alert')).toContainText('A run named "first" exists')
+  await page.keyboard.type(' again\n')
+  await expect(card(page, 'first again')).toBeVisible()
+  await fromMenu(page, 'first again', 'Delete')
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).press('Enter')
+  await expect(card(page, 'first again')).toBeHidden()
+  await expectAccessible(page)
+
+  await page.getByRole('checkbox', { name: 'Compare first' }).press('Space')
+  await expect(page.getByRole('button', { name: 'Compare', exact: true })).toBeDisabled()
+  await page.getByRole('checkbox', { name: 'Compare told' }).press('Space')
+  await page.keyboard.press('c')
+  await expect(page).toHaveURL(/\/compare\?runs=1,2$/)
+})

@@ -5,7 +5,7 @@ import { createRouterClient } from '@orpc/server'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createRouter } from '../../src/engine/api/router.ts'
 import { openWorkspace } from '../../src/engine/open-workspace.ts'
-import { cli, startCli } from '../support/cli.ts'
+import { startCli } from '../support/cli.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -114,13 +114,12 @@ describe('a key', () => {
       await api.servers.test({ id, model: 'scripted' }),
       await api.runs.get({ runId }),
       await api.runs.get({ runId: refusedId }),
-      await cli(workspace, 'doctor', '--servers'),
-      await cli(workspace, 'export', 'first', '--format', 'jsonl', '--traces'),
+      await (await api.exports.file({ format: 'jsonl', traces: true, filter: { run: runId } })).text(),
     ]
     expect(replies[0]).toMatchObject([{ keySource, keyProblem: null }])
     expect(replies[2]).toMatchObject({ status: 'done', errors: 0 })
     expect(replies[3].pauseReason).toContain('refused the key (401: Bad Bearer [key]')
-    expect(replies[5].stdout).toContain('Reasoning Step')
+    expect(replies[4]).toContain('Reasoning Step')
     expect(JSON.stringify(replies)).not.toContain(KEY)
     expect(keysSeenBy(own)).toEqual([`Bearer ${KEY}`])
     expect(keysSeenBy(other)).toEqual([undefined])
@@ -169,7 +168,10 @@ describe('a key', () => {
     await expect(api.runs.start(request)).rejects.toThrow('CUPS_KEY, which is not set')
     expect(await api.runs.list()).toEqual([])
 
-    const { json } = await startCli(context.workspace, ['doctor', '--servers', '--json'], { CUPS_KEY: KEY }).ended
+    const { json, stdout, stderr } = await startCli(context.workspace, ['doctor', '--servers', '--json'], {
+      CUPS_KEY: KEY,
+    }).ended
+    expect(stdout + stderr).not.toContain(KEY)
     expect(json.checks.at(-1)).toMatchObject({ name: 'Server local', status: 'ok' })
     expect(keysSeenBy(server)).toEqual([`Bearer ${KEY}`])
 

@@ -17,6 +17,7 @@ import {
   Notice,
   plural,
 } from '../../ui/index.ts'
+import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
 import { ConfigDialog, DeleteDialog, RenameDialog } from './RunDialogs.tsx'
@@ -79,12 +80,13 @@ export function RunCard(props: RunCardProps): ReactNode {
               {!canResume ? 'Pause' : isCapped ? 'Raise the cap…' : status === 'done' ? 'Retry failed' : 'Resume'}
             </Button>
           )}
-          <LinkButton variant="quiet" icon={LayoutGrid} href={routes.browse(filter)}>
+          <LinkButton icon={LayoutGrid} href={routes.browse(filter)}>
             Browse
           </LinkButton>
-          <LinkButton variant="quiet" icon={ChartColumn} href={routes.analyse(runId)}>
+          <LinkButton icon={ChartColumn} href={routes.analyse(runId)}>
             Analyse
           </LinkButton>
+          <ExportMenu filter={filter} />
           <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
             <MenuItem icon={CopyPlus} isDisabled={!isOurs} onAction={props.onStartFrom}>
               New run from this…

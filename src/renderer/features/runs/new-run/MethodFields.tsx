@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { ChatRole, Settings } from '../../../../core/agent/settings.ts'
 import { orpc } from '../../../api.ts'
-import { Select } from '../../../ui/index.ts'
+import { Checkbox, Select } from '../../../ui/index.ts'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { seenInWords } from '../../settings/seen-in-words.ts'
@@ -72,6 +72,9 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
           onChange={(device) => onChange({ device })}
         />
       </div>
+      <Checkbox isSelected={changes.masks ?? base.masks} onChange={(masks) => onChange({ masks })}>
+        Also make a mask of each chosen box, with SAM
+      </Checkbox>
     </>
   )
 }

@@ -31,6 +31,7 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   method?: Config['method']
   detector?: string
   device?: Settings['device']
+  masks?: boolean
   limits?: Settings['limits']
   json?: string
 }
@@ -81,6 +82,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     method: methodOf(base, changes),
     detector: { model: changes.detector },
     device: changes.device,
+    masks: changes.masks,
     limits: usesServers(base, changes) ? changes.limits : { tokens: null, cost: null },
   })
   const settings = patchSettings(fields, parseJson(changes.json))

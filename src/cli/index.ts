@@ -11,6 +11,7 @@ import { exportCommand } from './commands/export.ts'
 import { fetchCommand } from './commands/fetch.ts'
 import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
+import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { reportCommand } from './commands/report.ts'
 import { resumeCommand } from './commands/resume.ts'
@@ -36,6 +37,7 @@ for (const command of [
   reportCommand(),
   compareCommand(),
   exportCommand(),
+  mergeCommand(),
   modelsCommand(),
   doctorCommand(),
 ]) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { promptCoordinates } from '../../src/core/agent/coordinates.ts'
 import { filterDetections } from '../../src/core/agent/stages/filter.ts'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fill } from '../../src/core/agent/prompts.ts'
 import { readConcepts, readSelection, readSteps, readYesOrNo } from '../../src/core/agent/replies.ts'

@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
-import { createRun } from '../../engine/runs/create-run.ts'
+import { createRun, findSameRun } from '../../engine/runs/create-run.ts'
 import { estimateRun } from '../../engine/runs/estimate.ts'
 import { action } from '../action.ts'
 import { followRun } from '../follow-run.ts'
 import { type ConfigOptions, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
 
-type Options = ConfigOptions & Omit<RunRequest, 'patches' | 'sampleIds'> & { estimate?: boolean }
+type Options = ConfigOptions & Omit<RunRequest, 'patches' | 'sampleIds'> & { estimate?: boolean; resume?: boolean }
 
 function parseShard(text: string): RunRequest['shard'] {
   const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : []
@@ -30,10 +30,13 @@ export function runCommand(): Command {
     .option('--limit <n>', 'only the first N samples', wholeNumber(1))
     .option('--seed <s>', 'with --limit, a repeatable random N', wholeNumber(0))
     .option('--shard <i/n>', 'only part I of N, split by image', parseShard)
+    .option('--resume', 'if this very run exists, go on with it')
     .option('--estimate', 'print the expected calls, tokens and cost, and run nothing')
   return withConfigOptions(command).action(
     action<Options>(async ({ context, options }) => {
       const request = { ...options, patches: patchesOf(options) }
+      const existing = options.resume && !options.estimate ? findSameRun(context.db, request) : undefined
+      if (existing) return followRun(context, existing.id, request.patches)
       const estimate = await estimateRun(context, request)
       if (options.estimate) return { json: estimate, text: describe(estimate) }
       const runId = createRun(context, request)

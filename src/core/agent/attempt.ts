@@ -26,7 +26,7 @@ export interface Question extends Pick<ChatRequest, 'prompt' | 'view' | 'ending'
 /** A server's caps leave room for thinking. The embedded model rambles, slowly, so it is stopped early. */
 const TOKEN_CAPS = {
   server: { prose: 400, list: 2048, answer: 4096 },
-  embedded: { prose: 40, list: 16, answer: 24 },
+  embedded: { prose: 24, list: 12, answer: 24 },
 }
 
 const DRAWS_PER_REPEAT = 100

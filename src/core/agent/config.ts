@@ -1,7 +1,14 @@
 import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import { InputError } from '../errors.ts'
 import { inheritable } from './patch-settings.ts'
-import { CHAT_ROLES, type ChatRole, EMBEDDED_CHAT_MODEL, type RoleSettings, type Settings } from './settings.ts'
+import {
+  CHAT_ROLES,
+  type ChatRole,
+  DEFAULT_DETECTOR,
+  EMBEDDED_CHAT_MODEL,
+  type RoleSettings,
+  type Settings,
+} from './settings.ts'
 import type { Trace } from './trace.ts'
 
 export type RoleConfig = Omit<RoleSettings, 'baseUrl' | 'model'> & {
@@ -60,7 +67,16 @@ export function resolveConfig(settings: Settings): Config {
       `${settings.oracle ? 'oracle' : 'select.generalised'} needs method=paper, and the method is ${method}.`,
     )
   }
-  const config = { ...settings, method, detector: resolveDetector(settings.detector), captioner, reasoner, selector }
+  const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
+  const config = {
+    ...settings,
+    method,
+    precision,
+    detector: resolveDetector(settings.detector),
+    captioner,
+    reasoner,
+    selector,
+  }
   const unpriced = rolesInUse(config).find((role) => config[role].baseUrl && !config[role].price)
   if (settings.limits.cost !== null && unpriced) {
     throw new InputError(
@@ -81,6 +97,11 @@ export function warningsOf(config: Config): string[] {
   const warnings: string[] = []
   if (config.oracle)
     warnings.push(`Oracle (${config.oracle}): this uses the true box, so it is a diagnosis and not a result.`)
+  if (config.method === 'evidence' && (config.detector.url || config.detector.model !== DEFAULT_DETECTOR)) {
+    warnings.push(
+      "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",
+    )
+  }
   if (embedded.length > 0) {
     const task = config.method === 'paper' ? "the paper's method" : 'giving boxes directly'
     warnings.push(

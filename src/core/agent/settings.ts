@@ -5,6 +5,7 @@ import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 import { METHODS } from './trace.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
+export const DEFAULT_DETECTOR = 'owlvit-base-patch32'
 export const SEGMENTER = 'sam-vit-base'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
@@ -70,7 +71,9 @@ export const settingsSchema = z.strictObject({
   method: z.enum(METHODS).optional(),
   detector: z
     .strictObject({
-      model: z.string().default('owlvit-base-patch32'),
+      model: z.string().default(DEFAULT_DETECTOR),
+      /** A user's own ONNX export of that model. */
+      path: z.string().min(1).optional(),
       url: serverUrlSchema.optional(),
       identity: z.string().min(1).optional(),
       ...patienceSchema.shape,
@@ -84,6 +87,8 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   device: z.enum(DEVICES).default('auto'),
+  /** Of the embedded chat model's image encoder. 8 bits are faster on a CPU only, so a named GPU defaults to fp32. */
+  precision: z.enum(['int8', 'fp32']).optional(),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),
   selector: roleSchema.default({}),

@@ -14,7 +14,7 @@ import { area, type Box, clip, iou } from '../../core/geometry/box.ts'
 import type { Stop } from '../chat/line.ts'
 import { ChildCrashError } from '../process/child.ts'
 import type { Services } from '../services.ts'
-import type { Effort, SegmentResult } from '../vision/calls.ts'
+import type { Effort, ModelChoice, SegmentResult } from '../vision/calls.ts'
 import type { PictureFacts } from '../vision/pictures.ts'
 import { identityOf } from '../weights/catalogue.ts'
 
@@ -41,6 +41,17 @@ export interface PlannedCall<Reply> {
 const CHAT_IMAGE_SIDE = 1024
 const NO_TOKENS: Counted = { promptTokens: null, completionTokens: null }
 const WORKER_RESTARTS = 2
+
+/** Dense detectors put thousands of boxes over a low threshold. */
+const MAX_DETECTIONS = 1000
+
+export function chatModelOf({ precision, device }: Config): ModelChoice {
+  return { id: EMBEDDED_CHAT_MODEL, precision, device }
+}
+
+export function detectorOf({ detector, device }: Config): ModelChoice {
+  return { id: detector.model, path: detector.path, device }
+}
 
 async function dataUrl(
   { services }: Session,
@@ -87,7 +98,7 @@ export function planChat(
   const { baseUrl, model, identity, parameters } = config[name]
   const image = request.view && picture.hash
   if (!baseUrl) {
-    const call = { model: { id: model, device: config.device }, picture, request }
+    const call = { model: chatModelOf(config), picture, request }
     const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
       const { truncated, notes, ...reply } = await embedded(session, model, () => services.vision.chat(call))
       return {
@@ -96,7 +107,7 @@ export function planChat(
         notes: truncated ? [...notes, `The reply reached its cap of ${request.maxTokens} tokens.`] : notes,
       }
     }
-    return { content: { model: identityOf(model), request, image }, make }
+    return { content: { model: identityOf(call.model), request, image }, make }
   }
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
     const url = request.view && (await dataUrl(session, picture, request.view, CHAT_IMAGE_SIDE))
@@ -108,9 +119,9 @@ export function planChat(
 }
 
 export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {
-  const call = { model: { id: EMBEDDED_CHAT_MODEL, device: session.config.device }, picture, request }
+  const call = { model: chatModelOf(session.config), picture, request }
   return {
-    content: { model: identityOf(EMBEDDED_CHAT_MODEL), check: request, image: picture.hash },
+    content: { model: identityOf(call.model), check: request, image: picture.hash },
     make: () => embedded(session, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
   }
 }
@@ -153,13 +164,17 @@ export function planDetect(
   concepts: string[],
   minScore: number,
 ): PlannedCall<Detected> {
-  const { detector, device } = session.config
+  const { detector } = session.config
   const { model, url, template } = detector
   if (url) return planRemoteDetect(session, picture, url, concepts)
-  const call = { model: { id: model, device }, picture, concepts, template, minScore }
+  const call = { model: detectorOf(session.config), picture, concepts, template, minScore }
   return {
-    content: { model: identityOf(model), concepts, template, minScore, image: picture.hash },
-    make: () => embedded(session, model, () => session.services.vision.detect(call)),
+    content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash },
+    make: async () => {
+      const found = await embedded(session, model, () => session.services.vision.detect(call))
+      if (found.detections.length > MAX_DETECTIONS) found.notes.push(`Only the best ${MAX_DETECTIONS} boxes were kept.`)
+      return { ...found, detections: found.detections.slice(0, MAX_DETECTIONS) }
+    },
   }
 }
 
@@ -173,12 +188,12 @@ export function planScoreBoxes(
   boxes: Box[],
   minOverlap: number,
 ): PlannedCall<Spending & { logits: number[][] }> {
-  const { detector, device } = session.config
+  const { detector } = session.config
   const { model, url } = detector
   if (!url) {
-    const call = { model: { id: model, device }, picture, phrases, boxes, minOverlap }
+    const call = { model: detectorOf(session.config), picture, phrases, boxes, minOverlap }
     return {
-      content: { model: identityOf(model), phrases, boxes, minOverlap, image: picture.hash },
+      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: picture.hash },
       make: () => embedded(session, model, () => session.services.vision.scoreBoxes(call)),
     }
   }

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { RunRequest } from '../../contract/runs.ts'
 import { resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
@@ -6,13 +6,16 @@ import type { Settings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Services } from '../services.ts'
+import { belongsTo, recordShard } from '../shards/shard.ts'
 import type { Database } from '../store/database.ts'
-import { findRun, insertRun, type NewRun, type Run } from '../store/runs.ts'
+import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
 import { checkKeys } from './models-for.ts'
+import { decisiveDifferences } from './same-results.ts'
 
 interface Listed {
   id: number
+  sourceId: string
   split: string | null
   image: string
   hasFile: number
@@ -20,7 +23,7 @@ interface Listed {
 }
 
 /** What `createRun` would store. */
-export function planRun(db: Database, request: RunRequest): NewRun & { settings: Settings } {
+export function planRun(db: Database, request: RunRequest): NewRun & { settings: Settings; whole: string[] } {
   const parent = request.from === undefined ? undefined : findRun(db, request.from)
   const datasetKey = request.dataset ?? parent?.datasetId
   if (datasetKey === undefined) throw new InputError('Name a dataset, or a run to start from.')
@@ -30,7 +33,9 @@ export function planRun(db: Database, request: RunRequest): NewRun & { settings:
   }
   const settings = patchSettings(parent?.settings ?? null, ...(request.patches ?? []))
   const config = resolveConfig(settings)
-  const samples = chooseSamples(db, dataset.id, parent, request)
+  const whole = chooseSamples(db, dataset.id, parent, request)
+  const { shard } = request
+  const samples = shard ? whole.filter(({ image }) => belongsTo(shard, image)) : whole
   if (samples.length > 0 && !samples.some(({ hasFile }) => hasFile)) {
     throw new InputError(`None of these samples has its image. Import "${dataset.name}" again with its image folder.`)
   }
@@ -42,6 +47,7 @@ export function planRun(db: Database, request: RunRequest): NewRun & { settings:
     settings,
     parentId: parent?.id,
     sampleIds: samples.map(({ id }) => id),
+    whole: whole.map(({ sourceId }) => sourceId),
   }
 }
 
@@ -49,14 +55,30 @@ export function planRun(db: Database, request: RunRequest): NewRun & { settings:
 export function createRun(services: Services, request: RunRequest): number {
   const plan = planRun(services.db, request)
   checkKeys(services, resolveConfig(plan.settings))
-  return insertRun(services.db, plan)
+  const { db } = services
+  const insert = (): number => {
+    const runId = insertRun(db, plan)
+    if (request.shard) recordShard(db, runId, request.shard, plan.whole)
+    return runId
+  }
+  return db.transaction(insert).immediate()
+}
+
+/** The run of the request's name, if there is one, provided that the request would make the same run. */
+export function findSameRun(db: Database, request: RunRequest): Run | undefined {
+  const run = listRuns(db).find(({ name }) => name === request.name.trim())
+  if (!run) return undefined
+  const { sampleIds, settings } = planRun(db, request)
+  const stored = db.prepare('SELECT sample_id FROM results WHERE run_id = ? ORDER BY sample_id').pluck().all(run.id)
+  if (isDeepStrictEqual(stored, sampleIds) && decisiveDifferences(run.settings, settings).length === 0) return run
+  throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
 }
 
 function chooseSamples(db: Database, datasetId: number, parent: Run | undefined, request: RunRequest): Listed[] {
-  const { split, limit, seed, shard, sampleIds } = request
+  const { split, limit, seed, sampleIds } = request
   let samples = db
     .prepare<{ datasetId: number; parentId: number | null }, Listed>(
-      `SELECT samples.id, split, images.name AS image, path IS NOT NULL AS hasFile, truth IS NOT NULL AS labelled
+      `SELECT samples.id, source_id AS sourceId, split, images.name AS image, path IS NOT NULL AS hasFile, truth IS NOT NULL AS labelled
        FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = :datasetId
        AND (:parentId IS NULL OR samples.id IN (SELECT sample_id FROM results WHERE run_id = :parentId)) ORDER BY samples.id`,
     )
@@ -73,8 +95,5 @@ function chooseSamples(db: Database, datasetId: number, parent: Run | undefined,
   }
   if (samples.length === 0) throw new InputError('There are no samples to run.')
   if (limit !== undefined) samples = seed === undefined ? samples.slice(0, limit) : seededSubset(samples, limit, seed)
-  // By the image's name, so that workspaces agree and no image is encoded on two machines.
-  return shard
-    ? samples.filter(({ image }) => hash('sha256', image, 'buffer').readUInt32BE() % shard.count === shard.index - 1)
-    : samples
+  return samples
 }

@@ -90,7 +90,7 @@ class Rehearsal {
     const chat =
       (role: ChatRole): ChatModel =>
       async (request) =>
-        this.#answer(role, planChat(session, picture, role, request), this.#standInReply(role, request, query))
+        this.#answer(role, planChat(session, picture, role, request), this.#standInReply(role, request, query, picture))
     return {
       imageSize: async () => ({ width, height }),
       detect: async (concepts, minScore) =>
@@ -119,6 +119,7 @@ class Rehearsal {
     role: ChatRole,
     request: ChatRequest,
     query: string,
+    picture: InspectedPicture,
   ): { text: string; thinking: null } & Partial<Spending> {
     const { config } = this.#session
     const isProse = request.view ? config.method !== 'direct' : role === 'reasoner' && !request.prompt.includes(query)
@@ -127,7 +128,7 @@ class Rehearsal {
     const imageTokens = config[role].baseUrl ? ASSUMED.imageTokens : ASSUMED.embeddedImageTokens
     return {
       text: isProse
-        ? callKey(request).padEnd(completionTokens * ASSUMED.charactersPerToken, '.')
+        ? callKey([request, picture.hash]).padEnd(completionTokens * ASSUMED.charactersPerToken, '.')
         : (contentWords(query)[0] ?? 'person'),
       thinking: null,
       promptTokens: request.prompt.length / ASSUMED.charactersPerToken + (request.view ? imageTokens : 0),

@@ -6,6 +6,7 @@ import type { Services } from '../services.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
 import { callKey } from './call-cache.ts'
 import {
+  detectorOf,
   type InspectedPicture,
   type PlannedCall,
   planChat,
@@ -43,7 +44,8 @@ export async function prepareModels(
 ): Promise<void> {
   const needed = weightsNeeded(config)
   if (needed.length > 0 && config.device !== 'auto') await services.vision.provider(config.device)
-  for (const id of needed) await services.weights.ensure(id, onDownload, signal)
+  const detector = detectorOf(config)
+  for (const id of needed) await services.weights.ensure(id === detector.id ? detector : id, onDownload, signal)
 }
 
 export function inspectPicture(services: Services, path: string): Promise<InspectedPicture> {

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
-import { type Config, decisiveConfig, resolveConfig } from '../../core/agent/config.ts'
+import { type Config, resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
 import { Interruption } from '../../core/agent/ports.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
@@ -9,6 +8,7 @@ import type { DownloadProgress } from '../weights/weights.ts'
 import { driveRun } from './drive-run.ts'
 import { checkKeys, prepareModels } from './models-for.ts'
 import { isRunning, lockRun } from './run-lock.ts'
+import { decisiveDifferences } from './same-results.ts'
 
 const HEARTBEAT_MS = 500
 const PAUSED = 'Paused on request.'
@@ -39,7 +39,7 @@ export class Runner {
       throw new InputError(`"${run.name}" holds another system's predictions, so there is nothing to resume.`)
     const settings = patchSettings(run.settings, ...patches)
     const config = resolveConfig(settings)
-    if (!isDeepStrictEqual(decisiveConfig(config), decisiveConfig(resolveConfig(run.settings)))) {
+    if (decisiveDifferences(run.settings, settings).length > 0) {
       throw new InputError(`That change would alter the results of "${run.name}". Start a new run from it instead.`)
     }
     checkKeys(this.#services, config)

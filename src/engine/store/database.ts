@@ -5,21 +5,26 @@ import { InputError, messageOf } from '../../core/errors.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
 import { review } from './migrations/002-review.ts'
 import { servers } from './migrations/003-servers.ts'
+import { shards } from './migrations/004-shards.ts'
 
 export type Database = Sqlite.Database
 
 /** A released migration never changes: add the next one. */
-const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers]
+const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers, shards]
 
 /** Longer than the largest import holds the write lock. */
 const BUSY_TIMEOUT_MS = 60_000
+
+export function databaseFile(workspace: string): string {
+  return join(workspace, 'groundscope.sqlite')
+}
 
 /** Several processes may hold one workspace open. Write inside `transaction(...).immediate()` when reading first. */
 export function openDatabase(workspace: string, migrations: readonly string[] = MIGRATIONS): Database {
   let db: Database | undefined
   try {
     mkdirSync(workspace, { recursive: true })
-    db = new Sqlite(join(workspace, 'groundscope.sqlite'), { timeout: BUSY_TIMEOUT_MS })
+    db = new Sqlite(databaseFile(workspace), { timeout: BUSY_TIMEOUT_MS })
     db.pragma('journal_mode = WAL')
     db.pragma('synchronous = FULL')
     db.pragma('foreign_keys = ON')

@@ -1,0 +1,26 @@
+import { Command } from 'commander'
+import { examples } from '../../engine/datasets/wording.ts'
+import { type MergedRun, mergeWorkspaces } from '../../engine/shards/merge.ts'
+import { action } from '../action.ts'
+
+function describe({ name, total, finished, errors, missing }: MergedRun): string {
+  const failed = errors > 0 ? `, ${errors} of them failed` : ''
+  const rest = missing.length > 0 ? ` Missing: ${examples(missing, 20)}.` : ''
+  return `${name}: ${finished} of ${total} samples${failed}.${rest}`
+}
+
+export function mergeCommand(): Command {
+  return new Command('merge')
+    .description("join the shards in other workspaces into this workspace's runs")
+    .argument('<workspaces...>')
+    .action(
+      action(({ context, args }) => {
+        const runs = mergeWorkspaces(context.db, context.workspace, args)
+        return {
+          json: { runs },
+          text: runs.map(describe).join('\n'),
+          failed: runs.some(({ missing }) => missing.length > 0),
+        }
+      }),
+    )
+}

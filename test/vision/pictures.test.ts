@@ -6,10 +6,10 @@ import sharp from 'sharp'
 import { afterAll, expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { Pictures } from '../../src/engine/vision/pictures.ts'
-import { decode, pixelsOf } from '../../src/engine/vision/pixels/decode.ts'
+import { decode, pixelsOf, toSharp } from '../../src/engine/vision/pixels/decode.ts'
 import * as kernels from '../../src/engine/vision/pixels/kernels.ts'
 import { resample } from '../../src/engine/vision/pixels/resample.ts'
-import { applyView } from '../../src/engine/vision/pixels/views.ts'
+import { Views } from '../../src/engine/vision/pixels/views.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { coffee, expectNear, fixture, fixturePath } from './support.ts'
 
@@ -44,8 +44,8 @@ test('a thumbnail keeps its shape and is never enlarged', async () => {
 })
 
 test('a crop is in upright pixels, within the picture, and never empty', async () => {
-  const picture = await decode(fixturePath('pictures', 'orientation-6.jpg'))
-  const crop = (x1, y1, x2, y2) => applyView(picture, { kind: 'crop', box: { x1, y1, x2, y2 } })
+  const path = fixturePath('pictures', 'orientation-6.jpg')
+  const crop = (x1, y1, x2, y2) => new Views().of(path, { kind: 'crop', box: { x1, y1, x2, y2 } })
   const topRight = await crop(24.2, -5, 99, 15.8)
   expect(topRight).toMatchObject({ width: 24, height: 16 })
   expectNear(at(topRight, 12, 8), [0, 255, 0], 3)
@@ -60,11 +60,29 @@ test('a marked view is sharp inside a red outline, and blurred by its sigma outs
     data: new Uint8Array(width * height * 3).map((_, i) => ((i / 3) % width < 100 ? 0 : 255)),
   }
   const box = { x1: 80, y1: 50, x2: 120, y2: 100 }
-  const marked = await applyView(halves, { kind: 'marked', box, blurSigma: 10, outlineWidth: 3 })
+  const path = join(scratchFolder(), 'halves.png')
+  await toSharp(halves).toFile(path)
+  const views = new Views()
+  // An earlier mark must leave no trace on the shared blur.
+  await views.of(path, { kind: 'marked', box: { x1: 89, y1: 10, x2: 111, y2: 40 }, blurSigma: 10, outlineWidth: 3 })
+  const marked = await views.of(path, { kind: 'marked', box, blurSigma: 10, outlineWidth: 3 })
   expect([at(marked, 82, 70), at(marked, 100, 99)].flat()).toEqual([255, 0, 0, 255, 0, 0])
   expect([83, 99, 100].map((x) => at(marked, x, 70)[0])).toEqual([0, 0, 255])
   // The normal distribution at -1.05 and 1.05 sigma.
   expectNear([at(marked, 89, 10)[0], at(marked, 110, 10)[0]], [37.4, 217.6], 2)
+})
+
+test('a file that is replaced is read again', async () => {
+  const path = join(scratchFolder(), 'changing.jpg')
+  const views = new Views()
+  await expect(views.of(path, { kind: 'whole' })).rejects.toThrow(/no such file/)
+  for (const [source, width] of [
+    [coffee().path, 600],
+    [fixturePath('pictures', 'grey.jpg'), 48],
+  ]) {
+    writeFileSync(path, readFileSync(source))
+    expect((await views.of(path, { kind: 'whole' })).width).toBe(width)
+  }
 })
 
 function hugePng() {

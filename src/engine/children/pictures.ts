@@ -3,10 +3,11 @@ import PQueue from 'p-queue'
 import { serveParent } from '../process/serve-parent.ts'
 import type { PictureOperations } from '../vision/pictures.ts'
 import { decode, readPictureFile, toSharp } from '../vision/pixels/decode.ts'
-import { applyView } from '../vision/pixels/views.ts'
+import { Views } from '../vision/pixels/views.ts'
 
 // A grid asks for a screenful at once, and each picture is whole in memory while it is worked on.
 const queue = new PQueue({ concurrency: 4 })
+const views = new Views()
 
 serveParent({
   inspect: (path) =>
@@ -17,7 +18,7 @@ serveParent({
     }),
   render: ({ path, view, maxSide }) =>
     queue.add(async () => {
-      const image = toSharp(await applyView(await decode(path), view))
+      const image = toSharp(await views.of(path, view))
       if (maxSide) image.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
       // Full colour resolution keeps a thin red outline red.
       return image.jpeg({ quality: 90, chromaSubsampling: '4:4:4' }).toBuffer()

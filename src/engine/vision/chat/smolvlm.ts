@@ -2,11 +2,10 @@ import type { Tensor } from 'onnxruntime-node'
 import type { ChatRequest, View } from '../../../core/agent/ports.ts'
 import { InputError } from '../../../core/errors.ts'
 import type { ChatCall, ChatResult, CheckCall, CheckResult, ModelChoice, Picture } from '../calls.ts'
-import { decode } from '../pixels/decode.ts'
 import { LANCZOS } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { resample, square } from '../pixels/resample.ts'
-import { applyView } from '../pixels/views.ts'
+import { Views } from '../pixels/views.ts'
 import type { Graph, Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { indices } from '../runtime/tensors.ts'
@@ -32,8 +31,9 @@ export class SmolVlm {
   readonly #decoder: Decoder
   /** The user's turn, up to the end of its image. */
   readonly #imageOpening: number[]
+  readonly #views = new Views()
   // A view's tokens take 150 KB, and its keys and values 4 MB.
-  readonly #views = new Memo<Tensor>(1024)
+  readonly #tokens = new Memo<Tensor>(1024)
   readonly #openings = new Memo<Past>(48)
 
   constructor(text: TextCodec, vision: Graph, decoder: Decoder) {
@@ -113,13 +113,13 @@ export class SmolVlm {
   #opening(picture: Picture, view: View, following: number[]): Promise<Past> {
     const key = `${picture.hash} ${JSON.stringify(view)}`
     return this.#openings.get(`${key} ${following}`, async () => {
-      const image = await this.#views.get(key, () => this.#encodeView(picture, view))
+      const image = await this.#tokens.get(key, () => this.#encodeView(picture, view))
       return (await this.#decoder.read(this.#decoder.start, [...this.#imageOpening, ...following], image)).past
     })
   }
 
   async #encodeView(picture: Picture, view: View): Promise<Tensor> {
-    const tile = resample(await applyView(await decode(picture.path), view), square(SIDE), LANCZOS)
+    const tile = resample(await this.#views.of(picture.path, view), square(SIDE), LANCZOS)
     const { tokens } = await this.#vision({ pixels: toPlanes(tile, CENTRED) })
     return tokens as Tensor
   }

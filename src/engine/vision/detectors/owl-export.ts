@@ -2,7 +2,7 @@ import type { Size } from '../../../core/geometry/box.ts'
 import type { Pixels } from '../pixels/decode.ts'
 import { BICUBIC, SCIKIT_LINEAR } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
-import { resample, square } from '../pixels/resample.ts'
+import { type FinePixels, resample, resampleFinely, square } from '../pixels/resample.ts'
 import { pad } from '../pixels/views.ts'
 import { Export } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
@@ -19,7 +19,7 @@ interface Generation {
   side: number
   /** What the boxes are fractions of. */
   frameOf(picture: Size): Size
-  fit(picture: Pixels, size: Size): Pixels
+  fit(picture: Pixels, size: Size): Pixels | FinePixels
 }
 
 const squareAround = ({ width, height }: Size): Size => square(Math.max(width, height))
@@ -35,7 +35,7 @@ export const OWL_V2: Generation = {
   name: 'OWLv2',
   side: 960,
   frameOf: squareAround,
-  fit: (picture, size) => resample(pad(picture, squareAround(picture), 0, 0, 0), size, SCIKIT_LINEAR),
+  fit: (picture, size) => resampleFinely(pad(picture, squareAround(picture), 0, 0, 0), size, SCIKIT_LINEAR),
 }
 
 export async function loadOwlExport(graphs: Graphs, path: string, generation: Generation): Promise<Detector> {

@@ -1,5 +1,6 @@
 import { Tensor } from 'onnxruntime-node'
 import type { Pixels } from './decode.ts'
+import type { FinePixels } from './resample.ts'
 
 type Rgb = readonly [number, number, number]
 
@@ -17,13 +18,13 @@ export const CLIP: Normalisation = {
 export const IMAGENET: Normalisation = { mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] }
 
 /** The float32 tensor [1, 3, height, width] that vision models take. */
-export function toPlanes({ data, width, height }: Pixels, { mean, deviation }: Normalisation): Tensor {
+export function toPlanes({ data, width, height }: Pixels | FinePixels, { mean, deviation }: Normalisation): Tensor {
   const count = width * height
   const planes = new Float32Array(3 * count)
   for (const channel of [0, 1, 2] as const) {
-    const levels = Float32Array.from({ length: 256 }, (_, level) => (level / 255 - mean[channel]) / deviation[channel])
+    const [gain, offset] = [1 / 255 / deviation[channel], mean[channel] / deviation[channel]]
     for (let pixel = 0, to = channel * count; pixel < count; pixel++)
-      planes[to++] = levels[data[pixel * 3 + channel] as number] as number
+      planes[to++] = (data[pixel * 3 + channel] as number) * gain - offset
   }
   return new Tensor('float32', planes, [1, 3, height, width])
 }

@@ -16,6 +16,32 @@ export function resample(source: Pixels, { width, height }: Size, kernel: Kernel
   return source.height === height ? wide : resampleColumns(wide, tapsOf(source.height, height, kernel))
 }
 
+/** Levels from 0 to 255 that are not rounded. */
+export interface FinePixels extends Size {
+  data: Float32Array
+}
+
+/** For reference code that resizes in floating point. */
+export function resampleFinely(source: Pixels, { width, height }: Size, kernel: Kernel): FinePixels {
+  const wide = resampleAxis(source.data, source.width, width, 3, kernel)
+  return { width, height, data: resampleAxis(wide, source.height, height, width * 3, kernel) }
+}
+
+/** Neighbours along the axis are `step` values apart. */
+function resampleAxis(data: ArrayLike<number>, from: number, to: number, step: number, kernel: Kernel): Float32Array {
+  const taps = tapsOf(from, to, kernel)
+  const out = new Float32Array((data.length / from) * to)
+  for (let line = 0, target = 0; line < data.length; line += from * step)
+    for (const { first, weights } of taps)
+      for (let offset = 0; offset < step; offset++) {
+        let sum = 0
+        for (let tap = 0, at = line + first * step + offset; tap < weights.length; tap++, at += step)
+          sum += (data[at] as number) * (weights[tap] as number)
+        out[target++] = sum / 2 ** FRACTION_BITS
+      }
+  return out
+}
+
 export function square(side: number): Size {
   return { width: side, height: side }
 }

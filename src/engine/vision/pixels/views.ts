@@ -1,20 +1,50 @@
+import { stat } from 'node:fs/promises'
+import { LRUCache } from 'lru-cache'
 import type { View } from '../../../core/agent/ports.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
-import { type Pixels, pixelsOf, toSharp } from './decode.ts'
+import { decode, type Pixels, pixelsOf, toSharp } from './decode.ts'
 
 const RED = [255, 0, 0]
 /** The least that sharp accepts; a weaker blur cannot be seen. */
 const MIN_SIGMA = 0.3
 
-export async function applyView(picture: Pixels, view: View): Promise<Pixels> {
-  switch (view.kind) {
-    case 'whole':
-      return picture
-    case 'crop':
-      return crop(picture, wholePixels(view.box, picture))
-    case 'marked':
-      return mark(picture, wholePixels(view.box, picture), view.blurSigma, Math.round(view.outlineWidth))
+/** Makes views of pictures. The last few stay decoded and blurred, since each has several candidates to show. */
+export class Views {
+  readonly #recent = new LRUCache<string, Pixels, () => Promise<Pixels>>({
+    max: 24,
+    maxSize: 320_000_000,
+    sizeCalculation: ({ data }) => data.length,
+    fetchMethod: (_key, _stale, { context }) => context(),
+    // Work that is pushed out of the cache half done still has a caller.
+    ignoreFetchAbort: true,
+  })
+
+  /** The result may be shared, and must not be changed. */
+  async of(path: string, view: View): Promise<Pixels> {
+    const { size, mtimeMs } = await stat(path).catch(() => ({ size: 0, mtimeMs: 0 }))
+    const key = `${path} ${size} ${mtimeMs}`
+    const picture = await this.#recent.forceFetch(key, { context: () => decode(path) })
+    switch (view.kind) {
+      case 'whole':
+        return picture
+      case 'crop':
+        return crop(picture, wholePixels(view.box, picture))
+      case 'marked': {
+        const { box, blurSigma, outlineWidth } = view
+        const blurred = await this.#recent.forceFetch(`${key} ${blurSigma}`, {
+          context: () => blur(picture, blurSigma),
+        })
+        return mark(picture, blurred, wholePixels(box, picture), Math.round(outlineWidth))
+      }
+    }
   }
+}
+
+async function blur(picture: Pixels, sigma: number): Promise<Pixels> {
+  // By default sharp cuts the Gaussian off at a fifth of its height, which blurs less than the sigma says.
+  return sigma < MIN_SIGMA
+    ? picture
+    : pixelsOf(toSharp(picture).blur({ sigma, minAmplitude: 0.01, precision: 'float' }))
 }
 
 /** Inside the picture, and at least one pixel. */
@@ -48,12 +78,8 @@ function copy(source: Pixels, { x1, y1, x2, y2 }: Box, target: Pixels, left: num
 }
 
 /** The outline lies inside the box, so that it shows where the box touches the picture's edge. */
-async function mark(picture: Pixels, box: Box, sigma: number, outline: number): Promise<Pixels> {
-  const marked =
-    sigma < MIN_SIGMA
-      ? { ...picture, data: new Uint8Array(picture.data) }
-      : // By default sharp cuts the Gaussian off at a fifth of its height, which blurs less than the sigma says.
-        await pixelsOf(toSharp(picture).blur({ sigma, minAmplitude: 0.01, precision: 'float' }))
+function mark(picture: Pixels, blurred: Pixels, box: Box, outline: number): Pixels {
+  const marked = { ...blurred, data: new Uint8Array(blurred.data) }
   copy(picture, box, marked, box.x1, box.y1)
   for (let y = box.y1; y < box.y2; y++)
     for (let x = box.x1; x < box.x2; x++)

@@ -114,12 +114,19 @@ export const settingsSchema = z.strictObject({
   evidence: z
     .strictObject({
       checked: z.number().int().min(0).default(3),
+      /** A candidate that trails the best by more than this is not checked. */
+      margin: z.number().min(0).default(2),
       weights: z
         .strictObject({
           query: z.number().default(1),
-          noun: z.number().default(0.3),
-          position: z.number().default(5),
+          noun: z.number().default(0.6),
+          person: z.number().default(1.2),
+          position: z.number().default(7),
+          order: z.number().default(1),
+          relation: z.number().default(1),
           size: z.number().default(0.5),
+          sizeWord: z.number().default(1.5),
+          edge: z.number().default(2),
           yes: z.number().default(0.5),
           likelihood: z.number().default(0.25),
         })

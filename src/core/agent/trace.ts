@@ -28,8 +28,23 @@ const rawBoxSchema = z.object({
 })
 export type RawBox = z.infer<typeof rawBoxSchema>
 
+/** What each term of the evidence method measures. */
+export const TERMS = {
+  query: "the detector's score for the whole query",
+  noun: "the detector's score for the query's noun",
+  person: "the detector's score for the person that the query names",
+  position: 'its position in the picture',
+  order: 'its place in a row of its kind',
+  relation: 'its position beside the landmark',
+  size: 'its size',
+  sizeWord: 'being as big or as small as the query says',
+  edge: "touching the picture's side, as something partly seen does",
+  yes: 'the yes-or-no check of its crop',
+  likelihood: 'how well the query describes its crop',
+} as const
+
 const termSchema = z.object({
-  name: z.enum(['query', 'noun', 'position', 'size', 'yes', 'likelihood']),
+  name: z.enum(Object.keys(TERMS) as (keyof typeof TERMS)[]),
   value: z.number(),
   weight: z.number(),
 })

@@ -3,16 +3,7 @@ import { checkCandidate } from '../stages/check.ts'
 import { conceptsFromWords } from '../stages/concepts.ts'
 import { findCandidates } from '../stages/detect.ts'
 import { rankCandidates } from '../stages/rank.ts'
-import { type Candidate, type Stage, sumOfTerms, type Term } from '../trace.ts'
-
-const REASONS: Record<Term['name'], string> = {
-  query: "the detector's score for the whole query",
-  noun: "the detector's score for the noun",
-  position: 'its position',
-  size: 'its size',
-  yes: 'the yes-or-no check of its crop',
-  likelihood: 'how well the query describes its crop',
-}
+import { type Candidate, type Stage, sumOfTerms, TERMS } from '../trace.ts'
 
 const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
 const bestFirst = (candidates: Candidate[]): Candidate[] => candidates.toSorted((a, b) => total(b) - total(a))
@@ -40,7 +31,12 @@ export async function groundByEvidence(
 
   enter('rank')
   await rankCandidates(attempt)
-  const finalists = bestFirst(trace.candidates).slice(0, Math.max(1, config.evidence.checked))
+  const ranked = bestFirst(trace.candidates)
+  const lead = total(ranked[0] as Candidate)
+  // A check costs far more than all the rest, and seldom overturns a clear lead.
+  const finalists = ranked
+    .slice(0, Math.max(1, config.evidence.checked))
+    .filter((candidate) => lead - total(candidate) <= config.evidence.margin)
   for (const candidate of trace.candidates) candidate.primary = finalists.includes(candidate)
   for (const { detection, primary } of trace.candidates) {
     Object.assign(trace.detections[detection] ?? {}, { fate: primary ? 'primary' : 'other' })
@@ -49,7 +45,7 @@ export async function groundByEvidence(
   enter('check')
   if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
-  const explanation = explain(winner, runnerUp ?? bestFirst(trace.candidates)[1])
+  const explanation = explain(winner, runnerUp ?? ranked[1])
   trace.selection = { outcome: 'chosen', chosen: [winner.number], steps: [], explanation }
 }
 
@@ -59,5 +55,5 @@ function explain(winner: Candidate, runnerUp: Candidate | undefined): string {
     .map(({ name, value, weight }, index) => ({ name, gain: weight * (value - (runnerUp.terms?.[index]?.value ?? 0)) }))
     .sort((a, b) => b.gain - a.gain)
   const lead = (total(winner) - total(runnerUp)).toFixed(2)
-  return `Candidate ${winner.number} leads candidate ${runnerUp.number} by ${lead}, and gains most from ${REASONS[strongest?.name ?? 'query']}.`
+  return `Candidate ${winner.number} leads candidate ${runnerUp.number} by ${lead}, and gains most from ${TERMS[strongest?.name ?? 'query']}.`
 }

@@ -1,52 +1,54 @@
-import { areaFraction, type Box, type Size } from '../../geometry/box.ts'
-import type { Direction } from '../../language/lexicon.ts'
-import { contentWords, directionOf, wordsOf } from '../../language/words.ts'
+import { areaFraction } from '../../geometry/box.ts'
+import { PEOPLE } from '../../language/lexicon.ts'
+import { readQuery } from '../../language/query.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Term } from '../trace.ts'
+import { directionFit, orderFit, type Place, placeOf, relationFit } from './placement.ts'
 
 /** A detector box that overlaps a candidate by more than this speaks for it. */
 const SAME_OBJECT = 0.6
+/** Candidates this close to the best logit for the noun are things of that kind, to be counted in a row. */
+const SAME_KIND = 1.5
 
 export function term({ config }: Attempt, name: Term['name'], value: number): Term {
   return { name, value, weight: config.evidence.weights[name] }
 }
 
-function positionFit(query: string, box: Box, image: Size): number {
-  const x = (box.x1 + box.x2) / 2 / image.width
-  const y = (box.y1 + box.y2) / 2 / image.height
-  const foot = box.y2 / image.height
-  const fits: Record<Direction, number> = {
-    left: 0.5 - x,
-    right: x - 0.5,
-    top: 0.5 - y,
-    bottom: y - 0.5,
-    middle: -2 * Math.abs(x - 0.5),
-    front: foot / 2,
-    back: -foot / 2,
-  }
-  const directions = new Set(wordsOf(query).flatMap((word) => directionOf(word) ?? []))
-  return [...directions].reduce((sum, direction) => sum + fits[direction], 0)
-}
-
-/** Gives each candidate the terms that need no vision-language model. */
+/** Gives each candidate the terms that need no vision-language model. A term that the query gives no cause for is left out. */
 export async function rankCandidates(attempt: Attempt): Promise<void> {
-  const { query, image, trace } = attempt
-  const noun = contentWords(query)[0] ?? 'person'
-  const phrases = [query, `a photo of a ${query}`, `a photo of a ${noun}`]
-  const scored = await attempt.models.scoreBoxes(
-    phrases,
-    trace.candidates.map(({ box }) => box),
-    SAME_OBJECT,
-  )
+  const { query, image, trace, config } = attempt
+  const { subject, directions, order, relation, size, partial } = readQuery(query)
+  const framed = (noun = 'person'): string => config.detector.template.replaceAll('{concept}', () => noun)
+  const phrases = [query, framed(subject ?? undefined), ...(relation ? [framed(relation.landmark)] : [])]
+  const boxes = trace.candidates.map(({ box }) => box)
+  const scored = await attempt.models.scoreBoxes(phrases, boxes, SAME_OBJECT)
   const reply = scored.logits.map((row) => row.map((logit) => logit.toFixed(2)).join(', ')).join('\n')
   record(attempt, { stage: 'rank', role: 'detector', prompt: phrases.join('\n'), reply, thinking: null }, scored)
+
+  const [ofQuery = [], ofNoun = [], ofLandmark = []] = scored.logits
+  const places = boxes.map((box) => placeOf(box, image))
+  const rivals = places.filter((_, number) => (ofNoun[number] ?? 0) > Math.max(...ofNoun) - SAME_KIND)
+  const landmark = places[ofLandmark.indexOf(Math.max(...ofLandmark))]
   for (const candidate of trace.candidates) {
-    const [bare = 0, framed = 0, named = 0] = scored.logits.map((row) => row[candidate.number])
-    candidate.terms = [
-      term(attempt, 'query', (bare + framed) / 2),
-      term(attempt, 'noun', named),
-      term(attempt, 'position', positionFit(query, candidate.box, image)),
-      term(attempt, 'size', Math.log(areaFraction(candidate.box, image))),
+    const { number, box } = candidate
+    const place = places[number] as Place
+    const logArea = Math.log(areaFraction(box, image))
+    const terms = [
+      term(attempt, 'query', ofQuery[number] ?? 0),
+      // The detector is much surer of people than of other things.
+      subject !== null && term(attempt, PEOPLE.has(subject) ? 'person' : 'noun', ofNoun[number] ?? 0),
+      directions.length > 0 &&
+        term(
+          attempt,
+          'position',
+          directions.reduce((sum, direction) => sum + directionFit(place, direction), 0),
+        ),
+      order && term(attempt, 'order', orderFit(place, rivals, order.place, order.from)),
+      relation && landmark && term(attempt, 'relation', relationFit(place, landmark, relation.bearing)),
+      term(attempt, 'size', logArea),
+      size && term(attempt, 'sizeWord', size === 'big' ? logArea : -logArea),
+      partial && term(attempt, 'edge', Number(place.touchesSide)),
     ]
+    candidate.terms = terms.filter((each): each is Term => Boolean(each))
   }
 }

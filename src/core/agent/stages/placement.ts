@@ -1,0 +1,59 @@
+import type { Box, Size } from '../../geometry/box.ts'
+import type { Direction } from '../../language/lexicon.ts'
+import type { Bearing } from '../../language/query.ts'
+
+/** A box's centre and bottom edge, as fractions of the picture from its top left. */
+export interface Place {
+  x: number
+  y: number
+  /** Things on the ground are nearer the lower they stand. */
+  foot: number
+  touchesSide: boolean
+}
+
+const AT_THE_SIDE = 0.02
+/** Two boxes closer than this are at one place in a row. */
+const LEVEL = 0.03
+
+export function placeOf({ x1, y1, x2, y2 }: Box, { width, height }: Size): Place {
+  return {
+    x: (x1 + x2) / 2 / width,
+    y: (y1 + y2) / 2 / height,
+    foot: y2 / height,
+    touchesSide: Math.min(x1, width - x2) / width < AT_THE_SIDE,
+  }
+}
+
+export function directionFit({ x, y, foot }: Place, direction: Direction): number {
+  const fits: Record<Direction, number> = {
+    left: 0.5 - x,
+    right: x - 0.5,
+    top: 0.5 - y,
+    bottom: y - 0.5,
+    middle: -2 * Math.abs(x - 0.5),
+    front: foot / 2,
+    back: -foot / 2,
+  }
+  return fits[direction]
+}
+
+/** Zero when just `rank` of the rivals lie further in that direction; one less for each place off, down to -2. */
+export function orderFit(place: Place, rivals: Place[], rank: number, from: Direction): number {
+  const ahead = rivals.filter((rival) => directionFit(rival, from) > directionFit(place, from) + LEVEL)
+  return 0 - Math.min(2, Math.abs(ahead.length - rank))
+}
+
+/** 1 on the named side of the landmark and -1 on the other. The landmark itself is not what is asked for. */
+export function relationFit(place: Place, landmark: Place, bearing: Bearing): number {
+  if (place === landmark) return -2
+  const offsets: Record<Bearing, number> = {
+    left: landmark.x - place.x,
+    right: place.x - landmark.x,
+    above: landmark.y - place.y,
+    below: place.y - landmark.y,
+    behind: landmark.foot - place.foot,
+    before: place.foot - landmark.foot,
+    near: 0,
+  }
+  return Math.sign(offsets[bearing])
+}

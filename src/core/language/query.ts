@@ -1,0 +1,139 @@
+import {
+  BIG,
+  type Direction,
+  LINKING_VERBS,
+  ORDINALS,
+  PARTLY_SEEN,
+  PEOPLE,
+  PHRASE_BREAKS,
+  PLACES,
+  PORTIONS,
+  RELATIONS,
+  SMALL,
+  WORN,
+} from './lexicon.ts'
+import { respell } from './spelling.ts'
+import { directionOf, isContentWord, wordsOf } from './words.ts'
+
+export type Bearing = 'left' | 'right' | 'above' | 'below' | 'behind' | 'before' | 'near'
+
+/** What an expression says, as far as word order and word lists can tell. */
+export interface ReadQuery {
+  /** The noun for the target itself; null where none is said, as in "the red one". */
+  subject: string | null
+  /** Where the target is in the picture. */
+  directions: Direction[]
+  /** "Second from the left" is place 1 from `left`. */
+  order: { place: number; from: Direction } | null
+  /** Where the target is, seen from another object. */
+  relation: { bearing: Bearing; landmark: string } | null
+  size: 'big' | 'small' | null
+  /** It is said to be cut off, or in a corner. */
+  partial: boolean
+}
+
+const BEARINGS: [RegExp, Bearing][] = [
+  [/\bleft (?:side )?of\b/, 'left'],
+  [/\bright (?:side )?of\b/, 'right'],
+  [/\b(?:on top of|above|atop)\b/, 'above'],
+  [/\b(?:under|underneath|beneath|below)\b/, 'below'],
+  [/\b(?:behind|in back of)\b/, 'behind'],
+  [/\b(?:in ?front of)\b/, 'before'],
+  [/\b(?:next to|beside|near|by|(?:closest|nearest|close|closer) to|nearest(?= the))\b/, 'near'],
+]
+
+/** Hours on a clock face laid over the picture. */
+const HOURS: Direction[][] = [
+  ['top'],
+  ['top', 'right'],
+  ['top', 'right'],
+  ['right'],
+  ['bottom', 'right'],
+  ['bottom', 'right'],
+  ['bottom'],
+  ['bottom', 'left'],
+  ['bottom', 'left'],
+  ['left'],
+  ['top', 'left'],
+  ['top', 'left'],
+]
+const CLOCK = /\b(1[0-2]|[1-9]) ?(?:o ?clock|00|pm|am)\b/
+
+/** "Back" and "top" also name a part of the body and a garment. */
+const NOT_A_DIRECTION =
+  /\b(?:(?:his|her|its|their|with) backs?|backs? (?:to|turned|facing|of)|(?:tank|red|blue|green|white|black|pink|yellow|purple|striped) top(?! (?:left|right))|(?:facing|looking|pointing)(?: to)?(?: the)? (?:left|right)|(?:his|her) (?:left|right) (?:hand|arm|leg)|f[au]rthe(?:r|st)(?= (?:to |on )?(?:the )?(?:left|right)))\b/g
+
+function isVerb(word: string, at: number): boolean {
+  return LINKING_VERBS.has(word) || (at > 0 && /[a-z]{2}(?:ing|[^e]ed)$/.test(word))
+}
+
+/** The last noun of the first noun phrase; a word for a person wins wherever in that phrase it stands. */
+function headOf(words: string[]): string | undefined {
+  const phrase: string[] = []
+  for (const [at, word] of words.entries()) {
+    const isBreak = PHRASE_BREAKS.has(word) || RELATIONS.has(word) || isVerb(word, phrase.length)
+    if (
+      isBreak &&
+      (phrase.length > 0 || word !== 'of') &&
+      words.slice(0, at).some((each) => !directionOf(each) && !PLACES.has(each))
+    )
+      break
+    if (PORTIONS.has(word) && words[at + 1] === 'of') continue
+    if (PEOPLE.has(word) || (WORN.has(word) && !directionOf(word)) || isContentWord(word)) phrase.push(word)
+    else if (phrase.length > 0 && directionOf(word)) break
+  }
+  const last = phrase.at(-1)
+  if (last === undefined) return undefined
+  const person = phrase.findLast((word) => PEOPLE.has(word))
+  // In "baby elephant" the word for a person only describes.
+  if (person && (person === last || WORN.has(last) || !/^(baby|adult|male|female)$/.test(person))) return person
+  if (WORN.has(phrase[0] as string)) return 'person'
+  return WORN.has(last) ? 'person' : phrase.slice(-2).join(' ')
+}
+
+function splitRelation(text: string): { own: string; relation: ReadQuery['relation'] } {
+  const [first] = BEARINGS.flatMap(([pattern, bearing]) => {
+    const match = pattern.exec(text)
+    const landmark =
+      match &&
+      headOf(
+        text
+          .slice(match.index + match[0].length)
+          .trim()
+          .split(' '),
+      )
+    return match && match.index > 0 && landmark ? [{ at: match.index, bearing, landmark }] : []
+  }).sort((a, b) => a.at - b.at)
+  return first
+    ? { own: text.slice(0, first.at), relation: { bearing: first.bearing, landmark: first.landmark } }
+    : { own: text, relation: null }
+}
+
+export function readQuery(query: string): ReadQuery {
+  const words = wordsOf(query).map(respell)
+  const { own, relation } = splitRelation(words.join(' '))
+  const placing = own.replace(NOT_A_DIRECTION, '').split(' ')
+  const hour = CLOCK.exec(own)?.[1]
+  const directions = [
+    ...new Set([
+      ...placing.flatMap((word) => directionOf(word) ?? []),
+      ...(hour ? (HOURS[Number(hour) % 12] ?? []) : []),
+    ]),
+  ]
+  if (relation === null && placing.includes('behind')) directions.push('back')
+  const ordinalAt = placing.findIndex((word) => (ORDINALS.get(word) ?? 0) > 0)
+  const from = placing.slice(ordinalAt).map(directionOf).find(Boolean)
+  const order = ordinalAt >= 0 && from ? { place: ORDINALS.get(placing[ordinalAt] as string) as number, from } : null
+  // "Man with a small dog" says nothing of the man's size.
+  const opening = own.split(/ (?:with|in|on|holding|wearing) /, 1)[0]?.split(' ') ?? []
+  const says = (list: ReadonlySet<string>, among = opening): boolean => among.some((word) => list.has(word))
+  const subject = headOf(words) ?? null
+  return {
+    subject,
+    size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,
+    partial: says(PARTLY_SEEN, placing),
+    directions: directions.filter((direction) => direction !== order?.from),
+    order,
+    relation,
+  }
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { mergeWorkspaces } from '../../src/engine/shards/merge.ts'
+import { findRun, listRuns, spendingOf } from '../../src/engine/store/runs.ts'
+import { cli } from '../support/cli.ts'
+import { cupsEngine, scratchEngine } from '../support/engine.ts'
+import { decidedResults } from '../support/results.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { finishRun, seedCups } from '../support/seed.ts'
+
+async function runShard(server, index, { images = 4, ...request } = {}) {
+  const { context } = scratchEngine()
+  await seedCups(context, { images })
+  await finishRun(context, { name: 'a', shard: { index, count: 2 }, patches: [server.config], ...request })
+  return context
+}
+
+test('merged shards equal a single run, however often they are merged', async () => {
+  const { context: single, server } = await cupsEngine({ images: 4 })
+  const expected = decidedResults(single.db, await finishRun(single, { name: 'a', patches: [server.config] }))
+  const shards = [await runShard(server, 1), await runShard(server, 2)]
+  const [first, second] = shards.map(({ db }) => decidedResults(db, 1).map((row) => row.source_id))
+  expect([first.length % 5, first.length + second.length]).toEqual([0, 20])
+
+  const { db, workspace } = scratchEngine().context
+  const partial = await cli(workspace, 'merge', shards[0].workspace, '--json')
+  expect(partial).toMatchObject({
+    status: 1,
+    json: { runs: [{ name: 'a', total: 20, finished: first.length, missing: second }] },
+  })
+
+  for (let times = 0; times < 2; times++) {
+    expect(
+      mergeWorkspaces(
+        db,
+        workspace,
+        shards.map((shard) => shard.workspace),
+      ),
+    ).toEqual([{ name: 'a', total: 20, finished: 20, errors: 0, missing: [] }])
+    expect(decidedResults(db, 1)).toEqual(expected)
+    expect(findRun(db, 'a')).toMatchObject({ correct: 8, pauseReason: null })
+    expect(spendingOf(db, 1).spent.captioner).toEqual(spendingOf(single.db, 1).spent.captioner)
+  }
+  expect(db.prepare('SELECT key FROM calls ORDER BY key').all()).toEqual(
+    single.db.prepare('SELECT key FROM calls ORDER BY key').all(),
+  )
+})
+
+test('another config, other data or another subset is refused, and nothing is merged', async () => {
+  const { context, server } = await cupsEngine({ images: 4 })
+  const { workspace } = await runShard(server, 1)
+  const merge = (other) => () => mergeWorkspaces(context.db, context.workspace, [workspace, other.workspace])
+  expect(merge(await runShard(server, 2, { patches: [server.config, { filter: { minArea: 0 } }] }))).toThrow(
+    /another config .*\(filter\)/,
+  )
+  expect(merge(await runShard(server, 2, { images: 1 }))).toThrow(/other data/)
+  expect(merge(await runShard(server, 2, { limit: 1 }))).toThrow(/another choice of samples/)
+  expect(merge({ workspace: scratchFolder() })).toThrow(/not a Groundscope workspace/)
+  expect(listRuns(context.db)).toEqual([])
+})

@@ -82,7 +82,7 @@ export interface Job {
   id: number
   title: string
   progress: Progress | null
-  result: DatasetSummary | ImportedDataset | ImportedRun | null
+  result: DatasetSummary | ImportedDataset | ImportedRun | ImportedPredictions | null
   error: string | null
 }
 

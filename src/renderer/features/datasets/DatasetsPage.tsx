@@ -1,1 +1,73 @@
-export const DatasetsPage = (): null => null
+import { useQuery } from '@tanstack/react-query'
+import { CloudDownload, Database, Inbox, PencilLine, Plus } from 'lucide-react'
+import { type ReactNode, useCallback, useState } from 'react'
+import type { DatasetSummary } from '../../../contract/datasets.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { Button, EmptyState, LinkButton, Loaded, Page } from '../../ui/index.ts'
+import { DatasetCard, type DatasetTask } from './DatasetCard.tsx'
+import { DeleteDatasetDialog } from './DeleteDatasetDialog.tsx'
+import { FetchDialog } from './FetchDialog.tsx'
+import { ImportDatasetDialog } from './ImportDatasetDialog.tsx'
+import { JobCard } from './JobCard.tsx'
+import { LinkImagesDialog } from './LinkImagesDialog.tsx'
+import { PredictionsDialog } from './PredictionsDialog.tsx'
+import { SharedRunDialog } from './SharedRunDialog.tsx'
+import { useJobs } from './use-job.ts'
+import './datasets.css'
+
+type Task = { kind: 'import' | 'fetch' | 'shared' } | { kind: DatasetTask; dataset: DatasetSummary }
+
+export function DatasetsPage(): ReactNode {
+  const datasets = useQuery(orpc.datasets.list.queryOptions())
+  const jobs = useJobs().data ?? []
+  const [task, setTask] = useState<Task | null>(null)
+  const onClose = useCallback(() => setTask(null), [])
+  const names = datasets.data?.map(({ name }) => name) ?? []
+  const shown = new Set(datasets.data?.flatMap(({ warnings }) => warnings))
+
+  const ways = (
+    <>
+      <LinkButton icon={PencilLine} href={routes.annotate()}>
+        Annotate your pictures
+      </LinkButton>
+      <Button icon={Inbox} onPress={() => setTask({ kind: 'shared' })}>
+        Import a shared run
+      </Button>
+      <Button icon={CloudDownload} onPress={() => setTask({ kind: 'fetch' })}>
+        Get RefCOCO
+      </Button>
+      <Button icon={Plus} variant="primary" onPress={() => setTask({ kind: 'import' })}>
+        Import a dataset
+      </Button>
+    </>
+  )
+  return (
+    <Page title="Datasets" actions={names.length > 0 && ways}>
+      {jobs.toReversed().map((job) => (
+        <JobCard key={job.id} job={job} shown={shown} />
+      ))}
+      <Loaded query={datasets}>
+        {(list) =>
+          list.length > 0 ? (
+            list.map((dataset) => (
+              <DatasetCard key={dataset.id} dataset={dataset} open={(kind) => setTask({ kind, dataset })} />
+            ))
+          ) : (
+            <EmptyState icon={Database} title="No datasets yet" action={ways}>
+              Download a RefCOCO split, open the annotation files that you already have, or write expressions for your own
+              pictures.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      {task?.kind === 'import' && <ImportDatasetDialog names={names} onClose={onClose} />}
+      {task?.kind === 'update' && <ImportDatasetDialog names={names} initialName={task.dataset.name} onClose={onClose} />}
+      {task?.kind === 'fetch' && <FetchDialog onClose={onClose} />}
+      {task?.kind === 'shared' && <SharedRunDialog onClose={onClose} />}
+      {task?.kind === 'link' && <LinkImagesDialog dataset={task.dataset} onClose={onClose} />}
+      {task?.kind === 'predictions' && <PredictionsDialog dataset={task.dataset} onClose={onClose} />}
+      {task?.kind === 'delete' && <DeleteDatasetDialog dataset={task.dataset} onClose={onClose} />}
+    </Page>
+  )
+}

@@ -1,0 +1,72 @@
+import { Ellipsis, FileInput, FolderOpen, LayoutGrid, Play, RefreshCw, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import type { DatasetSummary } from '../../../contract/datasets.ts'
+import { routes } from '../../routes.ts'
+import { Button, formatCount, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, Panel, plural } from '../../ui/index.ts'
+import { ExportMenu } from '../export/ExportMenu.tsx'
+import { Warnings } from './Warnings.tsx'
+
+export type DatasetTask = 'link' | 'predictions' | 'update' | 'delete'
+
+const SPLITS_SHOWN = 24
+
+export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(task: DatasetTask): void }): ReactNode {
+  const { id, name, samples, images, missingImages, splits, warnings, fingerprint } = dataset
+  const description = (
+    <span className="number">
+      {plural(samples, 'sample')} · {plural(images, 'image')}
+      {missingImages > 0 && `, ${formatCount(missingImages)} missing`}
+      {fingerprint && ` · fingerprint ${fingerprint.slice(0, 8)}`}
+    </span>
+  )
+  const actions = (
+    <div className="row">
+      {missingImages > 0 && (
+        <Button icon={FolderOpen} onPress={() => open('link')}>
+          Link images
+        </Button>
+      )}
+      <LinkButton icon={LayoutGrid} href={routes.browse({ dataset: id })}>
+        Browse
+      </LinkButton>
+      {missingImages < images && (
+        <LinkButton icon={Play} href={routes.newRun({ dataset: id })}>
+          New run
+        </LinkButton>
+      )}
+      <Button icon={FileInput} onPress={() => open('predictions')}>
+        Import predictions
+      </Button>
+      <ExportMenu datasetId={id} />
+      <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
+        <MenuItem icon={RefreshCw} onAction={() => open('update')}>
+          Add or update from files
+        </MenuItem>
+        <MenuItem icon={FolderOpen} onAction={() => open('link')}>
+          Link an image folder
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={Trash2} danger onAction={() => open('delete')}>
+          Delete
+        </MenuItem>
+      </Menu>
+    </div>
+  )
+  return (
+    <Panel className="dataset-card" title={name} description={description} actions={actions}>
+      {splits.length > 0 && (
+        <div className="row wrap">
+          {splits.slice(0, SPLITS_SHOWN).map((split) => (
+            <Link key={split.name} className="split-link" href={routes.browse({ dataset: id, split: [split.name] })}>
+              <span className="truncate">{split.name}</span>
+              <span className="muted number">{formatCount(split.samples)}</span>
+            </Link>
+          ))}
+          {splits.length > SPLITS_SHOWN && <span className="muted">and {formatCount(splits.length - SPLITS_SHOWN)} more</span>}
+        </div>
+      )}
+      <Warnings warnings={warnings} />
+    </Panel>
+  )
+}

@@ -1,0 +1,74 @@
+import { useMutation } from '@tanstack/react-query'
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Job, Progress } from '../../../contract/datasets.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { Button, formatCount, formatPercent, IconButton, LinkButton, Notice, Panel, ProgressBar, plural } from '../../ui/index.ts'
+import { isRunning } from './use-job.ts'
+import { Warnings } from './Warnings.tsx'
+
+type Result = NonNullable<Job['result']>
+
+export function JobProgress({ progress }: { progress: Progress | null }): ReactNode {
+  if (!progress || progress.total <= 1) return <ProgressBar label={progress?.step ?? 'Starting'} value={null} />
+  const { step, done, total } = progress
+  return <ProgressBar label={step} value={done / total} detail={`${formatCount(done)} of ${formatCount(total)}`} />
+}
+
+/** `shown` are the warnings that the datasets below already show. */
+export function JobCard({ job, shown }: { job: Job; shown: ReadonlySet<string> }): ReactNode {
+  const { mutate } = useMutation(orpc.datasets.dismissJob.mutationOptions())
+  const dismiss = (): void => mutate({ jobId: job.id })
+  const { title, result, error } = job
+  if (isRunning(job)) {
+    return (
+      <Panel title={title} actions={<Button onPress={dismiss}>Stop</Button>}>
+        <JobProgress progress={job.progress} />
+      </Panel>
+    )
+  }
+  const close = <IconButton icon={X} label="Dismiss" size="small" onPress={dismiss} />
+  if (!result) {
+    return (
+      <Notice tone="bad" title={`${title} failed`} action={close}>
+        <span className="notice-error">{error}</span>
+      </Notice>
+    )
+  }
+  const actions = (
+    <div className="row">
+      {'runId' in result && (
+        <LinkButton size="small" href={routes.browse({ dataset: result.datasetId, run: result.runId })}>
+          Browse the run
+        </LinkButton>
+      )}
+      {close}
+    </div>
+  )
+  return (
+    <div className="stack job-outcome" role="status">
+      <Notice tone="good" action={actions}>
+        {outcomeInWords(result)}
+      </Notice>
+      <Warnings warnings={result.warnings.filter((warning) => !shown.has(warning))} />
+      {'unmatchedRows' in result && result.unmatched > 1 && (
+        <details>
+          <summary>Unmatched rows{result.unmatched > result.unmatchedRows.length && ' (the first ones)'}</summary>
+          <pre>{result.unmatchedRows.join('\n')}</pre>
+        </details>
+      )}
+    </div>
+  )
+}
+
+function outcomeInWords(result: Result): string {
+  if ('runId' in result) {
+    const score = result.accuracy === null ? '' : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)})`
+    return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
+  }
+  if ('added' in result) {
+    return `Imported ${result.name}: ${plural(result.added, 'new sample')}, ${formatCount(result.updated)} changed.`
+  }
+  return `${result.name} has ${formatCount(result.images - result.missingImages)} of its ${plural(result.images, 'image')}.`
+}

@@ -1,0 +1,38 @@
+import type { Benchmark, DatasetFormat, PredictionFormat } from '../../../contract/data-formats.ts'
+import type { Option } from '../../ui/Select.tsx'
+
+export const DATASET_FORMAT_LABELS: Record<DatasetFormat, string> = {
+  jsonl: 'Groundscope JSONL',
+  csv: 'Groundscope CSV',
+  refer: 'Original release (refs pickle)',
+  grefcoco: 'gRefCOCO',
+  'lmms-lab': 'lmms-lab parquet',
+  jxu124: 'jxu124 parquet',
+  mdetr: 'MDETR JSON',
+  minigpt4: 'MiniGPT-4 JSON',
+  'qwen-vl': 'Qwen-VL or InternVL JSONL',
+  transvg: 'TransVG .pth',
+}
+
+export const PREDICTION_FORMAT_LABELS: Record<PredictionFormat, string> = {
+  jsonl: 'Groundscope JSONL',
+  'lmms-eval': 'lmms-eval',
+  internvl: 'InternVL',
+  'vlm-r1': 'VLM-R1',
+}
+
+export const BENCHMARK_LABELS: Record<Benchmark, string> = {
+  refcoco: 'RefCOCO',
+  'refcoco+': 'RefCOCO+',
+  refcocog: 'RefCOCOg',
+}
+
+export function optionsOf<Id extends string>(labels: Record<Id, string>): Option<Id>[] {
+  return Object.entries<string>(labels).map(([id, label]) => ({ id: id as Id, label }))
+}
+
+/** The file's or the folder's name without its ending. In the original release that is the folder's. */
+export function nameFromPath(path: string): string {
+  const parts = path.split(/[\\/]/).filter((part) => part && !/^(g?refs\(.*|instances\.json)$/.test(part))
+  return parts.at(-1)?.replace(/\.\w+$/, '') ?? ''
+}

@@ -1,0 +1,56 @@
+import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import type { Job } from '../../../contract/datasets.ts'
+import { api, orpc } from '../../api.ts'
+
+const POLL_MS = 300
+
+export function isRunning({ result, error }: Job): boolean {
+  return result === null && error === null
+}
+
+/** The engine's jobs, polled while one is going. The rest of the screen is refreshed whenever one ends. */
+export function useJobs(): UseQueryResult<Job[]> {
+  const client = useQueryClient()
+  const jobs = useQuery(
+    orpc.datasets.jobs.queryOptions({ refetchInterval: ({ state }) => state.data?.some(isRunning) && POLL_MS }),
+  )
+  const ended = jobs.data?.flatMap(({ id, result }) => (result ? [id] : [])).join()
+  useEffect(() => void (ended && client.invalidateQueries()), [ended, client])
+  return jobs
+}
+
+export interface StartedJob {
+  start(): void
+  /** Forgets a failure, so that the page does not show it again. */
+  dismissFailure(): void
+  job: Job | undefined
+  isBusy: boolean
+  error: unknown
+}
+
+/** Starts a job from a form and follows it, so that a failure shows beside the fields that caused it. */
+export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => void): StartedJob {
+  const client = useQueryClient()
+  const mutation = useMutation({ mutationFn: begin, meta: { showsError: true, keepsQueries: true }, onSuccess: refresh })
+  const job = useQuery(orpc.datasets.jobs.queryOptions()).data?.find(({ id }) => id === mutation.data?.jobId)
+  const isDone = Boolean(job?.result)
+  useEffect(() => void (isDone && onDone()), [isDone, onDone])
+
+  function refresh(): Promise<void> {
+    return client.invalidateQueries({ queryKey: orpc.datasets.jobs.key() })
+  }
+  function dismissFailure(): void {
+    if (job?.error) api.datasets.dismissJob({ jobId: job.id }).then(refresh, () => {})
+  }
+  return {
+    start() {
+      dismissFailure()
+      mutation.mutate()
+    },
+    dismissFailure,
+    job,
+    isBusy: mutation.isPending || (job !== undefined && isRunning(job)),
+    error: mutation.error ?? job?.error,
+  }
+}

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readOwn } from '../../src/engine/datasets/formats/own.ts'
 import { readOwnCsvRows } from '../../src/engine/datasets/formats/own-csv.ts'
@@ -35,6 +35,7 @@ test.each([
   ['plain.jsonl', jsonl(ROWS)],
   ['bom-gaps.jsonl', `\ufeff\n${jsonl(ROWS).replaceAll('\n', '\r\n\r\n')}`],
   ['capitals.jsonl', jsonl(ROWS).replaceAll('bbox_xywh', 'BBox_XYWH').replaceAll('image', 'Image')],
+  ['quoted.jsonl', jsonl(ROWS).replace('1.5,2', '"1.5","2"')],
   ['list.json', JSON.stringify(ROWS, null, 2)],
 ])('%s gives the same samples', async (name, content) => {
   const user = desk()
@@ -54,11 +55,14 @@ test.each([
   ['a.jsonl', '', 'is empty'],
   ['a.csv', 'image,expression,x,y,width,height\na.jpg,cat,1,2,3,4', 'lacks the box columns w, h'],
   ['a.csv', 'image,expression,xmin,ymin,xmax,ymax\na.jpg,cat,1,2,3,4', '"xmin" does not say'],
-  ['a.csv', 'image,expression,x,y,w,h\na.jpg,cat,1,2,3', 'line 2: the box lacks h'],
+  ['a.csv', 'image,expression,x,y,w,h\na.jpg,cat,1,2,3\n', 'line 2: the box lacks h'],
   ['a.csv', 'image;expression;x;y;w;h\na.jpg;cat;1,234;2;3;4', 'may be a decimal or thousands'],
   ['a.csv', 'image,expression\na.jpg,cat, black', 'more cells than the header'],
   ['a.csv', 'image,expression\na.jpg,"cat', 'cut short'],
   ['a.csv', 'image,expression,width,height\na.jpg,cat,1,2\na.jpg,dog,3,4', 'two sizes'],
+  ['a.csv', CSV.slice(0, -6), 'seems cut short'],
+  ['a.csv', 'image,expression\na.jpg,"cat\nb.jpg,"big" dog\n', 'quote is not closed'],
+  ['a.csv', 'image;expression;x;y;w;h\na.jpg;cat;1.234;2;3;4', 'may be a decimal or thousands'],
   ['a.csv', 'file,text\na.jpg,cat', 'no header row'],
   ['a.csv', Buffer.from(CSV, 'latin1'), 'not UTF-8'],
 ])('refuses %s %#, naming the cause', async (name, content, message) => {

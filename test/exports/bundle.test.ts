@@ -6,7 +6,9 @@ import { importRun } from '../../src/engine/exports/bundle/import-bundle.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { desk, jsonl, quietly } from '../datasets/support.ts'
 import { writeCups } from '../support/seed.ts'
-import { exported, lines, reviewedRun } from './support.ts'
+import { exported, lines, reviewedRuns } from './support.ts'
+
+const reviewedRun = reviewedRuns()
 
 const receive = (user, path, options) => importRun({ workspace: user.workspace, path, ...options }, quietly)
 

@@ -3,9 +3,12 @@ import { parse } from 'csv-parse/sync'
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
 import { traceSchema } from '../../src/core/agent/trace.ts'
+import { encodeMask } from '../../src/core/geometry/mask.ts'
 import { desk, fixture } from '../datasets/support.ts'
 import { LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
-import { exported, lines, reviewedRun } from './support.ts'
+import { exported, lines, reviewedRuns } from './support.ts'
+
+const reviewedRun = reviewedRuns()
 
 test('JSONL has the result, the work on it and, when asked, the trace', async () => {
   const run = await reviewedRun()
@@ -44,17 +47,16 @@ test('a filtered view exports its own samples, through the API', async () => {
 test('no CSV cell is a formula, while numbers stay numbers', async () => {
   const run = await reviewedRun()
   run.context.db.exec(
-    `UPDATE results SET prediction = '[{"x1":-4,"y1":0,"x2":9,"y2":9}]'; UPDATE samples SET expression = '=1+1'`,
+    `UPDATE results SET prediction = '[{"x1":-4,"y1":0,"x2":9,"y2":9}]'; UPDATE corrections SET expression = '=1+1'`,
   )
   const { content } = await run.export({ format: 'csv' })
   expect(content.toString('hex', 0, 3)).toBe('efbbbf')
   expect(parse(content, { columns: true, bom: true })[2]).toMatchObject({
-    expression: "'=1+1",
     note: `'@SUM(A1); "see", -2\nline two`,
     tags: 'Wrong label; =Glare',
     pred_x1: '-4',
     correct: 'false',
-    corrected_expression: 'the larger cup',
+    corrected_expression: "'=1+1",
   })
 })
 
@@ -87,6 +89,9 @@ test('the corrected dataset imports again with the fixes as its labels', async (
   expect(user.samples().map(({ id }) => id)).not.toContain('0/4')
   expect(user.samples()).toHaveLength(9)
   expect(user.samples()[2]).toMatchObject({ id: '0/2', expression: 'the larger cup', truth: [LEFT_CUP], split: 'val' })
+  expect(user.db.prepare("SELECT source_id FROM samples WHERE origin = 'model-proposed'").pluck().all()).toEqual([
+    '0/2',
+  ])
 })
 
 test('samples with no target or several come back from a dataset export unchanged', async () => {
@@ -123,18 +128,33 @@ test('the figure draws the true box where it is', async () => {
 })
 
 test('an oracle run is labelled in every format', async () => {
-  const [run, plain] = [await reviewedRun({ oracle: 'query' }), await reviewedRun()]
+  const figure = (one) => one.export({ format: 'png', sampleId: one.idOf('0/0') })
+  const unlabelled = await figure(await reviewedRun())
+  const run = await reviewedRun({ oracle: 'query' })
   const read = async (format) => (await run.export({ format })).content
   expect(lines(await read('jsonl'))[0].oracle).toBe('query')
   expect(lines(await read('dataset'))[0].oracle).toBe('query')
   expect(parse(await read('csv'), { columns: true })[0].oracle).toBe('query')
   expect(JSON.parse(await read('coco')).info.description).toContain('not a result')
   expect(lines(gunzipSync(await read('bundle')))[0].run.settings.oracle).toBe('query')
-  const [labelled, unlabelled] = await Promise.all(
-    [run, plain].map((one) => one.export({ format: 'png', sampleId: one.idOf('0/0') })),
-  )
+  const labelled = await figure(run)
   expect(labelled.fileName).toContain('oracle')
   expect((await sharp(labelled.content).metadata()).height).toBeGreaterThan(
     (await sharp(unlabelled.content).metadata()).height,
   )
+})
+
+test("a trace's masks go into JSONL, COCO JSON and the figure", async () => {
+  const run = await reviewedRun()
+  const masks = [encodeMask({ width: 600, height: 400, data: new Uint8Array(600 * 400).fill(1, 0, 600 * 200) })]
+  run.context.db.prepare("UPDATE traces SET trace = json_set(trace, '$.masks', json(?))").run(JSON.stringify(masks))
+  const request = { sampleId: run.idOf('0/0') }
+  expect(JSON.parse((await run.export({ ...request, format: 'jsonl' })).content).masks).toEqual(masks)
+  expect(JSON.parse((await run.export({ ...request, format: 'coco' })).content).annotations[0].segmentation).toEqual(
+    masks[0],
+  )
+  const { content } = await run.export({ ...request, format: 'png' })
+  const blueAt = async (top) =>
+    (await sharp(content).extract({ left: 300, top, width: 1, height: 1 }).raw().toBuffer())[2]
+  expect([(await blueAt(300)) < 200, await blueAt(500)]).toEqual([true, 255])
 })

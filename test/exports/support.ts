@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeExport } from '../../src/engine/exports/write-export.ts'
 import { quietly } from '../datasets/support.ts'
-import { cupsEngine } from '../support/engine.ts'
+import { sharedCupsEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { finishRun, LEFT_CUP } from '../support/seed.ts'
 
@@ -18,18 +18,23 @@ export async function exported(workspace, request) {
   return { ...written, path, content: readFileSync(path) }
 }
 
-/** A finished run on the cups, whose wrong pick "0/2" has tags, a note and a corrected box. "0/4" is excluded. */
-export async function reviewedRun(patch = {}) {
-  const engine = await cupsEngine()
+/** For one test file. Each call gives a finished run on the cups, whose wrong pick "0/2" has tags, a note and a corrected box. "0/4" is excluded. */
+export function reviewedRuns() {
+  const nextEngine = sharedCupsEngine()
+  return async (patch = {}) => review(await nextEngine(), patch)
+}
+
+async function review(engine, patch) {
   const { db, workspace } = engine.context
   const runId = await finishRun(engine.context, { name: 'first', patches: [engine.server.config, patch] })
   const idOf = (id) => db.prepare('SELECT id FROM samples WHERE source_id = ?').pluck().get(id)
   const [x1, y1, x2, y2] = LEFT_CUP
   db.exec(`
+    DELETE FROM taggings; DELETE FROM corrections; DELETE FROM tags WHERE key = 'mine';
     INSERT INTO tags (key, name, colour, scope) VALUES ('mine', '=Glare', '#112233', 'result');
     INSERT INTO taggings SELECT ${idOf('0/2')}, iif(scope = 'result', ${runId}, NULL), id FROM tags WHERE key IN ('mine', 'wrong-label');
     INSERT INTO reviews VALUES (${idOf('0/2')}, ${runId}, 1, '@SUM(A1); "see", -2' || char(10) || 'line two');
-    INSERT INTO corrections VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'the larger cup', 0);
+    INSERT INTO corrections VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'model-proposed', 'the larger cup', 0);
     INSERT INTO corrections (sample_id, excluded) VALUES (${idOf('0/4')}, 1);`)
   return { ...engine, runId, idOf, export: (request) => exported(workspace, { filter: { run: runId }, ...request }) }
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { BOX_CONVENTIONS, boxFromText, quadsInText } from '../../src/core/geometry/box-text.ts'
 

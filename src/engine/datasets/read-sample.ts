@@ -4,11 +4,16 @@ import type { OnProgress } from './data-child.ts'
 import { realImageName } from './image-names.ts'
 import { type Split, sampleId, splitName } from './splits.ts'
 
+/** How a box came about that was made in Groundscope. It stays with the box through export and import. */
+export const originSchema = z.enum(['drawn', 'model-proposed'])
+export type Origin = z.infer<typeof originSchema>
+
 export interface ReadSample extends SourceSample {
   /** The file gave no id, so this one is a proposal: a sample that is already stored is known by its content. */
   idIsDerived: boolean
   /** Where the picture was unpacked, for a format that embeds it. */
   file?: string | undefined
+  origin?: Origin | null | undefined
 }
 
 export const segmentationSchema = z.union(

@@ -17,7 +17,7 @@ export interface Written {
   outdated: number
 }
 
-type StoredRow = StoredSample & { rowId: number; category: string | null }
+type StoredRow = StoredSample & { rowId: number; category: string | null; origin: string | null }
 
 export function storedImages(db: Database, dataset: string): DatasetImage[] {
   return db
@@ -31,7 +31,7 @@ export function storedImages(db: Database, dataset: string): DatasetImage[] {
 export function storedSamples(db: Database, dataset: string): StoredRow[] {
   return db
     .prepare<[string], StoredRow>(
-      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category, origin
        FROM samples JOIN images ON images.id = image_id
        WHERE samples.dataset_id = (SELECT id FROM datasets WHERE name = ?) ORDER BY samples.id`,
     )
@@ -66,18 +66,13 @@ export function writeDataset(
   const stored = storedSamples(db, name)
   const unlisted = new Map(stored.map((row) => [row.id, row]))
   const insert = db.prepare(
-    'INSERT INTO samples (image_id, expression, truth, split, category, dataset_id, source_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    `INSERT INTO samples (image_id, expression, truth, split, category, origin, dataset_id, source_id)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
   )
   const update = db.prepare(
-    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ? WHERE id = ?',
+    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ? WHERE id = ?',
   )
-  const putMask = db.prepare(
-    `INSERT INTO segmentations VALUES (?, ?)
-     ON CONFLICT DO UPDATE SET segmentation = excluded.segmentation WHERE segmentation <> excluded.segmentation`,
-  )
-  const dropMask = db.prepare('DELETE FROM segmentations WHERE sample_id = ?')
-  // The expressions of one object follow each other, and share its outline.
-  let mask: { of: Segmentation | null; json: string } = { of: null, json: '' }
+  const writeOutline = outlineWriter(db)
   const reworded: number[] = []
   let added = 0
   let updated = 0
@@ -87,26 +82,25 @@ export function writeDataset(
     const before = unlisted.get(sample.id)
     unlisted.delete(sample.id)
     const truth = sample.truth && JSON.stringify(sample.truth)
-    const sameObject = before?.truth === truth
     // A format without categories or outlines leaves those that another gave to the same object.
+    const sameObject = before?.truth === truth
     const category = sample.category ?? (sameObject ? before.category : null)
-    const columns = [imageIds.get(sample.image), sample.expression, truth, sample.split, category]
-    const rowId = before?.rowId ?? insert.run(...columns, datasetId, sample.id).lastInsertRowid
-    if (sample.segmentation) {
-      if (mask.of !== sample.segmentation) mask = { of: sample.segmentation, json: JSON.stringify(sample.segmentation) }
-      putMask.run(rowId, mask.json)
-    } else if (before && !sameObject) dropMask.run(rowId)
-    if (!before) added++
-    else if (
-      !sameObject ||
-      before.category !== category ||
-      (['image', 'expression', 'split'] as const).some((field) => before[field] !== sample[field])
-    ) {
-      update.run(...columns, rowId)
-      if (!sameObject) rescoreSample(db, before.rowId)
-      if (before.image !== sample.image || before.expression !== sample.expression) reworded.push(before.rowId)
-      updated++
+    const origin = sample.origin ?? (sameObject ? before.origin : null)
+    const columns = [imageIds.get(sample.image), sample.expression, truth, sample.split, category, origin]
+    if (!before) {
+      const rowId = Number(insert.run(...columns, datasetId, sample.id).lastInsertRowid)
+      if (sample.segmentation) writeOutline(rowId, sample.segmentation)
+      added++
+      continue
     }
+    const isOutlined = (sample.segmentation || !sameObject) && writeOutline(before.rowId, sample.segmentation)
+    const isReworded = before.image !== sample.image || before.expression !== sample.expression
+    const isRefiled = before.split !== sample.split || before.category !== category || before.origin !== origin
+    if (sameObject && !isOutlined && !isReworded && !isRefiled) continue
+    update.run(...columns, before.rowId)
+    updated++
+    if (!sameObject || isOutlined) rescoreSample(db, before.rowId)
+    if (isReworded) reworded.push(before.rowId)
   }
 
   db.prepare(
@@ -126,5 +120,21 @@ export function writeDataset(
     updated,
     outdated,
     unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length,
+  }
+}
+
+/** The function sets or removes a sample's outline, and says whether that changed it. */
+function outlineWriter(db: Database): (sampleId: number, outline: Segmentation | null) => boolean {
+  const put = db.prepare(
+    `INSERT INTO segmentations VALUES (?, ?)
+     ON CONFLICT DO UPDATE SET segmentation = excluded.segmentation WHERE segmentation <> excluded.segmentation`,
+  )
+  const remove = db.prepare('DELETE FROM segmentations WHERE sample_id = ?')
+  // The expressions of one object follow each other, and share its outline.
+  let last: { outline: Segmentation; json: string } | undefined
+  return (sampleId, outline) => {
+    if (!outline) return remove.run(sampleId).changes > 0
+    if (last?.outline !== outline) last = { outline, json: JSON.stringify(outline) }
+    return put.run(sampleId, last.json).changes > 0
   }
 }

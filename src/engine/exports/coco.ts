@@ -1,6 +1,6 @@
 import { area, type Box } from '../../core/geometry/box.ts'
 import { cocoIdOf } from '../datasets/image-names.ts'
-import { correctedRows, correctOf, masksOf } from './records.ts'
+import { correctedRows, correctOf } from './records.ts'
 import { oracleLabel, type View } from './view.ts'
 
 const xywh = ({ x1, y1, x2, y2 }: Box): number[] => [x1, y1, x2 - x1, y2 - y1]
@@ -18,7 +18,7 @@ export function* cocoParts(view: View): Generator<string> {
     const category = row.category ?? 'object'
     if (!categories.has(category)) categories.set(category, categories.size + 1)
     const boxes = result?.prediction ?? row.truth ?? []
-    const outlines = result ? masksOf(row) : boxes.length === 1 ? [row.segmentation] : undefined
+    const outlines = result ? row.trace?.masks : boxes.length === 1 ? [row.segmentation] : undefined
     for (const [index, box] of boxes.entries()) {
       annotations.push({
         imageId,
@@ -30,6 +30,7 @@ export function* cocoParts(view: View): Generator<string> {
         segmentation: outlines?.[index] ?? undefined,
         sample_id: row.sourceId,
         expression: row.expression,
+        truth_origin: row.origin ?? undefined,
         tags: row.tags.map(({ name }) => name),
         ...(result && {
           score: 1,

@@ -1,6 +1,7 @@
 import sharp, { type OverlayOptions } from 'sharp'
 import { InputError } from '../../core/errors.ts'
 import { type Box, clip, type Size } from '../../core/geometry/box.ts'
+import { decodeMask, type EncodedMask } from '../../core/geometry/mask.ts'
 import { decode, toSharp } from '../vision/pixels/decode.ts'
 import { correctedScore, correctOf } from './records.ts'
 import { oracleLabel, type View, type ViewRow } from './view.ts'
@@ -34,6 +35,11 @@ export async function drawFigure(view: View): Promise<Buffer> {
   const outlines = marks.flatMap(([kind, boxes]) => boxes.map((box) => outline(kind, scaled(box, frame, shown))))
   const layers: OverlayOptions[] = [
     { input: await toSharp(picture).resize(shownWidth, height, { fit: 'fill' }).png().toBuffer(), left, top: 0 },
+    ...(await Promise.all((row.trace?.masks ?? []).map((mask) => tint(mask, shown)))).map((input) => ({
+      input,
+      left,
+      top: 0,
+    })),
     { input: svg(shown, outlines), left, top: 0 },
   ]
 
@@ -86,6 +92,14 @@ function scaled(box: Box, from: Size, to: Size): Box {
   }
   const { x1, y1, x2, y2 } = clip(moved, { width: to.width - 2 * inset, height: to.height - 2 * inset })
   return { x1: x1 + inset, y1: y1 + inset, x2: x2 + inset, y2: y2 + inset }
+}
+
+function tint(encoded: EncodedMask, { width, height }: Size): Promise<Buffer> {
+  const mask = decodeMask(encoded)
+  const pixels = Buffer.alloc(mask.data.length * 4, Buffer.from([0xff, 0xb0, 0x20, 0]))
+  for (const [at, inside] of mask.data.entries()) if (inside) pixels[at * 4 + 3] = 100
+  const raw = { width: mask.width, height: mask.height, channels: 4 } as const
+  return sharp(pixels, { raw }).resize(width, height, { fit: 'fill' }).png().toBuffer()
 }
 
 function outline(kind: Kind, { x1, y1, x2, y2 }: Box): string {

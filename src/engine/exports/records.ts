@@ -1,16 +1,11 @@
 import { scorePrediction } from '../../core/analysis/score.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
-import type { Segmentation } from '../../core/sample.ts'
 import type { View, ViewRow } from './view.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */
 function written(boxes: Box[] | null): Quad | Quad[] | null {
   const quads = boxes?.map(toXyxy) ?? null
   return quads?.length === 1 ? (quads[0] as Quad) : quads
-}
-
-export function masksOf({ trace }: ViewRow): Segmentation[] | undefined {
-  return (trace as { masks?: Segmentation[] } | null)?.masks
 }
 
 /** Against the corrected box, where there is one and an answer. */
@@ -37,6 +32,7 @@ export function* resultLines(view: View, withTraces: boolean): Generator<string>
       tags: row.tags.map(({ name }) => name),
       outcome: result?.outcome ?? null,
       truth_xyxy: written(row.truth),
+      origin: row.origin ?? undefined,
       split: row.split,
       category: row.category,
       width: row.width,
@@ -46,12 +42,14 @@ export function* resultLines(view: View, withTraces: boolean): Generator<string>
       correction: correction && {
         expression: correction.expression,
         truth_xyxy: written(correction.truth),
+        origin: correction.origin,
         excluded: correction.excluded,
         ...correctedScore(row),
       },
       run: view.run?.name ?? null,
       oracle: view.oracle,
-      masks: masksOf(row),
+      masks: row.trace?.masks,
+      mask_iou: result?.maskIou ?? undefined,
       trace: withTraces ? row.trace : undefined,
     }
     yield `${JSON.stringify(record)}\n`
@@ -61,9 +59,9 @@ export function* resultLines(view: View, withTraces: boolean): Generator<string>
 /** With corrections applied and excluded samples left out. An outline goes with the box that it belonged to. */
 export function* correctedRows(view: View): Generator<ViewRow> {
   for (const row of view.rows()) {
-    const { truth, expression, excluded } = row.correction ?? {}
+    const { truth, origin = null, expression, excluded } = row.correction ?? {}
     if (excluded) continue
-    yield { ...row, ...(truth && { truth, segmentation: null }), expression: expression ?? row.expression }
+    yield { ...row, ...(truth && { truth, origin, segmentation: null }), expression: expression ?? row.expression }
   }
 }
 
@@ -79,6 +77,7 @@ export function* datasetLines(view: View): Generator<string> {
       height: row.height,
       category: row.category,
       segmentation: row.segmentation,
+      origin: row.origin,
       corrected: row.correction && true,
       oracle: view.oracle,
     }

@@ -6,12 +6,14 @@ import type { Box } from '../../core/geometry/box.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { datasetOf, filteredSampleIds } from '../browse/sample-index.ts'
 import type { OnProgress } from '../datasets/data-child.ts'
+import type { Origin } from '../datasets/read-sample.ts'
 import type { Database } from '../store/database.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { type Dataset, findDataset, loadSample, type Sample } from '../store/samples.ts'
 
 export interface Correction {
   truth: Box[] | null
+  origin: Origin | null
   expression: string | null
   excluded: boolean
 }
@@ -25,9 +27,17 @@ export interface ExportedTag {
 
 /** A sample with its source label, its result in the view's run, and people's work on both. */
 export interface ViewRow extends Sample {
+  origin: Origin | null
   segmentation: Segmentation | null
   correction: Correction | null
-  result: { outcome: Outcome; prediction: Box[]; iou: number | null; correct: 0 | 1 | null; blame: Blame | null } | null
+  result: {
+    outcome: Outcome
+    prediction: Box[]
+    iou: number | null
+    maskIou: number | null
+    correct: 0 | 1 | null
+    blame: Blame | null
+  } | null
   trace: Trace | null
   tags: ExportedTag[]
   note: string
@@ -48,15 +58,16 @@ const SELECT_ROW = `SELECT json_object(
   'id', samples.id, 'datasetId', samples.dataset_id, 'sourceId', source_id, 'expression', samples.expression,
   'truth', json(samples.truth), 'split', split, 'category', category, 'imageId', image_id, 'imageName', images.name,
   'imagePath', path, 'width', width, 'height', height,
-  'segmentation', (SELECT json(segmentation) FROM segmentations WHERE sample_id = :sample),
-  'correction', (
-    SELECT json_object('truth', json(truth), 'expression', expression, 'excluded', json(iif(excluded, 'true', 'false')))
-    FROM corrections WHERE sample_id = :sample AND (truth IS NOT NULL OR expression IS NOT NULL OR excluded)),
-  'tags', (
+  'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
+  'correction', json((
+    SELECT json_object('truth', json(truth), 'origin', origin, 'expression', expression,
+      'excluded', json(iif(excluded, 'true', 'false')))
+    FROM corrections WHERE sample_id = :sample AND (truth IS NOT NULL OR expression IS NOT NULL OR excluded))),
+  'tags', json((
     SELECT json_group_array(json_object('key', key, 'name', name, 'colour', colour, 'scope', scope) ORDER BY tags.id)
-    FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :sample AND (run_id IS NULL OR run_id = :run)),
+    FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :sample AND (run_id IS NULL OR run_id = :run))),
   'note', ifnull(note, ''), 'reviewed', json(iif(reviewed, 'true', 'false'))) AS sample,
-  outcome, prediction, iou, correct, blame,
+  outcome, prediction, iou, mask_iou AS maskIou, correct, blame,
   (SELECT trace FROM traces WHERE run_id = :run AND sample_id = :sample) AS trace
 FROM samples JOIN images ON images.id = image_id
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id

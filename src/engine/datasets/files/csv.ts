@@ -12,6 +12,7 @@ export interface TableRow {
 export interface Table {
   columns: string[]
   rows: TableRow[]
+  delimiter: string
 }
 
 const DELIMITERS = [',', ';', '\t', '|']
@@ -25,11 +26,17 @@ export function readTable(path: string, required: string[]): Table {
   if (twice) throw new InputError(`${path} has two columns named "${twice}".`)
 
   const rows: TableRow[] = []
+  let isLastShort = false
   const keep = (record: string[], { lines }: { lines: number }): null => {
     const where = `${path}, line ${linesAbove + lines}`
     const cells = record.map((cell) => cell.trim())
     const isHeader = required.every((column) => fieldName(cells[columns.indexOf(column)] ?? '') === column)
+    isLastShort = false
     if (isHeader || cells.every((cell) => !cell)) return null
+    isLastShort = cells.length <= columns.findLastIndex(Boolean)
+    // A stray quote, as in 27", is let pass; but one that opens a cell and is never closed would swallow other rows.
+    if (cells.some((cell) => /^"[^"]*\n/.test(cell)))
+      throw new InputError(`${where} ends a cell whose quote is not closed.`)
     if (cells.slice(columns.length).some(Boolean)) {
       throw new InputError(
         `${where} has more cells than the header. Put quotes around a cell that holds "${delimiter}".`,
@@ -46,7 +53,12 @@ export function readTable(path: string, required: string[]): Table {
     if (error instanceof InputError) throw error
     throw new InputError(`${path} is not valid CSV; it may be cut short (${messageOf(error)}).`)
   }
-  return { columns, rows }
+  if (isLastShort && !text.endsWith('\n')) {
+    throw new InputError(
+      `${rows.at(-1)?.where} has fewer cells than the header and no line end: the file seems cut short.`,
+    )
+  }
+  return { columns, rows, delimiter }
 }
 
 function findHeader(

@@ -8,11 +8,11 @@ const NUMBER_COLUMNS = [...BOX_COLUMNS.bbox_xywh, ...BOX_COLUMNS.bbox_xyxy, 'wid
 const JSON_COLUMNS = ['bbox_xywh', 'bbox_xyxy', 'segmentation']
 /** What spreadsheets, pandas and R write for no value. */
 const NO_NUMBER = /^(#?n\/?a|nan|null|none|-)$/i
-const MAYBE_THOUSANDS = /^[-+]?[1-9]\d{0,2},\d{3}$/
+const MAYBE_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/
 
 /** The rows of a CSV file, in the shape of the JSONL's. */
 export function readOwnCsvRows(path: string): Row[] {
-  const { columns, rows } = readTable(path, ['image', 'expression'])
+  const { columns, rows, delimiter } = readTable(path, ['image', 'expression'])
   for (const group of Object.values(BOX_COLUMNS)) {
     const absent = group.filter((column) => !columns.includes(column))
     if (absent.length === 0 || absent.length === group.length) continue
@@ -20,21 +20,20 @@ export function readOwnCsvRows(path: string): Row[] {
       `${path} lacks the box column${absent.length > 1 ? 's' : ''} ${absent.join(', ')}. A box is x,y,w,h or x1,y1,x2,y2; width and height are the image's.`,
     )
   }
-  const hasDecimalCommas = rows.some(({ cells }) =>
-    NUMBER_COLUMNS.some(
-      (column) => /^[-+]?\d*,\d+$/.test(cells[column] ?? '') && !MAYBE_THOUSANDS.test(cells[column] ?? ''),
-    ),
-  )
-  return rows.map((row) => ({ value: typed(row, hasDecimalCommas), where: row.where }))
+  const numbers = rows.flatMap(({ cells }) => NUMBER_COLUMNS.flatMap((column) => cells[column] ?? []))
+  const proof = numbers.find((cell) => /^[-+]?\d*[.,]\d+$/.test(cell) && !MAYBE_THOUSANDS.test(cell))
+  // Semicolons come from the countries that group thousands with a point.
+  const decimalMark = proof?.replace(/[^.,]/g, '') ?? (delimiter === ';' ? null : '.')
+  return rows.map((row) => ({ value: typed(row, decimalMark), where: row.where }))
 }
 
-function typed({ cells, where }: TableRow, hasDecimalCommas: boolean): Record<string, unknown> {
+function typed({ cells, where }: TableRow, decimalMark: string | null): Record<string, unknown> {
   const value: Record<string, unknown> = {}
   for (const [column, cell] of Object.entries(cells)) {
     const place = `${where}: "${column}"`
     if (JSON_COLUMNS.includes(column)) value[column] = parseJson(cell, place)
     else if (!NUMBER_COLUMNS.includes(column)) value[column] = cell
-    else if (!NO_NUMBER.test(cell)) value[column] = numberIn(cell, hasDecimalCommas, place)
+    else if (!NO_NUMBER.test(cell)) value[column] = numberIn(cell, decimalMark, place)
   }
   for (const [field, group] of Object.entries(BOX_COLUMNS)) {
     const empty = group.filter((column) => value[column] === undefined)
@@ -45,9 +44,9 @@ function typed({ cells, where }: TableRow, hasDecimalCommas: boolean): Record<st
   return value
 }
 
-function numberIn(cell: string, hasDecimalCommas: boolean, place: string): number {
+function numberIn(cell: string, decimalMark: string | null, place: string): number {
   const written = cell.replace('\u2212', '-')
-  if (hasDecimalCommas ? /^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(written) : MAYBE_THOUSANDS.test(written)) {
+  if (MAYBE_THOUSANDS.test(written) && !(decimalMark && written.includes(decimalMark))) {
     throw new InputError(`${place} is ${cell}, which may be a decimal or thousands. Write numbers without separators.`)
   }
   const plain = written.replace(',', '.')

@@ -3,10 +3,17 @@ import { z } from 'zod'
 import { InputError } from '../../../core/errors.ts'
 import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
 import { MAX_BOXES, MAX_TEXT_LENGTH } from '../files/read.ts'
-import { parseRow, quadSchema, type Row, withPlainFieldNames } from '../files/rows.ts'
-import { presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
+import { parseRow, type Row, withPlainFieldNames } from '../files/rows.ts'
+import { originSchema, presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
 
 const textSchema = z.string().trim().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
+/** Converters from CSV leave numbers in quotes. */
+const numberSchema = z.preprocess(
+  (value) => (typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value),
+  z.number(),
+)
+const quadSchema = z.tuple([numberSchema, numberSchema, numberSchema, numberSchema])
+const sideSchema = numberSchema.pipe(z.number().positive()).nullish()
 export const labelSchema = z
   .preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), textSchema.nullish())
   .transform((label) => label || null)
@@ -23,10 +30,12 @@ const rowSchema = z.looseObject({
   bbox_xywh: boxesSchema,
   bbox_xyxy: boxesSchema,
   split: labelSchema.optional(),
-  width: z.number().positive().nullish(),
-  height: z.number().positive().nullish(),
+  width: sideSchema,
+  height: sideSchema,
   category: labelSchema.optional(),
   segmentation: segmentationSchema.nullish(),
+  // People's own files may use this name for something else.
+  origin: originSchema.nullish().catch(null),
 })
 type OwnRow = z.output<typeof rowSchema>
 
@@ -51,6 +60,7 @@ export function readOwn(rows: Row[]): ReadSample[] {
       height: row.height ?? null,
       category: row.category ?? null,
       segmentation: presentSegmentation(row.segmentation),
+      origin: row.origin,
     }
   })
 }

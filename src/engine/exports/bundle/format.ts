@@ -5,7 +5,7 @@ import { boxSchema } from '../../../core/geometry/box.ts'
 import { MAX_BOXES, MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { isRecord } from '../../datasets/files/rows.ts'
 import { lastPart } from '../../datasets/image-names.ts'
-import { segmentationSchema } from '../../datasets/read-sample.ts'
+import { originSchema, segmentationSchema } from '../../datasets/read-sample.ts'
 
 // A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
 
@@ -38,13 +38,21 @@ export const entrySchema = z.object({
     height: side,
     category: label.nullable(),
     segmentation: segmentationSchema.nullable(),
+    origin: originSchema.nullable(),
   }),
   result: z.object({
     outcome: z.enum(OUTCOMES).exclude(['pending']),
     prediction: boxes,
     trace: traceSchema.extend({ prediction: boxes }).nullable(),
   }),
-  correction: z.object({ truth: boxes.nullable(), expression: label.nullable(), excluded: z.boolean() }).nullable(),
+  correction: z
+    .object({
+      truth: boxes.nullable(),
+      origin: originSchema.nullable(),
+      expression: label.nullable(),
+      excluded: z.boolean(),
+    })
+    .nullable(),
   tags: z
     .array(
       z.object({ key: name, name, colour: z.string().regex(/^#[\da-f]{6}$/i), scope: z.enum(['sample', 'result']) }),

@@ -27,12 +27,12 @@ export class ReviewMerger {
         .run(sampleId, this.#runId, Number(reviewed), note)
     }
     if (!correction) return
-    const { truth, expression, excluded } = correction
+    const { truth, origin, expression, excluded } = correction
     this.corrections += this.#db
       .prepare(
-        'INSERT INTO corrections (sample_id, truth, expression, excluded) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING',
+        'INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
       )
-      .run(sampleId, truth && JSON.stringify(truth), expression, Number(excluded)).changes
+      .run(sampleId, truth && JSON.stringify(truth), origin, expression, Number(excluded)).changes
   }
 
   /** The same tag by key, whatever it is called here; else one of the same name and scope; else a new one. */

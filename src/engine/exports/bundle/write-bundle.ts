@@ -26,7 +26,7 @@ export function* bundleLines(view: View, withImages: boolean): Generator<string>
   yield line(header)
   const packed = new Set<number>()
   for (const row of view.rows()) {
-    const { result, trace, imagePath, expression, truth, split, width, height, category, segmentation } = row
+    const { result, trace, imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
     if (!result || result.outcome === 'pending') continue
     const image = portableImageName(row.imageName)
     if (withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
@@ -34,7 +34,7 @@ export function* bundleLines(view: View, withImages: boolean): Generator<string>
       yield line({ picture: image, base64: pictureBytes(imagePath).toString('base64') })
     }
     const entry: Entry = {
-      sample: { id: row.sourceId, image, expression, truth, split, width, height, category, segmentation },
+      sample: { id: row.sourceId, image, expression, truth, split, width, height, category, segmentation, origin },
       result: { outcome: result.outcome, prediction: result.prediction, trace },
       correction: row.correction,
       tags: row.tags,

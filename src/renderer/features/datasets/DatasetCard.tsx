@@ -3,7 +3,17 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { routes } from '../../routes.ts'
-import { Button, formatCount, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, Panel, plural } from '../../ui/index.ts'
+import {
+  Button,
+  formatCount,
+  IconButton,
+  LinkButton,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  Panel,
+  plural,
+} from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { Warnings } from './Warnings.tsx'
 
@@ -63,7 +73,9 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
               <span className="muted number">{formatCount(split.samples)}</span>
             </Link>
           ))}
-          {splits.length > SPLITS_SHOWN && <span className="muted">and {formatCount(splits.length - SPLITS_SHOWN)} more</span>}
+          {splits.length > SPLITS_SHOWN && (
+            <span className="muted">and {formatCount(splits.length - SPLITS_SHOWN)} more</span>
+          )}
         </div>
       )}
       <Warnings warnings={warnings} />

@@ -8,7 +8,11 @@ import { Warnings } from './Warnings.tsx'
 
 export function DatasetPreview({ preview }: { preview: Preview }): ReactNode {
   const { formats, samples, images, splits, examples, warnings } = preview
-  const counts = [plural(samples, 'sample'), plural(images, 'image'), splits.length > 0 && plural(splits.length, 'split')]
+  const counts = [
+    plural(samples, 'sample'),
+    plural(images, 'image'),
+    splits.length > 0 && plural(splits.length, 'split'),
+  ]
   return (
     <section className="stack" aria-label="Preview">
       <div className="row wrap">

@@ -55,14 +55,16 @@ export function DatasetsPage(): ReactNode {
             ))
           ) : (
             <EmptyState icon={Database} title="No datasets yet" action={ways}>
-              Download a RefCOCO split, open the annotation files that you already have, or write expressions for your own
-              pictures.
+              Download a RefCOCO split, open the annotation files that you already have, or write expressions for your
+              own pictures.
             </EmptyState>
           )
         }
       </Loaded>
       {task?.kind === 'import' && <ImportDatasetDialog names={names} onClose={onClose} />}
-      {task?.kind === 'update' && <ImportDatasetDialog names={names} initialName={task.dataset.name} onClose={onClose} />}
+      {task?.kind === 'update' && (
+        <ImportDatasetDialog names={names} initialName={task.dataset.name} onClose={onClose} />
+      )}
       {task?.kind === 'fetch' && <FetchDialog onClose={onClose} />}
       {task?.kind === 'shared' && <SharedRunDialog onClose={onClose} />}
       {task?.kind === 'link' && <LinkImagesDialog dataset={task.dataset} onClose={onClose} />}

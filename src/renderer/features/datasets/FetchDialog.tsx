@@ -27,9 +27,23 @@ export function FetchDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
     >
       <div className="row">
-        <Select className="grow" label="Benchmark" options={optionsOf(BENCHMARK_LABELS)} value={benchmark} onChange={setBenchmark} />
+        <Select
+          className="grow"
+          label="Benchmark"
+          options={optionsOf(BENCHMARK_LABELS)}
+          value={benchmark}
+          onChange={setBenchmark}
+        />
         <Select className="grow" label="Split" options={splits} value={split} onChange={setSplit} />
-        <NumberField className="grow" label="First samples" placeholder="All" minValue={1} step={1} value={limit} onChange={setLimit} />
+        <NumberField
+          className="grow"
+          label="First samples"
+          placeholder="All"
+          minValue={1}
+          step={1}
+          value={limit}
+          onChange={setLimit}
+        />
       </div>
       <TextField label="Dataset name" value={name} onChange={setName} />
       <Loaded query={plan}>

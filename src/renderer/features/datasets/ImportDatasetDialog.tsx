@@ -69,7 +69,13 @@ export function ImportDatasetDialog({ names, initialName, onClose }: Props): Rea
   const actions = (
     <>
       <Button onPress={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" icon={Eye} isDisabled={source.paths.length === 0} isPending={preview.isFetching}>
+      <Button
+        type="submit"
+        variant="primary"
+        icon={Eye}
+        isDisabled={source.paths.length === 0}
+        isPending={preview.isFetching}
+      >
         Preview
       </Button>
     </>
@@ -82,8 +88,8 @@ export function ImportDatasetDialog({ names, initialName, onClose }: Props): Rea
       onSubmit={() => (isPreviewed ? void preview.refetch() : setPreviewed(source.paths.length > 0))}
     >
       <p className="muted">
-        The original RefCOCO release, gRefCOCO, Hugging Face parquet, the files of MDETR, MiniGPT-4, Qwen-VL, InternVL and
-        TransVG, or your own JSONL or CSV with <code>image</code>, <code>expression</code> and a box.
+        The original RefCOCO release, gRefCOCO, Hugging Face parquet, the files of MDETR, MiniGPT-4, Qwen-VL, InternVL
+        and TransVG, or your own JSONL or CSV with <code>image</code>, <code>expression</code> and a box.
       </p>
       {paths.map((path, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a field's only state is its value

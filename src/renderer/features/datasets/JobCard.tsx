@@ -4,7 +4,17 @@ import type { ReactNode } from 'react'
 import type { Job, Progress } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Button, formatCount, formatPercent, IconButton, LinkButton, Notice, Panel, ProgressBar, plural } from '../../ui/index.ts'
+import {
+  Button,
+  formatCount,
+  formatPercent,
+  IconButton,
+  LinkButton,
+  Notice,
+  Panel,
+  ProgressBar,
+  plural,
+} from '../../ui/index.ts'
 import { isRunning } from './use-job.ts'
 import { Warnings } from './Warnings.tsx'
 
@@ -64,7 +74,8 @@ export function JobCard({ job, shown }: { job: Job; shown: ReadonlySet<string> }
 
 function outcomeInWords(result: Result): string {
   if ('runId' in result) {
-    const score = result.accuracy === null ? '' : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)})`
+    const score =
+      result.accuracy === null ? '' : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)})`
     return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
   }
   if ('added' in result) {

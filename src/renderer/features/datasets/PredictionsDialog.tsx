@@ -57,7 +57,9 @@ export function PredictionsDialog({ dataset, onClose }: { dataset: DatasetSummar
       />
       <div className="row">
         <Select className="grow" label="Format" options={FORMATS} value={format} onChange={setFormat} />
-        {splits.length > 1 && <Select className="grow" label="Split" options={splits} value={split} onChange={setSplit} />}
+        {splits.length > 1 && (
+          <Select className="grow" label="Split" options={splits} value={split} onChange={setSplit} />
+        )}
       </div>
     </JobDialog>
   )

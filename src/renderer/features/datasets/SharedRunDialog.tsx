@@ -34,7 +34,13 @@ export function SharedRunDialog({ onClose }: { onClose(): void }): ReactNode {
       />
       <div className="row">
         <TextField className="grow" label="Run name" placeholder="As in the file" value={name} onChange={setName} />
-        <TextField className="grow" label="Dataset" placeholder="As in the file" value={dataset} onChange={setDataset} />
+        <TextField
+          className="grow"
+          label="Dataset"
+          placeholder="As in the file"
+          value={dataset}
+          onChange={setDataset}
+        />
       </div>
     </JobDialog>
   )

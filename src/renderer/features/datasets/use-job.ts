@@ -32,7 +32,11 @@ export interface StartedJob {
 /** Starts a job from a form and follows it, so that a failure shows beside the fields that caused it. */
 export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => void): StartedJob {
   const client = useQueryClient()
-  const mutation = useMutation({ mutationFn: begin, meta: { showsError: true, keepsQueries: true }, onSuccess: refresh })
+  const mutation = useMutation({
+    mutationFn: begin,
+    meta: { showsError: true, keepsQueries: true },
+    onSuccess: refresh,
+  })
   const job = useQuery(orpc.datasets.jobs.queryOptions()).data?.find(({ id }) => id === mutation.data?.jobId)
   const isDone = Boolean(job?.result)
   useEffect(() => void (isDone && onDone()), [isDone, onDone])

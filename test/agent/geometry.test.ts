@@ -82,7 +82,15 @@ test('every box gets a fate that its reason bears out', () => {
 
 test('a seed names the same subset in every release, and subsets nest', () => {
   const items = Array.from({ length: 100 }, (_, index) => index)
-  expect(seededSubset(items, 5, 1)).toMatchInlineSnapshot()
+  expect(seededSubset(items, 5, 1)).toMatchInlineSnapshot(`
+    [
+      1,
+      17,
+      22,
+      47,
+      63,
+    ]
+  `)
   expect(seededSubset(items, 20, 1)).toEqual(expect.arrayContaining(seededSubset(items, 5, 1)))
   expect(seededSubset(items, 5, 2)).not.toEqual(seededSubset(items, 5, 1))
 })

@@ -1,3 +1,5 @@
+import { cp } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { EngineContext } from '../context.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
 import { installedPath } from '../installation.ts'
@@ -7,7 +9,9 @@ import { createRun } from './create-run.ts'
 /** Imports the bundled photographs and creates a run of each method on them. The caller drives the runs, in order. */
 export async function createDemo(context: EngineContext): Promise<{ datasetId: number; runIds: number[] }> {
   const { db, workspace } = context
-  const paths = [installedPath('resources', 'demo', 'samples.jsonl')]
+  // A workspace outlives an installation, and an AppImage moves at every start.
+  await cp(installedPath('resources', 'demo'), join(workspace, 'demo'), { recursive: true })
+  const paths = [join(workspace, 'demo', 'samples.jsonl')]
   const { datasetId } = await importDataset({ workspace, paths, name: 'groundscope-demo' })
   const runIds = ['evidence', 'paper'].map((method) =>
     createRun(context, { dataset: datasetId, name: freeRunName(db, `demo-${method}`), patches: [{ method }] }),

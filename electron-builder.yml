@@ -1,0 +1,25 @@
+appId: app.groundscope.desktop
+productName: Groundscope
+directories:
+  output: dist
+# The workers run on stock Node, which cannot read an archive, so the app and its native modules stay unpacked.
+asar: false
+# All native modules come prebuilt for Node-API.
+npmRebuild: false
+afterPack: scripts/finish-package.js
+publish: null
+files:
+  - out/{main,preload,renderer}/**
+  - models/catalogue.json
+  - models/graphs/**
+  - resources/**
+  - '!node_modules/better-sqlite3/{deps,src}/**'
+icon: resources/icon.png
+linux:
+  target: AppImage
+  category: Science
+mac:
+  # onnxruntime-node has no build for Intel Macs.
+  target: { target: dmg, arch: arm64 }
+win:
+  target: nsis

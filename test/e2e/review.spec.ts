@@ -43,7 +43,7 @@ test('tags by keyboard, with notes, bulk changes and undo', async ({ app, page }
     .first()
     .click({ modifiers: ['ControlOrMeta'] })
   await expect(page.getByText('3 selected')).toBeVisible()
-  await page.keyboard.press('7')
+  await page.keyboard.press('6')
   await expect(cards(page).filter({ hasText: 'Vague reasoning' })).toHaveCount(3)
 
   await page.getByRole('button', { name: 'Select all 10' }).click()

@@ -44,11 +44,11 @@ INSERT INTO tags (key, name, colour, scope, digit) VALUES
   ('occlusion-hallucination', 'Occlusion hallucination', '#8577e0', 'result', 1),
   ('merged-instances', 'Merged instances', '#0072b2', 'result', 2),
   ('incomplete-box', 'Incomplete box', '#56b4e9', 'result', 3),
-  ('ambiguous-query', 'Ambiguous query', '#009e73', 'sample', 4),
-  ('inaccurate-description', 'Inaccurate description', '#e69f00', 'result', 5),
-  ('no-reasoning', 'No reasoning', '#8a94a3', 'result', 6),
-  ('vague-reasoning', 'Vague reasoning', '#999933', 'result', 7),
-  ('wrong-rejection', 'Wrong rejection', '#cc79a7', 'result', 8),
+  ('inaccurate-description', 'Inaccurate description', '#e69f00', 'result', 4),
+  ('no-reasoning', 'No reasoning', '#8a94a3', 'result', 5),
+  ('vague-reasoning', 'Vague reasoning', '#999933', 'result', 6),
+  ('wrong-rejection', 'Wrong rejection', '#cc79a7', 'result', 7),
+  ('ambiguous-query', 'Ambiguous query', '#009e73', 'sample', 8),
   ('wrong-label', 'Wrong label', '#d55e00', 'sample', 9);
 
 -- run_id is null for a tag of the sample scope, which shows in every run.

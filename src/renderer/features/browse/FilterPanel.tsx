@@ -30,7 +30,8 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
   const groups = GROUPS.filter(({ needsRun }) => filter.run || !needsRun).map(({ title, facets, isFolded }) => {
     const choices = facets.flatMap((facet) => choicesOf(facet, filter, counts?.facets[facet], tags))
     const isVersus = facets.includes('cell') && others.length > 0
-    if (choices.length === 0 && !isVersus) return null
+    const isIdle = choices.every((choice) => choice.value === '' && !isChosen(filter, choice))
+    if (isIdle && !isVersus) return null
     return (
       <Group key={title} title={title} isOpen={!isFolded || choices.some((choice) => isChosen(filter, choice))}>
         {isVersus && (
@@ -55,7 +56,7 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
     />
   )
   const iou = filter.run && (
-    <Group key="iou" title="IoU" isOpen>
+    <Group key="iou" title="Overlap" isOpen>
       <IouFilter filter={filter} bins={counts?.facets.iou} onChange={onChange} />
     </Group>
   )

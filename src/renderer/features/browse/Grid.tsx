@@ -15,7 +15,7 @@ import './grid.css'
 export const CARD_SIZES = ['medium', 'small', 'large'] as const
 export type CardSize = (typeof CARD_SIZES)[number]
 
-const LEAST_WIDTH: Record<CardSize, number> = { small: 164, medium: 216, large: 300 }
+const LEAST_WIDTH: Record<CardSize, number> = { small: 164, medium: 200, large: 300 }
 const GAP = 12
 /** Under the picture, as in grid.css. */
 const CAPTION_HEIGHT = 60

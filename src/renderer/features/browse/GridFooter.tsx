@@ -53,7 +53,8 @@ export function GridFooter({ runId, total, counts, cursor, tagging }: Props): Re
       ) : (
         <>
           <span className="muted small truncate grow">
-            Arrows move, digits tag, <kbd>?</kbd> lists the keys
+            <span className="browse-hint">Arrows move, digits tag, </span>
+            <kbd>?</kbd> lists the keys
           </span>
           {failures > 0 && (
             <>

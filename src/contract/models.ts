@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { PROOF_TEXT } from '../core/model-facts.ts'
 
 type Seen = 'yes' | 'no' | 'unknown'
 
@@ -13,7 +14,7 @@ export interface EmbeddedModel {
   trainingData: string
   seenCoco: Seen
   seenRefcoco: Seen
-  proof: 'real-weights' | 'random-weights'
+  proof: keyof typeof PROOF_TEXT
   ready: boolean
   bytes: number
   bytesPresent: number

@@ -132,7 +132,8 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   await choose(page, 'Start from', 'first')
   await choose(page, 'Samples', 'View: Saucers')
   await chooseModel(page, 'Selector', 'contrary')
-  await expect(estimate(page)).toContainText('2 samples, about 2 model calls')
+  // The scripted server describes both pictures alike, so their selector gets one prompt.
+  await expect(estimate(page)).toContainText('2 samples, about 1 model call and')
   app.models.calls.length = 0
   await page.getByRole('button', { name: 'Start', exact: true }).click()
   await expect(card(page, 'cups-paper')).toContainText(/Done.*with contrary.*2 of 2/)

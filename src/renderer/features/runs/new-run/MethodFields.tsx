@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { ChatRole, Settings } from '../../../../core/agent/settings.ts'
+import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
@@ -34,6 +35,8 @@ interface MethodFieldsProps {
 export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFieldsProps): ReactNode {
   const models = useQuery(orpc.models.list.queryOptions()).data ?? []
   const method = methodOf(base, changes)
+  const detector = changes.detector ?? base.detector.model
+  const chosen = models.find(({ id }) => id === detector)
   const detectors = models
     .filter(({ role }) => role === 'detector')
     .map((model) => ({ id: model.id, label: model.title, description: `${model.licence}; ${seenInWords(model)}` }))
@@ -60,9 +63,10 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
           <Select
             label="Detector"
             options={detectorUrl ? [{ id: detectorUrl, label: detectorUrl }] : detectors}
+            description={!detectorUrl && chosen && chosen.proof !== 'real-weights' && `${PROOF_TEXT[chosen.proof]}.`}
             isDisabled={detectorUrl !== undefined}
-            value={detectorUrl ?? changes.detector ?? base.detector.model}
-            onChange={(detector) => onChange({ detector })}
+            value={detectorUrl ?? detector}
+            onChange={(id) => onChange({ detector: id })}
           />
         )}
         <Select

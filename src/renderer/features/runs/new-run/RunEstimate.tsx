@@ -14,7 +14,7 @@ function inWords(estimate: Estimate): string {
   const { calls, cost } = estimate
   if (calls === 0) return 'no new model calls: the cache holds them'
   const price = cost === null ? '; cost unknown without prices' : cost > 0 ? `, costing about ${formatCost(cost)}` : ''
-  return `about ${formatCompact(calls)} model calls and ${formatCompact(tokensOf(estimate))} tokens${price}`
+  return `about ${plural(Number(calls.toPrecision(2)), 'model call')} and ${formatCompact(tokensOf(estimate))} tokens${price}`
 }
 
 export function RunEstimate({ samples, settings }: { samples: SampleChoice; settings: Settings }): ReactNode {

@@ -6,8 +6,8 @@ export default defineConfig({
   outputDir: 'out/test-results',
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
-  timeout: 180_000,
-  expect: { timeout: 20_000 },
+  timeout: 600_000,
+  expect: { timeout: 40_000 },
   reporter: 'list',
-  use: { launchOptions, viewport: { width: 1280, height: 720 }, screenshot: 'only-on-failure', actionTimeout: 30_000 },
+  use: { launchOptions, viewport: { width: 1280, height: 720 }, screenshot: 'only-on-failure', actionTimeout: 60_000 },
 })

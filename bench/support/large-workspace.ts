@@ -5,6 +5,7 @@ import sharp from 'sharp'
 import { parseSettings } from '../../src/core/agent/settings.ts'
 import { scoreResult } from '../../src/core/analysis/score.ts'
 import { usageOf } from '../../src/core/analysis/usage.ts'
+import { iou as overlap } from '../../src/core/geometry/box.ts'
 import { seededRandom } from '../../src/core/random.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { resultOf } from '../../src/engine/store/results.ts'
@@ -14,64 +15,76 @@ const SAMPLES_PER_IMAGE = 7
 const PICTURE_FILES = 40
 const SPLITS = ['val', 'testA', 'testB', 'plus-val', 'plus-testA', 'plus-testB', 'g-val', 'g-test']
 
+/** Beyond this many, samples repeat with their results: SQLite copies rows far faster than they can be drawn. */
+const DISTINCT_SAMPLES = 2999
+
+const RESULT_COLUMNS =
+  'outcome, prediction, iou, correct, blame, recalled, largest_iou, candidates, steps, prompt_tokens, completion_tokens, duration_ms, usage'
+
+function resultRow(trace, truth) {
+  const result = resultOf(trace)
+  const { iou, correct, blame, recalled } = scoreResult(result, [truth])
+  const { candidates, selection, calls } = trace
+  return [
+    ...[result.outcome, JSON.stringify(result.prediction), iou, Number(correct), blame, Number(recalled)],
+    ...[overlap(candidates[0].box, truth), candidates.length, selection.steps.length],
+    ...[calls[0].promptTokens, calls[0].completionTokens, calls[0].durationMs, JSON.stringify(usageOf(calls))],
+  ]
+}
+
 /**
  * Fills an empty workspace with dataset 1, "generated", and the finished runs 1 to `runs`, named "run-1" and so on.
  * Every result is scored from a generated trace; the first `tracedRuns` keep theirs. One failure in five is tagged.
  */
 export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, pictures = [] }) {
-  const random = seededRandom(samples)
-  const settings = JSON.stringify(parseSettings({ method: 'paper' }))
-  const generated = Array.from({ length: samples }, () => generateSample(random))
-  const insertImage = db.prepare(
-    'INSERT INTO images (id, dataset_id, name, path, width, height) VALUES (?, 1, ?, ?, ?, ?)',
-  )
-  const insertSample = db.prepare(
-    'INSERT INTO samples (id, dataset_id, source_id, image_id, expression, truth, split, category) VALUES (?, 1, ?, ?, ?, ?, ?, ?)',
-  )
+  const random = seededRandom(1)
+  const drawn = Array.from({ length: Math.min(samples, DISTINCT_SAMPLES) }, () => generateSample(random))
+  const insertDrawn = (columns, rows) => {
+    db.exec(`DROP TABLE IF EXISTS drawn; CREATE TEMP TABLE drawn (number INTEGER PRIMARY KEY, ${columns})`)
+    const insert = db.prepare(`INSERT INTO drawn VALUES (?, ${columns.replace(/\w+/g, '?')})`)
+    for (const [number, row] of rows.entries()) insert.run(number, ...row)
+  }
+  const upTo = (count) => `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`
+  const everySample = `FROM n CROSS JOIN drawn ON number = (i - 1) % ${drawn.length}`
+  const image = `(1 + (i - 1) / ${SAMPLES_PER_IMAGE})`
+
   db.transaction(() => {
     db.exec("INSERT INTO datasets (id, name) VALUES (1, 'generated')")
-    generated.forEach(({ expression, truth, category }, index) => {
-      const image = Math.floor(index / SAMPLES_PER_IMAGE) + 1
-      if (index % SAMPLES_PER_IMAGE === 0) {
-        insertImage.run(image, `${image}.jpg`, pictures[image % pictures.length] ?? null, IMAGE.width, IMAGE.height)
-      }
-      const split = SPLITS[image % SPLITS.length]
-      insertSample.run(index + 1, `s${index + 1}`, image, expression, JSON.stringify([truth]), split, category)
-    })
-  })()
-
-  const insertResult = db.prepare(
-    `INSERT INTO results (run_id, sample_id, outcome, prediction, iou, correct, blame, recalled, candidates, steps,
-       prompt_tokens, completion_tokens, duration_ms, usage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1400, 260, 2400, ?)`,
-  )
-  // Many traces to a statement, since the word index writes a segment after each.
-  const insertTraces = db.prepare('INSERT INTO traces SELECT ?, value ->> 0, value -> 1 FROM json_each(?)')
-  const addRun = db.transaction((run) => {
-    db.prepare("INSERT INTO runs (id, name, dataset_id, dataset_fingerprint, settings) VALUES (?, ?, 1, '', ?)").run(
-      run,
-      `run-${run}`,
-      settings,
+    db.prepare(
+      `${upTo(Math.ceil(samples / SAMPLES_PER_IMAGE))} INSERT INTO images (id, dataset_id, name, path, width, height)
+       SELECT i, 1, i || '.jpg', ? ->> (i % ${PICTURE_FILES}), ${IMAGE.width}, ${IMAGE.height} FROM n`,
+    ).run(JSON.stringify(pictures))
+    insertDrawn(
+      'expression, truth, category',
+      drawn.map(({ expression, truth, category }) => [expression, JSON.stringify([truth]), category]),
     )
-    const traces = []
-    generated.forEach((sample, index) => {
-      const trace = generateTrace(sample, 0.82 - run * 0.03, random)
-      const result = resultOf(trace)
-      const { iou, correct, blame, recalled } = scoreResult(result, [sample.truth])
-      insertResult.run(
-        ...[run, index + 1, result.outcome, JSON.stringify(result.prediction), iou, Number(correct), blame],
-        ...[
-          Number(recalled),
-          trace.candidates.length,
-          trace.selection.steps.length,
-          JSON.stringify(usageOf(trace.calls)),
-        ],
+    db.prepare(
+      `${upTo(samples)} INSERT INTO samples (id, dataset_id, source_id, image_id, expression, truth, category, split)
+       SELECT i, 1, 's' || i, ${image}, expression, truth, category, ? ->> (${image} % ${SPLITS.length}) ${everySample}`,
+    ).run(JSON.stringify(SPLITS))
+
+    for (let run = 1; run <= runs; run++) {
+      db.prepare("INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings) VALUES (?, 1, '', ?)").run(
+        `run-${run}`,
+        JSON.stringify(parseSettings({ method: 'paper' })),
       )
-      if (run <= tracedRuns) traces.push([index + 1, trace])
-      if (traces.length === 1000 || index === samples - 1)
-        insertTraces.run(BigInt(run), JSON.stringify(traces.splice(0)))
-    })
-  })
-  for (let run = 1; run <= runs; run++) addRun(run)
+      const traces = drawn.map((sample) => generateTrace(sample, 0.82 - run * 0.03, random))
+      insertDrawn(
+        RESULT_COLUMNS,
+        traces.map((trace, index) => resultRow(trace, drawn[index].truth)),
+      )
+      db.exec(
+        `${upTo(samples)} INSERT INTO results (run_id, sample_id, ${RESULT_COLUMNS}) SELECT ${run}, i, ${RESULT_COLUMNS} ${everySample}`,
+      )
+      if (run > tracedRuns) continue
+      insertDrawn(
+        'trace',
+        traces.map((trace) => [JSON.stringify(trace)]),
+      )
+      db.exec(`${upTo(samples)} INSERT INTO traces SELECT ${run}, i, trace ${everySample}`)
+    }
+    db.exec('DROP TABLE drawn')
+  })()
   db.exec(`
     INSERT INTO taggings (sample_id, run_id, tag_id)
       SELECT sample_id, run_id, 1 + sample_id % 3 FROM results WHERE NOT correct AND sample_id % 5 = 0;
@@ -94,7 +107,8 @@ export async function largeWorkspace({ samples, runs = 6, tracedRuns = Number(pr
       .toBuffer()
       .then((small) => sharp(small).resize(IMAGE.width).toFile(path))
   }
-  db.pragma('synchronous = OFF')
+  for (const pragma of ['journal_mode = MEMORY', 'synchronous = OFF', 'temp_store = MEMORY', 'cache_size = -400000'])
+    db.pragma(pragma)
   fillWorkspace(db, { samples, runs, tracedRuns, pictures })
   db.close()
   writeFileSync(finished, '')

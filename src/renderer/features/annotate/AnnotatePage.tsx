@@ -15,6 +15,7 @@ import {
   useShortcuts,
   useToast,
 } from '../../ui/index.ts'
+import { ExportMenu } from '../export/ExportMenu.tsx'
 import { pinned } from '../trace/ModelFields.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
 import { PictureDesk } from './PictureDesk.tsx'
@@ -84,6 +85,7 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
       <LinkButton icon={LayoutGrid} href={routes.browse({ dataset: datasetId })}>
         Browse
       </LinkButton>
+      <ExportMenu datasetId={datasetId} />
     </>
   )
   return (

@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactNode, useEffect, useRef } from 'react'
 import type { FolderPicture } from '../../../contract/annotate.ts'
-import { plural } from '../../ui/index.ts'
 import { Overlay } from '../../viewer/Overlay.tsx'
 import { pictureUrl } from '../trace/picture-url.ts'
 
@@ -33,14 +32,18 @@ export function PictureStrip({ pictures, current, onChoose }: Props): ReactNode 
               type="button"
               className="strip-item"
               style={{ top: start, height: ITEM_HEIGHT }}
-              aria-label={`${picture.name}, ${plural(picture.expressions, 'expression')}`}
               aria-current={index === current}
               tabIndex={index === current ? 0 : -1}
               onClick={() => onChoose(index)}
             >
               <Overlay src={pictureUrl(picture, 256)} size={picture.size} boxes={[]} />
               <span className="truncate">{picture.name}</span>
-              {picture.expressions > 0 && <span className="strip-count">{picture.expressions}</span>}
+              {picture.expressions > 0 && (
+                <span className="strip-count">
+                  {picture.expressions}
+                  <span className="visually-hidden"> written</span>
+                </span>
+              )}
             </button>
           )
         })}

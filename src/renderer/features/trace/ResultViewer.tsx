@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function masksOf(reading: Reading, segmentation: Segmentation | null | undefined): StyledMask[] {
-  const predicted = (reading.result?.trace as { masks?: Segmentation[] } | null)?.masks ?? []
+  const predicted = reading.result?.trace?.masks ?? []
   return [
     ...(segmentation ? [{ segmentation, kind: 'truth' as const }] : []),
     ...predicted.map((mask) => ({ segmentation: mask, kind: 'prediction' as const })),

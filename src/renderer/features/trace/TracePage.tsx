@@ -5,6 +5,7 @@ import { useLocation, useParams } from 'wouter'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import { Badge, IconButton, Loaded, Page, useShortcuts } from '../../ui/index.ts'
+import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
 import { SampleWorkbench } from './SampleWorkbench.tsx'
@@ -42,7 +43,14 @@ export function TracePage(): ReactNode {
       title={sample?.label.expression ?? 'Sample'}
       leading={<IconButton icon={ArrowLeft} label="Back to the grid" onPress={back} />}
       toolbar={sample?.run && <Badge title="The run">{sample.run.name}</Badge>}
-      actions={<SampleStepper navigation={navigation} />}
+      actions={
+        <>
+          <SampleStepper navigation={navigation} />
+          {sample && (
+            <ExportMenu datasetId={sample.datasetId} runId={sample.result && sample.run?.id} sampleId={sample.id} />
+          )}
+        </>
+      }
     >
       <Loaded query={query}>
         {(shown) => (

@@ -6,7 +6,7 @@ export interface Piece {
 }
 
 const NUMBER = String.raw`\d+(?![.,]?\d|[%\w])`
-const LEAD = String.raw`(?:\b(?:candidates?|instances?|objects?|box(?:es)?|options?|index|numbers?|answer)[\s:*#(]*|#)`
+const LEAD = String.raw`(?:\b(?:candidates?|instances?|objects?|box(?:es)?|options?|index|answer)(?: numbers?)?[\s:*#(]*|#)`
 const JOINT = String.raw`(?:\s*[,/&]\s*(?:and\s+|or\s+)?|\s+(?:and|or|vs\.?)\s+)#?`
 const MENTION = new RegExp(`${LEAD}${NUMBER}(?:${JOINT}${NUMBER})*`, 'gi')
 

@@ -4,7 +4,7 @@ import { Badge, Notice } from '../../../ui/index.ts'
 import { Mentions } from '../Mentions.tsx'
 import { CallsButton } from './CallsButton.tsx'
 import type { StageProps } from './CandidateRow.tsx'
-import { ConceptsStage, DetectStage, FilterStage } from './detection.tsx'
+import { ConceptsStage, DetectStage, FilterStage, SegmentStage } from './detection.tsx'
 import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
 import { CaptionStage, DescribeStage, SelectStage } from './language.tsx'
 import './stages.css'
@@ -49,6 +49,7 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
     output: ({ candidates, selection }) => selection && ifAny(candidates.map(({ terms }) => terms)),
   },
   select: { Body: SelectStage, output: ({ selection, prediction }) => selection && [selection, prediction] },
+  segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
 
 /** In order, the stages that any of the traces' methods have. */

@@ -50,6 +50,10 @@ export function FilterStage(props: StageProps): ReactNode {
   )
 }
 
+export function SegmentStage({ trace }: StageProps): ReactNode {
+  return <p>{plural(trace.masks?.length ?? 0, 'mask')}, hatched in the Mask layer.</p>
+}
+
 /** A line that opens to list the boxes which a stage dropped. */
 function Dropped(props: StageProps & { among(raw: RawBox): boolean; children: ReactNode }): ReactNode {
   const { reading, trace, among, children } = props

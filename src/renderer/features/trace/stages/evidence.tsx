@@ -1,19 +1,13 @@
 import type { ReactNode } from 'react'
-import { type Candidate, sumOfTerms, type Term } from '../../../../core/agent/trace.ts'
+import { type Candidate, sumOfTerms, TERMS, type Term } from '../../../../core/agent/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/analysis/score.ts'
 import { bestIou } from '../../../../core/geometry/box.ts'
 import { CandidateNumber } from '../Mentions.tsx'
 import { rowOf, tiedTo } from '../reading.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 
-const MEANINGS: Partial<Record<string, string>> = {
-  query: "The detector's score for the whole query",
-  noun: "The detector's score for the query's noun",
-  position: "How well the box fits the query's position words",
-  size: "The logarithm of the box's share of the image",
-  yes: 'The log-odds of "yes" to whether the crop shows the query',
-  likelihood: "The log-likelihood of the query as the crop's description",
-}
+/** With more terms than this, the concept gives way, so that the sum stays in view. */
+const ROOMY_COLUMNS = 4
 
 const isFromCheck = ({ name }: Term): boolean => name === 'yes' || name === 'likelihood'
 export const rankTerms = ({ terms = [] }: Candidate): Term[] => terms.filter((term) => !isFromCheck(term))
@@ -41,8 +35,8 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
           <tr>
             <th scope="col">Candidate</th>
             {columns.map(({ name }) => (
-              <th key={name} scope="col" title={MEANINGS[name]}>
-                {name}
+              <th key={name} scope="col" title={TERMS[name]}>
+                {name === 'sizeWord' ? 'size word' : name}
               </th>
             ))}
             <th scope="col">sum</th>
@@ -58,7 +52,7 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
               <th scope="row">
                 <span className="row">
                   <CandidateNumber reading={reading} candidate={candidate} isInRow />
-                  <span className="truncate">{candidate.concept}</span>
+                  {columns.length <= ROOMY_COLUMNS && <span className="truncate">{candidate.concept}</span>}
                   {passes(bestIou(reading.truth ?? [], candidate.box), STANDARD_RULE) && (
                     <span className="terms-target">target</span>
                   )}
@@ -85,7 +79,7 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
 export function CheckStage({ reading, trace }: StageProps): ReactNode {
   const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
   const checked = trace.candidates.filter(({ terms }) => terms?.some(isFromCheck)).sort((a, b) => total(b) - total(a))
-  if (checked.length === 0) return <p className="muted">No crop needed a check.</p>
+  if (checked.length === 0) return <p className="muted">No crop was checked: the lead was clear, or checks are off.</p>
   return (
     <ul className="plain-list">
       {checked.map((candidate) => (
@@ -96,7 +90,7 @@ export function CheckStage({ reading, trace }: StageProps): ReactNode {
               <dd>{points(sumOfTerms(rankTerms(candidate)))}</dd>
             </div>
             {candidate.terms?.filter(isFromCheck).map((term) => (
-              <div key={term.name} title={`${MEANINGS[term.name]}: ${workingOf(term)}`}>
+              <div key={term.name} title={`${TERMS[term.name]}: ${workingOf(term)}`}>
                 <dt>{term.name}</dt>
                 <dd>{points(sumOfTerms([term]))}</dd>
               </div>

@@ -1,0 +1,84 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import sharp from 'sharp'
+import { expect, test } from 'vitest'
+import { createEngine } from '../../src/engine/engine.ts'
+import { sharedCupsEngine } from '../support/engine.ts'
+import { finishRun } from '../support/seed.ts'
+
+const engine = sharedCupsEngine({ images: 1 })
+
+test('a sample comes with its result, its other runs and the other expressions of its image', async () => {
+  const { api, context, server } = await engine()
+  const runId = await finishRun(context, { name: 'first', patches: [server.config] })
+  const oracle = await finishRun(context, { name: 'oracle', from: runId, limit: 3, patches: [{ oracle: 'query' }] })
+  const detail = await api.traces.get({ sampleId: 3, runId })
+  expect(detail.result.trace.selection.chosen).toEqual([0])
+  expect(detail.siblings.map(({ score }) => score.blame)).toEqual([
+    null,
+    null,
+    'wrong-pick',
+    'rejected',
+    'not-detected',
+  ])
+  expect(detail.runs.map(({ name, isOracle }) => [name, isOracle])).toEqual([
+    ['first', false],
+    ['oracle', true],
+  ])
+  expect(await api.traces.get({ sampleId: 5, runId: oracle })).toMatchObject({ run: { name: 'oracle' }, result: null })
+  expect(await api.traces.get({ sampleId: 3 })).toMatchObject({ run: null, picture: { isMissing: false } })
+  await expect(api.traces.get({ sampleId: 99 })).rejects.toThrow('There is no sample 99')
+})
+
+test('a replay asks only the stages after the edit, and alters no run', async () => {
+  const { api, context, server } = await engine()
+  const runId = await finishRun(context, { name: 'first', patches: [server.config] })
+  const stored = () =>
+    ['runs', 'results', 'traces', 'spending'].map((table) => context.db.prepare(`SELECT * FROM ${table}`).all())
+  const before = stored()
+  const { picture, run } = await api.traces.get({ sampleId: 1, runId })
+  const asked = async (task) => {
+    server.calls.length = 0
+    await api.traces.ground({ picture: picture.id, query: 'left cup', settings: run.settings, ...task })
+    return [...new Set(server.calls.map(({ stage }) => stage))]
+  }
+  expect(await asked({})).toEqual([])
+  expect(await asked({ given: { descriptions: { 1: 'A blue cup.' } } })).toEqual(['select'])
+  expect(await asked({ settings: { ...run.settings, selector: { model: 'contrary' } } })).toEqual(['select'])
+  expect(await asked({ given: { concepts: ['glass'] } })).toEqual(['detect', 'describe', 'select'])
+  expect(await asked({ query: 'big cup' })).toEqual(['concepts', 'select'])
+  await expect(asked({ settings: { prompts: { select: '{nonsense}' } } })).rejects.toThrow('unknown placeholder')
+  expect(stored()).toEqual(before)
+})
+
+test('a dropped picture is served by its id, and a file that is no picture leaves nothing behind', async () => {
+  const { api, context } = await engine()
+  const get = (path) => createEngine(context)(new Request(`http://localhost${path}`))
+  const file = new File([readFileSync(join(context.workspace, 'cups/cups-0.png'))], 'mine.png')
+  const { id } = await api.traces.drop({ file })
+  expect(await api.traces.pictureSize({ picture: id })).toEqual({ width: 600, height: 400 })
+  const view = encodeURIComponent(JSON.stringify({ kind: 'crop', box: { x1: 0, y1: 0, x2: 50, y2: 30 } }))
+  const crop = await (await get(`/images/${id}?view=${view}`)).bytes()
+  expect(await sharp(crop).metadata()).toMatchObject({ width: 50, height: 30 })
+
+  await expect(api.traces.drop({ file: new File(['words'], 'notes.txt') })).rejects.toThrow(
+    'Cannot read the image notes.txt',
+  )
+  expect(readdirSync(join(context.workspace, 'dropped'))).toEqual([id])
+  expect((await get('/images/..%2Fcups%2Fcups-0.png')).status).toBe(404)
+  expect((await get('/images/1?view={')).status).toBe(400)
+  await expect(api.traces.pictureSize({ picture: '../cups/cups-0.png' })).rejects.toThrow()
+})
+
+test('only the latest dropped pictures are kept', async () => {
+  const { api, context } = await engine()
+  const ids = []
+  for (let width = 1; width <= 22; width++) {
+    const bytes = await sharp({ create: { width, height: 1, channels: 3, background: 'red' } })
+      .png()
+      .toBuffer()
+    ids.push((await api.traces.drop({ file: new File([bytes], 'dot.png') })).id)
+  }
+  expect(readdirSync(join(context.workspace, 'dropped'))).toHaveLength(20)
+  expect(await api.traces.pictureSize({ picture: ids.at(-1) })).toEqual({ width: 22, height: 1 })
+})

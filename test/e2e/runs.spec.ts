@@ -137,10 +137,7 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   app.models.calls.length = 0
   await page.getByRole('button', { name: 'Start', exact: true }).click()
   await expect(card(page, 'cups-paper')).toContainText(/Done.*with contrary.*2 of 2/)
-  expect(app.models.calls.map(({ stage, model }) => `${stage} ${model}`)).toEqual([
-    'select contrary',
-    'select contrary',
-  ])
+  expect(app.models.calls.map(({ stage, model }) => `${stage} ${model}`)).toEqual(['select contrary'])
   expect(findRun(app.context.db, 'cups-paper').settings.selector.price).toBeUndefined()
   await expect(page).toHaveURL(/\/runs$/)
 })

@@ -22,6 +22,7 @@ test('a server is added from a preset, tested, edited and removed, and its typed
   await expect(page.getByLabel('Address')).toHaveValue('https://api.deepseek.com')
   await expect(page.getByLabel('Variable')).toHaveValue('DEEPSEEK_API_KEY')
   await page.getByLabel('Address').fill(app.models.baseUrl)
+  await expect(page.getByLabel('Variable')).toHaveValue('')
   await choose(page, 'Key', 'Typed here')
   await expect(page.getByText('held in memory until Groundscope exits')).toBeVisible()
   await page.getByLabel('API key').fill(KEY)

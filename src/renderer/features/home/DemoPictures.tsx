@@ -24,7 +24,7 @@ export function DemoPictures(): ReactNode {
   return (
     <div className="demo-pictures">
       {Object.entries({ 'astronaut.jpg': astronaut, 'coffee.jpg': coffee }).map(([image, src]) => {
-        const sample = SAMPLES.findLast((one) => one.image === image)
+        const sample = SAMPLES.find((one) => one.image === image)
         return (
           sample && (
             <figure key={image} style={{ flexGrow: sample.width / sample.height }}>

@@ -18,6 +18,7 @@ function Figure({ label, value, detail }: { label: string; value: string; detail
 
 function BillFigure({ label, bill }: { label: string; bill: Bill }): ReactNode {
   if (bill.calls === 0) return <Figure label={label} value="–" />
+  if (tokensOf(bill) === 0) return <Figure label={label} value={plural(bill.calls, 'call')} />
   const detail = bill.cost ? `cost ${formatCost(bill.cost)}` : plural(bill.calls, 'call')
   return <Figure label={label} value={`${formatCompact(tokensOf(bill))} tokens`} detail={detail} />
 }

@@ -83,6 +83,12 @@ export function ServerDialog({ server, onClose, onSaved }: ServerDialogProps): R
     setPreset(chosen)
     setForm(formOfPreset(chosen))
   }
+  const changeAddress = (baseUrl: string): void => {
+    const before = server ?? preset
+    const isMoved = URL.parse(baseUrl)?.origin !== URL.parse(before.baseUrl)?.origin
+    // Otherwise a new address under the OpenAI preset would be sent the user's OpenAI key unnoticed.
+    change({ baseUrl, ...(isMoved && form.keyVariable === before.keyVariable && { keyVariable: '' }) })
+  }
   const hadTypedKey = server?.keySource === 'encrypted' || server?.keySource === 'memory'
   const keepsKey = hadTypedKey && !server.keyProblem && sameServer(server.baseUrl, form.baseUrl.trim())
 
@@ -118,7 +124,7 @@ export function ServerDialog({ server, onClose, onSaved }: ServerDialogProps): R
         placeholder="http://127.0.0.1:8000/v1"
         description={server ? undefined : preset.hint}
         value={form.baseUrl}
-        onChange={(baseUrl) => change({ baseUrl })}
+        onChange={changeAddress}
       />
       <div className="field-pair">
         <Select

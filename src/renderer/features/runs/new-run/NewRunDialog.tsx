@@ -154,17 +154,17 @@ export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose
             value={changes.json ?? ''}
             onChange={(json) => change({ json })}
           />
+          {settings &&
+            warningsOf(resolveConfig(settings)).map((warning) => (
+              <Notice key={warning} tone="warning">
+                {warning}
+              </Notice>
+            ))}
         </div>
         <div className="stack">
           <MethodFields base={base} changes={changes} detectorUrl={(settings ?? base).detector.url} onChange={change} />
         </div>
       </div>
-      {settings &&
-        warningsOf(resolveConfig(settings)).map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
     </Dialog>
   )
 }

@@ -10,11 +10,15 @@ import { requestOf, type SampleChoice } from './draft.ts'
 
 const TYPING_PAUSE_MS = 300
 
+const roughly = (value: number): number => Number(value.toPrecision(2))
+
 function inWords(estimate: Estimate): string {
   const { calls, cost } = estimate
   if (calls === 0) return 'no new model calls: the cache holds them'
-  const price = cost === null ? '; cost unknown without prices' : cost > 0 ? `, costing about ${formatCost(cost)}` : ''
-  return `about ${plural(Number(calls.toPrecision(2)), 'model call')} and ${formatCompact(tokensOf(estimate))} tokens${price}`
+  const tokens = roughly(tokensOf(estimate))
+  const price =
+    cost === null ? '; cost unknown without prices' : cost > 0 ? `, costing about ${formatCost(roughly(cost))}` : ''
+  return `about ${plural(roughly(calls), 'model call')}${tokens > 0 ? ` and ${formatCompact(tokens)} tokens` : ''}${price}`
 }
 
 export function RunEstimate({ samples, settings }: { samples: SampleChoice; settings: Settings }): ReactNode {

@@ -17,7 +17,9 @@ const workspace = mkdtempSync(join(tmpdir(), 'groundscope-'))
 const context = openWorkspace({ workspace })
 const file = await writeCups(workspace, { images: IMAGES })
 // Equal expressions would share their calls.
-const rows = readFileSync(file, 'utf8').split('\n').map((line) => JSON.parse(line))
+const rows = readFileSync(file, 'utf8')
+  .split('\n')
+  .map((line) => JSON.parse(line))
 writeFileSync(file, rows.map((row) => JSON.stringify({ ...row, expression: `${row.expression} ${row.id}` })).join('\n'))
 await runImport({ workspace, paths: [file], name: 'cups' }, () => {})
 
@@ -41,15 +43,21 @@ async function measure(label, request) {
   const started = performance.now()
   const run = findRun(context.db, await finishRun(context, { name: label, ...request }))
   const seconds = (performance.now() - started) / 1000
-  if (run.finished < run.total || run.errors > 0) throw new Error(`"${label}" did not finish cleanly: ${run.pauseReason}`)
+  if (run.finished < run.total || run.errors > 0)
+    throw new Error(`"${label}" did not finish cleanly: ${run.pauseReason}`)
   const share = load.served / seconds / ((ALLOWED * 1000) / LATENCY_MS)
-  console.log(`${label}: ${run.total} samples, ${load.served} chat calls in ${seconds.toFixed(1)} s, ${(share * 100).toFixed(1)}% of the allowance, ${load.refused} refused`)
+  console.log(
+    `${label}: ${run.total} samples, ${load.served} chat calls in ${seconds.toFixed(1)} s, ${(share * 100).toFixed(1)}% of the allowance, ${load.refused} refused`,
+  )
 }
 
 const atOnce = (concurrency) => ({ detector: { concurrency }, captioner: { concurrency }, reasoner: { concurrency } })
 await measure('all stages', { patches: [server.config, atOnce(ALLOWED)] })
 await measure('another selector', { from: 'all stages', patches: [{ selector: { model: 'contrary' } }] })
-await measure('twice the allowed concurrency', { from: 'all stages', patches: [{ selector: { model: 'third' } }, atOnce(2 * ALLOWED)] })
+await measure('twice the allowed concurrency', {
+  from: 'all stages',
+  patches: [{ selector: { model: 'third' } }, atOnce(2 * ALLOWED)],
+})
 
 server.close()
 await context.close()

@@ -13,7 +13,8 @@ const checkout = join(import.meta.dirname, '..')
 const scratch = mkdtempSync(join(tmpdir(), 'groundscope-package-'))
 const workspace = ['--workspace', join(scratch, 'workspace'), '--json']
 const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' }
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
 
 async function checkServe(cwd, groundscope) {
   const server = spawn(groundscope, ['serve', ...workspace], { cwd, stdio: ['ignore', 'pipe', 'inherit'] })
@@ -21,7 +22,9 @@ async function checkServe(cwd, groundscope) {
     const [line] = await once(createInterface(server.stdout), 'line', { signal: AbortSignal.timeout(120_000) })
     const url = new URL(JSON.parse(line).url)
     const get = async (path) => {
-      const response = await fetch(new URL(path, url), { headers: { authorization: `Bearer ${url.searchParams.get('token')}` } })
+      const response = await fetch(new URL(path, url), {
+        headers: { authorization: `Bearer ${url.searchParams.get('token')}` },
+      })
       assert.equal(response.status, 200, path)
       return response.text()
     }
@@ -39,14 +42,28 @@ async function check(name, source) {
   run(cwd, 'npm', 'install', source)
   const groundscope = join(cwd, 'node_modules', '.bin', 'groundscope')
   const { runs } = JSON.parse(run(cwd, groundscope, 'demo', ...workspace))
-  assert.deepEqual(runs.map(({ method, status, errors }) => [method, status, errors]), [['evidence', 'done', 0], ['paper', 'done', 0]])
-  const fresh = JSON.parse(run(cwd, groundscope, 'ground', join(checkout, 'resources', 'demo', 'coffee.jpg'), `${name} cup`, ...workspace))
+  assert.deepEqual(
+    runs.map(({ method, status, errors }) => [method, status, errors]),
+    [
+      ['evidence', 'done', 0],
+      ['paper', 'done', 0],
+    ],
+  )
+  const fresh = JSON.parse(
+    run(cwd, groundscope, 'ground', join(checkout, 'resources', 'demo', 'coffee.jpg'), `${name} cup`, ...workspace),
+  )
   assert.equal(fresh.trace.calls[0].cached, false)
   await checkServe(cwd, groundscope)
   console.log(`From ${name}: demo, ground and serve work.`)
 }
 
 run(checkout, 'npm', 'pack', '--pack-destination', scratch)
-await check('tarball', join(scratch, readdirSync(scratch).find((file) => file.endsWith('.tgz'))))
+await check(
+  'tarball',
+  join(
+    scratch,
+    readdirSync(scratch).find((file) => file.endsWith('.tgz')),
+  ),
+)
 await check('git', `git+${pathToFileURL(checkout)}#${run(checkout, 'git', 'rev-parse', 'HEAD').trim()}`)
 rmSync(scratch, { recursive: true })

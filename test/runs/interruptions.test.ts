@@ -96,10 +96,9 @@ test.skipIf(process.platform === 'win32')('a worker that is killed in the middle
   const { server, context, expected } = await withReference()
   const render = context.pictures.render.bind(context.pictures)
   const rendering = vi.spyOn(context.pictures, 'render').mockImplementationOnce((...args) => {
-    const reply = render(...args)
     const worker = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', 'children/pictures'], { encoding: 'utf8' })
     process.kill(Number(worker), 'SIGKILL')
-    return reply
+    return render(...args)
   })
   const runId = await finishRun(context, { name: 'a', patches: [server.config] })
   expect(decidedResults(context.db, runId)).toEqual(expected)

@@ -23,6 +23,8 @@ interface Driven {
 export class Runner {
   readonly #services: Services
   readonly #driven = new Map<number, Driven>()
+  /** On a full disk the reason for a pause cannot be stored either. */
+  readonly #unstoredReasons = new Map<number, string>()
 
   constructor(services: Services) {
     this.#services = services
@@ -46,6 +48,7 @@ export class Runner {
     const release = this.#lock(run, workspace)
     const driven: Driven = { pause: new AbortController(), ended: Promise.resolve(), download: null }
     this.#driven.set(runId, driven)
+    this.#unstoredReasons.delete(runId)
     const drive = async (): Promise<void> => {
       db.prepare('UPDATE runs SET settings = ?, pause_reason = NULL, pause_requested = 0 WHERE id = ?').run(
         JSON.stringify(settings),
@@ -89,6 +92,10 @@ export class Runner {
 
   isRunning(runId: number): boolean {
     return this.#driven.has(runId) || isRunning(this.#services.workspace, runId)
+  }
+
+  pauseReasonOf(run: Run): string | null {
+    return this.#unstoredReasons.get(run.id) ?? run.pauseReason
   }
 
   /** The weights that the run is waiting for. */
@@ -140,8 +147,7 @@ export class Runner {
     try {
       this.#services.db.prepare('UPDATE runs SET pause_reason = ? WHERE id = ?').run(reason, runId)
     } catch {
-      // On a full disk the reason cannot be stored either.
-      console.error(reason)
+      this.#unstoredReasons.set(runId, reason)
     }
   }
 }

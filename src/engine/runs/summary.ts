@@ -19,7 +19,7 @@ export function summariseRun({ db, runner }: EngineContext, run: Run): RunSummar
     pauseReason:
       status === 'running'
         ? null
-        : (run.pauseReason ?? (status === 'paused' ? 'It stopped before it was done.' : null)),
+        : (runner.pauseReasonOf(run) ?? (status === 'paused' ? 'It stopped before it was done.' : null)),
     accuracy: scored > 0 ? correct / scored : null,
     remainingMs: status === 'running' && finished > 0 ? (elapsedMs / finished) * (total - finished) : null,
     spent: billOf(spent, config),

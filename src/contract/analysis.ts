@@ -2,10 +2,13 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { GeneralisedScore } from '../core/analysis/generalised.ts'
 import type { Repeats } from '../core/analysis/repeats.ts'
+import type { Diagnosis } from '../core/analysis/diagnosis.ts'
 import type { Blame, ScoringRule } from '../core/analysis/score.ts'
 import type { Slice } from '../core/analysis/slices.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
-import type { RunSummary } from './runs.ts'
+import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
+import { PRESET_NAMES } from '../core/agent/presets.ts'
+import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/analysis/sweep.ts'
 
 /** Why a figure is not a benchmark result. `label` goes wherever the figure does. */
 export interface Caveat {
@@ -75,8 +78,67 @@ export type TableFormat = (typeof TABLE_FORMATS)[number]
 
 export type Report = RunSummary & RunScores
 
-const oneRun = z.object({ runId: z.number().int() })
+export interface Group extends Slice {
+  /** As the filter of the same name takes it. */
+  key: string
+}
+
+export interface Breakdown {
+  groups: Record<'split' | 'category' | 'size' | 'length' | 'wording', Group[]>
+  byThreshold: { threshold: number; accuracy: number }[]
+  diagnosis: Diagnosis | null
+}
+
+export interface RecallSweep {
+  curves: RecallCurves
+  samples: number
+  /** More than `samples` where a seeded subset stands for a very large run. */
+  available: number
+  /** The samples on which the evidence method lowered its threshold, which a sweep does not do. */
+  lowered: number
+  own: SweepRules & { threshold: number }
+}
+
+export interface ExperimentPlan {
+  /** `id` is set where a run with this config and these samples exists, and is used again. */
+  runs: { name: string; id: number | null }[]
+  samples: number
+  notes: string[]
+}
+
+const id = z.number().int()
+const fraction = z.number().min(0).max(1)
+const oneRun = z.object({ runId: id })
+
+const sweepSchema = oneRun.extend({
+  split: z.string().optional(),
+  /** These two default to the run's own. */
+  nmsOverlap: fraction.optional(),
+  minArea: fraction.optional(),
+})
+export type SweepRequest = z.infer<typeof sweepSchema>
+
+const missedSchema = sweepSchema.extend({ threshold: fraction, set: z.enum(BOX_SETS) })
+export type MissedRequest = z.infer<typeof missedSchema>
+
+const experimentSchema = runRequestSchema.pick({ patches: true, split: true, limit: true, seed: true }).extend({
+  preset: z.enum(PRESET_NAMES),
+  from: z.union([z.string(), id]),
+  /** The start of the new runs' names. */
+  name: z.string().optional(),
+  /** For the preset `selectors`: each the `selector` part of a config. */
+  selectors: z.array(z.unknown()).optional(),
+})
+export type ExperimentRequest = z.infer<typeof experimentSchema>
 
 export const analysisContract = {
   report: oc.input(oneRun).output(type<Report>()),
+  tables: oc.input(oneRun.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
+  breakdown: oc.input(oneRun).output(type<Breakdown>()),
+  sweep: oc.input(sweepSchema).output(type<RecallSweep>()),
+  /** The ids of the samples whose target is not in that set of boxes. */
+  missed: oc.input(missedSchema).output(type<number[]>()),
+  planExperiment: oc.input(experimentSchema).output(type<ExperimentPlan & { estimate: Estimate }>()),
+  /** The run that it starts from comes first. */
+  startExperiment: oc.input(experimentSchema).output(type<{ runIds: number[]; notes: string[] }>()),
 }

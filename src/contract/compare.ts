@@ -1,11 +1,12 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { ConfigDifference } from '../core/analysis/config-differences.ts'
-import type { Pair } from '../core/analysis/pair.ts'
-import type { ScoringRule } from '../core/analysis/score.ts'
+import { CELLS, type Pair } from '../core/analysis/pair.ts'
+import type { Box, Size } from '../core/geometry/box.ts'
+import type { Blame, Outcome, ScoringRule } from '../core/analysis/score.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
 import type { Bill } from '../core/analysis/usage.ts'
-import type { Caveat, Coverage } from './analysis.ts'
+import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
 
 export const MOST_RUNS = 6
 
@@ -36,9 +37,33 @@ export interface Comparison {
   caveats: Caveat[]
 }
 
+/** One sample with every run's answer, for a thumbnail. */
+export interface SampleCard {
+  id: number
+  expression: string
+  truth: Box[] | null
+  /** Null while the file is missing. */
+  imageId: number | null
+  size: Size | null
+  /** Its label is corrected, excluded or tagged as wrong. */
+  isLabelHandled: boolean
+  /** In the order of the runs; null where a run lacks the sample. */
+  results: ({ outcome: Outcome; prediction: Box[]; correct: boolean | null; blame: Blame | null } | null)[]
+}
+
 const id = z.number().int()
 const runs = z.object({ runIds: z.array(id) })
 
+/** A cell of the pair `a` and `b`, or the likely label errors. */
+const listSchema = runs.extend({ list: z.enum([...CELLS, 'label-errors']), a: id.optional(), b: id.optional() })
+export type ListRequest = z.infer<typeof listSchema>
+
 export const compareContract = {
   runs: oc.input(runs).output(type<Comparison>()),
+  tables: oc.input(runs.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
+  /** Sample ids, in the first run's dataset. */
+  list: oc.input(listSchema).output(type<number[]>()),
+  cards: oc.input(runs.extend({ sampleIds: z.array(id).max(100) })).output(type<SampleCard[]>()),
+  /** The sample's id in each run's dataset; null where that has no such sample. */
+  twins: oc.input(runs.extend({ sampleId: id })).output(type<(number | null)[]>()),
 }

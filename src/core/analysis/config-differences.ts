@@ -20,25 +20,28 @@ function flatten(key: string, value: unknown): [string, string][] {
   return Object.entries(value).flatMap(([name, inner]) => flatten(`${key}.${name}`, inner))
 }
 
+function uses(config: Config, section: string): boolean {
+  const idleRoles: string[] = CHAT_ROLES.filter((role) => !rolesInUse(config).includes(role))
+  return !UNUSED_BY[config.method].includes(section) && !idleRoles.includes(section)
+}
+
 /** The settings that decide this method's results, by their `--set` keys. */
 function settingsInUse(config: Config): Map<string, string> {
-  const idle = [...UNUSED_BY[config.method], ...CHAT_ROLES.filter((role) => !rolesInUse(config).includes(role))]
-  const sections = Object.entries(decisiveConfig(config)).filter(([name]) => !idle.includes(name))
+  const sections = Object.entries(decisiveConfig(config)).filter(([name]) => uses(config, name))
   const settings = new Map(sections.flatMap(([name, value]) => flatten(name, value)))
   if (config.detector.url) settings.delete('detector.model')
   return settings
 }
 
-/** Null stands for another system's predictions. A section that only one method has is left to the `method` row. */
+/** Null stands for another system's predictions. Of a section that a method lacks, only the models are listed. */
 export function configDifferences(configs: readonly (Config | null)[]): ConfigDifference[] {
   const all = configs.map((config) => (config ? settingsInUse(config) : new Map([['method', 'imported predictions']])))
-  const sectionsOf = all.map((settings) => new Set([...settings.keys()].map((key) => key.split('.')[0])))
   const keys = new Set(['method', ...all.flatMap((settings) => [...settings.keys()])])
   return [...keys].flatMap((key) => {
     const values = all.map((settings) => settings.get(key) ?? null)
-    const [section, field] = key.split('.')
-    const namesModel = field === 'model' || field === 'url' || key === 'oracle'
-    const among = values.filter((_, run) => namesModel || sectionsOf[run]?.has(section))
+    const [section = ''] = key.split('.')
+    const isAlwaysCompared = /^(method|oracle|\w+\.(model|url))$/.test(key)
+    const among = values.filter((_, run) => isAlwaysCompared || (configs[run] && uses(configs[run], section)))
     return new Set(among).size > 1 ? [{ key, values }] : []
   })
 }

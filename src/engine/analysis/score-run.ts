@@ -23,7 +23,7 @@ export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDA
   })()
 }
 
-export function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
+function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
   const config = run.settings && resolveConfig(run.settings)
   const overall = sliceOf(rows)
   const blamed = groupBy(rows, ({ blame }) => blame)

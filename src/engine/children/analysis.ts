@@ -1,3 +1,7 @@
+import type { MissedRequest, SweepRequest } from '../../contract/analysis.ts'
+import { breakDown } from '../analysis/breakdown.ts'
+import { RecallSweeps } from '../analysis/recall-sweeps.ts'
+import { listSamples } from '../analysis/sample-lists.ts'
 import { compareRuns } from '../analysis/compare-runs.ts'
 import { scoreRun } from '../analysis/score-run.ts'
 import { serveParent } from '../process/serve-parent.ts'
@@ -16,7 +20,13 @@ function reading<Input, Output>(
   }
 }
 
+const sweeps = new RecallSweeps()
+
 const operations = {
+  breakDown: reading((db, { runId }: { runId: number }) => breakDown(db, runId)),
+  listSamples: reading(listSamples),
+  sweep: reading((db, request: SweepRequest) => sweeps.sweep(db, request)),
+  missed: reading((db, request: MissedRequest) => sweeps.missed(db, request)),
   scoreRun: reading((db, { runId }: { runId: number }) => scoreRun(db, runId)),
   compareRuns: reading((db, { runIds }: { runIds: number[] }) => compareRuns(db, runIds)),
 }

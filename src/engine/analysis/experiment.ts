@@ -1,0 +1,122 @@
+import type { ExperimentPlan, ExperimentRequest } from '../../contract/analysis.ts'
+import type { Estimate, RunRequest } from '../../contract/runs.ts'
+import { resolveConfig } from '../../core/agent/config.ts'
+import { notesOn, variantsOf } from '../../core/agent/presets.ts'
+import type { Settings } from '../../core/agent/settings.ts'
+import { sameExcept } from '../../core/analysis/config-differences.ts'
+import { sumTallies } from '../../core/analysis/usage.ts'
+import { InputError } from '../../core/errors.ts'
+import { planRun } from '../runs/create-run.ts'
+import { estimateRun } from '../runs/estimate.ts'
+import { checkKeys } from '../runs/models-for.ts'
+import type { Services } from '../services.ts'
+import type { Database } from '../store/database.ts'
+import { findRun, freeRunName, insertRun, type Run } from '../store/runs.ts'
+import { findDataset } from '../store/samples.ts'
+import { holdsExactly, runsLike } from './relatives.ts'
+
+interface PlannedRun {
+  name: string
+  settings: Settings
+  /** A run with this config and these samples, which is used in place of a new one. */
+  existing: Run | undefined
+}
+
+export interface Experiment {
+  source: Run
+  sampleIds: readonly number[]
+  runs: PlannedRun[]
+  notes: string[]
+}
+
+function idsWhere(db: Database, run: Run, condition: string): number[] {
+  return db.prepare<[number], number>(`SELECT sample_id FROM results WHERE run_id = ? AND ${condition}`).pluck().all(run.id)
+}
+
+/** Whole settings as the only patch: a preset may take a key away, which a patch on top of a run cannot. */
+function requestFor(source: Run, settings: Settings, sampleIds: readonly number[]): RunRequest {
+  return { name: source.name, dataset: source.datasetId, patches: [settings], sampleIds: [...sampleIds] }
+}
+
+/** Checks everything and stores nothing. */
+export async function planExperiment(services: Services, request: ExperimentRequest): Promise<Experiment> {
+  const { db } = services
+  const { preset, split, limit, seed } = request
+  const source = findRun(db, request.from)
+  if (!source.settings)
+    throw new InputError(`"${source.name}" holds another system's predictions, so it has no config to change.`)
+  const config = resolveConfig(source.settings)
+  const variants = variantsOf(preset, source.settings, request)
+  const configs = variants.map(({ settings }) => resolveConfig(settings))
+  const [{ settings }] = variants as [(typeof variants)[0]]
+
+  const pool = idsWhere(db, source, preset === 'diagnose' ? "blame = 'wrong-pick'" : 'true')
+  if (preset === 'diagnose' && pool.length === 0) throw new InputError(`"${source.name}" has no wrong picks to rerun.`)
+  const { sampleIds } = planRun(db, { ...requestFor(source, settings, pool), split, limit, seed })
+  if (preset !== 'repeats' && configs.every((each) => sameExcept(each, config)))
+    throw new InputError(`"${source.name}" has that config already, so the experiment would change nothing.`)
+  if (config.method === 'paper' && (preset === 'selectors' || preset === 'diagnose'))
+    await checkFrozen(services, source, settings, sampleIds)
+
+  const { fingerprint } = findDataset(db, source.datasetId)
+  const runs = variants
+    .filter((_, index) => !configs.slice(0, index).some((earlier) => sameExcept(earlier, configs[index] ?? earlier)))
+    .map(({ suffix, settings }) => {
+      const alike = runsLike(db, { settings, datasetId: source.datasetId }).filter(
+        (run) => run.datasetFingerprint === fingerprint && holdsExactly(db, run, sampleIds),
+      )
+      const existing = alike.find(({ id }) => id === source.id) ?? alike[0]
+      return { settings, existing, name: existing?.name ?? freeRunName(db, `${request.name ?? source.name}-${suffix}`) }
+    })
+  const notes = notesOn(preset, config, resolveConfig(settings))
+  if (preset === 'selectors' && config.method === 'paper' && source.finished - source.errors < source.total)
+    notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the runs.`)
+  return { source, sampleIds, runs, notes }
+}
+
+/** Stored calls are what freezes the earlier stages. A rehearsal that needs any other than the selector's shows a gap. */
+async function checkFrozen(services: Services, source: Run, settings: Settings, ids: readonly number[]): Promise<void> {
+  const answered = new Set(idsWhere(services.db, source, "outcome NOT IN ('pending', 'error')"))
+  const rehearsed = ids.filter((id) => answered.has(id))
+  if (rehearsed.length === 0) return
+  const { selector, ...earlier } = (await estimateRun(services, requestFor(source, settings, rehearsed))).byRole
+  const roles = Object.keys(earlier).join(', ')
+  if (roles) {
+    throw new InputError(
+      `The candidates and descriptions of "${source.name}" cannot be frozen: the ${roles} would be asked again. Its calls are not stored in this workspace, or its config, models or images have changed. Make a new run from it, and start from that.`,
+    )
+  }
+}
+
+export function outlineOf({ runs, sampleIds, notes }: Experiment): ExperimentPlan {
+  return { runs: runs.map(({ name, existing }) => ({ name, id: existing?.id ?? null })), samples: sampleIds.length, notes }
+}
+
+/** An upper bound where the runs share calls that are not stored yet: each is estimated by itself. */
+export async function estimateExperiment(services: Services, { source, runs, sampleIds }: Experiment): Promise<Estimate> {
+  const estimates: Estimate[] = []
+  for (const { settings } of runs) estimates.push(await estimateRun(services, requestFor(source, settings, sampleIds)))
+  const roles = new Set(estimates.flatMap(({ byRole }) => Object.keys(byRole) as (keyof Estimate['byRole'])[]))
+  return {
+    samples: sampleIds.length,
+    ...sumTallies(estimates),
+    cost: estimates.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
+    byRole: Object.fromEntries([...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))])),
+  }
+}
+
+/** Stores the runs that are new, all or none, and returns every run. The caller drives those with work left. */
+export function createExperiment(services: Services, { source, runs, sampleIds }: Experiment): Run[] {
+  const { db } = services
+  const store = ({ name, settings, existing }: PlannedRun): Run => {
+    if (existing) return existing
+    checkKeys(services, resolveConfig(settings))
+    const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, settings, sampleIds }
+    return findRun(db, insertRun(db, run))
+  }
+  return db.transaction(() => runs.map(store)).immediate()
+}
+
+export function hasWorkLeft({ finished, total, errors }: Run): boolean {
+  return finished < total || errors > 0
+}

@@ -1,0 +1,67 @@
+import { LRUCache } from 'lru-cache'
+import type { MissedRequest, RecallSweep, SweepRequest } from '../../contract/analysis.ts'
+import { resolveConfig } from '../../core/agent/config.ts'
+import { STANDARD_RULE } from '../../core/analysis/score.ts'
+import { isMissed, recallCurves, type StoredBoxes, type SweepRules, sweepThresholds } from '../../core/analysis/sweep.ts'
+import { InputError } from '../../core/errors.ts'
+import { seededSubset } from '../../core/random.ts'
+import type { Database } from '../store/database.ts'
+import { loadResult } from '../store/results.ts'
+import { findRun, type Run } from '../store/runs.ts'
+import { findDataset } from '../store/samples.ts'
+import { scoredRows } from './scored-rows.ts'
+
+/** Bounds the memory and the time of a slider's move, and is more than any of the paper's splits holds. */
+const MOST_SAMPLES = 12_000
+
+type Loaded = Omit<RecallSweep, 'curves' | 'samples'> & { boxes: StoredBoxes[]; thresholds: number[] }
+
+/** Recall under other filter settings, from the boxes in a run's traces. They are read once and kept. */
+export class RecallSweeps {
+  readonly #loaded = new LRUCache<string, Loaded>({ max: 2 })
+
+  sweep(db: Database, request: SweepRequest): RecallSweep {
+    const { boxes, thresholds, ...facts } = this.#boxesOf(db, request)
+    return { ...facts, samples: boxes.length, curves: recallCurves(boxes, rulesOf(request, facts.own), thresholds) }
+  }
+
+  missed(db: Database, request: MissedRequest): number[] {
+    const { boxes, own } = this.#boxesOf(db, request)
+    const rules = rulesOf(request, own)
+    return boxes.filter((sample) => isMissed(sample, request.set, rules, request.threshold)).map(({ id }) => id)
+  }
+
+  #boxesOf(db: Database, { runId, split }: SweepRequest): Loaded {
+    const run = findRun(db, runId)
+    const key = JSON.stringify([runId, split, run.finished, run.errors, findDataset(db, run.datasetId).fingerprint])
+    const loaded = this.#loaded.get(key) ?? load(db, run, split)
+    this.#loaded.set(key, loaded)
+    return loaded
+  }
+}
+
+function rulesOf({ nmsOverlap, minArea }: SweepRequest, own: SweepRules): SweepRules {
+  return { nmsOverlap: nmsOverlap ?? own.nmsOverlap, minArea: minArea ?? own.minArea }
+}
+
+function load(db: Database, run: Run, split: string | undefined): Loaded {
+  const config = run.settings && resolveConfig(run.settings)
+  if (!config || config.method === 'direct') throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
+  const { threshold, recordThreshold } = config.detector
+  const rows = scoredRows(db, run, STANDARD_RULE).filter(
+    (row) => row.recalled !== null && (split === undefined || (row.split ?? '') === split),
+  )
+  let lowered = 0
+  const boxes = seededSubset(rows, MOST_SAMPLES, 0).map(({ id, truth, size }): StoredBoxes => {
+    const trace = loadResult(db, run.id, id)?.trace
+    if ((trace?.threshold ?? threshold) < threshold) lowered++
+    // A sample whose image failed has no boxes, and so no use for a size.
+    const image = trace?.image ?? { width: 1, height: 1 }
+    return { id, size, image, truth: truth ?? [], detections: trace?.detections ?? [] }
+  })
+  const { nmsOverlap, minArea } = config.filter
+  return {
+    ...{ boxes, lowered, available: rows.length, own: { threshold, nmsOverlap, minArea } },
+    thresholds: sweepThresholds(Math.min(threshold, recordThreshold), threshold),
+  }
+}

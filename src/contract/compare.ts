@@ -9,6 +9,7 @@ import type { Bill } from '../core/analysis/usage.ts'
 import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
 
 export const MOST_RUNS = 6
+export const LISTS = [...CELLS, 'label-errors'] as const
 
 /** On the shared samples, unless a field says otherwise. */
 export interface ComparedRun extends Rate {
@@ -55,7 +56,7 @@ const id = z.number().int()
 const runs = z.object({ runIds: z.array(id) })
 
 /** A cell of the pair `a` and `b`, or the likely label errors. */
-const listSchema = runs.extend({ list: z.enum([...CELLS, 'label-errors']), a: id.optional(), b: id.optional() })
+const listSchema = runs.extend({ list: z.enum(LISTS), a: id.optional(), b: id.optional() })
 export type ListRequest = z.infer<typeof listSchema>
 
 export const compareContract = {

@@ -1,1 +1,105 @@
-export const AnalysePage = (): null => null
+import { useQuery } from '@tanstack/react-query'
+import { ChartColumn, GitCompareArrows } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Redirect, useLocation, useParams } from 'wouter'
+import type { RunSummary } from '../../../contract/runs.ts'
+import { api, orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { EmptyState, LinkButton, Loaded, Page, Select } from '../../ui/index.ts'
+import { TagsAgainstBlame } from '../review/TagsAgainstBlame.tsx'
+import { Behaviour } from './Behaviour.tsx'
+import { Breakdowns } from './Breakdowns.tsx'
+import { CaveatBadges, CaveatNotice } from './Caveats.tsx'
+import { Funnel } from './Funnel.tsx'
+import { Headline } from './Headline.tsx'
+import { RecallPanel } from './RecallPanel.tsx'
+import { RunExperiments } from './RunExperiments.tsx'
+import { RunProgress } from './RunProgress.tsx'
+import { TablesButton } from './TablesButton.tsx'
+import { useLiveRuns } from './use-live-runs.ts'
+import './analyse.css'
+
+export function AnalysePage(): ReactNode {
+  const wanted = useParams().runId
+  const runs = useLiveRuns([Number(wanted)])
+  const run = runs.data?.find(({ id }) => id === Number(wanted))
+  if (run && runs.data) return <Analysis key={run.id} run={run} runs={runs.data} />
+  const newest = runs.data?.find(({ oracle }) => !oracle) ?? runs.data?.[0]
+  if (newest && !wanted) return <Redirect to={routes.analyse(newest.id)} replace />
+  return (
+    <Page title="Analyse">
+      <Loaded query={runs}>
+        {() => (
+          <EmptyState
+            icon={ChartColumn}
+            title={wanted ? 'There is no such run' : 'There is no run to analyse yet'}
+            action={<LinkButton href={routes.runs()}>Go to the runs</LinkButton>}
+          >
+            Start a run, or import another system's predictions, to see where it succeeds and why it fails.
+          </EmptyState>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): ReactNode {
+  const [, navigate] = useLocation()
+  const input = { runId: run.id }
+  const report = useQuery(orpc.analysis.report.queryOptions({ input }))
+  const breakdown = useQuery(orpc.analysis.breakdown.queryOptions({ input }))
+  const toolbar = (
+    <>
+      <Select
+        label="Run"
+        hideLabel
+        options={runs.map(({ id, name, oracle }) => ({ id, label: name, description: oracle ? 'Oracle' : undefined }))}
+        value={run.id}
+        onChange={(id) => navigate(routes.analyse(id))}
+      />
+      <CaveatBadges caveats={report.data?.caveats ?? []} />
+    </>
+  )
+  const actions = (
+    <>
+      <RunExperiments runId={run.id} size="medium" />
+      <LinkButton icon={GitCompareArrows} href={routes.compare([run.id])}>
+        Compare
+      </LinkButton>
+      <TablesButton title={`Tables of ${run.name}`} load={(format) => api.analysis.tables({ ...input, format })} />
+    </>
+  )
+  return (
+    <Page title="Analyse" toolbar={toolbar} actions={actions}>
+      <RunProgress run={run} />
+      <Loaded query={report}>
+        {(figures) =>
+          figures.scored === 0 ? (
+            <EmptyState
+              icon={ChartColumn}
+              title="Nothing is scored yet"
+              action={<LinkButton href={routes.browse({ run: run.id })}>Browse the samples</LinkButton>}
+            >
+              Figures appear when the run has finished a sample that has a true box.
+            </EmptyState>
+          ) : (
+            <>
+              <Headline report={figures} />
+              <CaveatNotice
+                texts={[...figures.caveats.map(({ text }) => text), ...run.warnings.filter((text) => !/^Oracle/.test(text))]}
+              />
+              <div className="columns">
+                <Funnel report={figures} diagnosis={breakdown.data?.diagnosis} runs={runs} />
+                <Behaviour report={figures} />
+              </div>
+              <Loaded query={breakdown}>{(loaded) => <Breakdowns report={figures} breakdown={loaded} />}</Loaded>
+              {figures.candidateRecall !== null && <RecallPanel report={figures} runs={runs} />}
+              <TagsAgainstBlame runId={run.id} />
+              <p className="muted small">{figures.trainingData.join(' ')}</p>
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

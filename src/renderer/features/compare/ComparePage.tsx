@@ -1,1 +1,125 @@
-export const ComparePage = (): null => null
+import { useQuery } from '@tanstack/react-query'
+import { GitCompareArrows, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link, useLocation } from 'wouter'
+import { type Comparison, MOST_RUNS } from '../../../contract/compare.ts'
+import type { RunSummary } from '../../../contract/runs.ts'
+import { range, ruleText } from '../../../core/analysis/figures.ts'
+import { api, orpc } from '../../api.ts'
+import { routes, useUrlRuns } from '../../routes.ts'
+import { EmptyState, formatCount, formatPercent, IconButton, LinkButton, Loaded, Page, Panel, plural, Select, seriesColour } from '../../ui/index.ts'
+import { CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
+import { RateBar } from '../analyse/RateBar.tsx'
+import { RunExperiments } from '../analyse/RunExperiments.tsx'
+import { RunProgress } from '../analyse/RunProgress.tsx'
+import { TablesButton } from '../analyse/TablesButton.tsx'
+import { useLiveRuns } from '../analyse/use-live-runs.ts'
+import { useFocus } from './address.ts'
+import { PairPanel } from './PairPanel.tsx'
+import { RunName } from './RunName.tsx'
+import { SampleLists } from './SampleLists.tsx'
+import { SideBySide } from './SideBySide.tsx'
+
+export function ComparePage(): ReactNode {
+  const wanted = useUrlRuns()
+  const runs = useLiveRuns(wanted)
+  const chosen = wanted.flatMap((id) => runs.data?.find((run) => run.id === id) ?? []).slice(0, MOST_RUNS)
+  const runIds = chosen.map(({ id }) => id)
+  const comparison = useQuery({ ...orpc.compare.runs.queryOptions({ input: { runIds } }), enabled: runIds.length > 1 })
+  const actions = (
+    <>
+      {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
+      {runIds.length > 1 && (
+        <TablesButton title="Tables of the comparison" load={(format) => api.compare.tables({ runIds, format })} />
+      )}
+    </>
+  )
+  return (
+    <Page title="Compare" toolbar={<CaveatBadges caveats={comparison.data?.caveats ?? []} />} actions={actions}>
+      <Loaded query={runs}>
+        {(all) => (
+          <>
+            {all.length > 0 && <RunPicker all={all} chosen={chosen} />}
+            {chosen.map((run) => (
+              <RunProgress key={run.id} run={run} />
+            ))}
+            {chosen.length > 1 ? (
+              <Loaded query={comparison}>{(loaded) => <Compared comparison={loaded} />}</Loaded>
+            ) : (
+              <EmptyState
+                icon={GitCompareArrows}
+                title={all.length > 1 ? `Add ${chosen.length ? 'another run' : 'two runs or more'}` : 'A comparison needs two runs'}
+                action={all.length < 2 && <LinkButton href={routes.runs()}>Go to the runs</LinkButton>}
+              >
+                Up to six runs are compared on the samples that they share. Experiments makes new ones from the first.
+              </EmptyState>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function RunPicker({ all, chosen }: { all: RunSummary[]; chosen: RunSummary[] }): ReactNode {
+  const [, navigate] = useLocation()
+  const show = (runs: { id: number }[]): void => navigate(routes.compare(runs.map(({ id }) => id)), { replace: true })
+  const options = all
+    .filter((run) => !chosen.includes(run))
+    .map(({ id, name, oracle, scored }) => ({ id, label: name, description: `${oracle ? 'Oracle, ' : ''}${plural(scored, 'sample')}` }))
+  return (
+    <div className="row wrap">
+      {chosen.map((run, place) => (
+        <span key={run.id} className="compared-chip">
+          <RunName place={place} name={run.name} />
+          <IconButton size="small" icon={X} label={`Remove ${run.name}`} onPress={() => show(chosen.toSpliced(place, 1))} />
+        </span>
+      ))}
+      {chosen.length < MOST_RUNS && options.length > 0 && (
+        <Select label="Add a run" hideLabel placeholder="Add a run" options={options} value={null} onChange={(id) => show([...chosen, { id }])} />
+      )}
+    </div>
+  )
+}
+
+function Compared({ comparison }: { comparison: Comparison }): ReactNode {
+  const { runs, shared, images, caveats, rule } = comparison
+  const { list = 'onlyA', ...pair } = useFocus(runs.map(({ id }) => id))
+  const focus = { ...pair, list }
+  if (shared === 0) {
+    return (
+      <EmptyState icon={GitCompareArrows} title="No sample is shared yet">
+        A sample counts when it has a true box and every run has finished it. Across datasets, its id, image and true
+        box must agree.
+      </EmptyState>
+    )
+  }
+  const notes = runs.flatMap(({ name, caveats }) => caveats.map(({ text }) => `${name}: ${text}`))
+  return (
+    <>
+      <div className="columns">
+        <Panel
+          title="Accuracy"
+          description={`${ruleText(rule)}, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}, with 95% intervals`}
+        >
+          <div className="bars">
+            {runs.map((run, place) => (
+              <Link key={run.id} className="bar-row" href={routes.analyse(run.id)} title={`${formatCount(run.correct)} correct`}>
+                <RunName place={place} name={run.name}>
+                  <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle')} />
+                </RunName>
+                <RateBar rate={run} colour={seriesColour(place)} />
+                <strong className="number">{formatPercent(run.accuracy)}</strong>
+                <span className="number muted small">{range(run.interval)}</span>
+              </Link>
+            ))}
+          </div>
+          <CaveatNotice texts={[...caveats.map(({ text }) => text), ...notes]} />
+        </Panel>
+        <PairPanel comparison={comparison} focus={focus} />
+      </div>
+      <SampleLists comparison={comparison} focus={focus} />
+      <SideBySide comparison={comparison} />
+    </>
+  )
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react'
+import type { Report } from '../../../contract/analysis.ts'
+import { range, roughly, ruleText } from '../../../core/analysis/figures.ts'
+import type { Rate } from '../../../core/analysis/statistics.ts'
+import { tokensOf } from '../../../core/analysis/usage.ts'
+import { formatCompact, formatCount, formatDuration, formatPercent, Panel, plural, Stat } from '../../ui/index.ts'
+
+function rateDetail({ correct, scored, interval }: Rate): string {
+  return `${formatCount(correct)} of ${formatCount(scored)}${interval ? ` · 95%: ${range(interval)}` : ''}`
+}
+
+export function Headline({ report }: { report: Report }): ReactNode {
+  const { corrected, generalised, secondsPerSample, modelSecondsPerSample, spent, saved } = report
+  return (
+    <Panel>
+      <div className="headline">
+        <Stat
+          label={`${report.oracle ? 'Oracle accuracy' : 'Accuracy'}, ${ruleText(report.rule)}`}
+          value={formatPercent(report.accuracy)}
+          detail={rateDetail(report)}
+        />
+        {corrected && (
+          <Stat label="With corrected labels" value={formatPercent(corrected.accuracy)} detail={rateDetail(corrected)} />
+        )}
+        {generalised && (
+          <Stat
+            label="gRefCOCO's Pr@(F1=1)"
+            value={formatPercent(generalised.precision)}
+            detail={`N-acc ${formatPercent(generalised.noTargetAccuracy)} · T-acc ${formatPercent(generalised.targetAccuracy)}`}
+          />
+        )}
+        {report.masks > 0 && (
+          <Stat label="Mask mean IoU" value={formatPercent(report.maskIou)} detail={plural(report.masks, 'true mask')} />
+        )}
+        {report.candidateRecall !== null && (
+          <>
+            <Stat
+              label="Candidate recall"
+              value={formatPercent(report.candidateRecall)}
+              detail={`${roughly(report.meanCandidates)} candidates a sample`}
+            />
+            <Stat label="Always the largest" value={formatPercent(report.largestCandidateAccuracy)} detail="of the same candidates" />
+          </>
+        )}
+        {secondsPerSample !== null && (
+          <Stat
+            label="Time a sample"
+            value={formatDuration(1000 * secondsPerSample)}
+            detail={`${formatDuration(1000 * (modelSecondsPerSample ?? 0))} in calls, cached or not`}
+          />
+        )}
+        {report.method && (
+          <Stat
+            label="Tokens spent"
+            value={formatCompact(tokensOf(spent))}
+            detail={`${spent.cost ? `cost ${roughly(spent.cost)} · ` : ''}${formatCompact(tokensOf(saved))} from the cache`}
+          />
+        )}
+      </div>
+    </Panel>
+  )
+}

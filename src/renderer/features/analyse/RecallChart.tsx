@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react'
+import { CartesianGrid, Line, LineChart, ReferenceDot, XAxis, YAxis } from 'recharts'
+import { BOX_SETS, type BoxSet, type RecallCurves, type RecallPoint } from '../../../core/analysis/sweep.ts'
+import { formatPercent, seriesColour } from '../../ui/index.ts'
+
+export const SET_NAMES: Record<BoxSet, string> = { raw: 'Raw boxes', nms: 'After NMS', candidates: 'Candidates' }
+const DASHES: Record<BoxSet, string | undefined> = { raw: '2 3', nms: '7 4', candidates: undefined }
+const colourOf = (set: BoxSet): string => seriesColour(BOX_SETS.length - 1 - BOX_SETS.indexOf(set))
+
+export type Targets = Exclude<keyof RecallPoint, 'threshold' | 'meanBoxes'>
+
+/** A sample of a set's line, for the legend. */
+export function SetLine({ set }: { set: BoxSet }): ReactNode {
+  return (
+    <svg width="24" height="8" aria-hidden="true">
+      <path d="M0 4H24" stroke={colourOf(set)} strokeWidth="2" strokeDasharray={DASHES[set]} />
+    </svg>
+  )
+}
+
+interface Props {
+  curves: RecallCurves
+  /** Another run's, drawn in grey. */
+  others: RecallCurves | undefined
+  targets: Targets
+  /** Of the chosen threshold in each curve. */
+  index: number
+  onPick(set: BoxSet, index: number): void
+}
+
+/** The axis of box counts is logarithmic, and starts here. */
+const FEWEST_BOXES = 0.5
+
+export function RecallChart({ curves, others, targets, index, onPick }: Props): ReactNode {
+  const isDrawn = (point: RecallPoint | undefined): point is RecallPoint =>
+    point !== undefined && point[targets] !== null && (point.meanBoxes ?? 0) >= FEWEST_BOXES
+  const most = Math.max(2, curves.raw[0]?.meanBoxes ?? 0, others?.raw[0]?.meanBoxes ?? 0)
+  const ticks = Array.from({ length: Math.ceil(Math.log2(most / FEWEST_BOXES)) + 1 }, (_, step) => FEWEST_BOXES * 2 ** step)
+  const line = { dataKey: targets, activeDot: false, isAnimationActive: false } as const
+  return (
+    <LineChart responsive className="recall-chart" accessibilityLayer={false} margin={{ top: 8, right: 16 }}>
+      <CartesianGrid stroke="var(--chart-grid)" />
+      <XAxis
+        {...{ dataKey: 'meanBoxes', type: 'number', scale: 'log', ticks, height: 40, stroke: 'var(--border-strong)' }}
+        domain={[FEWEST_BOXES, ticks.at(-1) ?? most]}
+        label={{ value: 'Mean boxes a sample, as the score threshold falls', position: 'insideBottom' }}
+      />
+      <YAxis domain={[0, 1]} tickFormatter={(value) => formatPercent(value, 0)} stroke="none" width={42} />
+      {others &&
+        BOX_SETS.map((set) => (
+          <Line key={set} {...line} data={others[set].filter(isDrawn)} stroke="var(--text-muted)" strokeDasharray={DASHES[set]} dot={false} />
+        ))}
+      {BOX_SETS.map((set) => (
+        <Line
+          key={set}
+          {...line}
+          data={curves[set].filter(isDrawn)}
+          stroke={colourOf(set)}
+          strokeWidth={2}
+          strokeDasharray={DASHES[set]}
+          dot={({ cx, cy, index: at, payload }) => (
+            // biome-ignore lint/a11y/noStaticElementInteractions: the slider and the table do the same by keyboard
+            <circle key={at} className="chart-target" cx={cx} cy={cy} r={5} onClick={() => onPick(set, at)}>
+              <title>{`${formatPercent(payload[targets])} at a threshold of ${payload.threshold}: open the missed samples`}</title>
+            </circle>
+          )}
+        />
+      ))}
+      {BOX_SETS.map((set) => {
+        const point = curves[set][index]
+        return (
+          isDrawn(point) && (
+            <ReferenceDot key={set} className="chart-marker" x={point.meanBoxes ?? 0} y={point[targets] ?? 0} r={5} fill={colourOf(set)} stroke="var(--surface)" />
+          )
+        )
+      })}
+    </LineChart>
+  )
+}

@@ -1,0 +1,81 @@
+import { useQuery } from '@tanstack/react-query'
+import { Check, LayoutGrid, TagIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Comparison, SampleCard } from '../../../contract/compare.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { Badge, LinkButton, Loaded, Panel, Verdict } from '../../ui/index.ts'
+import { BoxSwatch, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { SampleCards } from '../analyse/SampleCards.tsx'
+import { comparisonAt, type Focus, sampleAt } from './address.ts'
+import { cellName } from './PairPanel.tsx'
+import { letterOf } from './RunName.tsx'
+
+const GRID_CELLS = { bothCorrect: 'both', onlyA: 'only-this', onlyB: 'only-other', neither: 'neither' } as const
+
+export function listName({ list, a, b }: Focus, runIds: readonly number[]): string {
+  if (list === 'label-errors') return 'Likely label errors'
+  return cellName(list, letterOf(runIds.indexOf(a)), letterOf(runIds.indexOf(b)))
+}
+
+/** The samples of the chosen cell, or the queue of likely label errors. */
+export function SampleLists({ comparison: { runs }, focus }: { comparison: Comparison; focus: Focus }): ReactNode {
+  const runIds = runs.map(({ id }) => id)
+  const { list, a, b } = focus
+  const ids = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
+  const suspects = useQuery(orpc.compare.list.queryOptions({ input: { runIds, list: 'label-errors' } }))
+  const isQueue = list === 'label-errors'
+  const places = isQueue ? [...runIds.keys()] : [runIds.indexOf(a), runIds.indexOf(b)]
+  const kindOf = (place: number): StyledBox['kind'] => (isQueue || place === places[0] ? 'prediction' : 'alternative')
+  const boxesOf = ({ results }: SampleCard): StyledBox[] =>
+    places.flatMap((place) => styledBoxes(results[place]?.prediction, kindOf(place), isQueue ? undefined : letterOf(place)))
+  const footOf = ({ results, isLabelHandled }: SampleCard): ReactNode =>
+    isQueue ? (
+      <Badge icon={isLabelHandled ? Check : undefined}>{isLabelHandled ? 'Label corrected or tagged' : 'To check'}</Badge>
+    ) : (
+      places.map((place) => (
+        <span key={place} className="row listed-verdict">
+          {letterOf(place)} {results[place] && <Verdict result={results[place]} />}
+        </span>
+      ))
+    )
+  // The grid filters one pair of one dataset, so it holds the same samples only then.
+  const fitsGrid = runs.every(({ datasetId }) => datasetId === runs[0]?.datasetId) && runs.length === 2
+  const actions = !isQueue && (
+    <>
+      {fitsGrid && (
+        <LinkButton size="small" icon={LayoutGrid} href={routes.browse({ run: a, versus: b, cell: [GRID_CELLS[list]] })}>
+          Open in the grid
+        </LinkButton>
+      )}
+      <LinkButton size="small" icon={TagIcon} href={comparisonAt(runIds, { ...focus, list: 'label-errors' })}>
+        Likely label errors{suspects.data && ` (${suspects.data.length})`}
+      </LinkButton>
+    </>
+  )
+  const description = isQueue
+    ? 'No run is right, and most chose the same other object. Runs that share their models also share mistakes.'
+    : 'Open a sample to see where the runs part'
+  return (
+    <Panel title={listName(focus, runIds)} description={description} actions={actions}>
+      <Loaded query={ids}>
+        {(sampleIds) =>
+          sampleIds.length === 0 ? (
+            <p className="muted">There is no such sample. Choose another cell above.</p>
+          ) : (
+            <SampleCards key={`${list} ${a} ${b}`} {...{ sampleIds, runIds, boxesOf, footOf }} hrefOf={(id) => sampleAt(id, runIds, focus)}>
+              <span className="row small">
+                <BoxSwatch kind="truth" /> Truth
+              </span>
+              {places.slice(0, isQueue ? 1 : 2).map((place) => (
+                <span key={place} className="row small">
+                  <BoxSwatch kind={kindOf(place)} /> {isQueue ? 'The runs' : `${letterOf(place)}: ${runs[place]?.name}`}
+                </span>
+              ))}
+            </SampleCards>
+          )
+        }
+      </Loaded>
+    </Panel>
+  )
+}

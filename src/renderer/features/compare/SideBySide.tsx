@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react'
+import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
+import { range, roughly } from '../../../core/analysis/figures.ts'
+import type { Rate } from '../../../core/analysis/statistics.ts'
+import { tokensOf } from '../../../core/analysis/usage.ts'
+import { formatCount, formatDuration, formatPercent, Panel } from '../../ui/index.ts'
+import { CaveatBadges } from '../analyse/Caveats.tsx'
+import { RunName } from './RunName.tsx'
+
+interface Row {
+  label: string
+  detail?: string
+  cellOf(run: ComparedRun, place: number): ReactNode
+}
+
+/** A value longer than this, such as a prompt, is folded. */
+const LONGEST_VALUE = 60
+
+function rateCell(rate: Rate | undefined): ReactNode {
+  return (
+    <>
+      {formatPercent(rate?.accuracy)} {rate?.interval && <span className="muted small">{range(rate.interval)}</span>}
+    </>
+  )
+}
+
+function valueCell(value: string | null | undefined): ReactNode {
+  if (!value || value.length <= LONGEST_VALUE) return value ?? '–'
+  return (
+    <details>
+      <summary>{value.slice(0, LONGEST_VALUE / 2)}…</summary>
+      <pre>{value}</pre>
+    </details>
+  )
+}
+
+function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Record<string, Row[]> {
+  const cost = (value: number | null | undefined): string => (value === undefined ? '–' : value === null ? 'no price set' : roughly(value))
+  const pooled: Row[] = [
+    { label: 'All', detail: formatCount(shared), cellOf: rateCell },
+    { label: 'Mean over splits', detail: 'unweighted', cellOf: (run) => formatPercent(run.meanOverSplits) },
+  ]
+  const effort: Row[] = [
+    { label: 'Tokens a sample', detail: 'cached or not', cellOf: (run) => formatCount(run.tokensPerSample) },
+    {
+      label: 'Model time a sample',
+      detail: 'cached or not',
+      cellOf: ({ modelSecondsPerSample: seconds }) => formatDuration(seconds && 1000 * seconds),
+    },
+    { label: 'Tokens spent', detail: 'whole run', cellOf: ({ wholeRun }) => formatCount(wholeRun && tokensOf(wholeRun.spent)) },
+    { label: 'Cost', detail: 'whole run', cellOf: ({ wholeRun }) => cost(wholeRun?.spent.cost) },
+    { label: 'Cost saved by the cache', detail: 'whole run', cellOf: ({ wholeRun }) => cost(wholeRun?.saved.cost) },
+    { label: 'Time', detail: 'whole run', cellOf: ({ wholeRun }) => formatDuration(wholeRun?.elapsedMs) },
+  ]
+  return {
+    'Accuracy by split, with 95% intervals': [
+      ...splits.map(
+        ({ split, scored, fullSize, complete }, index): Row => ({
+          label: split ?? (splits.length > 1 ? 'No split' : 'All'),
+          detail: `${formatCount(scored)}${complete ? '' : ` of ${formatCount(fullSize)}`}`,
+          cellOf: (run) => rateCell(run.splits[index]),
+        }),
+      ),
+      ...(splits.length > 1 ? pooled : []),
+    ],
+    'Tokens, cost and time': runs.some(({ wholeRun }) => wholeRun) ? effort : [],
+    'What differs between the configs': configDifferences.map(({ key, values }) => ({
+      label: key,
+      cellOf: (_, place) => valueCell(values[place]),
+    })),
+  }
+}
+
+export function SideBySide({ comparison }: { comparison: Comparison }): ReactNode {
+  const { runs } = comparison
+  const sections = Object.entries(sectionsOf(comparison)).filter(([, rows]) => rows.length > 0)
+  return (
+    <Panel title="Side by side" flush>
+      <table className="table side-by-side">
+        <thead>
+          <tr>
+            <td />
+            {runs.map(({ id, name, caveats }, place) => (
+              <th key={id} scope="col">
+                <RunName place={place} name={name} />
+                <span className="row wrap">
+                  <CaveatBadges caveats={caveats} />
+                </span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {sections.map(([title, rows]) => (
+          <tbody key={title}>
+            <tr>
+              <th scope="rowgroup" colSpan={runs.length + 1} className="eyebrow">
+                {title}
+              </th>
+            </tr>
+            {rows.map(({ label, detail, cellOf }) => (
+              <tr key={label + detail}>
+                <th scope="row">
+                  {label} <span className="muted small">{detail}</span>
+                </th>
+                {runs.map((run, place) => (
+                  <td key={run.id}>{cellOf(run, place)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        ))}
+      </table>
+    </Panel>
+  )
+}

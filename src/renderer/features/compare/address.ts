@@ -1,0 +1,24 @@
+import { useSearch } from 'wouter/use-browser-location'
+import { LISTS, type ListRequest } from '../../../contract/compare.ts'
+import { routes } from '../../routes.ts'
+
+/** The pair and the list of samples in view. They live in the address, so Back returns to them. */
+export type Focus = Required<Omit<ListRequest, 'runIds'>>
+
+/** `list` is undefined where the address names none. */
+export function useFocus(runIds: readonly number[]): Omit<Focus, 'list'> & { list: Focus['list'] | undefined } {
+  const query = new URLSearchParams(useSearch())
+  const pair = runIds.filter((id) => query.get('pair')?.split(',').includes(String(id)))
+  const [a = 0, b = 0] = pair.length === 2 ? pair : runIds
+  return { a, b, list: LISTS.find((list) => list === query.get('list')) }
+}
+
+const withFocus = (path: string, { a, b, list }: Focus): string => `${path}&pair=${a},${b}&list=${list}`
+
+export function comparisonAt(runIds: readonly number[], focus: Focus): string {
+  return withFocus(routes.compare(runIds), focus)
+}
+
+export function sampleAt(sampleId: number, runIds: readonly number[], focus: Focus): string {
+  return withFocus(routes.compareSample(sampleId, runIds), focus)
+}

@@ -1,14 +1,14 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import { PRESET_NAMES } from '../core/agent/presets.ts'
+import type { Diagnosis } from '../core/analysis/diagnosis.ts'
 import type { GeneralisedScore } from '../core/analysis/generalised.ts'
 import type { Repeats } from '../core/analysis/repeats.ts'
-import type { Diagnosis } from '../core/analysis/diagnosis.ts'
 import type { Blame, ScoringRule } from '../core/analysis/score.ts'
 import type { Slice } from '../core/analysis/slices.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
-import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
-import { PRESET_NAMES } from '../core/agent/presets.ts'
 import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/analysis/sweep.ts'
+import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 
 /** Why a figure is not a benchmark result. `label` goes wherever the figure does. */
 export interface Caveat {

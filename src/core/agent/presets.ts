@@ -119,7 +119,9 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
   const { method } = resolveConfig(source)
   if (!appliesTo(name, method)) throw new InputError(whyNot(name, method))
   if ((name === 'selectors') !== selectors.length > 0 || selectors.length > MOST_SELECTORS)
-    throw new InputError(`The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`)
+    throw new InputError(
+      `The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`,
+    )
   // The method is pinned, since it would otherwise follow the servers that a patch names.
   const patched = (base: Settings, own?: unknown): Settings =>
     patchSettings(base, { method }, PRESETS[name].patch, ...patches, own)

@@ -11,7 +11,10 @@ export interface Diagnosis {
 
 export function diagnosisSentence({ badDescription, badReasoning, unsettled }: Diagnosis): string {
   const settled = badDescription + badReasoning
-  const rest = unsettled > 0 ? ` ${counted(unsettled, 'wrong pick')} ${unsettled === 1 ? 'has' : 'have'} no oracle answer yet.` : ''
+  const rest =
+    unsettled > 0
+      ? ` ${counted(unsettled, 'wrong pick')} ${unsettled === 1 ? 'has' : 'have'} no oracle answer yet.`
+      : ''
   if (settled === 0) return rest.trim()
   return `With the oracle's description, ${whole(badDescription)} of ${counted(settled, 'wrong pick')} (${percent(badDescription / settled)}) came out right: bad description. ${whole(badReasoning)} stayed wrong: bad reasoning.${rest}`
 }

@@ -1,6 +1,6 @@
 import type { Breakdown, Group } from '../../contract/analysis.ts'
-import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { LENGTH_BUCKETS, lengthBucketOf, SIZE_BUCKETS } from '../../core/analysis/buckets.ts'
+import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { groupBy, type ScoredResult, sliceOf } from '../../core/analysis/slices.ts'
 import { WORDINGS, wordingOf } from '../../core/language/wording.ts'
@@ -31,16 +31,22 @@ export function breakDown(db: Database, runId: number): Breakdown {
   const placeOf = ({ id }: { id: number }): number => places.get(id) as number
   const lengths = texts.expression.map(lengthBucketOf)
   const wordings = texts.expression.map(wordingOf)
-  const among = <Key extends string>(keys: readonly Key[], has: (row: (typeof rows)[0], key: Key) => unknown): Group[] =>
-    groupsOf(keys.map((key) => [key, rows.filter((row) => has(row, key))]))
+  const among = <Key extends string>(
+    keys: readonly Key[],
+    has: (row: (typeof rows)[0], key: Key) => unknown,
+  ): Group[] => groupsOf(keys.map((key) => [key, rows.filter((row) => has(row, key))]))
   const accuracies = db
     .prepare(`SELECT ${THRESHOLDS.map((threshold) => `avg(iou > ${threshold})`)} FROM results WHERE run_id = ?`)
     .raw()
     .get(runId) as (number | null)[]
   return {
     groups: {
-      split: groupsOf(groupBy(rows, ({ split }) => split ?? '')).sort((a, b) => inSplitOrder(a.key || null, b.key || null)),
-      category: groupsOf(groupBy(rows, (row) => texts.category[placeOf(row)] ?? '')).sort((a, b) => b.scored - a.scored),
+      split: groupsOf(groupBy(rows, ({ split }) => split ?? '')).sort((a, b) =>
+        inSplitOrder(a.key || null, b.key || null),
+      ),
+      category: groupsOf(groupBy(rows, (row) => texts.category[placeOf(row)] ?? '')).sort(
+        (a, b) => b.scored - a.scored,
+      ),
       size: among(SIZE_BUCKETS, ({ size }, key) => size === key),
       length: among(LENGTH_BUCKETS, (row, key) => lengths[placeOf(row)] === key),
       wording: among(WORDINGS, (row, key) => wordings[placeOf(row)]?.includes(key)),

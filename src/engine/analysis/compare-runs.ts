@@ -74,7 +74,7 @@ function thawCaveats(db: Database, run: Run, all: readonly Run[]): Caveat[] {
   const parent = all.find(({ id }) => id === run.parentId)
   if (!run.settings || !parent?.settings || parent.finished < parent.total || parent.errors > 0) return []
   if (!sameExcept(resolveConfig(run.settings), resolveConfig(parent.settings), /^selector\./)) return []
-  const { selector, ...earlier } = spendingOf(db, run.id).spent
+  const { selector, segmenter, ...earlier } = spendingOf(db, run.id).spent
   const { calls } = sumTallies(Object.values(earlier))
   if (calls === 0) return []
   const text = `It made ${counted(calls, 'call')} of its own before the selector, so its candidates and descriptions may differ from those of ${parent.name}.`

@@ -1,9 +1,9 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
 import { counted, whole } from '../../core/analysis/figures.ts'
+import { OFFICIAL_COUNTS } from '../datasets/official-counts.ts'
 import type { Database } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
-import { OFFICIAL_COUNTS } from './official-counts.ts'
 
 /** `inDataset` counts the split's labelled samples. */
 export function coverageOf(split: string | null, scored: number, images: number, inDataset: number): Coverage {

@@ -30,7 +30,10 @@ export interface Experiment {
 }
 
 function idsWhere(db: Database, run: Run, condition: string): number[] {
-  return db.prepare<[number], number>(`SELECT sample_id FROM results WHERE run_id = ? AND ${condition}`).pluck().all(run.id)
+  return db
+    .prepare<[number], number>(`SELECT sample_id FROM results WHERE run_id = ? AND ${condition}`)
+    .pluck()
+    .all(run.id)
 }
 
 /** Whole settings as the only patch: a preset may take a key away, which a patch on top of a run cannot. */
@@ -79,7 +82,8 @@ async function checkFrozen(services: Services, source: Run, settings: Settings, 
   const answered = new Set(idsWhere(services.db, source, "outcome NOT IN ('pending', 'error')"))
   const rehearsed = ids.filter((id) => answered.has(id))
   if (rehearsed.length === 0) return
-  const { selector, ...earlier } = (await estimateRun(services, requestFor(source, settings, rehearsed))).byRole
+  const { selector, segmenter, ...earlier } = (await estimateRun(services, requestFor(source, settings, rehearsed)))
+    .byRole
   const roles = Object.keys(earlier).join(', ')
   if (roles) {
     throw new InputError(
@@ -89,11 +93,18 @@ async function checkFrozen(services: Services, source: Run, settings: Settings, 
 }
 
 export function outlineOf({ runs, sampleIds, notes }: Experiment): ExperimentPlan {
-  return { runs: runs.map(({ name, existing }) => ({ name, id: existing?.id ?? null })), samples: sampleIds.length, notes }
+  return {
+    runs: runs.map(({ name, existing }) => ({ name, id: existing?.id ?? null })),
+    samples: sampleIds.length,
+    notes,
+  }
 }
 
 /** An upper bound where the runs share calls that are not stored yet: each is estimated by itself. */
-export async function estimateExperiment(services: Services, { source, runs, sampleIds }: Experiment): Promise<Estimate> {
+export async function estimateExperiment(
+  services: Services,
+  { source, runs, sampleIds }: Experiment,
+): Promise<Estimate> {
   const estimates: Estimate[] = []
   for (const { settings } of runs) estimates.push(await estimateRun(services, requestFor(source, settings, sampleIds)))
   const roles = new Set(estimates.flatMap(({ byRole }) => Object.keys(byRole) as (keyof Estimate['byRole'])[]))
@@ -101,7 +112,9 @@ export async function estimateExperiment(services: Services, { source, runs, sam
     samples: sampleIds.length,
     ...sumTallies(estimates),
     cost: estimates.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
-    byRole: Object.fromEntries([...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))])),
+    byRole: Object.fromEntries(
+      [...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))]),
+    ),
   }
 }
 

@@ -2,7 +2,13 @@ import { LRUCache } from 'lru-cache'
 import type { MissedRequest, RecallSweep, SweepRequest } from '../../contract/analysis.ts'
 import { resolveConfig } from '../../core/agent/config.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
-import { isMissed, recallCurves, type StoredBoxes, type SweepRules, sweepThresholds } from '../../core/analysis/sweep.ts'
+import {
+  isMissed,
+  recallCurves,
+  type StoredBoxes,
+  type SweepRules,
+  sweepThresholds,
+} from '../../core/analysis/sweep.ts'
 import { InputError } from '../../core/errors.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Database } from '../store/database.ts'

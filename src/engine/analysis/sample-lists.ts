@@ -49,9 +49,10 @@ export function idsInRuns(db: Database, sample: Sample, runIds: readonly number[
 export function cardOf(db: Database, sampleId: number, runIds: readonly number[]): SampleCard {
   const sample = loadSample(db, sampleId)
   const { id, expression, truth, imageId, imagePath, width, height } = sample
-  const resultOf = db.prepare<unknown[], { outcome: Outcome; prediction: string; correct: number | null; blame: Blame }>(
-    'SELECT outcome, prediction, correct, blame FROM results WHERE run_id = ? AND sample_id = ?',
-  )
+  const resultOf = db.prepare<
+    unknown[],
+    { outcome: Outcome; prediction: string; correct: number | null; blame: Blame }
+  >('SELECT outcome, prediction, correct, blame FROM results WHERE run_id = ? AND sample_id = ?')
   const handled = db.prepare(
     `SELECT 1 FROM corrections WHERE sample_id = :id AND (truth IS NOT NULL OR excluded)
      UNION SELECT 1 FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :id AND key = 'wrong-label'`,
@@ -64,7 +65,11 @@ export function cardOf(db: Database, sampleId: number, runIds: readonly number[]
     results: idsInRuns(db, sample, runIds).map((twinId, index) => {
       const row = resultOf.get(runIds[index], twinId)
       if (!row) return null
-      return { ...row, prediction: JSON.parse(row.prediction), correct: row.correct === null ? null : row.correct === 1 }
+      return {
+        ...row,
+        prediction: JSON.parse(row.prediction),
+        correct: row.correct === null ? null : row.correct === 1,
+      }
     }),
   }
 }

@@ -1,7 +1,7 @@
 import type { RunScores } from '../../contract/analysis.ts'
 import { type Config, resolveConfig, rolesInUse } from '../../core/agent/config.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/generalised.ts'
-import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE, scorePrediction } from '../../core/analysis/score.ts'
+import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { groupBy, sliceOf } from '../../core/analysis/slices.ts'
 import { meanOf, share } from '../../core/analysis/statistics.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
@@ -9,6 +9,7 @@ import type { Database } from '../store/database.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
 import { entryOf } from '../weights/catalogue.ts'
+import { passesSql } from './columns.ts'
 import { correctedScore } from './corrected.ts'
 import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsOf } from './relatives.ts'
@@ -101,26 +102,19 @@ type Effort = Pick<
 >
 
 function effortOf(db: Database, run: Run, config: Config | null, rule: ScoringRule): Effort {
-  const { candidates, replies, meanSteps, withoutSteps, modelMs } = db
+  const { candidates, replies, meanSteps, withoutSteps, modelMs, largest } = db
     .prepare(
       `SELECT avg(candidates) AS candidates, count(steps) AS replies, avg(steps) AS meanSteps,
-         total(steps = 0) AS withoutSteps, avg(duration_ms) AS modelMs
-       FROM results WHERE run_id = ? AND outcome <> 'pending'`,
+         total(steps = 0) AS withoutSteps, avg(duration_ms) AS modelMs, avg(${passesSql('largest_iou', rule)}) AS largest
+       FROM results WHERE run_id = :id AND outcome <> 'pending'`,
     )
-    .get(run.id) as Record<'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs', number>
+    .get({ id: run.id, threshold: rule.threshold }) as Record<
+    'largest' | 'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs',
+    number
+  >
   const hasCandidates = config && config.method !== 'direct'
-  const largest = db
-    .prepare<[number], [string | null, string]>(
-      `SELECT trace -> '$.candidates[0].box', truth FROM traces JOIN samples ON samples.id = sample_id
-       WHERE run_id = ? AND truth IS NOT NULL`,
-    )
-    .raw()
-    .all(run.id)
-    .map(([box, truth]) =>
-      Number(scorePrediction('chosen', box ? [JSON.parse(box)] : [], JSON.parse(truth), rule).correct),
-    )
   return {
-    largestCandidateAccuracy: hasCandidates ? meanOf(largest) : null,
+    largestCandidateAccuracy: largest,
     meanCandidates: hasCandidates ? candidates : null,
     reasoning: replies > 0 ? { replies, meanSteps, withoutSteps } : null,
     secondsPerSample: run.elapsedMs > 0 ? share(run.elapsedMs / 1000, run.finished) : null,

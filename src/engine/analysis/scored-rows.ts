@@ -31,7 +31,7 @@ export function scoredRows(db: Database, run: Run, rule: ScoringRule): ScoredRow
     db,
     {
       ...{ id: 'sample_id', image: 'image_id', split: 'json_quote(split)', truth: 'truth' },
-      ...{ outcome: 'json_quote(outcome)', blame: 'json_quote(blame)', recalled: 'recalled', maskIou: 'NULL' },
+      ...{ outcome: 'json_quote(outcome)', blame: 'json_quote(blame)', recalled: 'recalled', maskIou: 'mask_iou' },
       correct: passesSql('iou', rule),
     },
     FINISHED,

@@ -21,7 +21,9 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
   })
   return {
     report: os.report.handler(({ input }) => reportOn(input.runId)),
-    tables: os.tables.handler(async ({ input }) => renderTables(paperTables([await reportOn(input.runId)]), input.format)),
+    tables: os.tables.handler(async ({ input }) =>
+      renderTables(paperTables([await reportOn(input.runId)]), input.format),
+    ),
     breakdown: os.breakdown.handler(({ input }) => child.call('breakDown', { workspace, ...input })),
     sweep: os.sweep.handler(({ input }) => sweeper.call('sweep', { workspace, ...input })),
     missed: os.missed.handler(({ input }) => sweeper.call('missed', { workspace, ...input })),

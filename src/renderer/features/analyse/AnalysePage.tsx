@@ -86,7 +86,10 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
             <>
               <Headline report={figures} />
               <CaveatNotice
-                texts={[...figures.caveats.map(({ text }) => text), ...run.warnings.filter((text) => !/^Oracle/.test(text))]}
+                texts={[
+                  ...figures.caveats.map(({ text }) => text),
+                  ...run.warnings.filter((text) => !/^Oracle/.test(text)),
+                ]}
               />
               <div className="columns">
                 <Funnel report={figures} diagnosis={breakdown.data?.diagnosis} runs={runs} />

@@ -17,14 +17,17 @@ export function Behaviour({ report }: { report: Report }): ReactNode {
     ['Unreadable replies', report.unreadable, finished, { outcome: ['unreadable'] }],
     ['Errors', report.errors, finished, { outcome: ['error'] }],
   ]
-  if (reasoning) counts.push(['Replies with no reasoning', reasoning.withoutSteps, reasoning.replies, { reasoning: false }])
+  if (reasoning)
+    counts.push(['Replies with no reasoning', reasoning.withoutSteps, reasoning.replies, { reasoning: false }])
   return (
     <Panel title="How it answered" description="Rejections, unreadable replies and errors stay in the denominator">
       <table className="table tight-table">
         <tbody>
           {counts.map(([label, count, among, filter]) => (
             <tr key={label}>
-              <th scope="row">{count > 0 ? <Link href={routes.browse({ run: id, ...filter })}>{label}</Link> : label}</th>
+              <th scope="row">
+                {count > 0 ? <Link href={routes.browse({ run: id, ...filter })}>{label}</Link> : label}
+              </th>
               <td className="number">{formatPercent(count / among, 2)}</td>
               <td className="number muted">
                 {formatCount(count)} of {formatCount(among)}

@@ -25,7 +25,9 @@ const DIMENSIONS: Record<Dimension, { title: string; description: string; labels
 const ROWS_AT_FIRST = 9
 
 export function Breakdowns({ report, breakdown }: { report: Report; breakdown: Breakdown }): ReactNode {
-  const dimensions = (Object.keys(DIMENSIONS) as Dimension[]).filter((name) => breakdown.groups[name].some(({ key }) => key))
+  const dimensions = (Object.keys(DIMENSIONS) as Dimension[]).filter((name) =>
+    breakdown.groups[name].some(({ key }) => key),
+  )
   return (
     <div className="columns">
       {dimensions.map((name) => (

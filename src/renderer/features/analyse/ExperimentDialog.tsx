@@ -28,7 +28,10 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
   const { baseUrl, model } = config.selector
   const blank: RoleSettings = { baseUrl, model: baseUrl ? '' : model }
   const [selectors, setSelectors] = useState([{ key: 0, role: blank }])
-  const [served, setServed] = useState<Record<(typeof SERVED_ROLES)[number], RoleSettings>>({ captioner: {}, reasoner: {} })
+  const [served, setServed] = useState<Record<(typeof SERVED_ROLES)[number], RoleSettings>>({
+    captioner: {},
+    reasoner: {},
+  })
   const [temperature, setTemperature] = useState(Number.NaN)
   const [limit, setLimit] = useState(Number.NaN)
 
@@ -39,7 +42,11 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
   }
   const request = { preset, from: runId, ...(limit > 0 && { limit, seed: 0 }), ...extras[preset] }
   const isFilled = Boolean(extras[preset])
-  const plan = useQuery({ ...orpc.analysis.planExperiment.queryOptions({ input: request }), enabled: isFilled, gcTime: 0 })
+  const plan = useQuery({
+    ...orpc.analysis.planExperiment.queryOptions({ input: request }),
+    enabled: isFilled,
+    gcTime: 0,
+  })
 
   return (
     <Dialog
@@ -69,9 +76,23 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
         ))}
       <div className="row">
         {preset === 'repeats' && (
-          <NumberField label="Temperature" placeholder="0" minValue={0} maxValue={2} value={temperature} onChange={setTemperature} />
+          <NumberField
+            label="Temperature"
+            placeholder="0"
+            minValue={0}
+            maxValue={2}
+            value={temperature}
+            onChange={setTemperature}
+          />
         )}
-        <NumberField label="Random subset of" placeholder="All samples" minValue={1} step={1} value={limit} onChange={setLimit} />
+        <NumberField
+          label="Random subset of"
+          placeholder="All samples"
+          minValue={1}
+          step={1}
+          value={limit}
+          onChange={setLimit}
+        />
       </div>
       <ErrorNotice error={plan.error} />
       {plan.isLoading && <Loading label="Estimating…" />}
@@ -92,7 +113,11 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
 
 type Selector = { key: number; role: RoleSettings }
 
-function SelectorList(props: { blank: RoleSettings; selectors: Selector[]; onChange(all: Selector[]): void }): ReactNode {
+function SelectorList(props: {
+  blank: RoleSettings
+  selectors: Selector[]
+  onChange(all: Selector[]): void
+}): ReactNode {
   const { blank, selectors, onChange } = props
   const add = (): void => onChange([...selectors, { key: (selectors.at(-1)?.key ?? 0) + 1, role: blank }])
   return (

@@ -46,7 +46,13 @@ function stepsOf({ scored, correct, blame }: Report, diagnosis: Diagnosis | null
   })
   const level = { to: 0, kind: 'level' } as const
   return [
-    { ...level, label: 'All samples', from: scored, colour: 'var(--border-strong)', filter: { verdict: ['correct', 'wrong'] } },
+    {
+      ...level,
+      label: 'All samples',
+      from: scored,
+      colour: 'var(--border-strong)',
+      filter: { verdict: ['correct', 'wrong'] },
+    },
     ...losses,
     { ...level, label: 'Correct', from: correct, colour: 'var(--correct)', filter: { verdict: ['correct'] } },
   ]
@@ -69,7 +75,12 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
     <Panel title="Where the targets were lost" description="From all samples to the correct ones, in accuracy points">
       <div className="bars">
         {stepsOf(report, diagnosis).map(({ label, meaning, from, to, colour, filter, kind }) => (
-          <Link key={label} className={`bar-row funnel-${kind}`} title={meaning} href={routes.browse({ run: id, ...filter })}>
+          <Link
+            key={label}
+            className={`bar-row funnel-${kind}`}
+            title={meaning}
+            href={routes.browse({ run: id, ...filter })}
+          >
             <span className="truncate">{label}</span>
             <span className="bar-track" aria-hidden>
               <span className="bar-fill" style={{ ...stretch(to / scored, from / scored), background: colour }} />

@@ -20,7 +20,11 @@ export function Headline({ report }: { report: Report }): ReactNode {
           detail={rateDetail(report)}
         />
         {corrected && (
-          <Stat label="With corrected labels" value={formatPercent(corrected.accuracy)} detail={rateDetail(corrected)} />
+          <Stat
+            label="With corrected labels"
+            value={formatPercent(corrected.accuracy)}
+            detail={rateDetail(corrected)}
+          />
         )}
         {generalised && (
           <Stat
@@ -30,7 +34,11 @@ export function Headline({ report }: { report: Report }): ReactNode {
           />
         )}
         {report.masks > 0 && (
-          <Stat label="Mask mean IoU" value={formatPercent(report.maskIou)} detail={plural(report.masks, 'true mask')} />
+          <Stat
+            label="Mask mean IoU"
+            value={formatPercent(report.maskIou)}
+            detail={plural(report.masks, 'true mask')}
+          />
         )}
         {report.candidateRecall !== null && (
           <>
@@ -39,7 +47,11 @@ export function Headline({ report }: { report: Report }): ReactNode {
               value={formatPercent(report.candidateRecall)}
               detail={`${roughly(report.meanCandidates)} candidates a sample`}
             />
-            <Stat label="Always the largest" value={formatPercent(report.largestCandidateAccuracy)} detail="of the same candidates" />
+            <Stat
+              label="Always the largest"
+              value={formatPercent(report.largestCandidateAccuracy)}
+              detail="of the same candidates"
+            />
           </>
         )}
         {secondsPerSample !== null && (

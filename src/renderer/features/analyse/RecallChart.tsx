@@ -35,7 +35,10 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
   const isDrawn = (point: RecallPoint | undefined): point is RecallPoint =>
     point !== undefined && point[targets] !== null && (point.meanBoxes ?? 0) >= FEWEST_BOXES
   const most = Math.max(2, curves.raw[0]?.meanBoxes ?? 0, others?.raw[0]?.meanBoxes ?? 0)
-  const ticks = Array.from({ length: Math.ceil(Math.log2(most / FEWEST_BOXES)) + 1 }, (_, step) => FEWEST_BOXES * 2 ** step)
+  const ticks = Array.from(
+    { length: Math.ceil(Math.log2(most / FEWEST_BOXES)) + 1 },
+    (_, step) => FEWEST_BOXES * 2 ** step,
+  )
   const line = { dataKey: targets, activeDot: false, isAnimationActive: false } as const
   return (
     <LineChart responsive className="recall-chart" accessibilityLayer={false} margin={{ top: 8, right: 16 }}>
@@ -48,7 +51,14 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
       <YAxis domain={[0, 1]} tickFormatter={(value) => formatPercent(value, 0)} stroke="none" width={42} />
       {others &&
         BOX_SETS.map((set) => (
-          <Line key={set} {...line} data={others[set].filter(isDrawn)} stroke="var(--text-muted)" strokeDasharray={DASHES[set]} dot={false} />
+          <Line
+            key={set}
+            {...line}
+            data={others[set].filter(isDrawn)}
+            stroke="var(--text-muted)"
+            strokeDasharray={DASHES[set]}
+            dot={false}
+          />
         ))}
       {BOX_SETS.map((set) => (
         <Line
@@ -70,7 +80,15 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
         const point = curves[set][index]
         return (
           isDrawn(point) && (
-            <ReferenceDot key={set} className="chart-marker" x={point.meanBoxes ?? 0} y={point[targets] ?? 0} r={5} fill={colourOf(set)} stroke="var(--surface)" />
+            <ReferenceDot
+              key={set}
+              className="chart-marker"
+              x={point.meanBoxes ?? 0}
+              y={point[targets] ?? 0}
+              r={5}
+              fill={colourOf(set)}
+              stroke="var(--surface)"
+            />
           )
         )
       })}

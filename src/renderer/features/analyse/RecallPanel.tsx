@@ -4,7 +4,17 @@ import type { MissedRequest, RecallSweep, Report, SweepRequest } from '../../../
 import type { RunSummary } from '../../../contract/runs.ts'
 import { BOX_SETS, type BoxSet } from '../../../core/analysis/sweep.ts'
 import { orpc } from '../../api.ts'
-import { Button, ErrorNotice, formatCount, formatDecimal, formatPercent, Loaded, Panel, plural, Select } from '../../ui/index.ts'
+import {
+  Button,
+  ErrorNotice,
+  formatCount,
+  formatDecimal,
+  formatPercent,
+  Loaded,
+  Panel,
+  plural,
+  Select,
+} from '../../ui/index.ts'
 import { MissedDialog } from './MissedDialog.tsx'
 import { RecallChart, SET_NAMES, SetLine, type Targets } from './RecallChart.tsx'
 import { RuleSlider, ThresholdSlider } from './sliders.tsx'
@@ -53,7 +63,10 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
         <Select
           label="Against"
           hideLabel
-          options={[{ id: 0, label: 'No other run' }, ...comparable.map(({ id, name }) => ({ id, label: `Against ${name}` }))]}
+          options={[
+            { id: 0, label: 'No other run' },
+            ...comparable.map(({ id, name }) => ({ id, label: `Against ${name}` })),
+          ]}
           value={otherId}
           onChange={setOtherId}
         />
@@ -85,7 +98,12 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
           />
           <RuleSlider
             label="Minimum area"
-            {...{ maxValue: Math.max(0.2, own.minArea), step: 0.001, value: rules.minArea ?? own.minArea, isPercent: true }}
+            {...{
+              maxValue: Math.max(0.2, own.minArea),
+              step: 0.001,
+              value: rules.minArea ?? own.minArea,
+              isPercent: true,
+            }}
             onChange={(minArea) => setRules({ ...rules, minArea })}
           />
           <table className="table tight-table" aria-label="Recall at these settings">
@@ -103,7 +121,12 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
               {BOX_SETS.map((set) => (
                 <tr key={set}>
                   <th scope="row">
-                    <Button size="small" variant="quiet" aria-label={`${SET_NAMES[set]}: missed samples`} onPress={() => openMissed(set)}>
+                    <Button
+                      size="small"
+                      variant="quiet"
+                      aria-label={`${SET_NAMES[set]}: missed samples`}
+                      onPress={() => openMissed(set)}
+                    >
                       <SetLine set={set} /> {SET_NAMES[set]}
                     </Button>
                   </th>
@@ -128,7 +151,11 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
     )
   }
   return (
-    <Panel title="Candidate recall against box count" description="From the stored boxes, with no model call" actions={pickers}>
+    <Panel
+      title="Candidate recall against box count"
+      description="From the stored boxes, with no model call"
+      actions={pickers}
+    >
       <ErrorNotice error={other.error} />
       <Loaded query={sweep}>{body}</Loaded>
       {missed && <MissedDialog request={missed} onClose={() => setMissed(null)} />}
@@ -147,4 +174,3 @@ function footnote({ samples, available, lowered }: RecallSweep, other: RecallSwe
     .filter(Boolean)
     .join(' ')
 }
-

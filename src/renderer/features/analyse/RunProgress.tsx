@@ -11,13 +11,18 @@ export function RunProgress({ run }: { run: RunSummary }): ReactNode {
   const resume = useMutation(orpc.runs.resume.mutationOptions())
   const { id: runId, name, status, finished, total, pauseReason, download } = run
   if (status === 'done') return null
-  const [action, icon, label] = status === 'running' ? ([pause, Pause, 'Pause'] as const) : ([resume, Play, 'Resume'] as const)
+  const [action, icon, label] =
+    status === 'running' ? ([pause, Pause, 'Pause'] as const) : ([resume, Play, 'Resume'] as const)
   const detail = download ? `Downloading ${download.id}` : `${formatCount(finished)} of ${formatCount(total)}`
   return (
     <div>
       <div className="row end">
         <div className="grow">
-          <ProgressBar label={name} value={download ? download.received / download.total : finished / total} detail={detail} />
+          <ProgressBar
+            label={name}
+            value={download ? download.received / download.total : finished / total}
+            detail={detail}
+          />
         </div>
         <Button
           size="small"

@@ -36,7 +36,12 @@ export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, childr
     <div className="stack">
       <div className="row wrap">
         <div className="row wrap grow">{children}</div>
-        <IconButton icon={ChevronLeft} label="Previous page" isDisabled={start === 0} onPress={() => setStart(start - PAGE)} />
+        <IconButton
+          icon={ChevronLeft}
+          label="Previous page"
+          isDisabled={start === 0}
+          onPress={() => setStart(start - PAGE)}
+        />
         <span className="muted number">
           {formatCount(start + 1)} to {formatCount(start + page.length)} of {formatCount(sampleIds.length)}
         </span>

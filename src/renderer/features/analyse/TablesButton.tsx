@@ -37,7 +37,9 @@ function TablesDialog({ title, load, onClose }: Props & { onClose(): void }): Re
     )
   const content = (
     <Loaded query={tables}>
-      {(text) => <textarea className="input input-mono tables-text" aria-label="Tables" wrap="off" readOnly value={text} />}
+      {(text) => (
+        <textarea className="input input-mono tables-text" aria-label="Tables" wrap="off" readOnly value={text} />
+      )}
     </Loaded>
   )
   return (
@@ -51,7 +53,7 @@ function TablesDialog({ title, load, onClose }: Props & { onClose(): void }): Re
         </Button>
       }
     >
-      <Tabs
+      <Tabs<TableFormat>
         label="Format"
         value={format}
         onChange={setFormat}

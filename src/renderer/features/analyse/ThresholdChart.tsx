@@ -18,12 +18,25 @@ export function ThresholdChart({ runId, points }: { runId: number; points: Break
     )
   }
   return (
-    <LineChart responsive className="threshold-chart" data={points} accessibilityLayer={false} margin={{ top: 8, right: 12 }}>
+    <LineChart
+      responsive
+      className="threshold-chart"
+      data={points}
+      accessibilityLayer={false}
+      margin={{ top: 8, right: 12 }}
+    >
       <CartesianGrid stroke="var(--chart-grid)" vertical={false} />
       <XAxis dataKey="threshold" type="number" domain={[0, 1]} stroke="var(--border-strong)" height={22} />
       <YAxis domain={[0, 1]} tickFormatter={(value) => formatPercent(value, 0)} stroke="none" width={42} />
       <ReferenceLine x={STANDARD_RULE.threshold} stroke="var(--border-strong)" strokeDasharray="4 3" />
-      <Line dataKey="accuracy" stroke={seriesColour(0)} strokeWidth={2} dot={dot} activeDot={false} isAnimationActive={false} />
+      <Line
+        dataKey="accuracy"
+        stroke={seriesColour(0)}
+        strokeWidth={2}
+        dot={dot}
+        activeDot={false}
+        isAnimationActive={false}
+      />
     </LineChart>
   )
 }

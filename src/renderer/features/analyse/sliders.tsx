@@ -10,9 +10,15 @@ interface ThresholdSliderProps {
 
 /** Its steps are the sweep's thresholds, which are finer at the low end, so it shows those and not its own value. */
 export function ThresholdSlider({ thresholds, index, onChange }: ThresholdSliderProps): ReactNode {
-  const announce = (input: HTMLInputElement | null): void => input?.setAttribute('aria-valuetext', `${thresholds[index]}`)
+  const announce = (input: HTMLInputElement | null): void =>
+    input?.setAttribute('aria-valuetext', `${thresholds[index]}`)
   return (
-    <Aria.Slider className="slider" maxValue={thresholds.length - 1} value={index} onChange={(at) => onChange(thresholds[at])}>
+    <Aria.Slider
+      className="slider"
+      maxValue={thresholds.length - 1}
+      value={index}
+      onChange={(at) => onChange(thresholds[at])}
+    >
       <Aria.Label className="field-label">Score threshold</Aria.Label>
       <Aria.SliderOutput className="small number">{`${thresholds[index]}`}</Aria.SliderOutput>
       <Aria.SliderTrack className="slider-track" ref={(track) => announce(track?.querySelector('input') ?? null)}>
@@ -40,6 +46,13 @@ export function RuleSlider({ isPercent, value, onChange, ...rest }: RuleSliderPr
     onChange(last)
   }
   const formatOptions = isPercent ? ({ style: 'percent', minimumFractionDigits: 1 } as const) : undefined
-  return <Slider {...rest} formatOptions={formatOptions} value={dragged ?? value} onChange={setDragged} onChangeEnd={letGo} />
+  return (
+    <Slider
+      {...rest}
+      formatOptions={formatOptions}
+      value={dragged ?? value}
+      onChange={setDragged}
+      onChangeEnd={letGo}
+    />
+  )
 }
-

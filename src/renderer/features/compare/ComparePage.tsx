@@ -7,7 +7,19 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { range, ruleText } from '../../../core/analysis/figures.ts'
 import { api, orpc } from '../../api.ts'
 import { routes, useUrlRuns } from '../../routes.ts'
-import { EmptyState, formatCount, formatPercent, IconButton, LinkButton, Loaded, Page, Panel, plural, Select, seriesColour } from '../../ui/index.ts'
+import {
+  EmptyState,
+  formatCount,
+  formatPercent,
+  IconButton,
+  LinkButton,
+  Loaded,
+  Page,
+  Panel,
+  plural,
+  Select,
+  seriesColour,
+} from '../../ui/index.ts'
 import { CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
 import { RateBar } from '../analyse/RateBar.tsx'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
@@ -17,8 +29,8 @@ import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { useFocus } from './address.ts'
 import { PairPanel } from './PairPanel.tsx'
 import { RunName } from './RunName.tsx'
+import { RunTable } from './RunTable.tsx'
 import { SampleLists } from './SampleLists.tsx'
-import { SideBySide } from './SideBySide.tsx'
 
 export function ComparePage(): ReactNode {
   const wanted = useUrlRuns()
@@ -48,7 +60,11 @@ export function ComparePage(): ReactNode {
             ) : (
               <EmptyState
                 icon={GitCompareArrows}
-                title={all.length > 1 ? `Add ${chosen.length ? 'another run' : 'two runs or more'}` : 'A comparison needs two runs'}
+                title={
+                  all.length > 1
+                    ? `Add ${chosen.length ? 'another run' : 'two runs or more'}`
+                    : 'A comparison needs two runs'
+                }
                 action={all.length < 2 && <LinkButton href={routes.runs()}>Go to the runs</LinkButton>}
               >
                 Up to six runs are compared on the samples that they share. Experiments makes new ones from the first.
@@ -66,17 +82,33 @@ function RunPicker({ all, chosen }: { all: RunSummary[]; chosen: RunSummary[] })
   const show = (runs: { id: number }[]): void => navigate(routes.compare(runs.map(({ id }) => id)), { replace: true })
   const options = all
     .filter((run) => !chosen.includes(run))
-    .map(({ id, name, oracle, scored }) => ({ id, label: name, description: `${oracle ? 'Oracle, ' : ''}${plural(scored, 'sample')}` }))
+    .map(({ id, name, oracle, scored }) => ({
+      id,
+      label: name,
+      description: `${oracle ? 'Oracle, ' : ''}${plural(scored, 'sample')}`,
+    }))
   return (
     <div className="row wrap">
       {chosen.map((run, place) => (
         <span key={run.id} className="compared-chip">
           <RunName place={place} name={run.name} />
-          <IconButton size="small" icon={X} label={`Remove ${run.name}`} onPress={() => show(chosen.toSpliced(place, 1))} />
+          <IconButton
+            size="small"
+            icon={X}
+            label={`Remove ${run.name}`}
+            onPress={() => show(chosen.toSpliced(place, 1))}
+          />
         </span>
       ))}
       {chosen.length < MOST_RUNS && options.length > 0 && (
-        <Select label="Add a run" hideLabel placeholder="Add a run" options={options} value={null} onChange={(id) => show([...chosen, { id }])} />
+        <Select
+          label="Add a run"
+          hideLabel
+          placeholder="Add a run"
+          options={options}
+          value={null}
+          onChange={(id) => show([...chosen, { id }])}
+        />
       )}
     </div>
   )
@@ -104,7 +136,12 @@ function Compared({ comparison }: { comparison: Comparison }): ReactNode {
         >
           <div className="bars">
             {runs.map((run, place) => (
-              <Link key={run.id} className="bar-row" href={routes.analyse(run.id)} title={`${formatCount(run.correct)} correct`}>
+              <Link
+                key={run.id}
+                className="bar-row"
+                href={routes.analyse(run.id)}
+                title={`${formatCount(run.correct)} correct`}
+              >
                 <RunName place={place} name={run.name}>
                   <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle')} />
                 </RunName>
@@ -119,7 +156,7 @@ function Compared({ comparison }: { comparison: Comparison }): ReactNode {
         <PairPanel comparison={comparison} focus={focus} />
       </div>
       <SampleLists comparison={comparison} focus={focus} />
-      <SideBySide comparison={comparison} />
+      <RunTable comparison={comparison} />
     </>
   )
 }

@@ -26,17 +26,26 @@ export function PairPanel({ comparison: { runs, pairs }, focus }: { comparison: 
     <Select
       label="Pair"
       hideLabel
-      options={placed.map(({ a, b, pair }, id) => ({ id, label: `${a} and ${b}`, description: `${pair.a}, ${pair.b}` }))}
+      options={placed.map(({ a, b, pair }, id) => ({
+        id,
+        label: `${a} and ${b}`,
+        description: `${pair.a}, ${pair.b}`,
+      }))}
       value={placed.indexOf(chosen)}
       onChange={(id) => navigate(comparisonAt(runIds, { ...focus, ...placed[id]?.ids }), { replace: true })}
     />
   )
   return (
     <Panel title={`${a} against ${b}`} description="Paired, and clustered by image" actions={picker}>
-      <div className="pair">
-        <div className="pair-cells">
+      <div className="paired">
+        <div className="paired-cells">
           {CELLS.map((cell) => (
-            <Link key={cell} replace href={comparisonAt(runIds, { ...focus, list: cell })} aria-current={focus.list === cell}>
+            <Link
+              key={cell}
+              replace
+              href={comparisonAt(runIds, { ...focus, list: cell })}
+              aria-current={focus.list === cell}
+            >
               <span className="small">{cellName(cell, a, b)}</span>{' '}
               <span className="stat-value number">{formatCount(pair[cell])}</span>
             </Link>

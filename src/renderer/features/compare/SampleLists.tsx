@@ -28,10 +28,14 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
   const places = isQueue ? [...runIds.keys()] : [runIds.indexOf(a), runIds.indexOf(b)]
   const kindOf = (place: number): StyledBox['kind'] => (isQueue || place === places[0] ? 'prediction' : 'alternative')
   const boxesOf = ({ results }: SampleCard): StyledBox[] =>
-    places.flatMap((place) => styledBoxes(results[place]?.prediction, kindOf(place), isQueue ? undefined : letterOf(place)))
+    places.flatMap((place) =>
+      styledBoxes(results[place]?.prediction, kindOf(place), isQueue ? undefined : letterOf(place)),
+    )
   const footOf = ({ results, isLabelHandled }: SampleCard): ReactNode =>
     isQueue ? (
-      <Badge icon={isLabelHandled ? Check : undefined}>{isLabelHandled ? 'Label corrected or tagged' : 'To check'}</Badge>
+      <Badge icon={isLabelHandled ? Check : undefined}>
+        {isLabelHandled ? 'Label corrected or tagged' : 'To check'}
+      </Badge>
     ) : (
       places.map((place) => (
         <span key={place} className="row listed-verdict">
@@ -44,7 +48,11 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
   const actions = !isQueue && (
     <>
       {fitsGrid && (
-        <LinkButton size="small" icon={LayoutGrid} href={routes.browse({ run: a, versus: b, cell: [GRID_CELLS[list]] })}>
+        <LinkButton
+          size="small"
+          icon={LayoutGrid}
+          href={routes.browse({ run: a, versus: b, cell: [GRID_CELLS[list]] })}
+        >
           Open in the grid
         </LinkButton>
       )}
@@ -63,7 +71,11 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
           sampleIds.length === 0 ? (
             <p className="muted">There is no such sample. Choose another cell above.</p>
           ) : (
-            <SampleCards key={`${list} ${a} ${b}`} {...{ sampleIds, runIds, boxesOf, footOf }} hrefOf={(id) => sampleAt(id, runIds, focus)}>
+            <SampleCards
+              key={`${list} ${a} ${b}`}
+              {...{ sampleIds, runIds, boxesOf, footOf }}
+              hrefOf={(id) => sampleAt(id, runIds, focus)}
+            >
               <span className="row small">
                 <BoxSwatch kind="truth" /> Truth
               </span>

@@ -35,7 +35,8 @@ function valueCell(value: string | null | undefined): ReactNode {
 }
 
 function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Record<string, Row[]> {
-  const cost = (value: number | null | undefined): string => (value === undefined ? '–' : value === null ? 'no price set' : roughly(value))
+  const cost = (value: number | null | undefined): string =>
+    value === undefined ? '–' : value === null ? 'no price set' : roughly(value)
   const pooled: Row[] = [
     { label: 'All', detail: formatCount(shared), cellOf: rateCell },
     { label: 'Mean over splits', detail: 'unweighted', cellOf: (run) => formatPercent(run.meanOverSplits) },
@@ -47,7 +48,11 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
       detail: 'cached or not',
       cellOf: ({ modelSecondsPerSample: seconds }) => formatDuration(seconds && 1000 * seconds),
     },
-    { label: 'Tokens spent', detail: 'whole run', cellOf: ({ wholeRun }) => formatCount(wholeRun && tokensOf(wholeRun.spent)) },
+    {
+      label: 'Tokens spent',
+      detail: 'whole run',
+      cellOf: ({ wholeRun }) => formatCount(wholeRun && tokensOf(wholeRun.spent)),
+    },
     { label: 'Cost', detail: 'whole run', cellOf: ({ wholeRun }) => cost(wholeRun?.spent.cost) },
     { label: 'Cost saved by the cache', detail: 'whole run', cellOf: ({ wholeRun }) => cost(wholeRun?.saved.cost) },
     { label: 'Time', detail: 'whole run', cellOf: ({ wholeRun }) => formatDuration(wholeRun?.elapsedMs) },
@@ -71,12 +76,12 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
   }
 }
 
-export function SideBySide({ comparison }: { comparison: Comparison }): ReactNode {
+export function RunTable({ comparison }: { comparison: Comparison }): ReactNode {
   const { runs } = comparison
   const sections = Object.entries(sectionsOf(comparison)).filter(([, rows]) => rows.length > 0)
   return (
     <Panel title="Side by side" flush>
-      <table className="table side-by-side">
+      <table className="table run-table">
         <thead>
           <tr>
             <td />

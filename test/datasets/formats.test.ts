@@ -25,8 +25,8 @@ test.each([
   ['finetune_refcoco_testA.json', { id: 'refcoco/testA/mdetr-500', width: 64, category: 'person' }],
   ['minigpt4', { id: 'refcoco/testA/0', width: 64, height: 48 }],
   ['qwen-vl', { id: 'refcoco/testA/row-0', width: 64, height: 48 }],
-  ['transvg-zip', { id: 'refcoco/testA/0', width: null }],
-  ['transvg-legacy', { id: 'refcoco/testA/0', width: null }],
+  ['transvg-zip', { id: 'refcoco/testA/pth-0', width: null }],
+  ['transvg-legacy', { id: 'refcoco/testA/pth-0', width: null }],
   [
     'lmms-lab',
     { id: 'refcoco/testA/ref-101-0', width: 64, height: 48, segmentation: OUTLINE, path: expect.any(String) },

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
 import { OFFICIAL_COUNTS } from '../../src/engine/datasets/official-counts.ts'
@@ -6,6 +6,8 @@ import { hasSharedData, sharedData } from '../support/shared-data.ts'
 import { desk } from './support.ts'
 
 const labels = ({ id, image, expression, truth, split }) => ({ id, image, expression, truth, split })
+/** The labels without their ids or their order. */
+const content = (samples) => samples.map((sample) => JSON.stringify({ ...labels(sample), id: 0 })).sort()
 
 describe.skipIf(!hasSharedData)('real RefCOCO files', () => {
   test.each(['sample', 'sample/samples.jsonl'])('%s imports in a child, with progress', async (path) => {
@@ -23,7 +25,7 @@ describe.skipIf(!hasSharedData)('real RefCOCO files', () => {
 
   test('the eight splits have the official counts, and the ids of the sample', async () => {
     const user = desk()
-    const result = await user.import(readdirSync(sharedData('splits')).map((name) => sharedData('splits', name)))
+    const result = await user.import(sharedData('splits'))
     expect(result).toMatchObject({ samples: 57_457, images: 6549, missingImages: 6549 })
     expect(result.warnings).toEqual([expect.stringContaining('6,549 of 6,549 images not found')])
     const samples = user.samples()
@@ -40,17 +42,19 @@ describe.skipIf(!hasSharedData)('real RefCOCO files', () => {
     const byId = new Map(samples.map((sample) => [sample.id, labels(sample)]))
     const evaluated = user.samples('sample').filter(({ split }) => split !== 'refcoco_train')
     expect(evaluated.map(({ id }) => byId.get(id))).toEqual(evaluated.map(labels))
-    expect(await user.import(sharedData('splits'))).toMatchObject({ samples: 57_457, added: 0, updated: 0 })
+    expect(await user.import(sharedData('pth/unc_testA.pth'))).toMatchObject({ samples: 57_457, added: 0, updated: 0 })
   })
 
   test.each([
     ['unc_testA.pth', 'refcoco_testA.json', 5657],
     ['gref_umd_val.pth', 'refcocog_val.json', 4896],
-  ])('%s equals %s row for row', async (pth, json, count) => {
+  ])('%s has exactly the rows of %s', async (pth, json, count) => {
     const user = desk()
     expect((await user.import(sharedData('pth', pth))).samples).toBe(count)
     await user.import(sharedData('splits', json), { name: 'json' })
-    expect(user.samples().map(labels)).toEqual(user.samples('json').map(labels))
+    const expected = content(user.samples('json'))
+    expect(expected).toHaveLength(count)
+    expect(content(user.samples()).find((row, index) => row !== expected[index])).toBeUndefined()
   })
 
   test('a .pth in the zip container', async () => {
@@ -70,7 +74,6 @@ describe.skipIf(!hasSharedData)('real RefCOCO files', () => {
       expect(result).toMatchObject({ samples: 301, missingImages: 0 })
       expect(new Set(user.samples().map(({ image, truth }) => `${image} ${truth}`)).size).toBe(143)
       await user.import(sharedData('sample'), { name: 'sample' })
-      const content = (samples) => samples.map((sample) => JSON.stringify({ ...labels(sample), id: 0 })).sort()
       expect(content(user.samples())).toEqual(
         content(user.samples('sample').filter(({ id }) => id.startsWith('refcoco/'))),
       )

@@ -1,9 +1,11 @@
+import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { parse } from 'csv-parse/sync'
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { traceSchema } from '../../src/core/agent/trace.ts'
+import { emptyTrace, traceSchema } from '../../src/core/agent/trace.ts'
 import { encodeMask } from '../../src/core/geometry/mask.ts'
+import { saveOverlay } from '../../src/engine/exports/overlay.ts'
 import { desk, fixture } from '../datasets/support.ts'
 import { LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
 import { exported, lines, reviewedRuns } from './support.ts'
@@ -157,4 +159,16 @@ test("a trace's masks go into JSONL, COCO JSON and the figure", async () => {
   const blueAt = async (top) =>
     (await sharp(content).extract({ left: 300, top, width: 1, height: 1 }).raw().toBuffer())[2]
   expect([(await blueAt(300)) < 200, await blueAt(500)]).toEqual([true, 255])
+})
+
+test('an overlay is the upright picture at its own size, with the predicted box', async () => {
+  const user = desk()
+  const path = await user.picture('turned.jpg', 300, 200, { orientation: 6 })
+  const trace = { ...emptyTrace('evidence', 'it'), prediction: [{ x1: 50, y1: 100, x2: 150, y2: 250 }] }
+  const out = join(user.folder, 'overlay.png')
+  await saveOverlay({ path, trace, out })
+  expect(await sharp(out).metadata()).toMatchObject({ format: 'png', width: 200, height: 300 })
+  const pixel = await sharp(out).extract({ left: 52, top: 100, width: 1, height: 1 }).removeAlpha().raw().toBuffer()
+  expect([...pixel]).toEqual([0xff, 0xb0, 0x20])
+  await expect(saveOverlay({ path, trace, out: path })).rejects.toThrow('would replace the picture')
 })

@@ -26,10 +26,11 @@ export function readQwenVl(rows: Row[], path: string): ReadSample[] {
   })
 }
 
+/** The rows are MiniGPT-4's in another order, so a position alone would name another sample. */
 export function readTransVg(rows: Row[], path: string): ReadSample[] {
   const split = splitOfFile(path)
   return rows.map((row, index) => {
     const [image, , bbox, expression] = parseRow(transVgSchema, row)
-    return publishedSample(split, index, { image, expression, truth: [fromXywh(bbox)] })
+    return publishedSample(split, `pth-${index}`, { image, expression, truth: [fromXywh(bbox)] })
   })
 }

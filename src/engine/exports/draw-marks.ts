@@ -1,0 +1,69 @@
+import sharp from 'sharp'
+import { type Box, clip, type Size } from '../../core/geometry/box.ts'
+import { decodeMask, type EncodedMask } from '../../core/geometry/mask.ts'
+import { decode, type Pixels, toSharp } from '../vision/pixels/decode.ts'
+
+export interface Marks {
+  truth: Box[]
+  prediction: Box[]
+  masks: EncodedMask[]
+}
+export type BoxKind = 'truth' | 'prediction'
+
+const MASK_COLOUR = [0xff, 0xb0, 0x20]
+const MASK_ALPHA = 100
+
+/** The viewer's colours. The line styles tell the boxes apart in greyscale too. */
+export function strokeOf(kind: BoxKind, width: number): string {
+  const style = kind === 'truth' ? 'stroke="#19e3a5"' : `stroke="#ffb020" stroke-dasharray="${width * 3} ${width * 2}"`
+  return `${style} stroke-width="${width}"`
+}
+
+export function svg({ width, height }: Size, shapes: string[]): Buffer {
+  const size = `width="${width}" height="${height}"`
+  return Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" ${size}>${shapes.join('')}</svg>`)
+}
+
+/** A PNG of the picture at the size `shown`, with marks whose coordinates are in `frame`. */
+export async function drawMarks(picture: Pixels, marks: Marks, frame: Size, shown: Size): Promise<Buffer> {
+  const width = Math.max(2, Math.round(Math.max(shown.width, shown.height) / 240))
+  const outlines = (['truth', 'prediction'] as const).flatMap((kind) =>
+    marks[kind].map((box) => {
+      const { x1, y1, x2, y2 } = scaled(box, frame, shown, width / 2)
+      const path = `<path fill="none" d="M${x1} ${y1}H${x2}V${y2}H${x1}Z"`
+      return `${path} stroke="#000" stroke-opacity=".45" stroke-width="${width * 1.8}"/>${path} ${strokeOf(kind, width)}/>`
+    }),
+  )
+  const layers = [...(await Promise.all(marks.masks.map((mask) => tint(mask, shown)))), svg(shown, outlines)]
+  return toSharp(picture)
+    .resize(shown.width, shown.height, { fit: 'fill' })
+    .composite(layers.map((input) => ({ input })))
+    .png()
+    .toBuffer()
+}
+
+/** At the picture's own size. */
+export async function drawOverlay({ path, marks }: { path: string; marks: Marks }): Promise<Uint8Array> {
+  const picture = await decode(path)
+  return drawMarks(picture, marks, picture, picture)
+}
+
+/** Kept a little inside the edge, where the whole line shows. */
+function scaled({ x1, y1, x2, y2 }: Box, from: Size, to: Size, inset: number): Box {
+  const [across, down] = [to.width / from.width, to.height / from.height]
+  const box = clip({ x1: x1 * across, y1: y1 * down, x2: x2 * across, y2: y2 * down }, to)
+  return {
+    x1: Math.max(box.x1, inset),
+    y1: Math.max(box.y1, inset),
+    x2: Math.min(box.x2, to.width - inset),
+    y2: Math.min(box.y2, to.height - inset),
+  }
+}
+
+function tint(encoded: EncodedMask, { width, height }: Size): Promise<Buffer> {
+  const mask = decodeMask(encoded)
+  const pixels = Buffer.alloc(mask.data.length * 4, Buffer.from([...MASK_COLOUR, 0]))
+  for (let at = 0; at < mask.data.length; at++) if (mask.data[at]) pixels[at * 4 + 3] = MASK_ALPHA
+  const raw = { width: mask.width, height: mask.height, channels: 4 } as const
+  return sharp(pixels, { raw }).resize(width, height, { fit: 'fill' }).png().toBuffer()
+}

@@ -2,12 +2,13 @@ import type { Job } from '../../contract/datasets.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { OnProgress } from './data-child.ts'
 
-/** Imports and downloads that the interface started. Each stays listed, with its outcome, until it is dismissed. */
+/** The interface's imports and downloads. A success stays listed until the next job, and a failure until dismissed. */
 export class Jobs {
   readonly #entries = new Map<number, { job: Job; controller: AbortController }>()
   #nextId = 1
 
   start(title: string, work: (report: OnProgress, signal: AbortSignal) => Promise<Job['result']>): { jobId: number } {
+    for (const { id, result } of this.list()) if (result) this.#entries.delete(id)
     const job: Job = { id: this.#nextId++, title, progress: null, result: null, error: null }
     const controller = new AbortController()
     this.#entries.set(job.id, { job, controller })

@@ -46,7 +46,9 @@ export function importPredictions(request: PredictionImport, report: OnProgress)
     for (const [index, prediction] of predictions.entries()) {
       const { where, target } = prediction
       const sample = matches[index]
-      if (!sample) unmatched.push(typeof target === 'string' ? `${where} (id "${target}")` : where)
+      // Without the file's path: the warning stays with the run, and travels with it.
+      const place = where.replace(`${request.path}, `, '')
+      if (!sample) unmatched.push(typeof target === 'string' ? `${place} (id "${target.slice(0, 200)}")` : place)
       else if (results.has(sample.id)) throw new InputError(`${where} is a second answer for "${sample.sourceId}".`)
       else results.set(sample.id, resultOf(prediction, sample, request.name))
     }

@@ -153,7 +153,8 @@ describe('words', () => {
 
 test('a run lists its own samples, with pending ones last in either order', () => {
   const { db, browse, ids } = generated(6)
-  expect(ids({ run: 1 })).toHaveLength(6)
+  expect(ids({ run: 1 })).toEqual([1, 2, 3, 4, 5, 6])
+  expect(browse.counts({ filter: { run: 1 } }).total).toBe(6)
   db.exec(`DELETE FROM results WHERE run_id = 1 AND sample_id > 3;
     UPDATE results SET iou = sample_id / 10.0 WHERE run_id = 1;
     UPDATE results SET outcome = 'pending', iou = NULL, correct = NULL, blame = NULL WHERE run_id = 1 AND sample_id = 1`)

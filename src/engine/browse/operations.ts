@@ -26,7 +26,7 @@ export function browseOperations(db: Database): BrowseOperations {
 
   const listed = ({ filter, visit }: Listing): Int32Array => {
     const key = `${visit} ${filterToQuery(filter)}`
-    const ids = visits.get(key) ?? index.select(filter).ids()
+    const ids = visits.get(key) ?? index.ids(filter)
     if (visit) visits.set(key, ids)
     return ids
   }

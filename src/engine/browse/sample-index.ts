@@ -30,6 +30,17 @@ export class SampleIndex {
     this.#db = db
   }
 
+  /** In the filter's order. An unfiltered list does not wait for the columns to load, so a grid shows at once. */
+  ids(filter: SampleFilter): Int32Array {
+    const { dataset, run } = filter
+    const datasetId = datasetOf(this.#db, filter)
+    const isLoaded = this.#datasets.peek(datasetId)?.results.has(run ?? 0)
+    if (isLoaded || filterToQuery(filter) !== filterToQuery({ dataset, run })) return this.select(filter).ids()
+    const listed = run ? 'sample_id AS id FROM results WHERE run_id' : 'id FROM samples WHERE dataset_id'
+    const ids = this.#db.prepare<[number], string>(`SELECT json_group_array(id) FROM (SELECT ${listed} = ?)`).pluck()
+    return new Int32Array(JSON.parse(ids.get(run ?? datasetId) ?? '[]')).sort()
+  }
+
   select(filter: SampleFilter): Selection {
     // One transaction, so that the log and the tables are read at one moment.
     return this.#db.transaction(() => {
@@ -113,5 +124,5 @@ export function datasetOf(db: Database, { dataset, run, versus }: SampleFilter):
 
 /** The ids of the samples that pass, in the filter's order. It reads the whole dataset: call it in a child or a command. */
 export function filteredSampleIds(db: Database, filter: SampleFilter): number[] {
-  return [...new SampleIndex(db).select(filter).ids()]
+  return [...new SampleIndex(db).ids(filter)]
 }

@@ -22,7 +22,9 @@ const OVERLAY = '[role=dialog], [role=menu], .popover'
 const OWN_KEYS: readonly [selector: string, keys: RegExp][] = [
   ['button, a, summary, input, [role=button], [role=tab]', /^(Enter| )$/],
   ['[data-arrow-keys]', /^Arrow/],
-  ['[type=range], [type=radio], [role=radio], [role=tab], [aria-haspopup=listbox]', /^(Arrow|Home|End|Page)/],
+  ['[type=range], [type=radio], [role=radio], [role=tab]', /^(Arrow|Home|End|Page)/],
+  // Not left and right, which would change the run just chosen when the user means to move on.
+  ['[aria-haspopup]', /^Arrow(Up|Down)/],
 ]
 
 const KEY_NAMES: Record<string, string> = {

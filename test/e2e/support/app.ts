@@ -65,6 +65,8 @@ export async function expectAccessible(page) {
     await page.emulateMedia({ colorScheme })
     const { violations } = await new AxeBuilder({ page })
       .setLegacyMode()
+      // react-aria's spoken messages linger there for seconds, naming buttons that have gone.
+      .exclude('[data-live-announcer]')
       .options({ preload: false, resultTypes: ['violations'] })
       .analyze()
     const serious = violations

@@ -45,7 +45,12 @@ export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
   const listing = useListing(filter)
   const cursor = useCursor(filter, listing)
   const { data: counts, isPlaceholderData: areCountsOld } = useQuery(
-    orpc.browse.counts.queryOptions({ input: { filter }, placeholderData: keepPreviousData }),
+    // The first counts load the whole dataset, so the first cards go ahead of them.
+    orpc.browse.counts.queryOptions({
+      input: { filter },
+      placeholderData: keepPreviousData,
+      enabled: listing.total !== undefined,
+    }),
   )
   const setFilter = useCallback(
     (next: SampleFilter, replace = false) => navigate(routes.browse(next), { replace }),

@@ -37,13 +37,12 @@ export function ReviewPanel({ sampleId, runId = null, hasKeys = true }: Props): 
               key={tag.id}
               size="small"
               className="tag-toggle"
-              aria-label={tag.name}
               isSelected={has(tag)}
               onChange={() => tagging.setTag(tag)}
             >
               {has(tag) ? <Check aria-hidden /> : <Swatch colour={tag.colour} />}
               <span className="truncate">{tag.name}</span>
-              {hasKeys && tag.digit !== null && <kbd>{tag.digit}</kbd>}
+              {hasKeys && tag.digit !== null && <kbd aria-hidden>{tag.digit}</kbd>}
             </ToggleButton>
           ))}
         </fieldset>

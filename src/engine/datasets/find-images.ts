@@ -67,7 +67,7 @@ function looseKey(name: string): string {
   return String(cocoIdOf(name) ?? folded(lastPart(name)))
 }
 
-function picturesIn(top: ImageFolder): string[] {
+export function picturesIn(top: ImageFolder): string[] {
   const pictures: string[] = []
   const queue = [top]
   for (const { path, depth } of queue) {

@@ -103,8 +103,10 @@ export function writeDataset(
     if (isReworded) reworded.push(before.rowId)
   }
 
+  // A folder that is being annotated has pictures with no expression yet.
   db.prepare(
-    'DELETE FROM images WHERE dataset_id = ? AND NOT EXISTS (SELECT 1 FROM samples WHERE image_id = images.id)',
+    `DELETE FROM images WHERE dataset_id = ? AND NOT EXISTS (SELECT 1 FROM samples WHERE image_id = images.id)
+     AND (SELECT folder FROM datasets WHERE id = dataset_id) IS NULL`,
   ).run(datasetId)
   refreshFingerprint(db, datasetId)
   const splits = new Set(samples.map(({ split }) => split))

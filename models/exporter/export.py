@@ -29,6 +29,7 @@ if __name__ == "__main__":
         "smolvlm-vision": smolvlm.vision(weights / "smolvlm-256m-instruct"),
         "smolvlm-vision-int8": smolvlm.vision(weights / "smolvlm-256m-instruct", int8=["encoder.layers"]),
         "smolvlm-decoder": smolvlm.decoder(weights / "smolvlm-256m-instruct"),
+        "smolvlm-decoder-int8": smolvlm.decoder(weights / "smolvlm-256m-instruct", int8=["layers", "lm_head"]),
         "sam-image": sam.image(weights / "sam-vit-base"),
         "sam-mask": sam.mask(weights / "sam-vit-base"),
     }

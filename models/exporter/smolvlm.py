@@ -20,9 +20,9 @@ def vision(folder, int8=()):
     return g
 
 
-def decoder(folder):
+def decoder(folder, int8=()):
     """The caller gives positions and the mask, so that one pass can score several continuations of one past."""
-    g, tower = Graph(folder), "model.text_model"
+    g, tower = Graph(folder, int8), "model.text_model"
     ids = g.input("ids", INT64, ["new"])
     image = g.input("image", FLOAT, ["image_tokens", WIDTH])
     sources = g.input("sources", INT64, ["new"])  # Each token's row among the embedded ids followed by the image.

@@ -7,8 +7,9 @@ import { afterAll, expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { Pictures } from '../../src/engine/vision/pictures.ts'
 import { decode, pixelsOf, toSharp } from '../../src/engine/vision/pixels/decode.ts'
-import * as kernels from '../../src/engine/vision/pixels/kernels.ts'
-import { resample } from '../../src/engine/vision/pixels/resample.ts'
+import { BICUBIC, BILINEAR, LANCZOS, SCIKIT_LINEAR } from '../../src/engine/vision/pixels/kernels.ts'
+import { resizeAsOpenCv } from '../../src/engine/vision/pixels/opencv-resize.ts'
+import { resample, resampleFinely } from '../../src/engine/vision/pixels/resample.ts'
 import { Views } from '../../src/engine/vision/pixels/views.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { coffee, expectNear, fixture, fixturePath } from './support.ts'
@@ -111,11 +112,15 @@ test.each([
 
 const { source, resized } = fixture('resized.json')
 
-test.each(Object.entries(resized))('%s resizes as its library does', (name, expected) => {
-  const { data } = resample(
-    { data: Uint8Array.from(source), width: 23, height: 7 },
-    { width: 6, height: 11 },
-    { ...kernels }[name],
-  )
-  expectNear([...data], expected, name.includes('_') ? 1 : 0)
+const noise = { data: Uint8Array.from(source), width: 23, height: 7 }
+const size = { width: 6, height: 11 }
+
+test.each([
+  ['BILINEAR', resample(noise, size, BILINEAR), 0],
+  ['BICUBIC', resample(noise, size, BICUBIC), 0],
+  ['LANCZOS', resample(noise, size, LANCZOS), 0],
+  ['OPENCV_LINEAR', resizeAsOpenCv(noise, size), 0],
+  ['SCIKIT_LINEAR', resampleFinely(noise, size, SCIKIT_LINEAR), 0.501],
+])('%s resizes as its library does', (name, { data }, tolerance) => {
+  expectNear([...data], resized[name], tolerance)
 })

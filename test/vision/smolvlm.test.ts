@@ -42,12 +42,17 @@ test('a check scores as transformers does, and a second one on the crop takes a 
   expect(second.yesLogOdds).toBeLessThan(first.yesLogOdds)
 })
 
-test('in 8 bits a check stays close', async () => {
+test('in 8 bits a check stays close, and a reply begins the same', async () => {
   const { box, yesLogOdds, phraseLogLikelihood, ...texts } = reference.check
   const request = { ...texts, view: { kind: 'crop', box: fromXyxy(box) } }
   const result = await vision.check({ model: { ...model, precision: 'int8' }, picture: coffee(), request })
   expectNear([result.yesLogOdds, result.phraseLogLikelihood], [yesLogOdds, phraseLogLikelihood], 1)
   expect(result.graphRuns[0]).toBe('smolvlm-vision-int8')
+
+  const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 4, temperature: 0, repeat: 0 }
+  const reply = await vision.chat({ model: { ...model, precision: 'int8' }, picture: coffee(), request: counting })
+  expect(reply.text).toBe((await chat(counting)).text)
+  expect(reply.graphRuns.at(-1)).toBe('smolvlm-decoder-int8')
 })
 
 test('sampling follows the repeat number', async () => {

@@ -70,11 +70,8 @@ export function createVisionOperations(): VisionOperations {
       (call: Located<Call>): Promise<Result & Effort> =>
         queue.add(async () => {
           const { graphs, model } = await load(call)
-          graphs.takeRuns()
-          const started = performance.now()
-          const result: Result & { notes?: string[] } = await work(model, call)
-          const notes = [`Ran on ${graphs.provider}.`, ...(result.notes ?? [])]
-          return { ...result, notes, durationMs: performance.now() - started, graphRuns: graphs.takeRuns() }
+          const result = await graphs.measure<Result & { notes?: string[] }>(() => work(model, call))
+          return { ...result, notes: [`Ran on ${graphs.provider}.`, ...(result.notes ?? [])] }
         })
   }
 

@@ -57,7 +57,7 @@ export interface ModelVariant {
   id: string
   /** Of a detector: the user's own ONNX export, in place of the catalogue's weights. */
   path?: string | undefined
-  /** Of the chat model's image encoder. `fp32` when absent. */
+  /** Of the chat model's image encoder, and of its writing. `fp32` when absent. */
   precision?: 'fp32' | 'int8' | undefined
 }
 

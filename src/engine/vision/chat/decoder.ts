@@ -1,5 +1,5 @@
 import type { Tensor } from 'onnxruntime-node'
-import type { Graph } from '../runtime/graphs.ts'
+import type { Run } from '../runtime/graphs.ts'
 import { float32, floatsOf, indices, int64, rowsOf, type Tensors } from '../runtime/tensors.ts'
 
 export const IMAGE_TOKEN = 49190
@@ -27,9 +27,9 @@ export interface Branch {
 /** SmolVLM's language model. A distribution is the log-probability of each token of the vocabulary. */
 export class Decoder {
   readonly start: Past
-  readonly #graph: Graph
+  readonly #graph: Run
 
-  constructor(graph: Graph) {
+  constructor(graph: Run) {
     this.#graph = graph
     const names = indices(LAYERS).flatMap((layer) => [`past_key${layer}`, `past_value${layer}`])
     this.start = { length: 0, tensors: Object.fromEntries(names.map((name) => [name, float32([], [3, 0, 64])])) }

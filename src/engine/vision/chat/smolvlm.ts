@@ -21,14 +21,19 @@ const [START, WHOLE_IMAGE, AROUND_IMAGE, END] = [1, 49152, 49189, 49279]
 
 export async function loadSmolVlm(graphs: Graphs, { precision }: ModelChoice): Promise<SmolVlm> {
   const text = await loadSmolVlmTokenizer(graphs.folder)
-  const vision = await graphs.bundled(precision === 'int8' ? 'smolvlm-vision-int8' : 'smolvlm-vision')
-  return new SmolVlm(text, vision, new Decoder(await graphs.bundled('smolvlm-decoder')))
+  const reader = new Decoder(await graphs.bundled('smolvlm-decoder'))
+  if (precision !== 'int8') return new SmolVlm(text, await graphs.bundled('smolvlm-vision'), reader, reader)
+  // Writing a token waits on memory, which 8 bits relieve. Reading a prompt would gain nothing, and scores would drift.
+  const writer = new Decoder(graphs.bundledLater('smolvlm-decoder-int8'))
+  return new SmolVlm(text, await graphs.bundled('smolvlm-vision-int8'), reader, writer)
 }
 
 export class SmolVlm {
   readonly #text: TextCodec
   readonly #vision: Graph
   readonly #decoder: Decoder
+  /** Takes over from the decoder after the prompt. */
+  readonly #writer: Decoder
   /** The user's turn, up to the end of its image. */
   readonly #imageOpening: number[]
   readonly #views = new Views()
@@ -36,10 +41,11 @@ export class SmolVlm {
   readonly #tokens = new Memo<Tensor>(1024)
   readonly #openings = new Memo<Past>(48)
 
-  constructor(text: TextCodec, vision: Graph, decoder: Decoder) {
+  constructor(text: TextCodec, vision: Graph, decoder: Decoder, writer: Decoder) {
     this.#text = text
     this.#vision = vision
     this.#decoder = decoder
+    this.#writer = writer
     const image = indices(IMAGE_TOKENS).map(() => IMAGE_TOKEN)
     this.#imageOpening = [START, ...text.encode('User:'), AROUND_IMAGE, WHOLE_IMAGE, ...image, AROUND_IMAGE]
   }
@@ -52,7 +58,7 @@ export class SmolVlm {
     let past = view ? await this.#opening(picture, view, []) : this.#decoder.start
     const written: number[] = []
     while (written.length < request.maxTokens) {
-      const step = await this.#decoder.read(past, unread)
+      const step = await (written.length ? this.#writer : this.#decoder).read(past, unread)
       const id = pickToken(step.next, request.temperature, `${request.repeat} ${written.length} ${prompt}`)
       past = step.past
       unread = id === END ? [] : [id]

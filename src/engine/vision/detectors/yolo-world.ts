@@ -1,8 +1,8 @@
 import type { Box, Size } from '../../../core/geometry/box.ts'
 import { decode } from '../pixels/decode.ts'
-import { OPENCV_LINEAR } from '../pixels/kernels.ts'
+import { resizeAsOpenCv } from '../pixels/opencv-resize.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
-import { fitWithin, resample, square } from '../pixels/resample.ts'
+import { fitWithin, square } from '../pixels/resample.ts'
 import { pad } from '../pixels/views.ts'
 import { Export, type Layout } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
@@ -71,7 +71,7 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
     const picture = await decode(path)
     const fitted = fitWithin(picture, side)
     const [left, top] = [(side - fitted.width) >> 1, (side - fitted.height) >> 1]
-    const letterbox = pad(resample(picture, fitted, OPENCV_LINEAR), square(side), left, top, GREY)
+    const letterbox = pad(resizeAsOpenCv(picture, fitted), square(side), left, top, GREY)
     const tensors = await parts.image({ images: toPlanes(letterbox, AS_IT_IS) })
     return { picture: { width: picture.width, height: picture.height }, left, top, tensors }
   }
@@ -85,11 +85,12 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
     const anchors = original
       ? anchorFirst(floatsOf(found, 'boxes'), floatsOf(found, 'scores'), classes)
       : channelFirst(floatsOf(found, only), classes)
-    const scale = Math.max(picture.width, picture.height) / side
+    const fitted = fitWithin(picture, side)
+    const x = (value: number): number => ((value - left) * picture.width) / fitted.width
+    const y = (value: number): number => ((value - top) * picture.height) / fitted.height
     const boxes = Array.from({ length: anchors.count }, (_, anchor) => {
       const box = anchors.box(anchor)
-      const [x1, x2] = [(box.x1 - left) * scale, (box.x2 - left) * scale]
-      return boxWithin({ x1, y1: (box.y1 - top) * scale, x2, y2: (box.y2 - top) * scale }, picture)
+      return boxWithin({ x1: x(box.x1), y1: y(box.y1), x2: x(box.x2), y2: y(box.y2) }, picture)
     })
     return phrases.map((_, phrase) => ({
       boxes,

@@ -31,9 +31,6 @@ export const BILINEAR = pillow(1, (x) => 1 - x)
 export const BICUBIC = pillow(2, (x) => (x < 1 ? (1.5 * x - 2.5) * x * x + 1 : -0.5 * (((x - 5) * x + 8) * x - 4)))
 export const LANCZOS = pillow(3, (x) => sinc(x) * sinc(x / 3))
 
-/** The two nearest pixels, however much the picture shrinks. */
-export const OPENCV_LINEAR: Kernel = (centre, _scale, length) => BILINEAR(centre, 1, length)
-
 /** A Gaussian against aliasing, then linear interpolation, with the picture mirrored at its edges. */
 export const SCIKIT_LINEAR: Kernel = (centre, scale, length) => {
   const sigma = Math.max(0, (scale - 1) / 2)

@@ -5,8 +5,9 @@ import type { TensorInfo } from './onnx-file.ts'
 import { type Provider, sessionOptions } from './providers.ts'
 import type { Tensors } from './tensors.ts'
 
-export interface Graph {
-  (inputs: Tensors): Promise<Tensors>
+export type Run = (inputs: Tensors) => Promise<Tensors>
+
+export interface Graph extends Run {
   gives: TensorInfo[]
 }
 
@@ -15,7 +16,8 @@ export class Graphs {
   readonly folder: string
   readonly provider: Provider
   readonly #sessions: InferenceSession[] = []
-  readonly #runs: string[] = []
+  #runs: string[] = []
+  #loadingMs = 0
 
   constructor(folder: string, provider: Provider) {
     this.folder = folder
@@ -25,6 +27,17 @@ export class Graphs {
   /** One of our graphs, which reads its weights from the model's folder. */
   async bundled(name: string): Promise<Graph> {
     return this.open(name, await readFile(installedPath('models', 'graphs', `${name}.onnx`)), this.folder)
+  }
+
+  /** The same, loaded by its first run. */
+  bundledLater(name: string): Run {
+    let graph: Graph | undefined
+    return async (inputs) => {
+      const started = performance.now()
+      graph ??= await this.bundled(name)
+      this.#loadingMs += performance.now() - started
+      return graph(inputs)
+    }
   }
 
   async open(name: string, model: Uint8Array, weightsFolder: string): Promise<Graph> {
@@ -37,9 +50,13 @@ export class Graphs {
     return Object.assign(run, { gives: session.outputMetadata.flatMap(infoOf) })
   }
 
-  /** The names of the graphs that ran since the last time. */
-  takeRuns(): string[] {
-    return this.#runs.splice(0)
+  /** Adds to a result which graphs it ran, and how long it took without loading any. */
+  async measure<Result>(work: () => Promise<Result>): Promise<Result & { durationMs: number; graphRuns: string[] }> {
+    this.#runs = []
+    this.#loadingMs = 0
+    const started = performance.now()
+    const result = await work()
+    return { ...result, durationMs: performance.now() - started - this.#loadingMs, graphRuns: this.#runs }
   }
 
   async release(): Promise<void> {

@@ -1,8 +1,7 @@
-import { globSync } from 'node:fs'
-import { basename, join, relative, sep } from 'node:path'
+import { basename, relative, sep } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { checkImages } from '../datasets/check-images.ts'
-import { chosenFolder } from '../datasets/find-images.ts'
+import { chosenFolder, picturesIn } from '../datasets/find-images.ts'
 import { refreshFingerprint } from '../datasets/fingerprint.ts'
 import { writeImages } from '../datasets/write-dataset.ts'
 import { type Database, openDatabase } from '../store/database.ts'
@@ -18,9 +17,7 @@ interface Request {
 /** Makes a dataset of a folder's pictures, with no samples yet. A folder opened before gains its new pictures. */
 export async function openFolder(request: Request): Promise<{ datasetId: number; warnings: string[] }> {
   const folder = chosenFolder(request.path)
-  const paths = globSync('**/*.{jpg,jpeg,png,webp,gif,tif,tiff,avif}', { cwd: folder.path }).map((name) =>
-    join(folder.path, name),
-  )
+  const paths = picturesIn(folder)
   if (paths.length === 0) throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF or AVIF picture.`)
   if (paths.length > MAX_PICTURES) {
     throw new InputError(`${folder.path} holds ${paths.length} pictures, and the limit is ${MAX_PICTURES}.`)

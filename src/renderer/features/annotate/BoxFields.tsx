@@ -53,7 +53,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
         <Button size="small" icon={Plus} onPress={add}>
           Add a box
         </Button>
-        <span className="muted small">Or drag on the picture; with Shift, to add one.</span>
+        <span className="muted small">Or {boxes.length > 0 && 'Shift-'}drag on the picture.</span>
       </div>
     </>
   )

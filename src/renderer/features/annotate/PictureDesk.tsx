@@ -43,7 +43,7 @@ export function PictureDesk({ picture, settings, onSettings }: Props): ReactNode
 
   const others = samples
     .filter((sample) => sample !== chosen)
-    .flatMap(({ label }) => styledBoxes(label.truth, 'source', label.expression))
+    .flatMap(({ label }) => styledBoxes(label.truth, 'dropped', label.expression))
   const desk: Desk = (marks, editing, form) => (
     <div className="workbench">
       <div className="workbench-main">

@@ -59,7 +59,10 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       segmentation={sample.segmentation}
       extraMarks={[
         ...(isSameTruth(label.truth, source.truth) ? [] : styledBoxes(source.truth, 'source', 'Source label')),
-        ...styledBoxes(sibling?.label.truth, 'alternative', 'That expression'),
+        ...styledBoxes(sibling?.label.truth, 'alternative', sibling?.label.expression).map((mark) => ({
+          ...mark,
+          emphasis: 'spotlit' as const,
+        })),
       ]}
       editing={tab === 'label' ? labelling.editing : undefined}
       extraTabs={[

@@ -1,5 +1,5 @@
 import { ArrowRightToLine, FlaskConical } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type PointerEvent, type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import type { Segmentation } from '../../../core/sample.ts'
@@ -37,6 +37,11 @@ interface Props {
   segmentation?: Segmentation | null
   extraMarks?: readonly Mark[]
   editing?: Editing | undefined
+}
+
+/** A tab keeps the arrow keys while it has the focus; after a click they should still move between samples. */
+function releaseTab({ target }: PointerEvent): void {
+  if (target instanceof HTMLElement && target.role === 'tab') target.blur()
 }
 
 /** The picture and, beside it, the stages and the what-if form. It fills two cells of a `.workbench` grid. */
@@ -142,7 +147,7 @@ export function Workbench(props: Props): ReactNode {
           {props.facts}
         </LayerBar>
       </div>
-      <div className="workbench-side">
+      <div className="workbench-side" onPointerUp={releaseTab}>
         <Tabs
           label="Beside the picture"
           value={tab}

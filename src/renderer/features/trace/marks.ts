@@ -21,8 +21,10 @@ export function marksOf({ result, truth, verdict, lit }: Reading, layers: Layers
 
   const dropped = (trace?.detections ?? []).flatMap((raw, id): Mark[] => {
     if (!trace || raw.fate === 'primary' || raw.fate === 'other') return []
-    const isShown = isLit(id) || id === verdict?.dropped || (layers.dropped && isDropped(raw))
-    return isShown ? [{ id, box: raw.box, kind: 'dropped', label: dropReason(raw, trace) }] : []
+    const isNearest = id === verdict?.dropped
+    const label = `${isNearest ? 'Best fit: ' : ''}${dropReason(raw, trace)}`
+    const isShown = isNearest || isLit(id) || (layers.dropped && isDropped(raw))
+    return isShown ? [{ id, box: raw.box, kind: 'dropped', label }] : []
   })
   const offered = candidates
     .filter((candidate) => !chosen.includes(candidate) && (layers.candidates || isLit(candidate.detection)))

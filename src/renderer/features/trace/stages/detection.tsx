@@ -66,7 +66,9 @@ function Dropped(props: StageProps & { among(raw: RawBox): boolean; children: Re
         {boxes.map(([index, raw]) => (
           <li key={index} {...rowOf(reading, index)}>
             <button type="button" className="dropped-row" {...tiedTo(reading, index)}>
-              <span className="grow truncate">{raw.concept}</span>
+              <span className="grow truncate">
+                {raw.concept} {index === reading.verdict?.dropped && <span className="terms-target">best fit</span>}
+              </span>
               <span className="muted number">
                 score {raw.score.toFixed(2)}
                 {trace.image && `, area ${formatPercent(areaFraction(raw.box, trace.image))}`}

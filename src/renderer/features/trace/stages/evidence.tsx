@@ -79,7 +79,7 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
 export function CheckStage({ reading, trace }: StageProps): ReactNode {
   const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
   const checked = trace.candidates.filter(({ terms }) => terms?.some(isFromCheck)).sort((a, b) => total(b) - total(a))
-  if (checked.length === 0) return <p className="muted">No crop was checked: the lead was clear, or checks are off.</p>
+  if (checked.length === 0) return <p className="muted">None: the lead was clear, or checks are off.</p>
   return (
     <ul className="plain-list">
       {checked.map((candidate) => (

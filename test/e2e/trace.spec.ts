@@ -1,0 +1,234 @@
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { completion } from '../support/model-server.ts'
+import { finishRun, writeCups } from '../support/seed.ts'
+import { expect, expectAccessible, test } from './support/app.ts'
+import { dragOnPicture, onScreen } from './support/picture.ts'
+
+const HTML = '<img src=x onerror=alert(1)> is <i>white</i>'
+
+test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
+  app.models.intercept = ({ stage }) =>
+    stage === 'describe' ? completion(HTML, { reasoning_content: 'Let me look.' }) : undefined
+  const { runId } = await app.seed({ images: 1 })
+  app.context.db.prepare('INSERT INTO segmentations VALUES (3, ?)').run('[[340,80,580,80,580,340]]')
+  await app.open(`/sample/3?run=${runId}`)
+  const labels = page.locator('.viewer .box-label:visible')
+  const steps = page.getByRole('list', { name: 'Reasoning steps' })
+  const litLabel = page.locator('.box-label[data-emphasis$=lit]')
+
+  await test.step('the verdict and the texts, as text', async () => {
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('the smaller <b>cup</b>')
+    await expect(page.locator('.verdict-sentence')).toHaveText(
+      'Lost at the choice: candidate 1 is the target, but the selector chose candidate 0.',
+    )
+    await expect(page.locator('.stage h2')).toHaveText([
+      'caption',
+      'concepts',
+      'detect',
+      'filter',
+      'describe',
+      'select',
+    ])
+    await expect(page.getByText(HTML)).toHaveCount(2)
+    await expect(page.getByAltText('What the captioner saw of candidate 1')).toHaveAttribute('src', /marked/)
+    await expect(page.getByAltText('What the captioner saw of candidate 1')).toHaveJSProperty('naturalWidth', 256)
+    await expectAccessible(page)
+  })
+
+  await test.step('lists, steps and boxes light each other', async () => {
+    await steps.getByRole('button', { name: 'Candidate 1' }).hover()
+    await expect(litLabel).toHaveText('1 · cup 0.80')
+    await page.locator('.candidate-row').first().hover()
+    await expect(litLabel).toHaveText('Prediction: 0 · cup 0.90')
+    await page.mouse.move(...(await onScreen(page, 460, 200)))
+    await expect(page.locator('.candidate-row').nth(1)).toHaveAttribute('data-lit')
+    await expect(steps.getByRole('button', { name: 'Candidate 1' })).toHaveAttribute('data-lit')
+    await page.mouse.move(0, 0)
+    await page.keyboard.press('j')
+    await page.keyboard.press('j')
+    await expect(litLabel).toHaveText('1 · cup 0.80')
+    await page.getByRole('heading', { level: 1 }).click()
+  })
+
+  await test.step('layers', async () => {
+    await expect(labels).toHaveText(['1', 'Truth', 'Prediction: 0'])
+    for (const key of 'gpcd') await page.keyboard.press(key)
+    await expect(labels).toHaveText(['suppressed by 0', 'too small'])
+    await page.getByRole('button', { name: 'Mask' }).click()
+    const opacityAt = (x, y) =>
+      page
+        .locator('canvas')
+        .evaluate((canvas, [x, y]) => canvas.getContext('2d').getImageData(x, y, 1, 1).data[3], [x, y])
+    await expect.poll(() => opacityAt(550, 120)).toBeGreaterThan(0)
+    expect(await opacityAt(360, 320)).toBe(0)
+  })
+
+  await test.step('zoom and pan', async () => {
+    const frame = () => page.locator('.viewer-frame').boundingBox()
+    const fitted = await frame()
+    await page.mouse.move(...(await onScreen(page, 300, 200)))
+    await page.mouse.wheel(0, -500)
+    await expect.poll(async () => (await frame()).width).toBeGreaterThan(2 * fitted.width)
+    const zoomed = await frame()
+    await dragOnPicture(page, [300, 200], [320, 200])
+    await expect.poll(async () => (await frame()).x).toBeGreaterThan(zoomed.x + 40)
+    await page.keyboard.press('Shift+ArrowDown')
+    await expect.poll(async () => (await frame()).y).toBeLessThan(zoomed.y - 70)
+    await page.keyboard.press('f')
+    await expect.poll(frame).toEqual(fitted)
+  })
+
+  await test.step('raw calls', async () => {
+    await page.getByRole('button', { name: /^Calls of the describe stage/ }).click()
+    for (const text of ['A red outline marks one object', 'Let me look.', HTML, '1,000 tokens in, 10 out']) {
+      await expect(page.getByRole('dialog')).toContainText(text)
+    }
+    await expectAccessible(page)
+    await page.keyboard.press('Escape')
+    await expect(page.getByRole('dialog')).toHaveCount(0)
+  })
+
+  await test.step('other samples', async () => {
+    await page.getByRole('tab', { name: 'Stages' }).click()
+    await page.keyboard.press('ArrowRight')
+    await expect(page.locator('.verdict-sentence')).toContainText('the selector chose none')
+    await page.keyboard.press('o')
+    await page.setViewportSize({ width: 1920, height: 1080 })
+    await expectAccessible(page)
+    await page.getByRole('link', { name: /^saucer at the bottom/ }).click()
+    await expect(page.locator('.verdict-sentence')).toContainText('Lost in detection')
+  })
+})
+
+test('a what-if replays the later stages beside the original', async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 1 })
+  const stored = () => app.context.db.prepare('SELECT * FROM results JOIN traces USING (run_id, sample_id)').all()
+  const before = stored()
+  await app.open(`/sample/3?run=${runId}`)
+  const replay = page.getByRole('region', { name: 'Replay' })
+  const replayed = async (changed) => {
+    app.models.calls.length = 0
+    await page.getByRole('button', { name: 'Replay' }).click()
+    await expect(page.locator('.pair-stages')).toContainText(`Changed: ${changed}.`)
+    return app.models.calls.map(({ stage }) => stage)
+  }
+  const reset = () => page.getByRole('button', { name: 'Reset' }).click()
+
+  await page.locator('.stages').waitFor()
+  await page.keyboard.press('w')
+  await expect(page.getByRole('textbox', { name: 'Query' })).toBeFocused()
+  await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
+  expect(await replayed('query')).toEqual(['concepts', 'select'])
+  await expect(page.getByRole('region', { name: 'Original' })).toContainText('Wrong pick')
+  await expect(replay).toContainText('Correct')
+  await expectAccessible(page)
+
+  await reset()
+  await page.getByLabel('Description of candidate 1').fill('The small one.')
+  expect(await replayed('description 1')).toEqual(['select'])
+  expect(app.models.calls[0].prompt).toContain('The small one.')
+
+  await reset()
+  await page.getByLabel('Concepts').fill('glass')
+  await expect(page.getByLabel('Description of candidate 1')).toBeDisabled()
+  expect(await replayed('concepts')).toEqual(['detect', 'describe', 'describe', 'select'])
+
+  await reset()
+  await page.getByText('Models', { exact: true }).click()
+  await page.getByRole('combobox', { name: 'Selector model' }).fill('contrary')
+  expect(await replayed('selector')).toEqual(['select'])
+  await expect(replay).toContainText('Correct')
+  await page.getByRole('button', { name: /Selector$/ }).click()
+  await page.getByRole('option', { name: /Embedded/ }).click()
+  await expect(page.getByText(/too small for the paper's method.*Connect a real LLM/)).toBeAttached()
+
+  await reset()
+  await page.getByText('Prompts', { exact: true }).click()
+  app.allowConsoleError(/status of 400/)
+  await page.getByLabel('Template').fill('You are choosing {nonsense}')
+  await page.keyboard.press('Control+Enter')
+  await expect(page.getByRole('alert')).toContainText('unknown placeholder')
+  await page.getByLabel('Template').fill('You are choosing quickly.\n{primary}\nQuery: {query}')
+  expect(await replayed('select prompt')).toEqual(['select'])
+
+  app.models.intercept = () => true
+  await page.getByRole('textbox', { name: 'Query' }).fill('a cup that takes for ever')
+  await page.keyboard.press('Enter')
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await expect(page.getByRole('progressbar')).toHaveCount(0)
+  await expect(page.getByRole('alert')).toHaveCount(0)
+  expect(stored()).toEqual(before)
+})
+
+test('a sample opens with an oracle, a failed stage, no run or no image', async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 1 })
+  const oracle = await finishRun(app.context, { name: 'diagnosis', from: runId, patches: [{ oracle: 'query' }] })
+  app.models.intercept = ({ stage }) => (stage === 'select' ? completion('Reasoning', { finish: 'length' }) : undefined)
+  const failed = await finishRun(app.context, {
+    name: 'failed',
+    from: runId,
+    limit: 1,
+    patches: [{ selector: { model: 'long', retries: 0 } }],
+  })
+
+  await app.open(`/sample/3?run=${oracle}`)
+  await expect(page.locator('.verdict-line')).toContainText('Oracle')
+  await app.open(`/sample/1?run=${failed}`)
+  await expect(page.locator('[data-stage=select]')).toContainText('Failed here')
+  await app.open(`/sample/2?run=${failed}`)
+  await expect(page.getByText('“failed” does not hold this sample')).toBeVisible()
+
+  rmSync(join(app.workspace, 'cups/cups-0.png'))
+  await app.open('/sample/1')
+  await expect(page.getByText('No run is chosen')).toBeVisible()
+  await expect(page.getByText('The image is missing')).toBeVisible()
+  await expect(page.locator('.box-label')).toHaveText('Truth')
+  await expectAccessible(page)
+})
+
+test('a picture dropped on any page is grounded', async ({ app, page }) => {
+  saveServer(app.context, {
+    name: 'Local',
+    baseUrl: app.models.baseUrl,
+    key: { source: 'none' },
+    concurrency: 4,
+    prices: [],
+  })
+  await writeCups(join(app.workspace, 'mine'), { images: 1 })
+  const drop = async (name, bytes) => {
+    const dataTransfer = await page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer()
+        transfer.items.add(new File([new Uint8Array(bytes)], name))
+        return transfer
+      },
+      [name, [...bytes]],
+    )
+    await page.dispatchEvent('main', 'dragover', { dataTransfer })
+    await expect(page.getByText('Drop a picture to ground it')).toBeVisible()
+    await page.dispatchEvent('main', 'drop', { dataTransfer })
+  }
+  await app.open('/annotate')
+  await page.getByRole('heading', { level: 1 }).waitFor()
+  app.allowConsoleError(/status of 400/)
+  await drop('notes.txt', Buffer.from('words'))
+  await expect(page.getByText(/Cannot read the image notes.txt/)).toBeVisible()
+  await page.getByRole('button', { name: 'Dismiss' }).click()
+
+  await drop('100% mine.png', readFileSync(join(app.workspace, 'mine/cups-0.png')))
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('100% mine.png')
+  await page.getByLabel('Which object?').fill('left cup')
+  await page.getByRole('button', { name: /Method$/ }).click()
+  await page.getByRole('option', { name: 'Direct box' }).click()
+  await page.getByRole('button', { name: /Captioner$/ }).click()
+  await page.getByRole('option', { name: /Local/ }).click()
+  await page.getByRole('combobox', { name: 'Captioner model' }).fill('scripted')
+  await page.getByLabel('Which object?').focus()
+  await expectAccessible(page)
+  await page.keyboard.press('Enter')
+  await expect(page.locator('.verdict-sentence')).toHaveText('The model gave a box.')
+  await expect(page.locator('.box-label')).toHaveText('Prediction')
+  await expect(page.getByRole('tab', { name: 'What if' })).toBeVisible()
+})

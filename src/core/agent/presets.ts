@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts'
 import { type Config, resolveConfig, rolesInUse } from './config.ts'
 import { patchSettings } from './patch-settings.ts'
-import type { Settings, SettingsPatch } from './settings.ts'
+import type { RoleSettings, Settings, SettingsPatch } from './settings.ts'
 
 export const PAPER_MODELS = {
   detector: 'yolo-world-v2-s',
@@ -32,12 +32,7 @@ const presets = {
   'paper-models': {
     title: "The paper's own models",
     description: 'YOLO-World, with Llama-3.2-11B-Vision and DeepSeek-V3-0324 on your servers',
-    patch: {
-      method: 'paper',
-      detector: { model: PAPER_MODELS.detector },
-      captioner: { model: PAPER_MODELS.captioner },
-      reasoner: { model: PAPER_MODELS.reasoner },
-    },
+    patch: { method: 'paper', detector: { model: PAPER_MODELS.detector } },
   },
   'paper-method': {
     title: "The paper's method",
@@ -123,8 +118,8 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
       `The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`,
     )
   // The method is pinned, since it would otherwise follow the servers that a patch names.
-  const patched = (base: Settings, own?: unknown): Settings =>
-    patchSettings(base, { method }, PRESETS[name].patch, ...patches, own)
+  const patched = (base: Settings, own: unknown = {}): Settings =>
+    patchSettings(base, { method }, PRESETS[name].patch ?? {}, ...patches, own)
 
   if (name === 'selectors') {
     return selectors.map((selector) => {
@@ -141,10 +136,12 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
   }
   if (name !== 'paper-models') return [{ suffix: name, settings: patched(source) }]
   const { detector, captioner, reasoner, selector, ...rest } = source
-  const settings = patched(patchSettings(null, rest))
-  if (!settings.captioner.baseUrl || !settings.reasoner.baseUrl)
+  const served = patched(patchSettings(null, rest))
+  if (!served.captioner.baseUrl || !served.reasoner.baseUrl)
     throw new InputError("Name the servers that have the paper's models: set captioner.baseUrl and reasoner.baseUrl.")
-  return [{ suffix: name, settings }]
+  // A server may know a model by a name of its own.
+  const named = (role: 'captioner' | 'reasoner'): RoleSettings => ({ model: PAPER_MODELS[role], ...served[role] })
+  return [{ suffix: name, settings: { ...served, captioner: named('captioner'), reasoner: named('reasoner') } }]
 }
 
 function whyNot(name: PresetName, method: Config['method']): string {

@@ -1,0 +1,72 @@
+import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { finishRun } from '../support/seed.ts'
+import { expect, expectAccessible, test } from './support/app.ts'
+
+test('tries another LLM, reads the comparison, and tags a sample across the runs', async ({ app, page }) => {
+  const { runId } = await app.seed()
+  saveServer(app.context, {
+    name: 'Lab',
+    baseUrl: app.models.baseUrl,
+    key: { source: 'none' },
+    concurrency: 4,
+    prices: [],
+  })
+  await app.open(`/compare?runs=${runId}`)
+  await page.getByRole('button', { name: 'Experiments' }).click()
+  await page.getByRole('menuitem', { name: /Try other LLMs/ }).click()
+  await page.getByRole('combobox', { name: 'Selector 1 model' }).fill('contrary')
+  await page.keyboard.press('Tab')
+  await expect(page.getByText('first-contrary, on 10 samples: about 10 model calls')).toBeVisible()
+  app.models.calls.length = 0
+  await page.getByRole('button', { name: 'Start and compare' }).click()
+
+  const pair = page.getByRole('region', { name: 'A against B' })
+  await expect(pair.getByRole('link')).toHaveText(['Both right 0', 'Only A 4', 'Only B 2', 'Neither 4'])
+  await expect(pair).toContainText(
+    'first is 20.0 points ahead of first-contrary, but their scores differ on only 2 images',
+  )
+  await expect(page.getByRole('row', { name: 'selector.model' })).toContainText('scriptedcontrary')
+  expect(app.models.calls.map(({ stage }) => stage)).toEqual(Array(10).fill('select'))
+  await expectAccessible(page)
+
+  await pair.getByRole('link', { name: 'Only B' }).click()
+  const samples = page.getByRole('region', { name: 'Only B' }).getByRole('listitem')
+  await expect(samples).toHaveText([/the smaller <b>cup<\/b>/, /the smaller <b>cup<\/b>/])
+  await samples.first().click()
+  await expect(page.locator('[data-parting]')).toContainText(/select.*First difference.*B differs from A/)
+  await expect(page.getByRole('region', { name: 'first-contrary' })).toContainText('Correct')
+  await expect(page.getByText('1 of 2', { exact: true })).toBeVisible()
+  const tag = page.getByRole('button', { name: 'Vague reasoning' })
+  await expect(tag).toHaveAttribute('aria-pressed', 'false')
+  await page.keyboard.press('7')
+  await expect(tag).toHaveAttribute('aria-pressed', 'true')
+  expect(app.context.db.prepare('SELECT run_id FROM taggings').pluck().all()).toEqual([runId])
+  await expectAccessible(page)
+  await page.keyboard.press('ArrowRight')
+  await expect(page.getByText('2 of 2', { exact: true })).toBeVisible()
+  await page.keyboard.press('Escape')
+  await page.getByRole('link', { name: 'Open in the grid' }).click()
+  await expect(page).toHaveURL(/\/browse.*cell=only-other/)
+})
+
+test('queues likely label errors, and labels an oracle', async ({ app, page }) => {
+  const { runId: from } = await app.seed()
+  const twin = await finishRun(app.context, { name: 'twin', from, patches: [{ selector: { model: 'twin' } }] })
+  await finishRun(app.context, { name: 'told', from, patches: [{ oracle: 'query' }] })
+  await app.open(`/compare?runs=${from},${twin}`)
+  await page.getByRole('button', { name: 'Add a run' }).click()
+  await page.getByRole('option', { name: /told/ }).click()
+  await expect(page.getByRole('columnheader', { name: /told/ })).toContainText('oracle')
+  await page.getByRole('button', { name: 'Pair' }).click()
+  await page.getByRole('option', { name: /B and C/ }).click()
+  await expect(page.getByRole('region', { name: 'B against C' })).toContainText('right on exactly the same samples')
+
+  await page.getByRole('link', { name: 'Likely label errors (4)' }).click()
+  const queue = page.getByRole('region', { name: 'Likely label errors' }).getByRole('listitem')
+  await queue.first().click()
+  const tag = page.getByRole('button', { name: 'Wrong label' })
+  await tag.click()
+  await expect(tag).toHaveAttribute('aria-pressed', 'true')
+  await page.getByRole('button', { name: 'Back to the comparison' }).click()
+  await expect(queue).toHaveText([/corrected or tagged/, /To check/, /To check/, /To check/])
+})

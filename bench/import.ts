@@ -8,10 +8,12 @@ import { openWorkspace } from '../src/engine/open-workspace.ts'
 import { writeRelease } from './support/release.ts'
 
 // Imports a release of the real size through the API, while asking the engine for its datasets as a screen would.
+// An argument gives another number of refs.
 
+const refs = Number(process.argv[2] ?? 50_000)
 const folder = mkdtempSync(join(tmpdir(), 'groundscope-bench-'))
 const release = join(folder, 'refcoco')
-const { samples } = writeRelease(release)
+const { samples } = writeRelease(release, refs)
 const context = openWorkspace({ workspace: join(folder, 'workspace') })
 const api = createRouterClient(createRouter(context))
 process.env.USAGE_FILE = join(folder, 'usage.json')
@@ -48,7 +50,7 @@ async function measure(label) {
 try {
   const megabytes = (name) => `${name} ${Math.round(statSync(join(release, name)).size / 1e6)} MB`
   console.log(
-    `50,000 refs, ${samples} expressions, ${megabytes('instances.json')}, ${megabytes('refs(unc).p')}. Aim: 20 s and 1,000 MB.`,
+    `${refs} refs, ${samples} expressions, ${megabytes('instances.json')}, ${megabytes('refs(unc).p')}. Aim for 50,000: 20 s and 1,000 MB.`,
   )
   await measure('First import')
   await measure('Repeated import')

@@ -1,14 +1,11 @@
 import { closeSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 
-const REFS = 50_000
-const IMAGES = 20_000
-const ANNOTATIONS = 200_000
 const WORDS =
   'the a man woman dog left right red blue shirt in on behind near small top front chair pizza second'.split(' ')
 
-/** Writes a release in the original layout and of the real size: a protocol 0 pickle and a 125 MB instances.json. */
-export function writeRelease(folder) {
+/** Writes a release in the original layout, with a protocol 0 pickle. 50,000 refs make a 125 MB instances.json. */
+export function writeRelease(folder, refCount) {
   let state = 1
   const below = (limit) => {
     state = (state * 48_271) % 2_147_483_647
@@ -19,14 +16,14 @@ export function writeRelease(folder) {
   mkdirSync(folder, { recursive: true })
 
   const instances = openSync(join(folder, 'instances.json'), 'w')
-  const images = Array.from({ length: IMAGES }, (_, id) => ({
+  const images = Array.from({ length: Math.ceil(refCount * 0.4) }, (_, id) => ({
     id,
     file_name: `${fileName(id)}.jpg`,
     width: 640,
     height: 480,
   }))
   writeSync(instances, `{"images":${JSON.stringify(images)},"categories":[{"id":1,"name":"person"}],"annotations":[`)
-  for (let id = 0; id < ANNOTATIONS; id++) {
+  for (let id = 0; id < refCount * 4; id++) {
     // The objects that are referred to are the large ones, with the longer outlines.
     const outline = Array.from({ length: id % 4 === 0 ? 110 : 62 }, () => coordinate(480))
     const bbox = [coordinate(300), coordinate(200), 20 + below(300), 20 + below(250)]
@@ -45,14 +42,14 @@ export function writeRelease(folder) {
   closeSync(instances)
 
   let sentId = 0
-  const refs = Array.from({ length: REFS }, (_, id) => {
+  const refs = Array.from({ length: refCount }, (_, id) => {
     const sentences = Array.from({ length: id % 6 === 0 ? 2 : 3 }, () => {
       const tokens = Array.from({ length: 2 + below(5) }, () => WORDS[below(WORDS.length)])
       return { tokens, raw: tokens.join(' '), sent_id: sentId++, sent: tokens.join(' ') }
     })
     const image = Math.floor((id * 4) / 10)
     const sent_ids = sentences.map(({ sent_id }) => sent_id)
-    const split = id < 4000 ? 'val' : 'train'
+    const split = id < refCount * 0.08 ? 'val' : 'train'
     return {
       sent_ids,
       file_name: `${fileName(image)}_${id}.jpg`,

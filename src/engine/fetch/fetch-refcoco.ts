@@ -48,6 +48,7 @@ export async function fetchRefCoco(
   const waiting = (): void => report({ step: 'Waiting for another download', done: 0, total: 1 })
   await withLock(join(folder, '.lock'), downloadAll, waiting, signal)
 
+  report({ step: 'Importing', done: 0, total: 1 })
   const paths = files.map(({ path }) => path)
   const name = request.name ?? benchmark
   const imported = await importDataset({ workspace, name, paths, images, limit }, report, signal)

@@ -194,6 +194,7 @@ export class PickleReader {
 }
 
 function unescapeUnicode(line: string): string {
+  if (!line.includes('\\')) return line
   return line.replace(/\\u([\da-fA-F]{4})|\\U00(0[\da-fA-F]{5}|10[\da-fA-F]{4})/g, (_, short, long) =>
     String.fromCodePoint(Number.parseInt(short ?? long, 16)),
   )

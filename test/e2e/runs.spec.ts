@@ -27,6 +27,8 @@ function saveLocal({ context, models }) {
   context.db.prepare('UPDATE servers SET models = ?').run('["contrary", "scripted"]')
 }
 
+/** For a few seconds, react-aria's announcer still points at the busy button of a closed dialog. */
+const announcementsEnd = (page) => expect(page.locator('[data-live-announcer] [role=img]')).toHaveCount(0)
 const card = (page, name) => page.getByRole('listitem', { name, exact: true })
 const estimate = (page) => page.getByRole('dialog').getByRole('status')
 
@@ -66,6 +68,7 @@ test('a run is set up on a seeded subset of a split, pauses at its cap, and goes
 
   const run = card(page, '<i>capped</i>')
   await expect(run).toContainText('The cap of 9000 tokens is reached')
+  await announcementsEnd(page)
   await expectAccessible(page)
   await run.getByRole('button', { name: 'Raise the cap' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click()
@@ -164,6 +167,7 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await fromMenu(page, 'first again', 'Delete')
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).press('Enter')
   await expect(card(page, 'first again')).toBeHidden()
+  await announcementsEnd(page)
   await expectAccessible(page)
 
   await page.getByRole('checkbox', { name: 'Compare first' }).press('Space')

@@ -72,6 +72,7 @@ test('weights download into a chosen folder with progress and cancel, and the de
     await page.getByRole('button', { name: 'Change folder' }).click()
     await page.getByRole('combobox', { name: 'Folder' }).fill(folder.slice(0, -3))
     await page.getByRole('option', { name: 'weights' }).click()
+    await page.keyboard.press('Tab')
     await page.getByRole('button', { name: 'Use this folder' }).click()
     await expect(page.getByText(`Weights are in ${folder}`)).toBeVisible()
 

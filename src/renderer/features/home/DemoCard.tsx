@@ -41,6 +41,13 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
         {demoRuns.map((run) => (
           <RunProgress key={run.id} run={run} label={run.method ? METHOD_NAMES[run.method] : run.name} />
         ))}
+        {demoRuns
+          .flatMap(({ warnings }) => warnings)
+          .map((warning) => (
+            <p key={warning} className="muted small">
+              {warning}
+            </p>
+          ))}
         {stopped && <Notice tone="warning">{stopped.pauseReason}</Notice>}
         <ErrorNotice error={start.error} />
         <div className="row">

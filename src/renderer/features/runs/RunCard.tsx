@@ -17,6 +17,7 @@ import {
   Notice,
   plural,
 } from '../../ui/index.ts'
+import { RunExperiments } from '../analyse/RunExperiments.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
@@ -86,6 +87,7 @@ export function RunCard(props: RunCardProps): ReactNode {
           <LinkButton icon={ChartColumn} href={routes.analyse(runId)}>
             Analyse
           </LinkButton>
+          <RunExperiments runId={runId} size="medium" />
           <ExportMenu filter={filter} />
           <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
             <MenuItem icon={CopyPlus} isDisabled={!isOurs} onAction={props.onStartFrom}>

@@ -131,7 +131,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   expect(app.models.calls[0].prompt).toContain('The small one.')
 
   await reset()
-  await page.getByLabel('Concepts').fill('glass')
+  await page.getByRole('textbox', { name: 'Concepts' }).fill('glass')
   await expect(page.getByLabel('Description of candidate 1')).toBeDisabled()
   expect(await replayed('concepts')).toEqual(['detect', 'describe', 'describe', 'select'])
 
@@ -149,7 +149,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   app.allowConsoleError(/status of 400/)
   await page.getByLabel('Template').fill('You are choosing {nonsense}')
   await page.keyboard.press('Control+Enter')
-  await expect(page.getByRole('alert')).toContainText('unknown placeholder')
+  await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toContainText('unknown placeholder')
   await page.getByLabel('Template').fill('You are choosing quickly.\n{primary}\nQuery: {query}')
   expect(await replayed('select prompt')).toEqual(['select'])
 
@@ -158,7 +158,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await page.keyboard.press('Enter')
   await page.getByRole('button', { name: 'Stop' }).click()
   await expect(page.getByRole('progressbar')).toHaveCount(0)
-  await expect(page.getByRole('alert')).toHaveCount(0)
+  await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
   expect(stored()).toEqual(before)
 })
 

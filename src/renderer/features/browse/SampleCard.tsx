@@ -72,7 +72,7 @@ export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): Rea
               ))}
           </span>
         </span>
-        <span className="card-expression truncate" title={card.expression}>
+        <span className="card-expression" title={card.expression}>
           {card.expression}
         </span>
       </a>

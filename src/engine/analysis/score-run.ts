@@ -2,14 +2,14 @@ import type { RunScores } from '../../contract/analysis.ts'
 import { type Config, resolveConfig, rolesInUse } from '../../core/agent/config.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/generalised.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
-import { groupBy, sliceOf } from '../../core/analysis/slices.ts'
+import { countsOf, groupBy, sliceOf } from '../../core/analysis/slices.ts'
 import { meanOf, share } from '../../core/analysis/statistics.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
 import type { Database } from '../store/database.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
 import { entryOf } from '../weights/catalogue.ts'
-import { passesSql } from './columns.ts'
+import { passesSql, readColumns } from './columns.ts'
 import { correctedScore } from './corrected.ts'
 import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsOf } from './relatives.ts'
@@ -27,16 +27,16 @@ export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDA
 function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
   const config = run.settings && resolveConfig(run.settings)
   const overall = sliceOf(rows)
-  const blamed = groupBy(rows, ({ blame }) => blame)
-  const outcomes = groupBy(rows, ({ outcome }) => outcome)
-  const ended = (outcome: Outcome): number => outcomes.get(outcome)?.length ?? 0
+  const blamed = countsOf(rows.map(({ blame }) => blame))
+  const outcomes = countsOf(rows.map(({ outcome }) => outcome))
+  const ended = (outcome: Outcome): number => outcomes.get(outcome) ?? 0
   const generalisedOf = generalisedScorer(db, run, rows)
-  const labels = labelCounts(db, run)
+  const labelled = countsOf(labelledSplits(db, run, rows))
   const splits = [...groupBy(rows, ({ split }) => split)]
     .sort(([a], [b]) => inSplitOrder(a, b))
     .map(([split, members]) => {
       const slice = sliceOf(members)
-      const coverage = coverageOf(split, slice.scored, slice.images, labels.bySplit.get(split) ?? 0)
+      const coverage = coverageOf(split, slice.scored, slice.images, labelled.get(split) ?? 0)
       return { ...slice, ...coverage, generalised: generalisedOf(members) }
     })
     .filter(({ scored }) => scored > 0)
@@ -50,7 +50,7 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     pending: run.total - rows.length,
     unlabelled: rows.length - overall.scored,
     ...overall,
-    blame: Object.fromEntries(BLAMES.filter((blame) => blamed.has(blame)).map((at) => [at, blamed.get(at)?.length])),
+    blame: Object.fromEntries(BLAMES.filter((blame) => blamed.has(blame)).map((at) => [at, blamed.get(at)])),
     rejections: ended('rejected'),
     unreadable: ended('unreadable'),
     errors: ended('error'),
@@ -62,22 +62,26 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(config),
-    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(labels.proposed)],
+    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(proposedIn(db, run))],
   }
 }
 
-function labelCounts(db: Database, run: Run): { bySplit: Map<string | null, number>; proposed: number } {
-  const counts = db
-    .prepare<[number, number], { split: string | null; samples: number; proposed: number }>(
-      `SELECT split, count(*) AS samples, count(*) FILTER (WHERE origin = 'model-proposed' AND EXISTS
-         (SELECT 1 FROM results WHERE run_id = ? AND sample_id = samples.id AND iou IS NOT NULL)) AS proposed
-       FROM samples WHERE dataset_id = ? AND truth IS NOT NULL GROUP BY split`,
+function proposedIn(db: Database, run: Run): number {
+  return db
+    .prepare<[number, number], number>(
+      `SELECT count(*) FROM samples CROSS JOIN results ON sample_id = id AND run_id = ?
+       WHERE dataset_id = ? AND origin = 'model-proposed' AND iou IS NOT NULL`,
     )
-    .all(run.id, run.datasetId)
-  return {
-    bySplit: new Map(counts.map(({ split, samples }) => [split, samples])),
-    proposed: counts.reduce((sum, { proposed }) => sum + proposed, 0),
-  }
+    .pluck()
+    .get(run.id, run.datasetId) as number
+}
+
+/** A run that has finished every sample of its dataset has all their splits at hand. */
+function labelledSplits(db: Database, { datasetId }: Run, rows: readonly ScoredRow[]): (string | null)[] {
+  if (rows.length === db.prepare('SELECT count(*) FROM samples WHERE dataset_id = ?').pluck().get(datasetId))
+    return rows.filter(({ truth }) => truth).map(({ split }) => split)
+  const from = 'samples WHERE dataset_id = :datasetId AND truth IS NOT NULL'
+  return readColumns<{ split: string | null }>(db, { split: 'json_quote(split)' }, from, { datasetId }).split
 }
 
 /** It gives null unless some sample of the run has no target, or several. */

@@ -1,5 +1,6 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
+import { countsOf } from '../../core/analysis/slices.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import { imageKey } from '../datasets/image-names.ts'
@@ -104,8 +105,6 @@ export function sharedSamples(db: Database, runs: readonly Run[], rule: ScoringR
   const sumOver = db.prepare<[number, string], Sums>(
     `SELECT ${SUMS} FROM results WHERE run_id = ? AND sample_id IN (SELECT value FROM json_each(?))`,
   )
-  const labelledBySplit = new Map<string | null, number>()
-  for (const split of labelled.split) labelledBySplit.set(split, (labelledBySplit.get(split) ?? 0) + 1)
   return {
     runs: read.map(({ run, ids, marks, ...wholeRun }) => {
       const sampleIds = pick(ids)
@@ -115,7 +114,7 @@ export function sharedSamples(db: Database, runs: readonly Run[], rule: ScoringR
     }),
     images: pick(labelled.image),
     splits: pick(labelled.split),
-    labelledBySplit,
+    labelledBySplit: countsOf(labelled.split),
     proposed: pick(labelled.proposed).filter(Boolean).length,
     reworded: pick(labelled.id).filter((id) => others.some((other) => twins.get(other)?.get(id)?.reworded)).length,
   }

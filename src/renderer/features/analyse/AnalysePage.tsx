@@ -9,7 +9,7 @@ import { EmptyState, LinkButton, Loaded, Page, Select } from '../../ui/index.ts'
 import { TagsAgainstBlame } from '../review/TagsAgainstBlame.tsx'
 import { Behaviour } from './Behaviour.tsx'
 import { Breakdowns } from './Breakdowns.tsx'
-import { CaveatBadges, CaveatNotice } from './Caveats.tsx'
+import { besidesOracle, CaveatBadges, CaveatNotice } from './Caveats.tsx'
 import { Funnel } from './Funnel.tsx'
 import { Headline } from './Headline.tsx'
 import { RecallPanel } from './RecallPanel.tsx'
@@ -85,12 +85,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
           ) : (
             <>
               <Headline report={figures} />
-              <CaveatNotice
-                texts={[
-                  ...figures.caveats.map(({ text }) => text),
-                  ...run.warnings.filter((text) => !/^Oracle/.test(text)),
-                ]}
-              />
+              <CaveatNotice texts={[...figures.caveats.map(({ text }) => text), ...besidesOracle(run.warnings)]} />
               <div className="columns">
                 <Funnel report={figures} diagnosis={breakdown.data?.diagnosis} runs={runs} />
                 <Behaviour report={figures} />

@@ -12,7 +12,7 @@ type Dimension = keyof Breakdown['groups']
 
 const DIMENSIONS: Record<Dimension, { title: string; description: string; labels?: Record<string, string> }> = {
   split: { title: 'By split', description: 'Accuracy, its 95% interval and the samples scored' },
-  category: { title: 'By category', description: 'The most frequent first' },
+  category: { title: 'By category', description: 'The most frequent first; a pale bar rests on one image' },
   size: { title: 'By target size', description: "The true box's share of the image", labels: SIZE_LABELS },
   length: { title: 'By expression length', description: 'In words', labels: LENGTH_LABELS },
   wording: {

@@ -11,6 +11,11 @@ export function CaveatBadges({ caveats }: { caveats: readonly Caveat[] }): React
   ))
 }
 
+/** A run's warnings, less the one that its caveats already give. */
+export function besidesOracle(warnings: readonly string[]): string[] {
+  return warnings.filter((text) => !text.startsWith('Oracle'))
+}
+
 /** What to know before quoting the figures on the page. */
 export function CaveatNotice({ texts }: { texts: readonly string[] }): ReactNode {
   if (texts.length === 0) return null

@@ -11,7 +11,10 @@ export function stretch(from: number, to: number): { left: string; width: string
 export function RateBar({ rate: { accuracy, interval }, colour }: { rate: Rate; colour?: string }): ReactNode {
   return (
     <span className="bar-track" aria-hidden>
-      <span className="bar-fill bar-faint" style={{ ...stretch(0, accuracy ?? 0), background: colour }} />
+      <span
+        className={`bar-fill ${interval ? 'bar-faint' : 'bar-unsure'}`}
+        style={{ ...stretch(0, accuracy ?? 0), background: colour }}
+      />
       {interval && <span className="bar-whisker" style={stretch(...interval)} />}
     </span>
   )

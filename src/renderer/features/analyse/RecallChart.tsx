@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { CartesianGrid, Line, LineChart, ReferenceDot, XAxis, YAxis } from 'recharts'
 import { BOX_SETS, type BoxSet, type RecallCurves, type RecallPoint } from '../../../core/analysis/sweep.ts'
 import { formatPercent, seriesColour } from '../../ui/index.ts'
+import { AXIS, SHARE_AXIS } from './axes.ts'
 
 export const SET_NAMES: Record<BoxSet, string> = { raw: 'Raw boxes', nms: 'After NMS', candidates: 'Candidates' }
 const DASHES: Record<BoxSet, string | undefined> = { raw: '2 3', nms: '7 4', candidates: undefined }
@@ -44,11 +45,11 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
     <LineChart responsive className="recall-chart" accessibilityLayer={false} margin={{ top: 8, right: 16 }}>
       <CartesianGrid stroke="var(--chart-grid)" />
       <XAxis
-        {...{ dataKey: 'meanBoxes', type: 'number', scale: 'log', ticks, height: 40, stroke: 'var(--border-strong)' }}
+        {...{ dataKey: 'meanBoxes', type: 'number', scale: 'log', ticks, height: 40, ...AXIS }}
         domain={[FEWEST_BOXES, ticks.at(-1) ?? most]}
-        label={{ value: 'Mean boxes a sample, as the score threshold falls', position: 'insideBottom' }}
+        label={{ value: 'Mean boxes a sample, as the score threshold falls', position: 'insideBottom', ...AXIS.tick }}
       />
-      <YAxis domain={[0, 1]} tickFormatter={(value) => formatPercent(value, 0)} stroke="none" width={42} />
+      <YAxis {...SHARE_AXIS} />
       {others &&
         BOX_SETS.map((set) => (
           <Line

@@ -168,7 +168,7 @@ function footnote({ samples, available, lowered }: RecallSweep, other: RecallSwe
     samples < available
       ? `On a random ${formatCount(samples)} of ${plural(available, 'sample')}; choose a split for all of it.`
       : `On ${plural(samples, 'sample')}.`,
-    lowered > 0 && `The run lowered its threshold on ${formatCount(lowered)}, which is left out here.`,
+    lowered > 0 && `On ${formatCount(lowered)} the run tried a lower threshold too; this does not.`,
     other && `The grey lines are the other run's, on its ${plural(other.samples, 'sample')}.`,
   ]
     .filter(Boolean)

@@ -5,6 +5,7 @@ import type { Breakdown } from '../../../contract/analysis.ts'
 import { STANDARD_RULE } from '../../../core/analysis/score.ts'
 import { routes } from '../../routes.ts'
 import { formatPercent, seriesColour } from '../../ui/index.ts'
+import { AXIS, SHARE_AXIS } from './axes.ts'
 
 export function ThresholdChart({ runId, points }: { runId: number; points: Breakdown['byThreshold'] }): ReactNode {
   const dot = ({ cx, cy, payload: { threshold, accuracy } }: DotItemDotProps): ReactNode => {
@@ -26,8 +27,8 @@ export function ThresholdChart({ runId, points }: { runId: number; points: Break
       margin={{ top: 8, right: 12 }}
     >
       <CartesianGrid stroke="var(--chart-grid)" vertical={false} />
-      <XAxis dataKey="threshold" type="number" domain={[0, 1]} stroke="var(--border-strong)" height={22} />
-      <YAxis domain={[0, 1]} tickFormatter={(value) => formatPercent(value, 0)} stroke="none" width={42} />
+      <XAxis dataKey="threshold" type="number" domain={[0, 1]} {...AXIS} height={22} />
+      <YAxis {...SHARE_AXIS} />
       <ReferenceLine x={STANDARD_RULE.threshold} stroke="var(--border-strong)" strokeDasharray="4 3" />
       <Line
         dataKey="accuracy"

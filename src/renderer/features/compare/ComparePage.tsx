@@ -20,7 +20,7 @@ import {
   Select,
   seriesColour,
 } from '../../ui/index.ts'
-import { CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
+import { besidesOracle, CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
 import { RateBar } from '../analyse/RateBar.tsx'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
 import { RunProgress } from '../analyse/RunProgress.tsx'
@@ -56,7 +56,9 @@ export function ComparePage(): ReactNode {
               <RunProgress key={run.id} run={run} />
             ))}
             {chosen.length > 1 ? (
-              <Loaded query={comparison}>{(loaded) => <Compared comparison={loaded} />}</Loaded>
+              <Loaded query={comparison}>
+                {(loaded) => <Compared comparison={loaded} warnings={chosen.flatMap(warningsOf)} />}
+              </Loaded>
             ) : (
               <EmptyState
                 icon={GitCompareArrows}
@@ -114,7 +116,11 @@ function RunPicker({ all, chosen }: { all: RunSummary[]; chosen: RunSummary[] })
   )
 }
 
-function Compared({ comparison }: { comparison: Comparison }): ReactNode {
+function warningsOf({ name, warnings }: RunSummary): string[] {
+  return besidesOracle(warnings).map((text) => `${name}: ${text}`)
+}
+
+function Compared({ comparison, warnings }: { comparison: Comparison; warnings: string[] }): ReactNode {
   const { runs, shared, images, caveats, rule } = comparison
   const { list = 'onlyA', ...pair } = useFocus(runs.map(({ id }) => id))
   const focus = { ...pair, list }
@@ -151,7 +157,7 @@ function Compared({ comparison }: { comparison: Comparison }): ReactNode {
               </Link>
             ))}
           </div>
-          <CaveatNotice texts={[...caveats.map(({ text }) => text), ...notes]} />
+          <CaveatNotice texts={[...caveats.map(({ text }) => text), ...notes, ...warnings]} />
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />
       </div>

@@ -4,6 +4,7 @@ import type { Comparison } from '../../../contract/compare.ts'
 import { NO_FIGURE, pText, range, signedPoints } from '../../../core/analysis/figures.ts'
 import { CELLS, type Cell } from '../../../core/analysis/pair.ts'
 import { formatCount, Panel, Select, Stat } from '../../ui/index.ts'
+import { CaveatBadges } from '../analyse/Caveats.tsx'
 import { comparisonAt, type Focus } from './address.ts'
 import { letterOf } from './RunName.tsx'
 
@@ -22,6 +23,9 @@ export function PairPanel({ comparison: { runs, pairs }, focus }: { comparison: 
   const chosen = placed.find(({ ids }) => ids.a === focus.a && ids.b === focus.b)
   if (!chosen) return null
   const { pair, a, b } = chosen
+  const oracles = runs
+    .filter(({ id }) => id === focus.a || id === focus.b)
+    .flatMap(({ caveats }) => caveats.filter(({ label }) => label === 'oracle'))
   const picker = placed.length > 1 && (
     <Select
       label="Pair"
@@ -65,7 +69,9 @@ export function PairPanel({ comparison: { runs, pairs }, focus }: { comparison: 
           }
         />
       </div>
-      <p>{pair.sentence}</p>
+      <p>
+        {pair.sentence} <CaveatBadges caveats={oracles.slice(0, 1)} />
+      </p>
     </Panel>
   )
 }

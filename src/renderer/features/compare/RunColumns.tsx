@@ -38,7 +38,7 @@ function stageRows(samples: readonly SampleDetail[]): StageRow[] {
 /** Grid rows: the verdicts, the pictures, and then a heading and a body for each stage. */
 const headingRow = (index: number): number => 3 + 2 * index
 
-/** One sample in a column for each run. The stages before the runs part are the same in all, and start folded. */
+/** One sample in a column for each run. Stages that are the same in all, or come before the runs part, start folded. */
 export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode {
   const camera = useState(FITTED)
   const switches = useLayers()
@@ -46,7 +46,9 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
   const rows = stageRows(samples)
   const parting = rows.find(({ differing }) => differing.length > 0)
   const isSame = ({ isCommon, differing }: StageRow): boolean => isCommon && differing.length === 0
-  const isOpen = (row: StageRow): boolean => (!isSame(row) || row.stage === 'select') !== toggled.includes(row.stage)
+  const isBeforeParting = (row: StageRow): boolean => parting !== undefined && rows.indexOf(row) < rows.indexOf(parting)
+  const isOpen = (row: StageRow): boolean =>
+    (row.stage === 'select' || !(isSame(row) || isBeforeParting(row))) !== toggled.includes(row.stage)
   const toggle = (stage: Stage): void =>
     setToggled(toggled.includes(stage) ? toggled.filter((other) => other !== stage) : [...toggled, stage])
   const traces = samples.flatMap(({ result }) => result?.trace ?? [])

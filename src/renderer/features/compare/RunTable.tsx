@@ -3,7 +3,7 @@ import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { range, roughly } from '../../../core/analysis/figures.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
-import { formatCount, formatDuration, formatPercent, Panel } from '../../ui/index.ts'
+import { formatCount, formatDuration, formatPercent, Panel, plural } from '../../ui/index.ts'
 import { CaveatBadges } from '../analyse/Caveats.tsx'
 import { RunName } from './RunName.tsx'
 
@@ -38,7 +38,7 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
   const cost = (value: number | null | undefined): string =>
     value === undefined ? '–' : value === null ? 'no price set' : roughly(value)
   const pooled: Row[] = [
-    { label: 'All', detail: formatCount(shared), cellOf: rateCell },
+    { label: 'All', detail: plural(shared, 'sample'), cellOf: rateCell },
     { label: 'Mean over splits', detail: 'unweighted', cellOf: (run) => formatPercent(run.meanOverSplits) },
   ]
   const effort: Row[] = [
@@ -62,7 +62,7 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
       ...splits.map(
         ({ split, scored, fullSize, complete }, index): Row => ({
           label: split ?? (splits.length > 1 ? 'No split' : 'All'),
-          detail: `${formatCount(scored)}${complete ? '' : ` of ${formatCount(fullSize)}`}`,
+          detail: complete ? plural(scored, 'sample') : `${formatCount(scored)} of ${formatCount(fullSize)}`,
           cellOf: (run) => rateCell(run.splits[index]),
         }),
       ),

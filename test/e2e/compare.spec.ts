@@ -16,7 +16,7 @@ test('tries another LLM, reads the comparison, and tags a sample across the runs
   await page.getByRole('menuitem', { name: /Try other LLMs/ }).click()
   await page.getByRole('combobox', { name: 'Selector 1 model' }).fill('contrary')
   await page.keyboard.press('Tab')
-  await expect(page.getByText('first-contrary, on 10 samples: about 10 model calls')).toBeVisible()
+  await expect(page.getByText('first-contrary, on 10 samples: about 5 model calls')).toBeVisible()
   app.models.calls.length = 0
   await page.getByRole('button', { name: 'Start and compare' }).click()
 
@@ -26,7 +26,7 @@ test('tries another LLM, reads the comparison, and tags a sample across the runs
     'first is 20.0 points ahead of first-contrary, but their scores differ on only 2 images',
   )
   await expect(page.getByRole('row', { name: 'selector.model' })).toContainText('scriptedcontrary')
-  expect(app.models.calls.map(({ stage }) => stage)).toEqual(Array(10).fill('select'))
+  expect(app.models.calls.map(({ stage }) => stage)).toEqual(Array(5).fill('select'))
   await expectAccessible(page)
 
   await pair.getByRole('link', { name: 'Only B' }).click()

@@ -97,7 +97,7 @@ export function appliesTo(name: PresetName, method: Config['method']): boolean {
   return PRESETS[name].from?.includes(method) ?? true
 }
 
-export interface Variant {
+interface Variant {
   /** Ends the run's name. */
   suffix: string
   settings: Settings

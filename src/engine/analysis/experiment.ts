@@ -22,7 +22,7 @@ interface PlannedRun {
   existing: Run | undefined
 }
 
-export interface Experiment {
+interface Experiment {
   source: Run
   sampleIds: readonly number[]
   runs: PlannedRun[]

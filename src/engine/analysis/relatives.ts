@@ -17,7 +17,7 @@ export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>,
     .reverse()
 }
 
-export function sampleIdsOf(db: Database, runId: number): number[] {
+function sampleIdsOf(db: Database, runId: number): number[] {
   return db.prepare<[number], number>('SELECT sample_id FROM results WHERE run_id = ? ORDER BY 1').pluck().all(runId)
 }
 

@@ -55,7 +55,7 @@ export interface SharedRun {
 }
 
 /** The labelled samples that every run has finished, as the first run's dataset lists them. */
-export interface SharedSamples {
+interface SharedSamples {
   runs: SharedRun[]
   images: number[]
   splits: (string | null)[]

@@ -108,7 +108,9 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
       <LayerBar {...switches} counts={counts}>
         {parting
           ? `The runs first differ at the ${parting.stage} stage.`
-          : rows.length > 0 && rows.every(isSame) && 'The runs agree at every stage.'}
+          : rows.length > 0 && rows.every(isSame)
+            ? 'The runs agree at every stage.'
+            : undefined}
       </LayerBar>
     </>
   )

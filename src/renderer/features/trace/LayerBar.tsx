@@ -37,7 +37,7 @@ export function useLayers(): { layers: Layers; toggle(name: LayerName): void } {
 interface Props extends ReturnType<typeof useLayers> {
   /** A layer with nothing in it is left out. */
   counts: Record<LayerName, number>
-  children?: string | undefined
+  children?: string | false | undefined
 }
 
 /** The switches of the layers, which are also the legend. */
@@ -57,7 +57,7 @@ export function LayerBar({ layers, toggle, counts, children }: Props): ReactNode
           </ToggleButton>
         </Tooltip>
       ))}
-      <span className="layer-bar-note grow truncate muted small" title={children}>
+      <span className="layer-bar-note grow truncate muted small" title={children || undefined}>
         {children}
       </span>
     </div>

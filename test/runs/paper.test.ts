@@ -77,6 +77,18 @@ test('a config replaces a prompt', async () => {
   expect(server.calls[1].prompt).toBe('Nouns of left cup?')
 })
 
+test('a server that gives no concepts is blamed for it, unless the fallback is on', async () => {
+  const { context, server } = await cupsEngine({ images: 1 })
+  server.intercept = ({ stage }) => (stage === 'concepts' ? 'Which cup do you mean?' : undefined)
+  const strict = await finishRun(context, { name: 'a', limit: 1, patches: [server.config] })
+  expect(blames(context.db, strict)).toEqual(['no-concepts'])
+  const lenient = await finishRun(context, { name: 'b', from: 'a', patches: [{ concepts: { fallback: true } }] })
+  expect(loadResult(context.db, lenient, 1).trace).toMatchObject({
+    concepts: ['cup', 'person'],
+    notes: [{ stage: 'concepts' }],
+  })
+})
+
 test('the generalised form predicts a set', async () => {
   const { context, server } = await cupsEngine({ images: 1 })
   server.intercept = ({ stage }) => (stage === 'select' ? 'Answer: 0, 1' : undefined)

@@ -87,12 +87,18 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   device: z.enum(DEVICES).default('auto'),
-  /** Of the embedded chat model's image encoder. 8 bits are faster on a CPU only, so a named GPU defaults to fp32. */
+  /** Of the embedded chat model. 8 bits are faster on a CPU only, so a named GPU defaults to fp32. */
   precision: z.enum(['int8', 'fp32']).optional(),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),
   selector: roleSchema.default({}),
-  concepts: z.strictObject({ useCaption: z.boolean().default(true) }).prefault({}),
+  concepts: z
+    .strictObject({
+      useCaption: z.boolean().default(true),
+      /** The query's content words stand in for an unusable list. Unless set, only for the embedded model. */
+      fallback: z.boolean().optional(),
+    })
+    .prefault({}),
   filter: z
     .strictObject({ minArea: fraction.default(0.025), nmsOverlap: fraction.default(0.5), primary: count.default(10) })
     .prefault({}),

@@ -13,7 +13,7 @@ files:
   - models/catalogue.json
   - models/graphs/**
   - resources/**
-  - '!node_modules/better-sqlite3/{deps,src}/**'
+  - "!node_modules/better-sqlite3/{deps,src}/**"
 icon: resources/icon.png
 linux:
   target: AppImage

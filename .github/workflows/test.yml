@@ -25,7 +25,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     env:
-      GROUNDSCOPE_REQUIRE_ELECTRON: '1'
+      GROUNDSCOPE_REQUIRE_ELECTRON: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4

@@ -1,10 +1,14 @@
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { SettingsPatch } from '../../core/agent/settings.ts'
 import type { EngineContext } from '../context.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
 import { installedPath } from '../installation.ts'
 import { freeRunName } from '../store/runs.ts'
 import { createRun } from './create-run.ts'
+
+/** Describing takes most of the time, so the paper's method describes four candidates here in place of ten. */
+const DEMO_CONFIGS: SettingsPatch[] = [{ method: 'evidence' }, { method: 'paper', filter: { primary: 4 } }]
 
 /** Imports the bundled photographs and creates a run of each method on them. The caller drives the runs, in order. */
 export async function createDemo(context: EngineContext): Promise<{ datasetId: number; runIds: number[] }> {
@@ -13,8 +17,8 @@ export async function createDemo(context: EngineContext): Promise<{ datasetId: n
   await cp(installedPath('resources', 'demo'), join(workspace, 'demo'), { recursive: true })
   const paths = [join(workspace, 'demo', 'samples.jsonl')]
   const { datasetId } = await importDataset({ workspace, paths, name: 'groundscope-demo' })
-  const runIds = ['evidence', 'paper'].map((method) =>
-    createRun(context, { dataset: datasetId, name: freeRunName(db, `demo-${method}`), patches: [{ method }] }),
+  const runIds = DEMO_CONFIGS.map((config) =>
+    createRun(context, { dataset: datasetId, name: freeRunName(db, `demo-${config.method}`), patches: [config] }),
   )
   return { datasetId, runIds }
 }

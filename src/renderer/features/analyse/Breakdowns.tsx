@@ -29,7 +29,7 @@ export function Breakdowns({ report, breakdown }: { report: Report; breakdown: B
     breakdown.groups[name].some(({ key }) => key),
   )
   return (
-    <div className="columns">
+    <div className="breakdowns">
       {dimensions.map((name) => (
         <Groups key={name} dimension={name} groups={breakdown.groups[name]} report={report} />
       ))}

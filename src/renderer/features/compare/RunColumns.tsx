@@ -43,10 +43,13 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
   const camera = useState(FITTED)
   const switches = useLayers()
   const [toggled, setToggled] = useState<Stage[]>([])
+  const [listsEarlier, setListsEarlier] = useState(false)
   const rows = stageRows(samples)
   const parting = rows.find(({ differing }) => differing.length > 0)
   const isSame = ({ isCommon, differing }: StageRow): boolean => isCommon && differing.length === 0
   const isBeforeParting = (row: StageRow): boolean => parting !== undefined && rows.indexOf(row) < rows.indexOf(parting)
+  // On one line, so that the first difference is in view under the pictures.
+  const gathered = listsEarlier ? [] : rows.filter(isBeforeParting)
   const isOpen = (row: StageRow): boolean =>
     (row.stage === 'select' || !(isSame(row) || isBeforeParting(row))) !== toggled.includes(row.stage)
   const toggle = (stage: Stage): void =>
@@ -79,30 +82,47 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
               stages={rows.map((row) => (isOpen(row) ? row.stage : null))}
             />
           ))}
-          {rows.map((row, index) => (
-            <div
-              key={row.stage}
-              className="row across-stage"
-              data-parting={row === parting || undefined}
-              style={{ gridRow: headingRow(index) }}
-            >
+          {gathered.length > 0 && (
+            <div className="row across-stage" style={{ gridRow: headingRow(0) }}>
               <Button
                 size="small"
                 variant="quiet"
-                icon={isOpen(row) ? ChevronDown : ChevronRight}
-                aria-expanded={isOpen(row)}
-                onPress={() => toggle(row.stage)}
+                icon={ChevronRight}
+                aria-expanded={false}
+                onPress={() => setListsEarlier(true)}
               >
-                {row.stage}
+                {gathered.map(({ stage }) => stage).join(', ')}
               </Button>
-              {row === parting && (
-                <Badge tone="accent" icon={GitFork}>
-                  First difference
-                </Badge>
-              )}
-              <span className="muted small">{remarkOn(row)}</span>
+              <span className="muted small">the same in every run{gathered.every(isSame) ? '' : ' that has them'}</span>
             </div>
-          ))}
+          )}
+          {rows.map(
+            (row, index) =>
+              !gathered.includes(row) && (
+                <div
+                  key={row.stage}
+                  className="row across-stage"
+                  data-parting={row === parting || undefined}
+                  style={{ gridRow: headingRow(index) }}
+                >
+                  <Button
+                    size="small"
+                    variant="quiet"
+                    icon={isOpen(row) ? ChevronDown : ChevronRight}
+                    aria-expanded={isOpen(row)}
+                    onPress={() => toggle(row.stage)}
+                  >
+                    {row.stage}
+                  </Button>
+                  {row === parting && (
+                    <Badge tone="accent" icon={GitFork}>
+                      First difference
+                    </Badge>
+                  )}
+                  <span className="muted small">{remarkOn(row)}</span>
+                </div>
+              ),
+          )}
         </div>
       </div>
       <LayerBar {...switches} counts={counts}>

@@ -75,7 +75,7 @@ function sentenceOf(pair: Omit<Pair, 'sentence'>, differing: number, pairs: numb
   const [ahead, behind] = difference > 0 ? [a, b] : [b, a]
   const lead = `${ahead} is ${points(Math.abs(difference))} points ahead of ${behind}`
   if (!interval || pValue === null || differing < FEWEST_DIFFERING_IMAGES) {
-    return `${lead}, but their scores differ on only ${counted(differing, 'image')}: too few for any p-value to tell that from noise.`
+    return `${lead}, but their scores differ on only ${counted(differing, 'image')}: too few for this test to tell that from noise.`
   }
   const [low, high] = interval
   const evidence = `95% interval ${range(difference > 0 ? interval : [-high, -low], signedPoints)}, ${pText(pValue)}`

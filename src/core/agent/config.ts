@@ -1,6 +1,7 @@
 import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import { InputError } from '../errors.ts'
 import { inheritable } from './patch-settings.ts'
+import { MOST_MARKS } from './ports.ts'
 import {
   CHAT_ROLES,
   type ChatRole,
@@ -8,6 +9,7 @@ import {
   EMBEDDED_CHAT_MODEL,
   type RoleSettings,
   type Settings,
+  type SettingsPatch,
 } from './settings.ts'
 import type { Trace } from './trace.ts'
 
@@ -53,6 +55,33 @@ function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
   return { ...role, baseUrl, model: EMBEDDED_CHAT_MODEL }
 }
 
+/** Turns off what only the paper's method has. */
+export const WITHOUT_PAPER_OPTIONS = {
+  oracle: null,
+  describe: { attentive: false },
+  select: { form: 'single', generalised: false, evidence: false },
+} satisfies SettingsPatch
+
+/** Refuses a key that the method would pass over in silence. */
+function requireFit({ oracle, select, describe, filter }: Settings, method: Config['method']): void {
+  const firstOf = (keys: Record<string, unknown>): string | undefined => Object.keys(keys).find((key) => keys[key])
+  const ofDescriptions = { oracle, 'describe.attentive': describe.attentive }
+  const ofPaper = firstOf({
+    ...ofDescriptions,
+    'select.generalised': select.generalised,
+    'select.evidence': select.evidence,
+    'select.form=marks': select.form === 'marks',
+  })
+  if (ofPaper && method !== 'paper') throw new InputError(`${ofPaper} needs method=paper, and the method is ${method}.`)
+  if (select.form !== 'marks') return
+  const idle = firstOf({ ...ofDescriptions, 'describe.samples': describe.samples > 1 })
+  if (idle) throw new InputError(`${idle} changes descriptions, and select.form=marks makes none.`)
+  if (filter.primary > MOST_MARKS)
+    throw new InputError(
+      `select.form=marks numbers at most ${MOST_MARKS} boxes, and filter.primary is ${filter.primary}.`,
+    )
+}
+
 export function resolveConfig(settings: Settings): Config {
   const captioner = resolveRole('captioner', settings.captioner)
   const reasoner = resolveRole('reasoner', settings.reasoner)
@@ -62,11 +91,7 @@ export function resolveConfig(settings: Settings): Config {
   })
   const method =
     settings.method ?? ([captioner, reasoner, selector].some((role) => role.baseUrl) ? 'paper' : 'evidence')
-  if (method !== 'paper' && (settings.oracle || settings.select.generalised)) {
-    throw new InputError(
-      `${settings.oracle ? 'oracle' : 'select.generalised'} needs method=paper, and the method is ${method}.`,
-    )
-  }
+  requireFit(settings, method)
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
   const config = {
     ...settings,
@@ -88,7 +113,12 @@ export function resolveConfig(settings: Settings): Config {
 
 /** The chat roles that the method asks. The evidence method's check always uses the embedded model. */
 export function rolesInUse(config: Config): readonly ChatRole[] {
-  return { paper: CHAT_ROLES, direct: ['captioner'] as const, evidence: [] }[config.method]
+  const paper = CHAT_ROLES.filter((role) => role !== 'selector' || config.select.form !== 'marks')
+  return { paper, direct: ['captioner'] as const, evidence: [] }[config.method]
+}
+
+export function weighsEvidence({ method, select }: Config): boolean {
+  return method === 'evidence' || select.evidence
 }
 
 /** What a reader must know before trusting a result made with this config. */
@@ -97,7 +127,7 @@ export function warningsOf(config: Config): string[] {
   const warnings: string[] = []
   if (config.oracle)
     warnings.push(`Oracle (${config.oracle}): this uses the true box, so it is a diagnosis and not a result.`)
-  if (config.method === 'evidence' && (config.detector.url || config.detector.model !== DEFAULT_DETECTOR)) {
+  if (weighsEvidence(config) && (config.detector.url || config.detector.model !== DEFAULT_DETECTOR)) {
     warnings.push(
       "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",
     )

@@ -2,10 +2,13 @@ import { z } from 'zod'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
 import type { EncodedMask } from '../geometry/mask.ts'
 
+export const MOST_MARKS = 30
+
 /** What a vision model is shown. With the sample's image, this is enough to draw the same pixels again. */
 export const viewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('whole') }),
   z.object({ kind: z.literal('crop'), box: boxSchema }),
+  z.object({ kind: z.literal('numbered'), boxes: z.array(boxSchema).max(MOST_MARKS) }),
   z.object({
     kind: z.literal('marked'),
     box: boxSchema,

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts'
-import { type Config, resolveConfig, rolesInUse } from './config.ts'
+import { type Config, resolveConfig, rolesInUse, WITHOUT_PAPER_OPTIONS } from './config.ts'
 import { patchSettings } from './patch-settings.ts'
 import type { RoleSettings, Settings, SettingsPatch } from './settings.ts'
 
@@ -62,7 +62,7 @@ const presets = {
     title: 'Direct-box baseline',
     description: 'The captioner is asked for the box',
     from: ['paper', 'evidence'],
-    patch: { method: 'direct', oracle: null, select: { generalised: false } },
+    patch: { method: 'direct', ...WITHOUT_PAPER_OPTIONS },
   },
   repeats: {
     title: 'Three repeats',
@@ -122,6 +122,8 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
     patchSettings(base, { method }, PRESETS[name].patch ?? {}, ...patches, own)
 
   if (name === 'selectors') {
+    if (source.select.form === 'marks')
+      throw new InputError('In this run the captioner picks among numbered marks, so it has no selector to replace.')
     return selectors.map((selector) => {
       const settings = patched(source, { selector })
       return { suffix: resolveConfig(settings).selector.model.replace(/^.*\//, ''), settings }

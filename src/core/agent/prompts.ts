@@ -38,6 +38,9 @@ Nouns:`,
   describe: `A red outline marks one object, detected as "{concept}" at {coordinates}; the rest of the image is blurred. ${COORDINATES}
 Describe the marked object in detail: what it is, its colours and appearance, what it is doing, and what is next to it.`,
 
+  describeAttentive: `A red outline marks one object, detected as "{concept}" at {coordinates}; the rest of the image is blurred. ${COORDINATES}
+Describe the marked object. Say what it is, and above all describe {aspects}.`,
+
   merge: `Here are several independent descriptions of one object.
 {descriptions}
 Write one description that keeps what they agree on and leaves out what they dispute. Reply with that description alone.`,
@@ -57,6 +60,17 @@ ${COORDINATES}
 Query: {query}
 
 ${STEPS} {answerRule}`,
+
+  selectMarks: `The image shows objects in boxes, each with a number in its top left corner:
+{candidates}
+
+Choose the object that this query refers to.
+Query: {query}
+
+${STEPS} {answerRule}`,
+
+  weighEvidence:
+    'In the evidence, "detector" is how well an object detector finds that the candidate matches the query, and "check" is how likely a vision model thinks it that a crop of the candidate shows the query; both run from 0 to 1. Taken together, the evidence favours candidate {leader}.',
 
   answerOne:
     'End with a last line of the form "Answer: <number>", giving the number of the one candidate that fits best.',

@@ -104,6 +104,8 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   describe: z
     .strictObject({
+      /** The captioner is told which kinds of thing the query asks about. */
+      attentive: z.boolean().default(false),
       samples: count.max(20).default(1),
       sampleTemperature: z.number().positive().max(2).default(0.7),
       blurSigma: z.number().min(0).max(100).default(10),
@@ -112,7 +114,9 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   select: z
     .strictObject({
-      form: z.enum(['single', 'per-candidate']).default('single'),
+      form: z.enum(['single', 'per-candidate', 'marks']).default('single'),
+      /** The selector is also given what the evidence method finds. */
+      evidence: z.boolean().default(false),
       inviteRejection: z.boolean().default(false),
       generalised: z.boolean().default(false),
     })

@@ -7,8 +7,8 @@ import { installedPath } from '../installation.ts'
 import { freeRunName } from '../store/runs.ts'
 import { createRun } from './create-run.ts'
 
-/** Describing takes most of the time, so the paper's method describes four candidates here in place of ten. */
-const DEMO_CONFIGS: SettingsPatch[] = [{ method: 'evidence' }, { method: 'paper', filter: { primary: 4 } }]
+/** Describing takes most of the time, so the paper's method describes three candidates here in place of ten. */
+const DEMO_CONFIGS: SettingsPatch[] = [{ method: 'evidence' }, { method: 'paper', filter: { primary: 3 } }]
 
 /** Imports the bundled photographs and creates a run of each method on them. The caller drives the runs, in order. */
 export async function createDemo(context: EngineContext): Promise<{ datasetId: number; runIds: number[] }> {

@@ -122,8 +122,15 @@ class Rehearsal {
     picture: InspectedPicture,
   ): { text: string; thinking: null } & Partial<Spending> {
     const { config } = this.#session
-    const isProse = request.view ? config.method !== 'direct' : role === 'reasoner' && !request.prompt.includes(query)
-    const typical = isProse ? ASSUMED.proseTokens : role === 'selector' ? ASSUMED.answerTokens : ASSUMED.listTokens
+    const isMarks = request.view?.kind === 'numbered'
+    const isProse = request.view
+      ? config.method !== 'direct' && !isMarks
+      : role === 'reasoner' && !request.prompt.includes(query)
+    const typical = isProse
+      ? ASSUMED.proseTokens
+      : role === 'selector' || isMarks
+        ? ASSUMED.answerTokens
+        : ASSUMED.listTokens
     const completionTokens = Math.min(typical, request.maxTokens)
     const imageTokens = config[role].baseUrl ? ASSUMED.imageTokens : ASSUMED.embeddedImageTokens
     return {

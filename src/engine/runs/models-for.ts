@@ -1,4 +1,4 @@
-import { type Config, rolesInUse } from '../../core/agent/config.ts'
+import { type Config, rolesInUse, weighsEvidence } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
@@ -20,7 +20,7 @@ import {
 
 /** The catalogue ids of the embedded models that a config runs. */
 export function weightsNeeded(config: Config): string[] {
-  const checks = config.method === 'evidence' && config.evidence.checked > 1
+  const checks = weighsEvidence(config) && config.evidence.checked > 1
   return [
     ...(config.method === 'direct' || config.detector.url ? [] : [config.detector.model]),
     ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [EMBEDDED_CHAT_MODEL] : []),

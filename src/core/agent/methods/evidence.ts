@@ -1,12 +1,10 @@
 import type { Attempt } from '../attempt.ts'
-import { checkCandidate } from '../stages/check.ts'
+import { checkFinalists } from '../stages/check.ts'
 import { conceptsFromWords } from '../stages/concepts.ts'
 import { findCandidates } from '../stages/detect.ts'
 import { rankCandidates } from '../stages/rank.ts'
-import { type Candidate, type Stage, sumOfTerms, TERMS } from '../trace.ts'
-
-const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
-const bestFirst = (candidates: Candidate[]): Candidate[] => candidates.toSorted((a, b) => total(b) - total(a))
+import { bestFirst, finalistsOf, totalOf } from '../stages/weigh.ts'
+import { type Candidate, type Stage, TERMS } from '../trace.ts'
 
 export async function groundByEvidence(
   attempt: Attempt,
@@ -32,18 +30,14 @@ export async function groundByEvidence(
   enter('rank')
   await rankCandidates(attempt)
   const ranked = bestFirst(trace.candidates)
-  const lead = total(ranked[0] as Candidate)
-  // A check costs far more than all the rest, and seldom overturns a clear lead.
-  const finalists = ranked
-    .slice(0, Math.max(1, config.evidence.checked))
-    .filter((candidate) => lead - total(candidate) <= config.evidence.margin)
+  const finalists = finalistsOf(attempt)
   for (const candidate of trace.candidates) candidate.primary = finalists.includes(candidate)
   for (const { detection, primary } of trace.candidates) {
     Object.assign(trace.detections[detection] ?? {}, { fate: primary ? 'primary' : 'other' })
   }
 
   enter('check')
-  if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
+  await checkFinalists(attempt, finalists)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
   const explanation = explain(winner, runnerUp ?? ranked[1])
   trace.selection = { outcome: 'chosen', chosen: [winner.number], steps: [], explanation }
@@ -54,6 +48,6 @@ function explain(winner: Candidate, runnerUp: Candidate | undefined): string {
   const [strongest] = (winner.terms ?? [])
     .map(({ name, value, weight }, index) => ({ name, gain: weight * (value - (runnerUp.terms?.[index]?.value ?? 0)) }))
     .sort((a, b) => b.gain - a.gain)
-  const lead = (total(winner) - total(runnerUp)).toFixed(2)
+  const lead = (totalOf(winner) - totalOf(runnerUp)).toFixed(2)
   return `Candidate ${winner.number} leads candidate ${runnerUp.number} by ${lead}, and gains most from ${TERMS[strongest?.name ?? 'query']}.`
 }

@@ -1,9 +1,12 @@
 import type { Attempt } from '../attempt.ts'
 import type { Given, Oracle } from '../ports.ts'
+import { checkFinalists } from '../stages/check.ts'
 import { askForConcepts } from '../stages/concepts.ts'
 import { applyOracle, askForCaption, describeCandidates } from '../stages/describe.ts'
 import { findCandidates } from '../stages/detect.ts'
+import { rankCandidates } from '../stages/rank.ts'
 import { selectCandidate } from '../stages/select.ts'
+import { finalistsOf } from '../stages/weigh.ts'
 import type { Stage } from '../trace.ts'
 
 export async function groundAsInPaper(
@@ -24,9 +27,18 @@ export async function groundAsInPaper(
   await findCandidates(attempt, trace.concepts, config.detector.threshold)
   if (trace.candidates.length === 0) return
 
-  enter('describe')
-  await describeCandidates(attempt, given.descriptions)
-  if (config.oracle && oracle) await applyOracle(attempt, oracle)
+  if (config.select.form !== 'marks') {
+    enter('describe')
+    await describeCandidates(attempt, given.descriptions)
+    if (config.oracle && oracle) await applyOracle(attempt, oracle)
+  }
+
+  if (config.select.evidence) {
+    enter('rank')
+    await rankCandidates(attempt)
+    enter('check')
+    await checkFinalists(attempt, finalistsOf(attempt))
+  }
 
   enter('select')
   trace.selection = await selectCandidate(attempt)

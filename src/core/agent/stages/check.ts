@@ -3,8 +3,13 @@ import { fill } from '../prompts.ts'
 import type { Candidate } from '../trace.ts'
 import { term } from './rank.ts'
 
+/** A lone finalist needs no check. */
+export async function checkFinalists(attempt: Attempt, finalists: Candidate[]): Promise<void> {
+  if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
+}
+
 /** Scores the query against a crop of the candidate. */
-export async function checkCandidate(attempt: Attempt, candidate: Candidate): Promise<void> {
+async function checkCandidate(attempt: Attempt, candidate: Candidate): Promise<void> {
   const { config, query } = attempt
   const view = { kind: 'crop', box: candidate.box } as const
   const question = fill(config.prompts.checkQuestion, { query })
@@ -17,7 +22,7 @@ export async function checkCandidate(attempt: Attempt, candidate: Candidate): Pr
     { stage: 'check', role: 'captioner', candidate: candidate.number, view, prompt, reply, thinking: null },
     checked,
   )
-  candidate.view = view
+  candidate.view ??= view
   candidate.terms?.push(
     term(attempt, 'yes', checked.yesLogOdds),
     term(attempt, 'likelihood', checked.phraseLogLikelihood),

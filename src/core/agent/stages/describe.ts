@@ -1,3 +1,4 @@
+import { aspectsOf } from '../../language/aspects.ts'
 import { type Attempt, ask, inParallel } from '../attempt.ts'
 import { promptCoordinates } from '../coordinates.ts'
 import type { Oracle } from '../ports.ts'
@@ -21,7 +22,9 @@ export async function describeCandidates(attempt: Attempt, given: Record<number,
 
 async function describe(attempt: Attempt, { number, box, concept, view }: Candidate): Promise<string> {
   const { prompts, describe: settings } = attempt.config
-  const prompt = fill(prompts.describe, { concept, coordinates: promptCoordinates(box, attempt.image) })
+  const aspects = settings.attentive ? aspectsOf(attempt.query).join('; ') : ''
+  const coordinates = promptCoordinates(box, attempt.image)
+  const prompt = fill(aspects ? prompts.describeAttentive : prompts.describe, { concept, coordinates, aspects })
   const about = { stage: 'describe', wants: 'prose', candidate: number } as const
   const question = { ...about, role: 'captioner', prompt, view } as const
   if (settings.samples === 1) return ask(attempt, question)

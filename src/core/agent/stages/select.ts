@@ -1,44 +1,68 @@
-import { type Attempt, ask, inParallel } from '../attempt.ts'
+import { type Attempt, ask, inParallel, type Question } from '../attempt.ts'
 import { promptCoordinates } from '../coordinates.ts'
+import type { View } from '../ports.ts'
 import { fill } from '../prompts.ts'
 import { readSelection, readSteps, readYesOrNo } from '../replies.ts'
 import type { Candidate, Selection } from '../trace.ts'
+import { factsOf, leaderOf } from './facts.ts'
 
 const SELECTOR = { stage: 'select', role: 'selector', wants: 'answer' } as const
 
 /** Stage 6. */
 export function selectCandidate(attempt: Attempt): Promise<Selection> {
-  const { candidates } = attempt.trace
-  return attempt.config.select.form === 'single' ? chooseAmong(attempt, candidates) : judgeEach(attempt, candidates)
+  const choose = { single: chooseAmong, 'per-candidate': judgeEach, marks: chooseAmongMarks }
+  return choose[attempt.config.select.form](attempt, attempt.trace.candidates)
 }
 
 function listed(attempt: Attempt, candidates: Candidate[]): string {
-  const lines = candidates.map(({ number, concept, box, description }) => {
+  const lines = candidates.map((candidate) => {
+    const { number, concept, box, description } = candidate
     const heading = `Candidate ${number}: ${concept} at ${promptCoordinates(box, attempt.image)}`
-    return description === undefined ? heading : `${heading}. ${description.replace(/\s+/g, ' ')}`
+    const notes = [description?.replace(/\s+/g, ' '), attempt.config.select.evidence && factsOf(attempt, candidate)]
+    return [heading, notes.filter(Boolean).join(' ')].filter(Boolean).join('. ')
   })
   return lines.join('\n') || '(none)'
 }
 
-async function chooseAmong(attempt: Attempt, candidates: Candidate[]): Promise<Selection> {
+function answerRuleOf(attempt: Attempt): string {
+  const { prompts, select } = attempt.config
+  const rule = prompts[select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne']
+  return select.evidence ? `${fill(prompts.weighEvidence, { leader: String(leaderOf(attempt).number) })} ${rule}` : rule
+}
+
+function chooseAmong(attempt: Attempt, candidates: Candidate[]): Promise<Selection> {
   const { config, query, trace } = attempt
-  const { generalised, inviteRejection } = config.select
-  const prompt = fill(config.prompts.select, {
-    query,
-    caption: trace.caption ?? '',
-    primary: listed(
+  const [primary, others] = [true, false].map((isPrimary) =>
+    listed(
       attempt,
-      candidates.filter(({ primary }) => primary),
+      candidates.filter(({ primary }) => primary === isPrimary),
     ),
-    others: listed(
-      attempt,
-      candidates.filter(({ primary }) => !primary),
-    ),
-    answerRule: config.prompts[generalised ? 'answerSet' : inviteRejection ? 'answerOneOrNone' : 'answerOne'],
+  ) as [string, string]
+  const values = { query, caption: trace.caption ?? '', primary, others, answerRule: answerRuleOf(attempt) }
+  return askForNumber(attempt, candidates, { role: 'selector', prompt: fill(config.prompts.select, values) })
+}
+
+/** The primary candidates come first, so a box's index is its number. */
+function chooseAmongMarks(attempt: Attempt, candidates: Candidate[]): Promise<Selection> {
+  const marked = candidates.filter(({ primary }) => primary)
+  const values = { query: attempt.query, candidates: listed(attempt, marked), answerRule: answerRuleOf(attempt) }
+  const view: View = { kind: 'numbered', boxes: marked.map(({ box }) => box) }
+  return askForNumber(attempt, marked, {
+    role: 'captioner',
+    prompt: fill(attempt.config.prompts.selectMarks, values),
+    view,
   })
+}
+
+async function askForNumber(
+  attempt: Attempt,
+  candidates: Candidate[],
+  question: Pick<Question, 'role' | 'prompt' | 'view'>,
+): Promise<Selection> {
+  const { generalised, inviteRejection } = attempt.config.select
   const offered = candidates.map(({ number }) => number)
   const options = [...offered.map(String), ...(generalised || inviteRejection ? ['none'] : [])]
-  const reply = await ask(attempt, { ...SELECTOR, prompt, ending: { prefix: 'Answer:', options } })
+  const reply = await ask(attempt, { ...SELECTOR, ...question, ending: { prefix: 'Answer:', options } })
   return readSelection(reply, offered, generalised)
 }
 

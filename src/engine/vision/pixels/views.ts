@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache'
 import type { View } from '../../../core/agent/ports.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
 import { decode, type Pixels, pixelsOf, toSharp } from './decode.ts'
+import { drawNumbers } from './numbers.ts'
 
 const RED = [255, 0, 0]
 /** The least that sharp accepts; a weaker blur cannot be seen. */
@@ -29,6 +30,11 @@ export class Views {
         return picture
       case 'crop':
         return crop(picture, wholePixels(view.box, picture))
+      case 'numbered':
+        return drawNumbers(
+          picture,
+          view.boxes.map((box) => wholePixels(box, picture)),
+        )
       case 'marked': {
         const { box, blurSigma, outlineWidth } = view
         const blurred = await this.#recent.forceFetch(`${key} ${blurSigma}`, {

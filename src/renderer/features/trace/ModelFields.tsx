@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { resolveConfig, warningsOf } from '../../../core/agent/config.ts'
+import { resolveConfig, WITHOUT_PAPER_OPTIONS, warningsOf } from '../../../core/agent/config.ts'
 import { inheritable } from '../../../core/agent/patch-settings.ts'
 import {
   CHAT_ROLES,
@@ -48,8 +48,9 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
   const roles: readonly ChatRole[] = method === 'paper' ? CHAT_ROLES : method === 'direct' ? ['captioner'] : []
 
   function chooseMethod(next: Trace['method']): void {
-    const paperOnly = { oracle: null, select: { ...settings.select, generalised: false } }
-    onChange({ ...settings, ...(next === 'paper' ? {} : paperOnly), method: next })
+    const { oracle, describe, select } = WITHOUT_PAPER_OPTIONS
+    const off = { oracle, describe: { ...settings.describe, ...describe }, select: { ...settings.select, ...select } }
+    onChange({ ...settings, ...(next === 'paper' ? {} : off), method: next })
   }
 
   function chooseDetector(model: string): void {

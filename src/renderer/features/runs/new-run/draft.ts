@@ -1,7 +1,7 @@
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunRequest } from '../../../../contract/runs.ts'
 import type { Server } from '../../../../contract/servers.ts'
-import { type Config, resolveConfig, rolesInUse } from '../../../../core/agent/config.ts'
+import { type Config, resolveConfig, rolesInUse, WITHOUT_PAPER_OPTIONS } from '../../../../core/agent/config.ts'
 import { inheritable, patchSettings, sameServer } from '../../../../core/agent/patch-settings.ts'
 import type { ChatRole, RoleSettings, Settings } from '../../../../core/agent/settings.ts'
 import { InputError, messageOf } from '../../../../core/errors.ts'
@@ -78,7 +78,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     const ownModel = (changes[role] ?? base[role]).model
     return { [role]: { ...changes[role], ...(price ? {} : priceOf(server, ownModel)) } }
   })
-  const fields = patchSettings(base, ...roles, {
+  const fields = patchSettings(base, ...roles, methodOf(base, changes) === 'paper' ? {} : WITHOUT_PAPER_OPTIONS, {
     method: methodOf(base, changes),
     detector: { model: changes.detector },
     device: changes.device,

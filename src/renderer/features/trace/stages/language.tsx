@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
+import { pictureUrl } from '../picture-url.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 
 export function CaptionStage({ trace }: StageProps): ReactNode {
@@ -22,9 +23,11 @@ export function SelectStage({ reading, trace }: StageProps): ReactNode {
   const { selection, calls, candidates, method } = trace
   if (!selection) return null
   const { outcome, chosen, steps, explanation } = selection
-  const reply = calls.findLast(({ stage }) => stage === 'select')?.reply
+  const { reply, view } = calls.findLast(({ stage }) => stage === 'select') ?? {}
+  const marks = view?.kind === 'numbered' && pictureUrl(reading.picture, undefined, view)
   return (
     <>
+      {marks && <img className="candidate-view-large" src={marks} alt="The numbered marks that the captioner saw" />}
       {explanation && (
         <p className="prose">
           <Mentions reading={reading} text={explanation} />{' '}

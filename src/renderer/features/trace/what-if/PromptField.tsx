@@ -10,12 +10,14 @@ function promptsInUse({ method, concepts, describe, select, oracle }: PinnedSett
   const names: (PromptName | false)[] = [
     'caption',
     concepts.useCaption ? 'concepts' : 'conceptsWithoutCaption',
-    'describe',
+    select.form !== 'marks' && 'describe',
+    describe.attentive && 'describeAttentive',
+    ...(select.evidence ? (['checkDescribe', 'checkQuestion', 'weighEvidence'] as const) : []),
     describe.samples > 1 && 'merge',
     oracle === 'query+' && 'oracleDescribe',
     select.form === 'per-candidate' && 'judge',
     select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne',
-    'select',
+    select.form === 'marks' ? 'selectMarks' : 'select',
   ]
   return names.filter((name) => name !== false)
 }

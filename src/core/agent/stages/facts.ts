@@ -1,0 +1,32 @@
+import type { Attempt } from '../attempt.ts'
+import type { Candidate, Term } from '../trace.ts'
+import { placeOf } from './placement.ts'
+import { bestFirst } from './weigh.ts'
+
+const probabilityOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
+const valueIn = ({ terms }: Candidate, name: Term['name']): number | undefined =>
+  terms?.find((term) => term.name === name)?.value
+const third = (fraction: number, names: string[]): string => names[Math.min(2, Math.floor(fraction * 3))] as string
+
+/** What the ranking and the checks found of a candidate, in words for the selector. */
+export function factsOf(attempt: Attempt, candidate: Candidate): string {
+  const { candidates } = attempt.trace
+  const across = ({ box }: Candidate): number => placeOf(box, attempt.image).x
+  const { x, y } = placeOf(candidate.box, attempt.image)
+  const kind = candidates.filter(({ concept }) => concept === candidate.concept)
+  const fromLeft = 1 + kind.filter((other) => across(other) < x).length
+  const yes = valueIn(candidate, 'yes')
+  const facts = [
+    `at the ${third(y, ['top', 'middle', 'bottom'])} ${third(x, ['left', 'centre', 'right'])}`,
+    kind.length > 1 && `${candidate.concept} ${fromLeft} of ${kind.length} from the left`,
+    `detector ${probabilityOf(valueIn(candidate, 'query') ?? 0).toFixed(2)}`,
+    yes !== undefined && `check ${probabilityOf(yes).toFixed(2)}`,
+  ]
+  return `Evidence: ${facts.filter(Boolean).join(', ')}.`
+}
+
+/** The candidate that the evidence method would choose. */
+export function leaderOf({ trace }: Attempt): Candidate {
+  const checked = trace.candidates.filter((candidate) => valueIn(candidate, 'yes') !== undefined)
+  return bestFirst(checked.length > 0 ? checked : trace.candidates)[0] as Candidate
+}

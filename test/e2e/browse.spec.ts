@@ -1,4 +1,5 @@
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
+import { cli } from '../support/cli.ts'
 import { finishRun } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
@@ -66,6 +67,19 @@ test('filters with counts, in the address and in saved views', async ({ app, pag
   await expect(cards(page)).toHaveText([/cup with nothing in it/])
   await page.setViewportSize({ width: 1920, height: 1080 })
   await expectAccessible(page)
+
+  await page.getByRole('button', { name: 'Views' }).click()
+  await page.getByRole('menuitem', { name: 'Rename this view' }).click()
+  await page.getByRole('textbox', { name: 'Name' }).fill('Rejected')
+  await page.keyboard.press('Enter')
+  await page.getByRole('button', { name: 'Views: Rejected' }).click()
+  await page.getByRole('menuitem', { name: 'Delete this view' }).click()
+  await expect(page.getByRole('button', { name: 'Views', exact: true })).toBeVisible()
+  await page.getByRole('button', { name: 'Undo' }).last().click()
+  await expect(page.getByRole('button', { name: 'Views: Rejected' })).toBeVisible()
+  expect((await cli(app.workspace, 'export', 'first', '--view', 'Rejected', '--json')).json).toMatchObject([
+    { id: '0/3' },
+  ])
 })
 
 test('an empty workspace, then a long grid with no run and no images', async ({ app, page }) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { saveServer } from '../../src/engine/servers/saved-servers.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { finishRun, seedCups } from '../support/seed.ts'
@@ -175,4 +176,34 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await page.getByRole('checkbox', { name: 'Compare told' }).press('Space')
   await page.keyboard.press('c')
   await expect(page).toHaveURL(/\/compare\?runs=1,2$/)
+})
+
+test('a run’s card exports it, and starts the experiments that need answers', async ({ app, page }) => {
+  await app.seed({ images: 1 })
+  saveLocal(app)
+  const fromCard = async (menu, item) => {
+    await app.open('/runs')
+    await card(page, 'first').getByRole('button', { name: menu }).click()
+    await page.getByRole('menuitem', { name: item }).click()
+  }
+  const downloading = page.waitForEvent('download')
+  await fromCard('Export', /^CSV/)
+  expect(readFileSync(await (await downloading).path(), 'utf8')).toContain('the smaller <b>cup</b>')
+
+  await fromCard('Experiments', /The paper's own models/)
+  for (const role of ['Captioner', 'Reasoner and selector']) {
+    await choose(page, role, 'local')
+    await chooseModel(page, role, 'scripted')
+  }
+  await expect(page.getByRole('dialog')).toContainText('first-paper-models, on 5 samples')
+  await expectAccessible(page)
+
+  await fromCard('Experiments', /Three repeats/)
+  await expect(page.getByRole('dialog')).toContainText('Every temperature is 0')
+  await page.getByRole('textbox', { name: 'Temperature' }).fill('0.5')
+  await page.keyboard.press('Tab')
+  await expect(page.getByRole('dialog')).toContainText('first-repeat-1, first-repeat-2, first-repeat-3, on 5 samples')
+  await page.getByRole('button', { name: 'Start and compare' }).click()
+  await expect(page).toHaveURL(/compare\?runs=/)
+  await expect.poll(() => app.models.calls.some(({ body }) => body.temperature === 0.5)).toBe(true)
 })

@@ -232,3 +232,22 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
   await expect(page.locator('.box-label')).toHaveText('Prediction')
   await expect(page.getByRole('tab', { name: 'What if' })).toBeVisible()
 })
+
+test('a picture can be chosen or pasted', async ({ app, page }) => {
+  await writeCups(app.workspace)
+  await app.open('/ground')
+  const choosing = page.waitForEvent('filechooser')
+  await page.getByRole('button', { name: 'Choose a picture' }).click()
+  await (await choosing).setFiles(join(app.workspace, 'cups-0.png'))
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('cups-0.png')
+
+  await page.evaluate(
+    (bytes) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.items.add(new File([new Uint8Array(bytes)], 'pasted.png', { type: 'image/png' }))
+      dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
+    },
+    [...readFileSync(join(app.workspace, 'cups-1.png'))],
+  )
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('pasted.png')
+})

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { fetchRefCoco } from '../../src/engine/fetch/fetch-refcoco.ts'
 import { planFetch } from '../../src/engine/fetch/sources.ts'
 import { desk } from '../datasets/support.ts'
+import { cli } from '../support/cli.ts'
 import { hasSharedData, sharedData } from '../support/shared-data.ts'
 import { startMirror } from './mirror.ts'
 
@@ -29,6 +30,13 @@ test('the plan gives size and licence without a request', () => {
 })
 
 describe.skipIf(!hasSharedData)('from a mirror on loopback', () => {
+  test('the command shows size and licence, and imports', async () => {
+    const { workspace } = await fetching()
+    const { json, stderr } = await cli(workspace, 'fetch', 'refcoco', '--split', 'val', '--limit', '4', '--json')
+    expect(stderr).toMatch(/4 samples .* MB\..*Flickr/s)
+    expect(json).toMatchObject({ name: 'refcoco', samples: 4, missingImages: 0 })
+  })
+
   test('downloads only what the samples need, and only once', async () => {
     const user = await fetching()
     const options = { benchmark: 'refcoco+', limit: 2 }

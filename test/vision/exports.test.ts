@@ -1,37 +1,13 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { clip, fromXyxy, iou, toXyxy } from '../../src/core/geometry/box.ts'
-import { Vision } from '../../src/engine/vision/vision.ts'
-import { entryOf, identityOf } from '../../src/engine/weights/catalogue.ts'
-import { defaultModelsFolder, Weights } from '../../src/engine/weights/weights.ts'
-import { scratchFolder } from '../support/scratch.ts'
-import { coffee, expectNear, fixturePath } from './support.ts'
+import { identityOf } from '../../src/engine/weights/catalogue.ts'
+import { expectNear, fixturePath, withExport } from './support.ts'
 
 /** Where `reference/exports.py ultralytics --out` wrote an export that is not ours to commit. */
 const outside = process.env.GROUNDSCOPE_TEST_EXPORTS
-
-/** A detector with its real tokenizer, and a random-weight export given as the user's own. */
-async function withExport(id, name, from = fixturePath()) {
-  const entry = entryOf(id)
-  const files = entry.files.filter((file) => !file.name.endsWith('.onnx') && file !== entry.files[0])
-  const shared = new Weights(defaultModelsFolder, [{ ...entry, files }])
-  await shared.ensure(id)
-  const folder = scratchFolder()
-  mkdirSync(join(folder, id))
-  for (const file of files) copyFileSync(join(shared.folderOf(id), file.name), join(folder, id, file.name))
-  const unpack = (packed, to) => writeFileSync(to, gunzipSync(readFileSync(join(from, `${packed}.onnx.gz`))))
-  const path = join(folder, 'own.onnx')
-  unpack(name, path)
-  unpack('clip-text', join(folder, id, 'text_model.onnx'))
-  const vision = new Vision(new Weights(() => folder))
-  onTestFinished(() => vision.stop())
-  const model = { id, path, device: 'cpu' }
-  const detect = (concepts) => vision.detect({ model, picture: coffee(), concepts, template: '{concept}', minScore: 0 })
-  return { detect, model }
-}
 
 async function expectReference(detect, path) {
   const reference = JSON.parse(readFileSync(path, 'utf8'))

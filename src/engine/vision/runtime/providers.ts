@@ -20,7 +20,7 @@ const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
   coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
   webgpu: {
     backend: 'webgpu',
-    needs: 'a Vulkan, Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
+    needs: 'a Vulkan (with its loader, libvulkan1), Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
   },
 }
 

@@ -1,0 +1,79 @@
+import { describe, expect, test } from 'vitest'
+import { fromXyxy, toXyxy } from '../../src/core/geometry/box.ts'
+import { decodeMask, maskIou } from '../../src/core/geometry/mask.ts'
+import { coffee, expectNear, realModel, withExport } from './support.ts'
+
+const device = process.env.GROUNDSCOPE_TEST_DEVICE
+const cup = fromXyxy([172, 18, 408, 308])
+
+async function onBoth(work) {
+  const results = [await work('cpu'), await work(device)]
+  expect(results[1].notes).toContain(`Ran on ${device}.`)
+  return results
+}
+
+function expectSameBest(results) {
+  const [there, here] = results.map(({ detections }) => detections.slice(0, 3))
+  expectNear(
+    here.map(({ box }) => toXyxy(box)),
+    there.map(({ box }) => toXyxy(box)),
+    0.1,
+  )
+  expectNear(
+    here.map(({ score }) => score),
+    there.map(({ score }) => score),
+    0.001,
+  )
+}
+
+// A software driver takes minutes for one picture.
+describe.skipIf(!device)(
+  'every graph answers as on the CPU (needs GROUNDSCOPE_TEST_DEVICE)',
+  { timeout: 3_600_000 },
+  () => {
+    test.each([
+      ['owlv2-base-patch16-ensemble', 'owlv2'],
+      ['grounding-dino-tiny', 'grounding-dino'],
+      ['yolo-world-v2-s', 'yolo-s-layout'],
+      ['yolo-world-v2-xl', 'yolo-xl-layout'],
+    ])('%s, with random weights', async (id, name) => {
+      const { detect } = await withExport(id, name)
+      expectSameBest(await onBoth((on) => detect(['cup'], on)))
+    })
+
+    describe('OWL-ViT', () => {
+      const { vision, model } = realModel('owlvit-base-patch32')
+      test('boxes', async () => {
+        const call = { picture: coffee(), concepts: ['cup', 'a silver spoon'], template: '{concept}', minScore: 0 }
+        expectSameBest(await onBoth((on) => vision.detect({ ...call, model: { ...model, device: on } })))
+      })
+    })
+
+    describe('SmolVLM', () => {
+      const { vision, model } = realModel('smolvlm-256m-instruct')
+      test.each([
+        ['fp32', 0.01],
+        ['int8', 1],
+      ])('a check and a reply in %s', async (precision, tolerance) => {
+        const call = (on, request) => ({ model: { ...model, precision, device: on }, picture: coffee(), request })
+        const view = { kind: 'crop', box: cup }
+        const question = { view, question: 'Is this a cup?', describePrompt: 'What is this?', phrase: 'a cup' }
+        const checks = await onBoth((on) => vision.check(call(on, question)))
+        expectNear(...checks.map(({ yesLogOdds, phraseLogLikelihood }) => [yesLogOdds, phraseLogLikelihood]), tolerance)
+        const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 3, temperature: 0, repeat: 0 }
+        const [there, here] = await onBoth((on) => vision.chat(call(on, counting)))
+        expect(here.text).toBe(there.text)
+      })
+    })
+
+    describe('SAM', () => {
+      const { vision, model } = realModel('sam-vit-base')
+      test('a mask', async () => {
+        const masks = await onBoth((on) =>
+          vision.segment({ model: { ...model, device: on }, picture: coffee(), box: cup }),
+        )
+        expect(maskIou(...masks.map(({ mask }) => decodeMask(mask)))).toBeGreaterThan(0.999)
+      })
+    })
+  },
+)

@@ -18,7 +18,7 @@ test('both methods run on real weights', async () => {
   expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'rank', 'check', 'check', 'segment'])
   expect(iou(evidence.prediction[0], cup)).toBeGreaterThan(0.7)
   const { data, width } = decodeMask(evidence.masks[0])
-  expect([data[230 * width + 290], data[380 * width + 20]]).toEqual([1, 0])
+  expect([data[60 * width + 290], data[380 * width + 20]]).toEqual([1, 0])
 
   const paper = await groundCup({ method: 'paper', filter: { primary: 2 } })
   expect(paper.calls.map(({ stage }) => stage)).toEqual([

@@ -82,8 +82,9 @@ class Graph:
         return self.LayerNormalization(x, self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias"), epsilon=epsilon)
 
     def attention(self, query, key, value, heads, **attributes):
-        """Fused, on [batch, tokens, width]: it never holds the whole matrix of scores."""
-        return self.MultiHeadAttention(query, key, value, domain="com.microsoft", num_heads=heads, **attributes)
+        """Fused, on [batch, tokens, width]: it never holds the whole matrix of scores. Named, for providers.ts."""
+        name = f"attention{sum(node.op_type == 'MultiHeadAttention' for node in self.nodes)}"
+        return self.MultiHeadAttention(query, key, value, domain="com.microsoft", name=name, num_heads=heads, **attributes)
 
     def patches(self, pixels, layer, size):
         """The patch convolution as one matrix product: [1, 3, side, side] to [1, patches, width]."""

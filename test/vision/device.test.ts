@@ -62,7 +62,9 @@ describe.skipIf(!device)(
         expectNear(...checks.map(({ yesLogOdds, phraseLogLikelihood }) => [yesLogOdds, phraseLogLikelihood]), tolerance)
         const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 3, temperature: 0, repeat: 0 }
         const [there, here] = await onBoth((on) => vision.chat(call(on, counting)))
-        expect(here.text).toBe(there.text)
+        // In 8 bits, rounding alone can change a word.
+        if (precision === 'fp32') expect(here.text).toBe(there.text)
+        else expect(here.graphRuns).toContain('smolvlm-decoder-int8')
       })
     })
 

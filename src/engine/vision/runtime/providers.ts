@@ -4,7 +4,7 @@ import { InferenceSession, listSupportedBackends } from 'onnxruntime-node'
 import { InputError, messageOf } from '../../../core/errors.ts'
 import { installedPath } from '../../installation.ts'
 import type { Device, ProviderReport } from '../calls.ts'
-import { float32, floatsOf } from './tensors.ts'
+import { float32, floatsOf, indices } from './tensors.ts'
 
 export type Provider = ProviderReport['provider']
 
@@ -20,7 +20,8 @@ const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
   coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
   webgpu: {
     backend: 'webgpu',
-    needs: 'a Vulkan (with its loader, libvulkan1), Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
+    needs:
+      'a Vulkan (with its loader, libvulkan1), Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
   },
 }
 
@@ -30,10 +31,16 @@ const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
  */
 const AUTOMATIC: Provider[] = ['cuda', 'directml']
 
+const EXECUTION: Partial<Record<Provider, InferenceSession.ExecutionProviderConfig[]>> = {
+  // What TensorRT cannot compile should stay on the GPU.
+  tensorrt: ['tensorrt', 'cuda'],
+  // WebGPU's fused attention gives wrong values on Mesa's driver. Our graphs have at most twelve such nodes.
+  webgpu: [{ name: 'webgpu', forceCpuNodeNames: indices(12).map((index) => `attention${index}`) }],
+}
+
 export function sessionOptions(provider: Provider, weightsFolder?: string): InferenceSession.SessionOptions {
   return {
-    // What TensorRT cannot compile should stay on the GPU.
-    executionProviders: provider === 'tensorrt' ? ['tensorrt', 'cuda'] : [PROVIDERS[provider].backend],
+    executionProviders: EXECUTION[provider] ?? [PROVIDERS[provider].backend],
     intraOpNumThreads: availableParallelism(),
     enableMemPattern: provider !== 'directml',
     logSeverityLevel: 4,

@@ -19,6 +19,7 @@ test.each([
   ['plain.csv', CSV],
   ['bom-crlf.CSV', `\ufeff${CSV.replaceAll('\n', '\r\n')}`],
   ['title-and-gaps.csv', `My "pets\n\n${CSV.replace('\n8', '\n,,,,,,\n\n8')}`],
+  ['pasted.csv', CSV.replaceAll(' ', '\u00a0')],
   ['joined.csv', CSV.replace('\n8', '\nid,image,expression,x,y,w,h\n8')],
   [
     'german.csv',

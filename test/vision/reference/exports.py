@@ -215,6 +215,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if "ultralytics" in options.names and options.out.resolve().is_relative_to(ROOT.resolve()):
         parser.error("give --out a folder outside the repository")
+    options.out.mkdir(parents=True, exist_ok=True)
     for name in options.names:
         torch.manual_seed(0)
         with torch.no_grad():

@@ -26,7 +26,8 @@ export const boxesSchema = z
 const rowSchema = z.looseObject({
   id: labelSchema.optional(),
   image: textSchema.min(1, 'it is empty'),
-  expression: textSchema.min(1, 'it is empty'),
+  // A pasted no-break space looks like a space, but is another token to a model.
+  expression: textSchema.min(1, 'it is empty').transform((text) => text.replace(/\p{Zs}/gu, ' ')),
   bbox_xywh: boxesSchema,
   bbox_xyxy: boxesSchema,
   split: labelSchema.optional(),

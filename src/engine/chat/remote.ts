@@ -38,6 +38,7 @@ const detectionsSchema = z.object({
 export class RemoteModels {
   readonly #keys: Keys
   readonly #agent = patientAgent()
+  readonly #clients = new Map<string, ReturnType<typeof openAiClient>>()
   readonly #lines = new Map<string, Line>()
   /** By server and model. */
   readonly #refused = new Map<string, Set<Negotiable>>()
@@ -129,7 +130,9 @@ export class RemoteModels {
     imageUrl: string | undefined,
     signal: AbortSignal,
   ): Promise<Completion & { durationMs: number; notes: string[] }> {
-    const client = openAiClient(role.baseUrl, key, this.#agent)
+    const account = `${role.baseUrl} ${key ?? ''}`
+    const client = this.#clients.get(account) ?? openAiClient(role.baseUrl, key, this.#agent)
+    this.#clients.set(account, client)
     const name = `${role.baseUrl} ${role.model}`
     const refused = this.#refused.get(name) ?? new Set()
     this.#refused.set(name, refused)

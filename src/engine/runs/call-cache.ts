@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { Interruption } from '../../core/agent/ports.ts'
-import type { Database } from '../store/database.ts'
+import { type Database, prepared } from '../store/database.ts'
+import { writeProgress } from './write-progress.ts'
 
 /** The key of a call: everything that decides its reply, and nothing else. */
 export function callKey(content: unknown): string {
@@ -21,7 +22,7 @@ export class CallCache {
   }
 
   stored<Reply>(key: string): Reply | undefined {
-    const reply = this.#db.prepare<[string], string>('SELECT reply FROM calls WHERE key = ?').pluck().get(key)
+    const reply = prepared<[string], string>(this.#db, 'SELECT reply FROM calls WHERE key = ?').pluck().get(key)
     return reply && JSON.parse(reply)
   }
 
@@ -43,17 +44,8 @@ export class CallCache {
 
   #store<Reply>(key: string, reply: Reply): Reply {
     const insert = (): number =>
-      this.#db.prepare('INSERT OR IGNORE INTO calls VALUES (?, ?)').run(key, JSON.stringify(reply)).changes
+      prepared(this.#db, 'INSERT OR IGNORE INTO calls VALUES (?, ?)').run(key, JSON.stringify(reply)).changes
     // Where another process stored this call first, its reply is the one that every later reader gets.
-    return orInterrupt(insert) > 0 ? reply : (this.stored<Reply>(key) as Reply)
-  }
-}
-
-/** A failed write, as on a full disk, is no fault of the sample at hand. */
-export function orInterrupt<Value>(write: () => Value): Value {
-  try {
-    return write()
-  } catch (error) {
-    throw new Interruption(`The workspace cannot be written: ${(error as Error).message}.`)
+    return writeProgress(this.#db, insert) > 0 ? reply : (this.stored<Reply>(key) as Reply)
   }
 }

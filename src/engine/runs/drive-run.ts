@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import PQueue from 'p-queue'
 import { type Config, rolesInUse } from '../../core/agent/config.ts'
 import { ground } from '../../core/agent/ground.ts'
 import { Interruption } from '../../core/agent/ports.ts'
@@ -12,9 +13,9 @@ import type { Services } from '../services.ts'
 import { resultOf, saveResult } from '../store/results.ts'
 import { addSpending, spendingOf } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
-import { orInterrupt } from './call-cache.ts'
 import type { InspectedPicture, Session } from './calls.ts'
 import { inspectPicture, modelsFor } from './models-for.ts'
+import { writeProgress } from './write-progress.ts'
 
 /** So many failures in a row are the fault of a server or a model, not of the samples. */
 const FAILURES_IN_A_ROW = 8
@@ -37,7 +38,7 @@ export async function driveRun(
     config,
     stop: stopAfter(pause.signal),
     meter(role, cached, call) {
-      orInterrupt(() => addSpending(db, runId, role, cached, tallyOf(call)))
+      writeProgress(db, () => addSpending(db, runId, role, cached, tallyOf(call)))
       if (!cached) checkLimits()
     },
   }
@@ -53,6 +54,8 @@ export async function driveRun(
     .all(runId)
     .values()
   const pictureOf = lastPicture(services)
+  // One a turn of the event loop: a burst of replies, or of cached samples, would hold up the next calls and the interface.
+  const saves = new PQueue({ concurrency: 1 })
   let failures = 0
 
   async function work(): Promise<void> {
@@ -68,12 +71,13 @@ export async function driveRun(
       })
       // Stopping the workers fails their calls, which is not the sample's doing.
       if (trace.error && pause.signal.aborted) return
-      orInterrupt(() => save(services, runId, sampleId, trace))
       if (!trace.error) failures = 0
       else if (trace.error.stage !== 'image' && ++failures >= FAILURES_IN_A_ROW)
         interrupt(`${failures} samples failed in a row. The last: ${trace.error.message}`)
-      // Samples answered from the cache never wait, and would starve the interface.
-      await setImmediate()
+      await saves.add(async () => {
+        await setImmediate()
+        writeProgress(db, () => save(services, runId, sampleId, trace))
+      })
     }
   }
   await Promise.all(

@@ -3,7 +3,7 @@ import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../cor
 import { sumTallies, usageOf } from '../../core/analysis/usage.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
-import type { Database } from './database.ts'
+import { type Database, prepared } from './database.ts'
 import { loadSample } from './samples.ts'
 
 export interface Result {
@@ -54,7 +54,8 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
   const { promptTokens, completionTokens } = sumTallies(Object.values(usage))
   const steps = trace?.method === 'paper' ? trace.selection?.steps.length : undefined
   db.transaction(() => {
-    db.prepare(
+    prepared(
+      db,
       `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?,
          steps = ?, prompt_tokens = ?, completion_tokens = ?, duration_ms = ?, usage = ? WHERE run_id = ? AND sample_id = ?`,
     ).run(
@@ -70,7 +71,7 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
       ...[calls.reduce((sum, call) => sum + call.durationMs, 0), JSON.stringify(usage), runId, sampleId],
     )
     if (!trace) return
-    db.prepare('INSERT INTO traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET trace = excluded.trace').run(
+    prepared(db, 'INSERT INTO traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET trace = excluded.trace').run(
       runId,
       sampleId,
       JSON.stringify(trace),

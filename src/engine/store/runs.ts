@@ -2,7 +2,7 @@ import { parseSettings, type Settings } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import type { Tally, Usage } from '../../core/analysis/usage.ts'
 import { InputError } from '../../core/errors.ts'
-import type { Database } from './database.ts'
+import { type Database, prepared } from './database.ts'
 
 export interface Run {
   id: number
@@ -111,7 +111,8 @@ export function renameRun(db: Database, id: number, name: string): void {
 }
 
 export function addSpending(db: Database, runId: number, role: Call['role'], cached: boolean, tally: Tally): void {
-  db.prepare(
+  prepared(
+    db,
     `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET calls = calls + excluded.calls,
      prompt_tokens = prompt_tokens + excluded.prompt_tokens, completion_tokens = completion_tokens + excluded.completion_tokens`,
   ).run(runId, role, Number(cached), tally.calls, tally.promptTokens, tally.completionTokens)

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
-import type { Database } from './database.ts'
+import { type Database, prepared } from './database.ts'
 
 export interface Dataset {
   id: number
@@ -34,13 +34,12 @@ export function findDataset(db: Database, key: string | number): Dataset {
 }
 
 export function loadSample(db: Database, id: number): Sample {
-  const row = db
-    .prepare<[number], Omit<Sample, 'truth'> & { truth: string | null }>(
-      `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, expression, truth, split, category,
+  const row = prepared<[number], Omit<Sample, 'truth'> & { truth: string | null }>(
+    db,
+    `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, expression, truth, split, category,
          image_id AS imageId, images.name AS imageName, path AS imagePath, width, height
        FROM samples JOIN images ON images.id = image_id WHERE samples.id = ?`,
-    )
-    .get(id)
+  ).get(id)
   if (!row) throw new InputError(`There is no sample ${id}.`)
   return { ...row, truth: JSON.parse(row.truth ?? 'null') }
 }

@@ -21,8 +21,8 @@ export async function readPictureFile(path: string): Promise<Buffer> {
 }
 
 /** The one way from a file to pixels, for viewer and models alike: upright, 8-bit sRGB, transparency on white. */
-export async function decode(path: string, bytes?: Buffer): Promise<Pixels> {
-  const file = bytes ?? (await readPictureFile(path))
+export async function decode(path: string): Promise<Pixels> {
+  const file = await readPictureFile(path)
   try {
     // Warnings pass, since cameras and COCO have slightly irregular JPEGs; a cut-off file does not.
     const image = sharp(file, { autoOrient: true, failOn: 'error', limitInputPixels: false })

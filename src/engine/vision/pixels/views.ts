@@ -12,7 +12,7 @@ const MIN_SIGMA = 0.3
 /** Makes views of pictures. The last few stay decoded and blurred, since each has several candidates to show. */
 export class Views {
   readonly #recent = new LRUCache<string, Pixels, () => Promise<Pixels>>({
-    max: 24,
+    max: 96,
     maxSize: 320_000_000,
     sizeCalculation: ({ data }) => data.length,
     fetchMethod: (_key, _stale, { context }) => context(),
@@ -48,9 +48,7 @@ export class Views {
 
 async function blur(picture: Pixels, sigma: number): Promise<Pixels> {
   // By default sharp cuts the Gaussian off at a fifth of its height, which blurs less than the sigma says.
-  return sigma < MIN_SIGMA
-    ? picture
-    : pixelsOf(toSharp(picture).blur({ sigma, minAmplitude: 0.01, precision: 'float' }))
+  return sigma < MIN_SIGMA ? picture : pixelsOf(toSharp(picture).blur({ sigma, minAmplitude: 0.01 }))
 }
 
 /** Inside the picture, and at least one pixel. */

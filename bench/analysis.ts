@@ -12,7 +12,7 @@ const runIds = [1, 2, 3, 4, 5, 6]
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [15_000, 150_000]
 
 /** CPU time stands beside the clock's, which on a busy machine measures the other programs. */
-function measure(label, work, rounds = 3) {
+function measure(label, work, rounds = 5) {
   const times = Array.from({ length: rounds }, (_, round) => {
     const [clock, cpu] = [performance.now(), process.cpuUsage()]
     work(round)
@@ -28,7 +28,7 @@ function measure(label, work, rounds = 3) {
 for (const samples of SIZES) {
   const db = openDatabase(await largeWorkspace({ samples }))
   const sweeps = new RecallSweeps()
-  console.log(`\n${samples} samples, 6 runs, load ${loadavg()[0].toFixed(1)}; medians of three`)
+  console.log(`\n${samples} samples, 6 runs, load ${loadavg()[0].toFixed(1)}; medians of five`)
   measure('report', () => scoreRun(db, 1))
   measure('compare 2 runs', () => compareRuns(db, [1, 2]))
   measure('compare 6 runs', () => compareRuns(db, runIds))

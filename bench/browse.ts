@@ -1,5 +1,5 @@
 // The grid's answers over HTTP from the built `serve`, its memory, and the frame rate of scrolling in Chromium.
-import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { loadavg } from 'node:os'
 import { createORPCClient } from '@orpc/client'
 import { RPCLink } from '@orpc/client/fetch'
@@ -9,7 +9,7 @@ import { startServe } from '../test/e2e/support/serve.ts'
 import { largeWorkspace } from './support/large-workspace.ts'
 
 const RUNS = [1, 2, 3, 4, 5, 6]
-const ROUNDS = 24
+const ROUNDS = 60
 const SCROLL_PIXELS_A_SECOND = 1500
 
 const FILTERS = {
@@ -42,12 +42,17 @@ async function report(label, work) {
   console.log(`${label.padEnd(26)} median ${median} ms, 95th percentile ${slow} ms`)
 }
 
-function residentMegabytes(pid) {
-  const processes = execFileSync('ps', ['-Ao', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n')
-  return processes
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .filter(([own, parent]) => own === pid || parent === pid)
-    .map(([, , kilobytes]) => Math.round((kilobytes * 1024) / 1e6))
+/** Linux only. The processes map the same files, mostly Node itself, which a sum of resident sizes counts in each. */
+function memoryOf(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
+  const megabytes = (field) =>
+    [pid, ...children].map((id) => {
+      const [, kilobytes] = new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${id}/status`, 'utf8'))
+      return Math.round((kilobytes * 1024) / 1e6)
+    })
+  const sum = (values) => values.reduce((total, value) => total + value)
+  const [own, files] = [megabytes('RssAnon'), Math.max(...megabytes('RssFile'))]
+  return `${sum(own) + files} MB (${own.join(' + ')} of their own, ${files} of shared files); resident sizes add up to ${sum(megabytes('VmRSS'))} MB`
 }
 
 async function measureAnswers(serve, samples) {
@@ -104,10 +109,7 @@ for (const samples of process.env.BENCH_SAMPLES?.split(',').map(Number) ?? [15_0
     console.log(`\n${samples} samples, 6 runs. Each filter is its first 100 cards with all counts.`)
     await measureAnswers(serve, samples)
     await measureScrolling(serve)
-    const memory = residentMegabytes(serve.pid)
-    console.log(
-      `Memory: ${memory.reduce((sum, one) => sum + one)} MB, the engine and its children (${memory.join(' + ')})`,
-    )
+    if (process.platform === 'linux') console.log(`Memory of the engine and its children: ${memoryOf(serve.pid)}`)
     console.log(`Load average ${loadavg()[0].toFixed(1)}`)
   } finally {
     await serve.stop()

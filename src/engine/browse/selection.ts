@@ -15,6 +15,7 @@ export interface Sources {
 /** A sort key is the IoU's rank above the row's number, in one double, so that the native sort does the work. */
 const ROW_SPAN = 2 ** 26
 const IOU_STEPS = 2 ** 24
+const rowIn = (key: number): number => key & (ROW_SPAN - 1)
 
 /** The rows that pass one filter, their order, and what each other choice of a facet would give. */
 export class Selection {
@@ -53,14 +54,17 @@ export class Selection {
 
   get unfiltered(): number {
     const { absent } = this.#sources.results
-    return absent.reduce((count, isAbsent) => count - isAbsent, absent.length)
+    let count = absent.length
+    for (let row = 0; row < absent.length; row++) count -= absent[row] as number
+    return count
   }
 
   /** In the filter's order. */
   ids(): Int32Array {
     const keys = this.#sortedKeys()
+    const all = this.#sources.samples.ids
     const ids = new Int32Array(keys.length)
-    for (let index = 0; index < keys.length; index++) ids[index] = this.#idAt(index) as number
+    for (let index = 0; index < keys.length; index++) ids[index] = all[rowIn(keys[index] as number)] as number
     return ids
   }
 
@@ -81,7 +85,7 @@ export class Selection {
     let nextFailure: number | null = null
     for (let step = 0; step < keys.length - Number(isListed) && nextFailure === null; step++) {
       const at = (after + step) % keys.length
-      const candidate = (keys[at] as number) % ROW_SPAN
+      const candidate = rowIn(keys[at] as number)
       if (verdict.has(candidate, 'wrong') && !reviewed.has(candidate, true)) nextFailure = this.#idAt(at)
     }
     return {
@@ -96,8 +100,10 @@ export class Selection {
   progress(): Counts['progress'] {
     const { verdict, reviewed } = this.#sources.results.facets
     const notWrong = verdict.misses(['wrong'])
-    const wrong = this.#rows.filter((row) => !notWrong[row])
-    return { failures: wrong.length, reviewed: reviewed.count(wrong).get('true') ?? 0 }
+    const wrong = new Int32Array(this.#rows.length)
+    let failures = 0
+    for (const row of this.#rows) if (!notWrong[row]) wrong[failures++] = row
+    return { failures, reviewed: reviewed.count(wrong.subarray(0, failures)).get('true') ?? 0 }
   }
 
   #rowsFailingOnly(allowed: Uint8Array): Int32Array {
@@ -110,7 +116,7 @@ export class Selection {
 
   #idAt(index: number): number | null {
     const key = this.#sortedKeys()[index]
-    return key === undefined ? null : (this.#sources.samples.ids[key % ROW_SPAN] ?? null)
+    return key === undefined ? null : (this.#sources.samples.ids[rowIn(key)] ?? null)
   }
 
   #sortedKeys(): Float64Array {

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto'
 import PQueue from 'p-queue'
 import { serveParent } from '../process/serve-parent.ts'
 import type { PictureOperations } from '../vision/pictures.ts'
-import { readPictureFile, toSharp } from '../vision/pixels/decode.ts'
+import { decode, readPictureFile, toSharp } from '../vision/pixels/decode.ts'
 import { Views } from '../vision/pixels/views.ts'
+
+const THUMBNAIL_SIDE = 640
 
 // A grid asks for a screenful at once, and each picture is whole in memory while it is worked on.
 const queue = new PQueue({ concurrency: 4 })
@@ -18,7 +20,9 @@ serveParent({
     }),
   render: ({ path, view, maxSide }) =>
     queue.add(async () => {
-      const image = toSharp(await views.of(path, view))
+      // A scrolled grid would fill the cache with pictures that nobody asks for again.
+      const isThumbnail = view.kind === 'whole' && maxSide !== undefined && maxSide <= THUMBNAIL_SIDE
+      const image = toSharp(await (isThumbnail ? decode(path) : views.of(path, view)))
       if (maxSide) image.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
       // Full colour resolution keeps a thin red outline red. Optimised coding would double the time.
       return image.jpeg({ quality: 90, chromaSubsampling: '4:4:4', optimiseCoding: false }).toBuffer()

@@ -49,7 +49,8 @@ export class Child<Served extends Operations> {
   #start(): ChildProcess {
     const child = fork(childProgram(this.#name), {
       execPath: stockNode(),
-      execArgv: ['--experimental-strip-types', '--no-warnings'],
+      // A small young generation saves each child tens of megabytes.
+      execArgv: ['--experimental-strip-types', '--no-warnings', '--max-semi-space-size=4'],
       env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
       serialization: 'advanced',
       // Standard output belongs to the command's JSON.

@@ -27,7 +27,7 @@ export function SelectStage({ reading, trace }: StageProps): ReactNode {
   const marks = view?.kind === 'numbered' && pictureUrl(reading.picture, undefined, view)
   return (
     <>
-      {marks && <img className="candidate-view-large" src={marks} alt="The numbered marks that the captioner saw" />}
+      {marks && <img className="numbered-view" src={marks} alt="The numbered marks that the captioner saw" />}
       {explanation && (
         <p className="prose">
           <Mentions reading={reading} text={explanation} />{' '}

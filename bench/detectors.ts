@@ -17,14 +17,13 @@ const SETTLE_MS = 60
 
 /** Slow detectors get fewer of the sample's images. */
 const DETECTORS = [
-  { id: 'owlvit-base-patch32', images: 24 },
-  { id: 'yolo-world-v2-s', file: 'ultralytics.onnx', images: 24 },
-  { id: 'owlv2-base-patch16-ensemble', file: 'owlv2.onnx', images: 4 },
-  { id: 'grounding-dino-tiny', file: 'grounding-dino.onnx', images: 4 },
+  { id: 'owlvit-base-patch32', images: 15 },
+  { id: 'yolo-world-v2-s', file: 'ultralytics.onnx', images: 15 },
+  { id: 'owlv2-base-patch16-ensemble', file: 'owlv2.onnx', images: 3 },
+  { id: 'grounding-dino-tiny', file: 'grounding-dino.onnx', images: 3 },
 ]
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
-const sum = (values) => values.reduce((total, value) => total + value)
 
 /** Random-weight exports need the model's tokenizer, and none of its published weights. */
 async function folderFor({ id, file }, scratch) {
@@ -71,25 +70,26 @@ async function measure(detector, samples, scratch) {
   }
 
   const byImage = Object.values(Object.groupBy(samples, ({ image }) => image))
-  for (const [warmUp] of byImage.slice(-2)) await takeTurns(warmUp)
-  const turns = []
-  for (const expressions of byImage.slice(0, images))
-    for (const [index, sample] of expressions.entries())
-      turns.push({ ...(await takeTurns(sample)), isNew: index === 0 })
+  await takeTurns(byImage.at(-1)[0])
+  const [firsts, seconds] = [[], []]
+  for (const [first, second] of byImage.filter(({ length }) => length > 1).slice(0, images)) {
+    firsts.push(await takeTurns(first))
+    seconds.push(await takeTurns(second))
+  }
   child.stdin.end()
   await vision.stop()
 
-  const sides = (rows, reduce) => ['ours', 'theirs'].map((side) => reduce(rows.map((row) => row[side])))
-  const [first, firstInPython] = sides(
-    turns.filter(({ isNew }) => isNew),
-    median,
-  )
-  const [rate, rateInPython] = sides(turns, (times) => (1000 * times.length) / sum(times))
+  const [ours, theirs] = ['ours', 'theirs'].map((side) => {
+    const [first, further] = [firsts, seconds].map((turns) => median(turns.map((turn) => turn[side])))
+    return { first, further, whole: byImage.length * first + (samples.length - byImage.length) * further }
+  })
+  const ratio = median(firsts.map((turn) => turn.ours / turn.theirs))
   console.log(
-    `${id} (${file ? 'random' : 'real'} weights), ${turns.length} expressions on ${images} images\n` +
-      `  a new image: ${first.toFixed(0)} ms against Python's ${firstInPython.toFixed(0)}, ${(first / firstInPython).toFixed(2)} times its time\n` +
-      `  expressions a second: ${rate.toFixed(2)} against ${rateInPython.toFixed(2)}, ${(rate / rateInPython).toFixed(1)} times its throughput\n` +
-      `  median gap between the two best scores: ${median(turns.map(({ gap }) => gap)).toFixed(4)}`,
+    `${id} (${file ? 'random' : 'real'} weights), medians over ${images} images\n` +
+      `  a new image: ${ours.first.toFixed(0)} ms against Python's ${theirs.first.toFixed(0)}; turn by turn, ${ratio.toFixed(2)} times its time\n` +
+      `  a further expression: ${ours.further.toFixed(0)} ms against ${theirs.further.toFixed(0)}\n` +
+      `  at those times, ${(theirs.whole / ours.whole).toFixed(1)} times its throughput on ${samples.length} expressions of ${byImage.length} images\n` +
+      `  gap between the two best scores: ${median(firsts.map(({ gap }) => gap)).toFixed(4)}`,
   )
 }
 

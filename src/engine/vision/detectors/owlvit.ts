@@ -50,8 +50,11 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
   }
 
   return async ({ path, hash }, phrases) => {
-    const image = await images.get(hash, () => encodeImage(path))
-    const encoded = await texts.getAll(phrases, encodeTexts)
+    // The file is decoded on another thread while the phrases are encoded.
+    const [image, encoded] = await Promise.all([
+      images.get(hash, () => encodeImage(path)),
+      texts.getAll(phrases, encodeTexts),
+    ])
     return encoded.map((text) => ({ boxes: image.boxes, logits: logitsOf(image, text) }))
   }
 }

@@ -83,21 +83,31 @@ function resampleRows({ data, width, height }: Pixels, columns: FixedTaps[]): Pi
 function resampleColumns({ data, width }: Pixels, rows: FixedTaps[]): Pixels {
   const stride = width * 3
   const out = new Uint8ClampedArray(stride * rows.length)
-  let to = 0
-  for (const { first, weights } of rows)
-    for (let x = 0; x < stride; x += 3) {
-      let red = HALF
-      let green = HALF
-      let blue = HALF
-      for (let tap = 0, at = first * stride + x; tap < weights.length; tap++, at += stride) {
-        const weight = weights[tap] as number
-        red = (red + Math.imul(data[at] as number, weight)) | 0
-        green = (green + Math.imul(data[at + 1] as number, weight)) | 0
-        blue = (blue + Math.imul(data[at + 2] as number, weight)) | 0
-      }
-      out[to++] = red >> FRACTION_BITS
-      out[to++] = green >> FRACTION_BITS
-      out[to++] = blue >> FRACTION_BITS
-    }
+  for (const [y, { first, weights }] of rows.entries()) {
+    const source = data.subarray(first * stride)
+    const target = out.subarray(y * stride, (y + 1) * stride)
+    if (weights.length === 4) blendFourRows(source, weights, target)
+    else blendRows(source, weights, target)
+  }
   return { data: new Uint8Array(out.buffer), width, height: rows.length }
+}
+
+function blendRows(source: Uint8Array, weights: Int32Array, target: Uint8ClampedArray): void {
+  for (let x = 0; x < target.length; x++) {
+    let sum = HALF
+    for (let tap = 0, at = x; tap < weights.length; tap++, at += target.length)
+      sum = (sum + Math.imul(source[at] as number, weights[tap] as number)) | 0
+    target[x] = sum >> FRACTION_BITS
+  }
+}
+
+/** The same unrolled, for a bicubic enlargement, which nearly every picture gets. */
+function blendFourRows(source: Uint8Array, weights: Int32Array, target: Uint8ClampedArray): void {
+  const [a = 0, b = 0, c = 0, d = 0] = weights
+  const stride = target.length
+  for (let x = 0; x < stride; x++) {
+    const upper = Math.imul(source[x] as number, a) + Math.imul(source[x + stride] as number, b)
+    const lower = Math.imul(source[x + 2 * stride] as number, c) + Math.imul(source[x + 3 * stride] as number, d)
+    target[x] = (HALF + upper + lower) >> FRACTION_BITS
+  }
 }

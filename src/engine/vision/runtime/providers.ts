@@ -46,8 +46,8 @@ export function sessionOptions(provider: Provider, weightsFolder?: string): Infe
     logSeverityLevel: 4,
     extra: {
       session: {
-        // A spinning thread takes the core from the other graph's threads, and from the window.
-        intra_op: { allow_spinning: '0' },
+        // Between runs, a spinning thread would take the core from the other graph's threads, and from the window.
+        force_spinning_stop: '1',
         ...(weightsFolder && { model_external_initializers_file_folder_path: weightsFolder }),
       },
     },

@@ -36,7 +36,7 @@ test('detections are the reference boxes that reach the threshold, best first', 
 
 test('an image is encoded once, and so is a phrase', async () => {
   const runs = async (hash, concepts) => (await vision.detect({ ...search, picture: coffee(hash), concepts })).graphRuns
-  expect(await runs('unseen', ['table', 'plate'])).toEqual(['owlvit-image', 'owlvit-text'])
+  expect(await runs('unseen', ['table', 'plate'])).toEqual(['owlvit-text', 'owlvit-image'])
   expect(await runs('unseen', ['plate', 'drink'])).toEqual(['owlvit-text'])
   expect(await runs('unseen', ['drink', 'table'])).toEqual([])
   expect(await runs('coffee', [])).toEqual([])

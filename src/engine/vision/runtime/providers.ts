@@ -12,16 +12,26 @@ const CUDA_SETUP =
   'Linux x64, an NVIDIA driver, CUDA and cuDNN 9, and the provider libraries that ' +
   '`node node_modules/onnxruntime-node/script/install.js --onnxruntime-node-install=cuda12` downloads'
 
-const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
+interface ProviderFacts {
+  backend: string
+  needs: string
+  /** Where the backend alone will not do. */
+  execution?: InferenceSession.ExecutionProviderConfig[]
+}
+
+const PROVIDERS: Record<Provider, ProviderFacts> = {
   cpu: { backend: 'cpu', needs: 'a working installation of onnxruntime-node' },
   cuda: { backend: 'cuda', needs: CUDA_SETUP },
-  tensorrt: { backend: 'tensorrt', needs: `TensorRT 10, ${CUDA_SETUP}` },
+  // What TensorRT cannot compile should stay on the GPU.
+  tensorrt: { backend: 'tensorrt', needs: `TensorRT 10, ${CUDA_SETUP}`, execution: ['tensorrt', 'cuda'] },
   directml: { backend: 'dml', needs: 'Windows and a DirectX 12 graphics driver' },
   coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
   webgpu: {
     backend: 'webgpu',
     needs:
       'a Vulkan (with its loader, libvulkan1), Direct3D 12 or Metal graphics driver, and is not built for Linux on Arm',
+    // Its fused attention gives wrong values on Mesa's driver. Our graphs have at most twelve such nodes.
+    execution: [{ name: 'webgpu', forceCpuNodeNames: indices(12).map((index) => `attention${index}`) }],
   },
 }
 
@@ -31,16 +41,9 @@ const PROVIDERS: Record<Provider, { backend: string; needs: string }> = {
  */
 const AUTOMATIC: Provider[] = ['cuda', 'directml']
 
-const EXECUTION: Partial<Record<Provider, InferenceSession.ExecutionProviderConfig[]>> = {
-  // What TensorRT cannot compile should stay on the GPU.
-  tensorrt: ['tensorrt', 'cuda'],
-  // WebGPU's fused attention gives wrong values on Mesa's driver. Our graphs have at most twelve such nodes.
-  webgpu: [{ name: 'webgpu', forceCpuNodeNames: indices(12).map((index) => `attention${index}`) }],
-}
-
 export function sessionOptions(provider: Provider, weightsFolder?: string): InferenceSession.SessionOptions {
   return {
-    executionProviders: EXECUTION[provider] ?? [PROVIDERS[provider].backend],
+    executionProviders: PROVIDERS[provider].execution ?? [PROVIDERS[provider].backend],
     intraOpNumThreads: availableParallelism(),
     enableMemPattern: provider !== 'directml',
     logSeverityLevel: 4,

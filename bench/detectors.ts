@@ -15,12 +15,12 @@ const MIN_SCORE = 0.05
 /** Python's threads spin for a while after a call, and would slow the next turn. */
 const SETTLE_MS = 60
 
-/** Slow detectors get fewer of the sample's images. */
+/** Slow detectors get only every so many of the sample's images. */
 const DETECTORS = [
-  { id: 'owlvit-base-patch32', images: 15 },
-  { id: 'yolo-world-v2-s', file: 'ultralytics.onnx', images: 15 },
-  { id: 'owlv2-base-patch16-ensemble', file: 'owlv2.onnx', images: 3 },
-  { id: 'grounding-dino-tiny', file: 'grounding-dino.onnx', images: 3 },
+  { id: 'owlvit-base-patch32', every: 3 },
+  { id: 'yolo-world-v2-s', file: 'ultralytics.onnx', every: 1 },
+  { id: 'owlv2-base-patch16-ensemble', file: 'owlv2.onnx', every: 16 },
+  { id: 'grounding-dino-tiny', file: 'grounding-dino.onnx', every: 16 },
 ]
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
@@ -39,7 +39,7 @@ async function folderFor({ id, file }, scratch) {
 }
 
 async function measure(detector, samples, scratch) {
-  const { id, file, images } = detector
+  const { id, file, every } = detector
   const folder = await folderFor(detector, scratch)
   const model = { id, path: file && join(exportsFolder, file), device: 'cpu' }
   const vision = new Vision(new Weights(() => folder))
@@ -49,47 +49,52 @@ async function measure(detector, samples, scratch) {
   })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
 
-  async function takeTurns({ image, expression: phrase }) {
-    const path = sharedData('sample/images', image)
+  async function ours({ image, expression }) {
+    const picture = { path: sharedData('sample/images', image), hash: image }
     const started = performance.now()
-    const call = {
-      model,
-      picture: { path, hash: image },
-      concepts: [phrase],
-      template: '{concept}',
-      minScore: MIN_SCORE,
-    }
+    const call = { model, picture, concepts: [expression], template: '{concept}', minScore: MIN_SCORE }
     const { detections } = await vision.detect(call)
-    const ours = performance.now() - started
-    child.stdin.write(`${JSON.stringify({ path, phrase, minScore: MIN_SCORE })}\n`)
-    let line = ''
-    while (!line.startsWith('{')) line = (await lines.next()).value
-    const { ms, best } = JSON.parse(line)
-    await sleep(SETTLE_MS)
-    return { ours, theirs: ms, gap: Math.abs(best - (detections[0]?.score ?? 0)) }
+    return { ms: performance.now() - started, best: detections[0]?.score ?? 0 }
   }
 
-  const byImage = Object.values(Object.groupBy(samples, ({ image }) => image))
-  await takeTurns(byImage.at(-1)[0])
-  const [firsts, seconds] = [[], []]
-  for (const [first, second] of byImage.filter(({ length }) => length > 1).slice(0, images)) {
-    firsts.push(await takeTurns(first))
-    seconds.push(await takeTurns(second))
+  async function theirs({ image, expression: phrase }) {
+    child.stdin.write(`${JSON.stringify({ path: sharedData('sample/images', image), phrase, minScore: MIN_SCORE })}\n`)
+    let line = ''
+    while (!line.startsWith('{')) line = (await lines.next()).value
+    return JSON.parse(line)
   }
+
+  /** One side answers all of an image's expressions, and then the other. */
+  async function takeTurns(expressions) {
+    const turns = [[], []]
+    for (const [side, ask] of [ours, theirs].entries()) {
+      for (const sample of expressions) turns[side].push(await ask(sample))
+      await sleep(SETTLE_MS)
+    }
+    return turns[0].map((our, at) => ({
+      ours: our.ms,
+      theirs: turns[1][at].ms,
+      gap: Math.abs(our.best - turns[1][at].best),
+    }))
+  }
+
+  const [warmUp, ...byImage] = Object.values(Object.groupBy(samples, ({ image }) => image))
+  await takeTurns(warmUp.slice(0, 2))
+  const timed = []
+  for (const expressions of byImage.filter((_, index) => index % every === 0)) timed.push(await takeTurns(expressions))
   child.stdin.end()
   await vision.stop()
 
-  const [ours, theirs] = ['ours', 'theirs'].map((side) => {
-    const [first, further] = [firsts, seconds].map((turns) => median(turns.map((turn) => turn[side])))
-    return { first, further, whole: byImage.length * first + (samples.length - byImage.length) * further }
-  })
-  const ratio = median(firsts.map((turn) => turn.ours / turn.theirs))
+  const [firsts, all] = [timed.map(([first]) => first), timed.flat()]
+  const medians = (turns) =>
+    ['ours', 'theirs'].map((side) => median(turns.map((turn) => turn[side])).toFixed(0)).join(' against ')
+  const total = (side) => all.reduce((sum, turn) => sum + turn[side], 0)
   console.log(
-    `${id} (${file ? 'random' : 'real'} weights), medians over ${images} images\n` +
-      `  a new image: ${ours.first.toFixed(0)} ms against Python's ${theirs.first.toFixed(0)}; turn by turn, ${ratio.toFixed(2)} times its time\n` +
-      `  a further expression: ${ours.further.toFixed(0)} ms against ${theirs.further.toFixed(0)}\n` +
-      `  at those times, ${(theirs.whole / ours.whole).toFixed(1)} times its throughput on ${samples.length} expressions of ${byImage.length} images\n` +
-      `  gap between the two best scores: ${median(firsts.map(({ gap }) => gap)).toFixed(4)}`,
+    `${id} (${file ? 'random' : 'real'} weights), ${all.length} expressions of ${timed.length} images\n` +
+      `  a new image: ${medians(firsts)} ms; turn by turn, ${median(firsts.map((turn) => turn.ours / turn.theirs)).toFixed(2)} times Python's time\n` +
+      `  a further expression: ${medians(timed.flatMap((turns) => turns.slice(1)))} ms\n` +
+      `  all expressions: ${(total('theirs') / total('ours')).toFixed(2)} times Python's throughput\n` +
+      `  gap between the two best scores: ${median(all.map(({ gap }) => gap)).toFixed(4)}`,
   )
 }
 

@@ -23,17 +23,23 @@ async function expectReference(detect, path) {
     }
 }
 
+/** Our kernel runs in each of the two encoder layers, between the parts of the join. */
+const DINO_RUNS = ['dino-text', 'dino-join', 'dino-join', 'dino-join']
+
 test.each([
   ['owlvit-base-patch32', 'owlvit-export', 'owlvit-export', ['owl-text', 'owl-join']],
   ['owlv2-base-patch16-ensemble', 'owlv2', 'owlv2', ['owl-text', 'owl-join']],
-  ['grounding-dino-tiny', 'grounding-dino', 'grounding-dino', ['dino-text', 'dino-join']],
+  ['grounding-dino-tiny', 'grounding-dino', 'grounding-dino', DINO_RUNS],
   ['yolo-world-v2-s', 'yolo-s-layout', 'yolo-layouts', ['clip-text', 'yolo-text', 'yolo-join']],
   ['yolo-world-v2-xl', 'yolo-xl-layout', 'yolo-layouts', ['clip-text', 'yolo-text', 'yolo-join']],
-])('%s finds what its reference code finds, and encodes an image once', async (id, name, reference, laterRuns) => {
-  const { detect } = await withExport(id, name)
-  await expectReference(detect, fixturePath(`${reference}.json`))
-  expect((await detect(['cup', 'table'])).graphRuns).toEqual(laterRuns)
-})
+])(
+  '%s from %s finds what its reference code finds, and encodes an image once',
+  async (id, name, reference, laterRuns) => {
+    const { detect } = await withExport(id, name)
+    await expectReference(detect, fixturePath(`${reference}.json`))
+    expect((await detect(['cup', 'table'])).graphRuns).toEqual(laterRuns)
+  },
+)
 
 test.skipIf(!outside)('YOLO-World finds what Ultralytics finds (needs GROUNDSCOPE_TEST_EXPORTS)', async () => {
   const { detect } = await withExport('yolo-world-v2-s', 'ultralytics', outside)

@@ -37,6 +37,8 @@ def randomised(model):
                 weight.copy_(weight[torch.arange(len(weight)) % 251])
         elif name.endswith("bias"):
             weight.normal_(0, 0.05)
+        elif name.endswith("_param"):  # Grounding DINO's gates between image and text start nearly shut.
+            weight.fill_(0.5)
     return model.eval()
 
 
@@ -139,11 +141,11 @@ def clip_text():
     return torch.nn.functional.normalize(torch.cat([embed(each) for each in ids]), dim=1)[None]
 
 
-def yolo_inputs():
+def letterbox(picture):
     os.environ["YOLO_OFFLINE"] = "true"
     from ultralytics.data.augment import LetterBox
 
-    return torch.from_numpy(LetterBox()(image=np.asarray(PHOTO))).permute(2, 0, 1)[None] / 255, clip_text()
+    return torch.from_numpy(LetterBox()(image=np.asarray(picture.convert("RGB")))).permute(2, 0, 1)[None] / 255
 
 
 def record_yolo(name, output):
@@ -155,7 +157,7 @@ def record_yolo(name, output):
 
 
 def ultralytics():
-    images, text = yolo_inputs()
+    images, text = letterbox(PHOTO), clip_text()
     from ultralytics.nn.tasks import WorldModel
 
     model = randomised(WorldModel("yolov8s-worldv2.yaml", verbose=False))
@@ -172,25 +174,31 @@ def ultralytics():
         if isinstance(module, torch.nn.BatchNorm2d):
             module.train().momentum = 1.0
             module.weight.fill_(0.25)
-    forward(images, text)
+    demos = torch.cat([letterbox(Image.open(path)) for path in sorted((ROOT / "resources/demo").glob("*.jpg"))])
+    scores = forward(demos, text)[:, 4:]
+    # As in a trained detector, few anchors pass a threshold: one in a hundred scores over 0.05.
+    for classifier in head.cv4:
+        classifier.bias += torch.tensor(0.05).logit() - scores.quantile(0.99).logit()
     model.eval().fuse(verbose=False)
     record_yolo("ultralytics", forward(images, text))
     export("ultralytics", model, forward, {"images": images, "txt_feats": text}, ["output0"], {"txt_feats": [1], "output0": [1]})
 
 
 def yolo_layouts():
-    """A toy with the inputs and outputs of both YOLO-World exports. As there, each score depends on the whole list."""
-    images, text = yolo_inputs()
-    model = randomised(torch.nn.Sequential(torch.nn.Conv2d(3, 8, 8, 8), torch.nn.Conv2d(8, 8, 4, 4)))
+    """A toy with the tensors and the head of both YOLO-World exports. As there, each score depends on the whole list."""
+    images, text = letterbox(PHOTO), clip_text()
+    layers = [torch.nn.Conv2d(*sizes) for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1)]]
+    model = randomised(torch.nn.Sequential(*layers))
     centres = torch.cartesian_prod(*[torch.arange(16.0, 640, 32)] * 2).flip(1).T[None]
 
-    def forward(images, txt_feats):
-        features = model(images).flatten(2)
-        scores = 20 * (txt_feats + txt_feats.mean(1, keepdim=True))[..., :4] @ features[:, 4:]
-        return torch.cat([centres + 10 * features[:, :2], 150 * features[:, 2:4].sigmoid(), scores.sigmoid()], 1)
+    def forward(images, txt_feats, multiply=lambda grid, phrases: phrases @ grid.flatten(2)):
+        features = model[:2](images)
+        scores = multiply(model[2](features), 20 * (txt_feats + txt_feats.mean(1, keepdim=True))[..., :4]).flatten(2)
+        sizes = 100 + 50 * model[3](features[:, 2:].reshape(1, 4, 2, -1).softmax(1))[:, 0]
+        return torch.cat([centres + 10 * features[:, :2].flatten(2), sizes, scores.sigmoid()], 1)
 
     def anchor_first(images, text_features):
-        rows = forward(images, text_features).transpose(1, 2)
+        rows = forward(images, text_features, lambda *both: torch.einsum("bchw,bkc->bkhw", *both)).transpose(1, 2)
         return rows[..., 4:], torch.cat([rows[..., :2] - rows[..., 2:4] / 2, rows[..., :2] + rows[..., 2:4] / 2], 2)
 
     record_yolo("yolo-layouts", forward(images, text))

@@ -1,6 +1,6 @@
 import type { Size } from '../../../core/geometry/box.ts'
 import { decode, type Pixels } from '../pixels/decode.ts'
-import type { Parts } from '../runtime/export.ts'
+import type { Parts } from '../runtime/cut.ts'
 import { Memo } from '../runtime/memo.ts'
 import type { Tensors } from '../runtime/tensors.ts'
 import type { Detector, Scored } from './detector.ts'

@@ -5,6 +5,8 @@ import { Tensor } from 'onnxruntime-node'
 import { BILINEAR } from '../pixels/kernels.ts'
 import { IMAGENET, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
+import { sampleInOneKernel } from '../rewrites/deformable-attention.ts'
+import { projectOnTheTextSide } from '../rewrites/two-way-attention.ts'
 import { Export } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { floatsOf, int64, rowsOf } from '../runtime/tensors.ts'
@@ -37,7 +39,9 @@ export async function loadGroundingDino(graphs: Graphs, path: string): Promise<D
   const wordPieces = (phrase: string): number[] =>
     tokenizer.encode(phrase.replace(/[.?]/g, ' '), { add_special_tokens: false }).ids.slice(0, MAX_TOKENS - 3)
 
-  return detectorByPhrase(await model.cut(graphs, 'dino', ['pixel_values', 'pixel_mask'], ['logits', 'pred_boxes']), {
+  const rewrites = [projectOnTheTextSide, sampleInOneKernel]
+  const parts = await model.cut(graphs, 'dino', ['pixel_values', 'pixel_mask'], ['logits', 'pred_boxes'], rewrites)
+  return detectorByPhrase(parts, {
     imageInputs: (picture) => ({
       pixel_values: toPlanes(resample(picture, { width, height }, BILINEAR), IMAGENET),
       pixel_mask: new Tensor('int64', new BigInt64Array(width * height).fill(1n), [1, height, width]),

@@ -4,6 +4,7 @@ import { BICUBIC, SCIKIT_LINEAR } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
 import { type FinePixels, resample, resampleFinely, square } from '../pixels/resample.ts'
 import { pad } from '../pixels/views.ts'
+import { fuseAttention } from '../rewrites/fused-attention.ts'
 import { Export } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { floatsOf, indices, int64 } from '../runtime/tensors.ts'
@@ -48,7 +49,8 @@ export async function loadOwlExport(graphs: Graphs, path: string, generation: Ge
   )
   const size = square(model.sizeOf('pixel_values', 2) ?? generation.side)
   const tokenize = await loadClipTokenizer(graphs.folder, TOKENS)
-  return detectorByPhrase(await model.cut(graphs, 'owl', ['pixel_values'], ['logits', 'pred_boxes']), {
+  const parts = await model.cut(graphs, 'owl', ['pixel_values'], ['logits', 'pred_boxes'], [fuseAttention])
+  return detectorByPhrase(parts, {
     imageInputs: (picture) => ({ pixel_values: toPlanes(generation.fit(picture, size), CLIP) }),
     textInputs: (phrase) => {
       const ids = tokenize(phrase)

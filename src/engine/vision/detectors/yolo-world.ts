@@ -4,6 +4,7 @@ import { resizeAsOpenCv } from '../pixels/opencv-resize.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { fitWithin, square } from '../pixels/resample.ts'
 import { pad } from '../pixels/views.ts'
+import { foldTextIntoClassifier, spellOutSoftmax } from '../rewrites/yolo-head.ts'
 import { Export, type Layout } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
@@ -63,7 +64,10 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
   model.require('YOLO-World', inputs, outputs)
   const side = model.sizeOf('images', 2) ?? 640
   const embed = await loadClipText(graphs)
-  const parts = await model.cut(graphs, 'yolo', ['images'], Object.keys(outputs))
+  const parts = await model.cut(graphs, 'yolo', ['images'], Object.keys(outputs), [
+    foldTextIntoClassifier,
+    spellOutSoftmax,
+  ])
   const images = new Memo<EncodedImage>(16)
   const answers = new Memo<Scored[]>(16)
 

@@ -22,9 +22,12 @@ export function toPlanes({ data, width, height }: Pixels | FinePixels, { mean, d
   const count = width * height
   const planes = new Float32Array(3 * count)
   for (const channel of [0, 1, 2] as const) {
-    const [gain, offset] = [1 / 255 / deviation[channel], mean[channel] / deviation[channel]]
-    for (let pixel = 0, to = channel * count; pixel < count; pixel++)
-      planes[to++] = (data[pixel * 3 + channel] as number) * gain - offset
+    const plane = planes.subarray(channel * count, (channel + 1) * count)
+    fillPlane(plane, data.subarray(channel), 1 / 255 / deviation[channel], mean[channel] / deviation[channel])
   }
   return new Tensor('float32', planes, [1, 3, height, width])
+}
+
+function fillPlane(plane: Float32Array, levels: ArrayLike<number>, gain: number, offset: number): void {
+  for (let pixel = 0; pixel < plane.length; pixel++) plane[pixel] = (levels[pixel * 3] as number) * gain - offset
 }

@@ -1,20 +1,13 @@
 import { readFile, realpath } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { InputError, messageOf } from '../../../core/errors.ts'
+import { Editor, type Rewrite } from '../rewrites/editor.ts'
+import { cut, type Parts } from './cut.ts'
 import type { Graph, Graphs } from './graphs.ts'
 import { OnnxFile, type TensorInfo } from './onnx-file.ts'
 
 /** By name: the type, then each size, as a number, `any`, or `free` where the export must not have fixed it. */
 export type Layout = Record<string, readonly [type: string, ...sizes: (number | 'any' | 'free')[]]>
-
-/** `join` takes all that `image` and `text` give, and gives the export's outputs. */
-export interface Parts {
-  image: Graph
-  text: Graph
-  join: Graph
-}
-
-const [IMAGE, TEXT] = [1, 2]
 
 /** A model as its publisher or a user exported it. */
 export class Export {
@@ -56,26 +49,10 @@ export class Export {
     return this.#openPart(graphs, name, this.file.inputs, outputs)
   }
 
-  /**
-   * Cuts the graph where image and text first meet, so that what comes before can be computed once and kept.
-   * The cut follows the flow of data, and needs no knowledge of the exporter's names.
-   */
-  async cut(graphs: Graphs, name: string, imageInputs: string[], outputs: string[]): Promise<Parts> {
-    const sides = new Map(this.file.inputs.map(({ name }) => [name, imageInputs.includes(name) ? IMAGE : TEXT]))
-    const crossing = new Set(outputs)
-    for (const { reads, writes } of this.file.nodes) {
-      const side = reads.reduce((all, read) => all | (sides.get(read) ?? 0), 0)
-      for (const written of writes) sides.set(written, side)
-      if (side === (IMAGE | TEXT)) for (const read of reads) crossing.add(read)
-    }
-    const openSide = (label: string, side: number): Promise<Graph> => {
-      const inputs = this.file.inputs.filter(({ name }) => sides.get(name) === side)
-      const gives = [...crossing].filter((tensor) => sides.get(tensor) === side)
-      return this.#openPart(graphs, `${name}-${label}`, inputs, gives)
-    }
-    const image = await openSide('image', IMAGE)
-    const text = await openSide('text', TEXT)
-    return { image, text, join: await this.#openPart(graphs, `${name}-join`, [...image.gives, ...text.gives], outputs) }
+  /** On the CPU, the rewrites first put faster forms in the place of what they recognise. */
+  cut(graphs: Graphs, name: string, imageInputs: string[], outputs: string[], rewrites: Rewrite[]): Promise<Parts> {
+    if (graphs.provider === 'cpu') for (const rewrite of rewrites) rewrite(new Editor(this.file))
+    return cut(this.file, imageInputs, outputs, (part, ...ends) => this.#openPart(graphs, `${name}-${part}`, ...ends))
   }
 
   async #openPart(graphs: Graphs, name: string, inputs: TensorInfo[], outputs: string[]): Promise<Graph> {

@@ -1,10 +1,10 @@
-import { encodeBytes, encodeNumber, fieldsOf, select } from './protobuf.ts'
+import { decodeNode, type Node } from './onnx-node.ts'
+import { encodeBytes, encodeNumber, encodeString, fieldsOf, select, strings } from './protobuf.ts'
 
 // Field numbers of onnx.proto.
-const MODEL_GRAPH = 7
+const MODEL = { graph: 7, opset: 8 }
+const OPSET = { domain: 1, version: 2 }
 const GRAPH = { node: 1, name: 2, initializer: 5, input: 11, output: 12 }
-const NODE = { input: 1, output: 2, attribute: 5 }
-const ATTRIBUTE_GRAPH = 6
 const INITIALIZER_NAME = 8
 const VALUE = { name: 1, type: 2 }
 const TYPE_TENSOR = 1
@@ -21,70 +21,61 @@ export interface TensorInfo {
   shape: (number | null)[]
 }
 
-interface Node {
-  reads: string[]
-  writes: string[]
-  encoded: Buffer
-}
-
 /** An ONNX file, open far enough to take parts out of its graph. */
 export class OnnxFile {
   readonly inputs: TensorInfo[]
   readonly outputs: TensorInfo[]
   /** Each comes after those that it reads from. */
   readonly nodes: Node[]
+  /** The version of the standard operators. */
+  readonly opset: number
   readonly #initializers: Map<string, Buffer>
   readonly #besideGraph: Buffer[]
 
   constructor(bytes: Buffer) {
     const fields = fieldsOf(bytes)
-    const graph = fields.find(({ number }) => number === MODEL_GRAPH)?.body
+    const graph = fields.find(({ number }) => number === MODEL.graph)?.body
     if (!graph) throw new Error('it holds no ONNX graph')
-    this.#besideGraph = fields.filter(({ number }) => number !== MODEL_GRAPH).map(({ encoded }) => encoded)
+    this.#besideGraph = fields.filter(({ number }) => number !== MODEL.graph).map(({ encoded }) => encoded)
     this.#initializers = new Map(
       select(graph, GRAPH.initializer).map(({ body, encoded }) => [strings(body, INITIALIZER_NAME).join(), encoded]),
     )
-    this.nodes = select(graph, GRAPH.node).map(({ body, encoded }) => ({
-      reads: readsOf(body),
-      writes: strings(body, NODE.output),
-      encoded,
-    }))
+    this.nodes = select(graph, GRAPH.node).map(({ body }) => decodeNode(body))
+    const standard = select(bytes, MODEL.opset).find(({ body }) => !strings(body, OPSET.domain).length)
+    this.opset = (standard && select(standard.body, OPSET.version)[0]?.value) ?? 0
     const infos = (number: number): TensorInfo[] => select(graph, number).map(({ body }) => decodeInfo(body))
     this.inputs = infos(GRAPH.input).filter(({ name }) => !this.#initializers.has(name))
     this.outputs = infos(GRAPH.output)
   }
 
-  /** A model of just the nodes and weights that lead from these tensors to those. */
-  extract(inputs: readonly TensorInfo[], outputs: readonly string[]): Buffer {
-    const given = new Set(inputs.map(({ name }) => name))
+  /** The nodes that lead from these tensors to those. */
+  between(given: readonly string[], outputs: readonly string[]): Node[] {
     const needed = new Set(outputs)
-    const kept: Buffer[] = []
-    for (const { reads, writes, encoded } of this.nodes.toReversed()) {
-      if (!writes.some((name) => needed.has(name) && !given.has(name))) continue
-      kept.push(encoded)
-      for (const name of reads) needed.add(name)
+    const kept: Node[] = []
+    for (const node of this.nodes.toReversed()) {
+      if (!node.writes.some((name) => needed.has(name) && !given.includes(name))) continue
+      kept.push(node)
+      for (const name of node.reads) needed.add(name)
     }
+    return kept.reverse()
+  }
+
+  /** A model of just those nodes, with the weights and the inputs that they read. */
+  extract(inputs: readonly TensorInfo[], outputs: readonly string[]): Buffer {
+    const nodes = this.between(
+      inputs.map(({ name }) => name),
+      outputs,
+    )
+    const needed = new Set([...outputs, ...nodes.flatMap(({ reads }) => reads)])
     const graph = [
-      ...kept.reverse(),
+      ...nodes.flatMap(({ body }) => encodeBytes(GRAPH.node, [body])),
       ...encodeString(GRAPH.name, 'part'),
       ...[...this.#initializers].filter(([name]) => needed.has(name)).map(([, encoded]) => encoded),
-      ...inputs.flatMap((input) => encodeBytes(GRAPH.input, encodeInfo(input))),
+      ...inputs.filter(({ name }) => needed.has(name)).flatMap((input) => encodeBytes(GRAPH.input, encodeInfo(input))),
       ...outputs.flatMap((name) => encodeBytes(GRAPH.output, encodeString(VALUE.name, name))),
     ]
-    return Buffer.concat([...this.#besideGraph, ...encodeBytes(MODEL_GRAPH, graph)])
+    return Buffer.concat([...this.#besideGraph, ...encodeBytes(MODEL.graph, graph)])
   }
-}
-
-function strings(message: Buffer, number: number, ...deeper: number[]): string[] {
-  return select(message, number, ...deeper)
-    .map(({ body }) => body.toString())
-    .filter(Boolean)
-}
-
-/** The branches of an If and the body of a Loop read the outer graph's tensors without declaring them. */
-function readsOf(node: Buffer): string[] {
-  const inner = select(node, NODE.attribute, ATTRIBUTE_GRAPH, GRAPH.node).flatMap(({ body }) => readsOf(body))
-  return [...strings(node, NODE.input), ...inner]
 }
 
 function decodeInfo(value: Buffer): TensorInfo {
@@ -108,8 +99,4 @@ function encodeInfo({ name, type, shape }: TensorInfo): Buffer[] {
     ...(shape.length ? encodeBytes(TENSOR.shape, dimensions) : []),
   ]
   return [...encodeString(VALUE.name, name), ...encodeBytes(VALUE.type, encodeBytes(TYPE_TENSOR, tensor))]
-}
-
-function encodeString(number: number, text: string): Buffer[] {
-  return encodeBytes(number, [Buffer.from(text)])
 }

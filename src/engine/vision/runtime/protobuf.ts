@@ -44,6 +44,17 @@ export function select(message: Buffer, number: number, ...deeper: number[]): Fi
   return next === undefined ? found : found.flatMap(({ body }) => select(body, next, ...rest))
 }
 
+/** The strings at the end of such a path, but for empty ones. */
+export function strings(message: Buffer, number: number, ...deeper: number[]): string[] {
+  return select(message, number, ...deeper)
+    .map(({ body }) => body.toString())
+    .filter(Boolean)
+}
+
+export function encodeFloat(number: number, value: number): Buffer {
+  return Buffer.from([...varintOf(number * 8 + FIXED32), ...new Uint8Array(Float32Array.of(value).buffer)])
+}
+
 export function encodeNumber(number: number, value: number): Buffer {
   return Buffer.from([...varintOf(number * 8 + VARINT), ...varintOf(value)])
 }
@@ -54,6 +65,11 @@ export function encodeBytes(number: number, pieces: Buffer[]): Buffer[] {
   return [Buffer.from([...varintOf(number * 8 + BYTES), ...varintOf(length)]), ...pieces]
 }
 
-function varintOf(value: number): number[] {
-  return value < 128 ? [value] : [128 + (value % 128), ...varintOf(Math.floor(value / 128))]
+export function encodeString(number: number, text: string): Buffer[] {
+  return encodeBytes(number, [Buffer.from(text)])
+}
+
+function varintOf(value: number | bigint): number[] {
+  const bits = BigInt.asUintN(64, BigInt(value))
+  return bits < 128n ? [Number(bits)] : [128 + Number(bits % 128n), ...varintOf(bits / 128n)]
 }

@@ -45,7 +45,8 @@ export function sessionOptions(provider: Provider, weightsFolder?: string): Infe
   return {
     executionProviders: PROVIDERS[provider].execution ?? [PROVIDERS[provider].backend],
     intraOpNumThreads: availableParallelism(),
-    enableMemPattern: provider !== 'directml',
+    // A planned layout is one more block beside the first run's memory, and DirectML refuses it.
+    enableMemPattern: false,
     logSeverityLevel: 4,
     extra: {
       session: {

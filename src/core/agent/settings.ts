@@ -125,7 +125,7 @@ export const settingsSchema = z.strictObject({
     .strictObject({
       checked: z.number().int().min(0).default(3),
       /** A candidate that trails the best by more than this is not checked. */
-      margin: z.number().min(0).default(2),
+      margin: z.number().min(0).default(1.25),
       weights: z
         .strictObject({
           query: z.number().default(1),

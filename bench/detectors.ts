@@ -54,7 +54,7 @@ async function measure(detector, samples, scratch) {
     const started = performance.now()
     const call = { model, picture, concepts: [expression], template: '{concept}', minScore: MIN_SCORE }
     const { detections } = await vision.detect(call)
-    return { ms: performance.now() - started, best: detections[0]?.score ?? 0 }
+    return { ms: performance.now() - started, best: detections[0]?.score ?? 0, boxes: detections.length }
   }
 
   async function theirs({ image, expression: phrase }) {
@@ -72,6 +72,7 @@ async function measure(detector, samples, scratch) {
       await sleep(SETTLE_MS)
     }
     return turns[0].map((our, at) => ({
+      boxes: our.boxes,
       ours: our.ms,
       theirs: turns[1][at].ms,
       gap: Math.abs(our.best - turns[1][at].best),
@@ -94,7 +95,7 @@ async function measure(detector, samples, scratch) {
       `  a new image: ${medians(firsts)} ms; turn by turn, ${median(firsts.map((turn) => turn.ours / turn.theirs)).toFixed(2)} times Python's time\n` +
       `  a further expression: ${medians(timed.flatMap((turns) => turns.slice(1)))} ms\n` +
       `  all expressions: ${(total('theirs') / total('ours')).toFixed(2)} times Python's throughput\n` +
-      `  gap between the two best scores: ${median(all.map(({ gap }) => gap)).toFixed(4)}`,
+      `  ${median(all.map(({ boxes }) => boxes))} boxes an answer; gap between the two best scores: ${median(all.map(({ gap }) => gap)).toFixed(4)}`,
   )
 }
 

@@ -60,6 +60,12 @@ export interface DetectResult {
   detections: Detection[]
 }
 
+/** Thousands of objects take a tenth of a fast detector's time to pass between processes, and numbers next to none. */
+export interface PackedDetections {
+  /** For each, its four edges, its score and its concept's place in the call. */
+  rows: Float64Array
+}
+
 export interface ScoreBoxesResult {
   /** By phrase, then box. */
   logits: number[][]
@@ -94,7 +100,7 @@ export interface ProviderReport {
 export type Located<Call> = Call & { folder: string }
 
 export type VisionOperations = {
-  detect(call: Located<DetectCall>): Promise<DetectResult & Effort>
+  detect(call: Located<DetectCall>): Promise<PackedDetections & Effort>
   scoreBoxes(call: Located<ScoreBoxesCall>): Promise<ScoreBoxesResult & Effort>
   chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
   check(call: Located<CheckCall>): Promise<CheckResult & Effort>

@@ -1,3 +1,4 @@
+import type { Detection } from '../../core/agent/ports.ts'
 import { Child } from '../process/child.ts'
 import type { Weights } from '../weights/weights.ts'
 import type {
@@ -30,7 +31,14 @@ export class Vision {
 
   /** Every pair of box and concept that scores `minScore` or more, best first, clipped to the picture. */
   async detect(call: DetectCall): Promise<DetectResult & Effort> {
-    return this.#child.call('detect', this.#locate(call))
+    const { rows, ...effort } = await this.#child.call('detect', this.#locate(call))
+    const detections: Detection[] = []
+    for (let start = 0; start < rows.length; start += 6) {
+      const at = (offset: number): number => rows[start + offset] as number
+      const box = { x1: at(0), y1: at(1), x2: at(2), y2: at(3) }
+      detections.push({ box, score: at(4), concept: call.concepts[at(5)] as string })
+    }
+    return { ...effort, detections: detections.sort((a, b) => b.score - a.score) }
   }
 
   /** A box that no detector box overlaps enough takes the logit of the one that overlaps it most. */

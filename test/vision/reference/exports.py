@@ -141,11 +141,11 @@ def clip_text():
     return torch.nn.functional.normalize(torch.cat([embed(each) for each in ids]), dim=1)[None]
 
 
-def letterbox(picture):
+def yolo_inputs():
     os.environ["YOLO_OFFLINE"] = "true"
     from ultralytics.data.augment import LetterBox
 
-    return torch.from_numpy(LetterBox()(image=np.asarray(picture.convert("RGB")))).permute(2, 0, 1)[None] / 255
+    return torch.from_numpy(LetterBox()(image=np.asarray(PHOTO))).permute(2, 0, 1)[None] / 255, clip_text()
 
 
 def record_yolo(name, output):
@@ -157,7 +157,7 @@ def record_yolo(name, output):
 
 
 def ultralytics():
-    images, text = letterbox(PHOTO), clip_text()
+    images, text = yolo_inputs()
     from ultralytics.nn.tasks import WorldModel
 
     model = randomised(WorldModel("yolov8s-worldv2.yaml", verbose=False))
@@ -174,11 +174,7 @@ def ultralytics():
         if isinstance(module, torch.nn.BatchNorm2d):
             module.train().momentum = 1.0
             module.weight.fill_(0.25)
-    demos = torch.cat([letterbox(Image.open(path)) for path in sorted((ROOT / "resources/demo").glob("*.jpg"))])
-    scores = forward(demos, text)[:, 4:]
-    # As in a trained detector, few anchors pass a threshold: one in a hundred scores over 0.05.
-    for classifier in head.cv4:
-        classifier.bias += torch.tensor(0.05).logit() - scores.quantile(0.99).logit()
+    forward(images, text)
     model.eval().fuse(verbose=False)
     record_yolo("ultralytics", forward(images, text))
     export("ultralytics", model, forward, {"images": images, "txt_feats": text}, ["output0"], {"txt_feats": [1], "output0": [1]})
@@ -186,7 +182,7 @@ def ultralytics():
 
 def yolo_layouts():
     """A toy with the tensors and the head of both YOLO-World exports. As there, each score depends on the whole list."""
-    images, text = letterbox(PHOTO), clip_text()
+    images, text = yolo_inputs()
     layers = [torch.nn.Conv2d(*sizes) for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1)]]
     model = randomised(torch.nn.Sequential(*layers))
     centres = torch.cartesian_prod(*[torch.arange(16.0, 640, 32)] * 2).flip(1).T[None]

@@ -55,7 +55,7 @@ export async function loadGroundingDino(graphs: Graphs, path: string): Promise<D
       const end = 1 + Math.max(1, wordPieces(phrase).length)
       const rows = rowsOf(floatsOf(outputs, 'logits'), MAX_TOKENS)
       return {
-        boxes: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), picture, picture),
+        boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), picture, picture),
         logits: Float32Array.from(rows, (row) => Math.max(...row.subarray(1, end))),
       }
     },

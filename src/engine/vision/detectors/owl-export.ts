@@ -59,7 +59,7 @@ export async function loadOwlExport(graphs: Graphs, path: string, generation: Ge
       return { input_ids: int64(padded, [1, TOKENS]), attention_mask: int64(mask, [1, TOKENS]) }
     },
     read: (outputs, picture) => ({
-      boxes: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), generation.frameOf(picture), picture),
+      boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), generation.frameOf(picture), picture),
       logits: floatsOf(outputs, 'logits'),
     }),
   })

@@ -1,4 +1,3 @@
-import type { Box } from '../../../core/geometry/box.ts'
 import { decode } from '../pixels/decode.ts'
 import { BICUBIC } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
@@ -7,14 +6,14 @@ import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
 import { loadClipTokenizer } from './clip-tokenizer.ts'
-import { boxesFromCentres, type Detector } from './detector.ts'
+import { type BoxAt, boxesFromCentres, type Detector } from './detector.ts'
 
 const SIDE = 768
 const MAX_TOKENS = 16
 const EMBEDDING = 512
 
 interface EncodedImage {
-  boxes: (Box | null)[]
+  boxAt: BoxAt
   embeddings: Float32Array
   shift: Float32Array
   scale: Float32Array
@@ -31,9 +30,10 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
 
   async function encodeImage(path: string): Promise<EncodedImage> {
     const picture = await decode(path)
+    const size = { width: picture.width, height: picture.height }
     const outputs = await imageGraph({ pixels: toPlanes(resample(picture, square(SIDE), BICUBIC), CLIP) })
     return {
-      boxes: boxesFromCentres(floatsOf(outputs, 'boxes'), picture, picture),
+      boxAt: boxesFromCentres(floatsOf(outputs, 'boxes'), size, size),
       embeddings: floatsOf(outputs, 'embeddings'),
       shift: floatsOf(outputs, 'shift'),
       scale: floatsOf(outputs, 'scale'),
@@ -55,7 +55,7 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
       images.get(hash, () => encodeImage(path)),
       texts.getAll(phrases, encodeTexts),
     ])
-    return encoded.map((text) => ({ boxes: image.boxes, logits: logitsOf(image, text) }))
+    return encoded.map((text) => ({ boxAt: image.boxAt, logits: logitsOf(image, text) }))
   }
 }
 

@@ -10,7 +10,7 @@ import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { float32, floatsOf, type Tensors } from '../runtime/tensors.ts'
 import { CLIP_WIDTH, loadClipText } from './clip-text.ts'
-import { boxWithin, type Detector, type Scored } from './detector.ts'
+import { type BoxAt, boxWithin, type Detector, type Scored } from './detector.ts'
 
 const GREY = 114
 const AS_IT_IS: Normalisation = { mean: [0, 0, 0], deviation: [1, 1, 1] }
@@ -92,12 +92,12 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
     const fitted = fitWithin(picture, side)
     const x = (value: number): number => ((value - left) * picture.width) / fitted.width
     const y = (value: number): number => ((value - top) * picture.height) / fitted.height
-    const boxes = Array.from({ length: anchors.count }, (_, anchor) => {
+    const boxAt: BoxAt = (anchor) => {
       const box = anchors.box(anchor)
       return boxWithin({ x1: x(box.x1), y1: y(box.y1), x2: x(box.x2), y2: y(box.y2) }, picture)
-    })
+    }
     return phrases.map((_, phrase) => ({
-      boxes,
+      boxAt,
       logits: new Float32Array(anchors.count).map((_, anchor) => logitOf(anchors.score(anchor, phrase))),
     }))
   }

@@ -6,7 +6,11 @@ import { expect, onTestFinished, test } from 'vitest'
 import { sampleInOneKernel } from '../../src/engine/vision/rewrites/deformable-attention.ts'
 import { fuseAttention } from '../../src/engine/vision/rewrites/fused-attention.ts'
 import { projectOnTheTextSide } from '../../src/engine/vision/rewrites/two-way-attention.ts'
-import { foldTextIntoClassifier, spellOutSoftmax } from '../../src/engine/vision/rewrites/yolo-head.ts'
+import {
+  foldTextIntoClassifier,
+  mixBeforeEnlarging,
+  spellOutSoftmax,
+} from '../../src/engine/vision/rewrites/yolo-layers.ts'
 import { Export } from '../../src/engine/vision/runtime/export.ts'
 import { Graphs } from '../../src/engine/vision/runtime/graphs.ts'
 import { float32, indices, int64 } from '../../src/engine/vision/runtime/tensors.ts'
@@ -52,6 +56,7 @@ test.each([
   ['owlv2', fuseAttention, OWL, 'Softmax', 1],
   ['grounding-dino', sampleInOneKernel, DINO, 'GridSample', 8],
   ['grounding-dino', projectOnTheTextSide, DINO, 'MatMul', 12],
+  ['yolo-s-layout', mixBeforeEnlarging, yolo('txt_feats'), 'Resize', 1],
   ['yolo-s-layout', foldTextIntoClassifier, yolo('txt_feats'), 'Conv', 1],
   ['yolo-xl-layout', foldTextIntoClassifier, yolo('text_features'), 'Conv', 1],
   ['yolo-s-layout', spellOutSoftmax, yolo('txt_feats'), 'Softmax', 1],
@@ -62,6 +67,6 @@ test.each([
 })
 
 test('a rewrite leaves a model without its layer as it is', async () => {
-  const others = [sampleInOneKernel, projectOnTheTextSide, foldTextIntoClassifier, spellOutSoftmax]
+  const others = [sampleInOneKernel, projectOnTheTextSide, mixBeforeEnlarging, foldTextIntoClassifier, spellOutSoftmax]
   expect((await run('owlv2', OWL, others)).gone).toEqual([])
 })

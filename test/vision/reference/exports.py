@@ -181,14 +181,15 @@ def ultralytics():
 
 
 def yolo_layouts():
-    """A toy with the tensors and the head of both YOLO-World exports. As there, each score depends on the whole list."""
+    """A toy with the tensors, neck and head of both YOLO-World exports. As there, each score depends on the whole list."""
     images, text = yolo_inputs()
-    layers = [torch.nn.Conv2d(*sizes) for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1)]]
+    layers = [torch.nn.Conv2d(*sizes) for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1), (10, 6, 2, 2), (16, 10, 1)]]
     model = randomised(torch.nn.Sequential(*layers))
     centres = torch.cartesian_prod(*[torch.arange(16.0, 640, 32)] * 2).flip(1).T[None]
 
     def forward(images, txt_feats, multiply=lambda grid, phrases: phrases @ grid.flatten(2)):
-        features = model[:2](images)
+        level = model[:2](images)
+        features = model[5](torch.cat([torch.nn.functional.interpolate(model[4](level), scale_factor=2.0), level], 1))
         scores = multiply(model[2](features), 20 * (txt_feats + txt_feats.mean(1, keepdim=True))[..., :4]).flatten(2)
         sizes = 100 + 50 * model[3](features[:, 2:].reshape(1, 4, 2, -1).softmax(1))[:, 0]
         return torch.cat([centres + 10 * features[:, :2].flatten(2), sizes, scores.sigmoid()], 1)

@@ -4,7 +4,7 @@ import { resizeAsOpenCv } from '../pixels/opencv-resize.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { fitWithin, square } from '../pixels/resample.ts'
 import { pad } from '../pixels/views.ts'
-import { foldTextIntoClassifier, spellOutSoftmax } from '../rewrites/yolo-head.ts'
+import { foldTextIntoClassifier, mixBeforeEnlarging, spellOutSoftmax } from '../rewrites/yolo-layers.ts'
 import { Export, type Layout } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
@@ -65,6 +65,7 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
   const side = model.sizeOf('images', 2) ?? 640
   const embed = await loadClipText(graphs)
   const parts = await model.cut(graphs, 'yolo', ['images'], Object.keys(outputs), [
+    mixBeforeEnlarging,
     foldTextIntoClassifier,
     spellOutSoftmax,
   ])

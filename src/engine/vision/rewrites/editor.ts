@@ -1,5 +1,5 @@
 import type { OnnxFile } from '../runtime/onnx-file.ts'
-import { type Attributes, createNode, type Node } from '../runtime/onnx-node.ts'
+import { type Attributes, copyNode, createNode, inputsOf, type Node } from '../runtime/onnx-node.ts'
 
 /** Gives the same outputs up to rounding. What it does not recognise, it leaves as it is. */
 export type Rewrite = (graph: Editor) => void
@@ -88,8 +88,17 @@ export class Editor {
   /** Gives the name of the new node's result. A list among the inputs becomes a constant. */
   add(operator: string, inputs: (string | number[])[], attributes?: Attributes, kernel?: Node['kernel']): string {
     const reads = inputs.map((each) => (Array.isArray(each) ? this.add('Constant', [], { value_ints: each }) : each))
+    return this.#append((name) => ({ ...createNode(operator, reads, name, attributes), kernel }))
+  }
+
+  /** Adds the node again, with another first input. */
+  repeat(node: Node, input: string): string {
+    return this.#append((name) => copyNode(node, inputsOf(node).with(0, input), name))
+  }
+
+  #append(create: (name: string) => Node): string {
     const name = `rewritten/${this.#file.nodes.length + this.#added.length}`
-    this.#added.push({ ...createNode(operator, reads, name, attributes), kernel })
+    this.#added.push(create(name))
     return name
   }
 

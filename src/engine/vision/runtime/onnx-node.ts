@@ -25,6 +25,11 @@ export function decodeNode(body: Buffer): Node {
   return { operator: strings(body, NODE.operator).join(), reads, writes: strings(body, NODE.output), body }
 }
 
+/** By position, with an empty name for one that is left out. */
+export function inputsOf(node: Node): string[] {
+  return select(node.body, NODE.input).map(({ body }) => body.toString())
+}
+
 /** The one or more values of an attribute, or none where it is absent. A negative one arrives as a huge number. */
 export function integersOf(node: Node, name: string): number[] {
   const attribute = attributeOf(node, name)
@@ -53,6 +58,12 @@ export function createNode(operator: string, reads: string[], written: string, a
     ),
   ]
   return decodeNode(Buffer.concat(fields.flat()))
+}
+
+/** The same standard operator and attributes, on other tensors. */
+export function copyNode(node: Node, reads: string[], written: string): Node {
+  const attributes = select(node.body, NODE.attribute).flatMap(({ body }) => encodeBytes(NODE.attribute, [body]))
+  return decodeNode(Buffer.concat([createNode(node.operator, reads, written).body, ...attributes]))
 }
 
 function encodeValue(value: Attributes[string]): Buffer[] {

@@ -1,4 +1,4 @@
-import { integersOf, type Node, textOf } from '../runtime/onnx-node.ts'
+import { inputsOf, integersOf, type Node, textOf } from '../runtime/onnx-node.ts'
 import type { Rewrite } from './editor.ts'
 
 /** The head widens each anchor to 512 channels, only to multiply it by a few phrases. They can meet the weights first. */
@@ -17,6 +17,27 @@ export const foldTextIntoClassifier: Rewrite = (graph) => {
     const products = graph.add('MatMul', [folded(weight), graph.add('Reshape', [features, [0, 0, -1]])])
     const scores = graph.add('Add', [products, folded(bias)])
     graph.replace(product.writes[0], onGrid ? graph.reshape(scores, [0, 0], graph.sizes(features, [2, 3])) : scores)
+  }
+}
+
+/**
+ * The neck enlarges a level, stacks it on one of the backbone's, and mixes their channels. Mixed apart, the first is a
+ * quarter of the work, and the second belongs to the picture alone.
+ */
+export const mixBeforeEnlarging: Rewrite = (graph) => {
+  // A fourth input gives sizes instead of factors, and so fixes the number of channels.
+  for (const enlarge of graph.all('Resize').filter((node) => !inputsOf(node)[3])) {
+    const [stack] = graph.readersOf(enlarge.writes[0])
+    const [mix] = graph.readersOf(stack?.writes[0])
+    if (stack?.operator !== 'Concat' || integersOf(stack, 'axis')[0] !== 1 || mix?.operator !== 'Conv') continue
+    const [[small], [enlarged, level, third], [, weight, ...bias]] = [enlarge.reads, stack.reads, mix.reads]
+    if (!isPointwise(mix) || enlarged !== enlarge.writes[0] || !small || !level || third || !weight) continue
+
+    const all = graph.sizes(weight, [1])
+    const first = graph.add('Sub', [all, graph.sizes(level, [1])])
+    const mixed = graph.add('Conv', [small, graph.add('Slice', [weight, [0], first, [1]])])
+    const rest = graph.add('Conv', [level, graph.add('Slice', [weight, first, all, [1]]), ...bias])
+    graph.replace(mix.writes[0], graph.add('Add', [graph.repeat(enlarge, mixed), rest]))
   }
 }
 

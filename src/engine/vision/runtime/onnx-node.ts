@@ -62,7 +62,7 @@ export function createNode(operator: string, reads: string[], written: string, a
 
 /** The same standard operator and attributes, on other tensors. */
 export function copyNode(node: Node, reads: string[], written: string): Node {
-  const attributes = select(node.body, NODE.attribute).flatMap(({ body }) => encodeBytes(NODE.attribute, [body]))
+  const attributes = select(node.body, NODE.attribute).map(({ encoded }) => encoded)
   return decodeNode(Buffer.concat([createNode(node.operator, reads, written).body, ...attributes]))
 }
 

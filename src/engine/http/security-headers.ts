@@ -7,6 +7,8 @@ const NONE = ["'none'"]
 export function securityHeaders(): MiddlewareHandler {
   return secureHeaders({
     strictTransportSecurity: false,
+    // On a custom scheme this header kills Electron's main process.
+    originAgentCluster: false,
     // With no referrer at all, browsers may send "Origin: null" on the page's own requests.
     referrerPolicy: 'same-origin',
     contentSecurityPolicy: {

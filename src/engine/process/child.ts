@@ -1,7 +1,8 @@
-import { type ChildProcess, fork } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
 import { InputError } from '../../core/errors.ts'
 import { childProgram, stockNode } from '../installation.ts'
 import type { Answer, Operations, Request } from './serve-parent.ts'
+import { fromWire, toWire } from './wire.ts'
 
 /** The child died with this call unanswered. The next call starts a new one. */
 export class ChildCrashError extends Error {
@@ -13,6 +14,9 @@ interface Waiter {
   reject(error: Error): void
   onProgress?: ((progress: never) => void) | undefined
 }
+
+/** A small young generation saves each child tens of megabytes. */
+const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings', '--max-semi-space-size=4']
 
 type Progress<Operation extends Operations[string]> = Parameters<Operation>[1]
 
@@ -37,7 +41,7 @@ export class Child<Served extends Operations> {
     const child = this.#process
     return new Promise((resolve, reject) => {
       this.#waiters.set(request.id, { resolve, reject, onProgress })
-      child.send(request)
+      child.send(toWire(request))
     })
   }
 
@@ -47,16 +51,15 @@ export class Child<Served extends Operations> {
   }
 
   #start(): ChildProcess {
-    const child = fork(childProgram(this.#name), {
-      execPath: stockNode(),
-      // A small young generation saves each child tens of megabytes.
-      execArgv: ['--experimental-strip-types', '--no-warnings', '--max-semi-space-size=4'],
+    const child = spawn(stockNode(), [...NODE_FLAGS, childProgram(this.#name)], {
       env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
-      serialization: 'advanced',
       // Standard output belongs to the command's JSON.
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      // Windows hides a child's console only when it inherits no stream.
+      windowsHide: true,
     })
-    child.on('message', (answer: Answer) => this.#receive(answer))
+    child.stderr?.on('data', (chunk) => process.stderr.write(chunk))
+    child.on('message', (answer: string) => this.#receive(fromWire(answer)))
     child.on('error', (error) => this.#lose(child, `failed (${error.message})`))
     child.on('exit', (code, signal) => this.#lose(child, `died (${signal ?? `exit status ${code}`})`))
     return child

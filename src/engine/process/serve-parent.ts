@@ -1,6 +1,8 @@
+import { Worker } from 'node:worker_threads'
 import { InputError, messageOf } from '../../core/errors.ts'
+import { fromWire, toWire } from './wire.ts'
 
-/** Inputs, results and progress cross the process boundary by structured clone. */
+/** Inputs, results and progress cross the process boundary as data: plain values, maps, sets and typed arrays. */
 export type Operations = Record<string, (input: never, report: (progress: unknown) => void) => unknown>
 
 export interface Request {
@@ -14,10 +16,17 @@ export type Answer =
   | { id: number; kind: 'progress'; value: unknown }
   | { id: number; kind: 'error'; message: string; isInputError: boolean }
 
+/** An import or an inference holds the main thread, which would hear of the parent's death only afterwards. */
+function dieWithParent(): void {
+  const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 200)`
+  new Worker(watch, { eval: true, execArgv: [] }).unref()
+}
+
 /** The other end of `Child`. */
 export function serveParent(operations: Operations): void {
-  const send = (answer: Answer): void => void process.send?.(answer)
-  process.on('message', async ({ id, operation, input }: Request) => {
+  const send = (answer: Answer): void => void process.send?.(toWire(answer))
+  process.on('message', async (message: string) => {
+    const { id, operation, input } = fromWire<Request>(message)
     try {
       const value = await operations[operation]?.(input as never, (value) => send({ id, kind: 'progress', value }))
       send({ id, kind: 'result', value })
@@ -25,6 +34,7 @@ export function serveParent(operations: Operations): void {
       send({ id, kind: 'error', message: messageOf(error), isInputError: error instanceof InputError })
     }
   })
+  dieWithParent()
   process.on('disconnect', () => process.exit())
   // Ctrl-C reaches the whole process group; the parent decides when its children stop.
   process.on('SIGINT', () => {})

@@ -1,3 +1,4 @@
+import { waitInWords } from '../core/agent/wait.ts'
 import { sumTallies, tokensOf } from '../core/analysis/usage.ts'
 import type { EngineContext } from '../engine/context.ts'
 import { summariseRun } from '../engine/runs/summary.ts'
@@ -9,7 +10,7 @@ import { type Progress, withProgress } from './progress.ts'
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
 function showProgress(context: EngineContext, runId: number, progress: Progress): void {
-  const { name, finished, total, accuracy, remainingMs, spent, download } = summariseRun(
+  const { name, finished, total, accuracy, remainingMs, spent, download, wait } = summariseRun(
     context,
     findRun(context.db, runId),
   )
@@ -21,6 +22,7 @@ function showProgress(context: EngineContext, runId: number, progress: Progress)
     `${finished}/${total}`,
     accuracy !== null && `${(accuracy * 100).toFixed(1)}% correct`,
     `${tokensOf(sumTallies([spent])).toLocaleString('en')} tokens`,
+    wait && waitInWords(wait),
     remainingMs && `${Math.ceil(remainingMs / 60_000)} min left`,
   ]
   progress.show(name, finished, total, details.filter(Boolean).join(', '))

@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
+import type { Wait } from '../core/agent/wait.ts'
 import type { Bill } from '../core/analysis/usage.ts'
 
 const id = z.number().int()
@@ -50,6 +51,8 @@ export interface RunSummary {
   /** What the cache answered. */
   saved: Bill
   download: { id: string; received: number; total: number } | null
+  /** Known only to the process that drives the run. */
+  wait: Wait | null
   warnings: string[]
 }
 

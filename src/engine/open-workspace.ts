@@ -5,7 +5,7 @@ import { RemoteModels } from './chat/remote.ts'
 import type { EngineContext } from './context.ts'
 import { CallCache } from './runs/call-cache.ts'
 import { Runner } from './runs/runner.ts'
-import { Keys, type Secrets } from './servers/keys.ts'
+import { type KeyOptions, Keys } from './servers/keys.ts'
 import type { Services } from './services.ts'
 import { openDatabase } from './store/database.ts'
 import { readPreference } from './store/preferences.ts'
@@ -13,16 +13,19 @@ import { Pictures } from './vision/pictures.ts'
 import { Vision } from './vision/vision.ts'
 import { defaultModelsFolder, Weights } from './weights/weights.ts'
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends KeyOptions {
   /** The platform's data folder unless given. */
   workspace?: string | undefined
-  secrets?: Secrets | undefined
+}
+
+export function defaultWorkspace(): string {
+  return envPaths('groundscope', { suffix: '' }).data
 }
 
 export function openWorkspace(options: WorkspaceOptions): EngineContext {
-  const workspace = resolve(options.workspace ?? envPaths('groundscope', { suffix: '' }).data)
+  const workspace = resolve(options.workspace ?? defaultWorkspace())
   const db = openDatabase(workspace)
-  const keys = new Keys(db, options.secrets)
+  const keys = new Keys(db, options)
   const weights = new Weights(
     () => process.env.GROUNDSCOPE_MODELS || readPreference(db, 'modelsFolder') || defaultModelsFolder(),
   )
@@ -31,7 +34,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     pictures: new Pictures(),
     vision: new Vision(weights),
     visionQueue: new PQueue({ concurrency: 1 }),
-    remote: new RemoteModels(keys),
+    remote: new RemoteModels(db, keys),
     cache: new CallCache(db),
   }
   const runner = new Runner(services)

@@ -11,8 +11,8 @@ function systemSecrets(): Secrets | undefined {
   const isWeak = process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text'
   if (isWeak || !safeStorage.isEncryptionAvailable()) return undefined
   return {
-    encrypt: (key) => safeStorage.encryptString(key),
-    decrypt: (stored) => safeStorage.decryptString(Buffer.from(stored)),
+    encrypt: async (key) => safeStorage.encryptString(key),
+    decrypt: async (stored) => safeStorage.decryptString(Buffer.from(stored)),
   }
 }
 

@@ -80,7 +80,7 @@ test('a label is corrected by mouse and by keyboard, and outlives kill -9', asyn
 })
 
 test('a folder of pictures becomes a dataset', async ({ app, page }) => {
-  saveServer(app.context, {
+  await saveServer(app.context, {
     name: 'Local',
     baseUrl: app.models.baseUrl,
     key: { source: 'none' },

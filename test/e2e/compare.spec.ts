@@ -4,7 +4,7 @@ import { expect, expectAccessible, test } from './support/app.ts'
 
 test('tries another LLM, reads the comparison, and tags a sample across the runs', async ({ app, page }) => {
   const { runId } = await app.seed()
-  saveServer(app.context, {
+  await saveServer(app.context, {
     name: 'Lab',
     baseUrl: app.models.baseUrl,
     key: { source: 'none' },

@@ -22,9 +22,9 @@ async function fromMenu(page, run, item) {
   await page.getByRole('menuitem', { name: item }).click()
 }
 
-function saveLocal({ context, models }) {
+async function saveLocal({ context, models }) {
   const prices = [{ model: 'scripted', input: 100, output: 200 }]
-  saveServer(context, { name: 'local', baseUrl: models.baseUrl, key: { source: 'none' }, concurrency: 1, prices })
+  await saveServer(context, { name: 'local', baseUrl: models.baseUrl, key: { source: 'none' }, concurrency: 1, prices })
   context.db.prepare('UPDATE servers SET models = ?').run('["contrary", "scripted"]')
 }
 
@@ -38,7 +38,7 @@ test('a run is set up on a seeded subset of a split, pauses at its cap, and goes
   page,
 }) => {
   await seedCups(app.context, { images: 4 })
-  saveLocal(app)
+  await saveLocal(app)
   await app.open('/runs')
   await expect(page.getByText('No runs yet')).toBeVisible()
   await expect(page.getByRole('button', { name: 'New run' }).first()).toBeEnabled()
@@ -124,7 +124,7 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
 
 test('runs start on the grid’s samples, on a saved view, and with another selector', async ({ app, page }) => {
   const { datasetId, runId } = await app.seed()
-  saveLocal(app)
+  await saveLocal(app)
   await app.open(`/runs?new=1&dataset=${datasetId}&run=${runId}&verdict=wrong`)
   await expect(estimate(page)).toContainText('6 samples')
   const saved = await page.request.post(new URL('/rpc/browse/views/save', page.url()).href, {
@@ -180,7 +180,7 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
 
 test('a run’s card exports it, and starts the experiments that need answers', async ({ app, page }) => {
   await app.seed({ images: 1 })
-  saveLocal(app)
+  await saveLocal(app)
   const fromCard = async (menu, item) => {
     await app.open('/runs')
     await card(page, 'first').getByRole('button', { name: menu }).click()

@@ -189,7 +189,7 @@ test('a sample opens with an oracle, a failed stage, no run or no image', async 
 })
 
 test('a picture dropped on any page is grounded', async ({ app, page }) => {
-  saveServer(app.context, {
+  await saveServer(app.context, {
     name: 'Local',
     baseUrl: app.models.baseUrl,
     key: { source: 'none' },

@@ -2,39 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { CUT_PROMPT } from '../../src/engine/chat/remote.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
-import { sharedCupsEngine } from '../support/engine.ts'
+import { answer, faultyEngine } from '../support/faults.ts'
 import { completion, startModelServer } from '../support/model-server.ts'
 import { finishRun } from '../support/seed.ts'
 
-const cupsEngine = sharedCupsEngine({ images: 12 })
+const { cupsEngine, runWith } = faultyEngine()
 
-const refuse =
-  (status, error, headers = {}) =>
-  (_call, response) => {
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ error }))
-    return true
-  }
+const refuse = (status, error, headers) => answer(status, { error }, headers)
 const plainly = (type, body) => (_call, response) =>
   Boolean(response.writeHead(200, { 'content-type': type }).end(body))
-
-/** Runs one sample, whose first `times` selector calls meet the fault. */
-async function runWith(fault, { times = 1, selector = {}, ...request } = {}) {
-  const { context, server, api } = await cupsEngine()
-  server.intercept = (call, response) =>
-    call.stage === 'select' && server.count('select') <= times ? fault(call, response) : undefined
-  const runId = await finishRun(context, {
-    name: 'a',
-    limit: 1,
-    ...request,
-    patches: [server.config, { selector }, ...(request.patches ?? [])],
-  })
-  const resume = async (...patches) => {
-    server.intercept = undefined
-    await context.runner.start(runId, patches)
-    return api.runs.get({ runId })
-  }
-  return { context, server, resume, run: await api.runs.get({ runId }), trace: loadResult(context.db, runId, 1).trace }
-}
 
 const PASSING_FAULTS = {
   'a 500': refuse(500, { message: 'oops' }),
@@ -115,7 +91,7 @@ test('a cut-off answer is asked again with more room, and both are billed', asyn
   expect((await twice.resume()).correct).toBe(1)
 })
 
-test('a caption that reaches its cap is kept', async () => {
+test('a caption that reaches every cap is kept, from a model that does not think', async () => {
   const { context, server } = await cupsEngine()
   server.intercept = ({ stage }) => (stage === 'caption' ? completion('Two cups and', { finish: 'length' }) : undefined)
   const runId = await finishRun(context, { name: 'a', limit: 1, patches: [server.config] })
@@ -147,11 +123,16 @@ test('refused parameters are swapped or dropped, remembered, and noted', async (
   expect(trace.calls.at(-1).notes.join()).toMatch(/refuses max_tokens.*refuses temperature/)
 })
 
-test('a server that refuses a system message beside an image gets none', async () => {
-  const { server } = await runWith(() => undefined)
-  expect(new Set(server.calls.flatMap(({ body }) => body.messages?.map(({ role }) => role) ?? []))).toEqual(
-    new Set(['user']),
-  )
+test('a server that refuses a system message beside an image serves a whole run', async () => {
+  const { context, server, api } = await cupsEngine()
+  server.intercept = (call, response) => {
+    const roles = call.body.messages?.map(({ role }) => role) ?? []
+    const refusal = refuse(400, { message: 'Prompting with images is incompatible with system messages.' })
+    return call.image && roles.includes('system') ? refusal(call, response) : undefined
+  }
+  const runId = await finishRun(context, { name: 'a', limit: 1, patches: [server.config] })
+  expect(server.calls.filter(({ image }) => image)).toHaveLength(3)
+  expect(await api.runs.get({ runId })).toMatchObject({ errors: 0, correct: 1 })
 })
 
 test('a silently cut prompt is warned of', async () => {

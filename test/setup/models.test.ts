@@ -94,7 +94,13 @@ describe('the command line', () => {
   test('doctor passes without weights, downloads nothing, and contacts a server only when asked', async () => {
     const [{ run, hub, context }, server] = [await withoutWeights(), await startModelServer()]
     onTestFinished(server.close)
-    saveServer(context, { name: 'local', baseUrl: server.baseUrl, key: { source: 'none' }, concurrency: 1, prices: [] })
+    await saveServer(context, {
+      name: 'local',
+      baseUrl: server.baseUrl,
+      key: { source: 'none' },
+      concurrency: 1,
+      prices: [],
+    })
     const { status, json } = await run('doctor', '--device', 'cpu')
     expect({ status, ...json }).toMatchObject({ status: 0, ok: true, provider: 'cpu' })
     expect(json.checks.map(({ name }) => name)).toEqual(
@@ -105,7 +111,13 @@ describe('the command line', () => {
 
   test('doctor fails on weights with the wrong hash, a missing device and a dead server', async () => {
     const [{ run, context, folder }, server] = [await withoutWeights(), await startModelServer()]
-    saveServer(context, { name: 'local', baseUrl: server.baseUrl, key: { source: 'none' }, concurrency: 1, prices: [] })
+    await saveServer(context, {
+      name: 'local',
+      baseUrl: server.baseUrl,
+      key: { source: 'none' },
+      concurrency: 1,
+      prices: [],
+    })
     server.close()
     const smallest = catalogue.toSorted((a, b) => sizeOf(a.id) - sizeOf(b.id))[0]
     mkdirSync(join(folder, smallest.id))

@@ -35,8 +35,8 @@ function keychain() {
   const [secret, iv] = [randomBytes(32), randomBytes(16)]
   const through = (cipher, bytes) => Buffer.concat([cipher.update(bytes), cipher.final()])
   return {
-    encrypt: (key) => through(createCipheriv('aes-256-cbc', secret, iv), Buffer.from(key)),
-    decrypt: (stored) => through(createDecipheriv('aes-256-cbc', secret, iv), stored).toString(),
+    encrypt: async (key) => through(createCipheriv('aes-256-cbc', secret, iv), Buffer.from(key)),
+    decrypt: async (stored) => through(createDecipheriv('aes-256-cbc', secret, iv), stored).toString(),
   }
 }
 
@@ -131,9 +131,9 @@ describe('a key', () => {
     const [workspace, secrets, server] = [scratchFolder(), keychain(), await modelServer()]
     const { id } = await open(workspace, secrets).api.servers.save(draft(server, typed))
     const problem = async (withSecrets) => (await open(workspace, withSecrets).api.servers.list())[0].keyProblem
-    expect(open(workspace, secrets).context.keys.keyFor(server)).toBe(KEY)
+    expect(await open(workspace, secrets).context.keys.keyFor(server)).toBe(KEY)
     expect(await problem(undefined)).toContain('only the desktop app')
-    expect(await problem({ decrypt: () => secrets.decrypt(Buffer.alloc(3)) })).toContain('cannot read the key')
+    await expect(open(workspace, keychain()).context.keys.keyFor(server)).rejects.toThrow('cannot read the key')
 
     await open(workspace).api.servers.save({ ...draft(server, typed), id })
     expect(await problem(secrets)).toContain('Enter it again')
@@ -143,15 +143,15 @@ describe('a key', () => {
     const [{ api, context }, first, second] = [open(scratchFolder(), secrets), await modelServer(), await modelServer()]
     const { id } = await api.servers.save(draft(first, typed))
     await api.servers.save({ ...draft(first, { source: 'typed' }, { name: 'renamed' }), id })
-    expect(context.keys.keyFor(first)).toBe(KEY)
-    expect(context.keys.keyFor({ baseUrl: `${first.baseUrl}/other` })).toBeUndefined()
+    expect(await context.keys.keyFor(first)).toBe(KEY)
+    expect(await context.keys.keyFor({ baseUrl: `${first.baseUrl}/other` })).toBeUndefined()
 
     await expect(api.servers.save({ ...draft(second, { source: 'typed' }), id })).rejects.toThrow('Enter the key')
-    expect(context.keys.keyFor(first)).toBe(KEY)
+    expect(await context.keys.keyFor(first)).toBe(KEY)
     await api.servers.save({ ...draft(second), id })
     await api.servers.test({ id, model: 'scripted' })
     expect(keysSeenBy(second)).toEqual([undefined])
-    expect(context.keys.keyFor(first)).toBeUndefined()
+    expect(await context.keys.keyFor(first)).toBeUndefined()
   })
 
   test('does not follow a redirect to another server', async () => {
@@ -177,7 +177,7 @@ describe('a key', () => {
 
     vi.stubEnv('CUPS_KEY', KEY)
     vi.stubEnv('OTHER_KEY', 'named-by-the-config')
-    expect(context.keys.keyFor({ ...server, apiKeyEnv: 'OTHER_KEY' })).toBe('named-by-the-config')
+    expect(await context.keys.keyFor({ ...server, apiKeyEnv: 'OTHER_KEY' })).toBe('named-by-the-config')
   })
 })
 

@@ -36,7 +36,7 @@ export function sharedCupsEngine(options) {
     rmSync(context.workspace, { recursive: true })
   })
   return async () => {
-    context.db.exec('DELETE FROM runs; DELETE FROM calls')
+    context.db.exec('DELETE FROM runs; DELETE FROM calls; DELETE FROM preferences; DELETE FROM servers')
     const server = await startModelServer()
     onTestFinished(server.close)
     return { context, server, api: createRouterClient(createRouter(context)) }

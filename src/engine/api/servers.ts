@@ -8,7 +8,7 @@ export function serversRouter(context: EngineContext): Router<typeof serversCont
   const os = implement(serversContract)
   return {
     list: os.list.handler(() => listServers(context)),
-    save: os.save.handler(({ input }) => ({ id: saveServer(context, input, input.id) })),
+    save: os.save.handler(async ({ input }) => ({ id: await saveServer(context, input, input.id) })),
     delete: os.delete.handler(({ input }) => deleteServer(context, input.id)),
     test: os.test.handler(({ input }) => testServer(context, findServer(context, input.id), input)),
   }

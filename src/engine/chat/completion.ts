@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { faultOfStatus, ServerFault } from './faults.ts'
+import { faultOfReply, ServerFault } from './faults.ts'
 
 export interface Completion {
   text: string
@@ -25,7 +25,7 @@ const bodySchema = z.object({
         finish_reason: optionalText,
         message: z
           .object({
-            content: z.union([optionalText.unwrap(), parts]),
+            content: z.union([optionalText.unwrap(), parts]).optional(),
             refusal: optionalText,
             reasoning_content: optionalText,
             reasoning: optionalText,
@@ -38,31 +38,32 @@ const bodySchema = z.object({
 
 /** Some templates open the block in the prompt, so only its closing tag is in the reply. An unclosed block is all thinking. */
 export function splitThinking(content: string): { text: string; thinking: string } {
-  const closing = [...content.matchAll(/<\/think(?:ing)?>/gi)].at(-1)
+  const closing = [...content.matchAll(/<\/(?:think|thinking|thought)>/gi)].at(-1)
   const after = closing ? content.slice(closing.index + closing[0].length) : content
-  const [text = '', ...unclosed] = after.split(/<think(?:ing)?>/i)
-  const thinking = [content.slice(0, closing?.index ?? 0), ...unclosed].join('\n').replace(/<\/?think(?:ing)?>/gi, '')
+  const [text = '', ...unclosed] = after.split(/<(?:think|thinking|thought)>/i)
+  const thinking = [content.slice(0, closing?.index ?? 0), ...unclosed]
+    .join('\n')
+    .replace(/<\/?(?:think|thinking|thought)>/gi, '')
   return { text: text.trim(), thinking: thinking.trim() }
 }
 
 /** Status 200 promises nothing: servers put errors, web pages and empty replies behind it. */
-export function readCompletion(body: unknown): Completion {
+export function readCompletion(body: unknown, key?: string): Completion {
   const { data } = bodySchema.safeParse(body)
   const choice = data?.choices?.[0]
   const error = data?.error ?? choice?.error
-  if (error) {
-    const status = z.object({ code: z.coerce.number().min(400).max(599) }).safeParse(error).data?.code
-    throw faultOfStatus(status ?? 500, JSON.stringify(error))
-  }
-  if (!data || !choice?.message)
+  if (error) throw faultOfReply({ body: error }, key)
+  // Gemini sends no message at all when thinking has used up the cap.
+  const message = choice?.message ?? (choice?.finish_reason === 'length' ? {} : undefined)
+  if (!data || !choice || !message)
     throw new ServerFault(
       'flaky',
       'answered with something other than a chat completion; check that baseUrl ends as the server expects, often in /v1',
     )
-  const { message, finish_reason: finish } = choice
+  const finish = choice.finish_reason
   const { text, thinking } = splitThinking(message.content ?? message.refusal ?? '')
   const truncated = finish === 'length'
-  if (finish === 'content_filter') throw new ServerFault('request', 'withheld its reply (content_filter)')
+  if (finish?.startsWith('content_filter')) throw new ServerFault('request', 'withheld its reply (content_filter)')
   if (finish === 'error' || finish === 'insufficient_system_resource')
     throw new ServerFault('flaky', `broke off its reply (${finish})`)
   if (!text && !truncated) throw new ServerFault('flaky', 'gave an empty reply')

@@ -1,3 +1,6 @@
+import { rootCauseOf } from '../http/outbound.ts'
+import { readErrorBody } from './error-body.ts'
+
 /** A failed exchange with a server, and what to do about it. */
 export class ServerFault extends Error {
   override name = 'ServerFault'
@@ -26,17 +29,41 @@ function retryAfter(headers: Pick<Headers, 'get'> | undefined): number | undefin
   return wait === undefined ? undefined : Math.max(0, wait)
 }
 
-export function faultOfStatus(status: number, detail: string, headers?: Pick<Headers, 'get'>): ServerFault {
-  const wait = retryAfter(headers)
+export interface FailedReply {
+  /** Absent for an error inside a 200. */
+  status?: number
+  body: unknown
+  headers?: Pick<Headers, 'get'> | undefined
+}
+
+/** Gemini and Anthropic answer these with a 400, as if one request were at fault. */
+const BAD_KEY = /API key (not valid|expired)|pass a valid API key/i
+const NO_CREDIT = /insufficient_quota|credit balance is too low|reached your specified .*usage limits/i
+const NOT_OFFERED = /location is not supported|not available in your (country|region)/i
+
+/** Servers quote a key that they refuse, and such messages are stored and shown. */
+function withoutKey(text: string, key: string | undefined): string {
+  return key ? text.replaceAll(key, '[key]') : text
+}
+
+export function faultOfReply(reply: FailedReply, key?: string): ServerFault {
+  const body = readErrorBody(reply.body)
+  const status = reply.status ?? body.status ?? 500
+  const detail = withoutKey(body.text, key)
+  const wait = retryAfter(reply.headers) ?? body.retryAfterMs
   const fault = (kind: ServerFault['kind'], what: string): ServerFault =>
     new ServerFault(kind, `${what} (${status}: ${detail.slice(0, 400)})`, wait)
   if (status === 403 && /moderation|flagged/i.test(detail)) return fault('request', 'refused this input')
-  if (status === 401 || status === 403) return fault('account', 'refused the key')
-  if (/insufficient_quota/.test(detail) || (status === 402 && wait === undefined))
+  if (status === 401 || status === 403 || BAD_KEY.test(detail)) return fault('account', 'refused the key')
+  if (NO_CREDIT.test(detail) || (status === 402 && wait === undefined))
     return fault('account', 'has no credit left for this key')
+  if (NOT_OFFERED.test(detail)) return fault('account', 'does not serve this country')
   if (status === 404) return fault('account', 'does not know this model or address')
+  // Gemini asks for a wait of seconds even then.
+  if (body.quotas.some((quota) => quota.includes('PerDay')))
+    return fault('account', "has used up this key's quota for the day")
   if (status === 429 || status === 402) return fault('limited', 'is limiting the rate of calls')
-  if ([502, 503, 504].includes(status)) return fault('down', 'is unavailable')
+  if ([502, 503, 504, 529].includes(status)) return fault('down', 'is unavailable')
   return status >= 500 || status === 408 || status === 409
     ? fault('flaky', 'failed')
     : fault('request', 'refused the request')
@@ -44,11 +71,14 @@ export function faultOfStatus(status: number, detail: string, headers?: Pick<Hea
 
 const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/
 
-export function faultOfConnection(error: unknown): ServerFault {
-  let root = error as Error & { code?: string }
-  while (root.cause instanceof Error) root = root.cause
-  const cause = root.code ?? root.message
+export function faultOfConnection(error: unknown, key?: string): ServerFault {
+  const root = rootCauseOf(error)
+  if (root instanceof ServerFault) return root
+  const message = withoutKey(root.message, key)
+  const proxyStatus = /^Proxy.*\((\d+)\)/.exec(message)?.[1]
+  if (proxyStatus) return new ServerFault('down', `cannot be reached (the proxy answered ${proxyStatus})`)
+  const cause = String(root.code ?? message)
   return UNREACHABLE.test(cause)
     ? new ServerFault('down', `cannot be reached (${cause})`)
-    : new ServerFault('flaky', `broke off its reply (${root.message})`)
+    : new ServerFault('flaky', `broke off its reply (${message})`)
 }

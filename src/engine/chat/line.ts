@@ -1,20 +1,22 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { Interruption } from '../../core/agent/ports.ts'
+import { proxyHint } from '../http/outbound.ts'
 import { faultOfConnection, ServerFault } from './faults.ts'
+import { Waits } from './waits.ts'
 
 /** `paused` stops new calls. `abandoned` follows a little later and drops those in flight, which are paid for. */
 export interface Stop {
   paused: AbortSignal
   abandoned: AbortSignal
+  waits: Waits
 }
 
 const GRACE_MS = 5000
 
-export function stopAfter(paused: AbortSignal): Stop {
+export function stopAfter(paused: AbortSignal, waits = new Waits()): Stop {
   const abandon = new AbortController()
   paused.addEventListener('abort', () => setTimeout(() => abandon.abort(), GRACE_MS).unref(), { once: true })
-  return { paused, abandoned: abandon.signal }
+  return { paused, abandoned: abandon.signal, waits }
 }
 
 export interface Patience {
@@ -28,6 +30,8 @@ const DEFAULT_TIMEOUT_SECONDS = 600
 const DEFAULT_RETRIES = 5
 /** A server that asks for a longer wait pauses the run. */
 const LONGEST_WAIT_MS = 600_000
+/** Unless `retries` is set, a rate limit is waited out for this long: two turns of a limit per minute. */
+const RATE_LIMIT_MS = 150_000
 
 /** The calls to one server: how many at once, how long each may take, and when to try again. */
 export class Line {
@@ -43,6 +47,7 @@ export class Line {
   }
 
   async send<Reply>(patience: Patience, stop: Stop, exchange: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
+    let waitedMs = 0
     for (let failures = 0; ; failures++) {
       const successesBefore = this.#successes
       try {
@@ -53,16 +58,25 @@ export class Line {
         stop.paused.throwIfAborted()
         if (!(error instanceof ServerFault)) throw error
         // While other calls get through, a rate limit is a matter of turns and no reason to give up.
-        if (error.kind === 'limited' && this.#successes > successesBefore) failures = 0
-        const wait = error.retryAfterMs ?? Math.min(500 * 2 ** failures, 30_000) * (1 - Math.random() / 4)
+        const isLimited = error.kind === 'limited'
+        if (isLimited && this.#successes > successesBefore) failures = waitedMs = 0
+        const hasRetries = failures < (patience.retries ?? DEFAULT_RETRIES)
+        const backOff = Math.min(500 * 2 ** failures, 30_000) * (1 - Math.random() / 4)
+        // A server that has asked for short waits again and again is not taken at its word.
+        const wait = hasRetries ? (error.retryAfterMs ?? backOff) : Math.max(error.retryAfterMs ?? 0, backOff)
+        const outlasts = isLimited && patience.retries === undefined && waitedMs < RATE_LIMIT_MS
         const hopeless = error.kind === 'account' || error.kind === 'request' || wait > LONGEST_WAIT_MS
-        if (hopeless || failures >= (patience.retries ?? DEFAULT_RETRIES)) {
-          const message = `${this.#address} ${error.message}.`
-          throw error.kind === 'flaky' || error.kind === 'request' ? new Error(message) : new Interruption(message)
-        }
-        await sleep(wait, undefined, { signal: stop.paused }).catch(() => stop.paused.throwIfAborted())
+        if (hopeless || !(hasRetries || outlasts)) throw this.#giveUp(error)
+        waitedMs += wait
+        const cause = isLimited ? 'rate limit' : 'failure'
+        await stop.waits.sitOut({ server: this.#address, cause, remainingMs: wait }, stop.paused)
       }
     }
+  }
+
+  #giveUp({ kind, message }: ServerFault): Error {
+    const whole = `${this.#address} ${message}.${kind === 'down' ? proxyHint(this.#address) : ''}`
+    return kind === 'flaky' || kind === 'request' ? new Error(whole) : new Interruption(whole)
   }
 
   async #attempt<Reply>(

@@ -1,16 +1,17 @@
-import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions'
-import { fetch } from 'undici'
-import { z } from 'zod'
-import type { RoleConfig } from '../../core/agent/config.ts'
-import type { ChatReply, ChatRequest, Detection } from '../../core/agent/ports.ts'
-import { fromXyxy } from '../../core/geometry/box.ts'
+import type OpenAI from 'openai'
+import type { Dispatcher } from 'undici'
+import type { ChatReply, ChatRequest } from '../../core/agent/ports.ts'
+import { outboundAgent } from '../http/outbound.ts'
 import type { Keys } from '../servers/keys.ts'
+import type { Database } from '../store/database.ts'
+import { readPreference, writePreference } from '../store/preferences.ts'
 import { type Completion, readCompletion } from './completion.ts'
-import { faultOfStatus, ServerFault } from './faults.ts'
+import { askDetector, type DetectorReply, type DetectorRequest } from './http-detector.ts'
 import { Line, type Patience, type Stop } from './line.ts'
-import { faultOfClient, openAiClient, patientAgent } from './openai-client.ts'
-
-export type ServerRole = RoleConfig & { baseUrl: string }
+import { fetchModelList } from './model-list.ts'
+import { bearer, faultOfClient, openAiClient } from './openai-client.ts'
+import { type Negotiable, objectionIn, requestBody, type ServerRole } from './parameters.ts'
+import { type CappedReply, wholeReply } from './whole-reply.ts'
 
 export const CUT_PROMPT =
   "A server counted far fewer prompt tokens than were sent, so it has probably cut the prompt. Raise its context length (Ollama's num_ctx)."
@@ -18,32 +19,36 @@ export const CUT_PROMPT =
 /** English takes about four characters to a token; a cut prompt loses half or more. */
 const SUSPECT_CHARACTERS_PER_TOKEN = 6.5
 const SHORTEST_CUT_PROMPT = 2000
-const RETRY_CAP_FACTOR = 4
+/** A server that refuses this cap too is objecting to the prompt. */
+const LOWEST_CAP = 128
 
-/** Parameters that a call can do without, or say another way, when a model refuses them. */
-const NEGOTIABLE = ['max_tokens', 'max_completion_tokens', 'temperature', 'seed'] as const
-type Negotiable = (typeof NEGOTIABLE)[number]
+const NOTHING_SAID: Completion = {
+  text: '',
+  thinking: null,
+  truncated: true,
+  model: undefined,
+  promptTokens: null,
+  completionTokens: null,
+}
 
-const detectionsSchema = z.object({
-  detections: z.array(
-    z.object({
-      bbox_xyxy: z.tuple([z.number(), z.number(), z.number(), z.number()]),
-      score: z.number().min(0).max(1),
-      concept: z.string(),
-    }),
-  ),
-})
+/** What a model has refused while this process runs. A refusal is free, so none is stored. */
+interface Refusals {
+  parameters: Set<Negotiable>
+  highestCap: number
+}
 
 /** The models behind HTTP: OpenAI-compatible chat servers, and a detector. */
 export class RemoteModels {
+  readonly #db: Database
   readonly #keys: Keys
-  readonly #agent = patientAgent()
-  readonly #clients = new Map<string, ReturnType<typeof openAiClient>>()
+  readonly #clients = new Map<string, OpenAI>()
   readonly #lines = new Map<string, Line>()
   /** By server and model. */
-  readonly #refused = new Map<string, Set<Negotiable>>()
+  readonly #refusals = new Map<string, Refusals>()
+  #startedAgent: Dispatcher | undefined
 
-  constructor(keys: Keys) {
+  constructor(db: Database, keys: Keys) {
+    this.#db = db
     this.#keys = keys
   }
 
@@ -55,66 +60,58 @@ export class RemoteModels {
     stop: Stop,
     onWasted: (reply: Completion) => void,
   ): Promise<Omit<ChatReply, 'cached'>> {
-    const key = this.#keys.keyFor(role)
-    for (const cap of [request.maxTokens, request.maxTokens * RETRY_CAP_FACTOR]) {
-      const reply = await this.#line(role.baseUrl).send(role, stop, (signal) =>
-        this.#complete(role, key, { ...request, maxTokens: cap }, imageUrl, signal),
+    const key = await this.#keys.keyFor(role)
+    const client = this.#client(role.baseUrl, key)
+    const habitsKey = `habits ${role.identity ?? role.baseUrl} ${role.model}` as const
+    const reply = await wholeReply({
+      request,
+      isCapChosen: role.maxTokens !== undefined,
+      habits: () => JSON.parse(readPreference(this.#db, habitsKey) ?? '{}'),
+      learn: (habits) => writePreference(this.#db, habitsKey, JSON.stringify(habits)),
+      ask: (maxTokens, prompt = request.prompt) =>
+        this.#line(role.baseUrl).send(role, stop, (signal) => {
+          const image = prompt === request.prompt ? imageUrl : undefined
+          return this.#complete(client, role, key, { ...request, prompt, maxTokens }, image, signal)
+        }),
+      onWasted,
+    })
+    if (!reply)
+      throw new Error(
+        `The reply of ${role.model} was cut off by its token limit, even when that was raised. Raise this role's maxTokens or the server's context length, or turn the model's thinking off.`,
       )
-      const { truncated, model, ...rest } = reply
-      if (truncated && !(request.keepTruncated && reply.text)) {
-        onWasted(reply)
-        continue
-      }
-      if (truncated) rest.notes.push(`The reply reached its cap of ${cap} tokens.`)
-      if (cap > request.maxTokens)
-        rest.notes.push(`A first reply was cut off at ${request.maxTokens} tokens, so the cap was raised.`)
-      const { length } = request.prompt
-      if (
-        reply.promptTokens &&
-        length > SHORTEST_CUT_PROMPT &&
-        length / reply.promptTokens > SUSPECT_CHARACTERS_PER_TOKEN
-      )
-        rest.notes.push(CUT_PROMPT)
-      return { ...rest, model: model ?? role.model }
-    }
-    throw new Error(`The reply of ${role.model} was cut off by its token limit, twice. Raise this role's maxTokens.`)
+    const { truncated, model, cap, ...rest } = reply
+    const { length } = request.prompt
+    if (rest.promptTokens && length > SHORTEST_CUT_PROMPT && length / rest.promptTokens > SUSPECT_CHARACTERS_PER_TOKEN)
+      rest.notes.push(CUT_PROMPT)
+    return { ...rest, model: model ?? role.model }
   }
 
-  detect(
-    url: string,
-    imageUrl: string,
-    concepts: string[],
-    patience: Patience,
-    stop: Stop,
-  ): Promise<{ detections: Detection[]; durationMs: number }> {
-    return this.#line(url).send(patience, stop, async (signal) => {
-      const started = performance.now()
-      const body = JSON.stringify({ image: imageUrl, concepts })
-      const response = await fetch(url, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body,
-        signal,
-        dispatcher: this.#agent,
-      })
-      if (!response.ok) throw faultOfStatus(response.status, await response.text(), response.headers)
-      const parsed = detectionsSchema.safeParse(await response.json())
-      if (!parsed.success)
-        throw new ServerFault(
-          'request',
-          `did not answer as a detector must (${z.prettifyError(parsed.error).slice(0, 200)})`,
-        )
-      const detections = parsed.data.detections.map(({ bbox_xyxy, score, concept }) => ({
-        box: fromXyxy(bbox_xyxy),
-        score,
-        concept,
-      }))
-      return { detections, durationMs: performance.now() - started }
-    })
+  detect(url: string, request: DetectorRequest, patience: Patience, stop: Stop): Promise<DetectorReply> {
+    const agent = this.#agent
+    return this.#line(url).send(patience, stop, (signal) => askDetector(url, request, agent, signal))
+  }
+
+  /** It does not queue behind a run's calls. */
+  async listModels(baseUrl: string, patience: Patience, stop: Stop): Promise<string[]> {
+    const [key, agent] = [await this.#keys.keyFor({ baseUrl }), this.#agent]
+    return new Line(baseUrl).send(patience, stop, (signal) => fetchModelList(baseUrl, key, agent, signal))
   }
 
   close(): void {
-    void this.#agent.destroy()
+    void this.#startedAgent?.destroy()
+  }
+
+  /** Node's own limits end a call after five minutes, which a slow local model can need. Each call brings its deadline. */
+  get #agent(): Dispatcher {
+    this.#startedAgent ??= outboundAgent({ headersTimeout: 0, bodyTimeout: 0 })
+    return this.#startedAgent
+  }
+
+  #client(baseUrl: string, key: string | undefined): OpenAI {
+    const account = `${baseUrl} ${key ?? ''}`
+    const client = this.#clients.get(account) ?? openAiClient(baseUrl, bearer(key), this.#agent)
+    this.#clients.set(account, client)
+    return client
   }
 
   #line(address: string): Line {
@@ -123,56 +120,40 @@ export class RemoteModels {
     return line
   }
 
+  /** One reply, from a request that is amended for as long as the server objects to what can be amended. */
   async #complete(
+    client: OpenAI,
     role: ServerRole,
     key: string | undefined,
     request: ChatRequest,
     imageUrl: string | undefined,
     signal: AbortSignal,
-  ): Promise<Completion & { durationMs: number; notes: string[] }> {
-    const account = `${role.baseUrl} ${key ?? ''}`
-    const client = this.#clients.get(account) ?? openAiClient(role.baseUrl, key, this.#agent)
-    this.#clients.set(account, client)
+  ): Promise<CappedReply> {
     const name = `${role.baseUrl} ${role.model}`
-    const refused = this.#refused.get(name) ?? new Set()
-    this.#refused.set(name, refused)
-    for (;;) {
-      const body = requestBody(role, request, imageUrl, refused)
-      const notes = [...refused].map((parameter) => `The model refuses ${parameter}, so it was left out.`)
+    const refusals = this.#refusals.get(name) ?? { parameters: new Set(), highestCap: Number.POSITIVE_INFINITY }
+    this.#refusals.set(name, refusals)
+    for (let cap = Math.min(request.maxTokens, refusals.highestCap); ; ) {
+      const body = requestBody(role, { ...request, maxTokens: cap }, imageUrl, refusals.parameters)
+      const notes = [...refusals.parameters].map((parameter) => `The model refuses ${parameter}, so it was left out.`)
+      if (cap < request.maxTokens) notes.push(`The server refuses ${request.maxTokens} tokens, so the cap was ${cap}.`)
       const started = performance.now()
+      const replyOf = (said: Completion): CappedReply => ({
+        ...said,
+        cap,
+        notes,
+        durationMs: performance.now() - started,
+      })
       try {
-        const completion = readCompletion(await client.chat.completions.create(body, { signal }))
-        return { ...completion, notes, durationMs: performance.now() - started }
+        return replyOf(readCompletion(await client.chat.completions.create(body, { signal }), key))
       } catch (error) {
         const fault = faultOfClient(error, key)
-        const culprit = NEGOTIABLE.find((parameter) => parameter in body && fault.message.includes(parameter))
-        if (fault.kind !== 'request' || !culprit || role.parameters?.[culprit] !== undefined) throw fault
-        refused.add(culprit)
+        const objection = fault.kind === 'request' ? objectionIn(fault.message, body, role) : undefined
+        if (objection?.to === 'small cap') return replyOf(NOTHING_SAID)
+        if (objection?.to === 'parameter') refusals.parameters.add(objection.name)
+        else if (objection?.most && objection.most < cap) cap = refusals.highestCap = objection.most
+        else if (objection && cap > LOWEST_CAP) cap = Math.ceil(cap / 2)
+        else throw fault
       }
     }
-  }
-}
-
-/** One user message and no system message, which some servers refuse beside an image. */
-function requestBody(
-  role: ServerRole,
-  request: ChatRequest,
-  imageUrl: string | undefined,
-  refused: Set<Negotiable>,
-): ChatCompletionCreateParamsNonStreaming {
-  const { prompt, maxTokens, temperature, repeat } = request
-  const caps: Negotiable[] = ['max_tokens', 'max_completion_tokens']
-  if (new URL(role.baseUrl).hostname === 'api.openai.com') caps.reverse()
-  const cap = caps.find((name) => !refused.has(name))
-  const optional = Object.entries({ temperature, seed: repeat, ...(cap && { [cap]: maxTokens }) })
-  const content = imageUrl
-    ? [{ type: 'image_url', image_url: { url: imageUrl } } as const, { type: 'text', text: prompt } as const]
-    : prompt
-  return {
-    ...Object.fromEntries(optional.filter(([name]) => !refused.has(name as Negotiable))),
-    ...role.parameters,
-    model: role.model,
-    messages: [{ role: 'user', content }],
-    stream: false,
   }
 }

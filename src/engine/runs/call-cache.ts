@@ -26,7 +26,11 @@ export class CallCache {
     return reply && JSON.parse(reply)
   }
 
-  async once<Reply>(key: string, make: () => Promise<Reply>): Promise<Reply & { cached: boolean }> {
+  async once<Reply>(
+    key: string,
+    make: () => Promise<Reply>,
+    isSuspect?: (stored: Reply) => boolean,
+  ): Promise<Reply & { cached: boolean }> {
     while (this.#inFlight.has(key)) {
       // The caller that went first may belong to a run that was paused; this one then takes over.
       await this.#inFlight.get(key)?.catch((error) => {
@@ -34,7 +38,8 @@ export class CallCache {
       })
     }
     const stored = this.stored<Reply>(key)
-    if (stored) return { ...stored, cached: true }
+    if (stored && !isSuspect?.(stored)) return { ...stored, cached: true }
+    if (stored) writeProgress(this.#db, () => this.#db.prepare('DELETE FROM calls WHERE key = ?').run(key))
     const call = make()
       .then((reply) => this.#store(key, reply))
       .finally(() => this.#inFlight.delete(key))

@@ -10,7 +10,7 @@ import type {
 } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
-import { area, type Box, clip, iou } from '../../core/geometry/box.ts'
+import { type Box, iou } from '../../core/geometry/box.ts'
 import type { Stop } from '../chat/line.ts'
 import { ChildCrashError } from '../process/child.ts'
 import type { Services } from '../services.ts'
@@ -35,6 +35,8 @@ export type InspectedPicture = PictureFacts & { path: string }
 export interface PlannedCall<Reply> {
   content: unknown
   make(): Promise<Omit<Reply, 'cached'>>
+  /** For a stored reply that must be asked for again. */
+  isSuspect?(stored: Omit<Reply, 'cached'>): boolean
 }
 
 /** Larger pictures cost tokens and gain nothing; COCO's are sent as they are. */
@@ -115,7 +117,16 @@ export function planChat(
       session.meter(name, false, wasted),
     )
   }
-  return { content: { server: identity ?? baseUrl, model, parameters, request, image }, make }
+  return {
+    content: { server: identity ?? baseUrl, model, parameters, request, image },
+    make,
+    isSuspect: mayBeCutThinking,
+  }
+}
+
+/** Release 0.1.0 stored a server's cut reply, with this note, without knowing whether it was prose or thinking. */
+function mayBeCutThinking({ notes }: Pick<ChatReply, 'notes'>): boolean {
+  return notes.some((note) => note.startsWith('The reply reached its cap'))
 }
 
 export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {
@@ -140,6 +151,12 @@ export function planSegment(
 
 type Detected = Spending & { detections: Detection[] }
 
+function withBestBoxes<Found extends Pick<Detected, 'detections' | 'notes'>>(found: Found): Found {
+  if (found.detections.length <= MAX_DETECTIONS) return found
+  const detections = found.detections.toSorted((a, b) => b.score - a.score).slice(0, MAX_DETECTIONS)
+  return { ...found, detections, notes: [...found.notes, `Only the best ${MAX_DETECTIONS} boxes were kept.`] }
+}
+
 function planRemoteDetect(
   session: Session,
   picture: InspectedPicture,
@@ -149,11 +166,8 @@ function planRemoteDetect(
   const { detector } = session.config
   const make = async (): Promise<Omit<Detected, 'cached'>> => {
     const image = await dataUrl(session, picture, { kind: 'whole' })
-    const found = await session.services.remote.detect(url, image, concepts, detector, session.stop)
-    const detections = found.detections
-      .map((each) => ({ ...each, box: clip(each.box, picture) }))
-      .filter(({ box }) => area(box) > 0)
-    return { ...NO_TOKENS, ...found, detections, model: detector.identity ?? url, notes: [] }
+    const found = await session.services.remote.detect(url, { image, size: picture, concepts }, detector, session.stop)
+    return { ...NO_TOKENS, ...withBestBoxes(found), model: detector.identity ?? url }
   }
   return { content: { server: detector.identity ?? url, concepts, image: picture.hash }, make }
 }
@@ -170,11 +184,7 @@ export function planDetect(
   const call = { model: detectorOf(session.config), picture, concepts, template, minScore }
   return {
     content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash },
-    make: async () => {
-      const found = await embedded(session, model, () => session.services.vision.detect(call))
-      if (found.detections.length > MAX_DETECTIONS) found.notes.push(`Only the best ${MAX_DETECTIONS} boxes were kept.`)
-      return { ...found, detections: found.detections.slice(0, MAX_DETECTIONS) }
-    },
+    make: async () => withBestBoxes(await embedded(session, model, () => session.services.vision.detect(call))),
   }
 }
 

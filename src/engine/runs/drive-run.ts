@@ -9,6 +9,7 @@ import { costOf, sumTallies, tallyOf, tokensOf } from '../../core/analysis/usage
 import { messageOf } from '../../core/errors.ts'
 import { DEFAULT_CONCURRENCY, stopAfter } from '../chat/line.ts'
 import { CUT_PROMPT } from '../chat/remote.ts'
+import type { Waits } from '../chat/waits.ts'
 import type { Services } from '../services.ts'
 import { resultOf, saveResult } from '../store/results.ts'
 import { addSpending, spendingOf } from '../store/runs.ts'
@@ -26,6 +27,7 @@ export async function driveRun(
   runId: number,
   config: Config,
   pause: AbortController,
+  waits: Waits,
 ): Promise<void> {
   const { db } = services
   const interrupt = (reason: string): void => pause.abort(new Interruption(reason))
@@ -36,7 +38,7 @@ export async function driveRun(
   const session: Session = {
     services,
     config,
-    stop: stopAfter(pause.signal),
+    stop: stopAfter(pause.signal, waits),
     meter(role, cached, call) {
       writeProgress(db, () => addSpending(db, runId, role, cached, tallyOf(call)))
       if (!cached) checkLimits()

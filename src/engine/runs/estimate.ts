@@ -145,12 +145,12 @@ class Rehearsal {
 
   #answer<Reply extends Spending>(
     role: Call['role'],
-    { content }: PlannedCall<Reply>,
+    { content, isSuspect }: PlannedCall<Reply>,
     standIn: Omit<Reply, keyof Spending> & Partial<Spending>,
   ): Reply {
     const key = callKey(content)
     const stored = this.#session.services.cache.stored<Reply>(key)
-    if (stored) return stored
+    if (stored && !isSuspect?.(stored)) return stored
     const blank: Spending = {
       model: '',
       promptTokens: null,

@@ -1,12 +1,14 @@
+import { addAbortListener } from 'node:events'
 import { resolveConfig } from '../../core/agent/config.ts'
 import { ground } from '../../core/agent/ground.ts'
-import type { Given } from '../../core/agent/ports.ts'
+import { type Given, Interruption } from '../../core/agent/ports.ts'
 import type { Settings } from '../../core/agent/settings.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { oracleFor } from '../../core/analysis/score.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { stopAfter } from '../chat/line.ts'
+import type { Waits } from '../chat/waits.ts'
 import type { Services } from '../services.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
 import { checkKeys, inspectPicture, modelsFor, prepareModels } from './models-for.ts'
@@ -19,18 +21,27 @@ export interface PictureTask {
   /** Only an oracle config reads it. */
   truth?: Box[] | null | undefined
   signal?: AbortSignal | undefined
+  waits?: Waits
   onDownload?: (progress: DownloadProgress) => void
+}
+
+/** A call that fails with an `Interruption` is taken over by whoever shares it, as a replay does after a stop. */
+function interruptedBy(signal: AbortSignal | undefined): AbortSignal {
+  const stop = new AbortController()
+  if (signal) addAbortListener(signal, () => stop.abort(new Interruption('Stopped.')))
+  return stop.signal
 }
 
 /** Grounds one query outside any run. Nothing is stored but the calls. */
 export async function groundPicture(services: Services, task: PictureTask): Promise<Trace> {
-  const { query, given, truth, signal = new AbortController().signal } = task
+  const { query, given, truth, waits } = task
+  const signal = interruptedBy(task.signal)
   const config = resolveConfig(task.settings)
   if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
   if (config.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
   checkKeys(services, config)
   const picture = await inspectPicture(services, task.path)
   await prepareModels(services, config, task.onDownload, signal)
-  const models = modelsFor({ services, config, stop: stopAfter(signal), meter() {} }, async () => picture)
+  const models = modelsFor({ services, config, stop: stopAfter(signal, waits), meter() {} }, async () => picture)
   return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
 }

@@ -1,7 +1,9 @@
+import { addAbortListener } from 'node:events'
 import { type Config, rolesInUse, weighsEvidence } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
+import type { ServerRole } from '../chat/parameters.ts'
 import type { Services } from '../services.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
 import { callKey } from './call-cache.ts'
@@ -28,24 +30,37 @@ export function weightsNeeded(config: Config): string[] {
   ]
 }
 
+function serverRoles(config: Config): ServerRole[] {
+  return rolesInUse(config).flatMap((role) => {
+    const { baseUrl, ...rest } = config[role]
+    return baseUrl ? [{ ...rest, baseUrl }] : []
+  })
+}
+
 /** Throws now what would otherwise fail every sample. */
 export function checkKeys(services: Services, config: Config): void {
-  for (const role of rolesInUse(config)) {
-    const { baseUrl, apiKeyEnv } = config[role]
-    if (baseUrl) services.keys.keyFor({ baseUrl, apiKeyEnv })
-  }
+  for (const role of serverRoles(config)) services.keys.check(role)
 }
 
 export async function prepareModels(
   services: Services,
   config: Config,
-  onDownload?: (progress: DownloadProgress) => void,
-  signal?: AbortSignal,
+  onDownload: ((progress: DownloadProgress) => void) | undefined,
+  signal: AbortSignal,
 ): Promise<void> {
+  for (const role of serverRoles(config)) await unlessAborted(services.keys.keyFor(role), signal)
   const needed = weightsNeeded(config)
   if (needed.length > 0 && config.device !== 'auto') await services.vision.provider(config.device)
   const detector = detectorOf(config)
   for (const id of needed) await services.weights.ensure(id === detector.id ? detector : id, onDownload, signal)
+}
+
+/** For work that cannot be stopped, and need not be waited for. */
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason))
+    work.then(resolve, reject).finally(() => listener[Symbol.dispose]())
+  })
 }
 
 export function inspectPicture(services: Services, path: string): Promise<InspectedPicture> {
@@ -61,9 +76,9 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     role: Call['role'],
     plan: (picture: InspectedPicture) => PlannedCall<Reply>,
   ): Promise<Reply> {
-    const { content, make } = plan(await picture())
+    const { content, make, isSuspect } = plan(await picture())
     session.stop.paused.throwIfAborted()
-    const reply = await session.services.cache.once(callKey(content), make)
+    const reply = await session.services.cache.once(callKey(content), make, isSuspect)
     session.meter(role, reply.cached, reply as Spending)
     return reply as Reply
   }

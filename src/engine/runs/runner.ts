@@ -1,7 +1,10 @@
+import { EventEmitter } from 'node:events'
 import { type Config, resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
 import { Interruption } from '../../core/agent/ports.ts'
+import type { Wait } from '../../core/agent/wait.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
+import { Waits } from '../chat/waits.ts'
 import type { Services } from '../services.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
@@ -17,17 +20,23 @@ interface Driven {
   pause: AbortController
   ended: Promise<void>
   download: DownloadProgress | null
+  waits: Waits
 }
 
-/** The runs that this process drives. */
-export class Runner {
+/** The runs that this process drives. `end` says whether somebody asked for the run to stop. */
+export class Runner extends EventEmitter<{ start: [runId: number]; end: [runId: number, wasAsked: boolean] }> {
   readonly #services: Services
   readonly #driven = new Map<number, Driven>()
   /** On a full disk the reason for a pause cannot be stored either. */
   readonly #unstoredReasons = new Map<number, string>()
 
   constructor(services: Services) {
+    super()
     this.#services = services
+  }
+
+  get runIds(): number[] {
+    return [...this.#driven.keys()]
   }
 
   /**
@@ -46,7 +55,12 @@ export class Runner {
     }
     checkKeys(this.#services, config)
     const release = this.#lock(run, workspace)
-    const driven: Driven = { pause: new AbortController(), ended: Promise.resolve(), download: null }
+    const driven: Driven = {
+      pause: new AbortController(),
+      ended: Promise.resolve(),
+      download: null,
+      waits: new Waits(),
+    }
     this.#driven.set(runId, driven)
     this.#unstoredReasons.delete(runId)
     const drive = async (): Promise<void> => {
@@ -62,7 +76,9 @@ export class Runner {
       .finally(() => {
         release()
         this.#driven.delete(runId)
+        this.emit('end', runId, driven.pause.signal.reason?.message === PAUSED)
       })
+    this.emit('start', runId)
     return driven.ended
   }
 
@@ -75,7 +91,7 @@ export class Runner {
   }
 
   async pauseAll(): Promise<void> {
-    await Promise.all([...this.#driven.keys()].map((runId) => this.pause(runId)))
+    await Promise.all(this.runIds.map((runId) => this.pause(runId)))
   }
 
   /** Its cached calls stay, so the same run costs nothing a second time. */
@@ -101,6 +117,10 @@ export class Runner {
   /** The weights that the run is waiting for. */
   downloadOf(runId: number): DownloadProgress | null {
     return this.#driven.get(runId)?.download ?? null
+  }
+
+  waitOf(runId: number): Wait | null {
+    return this.#driven.get(runId)?.waits.longest ?? null
   }
 
   #lock(run: Run, workspace: string): () => void {
@@ -134,7 +154,7 @@ export class Runner {
       await prepareModels(this.#services, config, onDownload, pause.signal)
       driven.download = null
       counted = performance.now()
-      await driveRun(this.#services, runId, config, pause)
+      await driveRun(this.#services, runId, config, pause, driven.waits)
     } finally {
       clearInterval(heartbeat)
       beat()

@@ -25,6 +25,7 @@ export function summariseRun({ db, runner }: EngineContext, run: Run): RunSummar
     spent: billOf(spent, config),
     saved: billOf(saved, config),
     download: runner.downloadOf(id),
+    wait: runner.waitOf(id),
     warnings: [...(config ? warningsOf(config) : []), ...run.warnings],
   }
 }

@@ -2,10 +2,17 @@ import type { Server } from '../../contract/servers.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 
-/** The system's keychain, where the host has one. */
+/** The system's keychain, where the host has one. It may keep a caller waiting while it asks for a password. */
 export interface Secrets {
-  encrypt(key: string): Uint8Array
-  decrypt(stored: Uint8Array): string
+  /** Null when it turns out to have no safe place for a key. */
+  encrypt(key: string): Promise<Uint8Array | null>
+  decrypt(stored: Uint8Array): Promise<string>
+}
+
+export interface KeyOptions {
+  secrets?: Secrets | undefined
+  /** Said when a key's variable is not set, by a host that knows a likely reason. */
+  missingVariableAdvice?: string | undefined
 }
 
 /** What the database holds of a key: never the key in the clear. */
@@ -13,6 +20,11 @@ export interface StoredKey {
   source: Server['keySource']
   variable: string | null
   encrypted: Uint8Array | null
+}
+
+interface Account {
+  baseUrl: string
+  apiKeyEnv?: string | undefined
 }
 
 /** One spelling for each address, since a saved key is found by it. */
@@ -23,32 +35,30 @@ export function canonicalAddress(baseUrl: string): string {
 
 export class Keys {
   readonly #db: Database
-  readonly #secrets: Secrets | undefined
+  readonly #options: KeyOptions
   /** By address, where there is no keychain. */
   readonly #held = new Map<string, string>()
+  /** By their encrypted form, so that the keychain is asked once for each. */
+  readonly #decrypted = new Map<string, Promise<string>>()
 
-  constructor(db: Database, secrets: Secrets | undefined) {
+  constructor(db: Database, options: KeyOptions) {
     this.#db = db
-    this.#secrets = secrets
+    this.#options = options
   }
 
   get hasKeychain(): boolean {
-    return this.#secrets !== undefined
+    return this.#options.secrets !== undefined
   }
 
   /** The variable that the config names, else the key saved for exactly this address. Undefined when there is neither. */
-  keyFor({ baseUrl, apiKeyEnv }: { baseUrl: string; apiKeyEnv?: string | undefined }): string | undefined {
-    const address = canonicalAddress(baseUrl)
-    const stored = this.storedFor(address)
-    const variable = apiKeyEnv ?? stored?.variable
-    if (variable) return fromEnvironment(address, variable)
-    if (stored?.encrypted) return this.#decrypt(address, stored.encrypted)
-    if (stored?.source !== 'memory') return undefined
-    const held = this.#held.get(address)
-    if (held) return held
-    throw new InputError(
-      `The key for ${address} was held only in the memory of the Groundscope that it was typed into. Enter it again under Settings, or name an environment variable for it.`,
-    )
+  async keyFor(account: Account): Promise<string | undefined> {
+    const key = this.#find(account)
+    return key instanceof Uint8Array ? this.#decrypt(account.baseUrl, key) : key
+  }
+
+  /** Throws what `keyFor` would, short of asking the keychain. */
+  check(account: Account): void {
+    this.#find(account)
   }
 
   storedFor(address: string): StoredKey | undefined {
@@ -59,36 +69,61 @@ export class Keys {
       .get(address)
   }
 
-  /** Takes a typed key into keeping, and returns what to store of it. */
-  accept(address: string, key: string): StoredKey {
-    if (this.#secrets) return { source: 'encrypted', variable: null, encrypted: this.#secrets.encrypt(key) }
+  /** What to store of a typed key. One that cannot be encrypted is for `hold`. */
+  async seal(key: string): Promise<StoredKey> {
+    const encrypted = (await this.#options.secrets?.encrypt(key)) ?? null
+    return { source: encrypted ? 'encrypted' : 'memory', variable: null, encrypted }
+  }
+
+  hold(address: string, key: string): void {
     this.#held.set(address, key)
-    return { source: 'memory', variable: null, encrypted: null }
   }
 
   forget(address: string): void {
     this.#held.delete(address)
   }
 
-  #decrypt(address: string, encrypted: Uint8Array): string {
-    if (!this.#secrets)
+  #find({ baseUrl, apiKeyEnv }: Account): string | Uint8Array | undefined {
+    const address = canonicalAddress(baseUrl)
+    const stored = this.storedFor(address)
+    const variable = apiKeyEnv ?? stored?.variable
+    if (variable) return this.#fromEnvironment(address, variable)
+    if (stored?.encrypted && this.hasKeychain) return stored.encrypted
+    if (stored?.encrypted)
       throw new InputError(
         `The key for ${address} is encrypted by the system, and only the desktop app can read it. Here, name an environment variable for it (apiKeyEnv in a config).`,
       )
-    try {
-      return this.#secrets.decrypt(encrypted)
-    } catch {
-      throw new InputError(`This system's keychain cannot read the key for ${address}. Enter it again under Settings.`)
-    }
+    if (stored?.source !== 'memory') return undefined
+    const held = this.#held.get(address)
+    if (held) return held
+    throw new InputError(
+      `The key for ${address} was held only in the memory of the Groundscope that it was typed into. Enter it again under Settings, or name an environment variable for it.`,
+    )
   }
-}
 
-function fromEnvironment(address: string, variable: string): string {
-  const key = process.env[variable]?.trim()
-  if (!key)
-    throw new InputError(`The key for ${address} should be in the environment variable ${variable}, which is not set.`)
-  // An invalid header is refused with a message that quotes it.
-  if (!/^[ -~]+$/.test(key))
-    throw new InputError(`The environment variable ${variable} holds characters that no key has.`)
-  return key
+  #decrypt(address: string, encrypted: Uint8Array): Promise<string> {
+    const name = Buffer.from(encrypted).toString('base64')
+    const key =
+      this.#decrypted.get(name) ??
+      (this.#options.secrets as Secrets).decrypt(encrypted).catch(() => {
+        this.#decrypted.delete(name)
+        throw new InputError(
+          `This system's keychain cannot read the key for ${address}. Unlock the keychain, or enter the key again under Settings.`,
+        )
+      })
+    this.#decrypted.set(name, key)
+    return key
+  }
+
+  #fromEnvironment(address: string, variable: string): string {
+    const key = process.env[variable]?.trim()
+    if (!key) {
+      const cause = `The key for ${address} should be in the environment variable ${variable}, which is not set.`
+      throw new InputError([cause, this.#options.missingVariableAdvice].filter(Boolean).join(' '))
+    }
+    // An invalid header is refused with a message that quotes it.
+    if (!/^[ -~]+$/.test(key))
+      throw new InputError(`The environment variable ${variable} holds characters that no key has.`)
+    return key
+  }
 }

@@ -23,7 +23,7 @@ export function listServers({ db, keys }: Store): Server[] {
 
 function keyProblem(keys: Keys, baseUrl: string): string | null {
   try {
-    keys.keyFor({ baseUrl })
+    keys.check({ baseUrl })
     return null
   } catch (error) {
     return messageOf(error)
@@ -37,7 +37,7 @@ export function findServer(store: Store, id: number): Server {
 }
 
 /** Adds a server, or changes the one with this id. Returns its id. */
-export function saveServer(store: Store, draft: ServerDraft, id?: number): number {
+export async function saveServer(store: Store, draft: ServerDraft, id?: number): Promise<number> {
   const { db, keys } = store
   const { name, concurrency, prices } = draft
   const address = canonicalAddress(draft.baseUrl)
@@ -45,6 +45,8 @@ export function saveServer(store: Store, draft: ServerDraft, id?: number): numbe
     throw new InputError('Give the address without /chat/completions, which Groundscope adds.')
   const twice = prices.find(({ model }, index) => prices.findIndex((price) => price.model === model) < index)
   if (twice) throw new InputError(`"${twice.model}" has two prices.`)
+  const typed = draft.key.source === 'typed' ? draft.key.value : undefined
+  const sealed = typed ? await keys.seal(typed) : undefined
 
   const save = (): number => {
     const before = id === undefined ? undefined : findServer(store, id)
@@ -52,9 +54,10 @@ export function saveServer(store: Store, draft: ServerDraft, id?: number): numbe
       if (other.name === name) throw new InputError(`A server named "${name}" is already saved.`)
       if (other.baseUrl === address) throw new InputError(`That address is already saved, as "${other.name}".`)
     }
-    const key = keyToStore(keys, address, draft.key)
+    const key = sealed ?? keyToStore(keys, address, draft.key)
     const stays = before?.baseUrl === address
     if (before && !(stays && key.source === 'memory')) keys.forget(before.baseUrl)
+    if (typed && key.source === 'memory') keys.hold(address, typed)
     const { lastInsertRowid } = db
       .prepare(
         `REPLACE INTO servers (id, name, base_url, key_source, key_variable, encrypted_key, concurrency, prices, models, tested_model)
@@ -74,7 +77,6 @@ export function saveServer(store: Store, draft: ServerDraft, id?: number): numbe
 function keyToStore(keys: Keys, address: string, key: ServerDraft['key']): StoredKey {
   if (key.source !== 'typed')
     return { source: key.source, variable: key.source === 'environment' ? key.variable : null, encrypted: null }
-  if (key.value) return keys.accept(address, key.value)
   const kept = keys.storedFor(address)
   if (kept?.source === 'encrypted' || kept?.source === 'memory') return kept
   throw new InputError('Enter the key. A saved key stays with the address that it was saved for.')

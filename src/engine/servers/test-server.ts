@@ -1,21 +1,15 @@
-import { z } from 'zod'
 import type { Server, TestStep } from '../../contract/servers.ts'
 import { messageOf } from '../../core/errors.ts'
-import { ServerFault } from '../chat/faults.ts'
-import { Line, stopAfter } from '../chat/line.ts'
-import { faultOfClient, openAiClient, patientAgent } from '../chat/openai-client.ts'
+import { stopAfter } from '../chat/line.ts'
+import { SHORT_QUESTION } from '../chat/whole-reply.ts'
 import { installedPath } from '../installation.ts'
 import type { Services } from '../services.ts'
 
 const LIST_PATIENCE = { timeoutSeconds: 15, retries: 0 }
 /** A local server may load the model first. */
 const CHAT_PATIENCE = { timeoutSeconds: 120, retries: 0 }
-/** Enough for a model that thinks before it answers. */
 const REPLY_TOKENS = 512
 const PICTURE_SIDE = 256
-
-/** Ollama with no models answers with null. */
-const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() })
 
 /** Tries the server as a run would use it, and remembers its models and the one that answered. */
 export async function testServer(
@@ -27,14 +21,18 @@ export async function testServer(
     services.db.prepare(`UPDATE servers SET ${column} = ? WHERE base_url = ?`).run(value, server.baseUrl)
 
   const listing = await attempt('models', async () => {
-    const models = await fetchModels(server.baseUrl, services.keys.keyFor(server))
+    const models = await services.remote.listModels(
+      server.baseUrl,
+      LIST_PATIENCE,
+      stopAfter(new AbortController().signal),
+    )
     remember('models', JSON.stringify(models))
     return `It lists ${models.length} model${models.length === 1 ? '' : 's'}.`
   })
   if (!model || server.keyProblem) return [listing]
 
   const chat = await attempt('chat', async () => {
-    const detail = await ask(services, server, model, 'Reply with the one word: ready')
+    const detail = await ask(services, server, model, SHORT_QUESTION)
     remember('tested_model', model)
     return detail
   })
@@ -55,25 +53,6 @@ async function attempt(step: TestStep['step'], work: () => Promise<string>): Pro
   } catch (error) {
     return { step, ok: false, detail: messageOf(error) }
   }
-}
-
-async function fetchModels(baseUrl: string, key: string | undefined): Promise<string[]> {
-  const agent = patientAgent()
-  const list = async (signal: AbortSignal): Promise<string[]> => {
-    const body = await openAiClient(baseUrl, key, agent)
-      .get('/models', { signal })
-      .catch((error) => Promise.reject(faultOfClient(error, key)))
-    const parsed = modelListSchema.safeParse(body)
-    if (!parsed.success)
-      throw new ServerFault(
-        'request',
-        'answered with something other than a list of models; check that the address ends as the server expects, often in /v1',
-      )
-    return [...new Set(parsed.data.data?.map(({ id }) => id))].sort()
-  }
-  return new Line(baseUrl)
-    .send(LIST_PATIENCE, stopAfter(new AbortController().signal), list)
-    .finally(() => agent.destroy())
 }
 
 async function ask(

@@ -1,6 +1,7 @@
 import type { Database } from './database.ts'
 
-type Preference = 'modelsFolder'
+/** `habits` is followed by a server and a model. */
+type Preference = 'modelsFolder' | `habits ${string}`
 
 export function readPreference(db: Database, key: Preference): string | undefined {
   return db.prepare<[string], string>('SELECT value FROM preferences WHERE key = ?').pluck().get(key)

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { createReadStream, createWriteStream, statSync } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout } from 'node:timers/promises'
-import { messageOf } from '../../core/errors.ts'
+import { type Dispatcher, fetch } from 'undici'
+import { outboundAgent, proxyHint, rootCauseOf } from '../http/outbound.ts'
 import type { CatalogueEntry, ModelFile } from './catalogue.ts'
 
 /** In a row without a byte gained. */
@@ -34,6 +35,9 @@ export async function sha256Of(path: string, signal?: AbortSignal): Promise<stri
 
 class Refusal extends Error {}
 
+/** Shared, so that thousands of pictures come over a few connections. */
+let agent: Dispatcher | undefined
+
 /** Continues the file at `path` to its end, and again after a dropped connection. */
 export async function download(
   address: Address,
@@ -41,6 +45,7 @@ export async function download(
   onBytes: (present: number) => void,
   signal?: AbortSignal,
 ): Promise<void> {
+  agent ??= outboundAgent()
   let furthest = sizeOf(path)
   for (let failures = 0; ; ) {
     try {
@@ -50,8 +55,8 @@ export async function download(
       failures = sizeOf(path) > furthest ? 0 : failures + 1
       furthest = Math.max(furthest, sizeOf(path))
       if (error instanceof Refusal || failures === ATTEMPTS) {
-        const cause = error instanceof Error && error.cause ? error.cause : error
-        throw new Error(`Could not download ${address.url}: ${messageOf(cause)}.`)
+        const { message, code } = rootCauseOf(error)
+        throw new Error(`Could not download ${address.url}: ${message || code}.${proxyHint(address.url)}`)
       }
       await setTimeout(500 * failures, undefined, { signal })
     }
@@ -65,7 +70,8 @@ async function fetchRest(
   signal?: AbortSignal,
 ): Promise<void> {
   const start = sizeOf(path)
-  const response = await fetch(url, { headers: start ? { ...headers, range: `bytes=${start}-` } : headers, signal })
+  const range = start ? { range: `bytes=${start}-` } : undefined
+  const response = await fetch(url, { headers: { ...headers, ...range }, signal, dispatcher: agent })
   const { body, status } = response
   if (!response.ok || !body) {
     await body?.cancel()

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Pause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { waitInWords } from '../../../core/agent/wait.ts'
 import { orpc } from '../../api.ts'
 import { Button, formatCount, ProgressBar } from '../../ui/index.ts'
 
@@ -9,7 +10,7 @@ import { Button, formatCount, ProgressBar } from '../../ui/index.ts'
 export function RunProgress({ run }: { run: RunSummary }): ReactNode {
   const pause = useMutation(orpc.runs.pause.mutationOptions())
   const resume = useMutation(orpc.runs.resume.mutationOptions())
-  const { id: runId, name, status, finished, total, pauseReason, download } = run
+  const { id: runId, name, status, finished, total, pauseReason, download, wait } = run
   if (status === 'done') return null
   const [action, icon, label] =
     status === 'running' ? ([pause, Pause, 'Pause'] as const) : ([resume, Play, 'Resume'] as const)
@@ -34,6 +35,7 @@ export function RunProgress({ run }: { run: RunSummary }): ReactNode {
           {label}
         </Button>
       </div>
+      {wait && <p className="muted small">{waitInWords(wait)}</p>}
       {pauseReason && <p className="muted small">{pauseReason}</p>}
     </div>
   )

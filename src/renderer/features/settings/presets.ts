@@ -10,6 +10,20 @@ export interface Preset {
 export const PRESETS: readonly [Preset, ...Preset[]] = [
   { name: 'OpenAI', baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY', concurrency: 8 },
   {
+    name: 'Anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    concurrency: 4,
+    hint: 'It ignores the seed, and takes a temperature above 1 as 1.',
+  },
+  {
+    name: 'Gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    keyVariable: 'GEMINI_API_KEY',
+    concurrency: 4,
+    hint: 'A run waits out the limit per minute, and pauses at the limit per day.',
+  },
+  {
     name: 'DeepSeek',
     baseUrl: 'https://api.deepseek.com',
     keyVariable: 'DEEPSEEK_API_KEY',

@@ -1,0 +1,19 @@
+import { type Dispatcher, fetch, type RequestInit } from 'undici'
+import { ServerFault } from './faults.ts'
+
+/** The longest chat reply takes a tenth of a megabyte, and the longest list of models two. */
+export const MAX_REPLY_BYTES = 8_000_000
+
+/** Reads the whole reply, counting it as it is unpacked. */
+export async function limitedFetch(url: string, init: RequestInit & { dispatcher: Dispatcher }): Promise<Response> {
+  const { body, status, headers } = await fetch(url, init)
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of body ?? []) {
+    bytes += chunk.length
+    if (bytes > MAX_REPLY_BYTES)
+      throw new ServerFault('request', `sent a reply over the limit of ${MAX_REPLY_BYTES / 1e6} MB`)
+    chunks.push(chunk)
+  }
+  return new Response(bytes > 0 ? Buffer.concat(chunks) : null, { status, headers: [...headers] })
+}

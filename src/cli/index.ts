@@ -11,6 +11,7 @@ import { exportCommand } from './commands/export.ts'
 import { fetchCommand } from './commands/fetch.ts'
 import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
+import { installCommand } from './commands/install.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { reportCommand } from './commands/report.ts'
@@ -39,6 +40,7 @@ for (const command of [
   exportCommand(),
   mergeCommand(),
   modelsCommand(),
+  installCommand(),
   doctorCommand(),
 ]) {
   program.addCommand(command)

@@ -26,6 +26,15 @@ export interface DownloadState {
   error: string | null
 }
 
+/** ONNX Runtime's libraries for NVIDIA GPUs, which are too large to come with it. */
+export interface CudaProvider {
+  id: string
+  isOffered: boolean
+  isInstalled: boolean
+  received: number
+  total: number
+}
+
 export interface ModelsFolder {
   path: string
   source: 'environment' | 'chosen' | 'default'
@@ -39,6 +48,9 @@ export const modelsContract = {
   download: oc.input(oneModel),
   /** What has arrived is kept for the next download. */
   cancel: oc.input(oneModel),
+  cuda: oc.output(type<CudaProvider & DownloadState>()),
+  /** Returns at once; `cuda` shows the progress, and `cancel` takes its id. */
+  installCuda: oc,
   /** The bytes that a run with this config must download first. */
   toDownload: oc.input(z.object({ settings: z.unknown() })).output(type<number>()),
   folder: oc.output(type<ModelsFolder>()),

@@ -12,10 +12,11 @@ const cup = fromXyxy([172, 18, 408, 308])
 test('both methods run on real weights', async () => {
   const { context } = scratchEngine()
   const groundCup = (settings) =>
-    groundPicture(context, { path, query: 'cup of espresso', settings: parseSettings(settings) })
+    groundPicture(context, { path, query: 'cup of espresso', settings: parseSettings({ ...settings, device: 'cpu' }) })
 
   const evidence = await groundCup({ evidence: { margin: 100, checked: 2 }, masks: true })
   expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'rank', 'check', 'check', 'segment'])
+  expect(new Set(evidence.calls.map(({ device }) => device))).toEqual(new Set(['cpu']))
   expect(iou(evidence.prediction[0], cup)).toBeGreaterThan(0.7)
   const { data, width } = decodeMask(evidence.masks[0])
   expect([data[60 * width + 290], data[380 * width + 20]]).toEqual([1, 0])

@@ -8,7 +8,7 @@ const cup = fromXyxy([172, 18, 408, 308])
 
 async function onBoth(work) {
   const results = [await work('cpu'), await work(device)]
-  expect(results[1].notes).toContain(`Ran on ${device}.`)
+  expect(results.map((result) => result.device)).toEqual(['cpu', device])
   return results
 }
 

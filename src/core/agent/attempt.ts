@@ -53,8 +53,8 @@ export async function ask(attempt: Attempt, question: Question): Promise<string>
 }
 
 export function record(attempt: Attempt, call: Omit<Call, keyof Spending>, spending: Spending): void {
-  const { model, promptTokens, completionTokens, durationMs, cached, notes } = spending
-  attempt.trace.calls.push({ ...call, model, promptTokens, completionTokens, durationMs, cached, notes })
+  const { model, promptTokens, completionTokens, durationMs, cached, device, notes } = spending
+  attempt.trace.calls.push({ ...call, model, promptTokens, completionTokens, durationMs, cached, device, notes })
 }
 
 /**

@@ -46,7 +46,9 @@ export interface Spending {
   /** Of the call that produced the reply, also when it now comes from the cache. */
   durationMs: number
   cached: boolean
-  /** What the reader should know about this call: a forced ending, a dropped parameter, the device in use. */
+  /** The provider that computed an embedded model's reply. */
+  device?: string | undefined
+  /** What the reader should know about this call: a forced ending or a dropped parameter. */
   notes: string[]
 }
 

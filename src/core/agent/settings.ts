@@ -87,7 +87,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   device: z.enum(DEVICES).default('auto'),
-  /** Of the embedded chat model. 8 bits are faster on a CPU only, so a named GPU defaults to fp32. */
+  /** Of the embedded chat model. 8 bits are faster on a CPU only, so a GPU defaults to fp32. */
   precision: z.enum(['int8', 'fp32']).optional(),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),

@@ -81,6 +81,8 @@ const callSchema = z.object({
   completionTokens: z.number().nullable(),
   durationMs: z.number(),
   cached: z.boolean(),
+  /** Of an embedded model. Calls stored by release 0.1.0 have it in their first note alone. */
+  device: z.string().optional(),
   notes: z.array(z.string()),
 })
 export type Call = z.infer<typeof callSchema>

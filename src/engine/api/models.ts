@@ -4,14 +4,22 @@ import { InputError } from '../../core/errors.ts'
 import type { EngineContext } from '../context.ts'
 import { Downloads } from '../setup/downloads.ts'
 import { bytesToDownload, chooseModelsFolder, listModels, modelsFolder } from '../setup/embedded-models.ts'
+import { CUDA_DOWNLOAD, cudaStatus, installCuda } from '../setup/install-cuda.ts'
+import { entryOf } from '../weights/catalogue.ts'
 
 export function modelsRouter(context: EngineContext): Router<typeof modelsContract, object> {
-  const downloads = context.keep(new Downloads(context.weights))
+  const downloads = context.keep(new Downloads())
   const os = implement(modelsContract)
   return {
     list: os.list.handler(() => listModels(context).map((model) => ({ ...model, ...downloads.stateOf(model.id) }))),
-    download: os.download.handler(({ input }) => downloads.start(input.id)),
+    download: os.download.handler(({ input }) =>
+      downloads.start(entryOf(input.id).id, (signal) => context.weights.ensure(input.id, undefined, signal)),
+    ),
     cancel: os.cancel.handler(({ input }) => downloads.cancel(input.id)),
+    cuda: os.cuda.handler(() => ({ ...cudaStatus(context), ...downloads.stateOf(CUDA_DOWNLOAD) })),
+    installCuda: os.installCuda.handler(() =>
+      downloads.start(CUDA_DOWNLOAD, (signal) => installCuda(context, () => {}, signal)),
+    ),
     toDownload: os.toDownload.handler(({ input }) => bytesToDownload(context, input.settings)),
     folder: os.folder.handler(() => modelsFolder(context)),
     chooseFolder: os.chooseFolder.handler(({ input }) => {

@@ -65,7 +65,7 @@ export class RemoteModels {
     const habitsKey = `habits ${role.identity ?? role.baseUrl} ${role.model}` as const
     const reply = await wholeReply({
       request,
-      isCapChosen: role.maxTokens !== undefined,
+      isCapChosen: [role.maxTokens, role.parameters?.max_tokens, role.parameters?.max_completion_tokens].some(Boolean),
       habits: () => JSON.parse(readPreference(this.#db, habitsKey) ?? '{}'),
       learn: (habits) => writePreference(this.#db, habitsKey, JSON.stringify(habits)),
       ask: (maxTokens, prompt = request.prompt) =>

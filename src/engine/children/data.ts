@@ -6,6 +6,7 @@ import { drawOverlay } from '../exports/draw-marks.ts'
 import { writeExport } from '../exports/write-export.ts'
 import { importPredictions } from '../predictions/import-predictions.ts'
 import { serveParent } from '../process/serve-parent.ts'
+import { unpackCuda } from '../weights/unpack-cuda.ts'
 
 const operations = {
   importDataset: runImport,
@@ -16,6 +17,7 @@ const operations = {
   importRun,
   writeExport,
   drawOverlay,
+  unpackCuda,
 }
 export type DataOperations = typeof operations
 

@@ -1,8 +1,14 @@
-import { env } from 'onnxruntime-node'
+import { messageOf } from '../../core/errors.ts'
 import { serveParent } from '../process/serve-parent.ts'
-import { createVisionOperations } from '../vision/worker.ts'
 
-// Failures arrive as exceptions, and a provider that `auto` passes over is no failure.
-env.logLevel = 'fatal'
+const WINDOWS_ADVICE =
+  ' On Windows it needs the Microsoft Visual C++ runtime: install https://aka.ms/vs/17/release/vc_redist.x64.exe.'
 
-serveParent(createVisionOperations())
+// A runtime that cannot load fails each call with the reason. Imported as usual, it would only end this process.
+const operations = import('../vision/worker.ts').then(
+  ({ createVisionOperations }) => createVisionOperations(),
+  (error) =>
+    new Error(`ONNX Runtime cannot load (${messageOf(error)}).${process.platform === 'win32' ? WINDOWS_ADVICE : ''}`),
+)
+
+serveParent(operations)

@@ -23,12 +23,14 @@ type Progress<Operation extends Operations[string]> = Parameters<Operation>[1]
 /** Calls the operations that `children/NAME.ts` serves. It starts on the first call, and again after a crash. */
 export class Child<Served extends Operations> {
   readonly #name: string
+  readonly #environment: () => NodeJS.ProcessEnv
   readonly #waiters = new Map<number, Waiter>()
   #process: ChildProcess | undefined
   #nextId = 0
 
-  constructor(name: string) {
+  constructor(name: string, environment: () => NodeJS.ProcessEnv = () => ({})) {
     this.#name = name
+    this.#environment = environment
   }
 
   call<Name extends keyof Served & string>(
@@ -52,7 +54,7 @@ export class Child<Served extends Operations> {
 
   #start(): ChildProcess {
     const child = spawn(stockNode(), [...NODE_FLAGS, childProgram(this.#name)], {
-      env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+      env: { ...process.env, ...this.#environment(), ORT_DISABLE_TELEMETRY: '1' },
       // Standard output belongs to the command's JSON.
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // Windows hides a child's console only when it inherits no stream.

@@ -23,12 +23,14 @@ function dieWithParent(): void {
 }
 
 /** The other end of `Child`. */
-export function serveParent(operations: Operations): void {
+export function serveParent(operations: Operations | Promise<Operations | Error>): void {
   const send = (answer: Answer): void => void process.send?.(toWire(answer))
   process.on('message', async (message: string) => {
     const { id, operation, input } = fromWire<Request>(message)
     try {
-      const value = await operations[operation]?.(input as never, (value) => send({ id, kind: 'progress', value }))
+      const served = await operations
+      if (served instanceof Error) throw served
+      const value = await served[operation]?.(input as never, (value) => send({ id, kind: 'progress', value }))
       send({ id, kind: 'result', value })
     } catch (error) {
       send({ id, kind: 'error', message: messageOf(error), isInputError: error instanceof InputError })

@@ -10,7 +10,7 @@ import { belongsTo, recordShard } from '../shards/shard.ts'
 import type { Database } from '../store/database.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
-import { checkKeys } from './models-for.ts'
+import { checkKeys, leavesPrecisionOpen } from './models-for.ts'
 import { decisiveDifferences } from './same-results.ts'
 
 interface Listed {
@@ -70,6 +70,7 @@ export function findSameRun(db: Database, request: RunRequest): Run | undefined 
   if (!run) return undefined
   const { sampleIds, settings } = planRun(db, request)
   const stored = db.prepare('SELECT sample_id FROM results WHERE run_id = ? ORDER BY sample_id').pluck().all(run.id)
+  if (leavesPrecisionOpen(settings)) settings.precision = run.settings?.precision
   if (isDeepStrictEqual(stored, sampleIds) && decisiveDifferences(run.settings, settings).length === 0) return run
   throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
 }

@@ -11,7 +11,7 @@ import { stopAfter } from '../chat/line.ts'
 import type { Waits } from '../chat/waits.ts'
 import type { Services } from '../services.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
-import { checkKeys, inspectPicture, modelsFor, prepareModels } from './models-for.ts'
+import { checkKeys, inspectPicture, modelsFor, prepareModels, withFastestPrecision } from './models-for.ts'
 
 export interface PictureTask {
   path: string
@@ -36,12 +36,13 @@ function interruptedBy(signal: AbortSignal | undefined): AbortSignal {
 export async function groundPicture(services: Services, task: PictureTask): Promise<Trace> {
   const { query, given, truth, waits } = task
   const signal = interruptedBy(task.signal)
-  const config = resolveConfig(task.settings)
+  const asked = resolveConfig(task.settings)
   if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
-  if (config.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
-  checkKeys(services, config)
+  if (asked.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
+  checkKeys(services, asked)
   const picture = await inspectPicture(services, task.path)
-  await prepareModels(services, config, task.onDownload, signal)
+  await prepareModels(services, asked, task.onDownload, signal)
+  const config = resolveConfig(await withFastestPrecision(services, task.settings))
   const models = modelsFor({ services, config, stop: stopAfter(signal, waits), meter() {} }, async () => picture)
   return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
 }

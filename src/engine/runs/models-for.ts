@@ -1,13 +1,15 @@
 import { addAbortListener } from 'node:events'
-import { type Config, rolesInUse, weighsEvidence } from '../../core/agent/config.ts'
+import { type Config, resolveConfig, rolesInUse, weighsEvidence } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER, type Settings } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import type { ServerRole } from '../chat/parameters.ts'
 import type { Services } from '../services.ts'
+import type { ModelChoice } from '../vision/calls.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
 import { callKey } from './call-cache.ts'
 import {
+  chatModelOf,
   detectorOf,
   type InspectedPicture,
   type PlannedCall,
@@ -20,14 +22,18 @@ import {
   type Session,
 } from './calls.ts'
 
-/** The catalogue ids of the embedded models that a config runs. */
-export function weightsNeeded(config: Config): string[] {
+function embeddedModelsOf(config: Config): ModelChoice[] {
   const checks = weighsEvidence(config) && config.evidence.checked > 1
   return [
-    ...(config.method === 'direct' || config.detector.url ? [] : [config.detector.model]),
-    ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [EMBEDDED_CHAT_MODEL] : []),
-    ...(config.masks ? [SEGMENTER] : []),
+    ...(config.method === 'direct' || config.detector.url ? [] : [detectorOf(config)]),
+    ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [chatModelOf(config)] : []),
+    ...(config.masks ? [{ id: SEGMENTER, device: config.device }] : []),
   ]
+}
+
+/** The catalogue ids of the embedded models that a config runs. */
+export function weightsNeeded(config: Config): string[] {
+  return embeddedModelsOf(config).map(({ id }) => id)
 }
 
 function serverRoles(config: Config): ServerRole[] {
@@ -49,10 +55,28 @@ export async function prepareModels(
   signal: AbortSignal,
 ): Promise<void> {
   for (const role of serverRoles(config)) await unlessAborted(services.keys.keyFor(role), signal)
-  const needed = weightsNeeded(config)
-  if (needed.length > 0 && config.device !== 'auto') await services.vision.provider(config.device)
-  const detector = detectorOf(config)
-  for (const id of needed) await services.weights.ensure(id === detector.id ? detector : id, onDownload, signal)
+  const { vision, weights } = services
+  const needed = embeddedModelsOf(config)
+  // A named device that cannot run is refused before any download, and one that errs before any sample.
+  const isNamed = config.device !== 'auto' && needed.length > 0
+  if (isNamed) await vision.provider(config.device)
+  for (const model of needed) await weights.ensure(model, onDownload, signal)
+  for (const model of isNamed ? needed : []) await unlessAborted(vision.admit(model), signal)
+}
+
+/** Where `auto` finds a GPU for the chat model, the precision that was left open becomes the one that is fast there. */
+export async function withFastestPrecision(
+  { vision }: Pick<Services, 'vision'>,
+  settings: Settings,
+): Promise<Settings> {
+  const inFull: Settings = { ...settings, precision: 'fp32' }
+  const chat = embeddedModelsOf(resolveConfig(inFull)).find(({ id }) => id === EMBEDDED_CHAT_MODEL)
+  if (!chat || !leavesPrecisionOpen(settings)) return settings
+  return (await vision.admit(chat)).provider === 'cpu' ? settings : inFull
+}
+
+export function leavesPrecisionOpen({ device, precision }: Settings): boolean {
+  return device === 'auto' && precision === undefined
 }
 
 /** For work that cannot be stopped, and need not be waited for. */

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events'
-import { type Config, resolveConfig } from '../../core/agent/config.ts'
+import { resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
 import { Interruption } from '../../core/agent/ports.ts'
+import type { Settings } from '../../core/agent/settings.ts'
 import type { Wait } from '../../core/agent/wait.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { Waits } from '../chat/waits.ts'
@@ -9,7 +10,7 @@ import type { Services } from '../services.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import type { DownloadProgress } from '../weights/weights.ts'
 import { driveRun } from './drive-run.ts'
-import { checkKeys, prepareModels } from './models-for.ts'
+import { checkKeys, prepareModels, withFastestPrecision } from './models-for.ts'
 import { isRunning, lockRun } from './run-lock.ts'
 import { decisiveDifferences } from './same-results.ts'
 
@@ -64,11 +65,8 @@ export class Runner extends EventEmitter<{ start: [runId: number]; end: [runId: 
     this.#driven.set(runId, driven)
     this.#unstoredReasons.delete(runId)
     const drive = async (): Promise<void> => {
-      db.prepare('UPDATE runs SET settings = ?, pause_reason = NULL, pause_requested = 0 WHERE id = ?').run(
-        JSON.stringify(settings),
-        runId,
-      )
-      await this.#drive(runId, config, driven)
+      this.#store(runId, settings)
+      await this.#drive(run, settings, driven)
     }
     driven.ended = drive()
       .catch((error) => driven.pause.abort(new Interruption(messageOf(error))))
@@ -130,7 +128,13 @@ export class Runner extends EventEmitter<{ start: [runId: number]; end: [runId: 
     return release
   }
 
-  async #drive(runId: number, config: Config, driven: Driven): Promise<void> {
+  #store(runId: number, settings: Settings): void {
+    this.#services.db
+      .prepare('UPDATE runs SET settings = ?, pause_reason = NULL, pause_requested = 0 WHERE id = ?')
+      .run(JSON.stringify(settings), runId)
+  }
+
+  async #drive({ id: runId, finished, parentId }: Run, asked: Settings, driven: Driven): Promise<void> {
     const { pause } = driven
     let counted: number | undefined
     const beat = (): void => {
@@ -151,10 +155,13 @@ export class Runner extends EventEmitter<{ start: [runId: number]; end: [runId: 
       const onDownload = (progress: DownloadProgress): void => {
         driven.download = progress
       }
-      await prepareModels(this.#services, config, onDownload, pause.signal)
+      await prepareModels(this.#services, resolveConfig(asked), onDownload, pause.signal)
       driven.download = null
+      // A run keeps the precision of its own results, and of those that it starts from.
+      const settings = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
+      if (settings !== asked) this.#store(runId, settings)
       counted = performance.now()
-      await driveRun(this.#services, runId, config, pause, driven.waits)
+      await driveRun(this.#services, runId, resolveConfig(settings), pause, driven.waits)
     } finally {
       clearInterval(heartbeat)
       beat()

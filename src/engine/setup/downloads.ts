@@ -1,17 +1,10 @@
 import type { DownloadState } from '../../contract/models.ts'
 import { messageOf } from '../../core/errors.ts'
-import { entryOf } from '../weights/catalogue.ts'
-import type { Weights } from '../weights/weights.ts'
 
 /** The downloads that the user started by hand. A run fetches its own weights. */
 export class Downloads {
-  readonly #weights: Weights
-  readonly #active = new Map<string, { cancel: AbortController; ended: Promise<void> }>()
+  readonly #active = new Map<string, { cancel: AbortController; ended: Promise<unknown> }>()
   readonly #errors = new Map<string, string>()
-
-  constructor(weights: Weights) {
-    this.#weights = weights
-  }
 
   get isBusy(): boolean {
     return this.#active.size > 0
@@ -21,13 +14,11 @@ export class Downloads {
     return { downloading: this.#active.has(id), error: this.#errors.get(id) ?? null }
   }
 
-  start(id: string): void {
-    entryOf(id)
+  start(id: string, fetch: (signal: AbortSignal) => Promise<unknown>): void {
     if (this.#active.has(id)) return
     this.#errors.delete(id)
     const cancel = new AbortController()
-    const ended = this.#weights
-      .ensure(id, undefined, cancel.signal)
+    const ended = fetch(cancel.signal)
       .catch((error) => {
         if (!cancel.signal.aborted) this.#errors.set(id, messageOf(error))
       })

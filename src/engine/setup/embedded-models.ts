@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs'
-import { dirname } from 'node:path'
 import type { EmbeddedModel, ModelsFolder } from '../../contract/models.ts'
 import { resolveConfig } from '../../core/agent/config.ts'
-import { EMBEDDED_CHAT_MODEL, parseSettings } from '../../core/agent/settings.ts'
+import { parseSettings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import type { EngineContext } from '../context.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
@@ -26,7 +25,7 @@ export function bytesToDownload({ weights }: EngineContext, settings: unknown): 
 
 export function modelsFolder({ db, weights }: EngineContext): ModelsFolder {
   return {
-    path: dirname(weights.folderOf(EMBEDDED_CHAT_MODEL)),
+    path: weights.folder,
     source: process.env.GROUNDSCOPE_MODELS ? 'environment' : readPreference(db, 'modelsFolder') ? 'chosen' : 'default',
   }
 }

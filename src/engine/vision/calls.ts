@@ -17,8 +17,11 @@ export interface ModelChoice extends ModelVariant {
   device?: Device
 }
 
-export interface ModelCall {
+export interface Chosen {
   model: ModelChoice
+}
+
+export interface ModelCall extends Chosen {
   picture: Picture
 }
 
@@ -48,7 +51,7 @@ export interface SegmentCall extends ModelCall {
 }
 
 export interface Effort {
-  /** The first names the provider that ran the model. */
+  device: ProviderReport['provider']
   notes: string[]
   /** Work in the child, without queueing or loading the model. */
   durationMs: number
@@ -106,4 +109,5 @@ export type VisionOperations = {
   check(call: Located<CheckCall>): Promise<CheckResult & Effort>
   segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>
   provider(device: Device): Promise<ProviderReport>
+  admit(call: Located<Chosen>): Promise<ProviderReport>
 }

@@ -1,17 +1,19 @@
 import type { Detection } from '../../core/agent/ports.ts'
 import { Child } from '../process/child.ts'
+import { cudaEnvironment } from '../weights/cuda.ts'
 import type { Weights } from '../weights/weights.ts'
 import type {
   ChatCall,
   ChatResult,
   CheckCall,
   CheckResult,
+  Chosen,
   DetectCall,
   DetectResult,
   Device,
   Effort,
   Located,
-  ModelCall,
+  ModelChoice,
   ProviderReport,
   ScoreBoxesCall,
   ScoreBoxesResult,
@@ -22,7 +24,7 @@ import type {
 
 /** The embedded models, in a child that serves one call at a time. Call `Weights.ensure` for a model first. */
 export class Vision {
-  readonly #child = new Child<VisionOperations>('vision')
+  readonly #child = new Child<VisionOperations>('vision', () => cudaEnvironment(this.#weights.folder))
   readonly #weights: Weights
 
   constructor(weights: Weights) {
@@ -63,11 +65,16 @@ export class Vision {
     return this.#child.call('provider', device)
   }
 
+  /** The provider that runs this model: a GPU only if it gives the CPU's numbers. */
+  admit(model: ModelChoice): Promise<ProviderReport> {
+    return this.#child.call('admit', this.#locate({ model }))
+  }
+
   stop(): void {
     this.#child.stop()
   }
 
-  #locate<Call extends ModelCall>(call: Call): Located<Call> {
+  #locate<Call extends Chosen>(call: Call): Located<Call> {
     return { ...call, folder: this.#weights.folderOf(call.model.id) }
   }
 }

@@ -3,16 +3,27 @@ import { join } from 'node:path'
 import PQueue from 'p-queue'
 import { InputError } from '../../core/errors.ts'
 import { type CatalogueEntry, entryOf, filesNeeded, identityOf } from '../weights/catalogue.ts'
-import type { Device, Effort, Located, ModelCall, ModelChoice, ProviderReport, VisionOperations } from './calls.ts'
+import { admit } from './admit.ts'
+import type {
+  Chosen,
+  Device,
+  Effort,
+  Located,
+  ModelCall,
+  ModelChoice,
+  ProviderReport,
+  VisionOperations,
+} from './calls.ts'
 import { loadSmolVlm } from './chat/smolvlm.ts'
 import { type Detector, detect, scoreBoxes } from './detectors/detector.ts'
 import { loadGroundingDino } from './detectors/grounding-dino.ts'
 import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
+import { type Probe, probeChat, probeDetector, probeSegmenter, type Reading } from './probes.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
-import { chooseProvider } from './runtime/providers.ts'
+import { chooseProvider, type Provider } from './runtime/providers.ts'
 import { loadSam } from './sam.ts'
 
 /** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
@@ -31,59 +42,99 @@ function exportPath({ folder }: Graphs, { id, path }: ModelChoice): string {
   return path || join(folder, entryOf(id).files[0].name)
 }
 
-/** What the inference child serves: one call at a time, on models that load when first asked for. */
+interface Loaded<Model> {
+  graphs: Graphs
+  model: Model
+}
+
+/** The models of one role, which load when first asked for. */
+class Models<Model> {
+  readonly #role: CatalogueEntry['role']
+  readonly #loaders: Loaders<Model>
+  readonly #probe: Probe<Model>
+  readonly #loaded = new Map<string, Loaded<Model>>()
+  readonly #admitted = new Memo<ProviderReport>(32)
+
+  constructor(role: CatalogueEntry['role'], loaders: Loaders<Model>, probe: Probe<Model>) {
+    this.#role = role
+    this.#loaders = loaders
+    this.#probe = probe
+  }
+
+  admit(call: Located<Chosen>, offered: ProviderReport): Promise<ProviderReport> {
+    const probeOn = async (provider: Provider): Promise<Reading[]> => {
+      const { graphs, model } = await this.#open(call, provider)
+      return this.#probe(model, call.model).finally(() => graphs.release())
+    }
+    const key = `${call.folder} ${identityOf(call.model)} ${call.model.device}`
+    return this.#admitted.get(key, () => admit(call.model, offered, probeOn))
+  }
+
+  async load(call: Located<Chosen>, provider: Provider): Promise<Loaded<Model>> {
+    const key = `${call.folder} ${identityOf(call.model)} ${provider}`
+    const known = this.#loaded.get(key)
+    if (known) return known
+    for (const [oldest, each] of [...this.#loaded].slice(0, 1 - MODELS_KEPT)) {
+      this.#loaded.delete(oldest)
+      await each.graphs.release()
+    }
+    const fresh = await this.#open(call, provider)
+    this.#loaded.set(key, fresh)
+    return fresh
+  }
+
+  async #open({ model: choice, folder }: Located<Chosen>, provider: Provider): Promise<Loaded<Model>> {
+    const entry = entryOf(choice.id)
+    const loader = this.#loaders[entry.family]
+    if (!loader) throw new InputError(`${entry.id} is a ${entry.role} model, and a ${this.#role} model is needed here.`)
+    if (!filesNeeded(entry, choice).every((file) => existsSync(join(folder, file.name))))
+      throw new InputError(
+        `The files of ${entry.id} are not in ${folder}. Run: groundscope models download ${entry.id}`,
+      )
+    const graphs = new Graphs(folder, provider)
+    try {
+      return { graphs, model: await loader(graphs, choice) }
+    } catch (error) {
+      await graphs.release()
+      throw error
+    }
+  }
+}
+
+/** What the inference child serves, one call at a time. */
 export function createVisionOperations(): VisionOperations {
   const queue = new PQueue({ concurrency: 1 })
   const providers = new Memo<ProviderReport>(8)
-  const provider = (device: Device): Promise<ProviderReport> => providers.get(device, () => chooseProvider(device))
-
-  function role<Model>(name: CatalogueEntry['role'], loaders: Loaders<Model>) {
-    const loaded = new Map<string, { graphs: Graphs; model: Model }>()
-
-    async function load({ model: choice, folder }: Located<ModelCall>): Promise<{ graphs: Graphs; model: Model }> {
-      const entry = entryOf(choice.id)
-      const loader = loaders[entry.family]
-      if (!loader) throw new InputError(`${entry.id} is a ${entry.role} model, and a ${name} model is needed here.`)
-      const graphs = new Graphs(folder, (await provider(choice.device ?? 'auto')).provider)
-      const key = `${folder} ${identityOf(choice)} ${graphs.provider}`
-      const known = loaded.get(key)
-      if (known) return known
-      if (!filesNeeded(entry, choice).every((file) => existsSync(join(folder, file.name))))
-        throw new InputError(
-          `The files of ${entry.id} are not in ${folder}. Run: groundscope models download ${entry.id}`,
-        )
-      for (const [oldest, each] of [...loaded].slice(0, 1 - MODELS_KEPT)) {
-        loaded.delete(oldest)
-        await each.graphs.release()
-      }
-      try {
-        const fresh = { graphs, model: await loader(graphs, choice) }
-        loaded.set(key, fresh)
-        return fresh
-      } catch (error) {
-        await graphs.release()
-        throw error
-      }
-    }
-
-    return <Call extends ModelCall, Result extends object>(work: (model: Model, call: Call) => Promise<Result>) =>
-      (call: Located<Call>): Promise<Result & Effort> =>
-        queue.add(async () => {
-          const { graphs, model } = await load(call)
-          const result = await graphs.measure<Result & { notes?: string[] }>(() => work(model, call))
-          return { ...result, notes: [`Ran on ${graphs.provider}.`, ...(result.notes ?? [])] }
-        })
+  const offered = (device: Device = 'auto'): Promise<ProviderReport> =>
+    providers.get(device, () => chooseProvider(device))
+  const roles = {
+    detector: new Models('detector', DETECTORS, probeDetector),
+    chat: new Models('chat', { smolvlm: loadSmolVlm }, probeChat),
+    segmenter: new Models('segmenter', { sam: loadSam }, probeSegmenter),
   }
 
-  const withDetector = role('detector', DETECTORS)
-  const withChat = role('chat', { smolvlm: loadSmolVlm })
-  const withSegmenter = role('segmenter', { sam: loadSam })
+  const serve =
+    <Model, Call extends ModelCall, Result extends object>(
+      models: Models<Model>,
+      work: (model: Model, call: Call) => Promise<Result>,
+    ) =>
+    (call: Located<Call>): Promise<Result & Effort> =>
+      queue.add(async () => {
+        const { provider, passedOver } = await models.admit(call, await offered(call.model.device))
+        const { graphs, model } = await models.load(call, provider)
+        const result = await graphs.measure<Result & { notes?: string[] }>(() => work(model, call))
+        const why = passedOver.map((other) => `Not on ${other.provider}: ${other.reason}.`)
+        return { ...result, device: provider, notes: [`Ran on ${provider}.`, ...why, ...(result.notes ?? [])] }
+      })
+
   return {
-    detect: withDetector(detect),
-    scoreBoxes: withDetector(scoreBoxes),
-    chat: withChat((model, call) => model.chat(call)),
-    check: withChat((model, call) => model.check(call)),
-    segment: withSegmenter((segment, call) => segment(call)),
-    provider: (device) => queue.add(() => provider(device)),
+    detect: serve(roles.detector, detect),
+    scoreBoxes: serve(roles.detector, scoreBoxes),
+    chat: serve(roles.chat, (model, call) => model.chat(call)),
+    check: serve(roles.chat, (model, call) => model.check(call)),
+    segment: serve(roles.segmenter, (segment, call) => segment(call)),
+    provider: (device) => queue.add(() => offered(device)),
+    admit: (call) =>
+      queue.add(async () => roles[entryOf(call.model.id).role].admit(call, await offered(call.model.device))),
   }
 }

@@ -44,8 +44,12 @@ export class Weights {
     this.#entries = entries
   }
 
+  get folder(): string {
+    return resolve(this.#folder())
+  }
+
   folderOf(id: string): string {
-    return resolve(this.#folder(), entryOf(id, this.#entries).id)
+    return join(this.folder, entryOf(id, this.#entries).id)
   }
 
   status(model: string | ModelVariant): WeightsStatus {
@@ -137,7 +141,7 @@ function stampOf(file: ModelFile, path: string): string {
   return `${file.sha256} ${size} ${mtimeMs}`
 }
 
-function createFolder(folder: string): void {
+export function createFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true })
   } catch (error) {

@@ -102,6 +102,12 @@ export class SmolVlm {
     }
   }
 
+  /** The log-likelihood of one word after a text, as the graph that writes replies has it. */
+  async scoreWritten(text: string, word: string): Promise<number> {
+    const { next } = await this.#writer.read(this.#writer.start, [START, ...this.#text.encode(text)])
+    return logLikelihood([next], this.#text.encode(word).slice(0, 1))
+  }
+
   async #likeliest(before: Past, leadIn: number[], { options }: NonNullable<ChatRequest['ending']>): Promise<string> {
     const { past, next } = await this.#decoder.read(before, leadIn)
     const encoded = options.map((option) => this.#text.encode(` ${option}`))

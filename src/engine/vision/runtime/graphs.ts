@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { InferenceSession } from 'onnxruntime-node'
 import { installedPath } from '../../installation.ts'
 import type { TensorInfo } from './onnx-file.ts'
-import { type Provider, sessionOptions } from './providers.ts'
+import { type Provider, providerFor, sessionOptions } from './providers.ts'
 import type { Tensors } from './tensors.ts'
 
 export type Run = (inputs: Tensors) => Promise<Tensors>
@@ -41,7 +41,10 @@ export class Graphs {
   }
 
   async open(name: string, model: Uint8Array, weightsFolder: string): Promise<Graph> {
-    const session = await InferenceSession.create(model, sessionOptions(this.provider, weightsFolder))
+    const session = await InferenceSession.create(
+      model,
+      sessionOptions(providerFor(name, this.provider), weightsFolder),
+    )
     this.#sessions.push(session)
     const run = (inputs: Tensors): Promise<Tensors> => {
       this.#runs.push(name)

@@ -1,22 +1,27 @@
 import { readFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
-import { InferenceSession, listSupportedBackends } from 'onnxruntime-node'
+import { env, InferenceSession, listSupportedBackends } from 'onnxruntime-node'
 import { InputError, messageOf } from '../../../core/errors.ts'
 import { installedPath } from '../../installation.ts'
 import type { Device, ProviderReport } from '../calls.ts'
+import { whyUnloadable } from './cuda-libraries.ts'
 import { float32, floatsOf, indices } from './tensors.ts'
 
 export type Provider = ProviderReport['provider']
 
+// Failures arrive as exceptions, and a provider that `auto` passes over is no failure.
+env.logLevel = 'fatal'
+
 const CUDA_SETUP =
-  'Linux x64, an NVIDIA driver, CUDA and cuDNN 9, and the provider libraries that ' +
-  '`node node_modules/onnxruntime-node/script/install.js --onnxruntime-node-install=cuda12` downloads'
+  "Linux x64, an NVIDIA driver, CUDA 13, cuDNN 9, and ONNX Runtime's CUDA provider (under Settings, or `groundscope install cuda`)"
 
 interface ProviderFacts {
   backend: string
   needs: string
   /** Where the backend alone will not do. */
   execution?: InferenceSession.ExecutionProviderConfig[]
+  /** Our graphs that it is known to get wrong. */
+  leavesToCpu?: string[]
 }
 
 const PROVIDERS: Record<Provider, ProviderFacts> = {
@@ -24,7 +29,8 @@ const PROVIDERS: Record<Provider, ProviderFacts> = {
   cuda: { backend: 'cuda', needs: CUDA_SETUP },
   // What TensorRT cannot compile should stay on the GPU.
   tensorrt: { backend: 'tensorrt', needs: `TensorRT 10, ${CUDA_SETUP}`, execution: ['tensorrt', 'cuda'] },
-  directml: { backend: 'dml', needs: 'Windows and a DirectX 12 graphics driver' },
+  // Its fused attention ignores `unidirectional`, which the text encoder needs.
+  directml: { backend: 'dml', needs: 'Windows and a DirectX 12 graphics driver', leavesToCpu: ['owlvit-text'] },
   coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
   webgpu: {
     backend: 'webgpu',
@@ -40,6 +46,10 @@ const PROVIDERS: Record<Provider, ProviderFacts> = {
  * and WebGPU also answers on a software driver that is far slower than the CPU.
  */
 const AUTOMATIC: Provider[] = ['cuda', 'directml']
+
+export function providerFor(graph: string, provider: Provider): Provider {
+  return PROVIDERS[provider].leavesToCpu?.includes(graph) ? 'cpu' : provider
+}
 
 export function sessionOptions(provider: Provider, weightsFolder?: string): InferenceSession.SessionOptions {
   return {
@@ -58,6 +68,7 @@ export function sessionOptions(provider: Provider, weightsFolder?: string): Infe
   }
 }
 
+/** A provider that starts and computes. Whether it computes a model rightly is for `admit` to say. */
 export async function chooseProvider(device: Device): Promise<ProviderReport> {
   if (device !== 'auto') {
     const reason = await whyNot(device)
@@ -89,6 +100,11 @@ async function whyNot(provider: Provider): Promise<string | null> {
     const outputs = await session.run({ x: float32([1, 2, 3, 4], [1, 4]) }).finally(() => session.release())
     return floatsOf(outputs, 'y').join() === '80,90,100,110' ? null : 'it computed a wrong result'
   } catch (error) {
-    return messageOf(error).trim().split('\n')[0]?.replace(/\.$/, '') ?? ''
+    const isUnloadable = (provider === 'cuda' || provider === 'tensorrt') && /load.*library/i.test(messageOf(error))
+    return isUnloadable ? whyUnloadable(provider) : reasonIn(error)
   }
+}
+
+export function reasonIn(error: unknown): string {
+  return messageOf(error).trim().split('\n')[0]?.replace(/\.$/, '') ?? ''
 }

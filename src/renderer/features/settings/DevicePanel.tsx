@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { orpc } from '../../api.ts'
 import { Loaded, Notice, Panel, Select } from '../../ui/index.ts'
+import { CudaRow } from './CudaRow.tsx'
 import { DEVICE_NAMES, DEVICE_OPTIONS } from './devices.ts'
 
 export function DevicePanel(): ReactNode {
@@ -11,7 +12,7 @@ export function DevicePanel(): ReactNode {
   return (
     <Panel
       title="Device"
-      description="Where the embedded models run. Each run chooses its own; try one here first."
+      description="Where the embedded models run. Each run chooses its own; try one here first. A GPU gets a model only if it gives the CPU's numbers for it."
       actions={
         <Select
           label="Device to try"
@@ -34,6 +35,7 @@ export function DevicePanel(): ReactNode {
           </Notice>
         )}
       </Loaded>
+      <CudaRow />
     </Panel>
   )
 }

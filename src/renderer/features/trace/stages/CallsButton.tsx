@@ -56,6 +56,7 @@ function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode
         </h3>
         <span className="muted grow">
           {role}: {model}
+          {call.device && ` on ${call.device}`}
         </span>
         {call.cached && <Badge title="Answered from the call cache; the time is that of the first call">Cached</Badge>}
         <span className="muted number">

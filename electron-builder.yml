@@ -13,13 +13,22 @@ files:
   - models/catalogue.json
   - models/graphs/**
   - resources/**
+  # For the Help menu.
+  - README.md
+  - docs/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
 icon: resources/icon.png
+fileAssociations:
+  - { ext: groundscope, name: Groundscope shared run, mimeType: application/x-groundscope }
 linux:
   target: AppImage
   category: Science
 mac:
   # onnxruntime-node has no build for Intel Macs.
   target: { target: dmg, arch: arm64 }
+  # Apple silicon runs nothing unsigned. This is an ad-hoc signature, under which the hardened runtime would refuse
+  # Electron's frameworks and the native modules.
+  identity: "-"
+  hardenedRuntime: false
 win:
   target: nsis

@@ -1,17 +1,16 @@
 // Runs at install. On a Node that is too old, takes a newer one from conda-forge and links it where npm scripts look first.
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { copyFileSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { isSupportedNode, providedNode, TOO_OLD } from '../bin/node-version.js'
+import { isSupportedNode, providedNode, providedPrefix, TOO_OLD } from '../bin/node-version.js'
 
 const root = join(dirname(fileURLToPath(import.meta.url)), '..')
 
 if (!isSupportedNode(process.versions.node)) {
   if (!existsSync(providedNode)) {
     console.log(`Node ${process.versions.node} is too old for Groundscope; taking Node 24 from conda-forge.`)
-    const prefix = join(providedNode, '..', '..')
-    spawnSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=24'], {
+    spawnSync('micromamba', ['create', '-y', '-q', '-p', providedPrefix, '-c', 'conda-forge', 'nodejs=24'], {
       stdio: 'inherit',
     })
   }
@@ -20,8 +19,10 @@ if (!isSupportedNode(process.versions.node)) {
     console.error(TOO_OLD)
     process.exit(1)
   }
-  const link = join(root, 'node_modules', '.bin', 'node')
+  const link = join(root, 'node_modules', '.bin', basename(providedNode))
   mkdirSync(dirname(link), { recursive: true })
   rmSync(link, { force: true })
-  symlinkSync(providedNode, link)
+  // On Windows a link needs an administrator, and conda's node.exe stands alone.
+  if (process.platform === 'win32') copyFileSync(providedNode, link)
+  else symlinkSync(providedNode, link)
 }

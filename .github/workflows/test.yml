@@ -5,39 +5,37 @@ on:
     branches: [main]
   pull_request:
 
+env:
+  GROUNDSCOPE_REQUIRE_ELECTRON: "1"
+
 permissions:
   contents: read
 
 jobs:
   checks:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
+      # Ubuntu forbids the user namespaces that Chromium's sandbox needs.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
-  electron:
+  window:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    env:
-      GROUNDSCOPE_REQUIRE_ELECTRON: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - run: npm ci
-      - run: npx install-electron
-      - run: npm run build
       - if: runner.os == 'Linux'
-        # Ubuntu forbids the user namespaces that Chromium's sandbox needs.
-        run: |
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          xvfb-run npx playwright test electron
-      - if: runner.os != 'Linux'
-        run: npx playwright test electron
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npx playwright test --project window
+      - run: npm run check:packed

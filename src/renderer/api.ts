@@ -4,7 +4,7 @@ import type { ContractRouterClient } from '@orpc/contract'
 import { createTanstackQueryUtils } from '@orpc/tanstack-query'
 import { MutationCache, QueryClient } from '@tanstack/react-query'
 import type { contract } from '../contract/index.ts'
-import type { NativeExtras } from '../contract/native.ts'
+import { type NativeExtras, REQUEST_NAME } from '../contract/native.ts'
 
 declare global {
   interface Window {
@@ -24,7 +24,15 @@ declare module '@tanstack/react-query' {
   }
 }
 
+/** In the window an abort does not reach the engine by itself. */
+function cancelByName(request: Request, native: NativeExtras): void {
+  const name = crypto.randomUUID()
+  request.headers.set(REQUEST_NAME, name)
+  request.signal.addEventListener('abort', () => native.cancelRequest(name))
+}
+
 async function reachEngine(request: Request): Promise<Response> {
+  if (window.groundscope) cancelByName(request, window.groundscope)
   const response = await fetch(request).catch((error: unknown) => {
     if (request.signal.aborted) throw error
     throw new Error('Groundscope is not answering. Check that it still runs, then try again.')

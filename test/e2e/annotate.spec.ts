@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createRouterClient } from '@orpc/server'
 import { toXyxy } from '../../src/core/geometry/box.ts'
@@ -132,12 +131,13 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   await expect(page.getByText('2 expressions')).toBeVisible()
 
   await page.getByRole('button', { name: 'Export' }).click()
-  const downloading = page.waitForEvent('download')
-  await page
-    .getByRole('menuitem', { name: /dataset/i })
-    .first()
-    .click()
-  const rows = readFileSync(await (await downloading).path(), 'utf8')
+  const saved = await app.save('mine.jsonl', () =>
+    page
+      .getByRole('menuitem', { name: /dataset/i })
+      .first()
+      .click(),
+  )
+  const rows = saved.text
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))

@@ -18,11 +18,9 @@ async function choose(page, label, option) {
   await page.getByRole('option', { name: option, exact: true }).click()
 }
 
-async function download(page, item) {
+async function download(app, page, item, name) {
   await button(page, 'Export').click()
-  const downloading = page.waitForEvent('download')
-  await page.getByRole('menuitem', { name: item, exact: true }).click()
-  return downloading
+  return app.save(name, () => page.getByRole('menuitem', { name: item, exact: true }).click())
 }
 
 test('previews a dataset, imports it, links its images and imports predictions', async ({ app, page }) => {
@@ -74,21 +72,15 @@ test('previews a dataset, imports it, links its images and imports predictions',
   await expect(page.getByRole('alert')).toHaveCount(0)
   await expectAccessible(page)
 
-  const labels = await download(page, 'Corrected dataset')
-  expect(labels.suggestedFilename()).toBe('mugs.dataset.jsonl')
-  expect(
-    readFileSync(await labels.path(), 'utf8')
-      .trim()
-      .split('\n'),
-  ).toHaveLength(10)
+  const labels = await download(app, page, 'Corrected dataset', 'labels.jsonl')
+  expect(labels.name).toBe('mugs.dataset.jsonl')
+  expect(labels.text.trim().split('\n')).toHaveLength(10)
 })
 
-test('exports a filtered view for a colleague, and imports it', async ({ app, page }) => {
+test('exports a filtered view for a colleague, and imports it', { tag: '@window' }, async ({ app, page }) => {
   const { datasetId, runId } = await app.seed()
   await app.open(`/browse?dataset=${datasetId}&run=${runId}&verdict=wrong`)
-  const shared = await download(page, 'Shared run with images')
-  const path = join(app.workspace, shared.suggestedFilename())
-  await shared.saveAs(path)
+  const { path } = await download(app, page, 'Shared run with images', 'first.groundscope')
 
   await app.open('/datasets')
   await button(page, 'Import a shared run').click()

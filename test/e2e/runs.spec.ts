@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { saveView } from '../../src/engine/browse/views.ts'
 import { saveServer } from '../../src/engine/servers/saved-servers.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { finishRun, seedCups } from '../support/seed.ts'
@@ -127,11 +127,7 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   await saveLocal(app)
   await app.open(`/runs?new=1&dataset=${datasetId}&run=${runId}&verdict=wrong`)
   await expect(estimate(page)).toContainText('6 samples')
-  const saved = await page.request.post(new URL('/rpc/browse/views/save', page.url()).href, {
-    headers: { origin: new URL(page.url()).origin },
-    data: { json: { name: 'Saucers', filter: { dataset: datasetId, category: ['saucer'] } } },
-  })
-  expect(saved.ok()).toBe(true)
+  saveView(app.context.db, { name: 'Saucers', filter: { dataset: datasetId, category: ['saucer'] } })
   await page.reload()
   await choose(page, 'Start from', 'first')
   await choose(page, 'Samples', 'View: Saucers')
@@ -186,9 +182,7 @@ test('a run’s card exports it, and starts the experiments that need answers', 
     await card(page, 'first').getByRole('button', { name: menu }).click()
     await page.getByRole('menuitem', { name: item }).click()
   }
-  const downloading = page.waitForEvent('download')
-  await fromCard('Export', /^CSV/)
-  expect(readFileSync(await (await downloading).path(), 'utf8')).toContain('the smaller <b>cup</b>')
+  expect((await app.save('first.csv', () => fromCard('Export', /^CSV/))).text).toContain('the smaller <b>cup</b>')
 
   await fromCard('Experiments', /The paper's own models/)
   for (const role of ['Captioner', 'Reasoner and selector']) {

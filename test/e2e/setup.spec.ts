@@ -1,5 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { cudaSource } from '../../src/engine/weights/cuda.ts'
+import { startNugetFeed } from '../setup/nuget-feed.ts'
 import { startStallingHub } from '../setup/stalling-hub.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
@@ -15,8 +17,8 @@ test('a server is added from a preset, tested, edited and removed, and its typed
   page,
 }) => {
   const replies = []
-  page.on('response', (response) => response.url().includes('/rpc/') && replies.push(response.text().catch(() => '')))
   await app.open('/settings')
+  page.on('response', (response) => response.url().includes('/rpc/') && replies.push(response.text().catch(() => '')))
   await page.getByRole('button', { name: 'Add a server' }).click()
   await choose(page, 'Preset', 'DeepSeek')
   await expect(page.getByLabel('Address')).toHaveValue('https://api.deepseek.com')
@@ -97,6 +99,21 @@ test('weights download into a chosen folder with progress and cancel, and the de
   }
 })
 
+test('the CUDA provider is installed by a button', async ({ app, page }) => {
+  test.skip(!cudaSource(), 'ONNX Runtime has no CUDA provider for this platform')
+  const feed = await startNugetFeed()
+  try {
+    app.env = { ...feed.env, GROUNDSCOPE_MODELS: join(app.workspace, 'weights') }
+    await app.open('/settings')
+    const device = page.getByRole('region', { name: 'Device' })
+    await expect(device).toContainText('CUDA provider is not installed')
+    await device.getByRole('button', { name: 'Install the CUDA provider' }).click()
+    await expect(device).toContainText(/libonnxruntime_providers_cuda.so does not load.*Provider installed/)
+  } finally {
+    feed.close()
+  }
+})
+
 test('a first demo shows its download, and says so when that fails', async ({ app, page }) => {
   const hub = await startStallingHub()
   try {
@@ -117,7 +134,10 @@ test('a first demo shows its download, and says so when that fails', async ({ ap
   }
 })
 
-test('one click runs both methods on real weights and ends in the grid', async ({ app, page }) => {
+test('one click runs both methods on real weights and ends in the grid', { tag: '@window-only' }, async ({
+  app,
+  page,
+}) => {
   test.setTimeout(1_800_000)
   await app.open('/')
   await page.getByRole('button', { name: 'Run the demo' }).click()

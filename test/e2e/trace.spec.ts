@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { saveServer } from '../../src/engine/servers/saved-servers.ts'
-import { completion } from '../support/model-server.ts'
+import { answer, completion } from '../support/model-server.ts'
 import { finishRun, writeCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 import { dragOnPicture, onScreen } from './support/picture.ts'
@@ -162,6 +162,23 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   expect(stored()).toEqual(before)
 })
 
+test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@window' }, async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 1 })
+  await app.open(`/sample/3?run=${runId}`)
+  const limited = answer(429, { error: { message: 'Slow down' } }, { 'retry-after': '300' })
+  app.models.intercept = (call, response) => (call.stage === 'concepts' ? limited(call, response) : undefined)
+  const waitInEngine = () =>
+    page.evaluate(async () => (await (await fetch('/rpc/traces/wait', { method: 'POST' })).json()).json)
+  for (const end of [() => page.getByRole('button', { name: 'Stop' }).click(), () => page.reload()]) {
+    await page.getByRole('tab', { name: 'What if' }).click()
+    await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
+    await page.getByRole('button', { name: 'Replay' }).click()
+    await expect(page.getByText(/Waiting \d+ s: 127.0.0.1:\d+ is limiting the rate of calls/)).toBeVisible()
+    await end()
+    await expect.poll(waitInEngine).toBeNull()
+  }
+})
+
 test('a sample opens with an oracle, a failed stage, no run or no image', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const oracle = await finishRun(app.context, { name: 'diagnosis', from: runId, patches: [{ oracle: 'query' }] })
@@ -201,7 +218,7 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
     const dataTransfer = await page.evaluateHandle(
       ([name, bytes]) => {
         const transfer = new DataTransfer()
-        transfer.items.add(new File([new Uint8Array(bytes)], name))
+        transfer.items.add(new File([new Uint8Array(bytes)], name, { type: 'image/png' }))
         return transfer
       },
       [name, [...bytes]],
@@ -213,8 +230,8 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
   await app.open('/annotate')
   await page.getByRole('heading', { level: 1 }).waitFor()
   app.allowConsoleError(/status of 400/)
-  await drop('notes.txt', Buffer.from('words'))
-  await expect(page.getByText(/Cannot read the image notes.txt/)).toBeVisible()
+  await drop('notes.png', Buffer.from('words'))
+  await expect(page.getByText(/Cannot read the image notes.png/)).toBeVisible()
   await page.getByRole('button', { name: 'Dismiss' }).click()
 
   await drop('100% mine.png', readFileSync(join(app.workspace, 'mine/cups-0.png')))

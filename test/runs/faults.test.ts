@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { CUT_PROMPT } from '../../src/engine/chat/remote.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
-import { answer, faultyEngine } from '../support/faults.ts'
-import { completion, startModelServer } from '../support/model-server.ts'
+import { faultyEngine } from '../support/faults.ts'
+import { answer, completion, startModelServer } from '../support/model-server.ts'
 import { finishRun } from '../support/seed.ts'
 
 const { cupsEngine, runWith } = faultyEngine()

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { loadResult } from '../../src/engine/store/results.ts'
 import { scratchEngine } from '../support/engine.ts'
-import { answer, faultyEngine } from '../support/faults.ts'
-import { completion, scriptedReply } from '../support/model-server.ts'
+import { faultyEngine } from '../support/faults.ts'
+import { answer, completion, scriptedReply } from '../support/model-server.ts'
 import { finishRun } from '../support/seed.ts'
 
 const { runWith } = faultyEngine()

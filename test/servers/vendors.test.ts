@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest'
 import { readErrorBody } from '../../src/engine/chat/error-body.ts'
 import { stopAfter } from '../../src/engine/chat/line.ts'
-import { answer, faultyEngine } from '../support/faults.ts'
+import { faultyEngine } from '../support/faults.ts'
+import { answer } from '../support/model-server.ts'
 
 const { cupsEngine, runWith } = faultyEngine()
 

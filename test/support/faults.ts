@@ -2,14 +2,6 @@ import { loadResult } from '../../src/engine/store/results.ts'
 import { sharedCupsEngine } from './engine.ts'
 import { finishRun } from './seed.ts'
 
-/** An `intercept` that sends this status and body. */
-export const answer =
-  (status, body, headers = {}) =>
-  (_call, response) => {
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
-    return true
-  }
-
 export function faultyEngine() {
   const cupsEngine = sharedCupsEngine({ images: 12 })
 

@@ -52,6 +52,14 @@ export function completion(content, { finish = 'stop', promptTokens = 1000, ...m
   }
 }
 
+/** An `intercept` that sends this status and body. */
+export const answer =
+  (status, body, headers = {}) =>
+  (_call, response) => {
+    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
+    return true
+  }
+
 /**
  * A chat server and detector on loopback. `server.intercept(call, response)` may return a text or a JSON body to send
  * in place of the script, or `true` after taking the response over.

@@ -17,7 +17,7 @@ export type Answer =
   | { id: number; kind: 'error'; message: string; isInputError: boolean }
 
 /** An import or an inference holds the main thread, which would hear of the parent's death only afterwards. */
-function dieWithParent(): void {
+export function dieWithParent(): void {
   const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 200)`
   new Worker(watch, { eval: true, execArgv: [] }).unref()
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { delimiter, join } from 'node:path'
 
-const require = createRequire(import.meta.url)
+const load = createRequire(import.meta.url)
 
 /** Where onnxruntime-node's own install script would get the provider. */
 export interface CudaSource {
@@ -23,12 +23,9 @@ interface InstallMetadata {
 
 /** Null on a platform for which the runtime has no CUDA provider. */
 export function cudaSource(): CudaSource | null {
-  const {
-    requirements,
-    manifests,
-    packages,
-    feeds,
-  }: InstallMetadata = require('onnxruntime-node/script/install-metadata.js')
+  const { requirements, manifests, packages, feeds }: InstallMetadata = load(
+    'onnxruntime-node/script/install-metadata.js',
+  )
   const platform = `${process.platform}/${process.arch}`
   const files = Object.values(manifests[`${platform}:${requirements[platform]?.[0]}`] ?? {})
   const { name, versions: [release] = [] } = packages[files[0]?.package ?? ''] ?? {}
@@ -40,12 +37,12 @@ export function cudaSource(): CudaSource | null {
 
 /** The runtime's own library, which looks for providers beside itself. */
 export function runtimeLibrary(): string {
-  return require.resolve('onnxruntime-node/bin/napi-v6/linux/x64/libonnxruntime.so.1')
+  return load.resolve('onnxruntime-node/bin/napi-v6/linux/x64/libonnxruntime.so.1')
 }
 
 /** Beside the weights, since an installed app cannot be written to. It appears only when it is complete. */
 export function cudaFolder(modelsFolder: string): string {
-  return join(modelsFolder, `onnxruntime-cuda-${require('onnxruntime-node/package.json').version}`)
+  return join(modelsFolder, `onnxruntime-cuda-${load('onnxruntime-node/package.json').version}`)
 }
 
 /** Makes a worker load the copy of the runtime that has the provider beside it. */

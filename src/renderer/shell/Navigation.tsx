@@ -14,8 +14,9 @@ import {
   Settings,
   Sun,
 } from 'lucide-react'
-import { type ReactNode, useLayoutEffect, useState } from 'react'
+import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react'
 import { Link, useLocation } from 'wouter'
+import { LIST_KEYS_EVENT } from '../../contract/native.ts'
 import { routes, useUrlFilter } from '../routes.ts'
 import { IconButton, usePreference, useShortcuts, useShowShortcuts } from '../ui/index.ts'
 import logo from '../ui/logo.svg'
@@ -34,6 +35,11 @@ export function Navigation(): ReactNode {
   if (isBrowsing && filter !== lastFilter) setLastFilter(filter)
 
   useShortcuts('Everywhere', [{ keys: '?', label: 'List the keys', run: () => showShortcuts?.() }])
+  useEffect(() => {
+    const show = (): void => showShortcuts?.()
+    addEventListener(LIST_KEYS_EVENT, show)
+    return () => removeEventListener(LIST_KEYS_EVENT, show)
+  }, [showShortcuts])
 
   const item = (label: string, Icon: LucideIcon, href: string, isCurrent?: boolean): ReactNode => (
     <Link href={href} className="rail-item" aria-current={(isCurrent ?? path.startsWith(href)) ? 'page' : undefined}>

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
 import { CloudDownload, Database, Inbox, PencilLine, Plus } from 'lucide-react'
 import { type ReactNode, useCallback, useState } from 'react'
+import { useLocation } from 'wouter'
+import { useSearch } from 'wouter/use-browser-location'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -21,8 +23,17 @@ type Task = { kind: 'import' | 'fetch' | 'shared' } | { kind: DatasetTask; datas
 export function DatasetsPage(): ReactNode {
   const datasets = useQuery(orpc.datasets.list.queryOptions())
   const jobs = useJobs().data ?? []
-  const [task, setTask] = useState<Task | null>(null)
-  const onClose = useCallback(() => setTask(null), [])
+  const [chosen, setTask] = useState<Task | null>(null)
+  const [, navigate] = useLocation()
+  // Files that the desktop app was given.
+  const search = useSearch()
+  const given = new URLSearchParams(search)
+  const [dropped, shared] = [given.getAll('import'), given.get('shared')]
+  const onClose = useCallback(() => {
+    setTask(null)
+    navigate(routes.datasets(), { replace: true })
+  }, [navigate])
+  const task = dropped.length > 0 || shared ? null : chosen
   const names = datasets.data?.map(({ name }) => name) ?? []
   const shown = new Set(datasets.data?.flatMap(({ warnings }) => warnings))
 
@@ -61,6 +72,10 @@ export function DatasetsPage(): ReactNode {
           )
         }
       </Loaded>
+      {dropped.length > 0 && (
+        <ImportDatasetDialog key={search} names={names} initialPaths={dropped} onClose={onClose} />
+      )}
+      {shared && <SharedRunDialog key={search} initialPath={shared} onClose={onClose} />}
       {task?.kind === 'import' && <ImportDatasetDialog names={names} onClose={onClose} />}
       {task?.kind === 'update' && (
         <ImportDatasetDialog names={names} initialName={task.dataset.name} onClose={onClose} />

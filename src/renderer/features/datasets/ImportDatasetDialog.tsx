@@ -15,16 +15,18 @@ interface Props {
   names: readonly string[]
   /** Of a dataset to update. */
   initialName?: string | undefined
+  /** Previewed at once. */
+  initialPaths?: string[]
   onClose(): void
 }
 
 /** Two steps: say where the files are, then see what they hold before anything is saved. */
-export function ImportDatasetDialog({ names, initialName, onClose }: Props): ReactNode {
-  const [paths, setPaths] = useState([''])
+export function ImportDatasetDialog({ names, initialName, initialPaths, onClose }: Props): ReactNode {
+  const [paths, setPaths] = useState(initialPaths ?? [''])
   const [images, setImages] = useState('')
   const [format, setFormat] = useState<DatasetFormat | 'auto'>('auto')
   const [typedName, setName] = useState(initialName)
-  const [isPreviewed, setPreviewed] = useState(false)
+  const [isPreviewed, setPreviewed] = useState(initialPaths !== undefined)
   const source = {
     paths: paths.map((path) => path.trim()).filter(Boolean),
     images: images.trim() || undefined,

@@ -3,8 +3,8 @@ import { api } from '../../api.ts'
 import { PathField, TextField } from '../../ui/index.ts'
 import { JobDialog } from './JobDialog.tsx'
 
-export function SharedRunDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [path, setPath] = useState('')
+export function SharedRunDialog({ initialPath = '', onClose }: { initialPath?: string; onClose(): void }): ReactNode {
+  const [path, setPath] = useState(initialPath)
   const [images, setImages] = useState('')
   const [name, setName] = useState('')
   const [dataset, setDataset] = useState('')

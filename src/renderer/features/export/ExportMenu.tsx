@@ -3,7 +3,7 @@ import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import { orpc } from '../../api.ts'
+import { api } from '../../api.ts'
 import { Button, Menu, MenuItem, MenuSection, useToast } from '../../ui/index.ts'
 
 interface Props {
@@ -19,25 +19,26 @@ interface Props {
 /** Long enough for a save dialog to be answered. */
 const LINK_LIFETIME_MS = 10 * 60_000
 
-/** A blob's address works under the desktop app's own protocol, where a plain download link does not. */
-function save(file: File): void {
+/** What to tell the user. Null when the desktop app's dialog was cancelled. */
+async function save(file: File): Promise<string | null> {
+  if (window.groundscope) {
+    const path = await window.groundscope.saveFile(file.name, await file.arrayBuffer())
+    return path && `Exported ${path}`
+  }
   const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: file.name })
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFETIME_MS)
+  return `Exported ${file.name}`
 }
 
 export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'medium' }: Props): ReactNode {
   const toast = useToast()
   const run = runId ?? filter.run
-  const { mutate, isPending } = useMutation(
-    orpc.exports.file.mutationOptions({
-      meta: { keepsQueries: true },
-      onSuccess(file) {
-        save(file)
-        toast(`Exported ${file.name}`)
-      },
-    }),
-  )
+  const { mutate, isPending } = useMutation({
+    mutationFn: async (request: ExportRequest) => save(await api.exports.file(request)),
+    meta: { keepsQueries: true },
+    onSuccess: (message) => message && toast(message),
+  })
   const item = (label: string, description: string, request: Omit<ExportRequest, 'filter'>): ReactNode => (
     <MenuItem
       description={description}

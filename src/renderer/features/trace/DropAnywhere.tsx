@@ -4,7 +4,7 @@ import { EmptyState, Loading } from '../../ui/index.ts'
 import { useDrop } from './use-drop.ts'
 import './drop.css'
 
-/** Opens a picture that is dropped or pasted anywhere on the window. */
+/** Opens what is dropped or pasted anywhere on the window. */
 export function DropAnywhere(): ReactNode {
   const { open, isPending } = useDrop()
   const [isOver, setOver] = useState(false)
@@ -19,15 +19,15 @@ export function DropAnywhere(): ReactNode {
     }
     const onDrop = (event: DragEvent): void => {
       setOver(false)
-      const file = event.dataTransfer?.files[0]
-      if (event.defaultPrevented || !file) return
+      const files = [...(event.dataTransfer?.files ?? [])]
+      if (event.defaultPrevented || files.length === 0) return
       event.preventDefault()
-      open(file)
+      open(files)
     }
     const onPaste = ({ clipboardData }: ClipboardEvent): void => {
       const file = clipboardData?.files[0]
       // Text copied from an office program comes with a picture of itself.
-      if (file?.type.startsWith('image/') && !clipboardData?.types.includes('text/plain')) open(file)
+      if (file?.type.startsWith('image/') && !clipboardData?.types.includes('text/plain')) open([file])
     }
     window.addEventListener('dragover', onDragOver, options)
     window.addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || setOver(false), options)
@@ -40,9 +40,11 @@ export function DropAnywhere(): ReactNode {
   return (
     <div className="drop-veil">
       {isPending ? (
-        <Loading label="Opening the picture…" />
+        <Loading label="Opening…" />
       ) : (
-        <EmptyState icon={ImagePlus} title="Drop a picture to ground it" />
+        <EmptyState icon={ImagePlus} title="Drop a picture to ground it">
+          {window.groundscope && 'Or a dataset, a shared run or a workspace, to open it.'}
+        </EmptyState>
       )}
     </div>
   )

@@ -46,7 +46,7 @@ export function GroundPage(): ReactNode {
 function ChooseButton({ isPrimary }: { isPrimary?: boolean }): ReactNode {
   const { open, isPending } = useDrop()
   return (
-    <FileTrigger acceptedFileTypes={['image/*']} onSelect={(files) => files?.[0] && open(files[0])}>
+    <FileTrigger acceptedFileTypes={['image/*']} onSelect={(files) => open([...(files ?? [])])}>
       <Button variant={isPrimary ? 'primary' : 'secondary'} icon={ImagePlus} isPending={isPending}>
         Choose a picture…
       </Button>

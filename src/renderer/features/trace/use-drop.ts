@@ -5,11 +5,20 @@ import { api } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { formatBytes } from '../../ui/index.ts'
 
-/** Hands a file to the engine, and opens the page that grounds it. */
-export function useDrop(): { open(file: File): void; isPending: boolean } {
+const DATA_FILE = /\.(groundscope|jsonl?|csv|tsv|parquet|pth?|p|pkl)$/i
+
+/** Opens the page that takes these files. Only the desktop app learns their paths, which all but a picture need. */
+export function useDrop(): { open(files: File[]): void; isPending: boolean } {
   const [, navigate] = useLocation()
   const { mutate, isPending } = useMutation({
-    async mutationFn(file: File) {
+    async mutationFn(files: File[]) {
+      const [file] = files
+      if (!file) return
+      // A pasted picture has no path.
+      const isOnePicture = files.length === 1 && file.type.startsWith('image/')
+      if (window.groundscope && !isOnePicture) return window.groundscope.openDropped(files)
+      if (DATA_FILE.test(file.name))
+        throw new Error(`A browser does not say where ${file.name} is. Give its path on the Datasets page.`)
       if (file.size > MAX_DROPPED_BYTES) {
         throw new Error(`${file.name} is over the limit of ${formatBytes(MAX_DROPPED_BYTES)} for a picture.`)
       }

@@ -1,0 +1,52 @@
+import { type BrowserWindow, Notification, powerSaveBlocker } from 'electron'
+import type { RunSummary } from '../contract/runs.ts'
+import type { EngineContext } from '../engine/context.ts'
+import { summariseRun } from '../engine/runs/summary.ts'
+import { findRun } from '../engine/store/runs.ts'
+import { bringForward, goTo } from './window.ts'
+
+const REFRESH_MS = 1000
+const NO_PROGRESS = -1
+
+function noticeOf({ name, pauseReason, accuracy, total, errors }: RunSummary): { title: string; body: string } {
+  if (pauseReason) return { title: `${name} is paused`, body: pauseReason }
+  const facts = [
+    `${total.toLocaleString('en')} sample${total === 1 ? '' : 's'}`,
+    accuracy !== null && `${(accuracy * 100).toFixed(1)}% correct`,
+    errors > 0 && `${errors} failed`,
+  ]
+  return { title: `${name} is done`, body: facts.filter(Boolean).join(', ') }
+}
+
+/** While this app drives a run: progress on the taskbar and no sleep. When one ends unasked: a notice. */
+export function watchRuns(context: EngineContext, window: BrowserWindow): void {
+  const { db, runner } = context
+  let busy: { timer: NodeJS.Timeout; blocker: number } | undefined
+  // A notification that is collected no longer hears its click.
+  let notice: Notification | undefined
+
+  function refresh(): void {
+    const runs = runner.runIds.map((id) => findRun(db, id))
+    if (runs.length > 0) {
+      busy ??= { timer: setInterval(refresh, REFRESH_MS), blocker: powerSaveBlocker.start('prevent-app-suspension') }
+    } else if (busy) {
+      clearInterval(busy.timer)
+      powerSaveBlocker.stop(busy.blocker)
+      busy = undefined
+    }
+    const sum = (count: 'finished' | 'total'): number => runs.reduce((all, run) => all + run[count], 0)
+    if (!window.isDestroyed()) window.setProgressBar(busy ? sum('finished') / Math.max(1, sum('total')) : NO_PROGRESS)
+  }
+
+  runner.on('start', refresh).on('end', (runId, wasAsked) => {
+    refresh()
+    if (wasAsked || window.isDestroyed()) return
+    notice = new Notification(noticeOf(summariseRun(context, findRun(db, runId)))).on('click', () => {
+      bringForward(window)
+      goTo(window, '/runs')
+    })
+    notice.show()
+    // macOS shows notifications only for an app with a developer's signature.
+    if (!window.isFocused()) window.once('focus', () => window.flashFrame(false)).flashFrame(true)
+  })
+}

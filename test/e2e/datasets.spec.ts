@@ -29,9 +29,9 @@ test('previews a dataset, imports it, links its images and imports predictions',
   const withImages = await writeCups(pictures)
   const alone = join(app.workspace, 'mugs.jsonl')
   writeFileSync(alone, readFileSync(withImages))
-  const dialog = page.getByRole('dialog')
 
   await app.open('/datasets')
+  const dialog = page.getByRole('dialog')
   await button(page, 'Import a dataset').click()
   await typePath(page, 'Annotation file or folder', `${alone}.gone`)
   await button(page, 'Preview').click()

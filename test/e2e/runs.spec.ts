@@ -146,8 +146,8 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await app.seed()
   await finishRun(app.context, { name: 'told', from: 'first', patches: [{ oracle: 'query' }] })
   await finishRun(app.context, { name: 'spare', from: 'first' })
-  await page.setViewportSize({ width: 1920, height: 1080 })
   await app.open('/')
+  await page.setViewportSize({ width: 1920, height: 1080 })
   await expect(page.getByRole('row', { name: /^told/ })).toContainText('Oracle: query')
   await expectAccessible(page)
   await page.getByRole('link', { name: 'All runs' }).press('Enter')
@@ -182,6 +182,7 @@ test('a run’s card exports it, and starts the experiments that need answers', 
     await card(page, 'first').getByRole('button', { name: menu }).click()
     await page.getByRole('menuitem', { name: item }).click()
   }
+  await app.open('/runs')
   expect((await app.save('first.csv', () => fromCard('Export', /^CSV/))).text).toContain('the smaller <b>cup</b>')
 
   await fromCard('Experiments', /The paper's own models/)

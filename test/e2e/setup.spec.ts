@@ -35,7 +35,7 @@ test('a server is added from a preset, tested, edited and removed, and its typed
   await expectAccessible(page)
   await page.keyboard.press('Enter')
 
-  const row = page.getByRole('listitem', { name: 'DeepSeek' })
+  let row = page.getByRole('listitem', { name: 'DeepSeek' })
   await expect(row).toContainText('2 models · 8 calls at once · 1 price')
   app.models.intercept = ({ stage }) => (stage === 'models' ? undefined : '<b>ready</b>')
   await row.getByRole('combobox').fill('scr')
@@ -55,6 +55,7 @@ test('a server is added from a preset, tested, edited and removed, and its typed
 
   await app.kill()
   await app.open('/settings')
+  row = page.getByRole('listitem', { name: 'DeepSeek' })
   await expect(row).toContainText('Enter it again')
   await row.getByRole('button', { name: 'Remove DeepSeek' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click()

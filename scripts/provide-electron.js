@@ -36,6 +36,8 @@ function fromCondaForge() {
     micromamba('create', '-y', '-q', '-p', join(scratch, 'prefix'), url)
     const runtime = join(scratch, 'prefix', CARRIER.folder)
     rmSync(join(runtime, 'resources', 'app'), { recursive: true })
+    // It links to one of those dependencies. Electron draws in software without it.
+    rmSync(join(runtime, 'libGLESv2.so'))
     renameSync(join(runtime, CARRIER.binary), join(runtime, 'electron'))
     renameSync(runtime, home)
   } finally {

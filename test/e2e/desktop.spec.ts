@@ -175,10 +175,28 @@ test.describe('the desktop app', { tag: '@window-only' }, () => {
     expect(findRun(app.context.db, runId)).toMatchObject({ finished: 4, pauseReason: 'Paused on request.' })
   })
 
-  test("says why a key's variable may be missing", async ({ app, page }) => {
-    const key = { source: 'environment', variable: 'UNSET_KEY' }
-    await saveServer(app.context, { name: 'local', baseUrl: app.models.baseUrl, key, concurrency: 1, prices: [] })
-    await app.open('/settings')
+  test("goes on while the keychain is locked, and says why a key's variable may be missing", async ({ app, page }) => {
+    const draft = { name: 'local', baseUrl: app.models.baseUrl, concurrency: 1, prices: [] }
+    const unset = { source: 'environment', variable: 'UNSET_KEY' }
+    await saveServer(app.context, { ...draft, name: 'other', baseUrl: `${draft.baseUrl}/other`, key: unset })
+    app.flags = ['--password-store=gnome-libsecret']
+    await app.open('/')
+    const { electron } = app.running
+    // The calls of Electron 42 and later, answered once the test unlocks them.
+    await electron.evaluate(({ safeStorage }) => {
+      globalThis.lock = Promise.withResolvers()
+      safeStorage.isAsyncEncryptionAvailable = () => globalThis.lock.promise
+      safeStorage.encryptStringAsync = async (text) => Buffer.from(text).reverse()
+      safeStorage.decryptStringAsync = async (bytes) => ({ result: bytes.reverse().toString() })
+    })
+    const saving = call(page, 'servers/save', { ...draft, key: { source: 'typed', value: 'sk-1' } })
+    await page.getByRole('link', { name: 'Settings', exact: true }).click()
     await expect(page.getByText(/UNSET_KEY, which is not set\. An app started from Finder/)).toBeVisible()
+    expect(await call(page, 'servers/list')).toHaveLength(1)
+
+    await electron.evaluate(() => globalThis.lock.resolve(true))
+    await call(page, 'servers/test', await saving)
+    expect((await call(page, 'servers/list'))[1].keySource).toBe('encrypted')
+    expect(app.models.calls[0].headers.authorization).toBe('Bearer sk-1')
   })
 })

@@ -56,11 +56,13 @@ export const test = base.extend({
       /** The same workspace, open in the test's process. */
       context,
       models,
-      /** Set it before the first `open`. */
+      /** Set these before the first `open`. The flags are Electron's. */
       env: {},
+      flags: [],
       /** What `startServe` or `startWindow` returned. */
       running: undefined,
-      command: (operands) => windowCommand(userData, { GROUNDSCOPE_WORKSPACE: workspace, ...app.env }, operands),
+      command: (operands = app.flags) =>
+        windowCommand(userData, { GROUNDSCOPE_WORKSPACE: workspace, ...app.env }, operands),
       /** The dataset "cups" and a finished run "first" on the scripted server. */
       async seed(options) {
         const datasetId = await seedCups(context, options)

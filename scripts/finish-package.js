@@ -1,12 +1,15 @@
 // electron-builder's afterPack hook. Each installer is built on its own platform, so this Node is the one to ship.
 import { execFileSync } from 'node:child_process'
-import { cpSync, globSync, rmSync } from 'node:fs'
+import { copyFileSync, globSync, mkdirSync, rmSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 
 /** What onnxruntime.dll imports of the Visual C++ runtime, which a fresh Windows lacks. */
 const VISUAL_CPP = ['msvcp140', 'msvcp140_1', 'msvcp140_atomic_wait', 'vcruntime140', 'vcruntime140_1']
 
-const copyInto = (folder, file) => cpSync(file, join(folder, basename(file)), { dereference: true })
+function copyInto(folder, file) {
+  mkdirSync(folder, { recursive: true })
+  copyFileSync(file, join(folder, basename(file)))
+}
 
 /** conda's Node is a small program that finds its libraries in ../lib. The one from nodejs.org has none. */
 function librariesOfNode() {
@@ -17,8 +20,8 @@ function librariesOfNode() {
 
 export default function finishPackage({ appOutDir, packager }) {
   const resources = packager.getResourcesDir(appOutDir)
-  const node = join(resources, 'node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
-  cpSync(process.execPath, node)
+  const node = join(resources, 'node', 'bin', basename(process.execPath))
+  copyInto(dirname(node), process.execPath)
   for (const library of librariesOfNode()) copyInto(join(resources, 'node', 'lib'), library)
 
   const runtimes = join(resources, 'app', 'node_modules', 'onnxruntime-node', 'bin')

@@ -1,0 +1,67 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { expect, test, vi } from 'vitest'
+import { installedPath } from '../../src/engine/installation.ts'
+import { scratchEngine } from '../support/engine.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { finishRun } from '../support/seed.ts'
+
+// That commit made these from the demo pictures: two runs on real weights, five on the scripted server, imported
+// predictions, tags and corrections. `expected` is what it reported of them.
+const fixture = (name) => join(import.meta.dirname, '../fixtures/released-61392aa', name)
+const expected = JSON.parse(gunzipSync(readFileSync(fixture('expected.json.gz'))))
+const rowsOf = (text) => text.trim().split('\n').map(JSON.parse)
+
+function openReleased() {
+  const workspace = scratchFolder()
+  writeFileSync(join(workspace, 'groundscope.sqlite'), gunzipSync(readFileSync(fixture('groundscope.sqlite.gz'))))
+  return scratchEngine(workspace)
+}
+
+const exported = async (api, request) => rowsOf(await (await api.exports.file(request)).text())
+
+async function ended(api, { jobId }) {
+  const isOver = ({ id, result, error }) => id === jobId && (result || error)
+  const job = await vi.waitUntil(async () => (await api.datasets.jobs()).find(isOver), { timeout: 120_000 })
+  expect(job.error).toBeNull()
+  return job.result
+}
+
+test('its workspace opens whole, with the same figures and exports', async () => {
+  const { api } = openReleased()
+  const runs = await api.runs.list()
+  expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
+  for (const { id, name } of runs) {
+    expect(await api.analysis.report({ runId: id }), name).toMatchObject(expected.reports[name])
+    expect(await exported(api, { format: 'jsonl', filter: { run: id } })).toMatchObject(rowsOf(expected.exports[name]))
+  }
+  expect(await exported(api, { format: 'dataset', filter: { dataset: 1 } })).toEqual(rowsOf(expected.labels))
+  expect(await api.compare.runs({ runIds: [1, 2, 3] })).toMatchObject(expected.comparison)
+  expect([await api.browse.views.list(), await api.servers.list()]).toMatchObject([
+    [{ name: 'Failures' }],
+    [{ name: 'local' }],
+  ])
+})
+
+test('its stored calls are found, so that no run is paid for twice', async () => {
+  const { api, context } = openReleased()
+  await ended(api, await api.datasets.linkImages({ datasetId: 1, images: installedPath('resources', 'demo') }))
+  for (const { name, correct, total } of (await api.runs.list()).filter(({ method }) => method)) {
+    const runId = await finishRun(context, { name: `${name} again`, from: name })
+    expect(await api.runs.get({ runId }), name).toMatchObject({
+      finished: total,
+      correct,
+      errors: 0,
+      spent: { calls: 0 },
+    })
+  }
+})
+
+test('its bundle opens whole', async () => {
+  const { api } = scratchEngine()
+  const { runId } = await ended(api, await api.datasets.importRun({ path: fixture('marks.groundscope') }))
+  expect(await exported(api, { format: 'jsonl', filter: { run: runId } })).toMatchObject(rowsOf(expected.exports.marks))
+  const { result, label } = await api.traces.get({ sampleId: 2, runId })
+  expect([result.trace.calls.at(-1).view.kind, label.expression]).toEqual(['numbered', 'the helmet'])
+})

@@ -1,11 +1,11 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { ConfigDifference } from '../core/analysis/config-differences.ts'
 import { CELLS, type Pair } from '../core/analysis/pair.ts'
 import type { Blame, Outcome, ScoringRule } from '../core/analysis/score.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
 import type { Bill } from '../core/analysis/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
+import type { ConfigDifference } from '../core/methods/config-differences.ts'
 import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
 
 export const MOST_RUNS = 6

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
-import { resolveConfig, warningsOf } from '../../src/core/agent/config.ts'
 import { patchFromAssignments, patchSettings } from '../../src/core/agent/patch-settings.ts'
 import { InputError } from '../../src/core/errors.ts'
+import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { warningsOf } from '../../src/core/methods/warnings.ts'
 
 const configOf = (...patches) => resolveConfig(patchSettings(null, ...patches))
 const reasoner = { baseUrl: 'https://one.example/v1', model: 'big', apiKeyEnv: 'ONE_KEY', temperature: 0.2 }
@@ -67,7 +68,7 @@ test.each([
 })
 
 test("the paper's method on the embedded model comes with a warning", () => {
-  expect(warningsOf(configOf({ method: 'paper' }))).toEqual([expect.stringMatching(/too small.*Connect a real LLM/)])
+  expect(warningsOf(configOf({ method: 'paper' }))).toEqual([expect.stringMatching(/too small.*a real LLM/)])
   expect(warningsOf(configOf({ reasoner, captioner: reasoner }))).toEqual([])
   expect(warningsOf(configOf())).toEqual([])
 })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { resolveConfig } from '../../src/core/agent/config.ts'
-import { ground } from '../../src/core/agent/ground.ts'
 import { parseSettings } from '../../src/core/agent/settings.ts'
+import { ground } from '../../src/core/methods/ground.ts'
+import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
 
 const spending = {
   model: 'scripted',

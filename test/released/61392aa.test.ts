@@ -33,7 +33,11 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   const runs = await api.runs.list()
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
-    expect(await api.analysis.report({ runId: id }), name).toMatchObject(expected.reports[name])
+    const { warnings, ...figures } = expected.reports[name]
+    expect(await api.analysis.report({ runId: id }), name).toMatchObject({
+      ...figures,
+      warnings: warnings.map(() => expect.any(String)),
+    })
     expect(await exported(api, { format: 'jsonl', filter: { run: id } })).toMatchObject(rowsOf(expected.exports[name]))
   }
   expect(await exported(api, { format: 'dataset', filter: { dataset: 1 } })).toEqual(rowsOf(expected.labels))

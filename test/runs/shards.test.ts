@@ -50,7 +50,7 @@ test('another config, other data or another subset is refused, and nothing is me
   const { workspace } = await runShard(server, 1)
   const merge = (other) => () => mergeWorkspaces(context.db, context.workspace, [workspace, other.workspace])
   expect(merge(await runShard(server, 2, { patches: [server.config, { filter: { minArea: 0 } }] }))).toThrow(
-    /another config .*\(filter\)/,
+    /another config .*\(filter.minArea\)/,
   )
   expect(merge(await runShard(server, 2, { images: 1 }))).toThrow(/other data/)
   expect(merge(await runShard(server, 2, { limit: 1 }))).toThrow(/another choice of samples/)

@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { InputError } from '../errors.ts'
 import { BOX_CONVENTIONS } from '../geometry/box-text.ts'
 import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
-import { METHODS } from './trace.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
 export const DEFAULT_DETECTOR = 'owlvit-base-patch32'
@@ -68,7 +67,8 @@ const promptSchemas = Object.fromEntries(
 
 /** A config as a run stores it: defaults filled in, but the method and the selector's inheritance left open for `--from`. */
 export const settingsSchema = z.strictObject({
-  method: z.enum(METHODS).optional(),
+  /** One of `METHODS`, which `resolveConfig` checks. */
+  method: z.string().optional(),
   detector: z
     .strictObject({
       model: z.string().default(DEFAULT_DETECTOR),
@@ -159,6 +159,9 @@ export const settingsSchema = z.strictObject({
   prompts: z.strictObject(promptSchemas).prefault({}),
 })
 export type Settings = z.infer<typeof settingsSchema>
+
+/** With the method fixed, so that picking a server does not change it. */
+export type PinnedSettings = Settings & { method: string }
 
 /** Part of a config, as in a file, a preset or a `--set`. */
 export type SettingsPatch = z.input<typeof settingsSchema>

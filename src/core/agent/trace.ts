@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { boxSchema, sizeSchema } from '../geometry/box.ts'
 import { viewSchema } from './ports.ts'
 
-export const METHODS = ['evidence', 'paper', 'direct'] as const
 export const STAGES = [
   'image',
   'caption',
@@ -45,7 +44,11 @@ export const TERMS = {
 
 const termSchema = z.object({
   name: z.enum(Object.keys(TERMS) as (keyof typeof TERMS)[]),
-  value: z.number(),
+  /** JSON has no infinity. */
+  value: z
+    .number()
+    .nullable()
+    .transform((value) => value ?? 0),
   weight: z.number(),
 })
 export type Term = z.infer<typeof termSchema>
@@ -70,12 +73,12 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
   stage: z.enum(STAGES),
-  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'segmenter']),
+  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'segmenter']),
   candidate: z.number().int().optional(),
   view: viewSchema.optional(),
   prompt: z.string(),
   reply: z.string(),
-  thinking: z.string().nullable(),
+  thinking: z.string().nullable().default(null),
   model: z.string(),
   promptTokens: z.number().nullable(),
   completionTokens: z.number().nullable(),
@@ -83,7 +86,7 @@ const callSchema = z.object({
   cached: z.boolean(),
   /** Of an embedded model. Calls stored by release 0.1.0 have it in their first note alone. */
   device: z.string().optional(),
-  notes: z.array(z.string()),
+  notes: z.array(z.string()).default([]),
 })
 export type Call = z.infer<typeof callSchema>
 
@@ -100,9 +103,9 @@ export type Selection = z.infer<typeof selectionSchema>
 
 /** Everything that happened for one expression. A null field belongs to a stage that did not run. */
 export const traceSchema = z.object({
-  method: z.enum(METHODS),
+  method: z.string(),
   /** Set when the truth was used: such a trace is a diagnosis, never a result. */
-  oracle: z.enum(['query', 'query+']).nullable(),
+  oracle: z.enum(['query', 'query+']).nullable().default(null),
   query: z.string(),
   image: sizeSchema.nullable(),
   caption: z.string().nullable(),
@@ -116,7 +119,7 @@ export const traceSchema = z.object({
   /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
   masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
   calls: z.array(callSchema),
-  notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })),
+  notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })).default([]),
   error: z.object({ stage: z.enum(STAGES), message: z.string() }).nullable(),
 })
 export type Trace = z.infer<typeof traceSchema>

@@ -1,6 +1,7 @@
 import type { Oracle } from '../agent/ports.ts'
 import type { RawBox, Trace } from '../agent/trace.ts'
 import { type Box, bestIou, iou } from '../geometry/box.ts'
+import { hasCandidates } from '../methods/index.ts'
 
 /** In the order of the pipeline. */
 export const BLAMES = [
@@ -83,7 +84,7 @@ export function scoreResult(
 ): Score {
   const { outcome, prediction, trace } = result
   const score = scorePrediction(outcome, prediction, truth, rule)
-  const pipeline = trace?.method === 'direct' ? null : trace
+  const pipeline = trace && hasCandidates(trace) ? trace : null
   const offered = pipeline?.candidates.map(({ box }) => box)
   const recalled = offered && truth.length > 0 ? truth.every((target) => passes(bestIou(offered, target), rule)) : null
   if (score.correct) return { ...score, recalled, blame: null }

@@ -1,6 +1,6 @@
 import type { Config } from '../agent/config.ts'
-import { CHAT_ROLES } from '../agent/settings.ts'
 import type { Call } from '../agent/trace.ts'
+import { planOf } from '../methods/plan.ts'
 
 export interface Tally {
   calls: number
@@ -32,10 +32,10 @@ export function tokensOf(tally: Tally): number {
 /** In the currency of the config's prices. Embedded models are free; null when a server that was used has no price. */
 export function costOf(usage: Usage, config: Config): number | null {
   let cost = 0
-  for (const role of CHAT_ROLES) {
-    const { baseUrl, price } = config[role]
+  for (const role of planOf(config).servedRoles) {
+    const { price } = config[role]
     const tally = usage[role]
-    if (!baseUrl || !tally || config.method === 'evidence') continue
+    if (!tally) continue
     if (!price) return null
     cost += (tally.promptTokens * price.input + tally.completionTokens * price.output) / 1e6
   }

@@ -1,5 +1,6 @@
 import type { RawBox, Stage, Trace } from '../agent/trace.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
+import { hasCandidates, methodNamed } from '../methods/index.ts'
 import { type Blame, type Outcome, passes, type Score, STANDARD_RULE, scoreResult } from './score.ts'
 
 export interface Result {
@@ -51,7 +52,7 @@ function named(numbers: readonly number[]): string {
 }
 
 function chooserOf(trace: Trace): string {
-  return trace.method === 'evidence' ? 'the evidence' : 'the selector'
+  return methodNamed(trace.method).chooser === 'evidence' ? 'the evidence' : 'the selector'
 }
 
 function capitalised(text: string): string {
@@ -74,7 +75,7 @@ function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blam
     return { stage: 'concepts', sentence: 'Lost at the concepts: there were none for the detector to search for.' }
   }
   if (truth.length === 0) return { stage, sentence: `${answer}, but the expression means no object.` }
-  if (trace && trace.method !== 'direct') return lossInPipeline(trace, truth, blame)
+  if (trace && hasCandidates(trace)) return lossInPipeline(trace, truth, blame)
   if (prediction.length === 0) return { stage, sentence: `${answer}, so there is no box to score.` }
   if (prediction.length !== truth.length) return { stage, sentence: `${answer}, but the label has ${truth.length}.` }
   const fault = truth.length > 1 ? 'and the worst match has an' : 'that overlaps the target by only'
@@ -129,7 +130,7 @@ function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss
 
   const chosen = trace.selection?.chosen ?? []
   const chose = `${chooserOf(trace)} chose ${chosen.length > 0 ? named(chosen) : 'none'}`
-  const byEvidence = trace.method === 'evidence'
+  const byEvidence = methodNamed(trace.method).chooser === 'evidence'
   if (blame === 'undescribed') {
     const right = `candidate ${numberOf(nearest('other')?.index)} is ${the}`
     return byEvidence

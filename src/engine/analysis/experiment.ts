@@ -1,11 +1,12 @@
 import type { ExperimentPlan, ExperimentRequest } from '../../contract/analysis.ts'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
-import { resolveConfig } from '../../core/agent/config.ts'
-import { notesOn, variantsOf } from '../../core/agent/presets.ts'
 import type { Settings } from '../../core/agent/settings.ts'
-import { sameExcept } from '../../core/analysis/config-differences.ts'
+import { notesOn, variantsOf } from '../../core/analysis/presets.ts'
 import { sumTallies } from '../../core/analysis/usage.ts'
 import { InputError } from '../../core/errors.ts'
+import { sameExcept } from '../../core/methods/config-differences.ts'
+import { planOf } from '../../core/methods/plan.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { planRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { checkKeys } from '../runs/models-for.ts'
@@ -49,6 +50,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   if (!source.settings)
     throw new InputError(`"${source.name}" holds another system's predictions, so it has no config to change.`)
   const config = resolveConfig(source.settings)
+  const isFrozen = planOf(config).stages.includes('describe')
   const variants = variantsOf(preset, source.settings, request)
   const configs = variants.map(({ settings }) => resolveConfig(settings))
   const [{ settings }] = variants as [(typeof variants)[0]]
@@ -58,7 +60,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const { sampleIds } = planRun(db, { ...requestFor(source, settings, pool), split, limit, seed })
   if (preset !== 'repeats' && configs.every((each) => sameExcept(each, config)))
     throw new InputError(`"${source.name}" has that config already, so the experiment would change nothing.`)
-  if (config.method === 'paper' && (preset === 'selectors' || preset === 'diagnose'))
+  if (isFrozen && (preset === 'selectors' || preset === 'diagnose'))
     await checkFrozen(services, source, settings, sampleIds)
 
   const { fingerprint } = findDataset(db, source.datasetId)
@@ -72,7 +74,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
       return { settings, existing, name: existing?.name ?? freeRunName(db, `${request.name ?? source.name}-${suffix}`) }
     })
   const notes = notesOn(preset, config, resolveConfig(settings))
-  if (preset === 'selectors' && config.method === 'paper' && source.finished - source.errors < source.total)
+  if (preset === 'selectors' && isFrozen && source.finished - source.errors < source.total)
     notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the runs.`)
   return { source, sampleIds, runs, notes }
 }

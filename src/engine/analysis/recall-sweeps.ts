@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache'
 import type { MissedRequest, RecallSweep, SweepRequest } from '../../contract/analysis.ts'
-import { resolveConfig } from '../../core/agent/config.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import {
   isMissed,
@@ -10,6 +9,8 @@ import {
   sweepThresholds,
 } from '../../core/analysis/sweep.ts'
 import { InputError } from '../../core/errors.ts'
+import { hasCandidates } from '../../core/methods/index.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Database } from '../store/database.ts'
 import { loadResult } from '../store/results.ts'
@@ -52,7 +53,7 @@ function rulesOf({ nmsOverlap, minArea }: SweepRequest, own: SweepRules): SweepR
 
 function load(db: Database, run: Run, split: string | undefined): Loaded {
   const config = run.settings && resolveConfig(run.settings)
-  if (!config || config.method === 'direct') throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
+  if (!config || !hasCandidates(config)) throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
   const { threshold, recordThreshold } = config.detector
   const rows = scoredRows(db, run, STANDARD_RULE).filter(
     (row) => row.recalled !== null && (split === undefined || (row.split ?? '') === split),

@@ -1,8 +1,9 @@
-import { resolveConfig } from '../../core/agent/config.ts'
-import { sameExcept } from '../../core/analysis/config-differences.ts'
 import type { Repeats } from '../../core/analysis/repeats.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import { deviationOf, meanOf } from '../../core/analysis/statistics.ts'
+import { sameExcept } from '../../core/methods/config-differences.ts'
+import { planOf } from '../../core/methods/plan.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Database } from '../store/database.ts'
 import { listRuns, type Run } from '../store/runs.ts'
 import { passesSql } from './columns.ts'
@@ -28,8 +29,8 @@ export function holdsExactly(db: Database, run: Run, sampleIds: readonly number[
 /** Two runs with one repeat number share their calls, so only one of them counts. */
 export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | null {
   const isDone = ({ finished, total, scored }: Run): boolean => finished === total && scored > 0
-  // The evidence method's calls take no repeat number, so its repeats would be copies.
-  if (!run.settings || !isDone(run) || resolveConfig(run.settings).method === 'evidence') return null
+  // Only chat calls take a repeat number. Without any, repeats would be copies.
+  if (!run.settings || !isDone(run) || planOf(resolveConfig(run.settings)).roles.length === 0) return null
   const others = runsLike(db, run, /^repeat$/).filter(
     (other) => isDone(other) && other.settings?.repeat !== run.settings?.repeat,
   )

@@ -1,9 +1,12 @@
 import type { RunScores } from '../../contract/analysis.ts'
-import { type Config, resolveConfig, rolesInUse } from '../../core/agent/config.ts'
+import type { Config } from '../../core/agent/config.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/generalised.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { countsOf, groupBy, sliceOf } from '../../core/analysis/slices.ts'
 import { meanOf, share } from '../../core/analysis/statistics.ts'
+import { hasCandidates } from '../../core/methods/index.ts'
+import { planOf } from '../../core/methods/plan.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
 import type { Database } from '../store/database.ts'
 import { findRun, type Run } from '../store/runs.ts'
@@ -116,10 +119,9 @@ function effortOf(db: Database, run: Run, config: Config | null, rule: ScoringRu
     'largest' | 'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs',
     number
   >
-  const hasCandidates = config && config.method !== 'direct'
   return {
     largestCandidateAccuracy: largest,
-    meanCandidates: hasCandidates ? candidates : null,
+    meanCandidates: config && hasCandidates(config) ? candidates : null,
     reasoning: replies > 0 ? { replies, meanSteps, withoutSteps } : null,
     secondsPerSample: run.elapsedMs > 0 ? share(run.elapsedMs / 1000, run.finished) : null,
     modelSecondsPerSample: config && run.finished > 0 ? modelMs / 1000 : null,
@@ -135,8 +137,8 @@ function trainingDataOf(config: Config | null): string[] {
   })
   const { url, identity } = config.detector
   const served = new Set([
-    ...(url && config.method !== 'direct' ? [`the detector ${identity ?? `at ${url}`}`] : []),
-    ...rolesInUse(config).flatMap((role) => (config[role].baseUrl ? [config[role].model] : [])),
+    ...(url && planOf(config).models.includes('detector') ? [`the detector ${identity ?? `at ${url}`}`] : []),
+    ...planOf(config).servedRoles.map((role) => config[role].model),
   ])
   return served.size > 0 ? [...embedded, `Training data is not recorded for ${[...served].join(', ')}.`] : embedded
 }

@@ -3,6 +3,7 @@ import type { ImportedPredictions } from '../../contract/datasets.ts'
 import { emptyTrace } from '../../core/agent/trace.ts'
 import { InputError } from '../../core/errors.ts'
 import { type BoxConvention, boxFromNumbers } from '../../core/geometry/box-text.ts'
+import { direct } from '../../core/methods/direct/index.ts'
 import type { OnProgress } from '../datasets/data-child.ts'
 import { withDatabase } from '../datasets/with-database.ts'
 import { counted, examples, grouped } from '../datasets/wording.ts'
@@ -131,7 +132,7 @@ function resultOf(
   const outcome = !quads ? 'unreadable' : quads.length > 0 ? 'chosen' : 'rejected'
   if (reply === null) return { outcome, prediction, trace: null }
   // The model's own words are kept as the trace of a box that was asked for directly.
-  const trace = { ...emptyTrace('direct', sample.expression), image: size, prediction }
+  const trace = { ...emptyTrace(direct.name, sample.expression), image: size, prediction }
   trace.selection = { outcome, chosen: [], steps: [] }
   trace.calls.push({
     ...{ stage: 'select', role: 'captioner', prompt, reply, model, thinking: null },

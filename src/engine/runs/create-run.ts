@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RunRequest } from '../../contract/runs.ts'
-import { resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
 import type { Settings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Services } from '../services.ts'
 import { belongsTo, recordShard } from '../shards/shard.ts'
@@ -11,7 +12,6 @@ import type { Database } from '../store/database.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import { findDataset } from '../store/samples.ts'
 import { checkKeys, leavesPrecisionOpen } from './models-for.ts'
-import { decisiveDifferences } from './same-results.ts'
 
 interface Listed {
   id: number
@@ -71,7 +71,7 @@ export function findSameRun(db: Database, request: RunRequest): Run | undefined 
   const { sampleIds, settings } = planRun(db, request)
   const stored = db.prepare('SELECT sample_id FROM results WHERE run_id = ? ORDER BY sample_id').pluck().all(run.id)
   if (leavesPrecisionOpen(settings)) settings.precision = run.settings?.precision
-  if (isDeepStrictEqual(stored, sampleIds) && decisiveDifferences(run.settings, settings).length === 0) return run
+  if (isDeepStrictEqual(stored, sampleIds) && differingKeys(run.settings, settings).length === 0) return run
   throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
 }
 

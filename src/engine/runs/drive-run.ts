@@ -1,12 +1,13 @@
 import { setImmediate } from 'node:timers/promises'
 import PQueue from 'p-queue'
-import { type Config, rolesInUse } from '../../core/agent/config.ts'
-import { ground } from '../../core/agent/ground.ts'
+import type { Config } from '../../core/agent/config.ts'
 import { Interruption } from '../../core/agent/ports.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { oracleFor } from '../../core/analysis/score.ts'
 import { costOf, sumTallies, tallyOf, tokensOf } from '../../core/analysis/usage.ts'
 import { messageOf } from '../../core/errors.ts'
+import { ground } from '../../core/methods/ground.ts'
+import { planOf } from '../../core/methods/plan.ts'
 import { DEFAULT_CONCURRENCY, stopAfter } from '../chat/line.ts'
 import { CUT_PROMPT } from '../chat/remote.ts'
 import type { Waits } from '../chat/waits.ts'
@@ -97,9 +98,7 @@ function save({ db }: Services, runId: number, sampleId: number, trace: Trace): 
 /** Enough to keep every server's allowance busy. The embedded models take one call at a time. */
 function samplesAtOnce(config: Config): number {
   const servers = [
-    ...rolesInUse(config)
-      .map((role) => config[role])
-      .filter(({ baseUrl }) => baseUrl),
+    ...planOf(config).servedRoles.map((role) => config[role]),
     ...(config.detector.url ? [config.detector] : []),
   ]
   return Math.max(1, 2 * servers.reduce((sum, { concurrency = DEFAULT_CONCURRENCY }) => sum + concurrency, 0))
@@ -109,7 +108,7 @@ function limitReached({ db }: Services, runId: number, config: Config): string |
   const { tokens, cost } = config.limits
   if (tokens === null && cost === null) return null
   const { spent } = spendingOf(db, runId)
-  const onServers = sumTallies(rolesInUse(config).map((role) => (config[role].baseUrl ? spent[role] : undefined)))
+  const onServers = sumTallies(planOf(config).servedRoles.map((role) => spent[role]))
   if (tokens !== null && tokensOf(onServers) >= tokens)
     return `The cap of ${tokens} tokens is reached. Raise limits.tokens to go on.`
   if (cost !== null && (costOf(spent, config) ?? 0) >= cost)

@@ -1,12 +1,15 @@
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
-import { type Config, resolveConfig } from '../../core/agent/config.ts'
-import { ground } from '../../core/agent/ground.ts'
+import type { Config } from '../../core/agent/config.ts'
 import type { ChatModel, ChatRequest, Models, Spending } from '../../core/agent/ports.ts'
 import type { ChatRole } from '../../core/agent/settings.ts'
+import { checkRoleOf } from '../../core/agent/stages/check.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { oracleFor } from '../../core/analysis/score.ts'
 import { billOf, sumTallies, tallyOf, type Usage } from '../../core/analysis/usage.ts'
 import { contentWords } from '../../core/language/words.ts'
+import { ground } from '../../core/methods/ground.ts'
+import { hasCandidates } from '../../core/methods/index.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
 import { stopAfter } from '../chat/line.ts'
 import type { Services } from '../services.ts'
@@ -100,7 +103,7 @@ class Rehearsal {
       scoreBoxes: async (phrases, boxes, minOverlap) =>
         this.#answer('detector', planScoreBoxes(session, picture, phrases, boxes, minOverlap), { logits: [] }),
       check: async (request) =>
-        this.#answer('captioner', planCheck(session, picture, request), {
+        this.#answer(checkRoleOf(session.config), planCheck(session, picture, request), {
           yesLogOdds: 0,
           phraseLogLikelihood: 0,
           promptTokens:
@@ -124,7 +127,7 @@ class Rehearsal {
     const { config } = this.#session
     const isMarks = request.view?.kind === 'numbered'
     const isProse = request.view
-      ? config.method !== 'direct' && !isMarks
+      ? hasCandidates(config) && !isMarks
       : role === 'reasoner' && !request.prompt.includes(query)
     const typical = isProse
       ? ASSUMED.proseTokens

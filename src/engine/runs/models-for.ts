@@ -1,8 +1,11 @@
 import { addAbortListener } from 'node:events'
-import { type Config, resolveConfig, rolesInUse, weighsEvidence } from '../../core/agent/config.ts'
+import type { Config } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER, type Settings } from '../../core/agent/settings.ts'
+import { checkRoleOf } from '../../core/agent/stages/check.ts'
 import type { Call } from '../../core/agent/trace.ts'
+import { planOf } from '../../core/methods/plan.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { ServerRole } from '../chat/parameters.ts'
 import type { Services } from '../services.ts'
 import type { ModelChoice } from '../vision/calls.ts'
@@ -23,11 +26,11 @@ import {
 } from './calls.ts'
 
 function embeddedModelsOf(config: Config): ModelChoice[] {
-  const checks = weighsEvidence(config) && config.evidence.checked > 1
+  const { models, roles, servedRoles } = planOf(config)
   return [
-    ...(config.method === 'direct' || config.detector.url ? [] : [detectorOf(config)]),
-    ...(checks || rolesInUse(config).some((role) => !config[role].baseUrl) ? [chatModelOf(config)] : []),
-    ...(config.masks ? [{ id: SEGMENTER, device: config.device }] : []),
+    ...(models.includes('detector') && !config.detector.url ? [detectorOf(config)] : []),
+    ...(models.includes('checker') || roles.length > servedRoles.length ? [chatModelOf(config)] : []),
+    ...(models.includes('segmenter') ? [{ id: SEGMENTER, device: config.device }] : []),
   ]
 }
 
@@ -37,10 +40,7 @@ export function weightsNeeded(config: Config): string[] {
 }
 
 function serverRoles(config: Config): ServerRole[] {
-  return rolesInUse(config).flatMap((role) => {
-    const { baseUrl, ...rest } = config[role]
-    return baseUrl ? [{ ...rest, baseUrl }] : []
-  })
+  return planOf(config).servedRoles.map((role) => config[role] as ServerRole)
 }
 
 /** Throws now what would otherwise fail every sample. */
@@ -116,7 +116,7 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     detect: (concepts, minScore) => call('detector', (image) => planDetect(session, image, concepts, minScore)),
     scoreBoxes: (phrases, boxes, minOverlap) =>
       call('detector', (image) => planScoreBoxes(session, image, phrases, boxes, minOverlap)),
-    check: (request) => call('captioner', (image) => planCheck(session, image, request)),
+    check: (request) => call(checkRoleOf(session.config), (image) => planCheck(session, image, request)),
     segment: (box) => call('segmenter', (image) => planSegment(session, image, box)),
     captioner: chat('captioner'),
     reasoner: chat('reasoner'),

@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events'
-import { resolveConfig } from '../../core/agent/config.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
 import { Interruption } from '../../core/agent/ports.ts'
 import type { Settings } from '../../core/agent/settings.ts'
 import type { Wait } from '../../core/agent/wait.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { Waits } from '../chat/waits.ts'
 import type { Services } from '../services.ts'
 import { findRun, type Run } from '../store/runs.ts'
@@ -12,7 +13,6 @@ import type { DownloadProgress } from '../weights/weights.ts'
 import { driveRun } from './drive-run.ts'
 import { checkKeys, prepareModels, withFastestPrecision } from './models-for.ts'
 import { isRunning, lockRun } from './run-lock.ts'
-import { decisiveDifferences } from './same-results.ts'
 
 const HEARTBEAT_MS = 500
 const PAUSED = 'Paused on request.'
@@ -51,7 +51,7 @@ export class Runner extends EventEmitter<{ start: [runId: number]; end: [runId: 
       throw new InputError(`"${run.name}" holds another system's predictions, so there is nothing to resume.`)
     const settings = patchSettings(run.settings, ...patches)
     const config = resolveConfig(settings)
-    if (decisiveDifferences(run.settings, settings).length > 0) {
+    if (differingKeys(run.settings, settings).length > 0) {
       throw new InputError(`That change would alter the results of "${run.name}". Start a new run from it instead.`)
     }
     checkKeys(this.#services, config)

@@ -1,6 +1,8 @@
 import type { RunSummary } from '../../contract/runs.ts'
-import { resolveConfig, warningsOf } from '../../core/agent/config.ts'
 import { billOf } from '../../core/analysis/usage.ts'
+import { methodNamed } from '../../core/methods/index.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { warningsOf } from '../../core/methods/warnings.ts'
 import type { EngineContext } from '../context.ts'
 import { type Run, spendingOf } from '../store/runs.ts'
 
@@ -15,7 +17,7 @@ export function summariseRun({ db, runner }: EngineContext, run: Run): RunSummar
     ...{ id, name, datasetId, parentId, createdAt, total, finished, errors, scored, correct, elapsedMs, status },
     method: config?.method ?? null,
     oracle: config?.oracle ?? null,
-    selector: config?.method === 'paper' ? config.selector.model : null,
+    selector: config && methodNamed(config.method).stages.includes('describe') ? config.selector.model : null,
     pauseReason:
       status === 'running'
         ? null

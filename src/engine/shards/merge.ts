@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../../core/agent/trace.ts'
 import { sumTallies, type Tally } from '../../core/analysis/usage.ts'
 import { InputError } from '../../core/errors.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
 import { isRunning } from '../runs/run-lock.ts'
-import { decisiveDifferences } from '../runs/same-results.ts'
 import { type Database, databaseFile, openDatabase } from '../store/database.ts'
 import { loadResult, type Result, saveResult } from '../store/results.ts'
 import { addSpending, findRun, insertRun, listRuns, type Run, spendingOf } from '../store/runs.ts'
@@ -62,7 +62,7 @@ function mergeRun(db: Database, workspace: string, part: Part): number {
   const whole = wholeOf(part.db, run.id)
   const joined = listRuns(db).find(({ name }) => name === run.name)
   if (joined) {
-    const differing = decisiveDifferences(joined.settings, run.settings)
+    const differing = differingKeys(joined.settings, run.settings)
     if (differing.length > 0) refuse(`has another config than the rest (${differing.join(', ')})`)
     if (joined.datasetFingerprint !== run.datasetFingerprint) refuse('was made on other data than the rest')
     if (!isDeepStrictEqual(wholeOf(db, joined.id), whole)) refuse('was made on another choice of samples than the rest')

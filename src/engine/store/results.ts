@@ -3,6 +3,7 @@ import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../cor
 import { sumTallies, usageOf } from '../../core/analysis/usage.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
+import { hasCandidates, hasReasoning } from '../../core/methods/index.ts'
 import { type Database, prepared } from './database.ts'
 import { loadSample } from './samples.ts'
 
@@ -24,7 +25,7 @@ function scoreColumns(db: Database, sampleId: number, result: Result): unknown[]
   if (!truth) return Array(6).fill(null)
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
   const { trace } = result
-  const largest = trace && trace.method !== 'direct' ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
+  const largest = trace && hasCandidates(trace) ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
   const largestIou = largest && scorePrediction('chosen', largest, truth).iou
   return [
     iou,
@@ -52,7 +53,7 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
   const calls = trace?.calls ?? []
   const usage = usageOf(calls)
   const { promptTokens, completionTokens } = sumTallies(Object.values(usage))
-  const steps = trace?.method === 'paper' ? trace.selection?.steps.length : undefined
+  const steps = trace && hasReasoning(trace) ? trace.selection?.steps.length : undefined
   db.transaction(() => {
     prepared(
       db,

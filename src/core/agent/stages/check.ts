@@ -1,4 +1,5 @@
 import { type Attempt, record } from '../attempt.ts'
+import type { Config } from '../config.ts'
 import { fill } from '../prompts.ts'
 import type { Candidate } from '../trace.ts'
 import { term } from './rank.ts'
@@ -6,6 +7,11 @@ import { term } from './rank.ts'
 /** A lone finalist needs no check. */
 export async function checkFinalists(attempt: Attempt, finalists: Candidate[]): Promise<void> {
   if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
+}
+
+/** Checks count as the captioner's calls, as they always have, unless that would bill them at a server's price. */
+export function checkRoleOf({ captioner, select }: Config): 'captioner' | 'checker' {
+  return captioner.baseUrl && select.evidence ? 'checker' : 'captioner'
 }
 
 /** Scores the query against a crop of the candidate. */
@@ -19,7 +25,7 @@ async function checkCandidate(attempt: Attempt, candidate: Candidate): Promise<v
   const prompt = `${question}\n${describePrompt}`
   record(
     attempt,
-    { stage: 'check', role: 'captioner', candidate: candidate.number, view, prompt, reply, thinking: null },
+    { stage: 'check', role: checkRoleOf(config), candidate: candidate.number, view, prompt, reply, thinking: null },
     checked,
   )
   candidate.view ??= view

@@ -1,5 +1,11 @@
 import { type Attempt, record } from '../attempt.ts'
+import type { Step } from '../method.ts'
 import { filterDetections } from './filter.ts'
+
+export const DETECTION_STEPS: Step[] = [
+  { stage: 'detect', models: ['detector'] },
+  { stage: 'filter', settings: ['filter'] },
+]
 
 /** Stages 3 and 4. */
 export async function findCandidates(attempt: Attempt, concepts: string[], threshold: number): Promise<void> {

@@ -1,6 +1,7 @@
 import { type Attempt, ask, inParallel, type Question } from '../attempt.ts'
+import type { Config } from '../config.ts'
 import { promptCoordinates } from '../coordinates.ts'
-import type { View } from '../ports.ts'
+import type { PromptName } from '../prompts.ts'
 import { fill } from '../prompts.ts'
 import { readSelection, readSteps, readYesOrNo } from '../replies.ts'
 import type { Candidate, Selection } from '../trace.ts'
@@ -10,11 +11,17 @@ const SELECTOR = { stage: 'select', role: 'selector', wants: 'answer' } as const
 
 /** Stage 6. */
 export function selectCandidate(attempt: Attempt): Promise<Selection> {
-  const choose = { single: chooseAmong, 'per-candidate': judgeEach, marks: chooseAmongMarks }
-  return choose[attempt.config.select.form](attempt, attempt.trace.candidates)
+  const choose = attempt.config.select.form === 'per-candidate' ? judgeEach : chooseAmong
+  return choose(attempt, attempt.trace.candidates)
 }
 
-function listed(attempt: Attempt, candidates: Candidate[]): string {
+/** The prompts that `answerRuleOf` is made of. */
+export function answerPrompts({ select }: Config): PromptName[] {
+  const rule = select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne'
+  return select.evidence ? ['weighEvidence', rule] : [rule]
+}
+
+export function listCandidates(attempt: Attempt, candidates: Candidate[]): string {
   const lines = candidates.map((candidate) => {
     const { number, concept, box, description } = candidate
     const heading = `Candidate ${number}: ${concept} at ${promptCoordinates(box, attempt.image)}`
@@ -24,16 +31,18 @@ function listed(attempt: Attempt, candidates: Candidate[]): string {
   return lines.join('\n') || '(none)'
 }
 
-function answerRuleOf(attempt: Attempt): string {
-  const { prompts, select } = attempt.config
-  const rule = prompts[select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne']
-  return select.evidence ? `${fill(prompts.weighEvidence, { leader: String(leaderOf(attempt).number) })} ${rule}` : rule
+export function answerRuleOf(attempt: Attempt): string {
+  const { config } = attempt
+  const leader = config.select.evidence ? String(leaderOf(attempt).number) : ''
+  return answerPrompts(config)
+    .map((name) => fill(config.prompts[name], { leader }))
+    .join(' ')
 }
 
 function chooseAmong(attempt: Attempt, candidates: Candidate[]): Promise<Selection> {
   const { config, query, trace } = attempt
   const [primary, others] = [true, false].map((isPrimary) =>
-    listed(
+    listCandidates(
       attempt,
       candidates.filter(({ primary }) => primary === isPrimary),
     ),
@@ -42,19 +51,7 @@ function chooseAmong(attempt: Attempt, candidates: Candidate[]): Promise<Selecti
   return askForNumber(attempt, candidates, { role: 'selector', prompt: fill(config.prompts.select, values) })
 }
 
-/** The primary candidates come first, so a box's index is its number. */
-function chooseAmongMarks(attempt: Attempt, candidates: Candidate[]): Promise<Selection> {
-  const marked = candidates.filter(({ primary }) => primary)
-  const values = { query: attempt.query, candidates: listed(attempt, marked), answerRule: answerRuleOf(attempt) }
-  const view: View = { kind: 'numbered', boxes: marked.map(({ box }) => box) }
-  return askForNumber(attempt, marked, {
-    role: 'captioner',
-    prompt: fill(attempt.config.prompts.selectMarks, values),
-    view,
-  })
-}
-
-async function askForNumber(
+export async function askForNumber(
   attempt: Attempt,
   candidates: Candidate[],
   question: Pick<Question, 'role' | 'prompt' | 'view'>,
@@ -73,7 +70,7 @@ async function judgeEach(attempt: Attempt, candidates: Candidate[]): Promise<Sel
     const prompt = fill(config.prompts.judge, {
       query,
       caption: trace.caption ?? '',
-      candidate: listed(attempt, [candidate]),
+      candidate: listCandidates(attempt, [candidate]),
     })
     const ending = { prefix: 'Answer:', options: ['yes', 'no'] }
     const reply = await ask(branch, { ...SELECTOR, candidate: candidate.number, prompt, ending })

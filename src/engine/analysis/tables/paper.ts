@@ -2,6 +2,7 @@ import type { Report } from '../../../contract/analysis.ts'
 import { NO_FIGURE, points, range, roughly, whole } from '../../../core/analysis/figures.ts'
 import * as paper from '../../../core/analysis/published.ts'
 import { meanOf } from '../../../core/analysis/statistics.ts'
+import { hasReasoning } from '../../../core/methods/index.ts'
 import { inSplitOrder } from '../coverage.ts'
 import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
@@ -139,7 +140,7 @@ export function paperTables(reports: readonly Report[]): Table[] {
     ...smallTargets(reports),
     ...bySplit({
       title: 'Rejections (%)',
-      reports: reports.filter(({ method }) => method === 'paper'),
+      reports: reports.filter(hasReasoning),
       figureOf: (split) => split.rejectionRate,
       published: paper.PUBLISHED_REJECTIONS,
       decimals: 2,

@@ -1,7 +1,9 @@
 import type { ImportedRun } from '../../../contract/datasets.ts'
-import { resolveConfig, rolesInUse } from '../../../core/agent/config.ts'
 import { parseSettings, type Settings } from '../../../core/agent/settings.ts'
 import { InputError } from '../../../core/errors.ts'
+import { methodNamed } from '../../../core/methods/index.ts'
+import { planOf } from '../../../core/methods/plan.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { checkImages } from '../../datasets/check-images.ts'
 import type { OnProgress } from '../../datasets/data-child.ts'
 import { EmbeddedImages } from '../../datasets/embedded-images.ts'
@@ -118,6 +120,7 @@ async function stage(db: Database, path: string, embedded: EmbeddedImages, repor
       if (entry.result.trace?.oracle && !staged.settings?.oracle) {
         throw new InputError(`${row.where} is an oracle's trace, in a run that does not say it is an oracle.`)
       }
+      if (entry.result.trace) methodNamed(entry.result.trace.method)
       ids.add(sample.id)
       insert.run(staged.samples.length, JSON.stringify(entry))
       checkCount(path, staged.samples.push({ ...sample, image: portableImageName(sample.image), idIsDerived: false }))
@@ -142,7 +145,7 @@ function saveEntries(db: Database, runId: number, sampleIds: number[], report: O
 
 function cautions(header: Header, settings: Settings | null, count: number): string[] {
   const config = settings && resolveConfig(settings)
-  const addresses = config ? [config.detector.url, ...rolesInUse(config).map((role) => config[role].baseUrl)] : []
+  const addresses = config ? [config.detector.url, ...planOf(config).roles.map((role) => config[role].baseUrl)] : []
   const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
   return [
     count < header.run.total &&

@@ -5,6 +5,7 @@ import { MOST_RUNS } from '../../../contract/compare.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import { roughly } from '../../../core/analysis/figures.ts'
 import { repeatsSentence } from '../../../core/analysis/repeats.ts'
+import { methodNamed } from '../../../core/methods/index.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatPercent, Panel } from '../../ui/index.ts'
 
@@ -49,7 +50,7 @@ export function Behaviour({ report }: { report: Report }): ReactNode {
           <Link href={routes.compare(repeats.runs.slice(0, MOST_RUNS).map((run) => run.id))}>Compare the repeats</Link>
         </p>
       )}
-      {!repeats && method && method !== 'evidence' && (
+      {!repeats && method && methodNamed(method).chooser === 'model' && (
         <p className="muted small">For the mean and deviation across runs, choose Experiments, then Three repeats.</p>
       )}
     </Panel>

@@ -2,11 +2,12 @@ import { useQuery } from '@tanstack/react-query'
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ExperimentRequest } from '../../../contract/analysis.ts'
-import { type Config, rolesInUse } from '../../../core/agent/config.ts'
-import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../core/agent/presets.ts'
+import type { Config } from '../../../core/agent/config.ts'
 import type { RoleSettings } from '../../../core/agent/settings.ts'
 import { roughly } from '../../../core/analysis/figures.ts'
+import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../core/analysis/presets.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
+import { planOf } from '../../../core/methods/plan.ts'
 import { orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, formatCompact, IconButton, Loading, NumberField, plural } from '../../ui/index.ts'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
@@ -38,7 +39,7 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
   const extras: Partial<Record<PresetName, Partial<ExperimentRequest> | false>> = {
     selectors: selectors.every(({ role }) => role.model) && { selectors: selectors.map(({ role }) => role) },
     'paper-models': SERVED_ROLES.every((role) => served[role].baseUrl && served[role].model) && { patches: [served] },
-    repeats: { patches: temperature > 0 ? rolesInUse(config).map((role) => ({ [role]: { temperature } })) : [] },
+    repeats: { patches: temperature > 0 ? planOf(config).roles.map((role) => ({ [role]: { temperature } })) : [] },
   }
   const request = { preset, from: runId, ...(limit > 0 && { limit, seed: 0 }), ...extras[preset] }
   const isFilled = Boolean(extras[preset])

@@ -8,6 +8,7 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { type Diagnosis, diagnosisSentence } from '../../../core/analysis/diagnosis.ts'
 import { points } from '../../../core/analysis/figures.ts'
 import { BLAMES } from '../../../core/analysis/score.ts'
+import { methodNamed } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { BLAME_TEXT, Button, blameColour, formatCount, Panel, plural } from '../../ui/index.ts'
@@ -67,7 +68,8 @@ interface Props {
 
 export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
   const start = useMutation(orpc.analysis.startExperiment.mutationOptions())
-  const { id, scored, method, oracle } = report
+  const { id, scored, oracle } = report
+  const method = report.method === null ? null : methodNamed(report.method)
   const wrongPicks = report.blame['wrong-pick'] ?? 0
   const oracleRun = runs.find((run) => run.id === diagnosis?.oracleRunId)
   const isDue = diagnosis === null || (diagnosis && diagnosis.unsettled > 0 && oracleRun?.status === 'done')
@@ -92,7 +94,7 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
       </div>
       {diagnosis && <p className="muted">{diagnosisSentence(diagnosis)}</p>}
       {oracleRun && <RunProgress run={oracleRun} />}
-      {wrongPicks > 0 && method === 'paper' && !oracle && isDue && (
+      {wrongPicks > 0 && method?.stages.includes('describe') && !oracle && isDue && (
         <div className="row">
           <p className="muted small grow">
             Bad description, or bad reasoning? Ask the selector again, with the query as the target's description. This
@@ -103,7 +105,7 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
           </Button>
         </div>
       )}
-      {wrongPicks > 0 && method === 'evidence' && (
+      {wrongPicks > 0 && method?.chooser === 'evidence' && (
         <p className="muted small">
           The evidence method writes no descriptions, so no oracle can split its wrong picks. A trace shows which term
           decided each one.

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { MissedRequest, RecallSweep, Report, SweepRequest } from '../../../contract/analysis.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { BOX_SETS, type BoxSet } from '../../../core/analysis/sweep.ts'
+import { hasCandidates } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import {
   Button,
@@ -42,7 +43,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
     enabled: otherId > 0,
   })
   const comparable = runs.filter(
-    ({ id, datasetId, method }) => id !== report.id && datasetId === report.datasetId && method && method !== 'direct',
+    ({ id, datasetId, method }) => id !== report.id && datasetId === report.datasetId && hasCandidates({ method }),
   )
   const pickers = (
     <>

@@ -3,8 +3,9 @@ import { FlaskConical } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
 import type { ExperimentRequest } from '../../../contract/analysis.ts'
-import { type Config, resolveConfig } from '../../../core/agent/config.ts'
-import { appliesTo, isGreedy, PRESET_NAMES, PRESETS, type PresetName } from '../../../core/agent/presets.ts'
+import type { Config } from '../../../core/agent/config.ts'
+import { appliesTo, isGreedy, PRESET_NAMES, PRESETS, type PresetName } from '../../../core/analysis/presets.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, Menu, MenuItem, MenuSection } from '../../ui/index.ts'
@@ -46,7 +47,7 @@ export function RunExperiments({ runId, size = 'small' }: { runId: number; size?
     <>
       <Menu trigger={trigger}>
         {Object.entries(SECTIONS).map(([title, holds]) => {
-          const names = PRESET_NAMES.filter((name) => holds(name) && appliesTo(name, config.method))
+          const names = PRESET_NAMES.filter((name) => holds(name) && appliesTo(name, config))
           return (
             names.length > 0 && (
               <MenuSection key={title} title={title}>

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { ArrowLeft, ChevronLeft, ChevronRight, LayoutGrid, RefreshCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
+import { pinned } from '../../../core/methods/resolve-config.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import {
@@ -16,7 +17,6 @@ import {
   useToast,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
-import { pinned } from '../trace/ModelFields.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
 import { PictureDesk } from './PictureDesk.tsx'
 import { PictureStrip } from './PictureStrip.tsx'

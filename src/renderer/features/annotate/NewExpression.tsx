@@ -3,15 +3,16 @@ import { Check, ScanSearch } from 'lucide-react'
 import { type FormEvent, type ReactNode, useRef, useState } from 'react'
 import type { Label } from '../../../contract/annotate.ts'
 import type { Picture } from '../../../contract/traces.ts'
+import type { PinnedSettings } from '../../../core/agent/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
+import { methodOf } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { Button, Notice, TextField, useShortcuts } from '../../ui/index.ts'
 import { Fold } from '../trace/Fold.tsx'
 import { GroundingStatus } from '../trace/GroundingStatus.tsx'
-import { ModelFields, type PinnedSettings, Warnings } from '../trace/ModelFields.tsx'
+import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
 import { marksOf } from '../trace/marks.ts'
 import { resultOf, useReading } from '../trace/reading.ts'
-import { METHOD_NAMES } from '../trace/stages/Stages.tsx'
 import { useGrounding } from '../trace/use-grounding.ts'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
@@ -115,7 +116,7 @@ export function NewExpression({ picture, settings, onSettings, desk }: Props): R
       )}
       <BoxFields {...editing} size={picture.size} />
       <AdoptList reading={reading} onAdopt={(truth) => setPlaced({ truth, origin: 'model-proposed' })} />
-      <Fold title="Models" note={METHOD_NAMES[settings.method]}>
+      <Fold title="Models" note={methodOf(settings).title}>
         <ModelFields settings={settings} onChange={onSettings} />
       </Fold>
       <Warnings settings={settings} />

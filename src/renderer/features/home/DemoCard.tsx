@@ -4,11 +4,11 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { useLocation } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { Demo } from '../../../contract/system.ts'
+import { methodNamed } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, ErrorNotice, formatBytes, LinkButton, Notice } from '../../ui/index.ts'
 import { RunProgress } from '../runs/RunProgress.tsx'
-import { METHOD_NAMES } from '../runs/run-text.ts'
 import { DemoPictures } from './DemoPictures.tsx'
 
 export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; isFirstVisit: boolean }): ReactNode {
@@ -39,7 +39,7 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
           {bytes ? `; it downloads ${formatBytes(bytes)} of weights once.` : '.'}
         </p>
         {demoRuns.map((run) => (
-          <RunProgress key={run.id} run={run} label={run.method ? METHOD_NAMES[run.method] : run.name} />
+          <RunProgress key={run.id} run={run} label={run.method ? methodNamed(run.method).title : run.name} />
         ))}
         {demoRuns
           .flatMap(({ warnings }) => warnings)

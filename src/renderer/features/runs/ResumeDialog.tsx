@@ -1,8 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { resolveConfig, rolesInUse } from '../../../core/agent/config.ts'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { sumTallies, tokensOf } from '../../../core/analysis/usage.ts'
+import { planOf } from '../../../core/methods/plan.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, formatCount, NumberField } from '../../ui/index.ts'
 import { LimitFields } from './LimitFields.tsx'
@@ -16,7 +17,7 @@ export function ResumeDialog({ run, onClose }: RunDialogProps): ReactNode {
   const [concurrency, setConcurrency] = useState(Number.NaN)
   const config = detail.data?.settings && resolveConfig(detail.data.settings)
   const limits = changedLimits ?? config?.limits
-  const onServers = config ? rolesInUse(config).filter((role) => config[role].baseUrl) : []
+  const onServers = config ? planOf(config).servedRoles : []
   const tokens = tokensOf(sumTallies(onServers.map((role) => run.spent.byRole[role])))
   const { cost } = run.spent
   const isStillCapped = tokens >= (limits?.tokens ?? Infinity) || (cost ?? 0) >= (limits?.cost ?? Infinity)

@@ -1,13 +1,15 @@
 import type { RunSummary } from '../../../contract/runs.ts'
+import type { ChatRole } from '../../../core/agent/settings.ts'
+import { methodNamed } from '../../../core/methods/index.ts'
 
-export const METHOD_NAMES: Record<NonNullable<RunSummary['method']>, string> = {
-  evidence: 'Evidence method',
-  paper: "Paper's method",
-  direct: 'Direct box',
+export const ROLE_NAMES: Record<ChatRole, string> = {
+  captioner: 'Captioner',
+  reasoner: 'Reasoner',
+  selector: 'Selector',
 }
 
 export function methodInWords({ method, selector }: RunSummary): string {
-  return method ? [METHOD_NAMES[method], selector].filter(Boolean).join(' with ') : 'Imported predictions'
+  return method ? [methodNamed(method).title, selector].filter(Boolean).join(' with ') : 'Imported predictions'
 }
 
 /** Prices have no currency, so neither has a cost. */

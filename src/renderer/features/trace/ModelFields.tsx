@@ -1,30 +1,19 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { resolveConfig, WITHOUT_PAPER_OPTIONS, warningsOf } from '../../../core/agent/config.ts'
-import { inheritable } from '../../../core/agent/patch-settings.ts'
-import {
-  CHAT_ROLES,
-  type ChatRole,
-  parseSettings,
-  type RoleSettings,
-  type Settings,
-} from '../../../core/agent/settings.ts'
-import { METHODS, type Trace } from '../../../core/agent/trace.ts'
+import { inheritable, patchSettings } from '../../../core/agent/patch-settings.ts'
+import type { PinnedSettings } from '../../../core/agent/settings.ts'
+import { type ChatRole, parseSettings, type RoleSettings, type Settings } from '../../../core/agent/settings.ts'
 import { messageOf } from '../../../core/errors.ts'
+import { METHODS, methodOf } from '../../../core/methods/index.ts'
+import { switchTo } from '../../../core/methods/options.ts'
+import { planOfDraft } from '../../../core/methods/plan.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
+import { warningsOf } from '../../../core/methods/warnings.ts'
 import { orpc } from '../../api.ts'
 import { Notice, Select } from '../../ui/index.ts'
+import { ROLE_NAMES } from '../runs/run-text.ts'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
-import { METHOD_NAMES } from './stages/Stages.tsx'
 
-/** With the method fixed, so that picking a server does not change it. */
-export type PinnedSettings = Settings & { method: Trace['method'] }
-
-export function pinned(settings: Settings | null): PinnedSettings {
-  const known = settings ?? parseSettings({})
-  return { ...known, method: resolveConfig(known).method }
-}
-
-const ROLE_NAMES: Record<ChatRole, string> = { captioner: 'Captioner', reasoner: 'Reasoner', selector: 'Selector' }
 const OVER_HTTP = 'http'
 
 function roleOf(settings: Settings, role: ChatRole): RoleSettings {
@@ -39,20 +28,23 @@ interface Props {
 
 /** The method, and a model for each role that it has. */
 export function ModelFields({ settings, onChange }: Props): ReactNode {
-  const { method, detector } = settings
+  const { detector } = settings
   const embedded = useQuery(orpc.models.list.queryOptions()).data ?? []
   const detectors = [
     ...(detector.url ? [{ id: OVER_HTTP, label: detector.url }] : []),
     ...embedded.filter(({ role }) => role === 'detector').map(({ id, title }) => ({ id, label: title })),
   ]
-  const roles: readonly ChatRole[] = method === 'paper' ? CHAT_ROLES : method === 'direct' ? ['captioner'] : []
+  const plan = planOfDraft(settings)
 
-  function chooseMethod(next: Trace['method']): void {
-    const { oracle, describe, select } = WITHOUT_PAPER_OPTIONS
-    const off = { oracle, describe: { ...settings.describe, ...describe }, select: { ...settings.select, ...select } }
-    onChange({ ...settings, ...(next === 'paper' ? {} : off), method: next })
+  function chooseMethod(next: string): void {
+    // A form may hold a model that is not named yet, which a patch would refuse.
+    const { oracle, describe, select } = patchSettings(
+      null,
+      { oracle: settings.oracle, describe: settings.describe, select: settings.select },
+      ...switchTo(next),
+    )
+    onChange({ ...settings, oracle, describe, select, method: next })
   }
-
   function chooseDetector(model: string): void {
     // Thresholds and the template belong to the old detector.
     if (model !== OVER_HTTP) onChange({ ...settings, detector: parseSettings({ detector: { model } }).detector })
@@ -68,11 +60,11 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
       <div className="field-pair">
         <Select
           label="Method"
-          options={METHODS.map((id) => ({ id, label: METHOD_NAMES[id] }))}
-          value={method}
+          options={METHODS.map(({ name, title }) => ({ id: name, label: title }))}
+          value={methodOf(settings).name}
           onChange={chooseMethod}
         />
-        {method !== 'direct' && (
+        {plan.models.includes('detector') && (
           <Select
             label="Detector"
             options={detectors}
@@ -81,7 +73,7 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           />
         )}
       </div>
-      {roles.map((role) => (
+      {plan.roles.map((role) => (
         <ModelPicker
           key={role}
           label={ROLE_NAMES[role]}

@@ -1,22 +1,17 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { ChatRole, Settings } from '../../../../core/agent/settings.ts'
+import { METHODS } from '../../../../core/methods/index.ts'
 import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { seenInWords } from '../../settings/seen-in-words.ts'
-import { METHOD_NAMES } from '../run-text.ts'
-import { type Changes, methodOf, ROLE_NAMES, roleOf, rolesOf } from './draft.ts'
+import { ROLE_NAMES } from '../run-text.ts'
+import { type Changes, chosenMethod, roleOf, rolesOf } from './draft.ts'
 
-const METHODS = (
-  [
-    ['evidence', 'Scores candidates with the embedded models. No server needed.'],
-    ['paper', 'GroundingAgent: an LLM reasons over descriptions of the candidates.'],
-    ['direct', 'A baseline: the captioner is asked for the box.'],
-  ] as const
-).map(([id, description]) => ({ id, label: METHOD_NAMES[id], description }))
+const METHOD_OPTIONS = METHODS.map(({ name, title, summary }) => ({ id: name, label: title, description: summary }))
 
 const ROLE_HINTS: Record<ChatRole, string> = {
   captioner: 'Must take pictures.',
@@ -34,7 +29,7 @@ interface MethodFieldsProps {
 
 export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFieldsProps): ReactNode {
   const models = useQuery(orpc.models.list.queryOptions()).data ?? []
-  const method = methodOf(base, changes)
+  const method = chosenMethod(base, changes)
   const detector = changes.detector ?? base.detector.model
   const chosen = models.find(({ id }) => id === detector)
   const detectors = models
@@ -44,9 +39,9 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
     <>
       <Select
         label="Method"
-        options={METHODS}
-        description={METHODS.find(({ id }) => id === method)?.description}
-        value={method}
+        options={METHOD_OPTIONS}
+        description={method.summary}
+        value={method.name}
         onChange={(next) => onChange({ method: next })}
       />
       {rolesOf(base, changes).map((role) => (
@@ -59,7 +54,7 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
         />
       ))}
       <div className="field-pair">
-        {method !== 'direct' && (
+        {method.stages.includes('detect') && (
           <Select
             label="Detector"
             options={detectorUrl ? [{ id: detectorUrl, label: detectorUrl }] : detectors}

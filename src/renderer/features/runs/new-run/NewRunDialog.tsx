@@ -3,14 +3,15 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunSummary } from '../../../../contract/runs.ts'
-import { resolveConfig, warningsOf } from '../../../../core/agent/config.ts'
 import { parseSettings, type Settings } from '../../../../core/agent/settings.ts'
 import { messageOf } from '../../../../core/errors.ts'
+import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
+import { warningsOf } from '../../../../core/methods/warnings.ts'
 import { api, orpc } from '../../../api.ts'
 import { Button, Dialog, ErrorNotice, Notice, NumberField, Select, TextField } from '../../../ui/index.ts'
 import { LimitFields } from '../LimitFields.tsx'
 import { methodInWords } from '../run-text.ts'
-import { type Changes, methodOf, requestOf, settingsOf, usesServers } from './draft.ts'
+import { type Changes, chosenMethod, requestOf, settingsOf, usesServers } from './draft.ts'
 import { MethodFields } from './MethodFields.tsx'
 import { RunEstimate } from './RunEstimate.tsx'
 import { useScopes } from './use-scopes.ts'
@@ -61,7 +62,10 @@ export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose
 
   const base = earlier.data?.settings ?? parseSettings({})
   const { settings, fault } = earlier.isLoading ? {} : outcomeOf(() => settingsOf(base, changes, servers))
-  const suggestedName = freeName([dataset.name, scope.split, methodOf(base, changes)].filter(Boolean).join('-'), runs)
+  const suggestedName = freeName(
+    [dataset.name, scope.split, chosenMethod(base, changes).name].filter(Boolean).join('-'),
+    runs,
+  )
   const start = useMutation({
     mutationFn: async (ready: Settings) => api.runs.start(await requestOf(typedName || suggestedName, samples, ready)),
     onSuccess: onClose,

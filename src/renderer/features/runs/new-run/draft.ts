@@ -1,10 +1,14 @@
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunRequest } from '../../../../contract/runs.ts'
 import type { Server } from '../../../../contract/servers.ts'
-import { type Config, resolveConfig, rolesInUse, WITHOUT_PAPER_OPTIONS } from '../../../../core/agent/config.ts'
+import type { Method } from '../../../../core/agent/method.ts'
 import { inheritable, patchSettings, sameServer } from '../../../../core/agent/patch-settings.ts'
-import type { ChatRole, RoleSettings, Settings } from '../../../../core/agent/settings.ts'
+import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../../../../core/agent/settings.ts'
 import { InputError, messageOf } from '../../../../core/errors.ts'
+import { methodNamed, methodOf } from '../../../../core/methods/index.ts'
+import { switchTo } from '../../../../core/methods/options.ts'
+import { planOfDraft } from '../../../../core/methods/plan.ts'
+import { pinned, resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { api } from '../../../api.ts'
 import { priceOf } from '../../settings/prices.ts'
 
@@ -28,7 +32,7 @@ export interface SampleChoice {
 
 /** What the user has changed of the settings that the form started from. */
 export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
-  method?: Config['method']
+  method?: string
   detector?: string
   device?: Settings['device']
   masks?: boolean
@@ -36,18 +40,19 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   json?: string
 }
 
-export const ROLE_NAMES: Record<ChatRole, string> = {
-  captioner: 'Captioner',
-  reasoner: 'Reasoner',
-  selector: 'Selector',
+/** The base with the chosen method, and without what that does not take. */
+function withMethod(base: Settings, { method }: Changes): PinnedSettings {
+  const own = pinned(base)
+  if (method === undefined || methodNamed(method) === methodOf(own)) return own
+  return { ...patchSettings(base, ...switchTo(method)), method }
 }
 
-export function methodOf(base: Settings, changes: Changes): Config['method'] {
-  return changes.method ?? resolveConfig(base).method
+export function chosenMethod(base: Settings, changes: Changes): Method {
+  return methodOf(withMethod(base, changes))
 }
 
 export function rolesOf(base: Settings, changes: Changes): readonly ChatRole[] {
-  return rolesInUse({ ...resolveConfig(base), method: methodOf(base, changes) })
+  return planOfDraft(withMethod(base, changes)).roles
 }
 
 /** The selector follows the reasoner until it is given a model of its own. */
@@ -78,8 +83,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     const ownModel = (changes[role] ?? base[role]).model
     return { [role]: { ...changes[role], ...(price ? {} : priceOf(server, ownModel)) } }
   })
-  const fields = patchSettings(base, ...roles, methodOf(base, changes) === 'paper' ? {} : WITHOUT_PAPER_OPTIONS, {
-    method: methodOf(base, changes),
+  const fields = patchSettings(withMethod(base, changes), ...roles, {
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,

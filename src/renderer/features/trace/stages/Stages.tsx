@@ -1,5 +1,6 @@
 import type { ComponentType, ReactNode } from 'react'
 import { STAGES, type Stage, type Trace } from '../../../../core/agent/trace.ts'
+import { methodNamed } from '../../../../core/methods/index.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
 import { Mentions } from '../Mentions.tsx'
 import { CallsButton } from './CallsButton.tsx'
@@ -8,18 +9,6 @@ import { ConceptsStage, DetectStage, FilterStage, SegmentStage } from './detecti
 import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
 import { CaptionStage, DescribeStage, SelectStage } from './language.tsx'
 import './stages.css'
-
-export const METHOD_NAMES: Record<Trace['method'], string> = {
-  evidence: 'Evidence method',
-  paper: "Paper's method",
-  direct: 'Direct box',
-}
-
-const STAGES_OF: Record<Trace['method'], Stage[]> = {
-  evidence: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
-  paper: ['caption', 'concepts', 'detect', 'filter', 'describe', 'select'],
-  direct: ['select'],
-}
 
 interface StageKind {
   Body: ComponentType<StageProps>
@@ -57,7 +46,9 @@ export function stagesOf(...traces: Trace[]): Stage[] {
   return STAGES.filter((stage) =>
     traces.some(
       ({ method, calls, error }) =>
-        STAGES_OF[method].includes(stage) || error?.stage === stage || calls.some((call) => call.stage === stage),
+        methodNamed(method).stages.includes(stage) ||
+        error?.stage === stage ||
+        calls.some((call) => call.stage === stage),
     ),
   )
 }
@@ -101,7 +92,7 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
   return (
     <div className="stages">
       <div className="row stages-head">
-        <span className="eyebrow grow">{METHOD_NAMES[trace.method]}</span>
+        <span className="eyebrow grow">{methodNamed(trace.method).title}</span>
         <CallsButton title="All calls" calls={trace.calls} picture={reading.picture} />
       </div>
       {stagesOf(trace).map((stage) => (

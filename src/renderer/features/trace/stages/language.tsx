@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { hasCandidates } from '../../../../core/methods/index.ts'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { pictureUrl } from '../picture-url.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
@@ -20,7 +21,7 @@ export function DescribeStage({ reading, trace }: StageProps): ReactNode {
 }
 
 export function SelectStage({ reading, trace }: StageProps): ReactNode {
-  const { selection, calls, candidates, method } = trace
+  const { selection, calls, candidates } = trace
   if (!selection) return null
   const { outcome, chosen, steps, explanation } = selection
   const { reply, view } = calls.findLast(({ stage }) => stage === 'select') ?? {}
@@ -46,13 +47,13 @@ export function SelectStage({ reading, trace }: StageProps): ReactNode {
       )}
       {steps.length === 0 && reply !== undefined && (
         <>
-          {method !== 'direct' && <p className="muted">The reply has no reasoning steps:</p>}
+          {hasCandidates(trace) && <p className="muted">The reply has no reasoning steps:</p>}
           <pre>
             <Mentions reading={reading} text={reply || '(empty)'} />
           </pre>
         </>
       )}
-      {!explanation && method !== 'direct' && (
+      {!explanation && hasCandidates(trace) && (
         <p className="row">
           <strong>Answer</strong>
           {outcome !== 'chosen' && (outcome === 'rejected' ? 'none' : 'unreadable')}

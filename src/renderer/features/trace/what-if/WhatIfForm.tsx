@@ -1,12 +1,13 @@
 import { Play } from 'lucide-react'
 import type { FormEvent, KeyboardEvent, ReactNode } from 'react'
+import { methodOf } from '../../../../core/methods/index.ts'
+import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { Button, Notice, TextField } from '../../../ui/index.ts'
 import { Fold } from '../Fold.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
 import { ModelFields, Warnings } from '../ModelFields.tsx'
 import type { Reading } from '../reading.ts'
 import { CandidateRow } from '../stages/CandidateRow.tsx'
-import { METHOD_NAMES } from '../stages/Stages.tsx'
 import { changesOf, keepsCandidates } from './edits.ts'
 import { PromptField } from './PromptField.tsx'
 import type { WhatIf } from './use-what-if.ts'
@@ -14,6 +15,7 @@ import type { WhatIf } from './use-what-if.ts'
 export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: WhatIf }): ReactNode {
   const { original, draft, edit, grounding, replay } = whatIf
   const { settings } = draft
+  const { stages } = planOfDraft(settings)
   const trace = reading.result?.trace
   const described = (trace?.candidates ?? []).filter(({ number }) => number in draft.descriptions)
   const canDescribe = keepsCandidates(original, draft)
@@ -36,7 +38,7 @@ export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: What
           <Notice tone="warning">A replay needs the image. Link its folder on the Datasets page.</Notice>
         )}
         <TextField label="Query" name="query" value={draft.query} onChange={(query) => edit({ query })} />
-        {settings.method !== 'direct' && (
+        {stages.includes('concepts') && (
           <TextField
             label="Concepts"
             placeholder="From the query"
@@ -45,13 +47,13 @@ export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: What
             onChange={(concepts) => edit({ concepts })}
           />
         )}
-        <Fold title="Models" note={METHOD_NAMES[settings.method]}>
+        <Fold title="Models" note={methodOf(settings).title}>
           <ModelFields settings={settings} onChange={(settings) => edit({ settings })} />
         </Fold>
         <Fold title="Prompts">
           <PromptField settings={settings} onChange={(settings) => edit({ settings })} />
         </Fold>
-        {settings.method === 'paper' && (
+        {stages.includes('caption') && (
           <Fold title="Caption">
             <TextField
               label="Caption"
@@ -62,7 +64,7 @@ export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: What
             />
           </Fold>
         )}
-        {settings.method === 'paper' && described.length > 0 && (
+        {stages.includes('describe') && described.length > 0 && (
           <Fold title="Descriptions" note={!canDescribe && 'not used: the candidates will change'} isOpenAtFirst>
             <ul className="plain-list">
               {described.map((candidate) => (

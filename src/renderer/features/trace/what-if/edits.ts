@@ -1,20 +1,22 @@
 import type { Given } from '../../../../core/agent/ports.ts'
 import type { PromptName } from '../../../../core/agent/prompts.ts'
-import { CHAT_ROLES, type Settings } from '../../../../core/agent/settings.ts'
+import type { PinnedSettings } from '../../../../core/agent/settings.ts'
+import { CHAT_ROLES } from '../../../../core/agent/settings.ts'
 import type { Trace } from '../../../../core/agent/trace.ts'
+import { planOfDraft } from '../../../../core/methods/plan.ts'
 
 /** The what-if form. */
-export interface Draft<Chosen extends Settings = Settings> {
+export interface Draft {
   query: string
   caption: string
   /** Separated by commas. */
   concepts: string
   /** By candidate number. */
   descriptions: Record<string, string>
-  settings: Chosen
+  settings: PinnedSettings
 }
 
-export function draftOf<Chosen extends Settings>(query: string, trace: Trace | null, settings: Chosen): Draft<Chosen> {
+export function draftOf(query: string, trace: Trace | null, settings: PinnedSettings): Draft {
   const described = (trace?.candidates ?? []).filter(({ description }) => description !== undefined)
   return {
     query,
@@ -41,13 +43,13 @@ export function keepsCandidates(original: Draft, draft: Draft): boolean {
 
 /** The stage outputs that the user replaced. Everything else is asked again, and the call cache answers what it can. */
 export function givenBy(original: Draft, draft: Draft): Given {
-  const { method } = draft.settings
+  const { stages } = planOfDraft(draft.settings)
   const concepts = conceptList(draft.concepts)
   const edited = Object.entries(draft.descriptions).filter(([number, text]) => text !== original.descriptions[number])
   const given: Given = {}
-  if (method === 'paper' && draft.caption !== original.caption) given.caption = draft.caption
-  if (method !== 'direct' && differ(concepts, conceptList(original.concepts))) given.concepts = concepts
-  if (method === 'paper' && edited.length > 0 && keepsCandidates(original, draft)) {
+  if (stages.includes('caption') && draft.caption !== original.caption) given.caption = draft.caption
+  if (stages.includes('concepts') && differ(concepts, conceptList(original.concepts))) given.concepts = concepts
+  if (stages.includes('describe') && edited.length > 0 && keepsCandidates(original, draft)) {
     // Or a new query could bring new concepts, and the edited text would land on another box.
     given.concepts = concepts
     given.descriptions = Object.fromEntries(edited)

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { Settings } from '../../../../core/agent/settings.ts'
 import type { Trace } from '../../../../core/agent/trace.ts'
-import { type PinnedSettings, pinned } from '../ModelFields.tsx'
+import { pinned } from '../../../../core/methods/resolve-config.ts'
 import type { Reading } from '../reading.ts'
 import { type Grounding, useGrounding } from '../use-grounding.ts'
 import { changesOf, type Draft, draftOf, givenBy } from './edits.ts'
@@ -12,9 +12,9 @@ export interface Replay {
 }
 
 export interface WhatIf {
-  original: Draft<PinnedSettings>
-  draft: Draft<PinnedSettings>
-  edit(change: Partial<Draft<PinnedSettings>>): void
+  original: Draft
+  draft: Draft
+  edit(change: Partial<Draft>): void
   grounding: Grounding
   /** The last one that finished. */
   replay: Replay | null

@@ -1,11 +1,9 @@
+import type { Config } from '../agent/config.ts'
+import { type Given, Interruption, type Models, type Oracle } from '../agent/ports.ts'
+import { segment } from '../agent/stages/segment.ts'
+import { emptyTrace, type Stage, type Trace } from '../agent/trace.ts'
 import { messageOf } from '../errors.ts'
-import type { Config } from './config.ts'
-import { groundDirectly } from './methods/direct.ts'
-import { groundByEvidence } from './methods/evidence.ts'
-import { groundAsInPaper } from './methods/paper.ts'
-import { type Given, Interruption, type Models, type Oracle } from './ports.ts'
-import { segment } from './stages/segment.ts'
-import { emptyTrace, type Stage, type Trace } from './trace.ts'
+import { methodOf } from './index.ts'
 
 export interface Task {
   query: string
@@ -26,13 +24,9 @@ export async function ground({ query, config, models, given = {}, oracle }: Task
   try {
     trace.image = await models.imageSize()
     const attempt = { query, config, models, trace, image: trace.image }
-    if (config.method === 'direct') await groundDirectly(attempt, enter)
-    else {
-      if (config.method === 'paper') await groundAsInPaper(attempt, enter, given, oracle)
-      else await groundByEvidence(attempt, enter, given.concepts)
-      const chosen = trace.candidates.filter(({ number }) => trace.selection?.chosen.includes(number))
-      trace.prediction = chosen.map(({ box }) => box)
-    }
+    await methodOf(config).ground(attempt, { enter, given, oracle })
+    const chosen = trace.candidates.filter(({ number }) => trace.selection?.chosen.includes(number))
+    trace.prediction.push(...chosen.map(({ box }) => box))
     enter('segment')
     for (const box of trace.masks ? trace.prediction : []) await segment(attempt, box)
   } catch (error) {

@@ -1,18 +1,26 @@
-import type { Attempt } from '../attempt.ts'
-import { checkFinalists } from '../stages/check.ts'
-import { conceptsFromWords } from '../stages/concepts.ts'
-import { findCandidates } from '../stages/detect.ts'
-import { rankCandidates } from '../stages/rank.ts'
-import { bestFirst, finalistsOf, totalOf } from '../stages/weigh.ts'
-import { type Candidate, type Stage, TERMS } from '../trace.ts'
+import type { Attempt } from '../../agent/attempt.ts'
+import type { Course, Method } from '../../agent/method.ts'
+import { checkFinalists } from '../../agent/stages/check.ts'
+import { conceptsFromWords } from '../../agent/stages/concepts.ts'
+import { DETECTION_STEPS, findCandidates } from '../../agent/stages/detect.ts'
+import { rankCandidates } from '../../agent/stages/rank.ts'
+import { bestFirst, finalistsOf, planWeighing, totalOf } from '../../agent/stages/weigh.ts'
+import { type Candidate, TERMS } from '../../agent/trace.ts'
 
-export async function groundByEvidence(
-  attempt: Attempt,
-  enter: (stage: Stage) => void,
-  concepts?: string[],
-): Promise<void> {
+export const evidence: Method = {
+  name: 'evidence',
+  title: 'Evidence method',
+  summary: 'Scores candidates with the embedded models. No server needed.',
+  stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
+  chooser: 'evidence',
+  options: [],
+  plan: (config) => [{ stage: 'concepts' }, ...DETECTION_STEPS, ...planWeighing(config), { stage: 'select' }],
+  ground: groundByEvidence,
+}
+
+async function groundByEvidence(attempt: Attempt, { enter, given }: Course): Promise<void> {
   const { config, query, trace } = attempt
-  trace.concepts = concepts ?? conceptsFromWords(query)
+  trace.concepts = given.concepts ?? conceptsFromWords(query)
   if (trace.concepts.length === 0) return
 
   enter('detect')

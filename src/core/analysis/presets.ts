@@ -1,7 +1,12 @@
+import type { Config } from '../agent/config.ts'
+import { patchSettings } from '../agent/patch-settings.ts'
+import type { RoleSettings, Settings, SettingsPatch } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
-import { type Config, resolveConfig, rolesInUse, WITHOUT_PAPER_OPTIONS } from './config.ts'
-import { patchSettings } from './patch-settings.ts'
-import type { RoleSettings, Settings, SettingsPatch } from './settings.ts'
+import { methodNamed, methodOf } from '../methods/index.ts'
+import { switchTo } from '../methods/options.ts'
+import type { Plan } from '../methods/plan.ts'
+import { planOf } from '../methods/plan.ts'
+import { resolveConfig } from '../methods/resolve-config.ts'
 
 export const PAPER_MODELS = {
   detector: 'yolo-world-v2-s',
@@ -16,12 +21,14 @@ const REPEATS = 3
 interface Preset {
   title: string
   description: string
-  /** The methods of the runs that it can start from; any unless given. */
-  from?: readonly Config['method'][]
+  /** What the run that it starts from must do; anything unless given. */
+  needs?(plan: Plan): boolean
+  /** The method that it exists to switch to. */
+  to?: string
   patch?: SettingsPatch
 }
 
-const PAPER = ['paper'] as const
+const describes = ({ stages }: Plan): boolean => stages.includes('describe')
 
 const presets = {
   selectors: {
@@ -37,54 +44,52 @@ const presets = {
   'paper-method': {
     title: "The paper's method",
     description: "Its six stages, on this run's models",
-    from: ['evidence', 'direct'],
-    patch: { method: 'paper' },
+    to: 'paper',
   },
   'no-caption': {
     title: 'Concepts without the caption',
     description: 'The reasoner lists nouns from the query alone',
-    from: PAPER,
+    needs: ({ sections }) => sections.includes('concepts'),
     patch: { concepts: { useCaption: false } },
   },
   'self-consistency': {
     title: 'Self-consistency',
     description: 'Five sampled descriptions of each candidate, merged into one',
-    from: PAPER,
+    needs: describes,
     patch: { describe: { samples: 5 } },
   },
   'per-candidate': {
     title: 'Per-candidate selection',
     description: 'The selector judges each candidate by itself',
-    from: PAPER,
-    patch: { select: { form: 'per-candidate' } },
+    needs: ({ sections }) => sections.includes('select'),
+    patch: { method: 'paper', select: { form: 'per-candidate' } },
   },
   direct: {
     title: 'Direct-box baseline',
     description: 'The captioner is asked for the box',
-    from: ['paper', 'evidence'],
-    patch: { method: 'direct', ...WITHOUT_PAPER_OPTIONS },
+    to: 'direct',
   },
   repeats: {
     title: 'Three repeats',
     description: 'This run and two more that share no chat call with it',
-    from: ['paper', 'direct'],
+    needs: ({ roles }) => roles.length > 0,
   },
   'oracle-query': {
     title: 'Oracle: query',
     description: "Uses the truth: the target's description is the query",
-    from: PAPER,
+    needs: describes,
     patch: { oracle: 'query' },
   },
   'oracle-query-plus': {
     title: 'Oracle: query+',
     description: "Uses the truth: the target's description is written from the query",
-    from: PAPER,
+    needs: describes,
     patch: { oracle: 'query+' },
   },
   diagnose: {
     title: 'Oracle on the wrong picks',
     description: 'Uses the truth to split them into bad description and bad reasoning',
-    from: PAPER,
+    needs: describes,
     patch: { oracle: 'query' },
   },
 } satisfies Record<string, Preset>
@@ -93,8 +98,9 @@ export type PresetName = keyof typeof presets
 export const PRESETS: Record<PresetName, Preset> = presets
 export const PRESET_NAMES = Object.keys(presets) as [PresetName, ...PresetName[]]
 
-export function appliesTo(name: PresetName, method: Config['method']): boolean {
-  return PRESETS[name].from?.includes(method) ?? true
+export function appliesTo(name: PresetName, config: Config): boolean {
+  const { to, needs } = PRESETS[name]
+  return (to === undefined || methodNamed(to) !== methodOf(config)) && (needs?.(planOf(config)) ?? true)
 }
 
 interface Variant {
@@ -111,15 +117,16 @@ interface Extras {
 
 /** The configs of a preset's runs. */
 export function variantsOf(name: PresetName, source: Settings, { patches = [], selectors = [] }: Extras): Variant[] {
-  const { method } = resolveConfig(source)
-  if (!appliesTo(name, method)) throw new InputError(whyNot(name, method))
+  const config = resolveConfig(source)
+  if (!appliesTo(name, config)) throw new InputError(whyNot(name, methodOf(config).name))
+  const { to, patch = {} } = PRESETS[name]
   if ((name === 'selectors') !== selectors.length > 0 || selectors.length > MOST_SELECTORS)
     throw new InputError(
       `The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`,
     )
   // The method is pinned, since it would otherwise follow the servers that a patch names.
   const patched = (base: Settings, own: unknown = {}): Settings =>
-    patchSettings(base, { method }, PRESETS[name].patch ?? {}, ...patches, own)
+    patchSettings(base, ...(to ? switchTo(to) : [{ method: config.method }]), patch, ...patches, own)
 
   if (name === 'selectors') {
     if (source.select.form === 'marks')
@@ -146,32 +153,34 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
   return [{ suffix: name, settings: { ...served, captioner: named('captioner'), reasoner: named('reasoner') } }]
 }
 
-function whyNot(name: PresetName, method: Config['method']): string {
-  if (name === 'paper-method' || name === 'direct') return `This run uses the ${method} method already.`
+function whyNot(name: PresetName, method: string): string {
+  if (PRESETS[name].to) return `This run uses the ${method} method already.`
   const reason =
     name === 'repeats'
-      ? 'The evidence method leaves nothing to chance, so its repeats would be copies'
+      ? `The ${method} method leaves nothing to chance, so its repeats would be copies`
       : `"${name}" changes one part of the paper's method, and this run uses the ${method} method`
   return `${reason}. Make a run with the preset "paper-method", and start from that.`
 }
 
 /** Whether nothing in the config asks a model to sample. */
 export function isGreedy(config: Config): boolean {
-  const draws = config.method === 'paper' && config.describe.samples > 1
-  return !draws && rolesInUse(config).every((role) => !config[role].temperature)
+  const plan = planOf(config)
+  const draws = describes(plan) && config.describe.samples > 1
+  return !draws && plan.roles.every((role) => !config[role].temperature)
 }
 
 /** What to know before reading a preset's results. */
 export function notesOn(name: PresetName, source: Config, variant: Config): string[] {
-  if (name === 'selectors' && source.method !== 'paper') {
+  if (name === 'selectors' && !describes(planOf(source))) {
     return [
       `This run uses the ${source.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
     ]
   }
   if (name === 'repeats' && isGreedy(variant)) {
-    const outcome = rolesInUse(variant).some((role) => variant[role].baseUrl)
-      ? "the repeats will differ only by the servers' own noise, if at all"
-      : 'the embedded model will give the same answers every time'
+    const outcome =
+      planOf(variant).servedRoles.length > 0
+        ? "the repeats will differ only by the servers' own noise, if at all"
+        : 'the embedded model will give the same answers every time'
     return [`Every temperature is 0, so ${outcome}. Set a temperature to measure the spread of sampling.`]
   }
   return []

@@ -1,0 +1,73 @@
+import type { Config } from '../agent/config.ts'
+import type { Settings } from '../agent/settings.ts'
+import { CHAT_ROLES } from '../agent/settings.ts'
+import { methodOf } from './index.ts'
+import { planOf } from './plan.ts'
+import { resolveConfig } from './resolve-config.ts'
+
+export interface ConfigDifference {
+  key: string
+  /** One for each run; null where the run has no such setting. */
+  values: (string | null)[]
+}
+
+/** How a model is reached and paid for. */
+const NOT_DECISIVE = /^\w+\.(apiKeyEnv|concurrency|timeoutSeconds|retries|price\.\w+)$/
+const ALWAYS_COMPARED = /^(method|oracle|\w+\.(model|url))$/
+
+function flatten(key: string, value: unknown): [string, string][] {
+  if (value === null || value === undefined) return []
+  if (typeof value !== 'object' || Array.isArray(value))
+    return [[key, typeof value === 'string' ? value : JSON.stringify(value)]]
+  return Object.entries(value).flatMap(([name, inner]) => flatten(`${key}.${name}`, inner))
+}
+
+interface Decisive {
+  /** By their `--set` keys. */
+  values: Map<string, string>
+  /** Whether the key could be among them. */
+  reads(key: string): boolean
+}
+
+function decisiveSettings(config: Config | null): Decisive {
+  if (!config) return { values: new Map([['method', 'imported predictions']]), reads: () => false }
+  const { sections, prompts } = planOf(config)
+  const method = methodOf(config)
+  const values = new Map(
+    [
+      ...sections.flatMap((section) => flatten(section, config[section])),
+      ...prompts.flatMap((name) => flatten(`prompts.${name}`, config.prompts[name])),
+    ].filter(([key]) => !NOT_DECISIVE.test(key)),
+  ).set('method', method.name)
+  // That is a spelling of the method.
+  if (config.select.form === 'marks') values.set('select.form', 'single')
+  if (config.detector.url) values.delete('detector.model')
+  // An identity stands for an address.
+  for (const role of CHAT_ROLES) if (config[role].identity) values.delete(`${role}.baseUrl`)
+  if (config.detector.identity) values.delete('detector.url')
+  return { values, reads: (key) => values.has(key) || sections.some((section) => key.startsWith(`${section}.`)) }
+}
+
+/**
+ * The one comparison of configs: what differs among the settings that decide results. Null stands for another
+ * system's predictions. Of a section that a method does not read, only the models are listed.
+ */
+export function configDifferences(configs: readonly (Config | null)[]): ConfigDifference[] {
+  const all = configs.map(decisiveSettings)
+  const keys = new Set(['method', ...all.flatMap(({ values }) => [...values.keys()])])
+  return [...keys].flatMap((key) => {
+    const values = all.map((settings) => settings.values.get(key) ?? null)
+    const among = values.filter((_, run) => ALWAYS_COMPARED.test(key) || all[run]?.reads(key))
+    return new Set(among).size > 1 ? [{ key, values }] : []
+  })
+}
+
+/** The keys in which two runs' settings decide results differently. */
+export function differingKeys(...both: [Settings | null, Settings | null]): string[] {
+  return configDifferences(both.map((settings) => settings && resolveConfig(settings))).map(({ key }) => key)
+}
+
+/** Whether two configs decide results alike, apart from the keys that match. */
+export function sameExcept(a: Config, b: Config, ignored?: RegExp): boolean {
+  return configDifferences([a, b]).every(({ key }) => ignored?.test(key))
+}

@@ -1,0 +1,44 @@
+import type { Config } from '../agent/config.ts'
+import type { PromptName } from '../agent/prompts.ts'
+import type { PinnedSettings } from '../agent/settings.ts'
+import { CHAT_ROLES, type ChatRole, type Settings } from '../agent/settings.ts'
+import type { Call, Stage } from '../agent/trace.ts'
+import { methodOf } from './index.ts'
+
+/** What a config will do. */
+export interface Plan {
+  stages: Stage[]
+  models: Call['role'][]
+  /** The chat roles among the models. */
+  roles: ChatRole[]
+  /** Those of the roles that are on a server, and so cost money. */
+  servedRoles: ChatRole[]
+  /** The sections of the config that decide its results. */
+  sections: (keyof Settings)[]
+  prompts: PromptName[]
+}
+
+const ALWAYS_DECISIVE = ['method', 'oracle', 'masks', 'repeat', 'precision'] as const
+
+export function planOf(config: Config): Plan {
+  const steps = methodOf(config).plan(config)
+  if (config.masks) steps.push({ stage: 'segment', models: ['segmenter'] })
+  const models = [...new Set(steps.flatMap((step) => step.models ?? []))]
+  const roles = CHAT_ROLES.filter((role) => models.includes(role))
+  const detector = models.filter((model) => model === 'detector')
+  return {
+    stages: steps.map(({ stage }) => stage),
+    models,
+    roles,
+    servedRoles: roles.filter((role) => config[role].baseUrl),
+    sections: [
+      ...new Set([...ALWAYS_DECISIVE, ...detector, ...roles, ...steps.flatMap((step) => step.settings ?? [])]),
+    ],
+    prompts: steps.flatMap((step) => step.prompts ?? []),
+  }
+}
+
+/** For a form, whose models may not be named yet. */
+export function planOfDraft(settings: PinnedSettings): Omit<Plan, 'servedRoles'> {
+  return planOf(settings as Config)
+}

@@ -1,0 +1,72 @@
+import catalogue from '../../../models/catalogue.json' with { type: 'json' }
+import type { Config, DetectorDefaults, RoleConfig } from '../agent/config.ts'
+import { inheritable } from '../agent/patch-settings.ts'
+import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../agent/settings.ts'
+import { EMBEDDED_CHAT_MODEL, parseSettings } from '../agent/settings.ts'
+import { InputError } from '../errors.ts'
+import { evidence } from './evidence/index.ts'
+import { methodOf } from './index.ts'
+import { requireOwnOptions } from './options.ts'
+import { paper } from './paper/index.ts'
+import { planOf } from './plan.ts'
+
+const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
+
+function resolveDetector(detector: Settings['detector']): Config['detector'] {
+  const detectors = catalogue.filter(({ role }) => role === 'detector')
+  const defaults = detector.url ? HTTP_DETECTOR : detectors.find(({ id }) => id === detector.model)?.defaults
+  if (defaults) return { ...defaults, ...detector }
+  const known = detectors.map(({ id }) => id).join(', ')
+  throw new InputError(
+    `detector.model is "${detector.model}", which is none of: ${known}. For another, set detector.url.`,
+  )
+}
+
+function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
+  const baseUrl = role.baseUrl?.replace(/\/+$/, '') ?? null
+  if (baseUrl) {
+    if (!role.model) throw new InputError(`${name}.baseUrl is set, so ${name}.model must name a model on that server.`)
+    return { ...role, baseUrl, model: role.model }
+  }
+  if (role.model && role.model !== EMBEDDED_CHAT_MODEL) {
+    throw new InputError(
+      `${name}.model is "${role.model}", but the only embedded model is "${EMBEDDED_CHAT_MODEL}". Set ${name}.baseUrl to the server that has it.`,
+    )
+  }
+  return { ...role, baseUrl, model: EMBEDDED_CHAT_MODEL }
+}
+
+export function resolveConfig(settings: Settings): Config {
+  const captioner = resolveRole('captioner', settings.captioner)
+  const reasoner = resolveRole('reasoner', settings.reasoner)
+  const selector = resolveRole('selector', {
+    ...inheritable(settings.reasoner, settings.selector),
+    ...settings.selector,
+  })
+  const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
+  const method = settings.method ?? (hasServer ? paper : evidence).name
+  const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
+  const config = {
+    ...settings,
+    method,
+    precision,
+    detector: resolveDetector(settings.detector),
+    captioner,
+    reasoner,
+    selector,
+  }
+  methodOf(config).check?.(config)
+  requireOwnOptions(config, methodOf(config))
+  const unpriced = planOf(config).servedRoles.find((role) => !config[role].price)
+  if (settings.limits.cost !== null && unpriced) {
+    throw new InputError(
+      `limits.cost needs ${unpriced}.price, such as {"input": 0.3, "output": 1.2} per million tokens.`,
+    )
+  }
+  return config
+}
+
+export function pinned(settings: Settings | null): PinnedSettings {
+  const known = settings ?? parseSettings({})
+  return { ...known, method: resolveConfig(known).method }
+}

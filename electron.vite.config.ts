@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs'
+import { globSync } from 'node:fs'
 import { parse } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
-const children = readdirSync('src/engine/children').map((file) => [parse(file).name, `src/engine/children/${file}`])
+const workers = globSync('src/engine/**/*.worker.ts').map((file) => [parse(file).name, file])
 
 // Pages live at nested routes, where electron-vite's relative asset paths would miss.
 const absoluteAssets = { name: 'absolute-assets', enforce: 'post' as const, config: () => ({ base: '/' }) }
@@ -12,7 +12,7 @@ export default defineConfig({
   main: {
     build: {
       rollupOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts', ...Object.fromEntries(children) },
+        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts', ...Object.fromEntries(workers) },
       },
     },
   },

@@ -34,7 +34,7 @@ for (const samples of SIZES) {
   measure('compare 6 runs', () => compareRuns(db, runIds))
   measure('likely label errors', () => listSamples(db, { runIds, list: 'label-errors' }))
   measure('breakdown', () => breakDown(db, 1))
-  measure('first sweep (once)', () => sweeps.sweep(db, { runId: 1 }), 1)
-  measure('a slider', (round) => sweeps.sweep(db, { runId: 1, nmsOverlap: 0.6 + round / 10 }))
+  measure('first sweep (once)', () => sweeps.sweep(db, { runId: 1 }, () => {}), 1)
+  measure('a slider', (round) => sweeps.sweep(db, { runId: 1, nmsOverlap: 0.6 + round / 10 }, () => {}))
   db.close()
 }

@@ -22,8 +22,16 @@ const FILTERS = {
   'rare word in the trace': { run: 1, traceWords: 'term42' },
   'word in every trace': { run: 1, traceWords: 'answer' },
   'eight at once, sorted': {
-    ...{ run: 1, split: ['val', 'testA'], verdict: ['wrong'], size: ['10-20', 'over-20'], reviewed: false },
-    ...{ wording: ['position'], iouMax: 0.4, words: 'the', traceWords: 'red dog', sort: 'iou-ascending' },
+    run: 1,
+    split: ['val', 'testA'],
+    verdict: ['wrong'],
+    size: ['10-20', 'over-20'],
+    reviewed: false,
+    wording: ['position'],
+    iouMax: 0.4,
+    words: 'the',
+    traceWords: 'red dog',
+    sort: 'iou-ascending',
   },
 }
 

@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Vision } from '../src/engine/vision/vision.ts'
-import { entryOf } from '../src/engine/weights/catalogue.ts'
-import { defaultModelsFolder, Weights } from '../src/engine/weights/weights.ts'
+import { Vision } from '../src/engine/models/vision/vision.ts'
+import { entryOf } from '../src/engine/models/weights/catalogue.ts'
+import { defaultModelsFolder, Weights } from '../src/engine/models/weights/weights.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 
 const { BENCH_PYTHON: python, BENCH_EXPORTS: exportsFolder, BENCH_DETECTORS: only } = process.env

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { createRouterClient } from '@orpc/server'
+import { openWorkspace } from '../src/engine/api/open-workspace.ts'
 import { createRouter } from '../src/engine/api/router.ts'
-import { openWorkspace } from '../src/engine/open-workspace.ts'
 import { writeRelease } from './support/release.ts'
 
 // Imports a release of the real size through the API, while asking the engine for its datasets as a screen would.

@@ -4,8 +4,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { runImport } from '../src/engine/datasets/run-import.ts'
-import { openWorkspace } from '../src/engine/open-workspace.ts'
+import { openWorkspace } from '../src/engine/api/open-workspace.ts'
+import { importDataset } from '../src/engine/datasets/import-dataset.ts'
 import { findRun } from '../src/engine/store/runs.ts'
 import { finishRun, writeCups } from '../test/support/seed.ts'
 
@@ -21,7 +21,7 @@ const rows = readFileSync(file, 'utf8')
   .split('\n')
   .map((line) => JSON.parse(line))
 writeFileSync(file, rows.map((row) => JSON.stringify({ ...row, expression: `${row.expression} ${row.id}` })).join('\n'))
-await runImport({ workspace, paths: [file], name: 'cups' }, () => {})
+await importDataset(context.db, { paths: [file], name: 'cups' }, () => {})
 
 const server = new Worker(new URL('support/limited-server.ts', import.meta.url), {
   workerData: { latencyMs: LATENCY_MS, allowed: ALLOWED },

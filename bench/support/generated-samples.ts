@@ -54,20 +54,37 @@ export function generateTrace({ expression, truth, texts }, skill, random) {
     ...(index < CANDIDATES ? { fate: 'primary' } : { fate: 'suppressed', suppressedBy: 1 }),
   }))
   const candidates = detections.slice(0, CANDIDATES).map(({ box, score, concept }, number) => ({
-    ...{ number, detection: number, box, score, concept },
+    number,
+    detection: number,
+    box,
+    score,
+    concept,
     primary: true,
     description: texts[number],
   }))
   const chosen = random() < 0.01 ? [] : [random() < skill ? 0 : 1 + Math.floor(random() * (CANDIDATES - 1))]
   const steps = random() < 0.02 ? [] : texts.slice(-1)
   const call = {
-    ...{ stage: 'select', role: 'selector', model: 'generated', prompt: expression, thinking: null, notes: [] },
-    ...{ promptTokens: 1400, completionTokens: 260, durationMs: 2400, cached: false },
+    stage: 'select',
+    role: 'selector',
+    model: 'generated',
+    prompt: expression,
+    thinking: null,
+    notes: [],
+    promptTokens: 1400,
+    completionTokens: 260,
+    durationMs: 2400,
+    cached: false,
     reply: `${steps.map((step) => `Reasoning Step 1: ${step}\n`)}Answer: ${chosen[0] ?? 'none'}`,
   }
   return {
     ...emptyTrace('paper', expression),
-    ...{ image: IMAGE, caption: texts[CANDIDATES], concepts: ['object'], threshold: 0.1, detections, candidates },
+    image: IMAGE,
+    caption: texts[CANDIDATES],
+    concepts: ['object'],
+    threshold: 0.1,
+    detections,
+    candidates,
     selection: { outcome: chosen.length > 0 ? 'chosen' : 'rejected', chosen, steps },
     prediction: chosen.map((number) => boxes[number]),
     calls: [call],

@@ -26,9 +26,19 @@ function resultRow(trace, truth) {
   const { iou, correct, blame, recalled } = scoreResult(result, [truth])
   const { candidates, selection, calls } = trace
   return [
-    ...[result.outcome, JSON.stringify(result.prediction), iou, Number(correct), blame, Number(recalled)],
-    ...[overlap(candidates[0].box, truth), candidates.length, selection.steps.length],
-    ...[calls[0].promptTokens, calls[0].completionTokens, calls[0].durationMs, JSON.stringify(usageOf(calls))],
+    result.outcome,
+    JSON.stringify(result.prediction),
+    iou,
+    Number(correct),
+    blame,
+    Number(recalled),
+    overlap(candidates[0].box, truth),
+    candidates.length,
+    selection.steps.length,
+    calls[0].promptTokens,
+    calls[0].completionTokens,
+    calls[0].durationMs,
+    JSON.stringify(usageOf(calls)),
   ]
 }
 

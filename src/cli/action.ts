@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Command } from 'commander'
-import type { EngineContext } from '../engine/context.ts'
-import { openWorkspace } from '../engine/open-workspace.ts'
+import type { EngineContext } from '../engine/api/context.ts'
+import { openWorkspace } from '../engine/api/open-workspace.ts'
 
 export interface Invocation<Options> {
   context: EngineContext

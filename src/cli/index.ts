@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
-import { InputError, messageOf } from '../core/errors.ts'
+import { failureOf, InputError } from '../core/errors.ts'
 import { plain } from './action.ts'
+import { explained } from './advice.ts'
 import { appCommand } from './commands/app.ts'
 import { compareCommand } from './commands/compare.ts'
 import { demoCommand } from './commands/demo.ts'
@@ -61,7 +62,8 @@ try {
   await program.parseAsync(operands.length + unknown.length === 0 ? [...process.argv, 'app'] : process.argv)
 } catch (error) {
   const isUsage = error instanceof CommanderError
-  if (!isUsage) console.error(plain(`Error: ${messageOf(error)}`))
+  if (!isUsage) console.error(plain(`Error: ${explained(error)}`))
   process.exitCode = isUsage && error.exitCode === 0 ? 0 : isUsage || error instanceof InputError ? 2 : 1
-  if (process.exitCode !== 0 && program.opts().json) console.log(JSON.stringify({ error: messageOf(error) }))
+  if (process.exitCode !== 0 && program.opts().json)
+    console.log(JSON.stringify({ error: explained(error), problem: failureOf(error).problem }))
 }

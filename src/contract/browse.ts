@@ -30,9 +30,24 @@ export interface Card {
 }
 
 export const FACETS = [
-  ...['verdict', 'blame', 'iou', 'cell', 'outcome', 'recalled', 'reasoning'],
-  ...['split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'],
-  ...['tag', 'tagged', 'noted', 'reviewed'],
+  'verdict',
+  'blame',
+  'iou',
+  'cell',
+  'outcome',
+  'recalled',
+  'reasoning',
+  'split',
+  'category',
+  'size',
+  'length',
+  'wording',
+  'corrected',
+  'excluded',
+  'tag',
+  'tagged',
+  'noted',
+  'reviewed',
 ] as const
 export type Facet = (typeof FACETS)[number]
 
@@ -56,7 +71,7 @@ export interface Neighbours {
   nextFailure: number | null
 }
 
-export interface View {
+export interface SavedView {
   id: number
   name: string
   datasetId: number
@@ -82,9 +97,9 @@ export const browseContract = {
   counts: oc.input(z.object({ filter: filterSchema })).output(type<Counts>()),
   neighbours: oc.input(z.object({ filter: filterSchema, sampleId: id.nullable() })).output(type<Neighbours>()),
   views: {
-    list: oc.output(type<View[]>()),
+    list: oc.output(type<SavedView[]>()),
     /** With an id, renames that view or replaces its filter. */
-    save: oc.input(z.object({ id: id.optional(), name: z.string(), filter: filterSchema })).output(type<View>()),
+    save: oc.input(z.object({ id: id.optional(), name: z.string(), filter: filterSchema })).output(type<SavedView>()),
     delete: oc.input(z.object({ id })),
   },
 }

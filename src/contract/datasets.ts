@@ -9,6 +9,7 @@ import {
   PREDICTION_FORMATS,
   type PredictionFormat,
 } from './data-formats.ts'
+import type { Job } from './jobs.ts'
 
 export interface DatasetCounts {
   samples: number
@@ -71,20 +72,7 @@ export interface ImportedPredictions extends ImportedRun {
   unmatchedRows: string[]
 }
 
-export interface Progress {
-  step: string
-  done: number
-  total: number
-}
-
-/** Work that goes on in the engine while the screen shows something else. */
-export interface Job {
-  id: number
-  title: string
-  progress: Progress | null
-  result: DatasetSummary | ImportedDataset | ImportedRun | ImportedPredictions | null
-  error: string | null
-}
+export type ImportJob = Job<DatasetSummary | ImportedDataset | ImportedRun | ImportedPredictions>
 
 const path = z.string().trim().min(1, 'Give a path')
 const name = z.string().trim().min(1, 'Give a name')
@@ -123,8 +111,9 @@ export const datasetsContract = {
   importRun: oc
     .input(z.object({ path, name: name.optional(), dataset: name.optional(), images: path.optional() }))
     .output(job),
-  jobs: oc.output(type<Job[]>()),
-  /** Cancels the job if it is still going. */
+  /** The imports among `jobs.list`. */
+  jobs: oc.output(type<ImportJob[]>()),
+  /** As `jobs.cancel`. */
   dismissJob: oc.input(z.object({ jobId: z.number().int() })).output(type<void>()),
   delete: oc.input(z.object({ datasetId })).output(type<void>()),
 }

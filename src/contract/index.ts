@@ -4,6 +4,7 @@ import { browseContract } from './browse.ts'
 import { compareContract } from './compare.ts'
 import { datasetsContract } from './datasets.ts'
 import { exportsContract } from './exports.ts'
+import { jobsContract } from './jobs.ts'
 import { modelsContract } from './models.ts'
 import { reviewContract } from './review.ts'
 import { runsContract } from './runs.ts'
@@ -18,6 +19,7 @@ export const contract = {
   compare: compareContract,
   datasets: datasetsContract,
   exports: exportsContract,
+  jobs: jobsContract,
   models: modelsContract,
   review: reviewContract,
   runs: runsContract,

@@ -31,8 +31,8 @@ export interface CudaProvider {
   id: string
   isOffered: boolean
   isInstalled: boolean
-  received: number
-  total: number
+  /** Roughly. */
+  bytes: number
 }
 
 export interface ModelsFolder {
@@ -49,7 +49,7 @@ export const modelsContract = {
   /** What has arrived is kept for the next download. */
   cancel: oc.input(oneModel),
   cuda: oc.output(type<CudaProvider & DownloadState>()),
-  /** Returns at once; `cuda` shows the progress, and `cancel` takes its id. */
+  /** Returns at once; `jobs.list` shows the progress. */
   installCuda: oc,
   /** The bytes that a run with this config must download first. */
   toDownload: oc.input(z.object({ settings: z.unknown() })).output(type<number>()),

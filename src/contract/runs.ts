@@ -2,8 +2,9 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
-import type { Wait } from '../core/agent/wait.ts'
 import type { Bill } from '../core/analysis/usage.ts'
+import type { Problem } from '../core/errors.ts'
+import type { Download, Progress } from './jobs.ts'
 
 const id = z.number().int()
 const nameOrId = z.union([z.string(), id])
@@ -38,6 +39,7 @@ export interface RunSummary {
   selector: string | null
   status: 'running' | 'paused' | 'done'
   pauseReason: string | null
+  pauseProblem: Problem | null
   total: number
   finished: number
   errors: number
@@ -50,9 +52,9 @@ export interface RunSummary {
   spent: Bill
   /** What the cache answered. */
   saved: Bill
-  download: { id: string; received: number; total: number } | null
-  /** Known only to the process that drives the run. */
-  wait: Wait | null
+  /** Its samples, or what the process that drives it is waiting for. */
+  progress: Progress
+  download: Download | null
   warnings: string[]
 }
 

@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { serverUrlSchema } from '../core/agent/settings.ts'
+import type { Failure, Problem } from '../core/errors.ts'
 
 const id = z.number().int()
 const modelName = z.string().trim().min(1, 'Name a model.').max(300)
@@ -41,7 +42,9 @@ export interface Server extends Omit<ServerDraft, 'key'> {
   id: number
   keySource: 'none' | 'environment' | 'encrypted' | 'memory'
   keyVariable: string | null
-  /** Why its key cannot be had, and what to do. */
+  /** Why its key cannot be had. */
+  keyFailure: Failure | null
+  /** The message of that. */
   keyProblem: string | null
   /** As the server last listed them. */
   models: string[]
@@ -53,6 +56,7 @@ export interface TestStep {
   step: 'models' | 'chat' | 'picture'
   ok: boolean
   detail: string
+  problem?: Problem
 }
 
 export const serversContract = {

@@ -3,11 +3,11 @@ import { z } from 'zod'
 import { givenSchema } from '../core/agent/ports.ts'
 import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
-import type { Wait } from '../core/agent/wait.ts'
 import type { Blame, Outcome } from '../core/analysis/score.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import type { Segmentation } from '../core/sample.ts'
 import type { LabelledSample } from './annotate.ts'
+import type { Download } from './jobs.ts'
 
 export const MAX_DROPPED_BYTES = 100_000_000
 
@@ -62,9 +62,7 @@ export const tracesContract = {
     )
     .output(type<Trace>()),
   /** The weights that a `ground` call is waiting for. */
-  download: oc.output(type<{ id: string; received: number; total: number } | null>()),
-  /** The server that a `ground` call is waiting for. */
-  wait: oc.output(type<Wait | null>()),
+  download: oc.output(type<Download | null>()),
   drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
   pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size>()),
 }

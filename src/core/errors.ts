@@ -1,8 +1,63 @@
-/** The user's file, option or config is at fault. The message names the cause and, where it can, the fix. */
-export class InputError extends Error {
+/** What went wrong, for code to act on. A message states the cause alone, and each host adds its own advice by this. */
+export type Problem =
+  | { code: 'failed' }
+  | { code: 'invalid-input' }
+  | { code: 'stopped' }
+  | { code: 'cap-reached'; limit: 'tokens' | 'cost' }
+  | { code: 'server-fault'; server: string }
+  | { code: 'key-variable-unset'; variable: string }
+  | { code: 'key-in-keychain' }
+  | { code: 'key-forgotten' }
+  | { code: 'key-unreadable' }
+  | { code: 'unknown-detector' }
+  | { code: 'model-without-server'; role: string }
+  | { code: 'server-without-model'; role: string }
+  | { code: 'price-missing'; role: string }
+  | { code: 'paper-servers-missing' }
+  | { code: 'weights-missing'; model: string }
+  | { code: 'device-unusable'; device: string }
+  | { code: 'image-missing' }
+  | { code: 'export-too-large' }
+  | { code: 'run-exists' }
+
+/** An error as it is stored, or sent to another process. */
+export interface Failure {
+  message: string
+  problem: Problem
+}
+
+export class ProblemError extends Error implements Failure {
+  readonly problem: Problem
+
+  constructor(message: string, problem: Problem = { code: 'failed' }) {
+    super(message)
+    this.problem = problem
+  }
+}
+
+/** The user's file, option or config is at fault. */
+export class InputError extends ProblemError {
   override name = 'InputError'
+
+  constructor(message: string, problem: Problem = { code: 'invalid-input' }) {
+    super(message, problem)
+  }
+}
+
+/** Of an error, a `Failure`, or the API's error, which has its problem in `data`. */
+export function failureOf(error: unknown): Failure {
+  const { message, problem, data } = Object(error) as Partial<Failure> & { data?: Partial<Failure> }
+  return { message: message ?? String(error), problem: problem ?? data?.problem ?? { code: 'failed' } }
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  return failureOf(error).message
+}
+
+/** What a host tells its user to do. It must decide for every code, and null means that the message says enough. */
+export type Advice = { [Code in Problem['code']]: ((problem: Extract<Problem, { code: Code }>) => string) | null }
+
+export function withAdvice(advice: Advice, error: unknown): string {
+  const { message, problem } = failureOf(error)
+  return [message, advice[problem.code]?.(problem as never)].filter(Boolean).join(' ')
 }

@@ -3,10 +3,11 @@ import { basename, resolve } from 'node:path'
 import { type BrowserWindow, shell } from 'electron'
 import { CHANNELS, type Outcome } from '../contract/native.ts'
 import { messageOf } from '../core/errors.ts'
-import type { EngineContext } from '../engine/context.ts'
-import { createEngine, type FetchHandler } from '../engine/engine.ts'
+import type { EngineContext } from '../engine/api/context.ts'
+import { createEngine } from '../engine/api/engine.ts'
+import type { FetchHandler } from '../engine/api/http/serve-on-loopback.ts'
+import { defaultWorkspace, openWorkspace } from '../engine/api/open-workspace.ts'
 import { installedPath } from '../engine/installation.ts'
-import { defaultWorkspace, openWorkspace } from '../engine/open-workspace.ts'
 import { databaseFile } from '../engine/store/database.ts'
 import { findRun } from '../engine/store/runs.ts'
 import { choosePaths, confirm, saveFile, showError } from './dialogs.ts'
@@ -25,8 +26,6 @@ export interface Launch {
 }
 
 const RECENT_KEPT = 8
-const NO_SHELL_VARIABLES =
-  "An app started from Finder, the Dock or a desktop's menu does not get your shell's variables. Type the key under Settings, or start Groundscope from a terminal."
 
 const isWorkspace = (folder: string): boolean => existsSync(databaseFile(folder))
 
@@ -82,7 +81,7 @@ export class Desktop {
   }
 
   #start(workspace: string): { context: EngineContext; engine: FetchHandler } {
-    const context = openWorkspace({ workspace, secrets: systemSecrets(), missingVariableAdvice: NO_SHELL_VARIABLES })
+    const context = openWorkspace({ workspace, secrets: systemSecrets() })
     const others = (recall().recentWorkspaces ?? []).filter((folder) => folder !== context.workspace)
     remember({ recentWorkspaces: [context.workspace, ...others].slice(0, RECENT_KEPT) })
     this.#setMenu([...new Set([...others, defaultWorkspace()])].filter((folder) => folder !== context.workspace))

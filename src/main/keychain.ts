@@ -3,12 +3,12 @@ import { readFileSync, writeSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { app, safeStorage } from 'electron'
 import { InputError } from '../core/errors.ts'
-import { dieWithParent } from '../engine/process/serve-parent.ts'
-import type { Secrets } from '../engine/servers/keys.ts'
+import type { Secrets } from '../engine/models/servers/keys.ts'
+import { dieWithParent } from '../engine/workers/serve.ts'
 
 const HELPER_SWITCH = 'keychain-helper'
 /** Long enough to type the keychain's password. */
-const PATIENCE_MS = 120_000
+const DEADLINE_MS = 120_000
 
 /** Encrypted keys are in base64. The answer is null where the system has no keychain after all. */
 interface Errand {
@@ -26,7 +26,7 @@ async function askHere({ verb, text }: Errand): Promise<string | null> {
 async function askHelper(errand: Errand): Promise<string | null> {
   const inherited = process.argv.filter((argument) => /^--(no-sandbox|password-store|user-data-dir)/.test(argument))
   const program = [...(app.isPackaged ? [] : [app.getAppPath()]), `--${HELPER_SWITCH}`, ...inherited]
-  const helper = promisify(execFile)(process.execPath, program, { timeout: PATIENCE_MS, killSignal: 'SIGKILL' })
+  const helper = promisify(execFile)(process.execPath, program, { timeout: DEADLINE_MS, killSignal: 'SIGKILL' })
   helper.child.stdin?.on('error', () => {}).end(JSON.stringify(errand))
   return JSON.parse((await helper).stdout)
 }
@@ -49,7 +49,7 @@ export async function runKeychainHelper(): Promise<void> {
 function ask(errand: Errand): Promise<string | null> {
   return new Promise((resolve, reject) => {
     const refuse = (): void => reject(new InputError("The system's keychain did not answer. Unlock it, and try again."))
-    setTimeout(refuse, PATIENCE_MS).unref()
+    setTimeout(refuse, DEADLINE_MS).unref()
     const askIt = typeof safeStorage.encryptStringAsync === 'function' ? askHere : askHelper
     askIt(errand).then(resolve, refuse)
   })

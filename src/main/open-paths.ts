@@ -2,8 +2,8 @@ import { openAsBlob, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { MAX_DROPPED_BYTES } from '../contract/traces.ts'
 import { InputError } from '../core/errors.ts'
-import type { EngineContext } from '../engine/context.ts'
-import { keepDropped } from '../engine/traces/picture-files.ts'
+import type { EngineContext } from '../engine/api/context.ts'
+import { keepDropped } from '../engine/datasets/picture-files.ts'
 
 const PICTURE = /\.(jpe?g|jfif|png|webp|gif|tiff?|avif|hei[cf]|bmp)$/i
 

@@ -1,7 +1,7 @@
 import { protocol, type WebContents } from 'electron'
 import { LRUCache } from 'lru-cache'
 import { CHANNELS, REQUEST_NAME } from '../contract/native.ts'
-import type { FetchHandler } from '../engine/engine.ts'
+import type { FetchHandler } from '../engine/api/http/serve-on-loopback.ts'
 
 const SCHEME = 'groundscope'
 export const ORIGIN = `${SCHEME}://app`

@@ -1,6 +1,7 @@
 import { type BrowserWindow, Notification, powerSaveBlocker } from 'electron'
 import type { RunSummary } from '../contract/runs.ts'
-import type { EngineContext } from '../engine/context.ts'
+import { formatPercent, plural } from '../core/format.ts'
+import type { EngineContext } from '../engine/api/context.ts'
 import { summariseRun } from '../engine/runs/summary.ts'
 import { findRun } from '../engine/store/runs.ts'
 import { bringForward, goTo } from './window.ts'
@@ -11,8 +12,8 @@ const NO_PROGRESS = -1
 function noticeOf({ name, pauseReason, accuracy, total, errors }: RunSummary): { title: string; body: string } {
   if (pauseReason) return { title: `${name} is paused`, body: pauseReason }
   const facts = [
-    `${total.toLocaleString('en')} sample${total === 1 ? '' : 's'}`,
-    accuracy !== null && `${(accuracy * 100).toFixed(1)}% correct`,
+    plural(total, 'sample'),
+    accuracy !== null && `${formatPercent(accuracy)} correct`,
     errors > 0 && `${errors} failed`,
   ]
   return { title: `${name} is done`, body: facts.filter(Boolean).join(', ') }
@@ -20,13 +21,13 @@ function noticeOf({ name, pauseReason, accuracy, total, errors }: RunSummary): {
 
 /** While this app drives a run: progress on the taskbar and no sleep. When one ends unasked: a notice. */
 export function watchRuns(context: EngineContext, window: BrowserWindow): void {
-  const { db, runner } = context
+  const { db, jobs } = context
   let busy: { timer: NodeJS.Timeout; blocker: number } | undefined
   // A notification that is collected no longer hears its click.
   let notice: Notification | undefined
 
   function refresh(): void {
-    const runs = runner.runIds.map((id) => findRun(db, id))
+    const runs = jobs.list('run')
     if (runs.length > 0) {
       busy ??= { timer: setInterval(refresh, REFRESH_MS), blocker: powerSaveBlocker.start('prevent-app-suspension') }
     } else if (busy) {
@@ -34,14 +35,17 @@ export function watchRuns(context: EngineContext, window: BrowserWindow): void {
       powerSaveBlocker.stop(busy.blocker)
       busy = undefined
     }
-    const sum = (count: 'finished' | 'total'): number => runs.reduce((all, run) => all + run[count], 0)
-    if (!window.isDestroyed()) window.setProgressBar(busy ? sum('finished') / Math.max(1, sum('total')) : NO_PROGRESS)
+    const sum = (count: 'done' | 'total'): number =>
+      runs.reduce((all, { progress }) => all + (progress && !progress.download ? progress[count] : 0), 0)
+    if (!window.isDestroyed()) window.setProgressBar(busy ? sum('done') / Math.max(1, sum('total')) : NO_PROGRESS)
   }
 
-  runner.on('start', refresh).on('end', (runId, wasAsked) => {
+  jobs.on('start', refresh).on('end', ({ kind, subject }) => {
     refresh()
-    if (wasAsked || window.isDestroyed()) return
-    notice = new Notification(noticeOf(summariseRun(context, findRun(db, runId)))).on('click', () => {
+    if (kind !== 'run' || window.isDestroyed()) return
+    const run = summariseRun(context, findRun(db, subject as number))
+    if (run.pauseProblem?.code === 'stopped') return
+    notice = new Notification(noticeOf(run)).on('click', () => {
       bringForward(window)
       goTo(window, '/runs')
     })

@@ -9,7 +9,17 @@ import { DropAnywhere } from './features/trace/DropAnywhere.tsx'
 import { routes } from './routes.ts'
 import { Navigation } from './shell/Navigation.tsx'
 import { PageBoundary } from './shell/PageBoundary.tsx'
-import { createToastQueue, EmptyState, LinkButton, Loading, Page, Shortcuts, showToast, Toasts } from './ui/index.ts'
+import {
+  createToastQueue,
+  EmptyState,
+  explained,
+  LinkButton,
+  Loading,
+  Page,
+  Shortcuts,
+  showToast,
+  Toasts,
+} from './ui/index.ts'
 
 function page(load: () => Promise<ComponentType>): ComponentType {
   return lazy(async () => ({ default: await load() }))
@@ -32,7 +42,9 @@ const PAGES: Record<string, ComponentType> = {
 export function App(): ReactNode {
   const [path, navigate] = useLocation()
   const [toasts] = useState(createToastQueue)
-  const [queries] = useState(() => createQueryClient((message) => showToast(toasts, { message, tone: 'bad' })))
+  const [queries] = useState(() =>
+    createQueryClient((error) => showToast(toasts, { message: explained(error), tone: 'bad' })),
+  )
   return (
     <QueryClientProvider client={queries}>
       <RouterProvider navigate={(to) => navigate(to)}>

@@ -5,6 +5,7 @@ import { createTanstackQueryUtils } from '@orpc/tanstack-query'
 import { MutationCache, QueryClient } from '@tanstack/react-query'
 import type { contract } from '../contract/index.ts'
 import { type NativeExtras, REQUEST_NAME } from '../contract/native.ts'
+import { failureOf } from '../core/errors.ts'
 
 declare global {
   interface Window {
@@ -54,12 +55,13 @@ export function imageUrl(imageId: number, size?: number): string {
 }
 
 /** Every mutation refreshes the queries on screen, and shows its failure, unless its `meta` says otherwise. */
-export function createQueryClient(showError: (message: string) => void): QueryClient {
+export function createQueryClient(showError: (error: Error) => void): QueryClient {
   const client: QueryClient = new QueryClient({
     // The engine is on this machine: a failure is no passing fault of a network, and being offline does not matter.
     defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
     mutationCache: new MutationCache({
-      onError: (error, _input, _result, { meta }) => void (meta?.showsError || showError(error.message)),
+      onError: (error, _input, _result, { meta }) =>
+        void (meta?.showsError || failureOf(error).problem.code === 'stopped' || showError(error)),
       onSuccess: (_data, _input, _result, { meta }) => void (meta?.keepsQueries || client.invalidateQueries()),
     }),
   })

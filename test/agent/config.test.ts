@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { explained } from '../../src/cli/advice.ts'
 import { patchFromAssignments, patchSettings } from '../../src/core/agent/patch-settings.ts'
 import { InputError } from '../../src/core/errors.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
@@ -62,9 +63,12 @@ test.each([
   [{ reasoner, limits: { cost: 1 } }, /reasoner\.price/],
   [[], /JSON object/],
   [patchFromAssignments(['__proto__.polluted=1']), /__proto__/],
-])('%j is refused', (patch, message) => {
-  expect(() => configOf(patch)).toThrow(message)
-  expect(() => configOf(patch)).toThrow(InputError)
+])('%j is refused', async (patch, message) => {
+  const refusal = await Promise.resolve(patch)
+    .then(configOf)
+    .catch((error) => error)
+  expect(refusal).toBeInstanceOf(InputError)
+  expect(explained(refusal)).toMatch(message)
 })
 
 test("the paper's method on the embedded model comes with a warning", () => {

@@ -1,21 +1,35 @@
 import { expect, test } from 'vitest'
 import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
-import { importPredictions } from '../../src/engine/predictions/import-predictions.ts'
+import { importPredictions } from '../../src/engine/datasets/predictions/import-predictions.ts'
+import { desk, jsonl, quietly } from '../datasets/support.ts'
 import reference from '../fixtures/analysis/statistics.json' with { type: 'json' }
 import { cli } from '../support/cli.ts'
-import { scratchFolder } from '../support/scratch.ts'
 import { hasSharedData, sharedData } from '../support/shared-data.ts'
 import { labelsOf, near } from './support.ts'
 
+test("made-up models' predictions compare as counted", async () => {
+  const user = desk()
+  const [target, elsewhere] = [
+    [10, 10, 30, 30],
+    [40, 10, 60, 30],
+  ]
+  const rows = Array.from({ length: 12 }, (_, id) => ({ id, image: `${id}.jpg`, expression: 'it', bbox_xyxy: target }))
+  await user.import(user.write('d.jsonl', jsonl(rows)))
+  const models = { early: (id) => id < 9, even: (id) => id % 2 === 0 }
+  for (const [name, isRight] of Object.entries(models)) {
+    const answers = rows.map(({ id }) => ({ id, bbox_xyxy: isRight(id) ? target : elsewhere }))
+    await user.predict(user.write(`${name}.jsonl`, jsonl(answers)), { name })
+  }
+  const { json } = await cli(user.workspace, 'compare', 'early', 'even', '--json')
+  expect(json).toMatchObject({ shared: 12, bothCorrect: 5, onlyA: 4, onlyB: 1, neither: 2, significant: false })
+})
+
 test.skipIf(!hasSharedData)("three real models' predictions compare as statsmodels has it", async () => {
-  const workspace = scratchFolder()
+  const { db, workspace } = desk()
   const models = ['internvl', 'qwen25vl', 'llava']
-  await importDataset({ workspace, name: 'refs', paths: [sharedData('predictions', 'refcoco_testA_refs.jsonl')] })
+  await importDataset(db, { name: 'refs', paths: [sharedData('predictions', 'refcoco_testA_refs.jsonl')] }, quietly)
   for (const name of models)
-    await importPredictions(
-      { workspace, dataset: 'refs', name, path: sharedData('predictions', `${name}.jsonl`) },
-      () => {},
-    )
+    await importPredictions(db, { dataset: 'refs', name, path: sharedData('predictions', `${name}.jsonl`) }, quietly)
 
   const { json } = await cli(workspace, 'compare', ...models, '--json')
   expect(json).toMatchObject({

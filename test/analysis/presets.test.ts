@@ -28,9 +28,12 @@ const CHANGES = {
   selectors: [{ 'selector.baseUrl': address, 'selector.model': 'large' }],
   'paper-models': [
     {
-      ...{ 'detector.model': PAPER_MODELS.detector, 'detector.threshold': undefined },
-      ...{ 'captioner.model': PAPER_MODELS.captioner, 'captioner.baseUrl': address },
-      ...{ 'reasoner.model': PAPER_MODELS.reasoner, 'reasoner.baseUrl': address },
+      'detector.model': PAPER_MODELS.detector,
+      'detector.threshold': undefined,
+      'captioner.model': PAPER_MODELS.captioner,
+      'captioner.baseUrl': address,
+      'reasoner.model': PAPER_MODELS.reasoner,
+      'reasoner.baseUrl': address,
     },
   ],
   'paper-method': [{ method: 'paper' }],
@@ -46,8 +49,12 @@ const CHANGES = {
 
 test.each(PRESET_NAMES)('%s changes its own settings and no other', (name) => {
   const source = parseSettings({
-    ...{ method: name === 'paper-method' ? 'evidence' : 'paper', detector: { threshold: 0.2 }, filter: { primary: 4 } },
-    ...{ describe: { blurSigma: 3 }, select: { inviteRejection: true }, prompts: { caption: 'What is here?' } },
+    method: name === 'paper-method' ? 'evidence' : 'paper',
+    detector: { threshold: 0.2 },
+    filter: { primary: 4 },
+    describe: { blurSigma: 3 },
+    select: { inviteRejection: true },
+    prompts: { caption: 'What is here?' },
   })
   const variants = variantsOf(name, source, {
     selectors: name === 'selectors' ? [{ baseUrl: address, model: 'large' }] : [],
@@ -69,8 +76,8 @@ async function started() {
   async function experiment(preset, extras) {
     server.calls.length = 0
     const plan = await planExperiment(context, { preset, from, ...extras })
-    const runs = createExperiment(context, plan)
-    await Promise.all(runs.filter(hasWorkLeft).map(({ id }) => context.runner.start(id)))
+    const runs = await createExperiment(context, plan)
+    await Promise.all(runs.filter(hasWorkLeft).map(({ id }) => context.runner.finish(id)))
     const asked = {}
     for (const { stage } of server.calls) asked[stage] = (asked[stage] ?? 0) + 1
     return { asked, runs, notes: plan.notes, report: scoreRun(context.db, runs.at(-1).id) }
@@ -109,7 +116,7 @@ test('what cannot be frozen, or changes nothing, is refused', async () => {
   const { context, experiment } = await started()
   const selectors = [{ model: 'contrary' }]
   await expect(experiment('selectors', { selectors: [{ model: 'scripted' }] })).rejects.toThrow('would change nothing')
-  await expect(experiment('paper-models')).rejects.toThrow('Name the servers')
+  await expect(experiment('paper-models')).rejects.toThrow('need servers')
   const patches = [{ describe: { blurSigma: 1 } }]
   await expect(experiment('selectors', { selectors, patches })).rejects.toThrow('cannot be frozen')
   context.db.exec('DELETE FROM calls')
@@ -118,7 +125,7 @@ test('what cannot be frozen, or changes nothing, is refused', async () => {
 
 test('from an evidence run, an ablation is refused and other selectors say what they do', async () => {
   const { context } = await engine()
-  const from = createRun(context, { dataset: 'cups', name: 'plain' })
+  const from = await createRun(context, { dataset: 'cups', name: 'plain' })
   await expect(planExperiment(context, { preset: 'no-caption', from })).rejects.toThrow('"paper-method"')
   await expect(planExperiment(context, { preset: 'repeats', from })).rejects.toThrow('copies')
   const plan = await planExperiment(context, {

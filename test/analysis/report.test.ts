@@ -47,9 +47,23 @@ test('a report counts each kind of failure, and the baseline', async () => {
   const report = scoreRun(db, first)
   expect(report.blame).toEqual({ 'not-detected': 2, rejected: 2, 'wrong-pick': 2 })
   expect(report).toMatchObject({
-    ...{ total: 10, scored: 10, correct: 4, accuracy: 0.4, candidateRecall: 0.8, largestCandidateAccuracy: 0.4 },
-    ...{ rejections: 2, rejectionRate: 0.2, unreadable: 0, errors: 0, meanCandidates: 2, corrected: null, caveats: [] },
-    ...{ reasoning: { replies: 10, meanSteps: 1.8, withoutSteps: 0 }, generalised: null, maskIou: null, repeats: null },
+    total: 10,
+    scored: 10,
+    correct: 4,
+    accuracy: 0.4,
+    candidateRecall: 0.8,
+    largestCandidateAccuracy: 0.4,
+    rejections: 2,
+    rejectionRate: 0.2,
+    unreadable: 0,
+    errors: 0,
+    meanCandidates: 2,
+    corrected: null,
+    caveats: [],
+    reasoning: { replies: 10, meanSteps: 1.8, withoutSteps: 0 },
+    generalised: null,
+    maskIou: null,
+    repeats: null,
     smallTargets: { under5: { scored: 0 }, under20: { scored: 2, candidateRecall: 0 } },
   })
   db.prepare('UPDATE results SET mask_iou = correct * 0.9 WHERE sample_id <= 3').run()
@@ -72,7 +86,8 @@ test('corrections stand beside the official accuracy', async () => {
   correct.run(sampleId(db, '0/4'), truthOf(LEFT_CUP), null, 1)
   correct.run(sampleId(db, '1/0'), null, 'the left cup', 0)
   expect(scoreRun(db, first)).toMatchObject({
-    ...{ correct: 4, scored: 10 },
+    correct: 4,
+    scored: 10,
     corrected: { correct: 5, scored: 9, relabelled: 1, excluded: 1, reworded: 1 },
   })
 })
@@ -99,7 +114,11 @@ test("samples with no target or several bring gRefCOCO's metrics", async () => {
   relabel('0/3')
   relabel('0/0', LEFT_CUP, RIGHT_CUP)
   expect(scoreRun(db, first).generalised).toEqual({
-    ...{ precision: 0.4, noTargetAccuracy: 1, targetAccuracy: 8 / 9, noTarget: 1, multiTarget: 1 },
+    precision: 0.4,
+    noTargetAccuracy: 1,
+    targetAccuracy: 8 / 9,
+    noTarget: 1,
+    multiTarget: 1,
   })
 })
 
@@ -197,7 +216,7 @@ test("a sweep gives the run's recall at its own settings, and asks no model", as
   const calls = server.calls.length
   const sweeps = new RecallSweeps()
   const at = (threshold, rules) =>
-    Object.values(sweeps.sweep(db, { runId: first, ...rules }).curves)
+    Object.values(sweeps.sweep(db, { runId: first, ...rules }, () => {}).curves)
       .map((curve) => curve.find((point) => point.threshold === threshold))
       .map(({ meanBoxes, recall }) => [meanBoxes, recall])
   expect(at(0.05)).toEqual([
@@ -215,6 +234,8 @@ test("a sweep gives the run's recall at its own settings, and asks no model", as
     [5, 0.8],
     [3, 0.4],
   ])
-  expect(sweeps.missed(db, { runId: first, split: 'val', set: 'raw', threshold: 0.05 })).toEqual([sampleId(db, '0/4')])
+  expect(sweeps.missed(db, { runId: first, split: 'val', set: 'raw', threshold: 0.05 }, () => {})).toEqual([
+    sampleId(db, '0/4'),
+  ])
   expect(server.calls).toHaveLength(calls)
 })

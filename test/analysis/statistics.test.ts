@@ -44,7 +44,9 @@ test('the sentence claims no more than the data hold', () => {
   expect(few.pValue).toBeLessThan(0.05)
   expect(few).toMatchObject({ significant: false, sentence: expect.stringContaining('only 4 images') })
   expect(first('0'.repeat(12), '1'.repeat(12))).toMatchObject({
-    ...{ difference: -1, pValue: 2 / 2 ** 12, significant: true },
+    difference: -1,
+    pValue: 2 / 2 ** 12,
+    significant: true,
     sentence: expect.stringMatching(/^B is 100.0 points ahead of A, which is more than noise/),
   })
   const close = ['1'.repeat(15).padEnd(100, '0'), '0'.repeat(15).padEnd(20, '1').padEnd(100, '0')]
@@ -73,7 +75,11 @@ test("gRefCOCO's metrics match by generalised IoU, and give no credit for a fail
     ['chosen', [left], []],
   ].map(([outcome, prediction, truth]) => ({ outcome, prediction, truth }))
   expect(scoreGeneralised(results)).toEqual({
-    ...{ precision: 3 / 8, noTargetAccuracy: 1 / 3, targetAccuracy: 4 / 5, noTarget: 3, multiTarget: 2 },
+    precision: 3 / 8,
+    noTargetAccuracy: 1 / 3,
+    targetAccuracy: 4 / 5,
+    noTarget: 3,
+    multiTarget: 2,
   })
 })
 

@@ -2,9 +2,10 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
-import { openFolder } from '../../src/engine/annotate/open-folder.ts'
-import { runImport } from '../../src/engine/datasets/run-import.ts'
-import { findDataset, loadSample } from '../../src/engine/store/samples.ts'
+import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
+import { openFolder } from '../../src/engine/datasets/open-folder.ts'
+import { findDataset } from '../../src/engine/store/datasets.ts'
+import { loadSample } from '../../src/engine/store/samples.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { finishRun, LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
@@ -23,10 +24,7 @@ test('a correction lies over the source, outlives a re-import and goes when the 
   const { api, context } = await engine()
   await api.annotate.change({ sampleId: 3, change: { truth: left, origin: 'model-proposed' } })
   await api.annotate.change({ sampleId: 3, change: { expression: ' the larger cup ' } })
-  await runImport(
-    { workspace: context.workspace, name: 'cups', paths: [join(context.workspace, 'cups/cups.jsonl')] },
-    () => {},
-  )
+  await importDataset(context.db, { name: 'cups', paths: [join(context.workspace, 'cups/cups.jsonl')] }, () => {})
   const { label, source } = await api.traces.get({ sampleId: 3 })
   expect(label).toEqual({ expression: 'the larger cup', truth: left, origin: 'model-proposed', excluded: false })
   expect(source).toEqual({ expression: 'the smaller <b>cup</b>', truth: right })
@@ -56,7 +54,7 @@ test('a folder opens in natural order, names what it cannot read, and gains new 
   await api.annotate.add({ imageId: first.id, expression: 'left cup', truth: left, origin: 'drawn' })
 
   cpSync(join(path, '10.png'), join(path, 'new.png'))
-  expect((await openFolder({ workspace: context.workspace, path })).datasetId).toBe(datasetId)
+  expect((await openFolder(context.db, { path })).datasetId).toBe(datasetId)
   expect((await api.annotate.pictures({ datasetId })).map((one) => [one.name, one.isMissing, one.expressions])).toEqual(
     [
       ['2.PNG', false, 1],
@@ -71,7 +69,7 @@ test('a folder opens in natural order, names what it cannot read, and gains new 
 test('a folder without pictures, a file and a taken name are refused', async () => {
   const { context } = await engine()
   const path = folderWith(context, 'a.png')
-  const open = (request) => openFolder({ workspace: context.workspace, ...request })
+  const open = (request) => openFolder(context.db, { ...request })
   mkdirSync(join(path, 'empty'))
   await expect(open({ path: join(path, 'empty') })).rejects.toThrow('holds no')
   await expect(open({ path: join(path, 'a.png') })).rejects.toThrow('is not a folder')
@@ -80,7 +78,7 @@ test('a folder without pictures, a file and a taken name are refused', async () 
 
 test("one's own label changes in place until a run rests on it", async () => {
   const { api, context, server } = await engine()
-  const { datasetId } = await openFolder({ workspace: context.workspace, path: folderWith(context, 'a.png') })
+  const { datasetId } = await openFolder(context.db, { path: folderWith(context, 'a.png') })
   const [{ id: imageId }] = await api.annotate.pictures({ datasetId })
   const draft = { imageId, expression: 'left cup', truth: right, origin: 'model-proposed' }
   const { sampleId } = await api.annotate.add(draft)

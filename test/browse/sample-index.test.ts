@@ -4,10 +4,10 @@ import { fillWorkspace } from '../../bench/support/large-workspace.ts'
 import { emptyTrace } from '../../src/core/agent/trace.ts'
 import { browseOperations } from '../../src/engine/browse/operations.ts'
 import { filteredSampleIds } from '../../src/engine/browse/sample-index.ts'
-import { listViews } from '../../src/engine/browse/views.ts'
 import { applyChange } from '../../src/engine/review/apply-change.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { resultOf, saveResult } from '../../src/engine/store/results.ts'
+import { deleteView, listViews, saveView } from '../../src/engine/store/views.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 /** `db` stands for another process: the index reads through a connection of its own. */
@@ -176,8 +176,11 @@ test('a visit keeps its list while tagging takes samples out of the filter', () 
   expect(cards).toMatchObject([{ id: second, tagIds: [9], reviewed: true, hasImage: false }])
   expect(browse.locate({ filter, visit: 'b', sampleId: second })).toBeNull()
   expect(browse.neighbours({ filter, sampleId: second })).toEqual({
-    ...{ position: null, total: rest.length + 2 },
-    ...{ previous: first, next: third, nextFailure: third },
+    position: null,
+    total: rest.length + 2,
+    previous: first,
+    next: third,
+    nextFailure: third,
   })
   expect(browse.neighbours({ filter, sampleId: rest.at(-1) })).toMatchObject({ next: null, nextFailure: first })
   applyChange(db, { runId: 1, edits: [{ kind: 'reviewed', sampleIds: [third, ...rest], on: true }] })
@@ -185,16 +188,16 @@ test('a visit keeps its list while tagging takes samples out of the filter', () 
 })
 
 test('views are named once, and a view of a deleted run says so', () => {
-  const { db, browse, ids } = generated(6)
-  const view = browse.saveView({ name: '  Hard   cases ', filter: { run: 2, verdict: ['wrong'] } })
-  expect(() => browse.saveView({ name: 'hard cases', filter: { run: 1 } })).toThrow('already a view named "Hard cases"')
-  browse.saveView({ ...view, name: 'Harder' })
+  const { db, ids } = generated(6)
+  const view = saveView(db, { name: '  Hard   cases ', filter: { run: 2, verdict: ['wrong'] } })
+  expect(() => saveView(db, { name: 'hard cases', filter: { run: 1 } })).toThrow('already a view named "Hard cases"')
+  saveView(db, { ...view, name: 'Harder' })
   expect(listViews(db)).toEqual([
     { id: view.id, name: 'Harder', datasetId: 1, filter: { dataset: 1, run: 2, verdict: ['wrong'] } },
   ])
   ids(view.filter)
   db.exec('DELETE FROM runs WHERE id = 2')
   expect(() => ids(view.filter)).toThrow('a run that no longer exists')
-  browse.deleteView(view.id)
+  deleteView(db, view.id)
   expect(listViews(db)).toEqual([])
 })

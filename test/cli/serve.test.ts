@@ -1,7 +1,7 @@
 import { request } from 'undici'
 import { expect, onTestFinished, test } from 'vitest'
-import { createEngine } from '../../src/engine/engine.ts'
-import { serveOnLoopback } from '../../src/engine/http/serve-on-loopback.ts'
+import { createEngine } from '../../src/engine/api/engine.ts'
+import { serveOnLoopback } from '../../src/engine/api/http/serve-on-loopback.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 
 const cupsEngine = sharedCupsEngine({ images: 1 })

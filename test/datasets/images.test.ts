@@ -4,7 +4,7 @@ import { linkImages } from '../../src/engine/datasets/maintain.ts'
 import { previewDataset } from '../../src/engine/datasets/preview.ts'
 import { desk, fixture, jsonl, quietly } from './support.ts'
 
-const link = (user, images) => linkImages({ workspace: user.workspace, dataset: 'd', images }, quietly)
+const link = (user, images) => linkImages(user.db, { dataset: 'd', images }, quietly)
 const listing = (user, ...names) => user.write('rows.jsonl', jsonl(names.map((image) => ({ image, expression: 'it' }))))
 
 test('a folder is linked later, under 2017 names, and a re-import keeps the link', async () => {
@@ -64,7 +64,7 @@ test('a bare file name is used only where it is unambiguous', async () => {
 
 test('a preview shows embedded pictures with their boxes, and saves nothing', async () => {
   const user = desk()
-  const preview = await previewDataset({ workspace: user.workspace, paths: [fixture('lmms-lab')] }, quietly)
+  const preview = await previewDataset(user.db, { paths: [fixture('lmms-lab')] }, quietly)
   expect(preview).toMatchObject({ formats: ['lmms-lab'], samples: 3, images: 1, missingImages: 0 })
   expect(preview.examples).toMatchObject([
     {

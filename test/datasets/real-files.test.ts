@@ -10,12 +10,10 @@ const labels = ({ id, image, expression, truth, split }) => ({ id, image, expres
 const content = (samples) => samples.map((sample) => JSON.stringify({ ...labels(sample), id: 0 })).sort()
 
 describe.skipIf(!hasSharedData)('real RefCOCO files', () => {
-  test.each(['sample', 'sample/samples.jsonl'])('%s imports in a child, with progress', async (path) => {
-    const { workspace, samples } = desk()
+  test.each(['sample', 'sample/samples.jsonl'])('%s imports, with progress', async (path) => {
+    const { db, samples } = desk()
     const steps = new Set()
-    const result = await importDataset({ workspace, name: 'd', paths: [sharedData(path)] }, ({ step }) =>
-      steps.add(step),
-    )
+    const result = await importDataset(db, { name: 'd', paths: [sharedData(path)] }, ({ step }) => steps.add(step))
     expect(result).toMatchObject({ samples: 590, images: 94, missingImages: 0, added: 590 })
     expect(result.warnings).toEqual([expect.stringContaining('refcoco_val has 104 expressions, not 10,834')])
     expect(samples().filter(({ segmentation }) => segmentation)).toHaveLength(129)

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { deleteDataset } from '../../src/engine/datasets/maintain.ts'
+import { findDataset } from '../../src/engine/store/datasets.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
-import { findDataset } from '../../src/engine/store/samples.ts'
 import { desk, fixture, jsonl } from './support.ts'
 
 const left = { image: 'a.jpg', expression: 'man', bbox_xyxy: [0, 0, 10, 10] }
@@ -76,9 +76,8 @@ test('a dataset can be deleted only once it has no runs', async () => {
   const user = desk()
   await importRows(user, [{ ...left, id: 'a' }])
   await user.predict(user.write('p.jsonl', jsonl([{ id: 'a', bbox_xyxy: null }])))
-  const request = { workspace: user.workspace, dataset: 'd' }
-  await expect(deleteDataset(request)).rejects.toThrow('d has runs (run)')
+  expect(() => deleteDataset(user.db, { dataset: 'd' })).toThrow('d has runs (run)')
   user.db.exec('DELETE FROM runs')
-  await deleteDataset(request)
+  deleteDataset(user.db, { dataset: 'd' })
   expect(user.db.prepare('SELECT count(*) FROM samples').pluck().get()).toBe(0)
 })

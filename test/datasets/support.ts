@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import sharp from 'sharp'
 import { onTestFinished } from 'vitest'
-import { runImport } from '../../src/engine/datasets/run-import.ts'
-import { importPredictions } from '../../src/engine/predictions/import-predictions.ts'
+import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
+import { importPredictions } from '../../src/engine/datasets/predictions/import-predictions.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -32,9 +32,8 @@ export function desk() {
       const blank = sharp({ create: { width, height, channels: 3, background: '#468' } })
       return write(name, await blank.withMetadata(metadata).jpeg().toBuffer())
     },
-    import: (paths, options = {}) => runImport({ workspace, name: 'd', paths: [paths].flat(), ...options }, quietly),
-    predict: (path, options = {}) =>
-      importPredictions({ workspace, dataset: 'd', name: 'run', path, ...options }, quietly),
+    import: (paths, options = {}) => importDataset(db, { name: 'd', paths: [paths].flat(), ...options }, quietly),
+    predict: (path, options = {}) => importPredictions(db, { dataset: 'd', name: 'run', path, ...options }, quietly),
     samples: (dataset = 'd') =>
       db
         .prepare(

@@ -6,7 +6,11 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await expect(page).toHaveURL(new RegExp(`/analyse/${runId}$`))
   const funnel = page.getByRole('region', { name: 'Where the targets were lost' })
   await expect(funnel.getByRole('link')).toHaveText([
-    ...[/All samples100.0/, /Not detected−20.0/, /Rejected−20.0/, /Wrong pick−20.0/, /Correct40.0/],
+    /All samples100.0/,
+    /Not detected−20.0/,
+    /Rejected−20.0/,
+    /Wrong pick−20.0/,
+    /Correct40.0/,
   ])
   app.models.intercept = () => 'Answer: 1'
   await funnel.getByRole('button', { name: 'Rerun 2 with the oracle' }).click()

@@ -1,4 +1,4 @@
-import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { finishRun } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 

@@ -1,8 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { startMirror } from '../fetch/mirror.ts'
+import { leaveAnnotations, startMirror } from '../fetch/mirror.ts'
 import { LEFT_CUP, writeCups } from '../support/seed.ts'
-import { hasSharedData } from '../support/shared-data.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true })
@@ -92,7 +91,7 @@ test('exports a filtered view for a colleague, and imports it', { tag: '@window'
 })
 
 test('fetches RefCOCO after showing its size and licence, and deletes it', async ({ app, page }) => {
-  test.skip(!hasSharedData, 'needs the real RefCOCO files for its mirror')
+  leaveAnnotations(app.workspace, 'refcoco_val')
   const mirror = await startMirror()
   try {
     app.env = mirror.env

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runImport } from '../../src/engine/datasets/run-import.ts'
+import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
 import { finishRun, LEFT_CUP, RIGHT_CUP, writeCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
@@ -13,7 +13,7 @@ const REFS = [
   ['left cup', [1], '0'],
 ]
 
-async function importRefs({ workspace }) {
+async function importRefs({ db, workspace }) {
   const folder = join(workspace, 'grefcoco')
   await writeCups(folder, { images: 1 })
   const write = (name, value) => writeFileSync(join(folder, name), JSON.stringify(value))
@@ -21,18 +21,24 @@ async function importRefs({ workspace }) {
     images: [{ id: 1, file_name: 'cups-0.png', width: 600, height: 400 }],
     categories: [{ id: 1, name: 'cup' }],
     annotations: [LEFT_CUP, RIGHT_CUP].map(([x1, y1, x2, y2], index) => ({
-      ...{ id: index + 1, image_id: 1, category_id: 1 },
+      id: index + 1,
+      image_id: 1,
+      category_id: 1,
       bbox: [x1, y1, x2 - x1, y2 - y1],
     })),
   })
   write(
     'grefs(unc).json',
     REFS.map(([sent, ann_id], id) => ({
-      ...{ ref_id: id, ann_id, image_id: 1, split: 'val', category_id: 1 },
+      ref_id: id,
+      ann_id,
+      image_id: 1,
+      split: 'val',
+      category_id: 1,
       sentences: [{ sent_id: id, sent, raw: sent }],
     })),
   )
-  await runImport({ workspace, paths: [join(folder, 'grefs(unc).json')], images: folder, name: 'gref' }, () => {})
+  await importDataset(db, { paths: [join(folder, 'grefs(unc).json')], images: folder, name: 'gref' }, () => {})
 }
 
 test('no target or several, through viewer, blame, metrics and comparison', async ({ app, page }) => {

@@ -1,6 +1,6 @@
-import { saveView } from '../../src/engine/browse/views.ts'
-import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
+import { saveView } from '../../src/engine/store/views.ts'
 import { finishRun, seedCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { cudaSource } from '../../src/engine/weights/cuda.ts'
+import { cudaSource } from '../../src/engine/models/weights/cuda.ts'
 import { startNugetFeed } from '../setup/nuget-feed.ts'
 import { startStallingHub } from '../setup/stalling-hub.ts'
 import { expect, expectAccessible, test } from './support/app.ts'

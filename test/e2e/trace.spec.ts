@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { saveServer } from '../../src/engine/servers/saved-servers.ts'
+import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { answer, completion } from '../support/model-server.ts'
 import { finishRun, writeCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
@@ -167,15 +167,15 @@ test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@w
   await app.open(`/sample/3?run=${runId}`)
   const limited = answer(429, { error: { message: 'Slow down' } }, { 'retry-after': '300' })
   app.models.intercept = (call, response) => (call.stage === 'concepts' ? limited(call, response) : undefined)
-  const waitInEngine = () =>
-    page.evaluate(async () => (await (await fetch('/rpc/traces/wait', { method: 'POST' })).json()).json)
+  const jobsInEngine = () =>
+    page.evaluate(async () => (await (await fetch('/rpc/jobs/list', { method: 'POST' })).json()).json)
   for (const end of [() => page.getByRole('button', { name: 'Stop' }).click(), () => page.reload()]) {
     await page.getByRole('tab', { name: 'What if' }).click()
     await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
     await page.getByRole('button', { name: 'Replay' }).click()
     await expect(page.getByText(/Waiting \d+ s: 127.0.0.1:\d+ is limiting the rate of calls/)).toBeVisible()
     await end()
-    await expect.poll(waitInEngine).toBeNull()
+    await expect.poll(jobsInEngine).toEqual([])
   }
 })
 

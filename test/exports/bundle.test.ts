@@ -10,7 +10,7 @@ import { exported, lines, reviewedRuns } from './support.ts'
 
 const reviewedRun = reviewedRuns()
 
-const receive = (user, path, options) => importRun({ workspace: user.workspace, path, ...options }, quietly)
+const receive = (user, path, options) => importRun(user.db, { path, ...options }, quietly)
 
 /** The run's bundle after `change` has edited its header and its entries. */
 async function edited(run, user, change) {

@@ -5,8 +5,10 @@ import sharp from 'sharp'
 import { expect, test } from 'vitest'
 import { emptyTrace, traceSchema } from '../../src/core/agent/trace.ts'
 import { encodeMask } from '../../src/core/geometry/mask.ts'
-import { saveOverlay } from '../../src/engine/exports/overlay.ts'
-import { desk, fixture } from '../datasets/support.ts'
+import { saveOverlay } from '../../src/engine/api/work.ts'
+import { importPredictions } from '../../src/engine/datasets/predictions/import-predictions.ts'
+import { desk, fixture, quietly } from '../datasets/support.ts'
+import { scratchEngine } from '../support/engine.ts'
 import { LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
 import { exported, lines, reviewedRuns } from './support.ts'
 
@@ -111,7 +113,9 @@ test('exported results are predictions, and are refused as labels', async () => 
   await expect(user.import(user.write('results.csv', (await run.export({ format: 'csv' })).content))).rejects.toThrow(
     '"pred_x1"',
   )
-  expect(await user.predict(results, { workspace: run.context.workspace, dataset: 'cups' })).toMatchObject({
+  expect(
+    await importPredictions(run.context.db, { dataset: 'cups', name: 'run', path: results }, quietly),
+  ).toMatchObject({
     total: 10,
     correct: 4,
   })
@@ -166,9 +170,10 @@ test('an overlay is the upright picture at its own size, with the predicted box'
   const path = await user.picture('turned.jpg', 300, 200, { orientation: 6 })
   const trace = { ...emptyTrace('evidence', 'it'), prediction: [{ x1: 50, y1: 100, x2: 150, y2: 250 }] }
   const out = join(user.folder, 'overlay.png')
-  await saveOverlay({ path, trace, out })
+  const { context } = scratchEngine(user.workspace)
+  await saveOverlay(context, { path, trace, out })
   expect(await sharp(out).metadata()).toMatchObject({ format: 'png', width: 200, height: 300 })
   const pixel = await sharp(out).extract({ left: 52, top: 100, width: 1, height: 1 }).removeAlpha().raw().toBuffer()
   expect([...pixel]).toEqual([0xff, 0xb0, 0x20])
-  await expect(saveOverlay({ path, trace, out: path })).rejects.toThrow('would replace the picture')
+  await expect(saveOverlay(context, { path, trace, out: path })).rejects.toThrow('would replace the picture')
 })

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeExport } from '../../src/engine/exports/write-export.ts'
+import { openDatabase } from '../../src/engine/store/database.ts'
 import { quietly } from '../datasets/support.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -14,7 +15,9 @@ export const lines = (bytes) =>
 
 export async function exported(workspace, request) {
   const path = join(scratchFolder(), 'export')
-  const written = await writeExport({ workspace, path, forFile: true, ...request }, quietly)
+  // An export holds its connection on one snapshot.
+  const db = openDatabase(workspace)
+  const written = await writeExport(db, { path, forFile: true, ...request }, quietly).finally(() => db.close())
   return { ...written, path, content: readFileSync(path) }
 }
 

@@ -41,7 +41,8 @@ test('its workspace opens whole, with the same figures and exports', async () =>
     expect(await exported(api, { format: 'jsonl', filter: { run: id } })).toMatchObject(rowsOf(expected.exports[name]))
   }
   expect(await exported(api, { format: 'dataset', filter: { dataset: 1 } })).toEqual(rowsOf(expected.labels))
-  expect(await api.compare.runs({ runIds: [1, 2, 3] })).toMatchObject(expected.comparison)
+  const byKey = (all) => ({ ...all, configDifferences: Object.groupBy(all.configDifferences, ({ key }) => key) })
+  expect(byKey(await api.compare.runs({ runIds: [1, 2, 3] }))).toMatchObject(byKey(expected.comparison))
   expect([await api.browse.views.list(), await api.servers.list()]).toMatchObject([
     [{ name: 'Failures' }],
     [{ name: 'local' }],

@@ -3,9 +3,9 @@ import { expect, onTestFinished, test } from 'vitest'
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
 import { InputError } from '../../src/core/errors.ts'
 import { applyChange } from '../../src/engine/review/apply-change.ts'
-import { readReview, tagsAgainstBlame } from '../../src/engine/review/reviews.ts'
-import { createTag, listTags, updateTag } from '../../src/engine/review/tags.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
+import { readReview, tagsAgainstBlame } from '../../src/engine/store/reviews.ts'
+import { createTag, listTags, updateTag } from '../../src/engine/store/tags.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const MERGED = 2

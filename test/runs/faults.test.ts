@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { CUT_PROMPT } from '../../src/engine/chat/remote.ts'
+import { CUT_PROMPT } from '../../src/engine/models/servers/remote.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
 import { faultyEngine } from '../support/faults.ts'
 import { answer, completion, startModelServer } from '../support/model-server.ts'

@@ -70,7 +70,7 @@ test('Ctrl-C pauses, lets the call in flight finish, and pays for nothing twice'
     stderr: expect.stringContaining('groundscope resume a'),
     json: { status: 'paused' },
   })
-  await context.runner.start(findRun(context.db, 'a').id)
+  await context.runner.finish(findRun(context.db, 'a').id)
   expect([resultsOfA(), server.calls.length]).toEqual([expected, calls])
 })
 
@@ -96,7 +96,7 @@ test.skipIf(process.platform === 'win32')('a worker that is killed in the middle
   const { server, context, expected } = await withReference()
   const render = context.pictures.render.bind(context.pictures)
   const rendering = vi.spyOn(context.pictures, 'render').mockImplementationOnce((...args) => {
-    const worker = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', 'children/pictures'], { encoding: 'utf8' })
+    const worker = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', 'pictures.worker'], { encoding: 'utf8' })
     process.kill(Number(worker), 'SIGKILL')
     return render(...args)
   })
@@ -121,7 +121,7 @@ test('a full disk pauses the run, and resume loses nothing', async () => {
     pauseReason: expect.stringMatching(/disk is full/),
     errors: 0,
   })
-  await context.runner.start(runId)
+  await context.runner.finish(runId)
   expect(decidedResults(db, runId)).toEqual(expected)
 })
 

@@ -28,7 +28,7 @@ test('an attentive description is told the kind of question, and never the answe
   const settings = parseSettings({ ...server.config, describe: { attentive: true } })
   const path = installedPath('resources', 'demo', 'coffee.jpg')
   const promptsFor = async (query) =>
-    (await groundPicture(context, { path, query, settings })).calls
+    (await groundPicture(context, { path, query, settings }).ended).calls
       .filter(({ stage }) => stage === 'describe')
       .map(({ prompt }) => prompt)
   const green = await promptsFor('green cup')

@@ -129,6 +129,6 @@ test('a corrupt, missing or resized image fails its own samples, until it is men
   expect(loadResult(context.db, runId, 11).trace.error.message).toMatch(/300 x 200, but its labels are for 600 x 400/)
 
   await writeCups(folder, { images: 4 })
-  await context.runner.start(runId)
+  await context.runner.finish(runId)
   expect(await api.runs.get({ runId })).toMatchObject({ errors: 0, finished: 20, correct: 8 })
 })

@@ -13,6 +13,7 @@ test('both methods run on real weights', async () => {
   const { context } = scratchEngine()
   const groundCup = (settings) =>
     groundPicture(context, { path, query: 'cup of espresso', settings: parseSettings({ ...settings, device: 'cpu' }) })
+      .ended
 
   const evidence = await groundCup({ evidence: { margin: 100, checked: 2 }, masks: true })
   expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'rank', 'check', 'check', 'segment'])

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
-import { readErrorBody } from '../../src/engine/chat/error-body.ts'
-import { stopAfter } from '../../src/engine/chat/line.ts'
+import { readErrorBody } from '../../src/engine/models/servers/error-body.ts'
+import { stopAfter } from '../../src/engine/models/servers/server-queue.ts'
 import { faultyEngine } from '../support/faults.ts'
 import { answer } from '../support/model-server.ts'
 
@@ -91,11 +91,12 @@ test.each([
   const { server, api } = await cupsEngine()
   server.intercept = (call, response) => (call.stage === 'select' ? fault(call, response) : undefined)
   const { runId } = await api.runs.start({ name: 'a', dataset: 'cups', limit: 1, patches: [server.config] })
-  const wait = await vi.waitUntil(async () => (await api.runs.get({ runId })).wait, { timeout: 30_000 })
+  const wait = await vi.waitUntil(async () => (await api.runs.get({ runId })).progress?.wait, { timeout: 30_000 })
   expect(wait).toMatchObject({ server: server.baseUrl, cause: 'rate limit' })
   expect(Math.ceil(wait.remainingMs / 10_000)).toBe(4)
   await api.runs.pause({ runId })
-  expect(await api.runs.get({ runId })).toMatchObject({ status: 'paused', wait: null, errors: 0 })
+  const { status, progress, errors } = await api.runs.get({ runId })
+  expect([status, progress.wait, errors]).toEqual(['paused', undefined, 0])
 })
 
 /** Calls a server that refuses for so many seconds, on a clock that skips each wait. */

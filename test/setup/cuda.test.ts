@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
-import { cudaSource } from '../../src/engine/weights/cuda.ts'
+import { cudaSource } from '../../src/engine/models/weights/cuda.ts'
 import { startCli } from '../support/cli.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { startNugetFeed } from './nuget-feed.ts'

@@ -1,8 +1,8 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { saveServer } from '../../src/engine/servers/saved-servers.ts'
-import { catalogue, entryOf } from '../../src/engine/weights/catalogue.ts'
+import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
+import { catalogue, entryOf } from '../../src/engine/models/weights/catalogue.ts'
 import { startCli } from '../support/cli.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { startModelServer } from '../support/model-server.ts'
@@ -20,7 +20,10 @@ async function withoutWeights() {
   vi.stubEnv('GROUNDSCOPE_MODELS', folder)
   const { api, context } = scratchEngine()
   return {
-    ...{ hub, folder, api, context },
+    hub,
+    folder,
+    api,
+    context,
     state: async () => (await api.models.list()).find((model) => model.id === id),
     run: (...args) => startCli(context.workspace, [...args, '--json']).ended,
   }

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { zipSync } from 'fflate'
-import { cudaSource } from '../../src/engine/weights/cuda.ts'
+import { cudaSource } from '../../src/engine/models/weights/cuda.ts'
 
 /** A NuGet v3 feed on loopback, whose CUDA package holds files that are no libraries. */
 export async function startNugetFeed() {

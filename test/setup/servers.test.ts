@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createRouterClient } from '@orpc/server'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { openWorkspace } from '../../src/engine/api/open-workspace.ts'
 import { createRouter } from '../../src/engine/api/router.ts'
-import { openWorkspace } from '../../src/engine/open-workspace.ts'
 import { startCli } from '../support/cli.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { startModelServer } from '../support/model-server.ts'
@@ -14,7 +14,11 @@ import { finishRun, seedCups } from '../support/seed.ts'
 const KEY = 'sk-test-0123456789abcdef'
 const typed = { source: 'typed', value: KEY }
 const draft = (server, key = { source: 'none' }, rest = {}) => ({
-  ...{ name: 'local', baseUrl: server.baseUrl, key, concurrency: 2, prices: [] },
+  name: 'local',
+  baseUrl: server.baseUrl,
+  key,
+  concurrency: 2,
+  prices: [],
   ...rest,
 })
 const keysSeenBy = (server) => [...new Set(server.calls.map(({ headers }) => headers.authorization))]
@@ -136,7 +140,7 @@ describe('a key', () => {
     await expect(open(workspace, keychain()).context.keys.keyFor(server)).rejects.toThrow('cannot read the key')
 
     await open(workspace).api.servers.save({ ...draft(server, typed), id })
-    expect(await problem(secrets)).toContain('Enter it again')
+    expect(await problem(secrets)).toContain('held only in the memory')
   })
 
   test.each([keychain(), undefined])('stays through an edit, but does not follow a new address', async (secrets) => {

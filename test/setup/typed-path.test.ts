@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, sep } from 'node:path'
 import { expect, test } from 'vitest'
-import { completePath, resolveTypedPath } from '../../src/engine/setup/typed-path.ts'
+import { completePath, resolveTypedPath } from '../../src/engine/datasets/typed-path.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 test('completion offers folders first, follows links, ignores case, and hides dot files until asked', async () => {

@@ -18,7 +18,7 @@ export function faultyEngine() {
     })
     const resume = async (...patches) => {
       server.intercept = undefined
-      await context.runner.start(runId, patches)
+      await context.runner.finish(runId, patches)
       return api.runs.get({ runId })
     }
     const run = await api.runs.get({ runId })

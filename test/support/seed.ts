@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
-import { runImport } from '../../src/engine/datasets/run-import.ts'
+import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
 import { createRun } from '../../src/engine/runs/create-run.ts'
 
 export const LEFT_CUP = [20, 40, 280, 360]
@@ -48,12 +48,12 @@ export async function writeCups(folder, { images = 2 } = {}) {
 /** Imports the dataset "cups" into an open workspace, and returns its id. */
 export async function seedCups(context, options) {
   const file = await writeCups(join(context.workspace, 'cups'), options)
-  return (await runImport({ workspace: context.workspace, paths: [file], name: 'cups' }, () => {})).datasetId
+  return (await importDataset(context.db, { paths: [file], name: 'cups' }, () => {})).datasetId
 }
 
 /** Makes a run to its end or its pause, and returns its id. */
 export async function finishRun(context, request) {
-  const runId = createRun(context, { ...(request.from ? {} : { dataset: 'cups' }), ...request })
-  await context.runner.start(runId)
+  const runId = await createRun(context, { ...(request.from ? {} : { dataset: 'cups' }), ...request })
+  await context.runner.finish(runId)
   return runId
 }

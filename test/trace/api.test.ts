@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { createEngine } from '../../src/engine/engine.ts'
+import { createEngine } from '../../src/engine/api/engine.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 

@@ -2,15 +2,15 @@ import { readFileSync } from 'node:fs'
 import { beforeAll, expect, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
 import { installedPath } from '../../src/engine/installation.ts'
-import { defaultModelsFolder, Weights } from '../../src/engine/weights/weights.ts'
+import { defaultModelsFolder, Weights } from '../../src/engine/models/weights/weights.ts'
 
 // The runtime reads this as it loads, which here is outside a worker.
 process.env.ORT_DISABLE_TELEMETRY = '1'
-const { admit } = await import('../../src/engine/vision/admit.ts')
-const { loadOwlVit } = await import('../../src/engine/vision/detectors/owlvit.ts')
-const { probeDetector } = await import('../../src/engine/vision/probes.ts')
-const { Graphs } = await import('../../src/engine/vision/runtime/graphs.ts')
-const { providerFor } = await import('../../src/engine/vision/runtime/providers.ts')
+const { admit } = await import('../../src/engine/models/vision/admit.ts')
+const { loadOwlVit } = await import('../../src/engine/models/vision/detectors/owlvit.ts')
+const { probeDetector } = await import('../../src/engine/models/vision/probes.ts')
+const { Graphs } = await import('../../src/engine/models/vision/runtime/graphs.ts')
+const { providerFor } = await import('../../src/engine/models/vision/runtime/providers.ts')
 
 const id = 'owlvit-base-patch32'
 const offered = { provider: 'directml', passedOver: [] }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { clip, fromXyxy, iou, toXyxy } from '../../src/core/geometry/box.ts'
-import { identityOf } from '../../src/engine/weights/catalogue.ts'
+import { identityOf } from '../../src/engine/models/weights/catalogue.ts'
 import { expectNear, fixturePath, withExport } from './support.ts'
 
 /** Where `reference/exports.py ultralytics --out` wrote an export that is not ours to commit. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { clip, fromXyxy, toXyxy } from '../../src/core/geometry/box.ts'
-import { loadClipTokenizer } from '../../src/engine/vision/detectors/clip-tokenizer.ts'
+import { loadClipTokenizer } from '../../src/engine/models/vision/detectors/clip-tokenizer.ts'
 import { coffee, expectNear, fixture, realModel } from './support.ts'
 
 const { vision, model, folder } = realModel('owlvit-base-patch32')

@@ -3,7 +3,7 @@ import { InputError } from '../../src/core/errors.ts'
 
 // The runtime reads this as it loads, which here is outside a worker.
 process.env.ORT_DISABLE_TELEMETRY = '1'
-const { chooseProvider } = await import('../../src/engine/vision/runtime/providers.ts')
+const { chooseProvider } = await import('../../src/engine/models/vision/runtime/providers.ts')
 
 test('auto settles on a provider that also works by name', async () => {
   const { provider, passedOver } = await chooseProvider('auto')

@@ -3,17 +3,17 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { Tensor } from 'onnxruntime-node'
 import { expect, onTestFinished, test } from 'vitest'
-import { sampleInOneKernel } from '../../src/engine/vision/rewrites/deformable-attention.ts'
-import { fuseAttention } from '../../src/engine/vision/rewrites/fused-attention.ts'
-import { projectOnTheTextSide } from '../../src/engine/vision/rewrites/two-way-attention.ts'
+import { sampleInOneKernel } from '../../src/engine/models/vision/rewrites/deformable-attention.ts'
+import { fuseAttention } from '../../src/engine/models/vision/rewrites/fused-attention.ts'
+import { projectOnTheTextSide } from '../../src/engine/models/vision/rewrites/two-way-attention.ts'
 import {
   foldTextIntoClassifier,
   mixBeforeEnlarging,
   spellOutSoftmax,
-} from '../../src/engine/vision/rewrites/yolo-layers.ts'
-import { Export } from '../../src/engine/vision/runtime/export.ts'
-import { Graphs } from '../../src/engine/vision/runtime/graphs.ts'
-import { float32, indices, int64 } from '../../src/engine/vision/runtime/tensors.ts'
+} from '../../src/engine/models/vision/rewrites/yolo-layers.ts'
+import { Export } from '../../src/engine/models/vision/runtime/export.ts'
+import { Graphs } from '../../src/engine/models/vision/runtime/graphs.ts'
+import { float32, indices, int64 } from '../../src/engine/models/vision/runtime/tensors.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { expectNear, fixturePath } from './support.ts'
 

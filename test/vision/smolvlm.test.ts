@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
-import { optionScores } from '../../src/engine/vision/chat/probabilities.ts'
-import { loadSmolVlmTokenizer } from '../../src/engine/vision/chat/smolvlm-tokenizer.ts'
+import { optionScores } from '../../src/engine/models/vision/chat/probabilities.ts'
+import { loadSmolVlmTokenizer } from '../../src/engine/models/vision/chat/smolvlm-tokenizer.ts'
 import { coffee, expectNear, fixture, realModel } from './support.ts'
 
 const { vision, model, folder } = realModel('smolvlm-256m-instruct')

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
-import { Vision } from '../../src/engine/vision/vision.ts'
-import { entryOf } from '../../src/engine/weights/catalogue.ts'
-import { defaultModelsFolder, Weights } from '../../src/engine/weights/weights.ts'
+import { Vision } from '../../src/engine/models/vision/vision.ts'
+import { entryOf } from '../../src/engine/models/weights/catalogue.ts'
+import { defaultModelsFolder, Weights } from '../../src/engine/models/weights/weights.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 export const fixturePath = (...parts) => join(import.meta.dirname, '../fixtures/vision', ...parts)

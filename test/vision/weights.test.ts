@@ -5,8 +5,8 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
-import { catalogue, identityOf } from '../../src/engine/weights/catalogue.ts'
-import { Weights } from '../../src/engine/weights/weights.ts'
+import { catalogue, identityOf } from '../../src/engine/models/weights/catalogue.ts'
+import { Weights } from '../../src/engine/models/weights/weights.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const content = randomBytes(300_000)
@@ -46,7 +46,7 @@ test('a model is downloaded once, with progress, however many ask at the same ti
   await Promise.all([open().ensure('toy', (step) => progress.push(step)), open().ensure('toy')])
   await open().ensure('toy')
   expect(requests).toEqual([{ url: '/maker/toy/resolve/abc/w.bin', token: 'Bearer secret' }])
-  expect(progress.at(-1)).toEqual({ id: 'toy', received: file.bytes, total: file.bytes })
+  expect(progress.at(-1)).toMatchObject({ download: 'toy', done: file.bytes, total: file.bytes })
   expect(readFileSync(path).equals(content)).toBe(true)
   expect(open().status('toy').ready).toBe(true)
 })

@@ -1,5 +1,5 @@
 import { Command } from 'commander'
-import { createDemo } from '../../engine/runs/demo.ts'
+import { createDemo } from '../../engine/api/demo.ts'
 import { action, type Output } from '../action.ts'
 import { followRun } from '../follow-run.ts'
 

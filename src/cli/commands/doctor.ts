@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander'
 import { DEVICES } from '../../core/agent/settings.ts'
-import { type CheckOptions, checkInstallation } from '../../engine/setup/checks.ts'
 import { action } from '../action.ts'
+import { type CheckOptions, checkInstallation } from '../checks.ts'
 
 export function doctorCommand(): Command {
   return new Command('doctor')

@@ -2,18 +2,19 @@ import { Argument, Command, InvalidArgumentError } from 'commander'
 import type { ExperimentRequest } from '../../contract/analysis.ts'
 import { EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
 import { diagnosisSentence } from '../../core/analysis/diagnosis.ts'
-import { counted, roughly } from '../../core/analysis/figures.ts'
+import { roughly } from '../../core/analysis/figures.ts'
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../core/analysis/presets.ts'
 import { repeatsSentence } from '../../core/analysis/repeats.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { tokensOf } from '../../core/analysis/usage.ts'
+import { plural } from '../../core/format.ts'
 import { diagnose } from '../../engine/analysis/breakdown.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import * as experiments from '../../engine/analysis/experiment.ts'
 import { repeatsOf } from '../../engine/analysis/relatives.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
-import type { EngineContext } from '../../engine/context.ts'
+import type { EngineContext } from '../../engine/api/context.ts'
 import { findRun, type Run } from '../../engine/store/runs.ts'
 import { action, type Output, plain, warn } from '../action.ts'
 import { followRun } from '../follow-run.ts'
@@ -58,11 +59,11 @@ async function runExperiment(context: EngineContext, preset: PresetName, options
   const outline = experiments.outlineOf(experiment)
   const estimate = await experiments.estimateExperiment(context, experiment)
   const price = estimate.cost ? `, costing about ${roughly(estimate.cost)}` : ''
-  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${counted(outline.samples, 'sample')}: about ${roughly(estimate.calls)} model calls and ${roughly(tokensOf(estimate))} tokens${price}.`
+  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${plural(outline.samples, 'sample')}: about ${roughly(estimate.calls)} model calls and ${roughly(tokensOf(estimate))} tokens${price}.`
   outline.notes.forEach(warn)
   if (options.estimate) return { json: { ...outline, estimate }, text: forecast }
 
-  const runs = experiments.createExperiment(context, experiment)
+  const runs = await experiments.createExperiment(context, experiment)
   console.error(plain(forecast))
   const reports: Output[] = []
   for (const run of runs) {

@@ -5,13 +5,13 @@ import { pipeline } from 'node:stream/promises'
 import { Command, Option } from 'commander'
 import { EXPORT_ENDINGS, EXPORT_FORMATS, type ExportFormat } from '../../contract/data-formats.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
-import { counted } from '../../engine/datasets/wording.ts'
-import { type Selection, selectForExport } from '../../engine/exports/select.ts'
-import { withExport } from '../../engine/exports/with-export.ts'
+import { plural } from '../../core/format.ts'
+import { startExport } from '../../engine/api/work.ts'
+import { chooseExport, type ExportChoice } from '../../engine/exports/choose.ts'
 import { action, warn } from '../action.ts'
-import { withSteps } from '../data-output.ts'
+import { followJob } from '../follow-job.ts'
 
-interface Options extends Omit<Selection, 'run'> {
+interface Options extends Omit<ExportChoice, 'run'> {
   format?: ExportFormat
   out?: string
   traces?: boolean
@@ -32,20 +32,19 @@ export function exportCommand(): Command {
     .option('--traces', 'with jsonl: add each trace')
     .option('--with-images', 'with bundle: add the image files')
     .action(
-      action<Options>(async ({ context: { db, workspace }, args: [run], options }) => {
+      action<Options>(async ({ context, args: [run], options }) => {
         const { out, traces, withImages } = options
         const format = options.format ?? formatOf(out)
         checkOptions(format, options)
-        const job = {
-          ...selectForExport(db, { ...options, run }),
-          workspace,
+        const request = {
+          ...chooseExport(context.db, { ...options, run }),
           format,
           traces,
           withImages,
           forFile: !!out,
         }
-        const { samples, bytes, warnings } = await withSteps((onProgress) =>
-          withExport({ ...job, onProgress }, async (written) => {
+        const { samples, bytes, warnings } = await followJob(
+          startExport(context, request, async (written) => {
             await deliver(written.path, out, options.json === true && format !== 'coco')
             return written
           }),
@@ -53,7 +52,7 @@ export function exportCommand(): Command {
         warnings.forEach(warn)
         if (!out) return undefined
         const json = { out: resolve(out), format, samples, bytes, warnings }
-        return { json, text: `Wrote ${out}, from ${counted(samples, 'sample')}.` }
+        return { json, text: `Wrote ${out}, from ${plural(samples, 'sample')}.` }
       }),
     )
 }

@@ -2,11 +2,10 @@ import { createInterface } from 'node:readline/promises'
 import { Argument, Command } from 'commander'
 import { BENCHMARKS, type Benchmark } from '../../contract/data-formats.ts'
 import type { FetchPlan } from '../../contract/datasets.ts'
-import { counted, grouped } from '../../engine/datasets/wording.ts'
-import { fetchRefCoco } from '../../engine/fetch/fetch-refcoco.ts'
-import { planFetch } from '../../engine/fetch/sources.ts'
+import { formatCount, plural } from '../../core/format.ts'
+import { planFetch } from '../../engine/datasets/fetch/sources.ts'
 import { action } from '../action.ts'
-import { datasetOutput, withSteps } from '../data-output.ts'
+import { datasetOutput, importing } from '../data-output.ts'
 import { wholeNumber } from '../options.ts'
 
 interface Options {
@@ -31,13 +30,13 @@ export function fetchCommand(): Command {
     .option('--yes', 'do not ask before downloading')
     .option('--dry-run', 'only show the size, the sources and the licence')
     .action(
-      action<Options>(async ({ context: { workspace }, args, options }) => {
+      action<Options>(async ({ context, args, options }) => {
         const choice = { benchmark: args[0] as Benchmark, splits: options.split ?? [], limit: options.limit }
         const plan = planFetch(choice)
         if (options.dryRun) return { json: plan, text: describe(plan) }
         console.error(describe(plan))
         if (!options.yes && process.stdin.isTTY && !(await agrees())) throw new Error('Nothing was downloaded.')
-        const fetched = await withSteps((report) => fetchRefCoco({ ...choice, workspace, name: options.name }, report))
+        const fetched = await importing(context, 'fetchRefCoco', { ...choice, name: options.name })
         return { ...datasetOutput(fetched), failed: fetched.failedDownloads > 0 }
       }),
     )
@@ -45,7 +44,7 @@ export function fetchCommand(): Command {
 
 function describe(plan: FetchPlan): string {
   return [
-    `${plan.splits.join(', ')}: ${counted(plan.samples, 'sample')} and at most ${counted(plan.maxImages, 'image')}, about ${grouped(Math.ceil(plan.estimatedBytes / 1e6))} MB.`,
+    `${plan.splits.join(', ')}: ${plural(plan.samples, 'sample')} and at most ${plural(plan.maxImages, 'image')}, about ${formatCount(Math.ceil(plan.estimatedBytes / 1e6))} MB.`,
     `Annotations from ${plan.annotationsUrl}`,
     `Images from ${plan.imagesUrl}`,
     ...plan.licences,

@@ -6,11 +6,11 @@ import { outcomeOf } from '../../core/analysis/score.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
-import { saveOverlay } from '../../engine/exports/overlay.ts'
+import { saveOverlay } from '../../engine/api/work.ts'
 import { groundPicture } from '../../engine/runs/ground-picture.ts'
 import { action, warn } from '../action.ts'
+import { followJob } from '../follow-job.ts'
 import { type ConfigOptions, patchesOf, withConfigOptions } from '../options.ts'
-import { withProgress } from '../progress.ts'
 
 function describe(trace: Trace): string {
   if (trace.error) return `The ${trace.error.stage} stage failed: ${trace.error.message}`
@@ -32,10 +32,8 @@ export function groundCommand(): Command {
       const settings = patchSettings(null, ...patchesOf(options))
       const warnings = warningsOf(resolveConfig(settings))
       warnings.forEach(warn)
-      const trace = await withProgress((progress) =>
-        groundPicture(context, { path, query, settings, onDownload: (download) => progress.download(download) }),
-      )
-      if (options.out) await saveOverlay({ path, trace, out: resolve(options.out) })
+      const trace = await followJob(groundPicture(context, { path, query, settings }))
+      if (options.out) await saveOverlay(context, { path, trace, out: resolve(options.out) })
       const boxes = trace.prediction.map(toXyxy)
       const json = {
         image: path,

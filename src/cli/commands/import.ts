@@ -6,12 +6,10 @@ import {
   type PredictionFormat,
 } from '../../contract/data-formats.ts'
 import type { ImportedRun } from '../../contract/datasets.ts'
+import { formatCount, formatPercent, plural } from '../../core/format.ts'
 import { type BoxConvention, parseBoxConvention } from '../../core/geometry/box-text.ts'
-import { inDataChild } from '../../engine/datasets/data-child.ts'
-import { importDataset } from '../../engine/datasets/import-dataset.ts'
-import { counted, grouped } from '../../engine/datasets/wording.ts'
 import { action, type Output, warn } from '../action.ts'
-import { datasetOutput, withSteps } from '../data-output.ts'
+import { datasetOutput, importing } from '../data-output.ts'
 
 export function importCommand(): Command {
   return new Command('import')
@@ -30,14 +28,10 @@ function datasetCommand(): Command {
     .option('--images <dir>', 'a folder to search for the images (default: beside the annotations)')
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(DATASET_FORMATS))
     .action(
-      action<{ name: string; images?: string; format?: DatasetFormat }>(
-        async ({ context: { workspace }, args, options }) => {
-          const { name, images, format } = options
-          return datasetOutput(
-            await withSteps((report) => importDataset({ workspace, paths: args, name, images, format }, report)),
-          )
-        },
-      ),
+      action<{ name: string; images?: string; format?: DatasetFormat }>(async ({ context, args, options }) => {
+        const { name, images, format } = options
+        return datasetOutput(await importing(context, 'importDataset', { paths: args, name, images, format }))
+      }),
     )
 }
 
@@ -47,8 +41,8 @@ function imagesCommand(): Command {
     .argument('<dir>', 'the folder; its subfolders are searched too')
     .requiredOption('--dataset <name>', 'the dataset')
     .action(
-      action<{ dataset: string }>(async ({ context: { workspace }, args: [images = ''], options: { dataset } }) =>
-        datasetOutput(await withSteps((report) => inDataChild('linkImages', { workspace, dataset, images }, report))),
+      action<{ dataset: string }>(async ({ context, args: [images = ''], options: { dataset } }) =>
+        datasetOutput(await importing(context, 'linkImages', { dataset, images })),
       ),
     )
 }
@@ -75,10 +69,10 @@ function predictionsCommand(): Command {
     .addOption(new Option('--format <format>', 'recognised from the file unless given').choices(PREDICTION_FORMATS))
     .option('--split <split>', 'match rows in this split only')
     .action(
-      action<PredictionOptions>(async ({ context: { workspace }, args: [path = ''], options }) => {
+      action<PredictionOptions>(async ({ context, args: [path = ''], options }) => {
         const { dataset, name, box, format, split } = options
-        const request = { workspace, path, dataset, name, box, format, split }
-        return runOutput(await withSteps((report) => inDataChild('importPredictions', request, report)))
+        const request = { path, dataset, name, box, format, split }
+        return runOutput(await importing(context, 'importPredictions', request))
       }),
     )
 }
@@ -91,12 +85,10 @@ function sharedRunCommand(): Command {
     .option('--dataset <name>', 'the dataset to put it in (default: the same one here, else a new one)')
     .option('--images <dir>', 'a folder to search for the images')
     .action(
-      action<{ name?: string; dataset?: string; images?: string }>(
-        async ({ context: { workspace }, args: [path = ''], options }) => {
-          const request = { workspace, path, name: options.name, dataset: options.dataset, images: options.images }
-          return runOutput(await withSteps((report) => inDataChild('importRun', request, report)))
-        },
-      ),
+      action<{ name?: string; dataset?: string; images?: string }>(async ({ context, args: [path = ''], options }) => {
+        const request = { path, name: options.name, dataset: options.dataset, images: options.images }
+        return runOutput(await importing(context, 'importRun', request))
+      }),
     )
 }
 
@@ -105,6 +97,6 @@ function runOutput(run: ImportedRun): Output {
   const score =
     run.accuracy === null
       ? ''
-      : `, ${grouped(run.correct)} correct (${(run.accuracy * 100).toFixed(1)}% at IoU above 0.5)`
-  return { json: run, text: `${run.name} on ${run.dataset}: ${counted(run.total, 'result')}${score}.` }
+      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} at IoU above 0.5)`
+  return { json: run, text: `${run.name} on ${run.dataset}: ${plural(run.total, 'result')}${score}.` }
 }

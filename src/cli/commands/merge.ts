@@ -1,6 +1,6 @@
 import { Command } from 'commander'
-import { examples } from '../../engine/datasets/wording.ts'
-import { type MergedRun, mergeWorkspaces } from '../../engine/shards/merge.ts'
+import { examples } from '../../core/format.ts'
+import { type MergedRun, mergeWorkspaces } from '../../engine/runs/merge-shards.ts'
 import { action } from '../action.ts'
 
 function describe({ name, total, finished, errors, missing }: MergedRun): string {

@@ -4,12 +4,13 @@ import { parseSettings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { PROOF_TEXT } from '../../core/model-facts.ts'
-import type { EngineContext } from '../../engine/context.ts'
+import type { EngineContext } from '../../engine/api/context.ts'
+import { downloadWeights } from '../../engine/api/work.ts'
+import { catalogue, entryOf } from '../../engine/models/weights/catalogue.ts'
+import { listModels, modelsFolder } from '../../engine/runs/embedded-models.ts'
 import { weightsNeeded } from '../../engine/runs/models-for.ts'
-import { listModels, modelsFolder } from '../../engine/setup/embedded-models.ts'
-import { catalogue, entryOf } from '../../engine/weights/catalogue.ts'
 import { action, type Output } from '../action.ts'
-import { withProgress } from '../progress.ts'
+import { followJob } from '../follow-job.ts'
 
 function describe(model: EmbeddedModel): string {
   const { id, title, role, bytes, bytesPresent, ready } = model
@@ -45,8 +46,7 @@ export function modelsCommand(): Command {
     .action(
       action<{ all?: boolean }>(async ({ context, args, options }) => {
         const ids = idsToDownload(args, options.all)
-        for (const id of ids)
-          await withProgress((progress) => context.weights.ensure(id, (state) => progress.download(state)))
+        for (const id of ids) await followJob(downloadWeights(context, id))
         return report(
           context,
           listModels(context).filter(({ id }) => ids.includes(id)),

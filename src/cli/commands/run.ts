@@ -39,7 +39,7 @@ export function runCommand(): Command {
       if (existing) return followRun(context, existing.id, request.patches)
       const estimate = await estimateRun(context, request)
       if (options.estimate) return { json: estimate, text: describe(estimate) }
-      const runId = createRun(context, request)
+      const runId = await createRun(context, request)
       console.error(describe(estimate))
       return followRun(context, runId)
     }),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ProblemError } from '../errors.ts'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
 import type { EncodedMask } from '../geometry/mask.ts'
 
@@ -16,7 +17,7 @@ export const viewSchema = z.discriminatedUnion('kind', [
     outlineWidth: z.number().min(1).max(100),
   }),
 ])
-export type View = z.infer<typeof viewSchema>
+export type PictureView = z.infer<typeof viewSchema>
 
 export interface Detection {
   box: Box
@@ -27,7 +28,7 @@ export interface Detection {
 
 export interface ChatRequest {
   prompt: string
-  view?: View
+  view?: PictureView
   maxTokens: number
   temperature: number
   /** Tells apart calls that are otherwise the same, and seeds their sampling. */
@@ -58,7 +59,7 @@ export interface ChatReply extends Spending {
 }
 
 export interface CheckRequest {
-  view: View
+  view: PictureView
   /** Answered by yes or no. */
   question: string
   /** The phrase is scored as the reply to this prompt. */
@@ -96,6 +97,6 @@ export const givenSchema = z
 export type Given = z.infer<typeof givenSchema>
 
 /** Thrown by a port when no sample can go on (a bad key, a dead server, a pause). It is no fault of this sample. */
-export class Interruption extends Error {
+export class Interruption extends ProblemError {
   override name = 'Interruption'
 }

@@ -21,7 +21,7 @@ export const serverUrlSchema = z
     'an address may hold no password or query; name a key with apiKeyEnv',
   )
 
-const patienceSchema = z
+const callLimitsSchema = z
   .object({
     concurrency: count.max(1024),
     timeoutSeconds: z.number().positive().max(86_400),
@@ -42,7 +42,7 @@ const roleSchema = z
     maxTokens: count,
     /** Vendor fields, added to each request. */
     parameters: z.record(z.string(), z.json()),
-    ...patienceSchema.shape,
+    ...callLimitsSchema.shape,
     /** Per million tokens. */
     price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
   })
@@ -76,7 +76,7 @@ export const settingsSchema = z.strictObject({
       path: z.string().min(1).optional(),
       url: serverUrlSchema.optional(),
       identity: z.string().min(1).optional(),
-      ...patienceSchema.shape,
+      ...callLimitsSchema.shape,
       /** This and the next two default to the catalogue's values for the model. */
       template: z.string().includes('{concept}').optional(),
       threshold: fraction.optional(),

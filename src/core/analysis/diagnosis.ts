@@ -1,4 +1,5 @@
-import { counted, percent, whole } from './figures.ts'
+import { formatCount, plural } from '../format.ts'
+import { percent } from './figures.ts'
 
 /** A run's wrong picks, by what became of them when the target's description was the query itself. */
 export interface Diagnosis {
@@ -12,9 +13,7 @@ export interface Diagnosis {
 export function diagnosisSentence({ badDescription, badReasoning, unsettled }: Diagnosis): string {
   const settled = badDescription + badReasoning
   const rest =
-    unsettled > 0
-      ? ` ${counted(unsettled, 'wrong pick')} ${unsettled === 1 ? 'has' : 'have'} no oracle answer yet.`
-      : ''
+    unsettled > 0 ? ` ${plural(unsettled, 'wrong pick')} ${unsettled === 1 ? 'has' : 'have'} no oracle answer yet.` : ''
   if (settled === 0) return rest.trim()
-  return `With the oracle's description, ${whole(badDescription)} of ${counted(settled, 'wrong pick')} (${percent(badDescription / settled)}) came out right: bad description. ${whole(badReasoning)} stayed wrong: bad reasoning.${rest}`
+  return `With the oracle's description, ${formatCount(badDescription)} of ${plural(settled, 'wrong pick')} (${percent(badDescription / settled)}) came out right: bad description. ${formatCount(badReasoning)} stayed wrong: bad reasoning.${rest}`
 }

@@ -1,15 +1,8 @@
+import { formatPercent } from '../format.ts'
 import type { ScoringRule } from './score.ts'
 import type { Interval } from './statistics.ts'
 
 export const NO_FIGURE = '-'
-
-export function whole(value: number): string {
-  return Math.round(value).toLocaleString('en')
-}
-
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`
-}
 
 /** A share in percent, without the sign. */
 export function points(share: number | null | undefined, decimals = 1): string {
@@ -17,7 +10,7 @@ export function points(share: number | null | undefined, decimals = 1): string {
 }
 
 export function percent(share: number | null): string {
-  return share === null ? NO_FIGURE : `${points(share)}%`
+  return share === null ? NO_FIGURE : formatPercent(share)
 }
 
 export function signedPoints(share: number): string {

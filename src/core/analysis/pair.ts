@@ -1,4 +1,5 @@
-import { counted, points, pText, range, signedPoints } from './figures.ts'
+import { plural } from '../format.ts'
+import { points, pText, range, signedPoints } from './figures.ts'
 import { ByImage, type Difference, differenceOf, holm } from './statistics.ts'
 
 export const CELLS = ['bothCorrect', 'onlyA', 'onlyB', 'neither'] as const
@@ -71,11 +72,11 @@ function sentenceOf(pair: Omit<Pair, 'sentence'>, differing: number, pairs: numb
   if (difference === null) return `${a} and ${b} have no scored sample in common yet.`
   if (onlyA + onlyB === 0) return `${a} and ${b} are right on exactly the same samples.`
   if (difference === 0)
-    return `${a} and ${b} are level: each is right on ${counted(onlyA, 'sample')} that the other misses.`
+    return `${a} and ${b} are level: each is right on ${plural(onlyA, 'sample')} that the other misses.`
   const [ahead, behind] = difference > 0 ? [a, b] : [b, a]
   const lead = `${ahead} is ${points(Math.abs(difference))} points ahead of ${behind}`
   if (!interval || pValue === null || differing < FEWEST_DIFFERING_IMAGES) {
-    return `${lead}, but their scores differ on only ${counted(differing, 'image')}: too few for this test to tell that from noise.`
+    return `${lead}, but their scores differ on only ${plural(differing, 'image')}: too few for this test to tell that from noise.`
   }
   const [low, high] = interval
   const evidence = `95% interval ${range(difference > 0 ? interval : [-high, -low], signedPoints)}, ${pText(pValue)}`

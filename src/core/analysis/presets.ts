@@ -147,7 +147,7 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
   const { detector, captioner, reasoner, selector, ...rest } = source
   const served = patched(patchSettings(null, rest))
   if (!served.captioner.baseUrl || !served.reasoner.baseUrl)
-    throw new InputError("Name the servers that have the paper's models: set captioner.baseUrl and reasoner.baseUrl.")
+    throw new InputError("The paper's models need servers that have them.", { code: 'paper-servers-missing' })
   // A server may know a model by a name of its own.
   const named = (role: 'captioner' | 'reasoner'): RoleSettings => ({ model: PAPER_MODELS[role], ...served[role] })
   return [{ suffix: name, settings: { ...served, captioner: named('captioner'), reasoner: named('reasoner') } }]

@@ -1,8 +1,13 @@
 /** The figures of GroundingAgent (Luo, Chen, Zheng, Dai, Zou and Tian, AAAI 2026), in percent, on the full splits. */
 export const PAPER_SPLITS: readonly string[] = [
-  ...['refcoco_val', 'refcoco_testA', 'refcoco_testB'],
-  ...['refcoco+_val', 'refcoco+_testA', 'refcoco+_testB'],
-  ...['refcocog_val', 'refcocog_test'],
+  'refcoco_val',
+  'refcoco_testA',
+  'refcoco_testB',
+  'refcoco+_val',
+  'refcoco+_testA',
+  'refcoco+_testB',
+  'refcocog_val',
+  'refcocog_test',
 ]
 
 /** By row: a figure for each of the paper's splits and then their mean, or null where it gives none. */

@@ -17,21 +17,26 @@ function resolveDetector(detector: Settings['detector']): Config['detector'] {
   const defaults = detector.url ? HTTP_DETECTOR : detectors.find(({ id }) => id === detector.model)?.defaults
   if (defaults) return { ...defaults, ...detector }
   const known = detectors.map(({ id }) => id).join(', ')
-  throw new InputError(
-    `detector.model is "${detector.model}", which is none of: ${known}. For another, set detector.url.`,
-  )
+  throw new InputError(`detector.model is "${detector.model}", which is none of: ${known}.`, {
+    code: 'unknown-detector',
+  })
 }
 
 function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
   const baseUrl = role.baseUrl?.replace(/\/+$/, '') ?? null
   if (baseUrl) {
-    if (!role.model) throw new InputError(`${name}.baseUrl is set, so ${name}.model must name a model on that server.`)
+    if (!role.model)
+      throw new InputError(`The ${name} has a server, but no model on it.`, {
+        code: 'server-without-model',
+        role: name,
+      })
     return { ...role, baseUrl, model: role.model }
   }
   if (role.model && role.model !== EMBEDDED_CHAT_MODEL) {
-    throw new InputError(
-      `${name}.model is "${role.model}", but the only embedded model is "${EMBEDDED_CHAT_MODEL}". Set ${name}.baseUrl to the server that has it.`,
-    )
+    throw new InputError(`${name}.model is "${role.model}", but the only embedded model is "${EMBEDDED_CHAT_MODEL}".`, {
+      code: 'model-without-server',
+      role: name,
+    })
   }
   return { ...role, baseUrl, model: EMBEDDED_CHAT_MODEL }
 }
@@ -59,9 +64,10 @@ export function resolveConfig(settings: Settings): Config {
   requireOwnOptions(config, methodOf(config))
   const unpriced = planOf(config).servedRoles.find((role) => !config[role].price)
   if (settings.limits.cost !== null && unpriced) {
-    throw new InputError(
-      `limits.cost needs ${unpriced}.price, such as {"input": 0.3, "output": 1.2} per million tokens.`,
-    )
+    throw new InputError(`A cost cap needs the price of the ${unpriced}'s model.`, {
+      code: 'price-missing',
+      role: unpriced,
+    })
   }
   return config
 }

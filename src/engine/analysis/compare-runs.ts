@@ -1,15 +1,16 @@
 import type { Caveat } from '../../contract/analysis.ts'
 import type { ComparedRun, Comparison } from '../../contract/compare.ts'
-import { counted } from '../../core/analysis/figures.ts'
 import { comparePairs, sumByImage } from '../../core/analysis/pair.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { groupBy } from '../../core/analysis/slices.ts'
 import { meanOf, rateOf, share } from '../../core/analysis/statistics.ts'
 import { billOf, sumTallies } from '../../core/analysis/usage.ts'
+import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Database } from '../store/database.ts'
-import { type Run, spendingOf } from '../store/runs.ts'
+import type { Run } from '../store/runs.ts'
+import { spendingOf } from '../store/spending.ts'
 import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { findCompared, sharedSamples } from './shared-samples.ts'
 
@@ -37,7 +38,10 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule): Comparis
       rateOf(sumByImage(images, (index) => correct[rows[index] as number] as number)),
     )
     return {
-      ...{ id, name, datasetId, splits },
+      id,
+      name,
+      datasetId,
+      splits,
       ...rateOf(sumByImage(images, (row) => correct[row] as number)),
       meanOverSplits: meanOf(splits.map(({ accuracy }) => accuracy as number)),
       tokensPerSample: config && share(tokens, images.length),
@@ -49,7 +53,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule): Comparis
   const splits = groups.map(({ split, rows }, index) =>
     coverageOf(split, rows.length, runs[0]?.splits[index]?.images ?? 0, shared.labelledBySplit.get(split) ?? 0),
   )
-  const reworded = `The runs' datasets word ${counted(shared.reworded, 'shared sample')} differently.`
+  const reworded = `The runs' datasets word ${plural(shared.reworded, 'shared sample')} differently.`
   return {
     rule,
     shared: images.length,
@@ -77,6 +81,6 @@ function thawCaveats(db: Database, run: Run, all: readonly Run[]): Caveat[] {
   const { selector, segmenter, ...earlier } = spendingOf(db, run.id).spent
   const { calls } = sumTallies(Object.values(earlier))
   if (calls === 0) return []
-  const text = `It made ${counted(calls, 'call')} of its own before the selector, so its candidates and descriptions may differ from those of ${parent.name}.`
+  const text = `It made ${plural(calls, 'call')} of its own before the selector, so its candidates and descriptions may differ from those of ${parent.name}.`
   return [{ label: 'not frozen', text }]
 }

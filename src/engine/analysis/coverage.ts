@@ -1,9 +1,9 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
-import { counted, whole } from '../../core/analysis/figures.ts'
+import { formatCount, plural } from '../../core/format.ts'
 import { OFFICIAL_COUNTS } from '../datasets/official-counts.ts'
 import type { Database } from '../store/database.ts'
+import { findDataset } from '../store/datasets.ts'
 import type { Run } from '../store/runs.ts'
-import { findDataset } from '../store/samples.ts'
 
 /** `inDataset` counts the split's labelled samples. */
 export function coverageOf(split: string | null, scored: number, images: number, inDataset: number): Coverage {
@@ -26,7 +26,7 @@ export function subsetCaveats(splits: readonly Coverage[]): Caveat[] {
   if (partial.length === 0) return []
   const parts = partial.map(
     ({ split, scored, fullSize, official }) =>
-      `${split ?? (splits.length > 1 ? 'no split' : 'the dataset')} ${whole(scored)} of ${official ? 'the official ' : ''}${whole(fullSize)}`,
+      `${split ?? (splits.length > 1 ? 'no split' : 'the dataset')} ${formatCount(scored)} of ${official ? 'the official ' : ''}${formatCount(fullSize)}`,
   )
   return [{ label: 'subset', text: `Not the full split, so no benchmark figure. Samples scored: ${parts.join('; ')}.` }]
 }
@@ -39,11 +39,11 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     caveats.push({ label: 'oracle', text })
   }
   if (finished < total) {
-    const text = `${whole(finished)} of ${whole(total)} samples are finished. The rest count as neither right nor wrong.`
+    const text = `${formatCount(finished)} of ${formatCount(total)} samples are finished. The rest count as neither right nor wrong.`
     caveats.push({ label: 'unfinished', text })
   }
   if (errors > 0) {
-    const text = `${counted(errors, 'sample')} failed with an error, which counts as wrong. Resume the run to try again.`
+    const text = `${plural(errors, 'sample')} failed with an error, which counts as wrong. Resume the run to try again.`
     caveats.push({ label: 'errors', text })
   }
   if (findDataset(db, run.datasetId).fingerprint !== run.datasetFingerprint) {
@@ -55,6 +55,6 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
 
 export function proposedCaveats(proposed: number): Caveat[] {
   if (proposed === 0) return []
-  const text = `A model proposed the true box of ${counted(proposed, 'sample')}, which favours that model.`
+  const text = `A model proposed the true box of ${plural(proposed, 'sample')}, which favours that model.`
   return [{ label: 'model-labelled', text }]
 }

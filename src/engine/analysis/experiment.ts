@@ -10,10 +10,11 @@ import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { planRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { checkKeys } from '../runs/models-for.ts'
-import type { Services } from '../services.ts'
-import type { Database } from '../store/database.ts'
+import type { Services } from '../runs/services.ts'
+import { findDataset } from '../store/datasets.ts'
+import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, freeRunName, insertRun, type Run } from '../store/runs.ts'
-import { findDataset } from '../store/samples.ts'
+import { write } from '../store/write.ts'
 import { holdsExactly, runsLike } from './relatives.ts'
 
 interface PlannedRun {
@@ -28,13 +29,6 @@ interface Experiment {
   sampleIds: readonly number[]
   runs: PlannedRun[]
   notes: string[]
-}
-
-function idsWhere(db: Database, run: Run, condition: string): number[] {
-  return db
-    .prepare<[number], number>(`SELECT sample_id FROM results WHERE run_id = ? AND ${condition}`)
-    .pluck()
-    .all(run.id)
 }
 
 /** Whole settings as the only patch: a preset may take a key away, which a patch on top of a run cannot. */
@@ -55,7 +49,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const configs = variants.map(({ settings }) => resolveConfig(settings))
   const [{ settings }] = variants as [(typeof variants)[0]]
 
-  const pool = idsWhere(db, source, preset === 'diagnose' ? "blame = 'wrong-pick'" : 'true')
+  const pool = sampleIdsOf(db, source.id, preset === 'diagnose' ? 'wrong picks' : 'all')
   if (preset === 'diagnose' && pool.length === 0) throw new InputError(`"${source.name}" has no wrong picks to rerun.`)
   const { sampleIds } = planRun(db, { ...requestFor(source, settings, pool), split, limit, seed })
   if (preset !== 'repeats' && configs.every((each) => sameExcept(each, config)))
@@ -81,7 +75,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
 
 /** Stored calls are what freezes the earlier stages. A rehearsal that needs any other than the selector's shows a gap. */
 async function checkFrozen(services: Services, source: Run, settings: Settings, ids: readonly number[]): Promise<void> {
-  const answered = new Set(idsWhere(services.db, source, "outcome NOT IN ('pending', 'error')"))
+  const answered = new Set(sampleIdsOf(services.db, source.id, 'answered'))
   const rehearsed = ids.filter((id) => answered.has(id))
   if (rehearsed.length === 0) return
   const { selector, segmenter, ...earlier } = (await estimateRun(services, requestFor(source, settings, rehearsed)))
@@ -121,7 +115,7 @@ export async function estimateExperiment(
 }
 
 /** Stores the runs that are new, all or none, and returns every run. The caller drives those with work left. */
-export function createExperiment(services: Services, { source, runs, sampleIds }: Experiment): Run[] {
+export function createExperiment(services: Services, { source, runs, sampleIds }: Experiment): Promise<Run[]> {
   const { db } = services
   const store = ({ name, settings, existing }: PlannedRun): Run => {
     if (existing) return existing
@@ -129,7 +123,7 @@ export function createExperiment(services: Services, { source, runs, sampleIds }
     const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, settings, sampleIds }
     return findRun(db, insertRun(db, run))
   }
-  return db.transaction(() => runs.map(store)).immediate()
+  return write(db, () => runs.map(store))
 }
 
 export function hasWorkLeft({ finished, total, errors }: Run): boolean {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { MissedRequest, RecallSweep, SweepRequest } from '../../contract/analysis.ts'
+import type { OnProgress } from '../../contract/jobs.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import {
   isMissed,
@@ -13,9 +14,9 @@ import { hasCandidates } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Database } from '../store/database.ts'
-import { loadResult } from '../store/results.ts'
+import { findDataset } from '../store/datasets.ts'
+import { loadDetections } from '../store/results.ts'
 import { findRun, type Run } from '../store/runs.ts'
-import { findDataset } from '../store/samples.ts'
 import { scoredRows } from './scored-rows.ts'
 
 /** Bounds the memory and the time of a slider's move, and is more than any of the paper's splits holds. */
@@ -27,21 +28,21 @@ type Loaded = Omit<RecallSweep, 'curves' | 'samples'> & { boxes: StoredBoxes[]; 
 export class RecallSweeps {
   readonly #loaded = new LRUCache<string, Loaded>({ max: 2 })
 
-  sweep(db: Database, request: SweepRequest): RecallSweep {
-    const { boxes, thresholds, ...facts } = this.#boxesOf(db, request)
+  sweep(db: Database, request: SweepRequest, report: OnProgress): RecallSweep {
+    const { boxes, thresholds, ...facts } = this.#boxesOf(db, request, report)
     return { ...facts, samples: boxes.length, curves: recallCurves(boxes, rulesOf(request, facts.own), thresholds) }
   }
 
-  missed(db: Database, request: MissedRequest): number[] {
-    const { boxes, own } = this.#boxesOf(db, request)
+  missed(db: Database, request: MissedRequest, report: OnProgress): number[] {
+    const { boxes, own } = this.#boxesOf(db, request, report)
     const rules = rulesOf(request, own)
     return boxes.filter((sample) => isMissed(sample, request.set, rules, request.threshold)).map(({ id }) => id)
   }
 
-  #boxesOf(db: Database, { runId, split }: SweepRequest): Loaded {
+  #boxesOf(db: Database, { runId, split }: SweepRequest, report: OnProgress): Loaded {
     const run = findRun(db, runId)
     const key = JSON.stringify([runId, split, run.finished, run.errors, findDataset(db, run.datasetId).fingerprint])
-    const loaded = this.#loaded.get(key) ?? load(db, run, split)
+    const loaded = this.#loaded.get(key) ?? load(db, run, split, report)
     this.#loaded.set(key, loaded)
     return loaded
   }
@@ -51,7 +52,7 @@ function rulesOf({ nmsOverlap, minArea }: SweepRequest, own: SweepRules): SweepR
   return { nmsOverlap: nmsOverlap ?? own.nmsOverlap, minArea: minArea ?? own.minArea }
 }
 
-function load(db: Database, run: Run, split: string | undefined): Loaded {
+function load(db: Database, run: Run, split: string | undefined, report: OnProgress): Loaded {
   const config = run.settings && resolveConfig(run.settings)
   if (!config || !hasCandidates(config)) throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
   const { threshold, recordThreshold } = config.detector
@@ -59,8 +60,9 @@ function load(db: Database, run: Run, split: string | undefined): Loaded {
     (row) => row.recalled !== null && (split === undefined || (row.split ?? '') === split),
   )
   let lowered = 0
-  const boxes = seededSubset(rows, MOST_SAMPLES, 0).map(({ id, truth, size }): StoredBoxes => {
-    const trace = loadResult(db, run.id, id)?.trace
+  const boxes = seededSubset(rows, MOST_SAMPLES, 0).map(({ id, truth, size }, done, all): StoredBoxes => {
+    if (done % 500 === 0) report({ step: 'Reading traces', done, total: all.length })
+    const trace = loadDetections(db, run.id, id)
     if ((trace?.threshold ?? threshold) < threshold) lowered++
     // A sample whose image failed has no boxes, and so no use for a size.
     const image = trace?.image ?? { width: 1, height: 1 }
@@ -68,7 +70,10 @@ function load(db: Database, run: Run, split: string | undefined): Loaded {
   })
   const { nmsOverlap, minArea } = config.filter
   return {
-    ...{ boxes, lowered, available: rows.length, own: { threshold, nmsOverlap, minArea } },
+    boxes,
+    lowered,
+    available: rows.length,
+    own: { threshold, nmsOverlap, minArea },
     thresholds: sweepThresholds(Math.min(threshold, recordThreshold), threshold),
   }
 }

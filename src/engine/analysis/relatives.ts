@@ -5,8 +5,9 @@ import { sameExcept } from '../../core/methods/config-differences.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Database } from '../store/database.ts'
+import { accuracyOf, countDifferingAnswers } from '../store/run-figures.ts'
+import { sampleIdsOf } from '../store/run-samples.ts'
 import { listRuns, type Run } from '../store/runs.ts'
-import { passesSql } from './columns.ts'
 
 /** The runs on this one's dataset whose configs are its own but for the keys that match. Oldest first, itself included. */
 export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>, ignored?: RegExp): Run[] {
@@ -16,10 +17,6 @@ export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>,
     .filter(({ datasetId }) => datasetId === run.datasetId)
     .filter(({ settings }) => settings && sameExcept(config, resolveConfig(settings), ignored))
     .reverse()
-}
-
-function sampleIdsOf(db: Database, runId: number): number[] {
-  return db.prepare<[number], number>('SELECT sample_id FROM results WHERE run_id = ? ORDER BY 1').pluck().all(runId)
 }
 
 export function holdsExactly(db: Database, run: Run, sampleIds: readonly number[]): boolean {
@@ -40,17 +37,14 @@ export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | 
     [...others.filter((other) => holdsExactly(db, other, own)), run].map((each) => [each.settings?.repeat, each]),
   )
   if (byNumber.size < 2) return null
-  const accuracy = db.prepare(`SELECT avg(${passesSql('iou', rule)}) FROM results WHERE run_id = :id`).pluck()
   const runs = [...byNumber.values()]
     .sort((a, b) => a.id - b.id)
-    .map(({ id, name }) => ({ id, name, accuracy: accuracy.get({ id, threshold: rule.threshold }) as number }))
-  const differingAnswers = db
-    .prepare<[number, string], number>(
-      `SELECT count(*) FROM results AS own WHERE run_id = ? AND EXISTS (SELECT 1 FROM results
-         WHERE run_id IN (SELECT value FROM json_each(?)) AND sample_id = own.sample_id AND prediction <> own.prediction)`,
-    )
-    .pluck()
-    .get(run.id, JSON.stringify(runs.map(({ id }) => id).filter((id) => id !== run.id))) as number
+    .map(({ id, name }) => ({ id, name, accuracy: accuracyOf(db, id, rule) }))
+  const differingAnswers = countDifferingAnswers(
+    db,
+    run.id,
+    runs.map(({ id }) => id).filter((id) => id !== run.id),
+  )
   const accuracies = runs.map((each) => each.accuracy)
   return { runs, mean: meanOf(accuracies) as number, deviation: deviationOf(accuracies), differingAnswers }
 }

@@ -7,16 +7,17 @@ import { meanOf, share } from '../../core/analysis/statistics.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { entryOf } from '../models/weights/catalogue.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
 import type { Database } from '../store/database.ts'
+import { findDataset } from '../store/datasets.ts'
+import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
+import { countProposed, countSamples, meanEffortOf } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
-import { findDataset } from '../store/samples.ts'
-import { entryOf } from '../weights/catalogue.ts'
-import { passesSql, readColumns } from './columns.ts'
 import { correctedScore } from './corrected.ts'
 import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsOf } from './relatives.ts'
-import { predictionsOf, type ScoredRow, scoredRows } from './scored-rows.ts'
+import { type ScoredRow, scoredRows } from './scored-rows.ts'
 
 /** Every figure of a report. Pending samples are in no count but `pending`. */
 export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDARD_RULE): RunScores {
@@ -65,26 +66,14 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(config),
-    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(proposedIn(db, run))],
+    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(countProposed(db, run))],
   }
-}
-
-function proposedIn(db: Database, run: Run): number {
-  return db
-    .prepare<[number, number], number>(
-      `SELECT count(*) FROM samples CROSS JOIN results ON sample_id = id AND run_id = ?
-       WHERE dataset_id = ? AND origin = 'model-proposed' AND iou IS NOT NULL`,
-    )
-    .pluck()
-    .get(run.id, run.datasetId) as number
 }
 
 /** A run that has finished every sample of its dataset has all their splits at hand. */
 function labelledSplits(db: Database, { datasetId }: Run, rows: readonly ScoredRow[]): (string | null)[] {
-  if (rows.length === db.prepare('SELECT count(*) FROM samples WHERE dataset_id = ?').pluck().get(datasetId))
-    return rows.filter(({ truth }) => truth).map(({ split }) => split)
-  const from = 'samples WHERE dataset_id = :datasetId AND truth IS NOT NULL'
-  return readColumns<{ split: string | null }>(db, { split: 'json_quote(split)' }, from, { datasetId }).split
+  if (rows.length === countSamples(db, datasetId)) return rows.filter(({ truth }) => truth).map(({ split }) => split)
+  return labelledColumnsOf(db, datasetId).split
 }
 
 /** It gives null unless some sample of the run has no target, or several. */
@@ -109,16 +98,7 @@ type Effort = Pick<
 >
 
 function effortOf(db: Database, run: Run, config: Config | null, rule: ScoringRule): Effort {
-  const { candidates, replies, meanSteps, withoutSteps, modelMs, largest } = db
-    .prepare(
-      `SELECT avg(candidates) AS candidates, count(steps) AS replies, avg(steps) AS meanSteps,
-         total(steps = 0) AS withoutSteps, avg(duration_ms) AS modelMs, avg(${passesSql('largest_iou', rule)}) AS largest
-       FROM results WHERE run_id = :id AND outcome <> 'pending'`,
-    )
-    .get({ id: run.id, threshold: rule.threshold }) as Record<
-    'largest' | 'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs',
-    number
-  >
+  const { candidates, replies, meanSteps, withoutSteps, modelMs, largest } = meanEffortOf(db, run.id, rule)
   return {
     largestCandidateAccuracy: largest,
     meanCandidates: config && hasCandidates(config) ? candidates : null,

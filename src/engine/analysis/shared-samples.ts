@@ -5,8 +5,11 @@ import { InputError } from '../../core/errors.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import { imageKey } from '../datasets/image-names.ts'
 import type { Database } from '../store/database.ts'
+import { labelledColumnsOf } from '../store/run-columns.ts'
+import { sumsOver, verdictsOf } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
-import { passesSql, readColumns } from './columns.ts'
+import type { SampleMatch } from '../store/samples.ts'
+import { samplesWithSameId } from '../store/samples.ts'
 
 export function findCompared(db: Database, keys: readonly (string | number)[]): Run[] {
   if (keys.length < 2 || keys.length > MOST_RUNS)
@@ -23,25 +26,16 @@ function sameTruth(a: string, b: string): boolean {
   return first.length === second.length && first.every((at, index) => Math.abs(at - (second[index] ?? 0)) < SAME_CORNER)
 }
 
-interface Twin {
-  id: number
-  twinId: number
-  reworded: number
-}
-
 /** The samples of another dataset whose id, image and truth are those of a sample of this one. */
-export function twinsOf(db: Database, datasetId: number, otherId: number, sampleId?: number): Twin[] {
-  return db
-    .prepare<unknown[], Twin & Record<'truth' | 'twinTruth' | 'image' | 'twinImage', string>>(
-      `SELECT own.id, twin.id AS twinId, own.truth, twin.truth AS twinTruth,
-         lower(own.expression) <> lower(twin.expression) AS reworded,
-         (SELECT name FROM images WHERE id = own.image_id) AS image, (SELECT name FROM images WHERE id = twin.image_id) AS twinImage
-       FROM samples AS own CROSS JOIN samples AS twin ON twin.dataset_id = ? AND twin.source_id = own.source_id
-       WHERE own.dataset_id = ? AND own.truth IS NOT NULL AND twin.truth IS NOT NULL ${sampleId ? 'AND own.id = ?' : ''}`,
-    )
-    .all(otherId, datasetId, ...(sampleId ? [sampleId] : []))
-    .filter(({ image, twinImage }) => image === twinImage || imageKey(image) === imageKey(twinImage))
-    .filter(({ truth, twinTruth }) => sameTruth(truth, twinTruth))
+export function matchingSamples(
+  db: Database,
+  datasetId: number,
+  otherDatasetId: number,
+  sampleId?: number,
+): SampleMatch[] {
+  return samplesWithSameId(db, datasetId, otherDatasetId, sampleId)
+    .filter(({ image, otherImage }) => image === otherImage || imageKey(image) === imageKey(otherImage))
+    .filter(({ truth, otherTruth }) => sameTruth(truth, otherTruth))
 }
 
 export interface SharedRun {
@@ -65,57 +59,34 @@ interface SharedSamples {
   reworded: number
 }
 
-const SUMS = 'total(prompt_tokens + completion_tokens) AS tokens, total(duration_ms) AS modelMs'
-type Sums = Pick<SharedRun, 'tokens' | 'modelMs'>
-
-/** `marks` has, at each sample's id, 0 unless it is scored, then 1 if wrong and 2 if right. */
-function readMarks(db: Database, run: Run, rule: ScoringRule, lastId: number): Sums & { marks: Uint8Array } {
-  const { packed, ...sums } = db
-    .prepare(
-      `SELECT group_concat(sample_id * 2 + ${passesSql('iou', rule)}) AS packed, ${SUMS}
-       FROM results WHERE run_id = :runId AND iou IS NOT NULL`,
-    )
-    .get({ runId: run.id, threshold: rule.threshold }) as Sums & { packed: string | null }
-  const marks = new Uint8Array(lastId + 1)
-  for (const value of JSON.parse(`[${packed ?? ''}]`) as number[]) marks[Math.floor(value / 2)] = 1 + (value % 2)
-  return { ...sums, marks }
-}
-
 export function sharedSamples(db: Database, runs: readonly Run[], rule: ScoringRule): SharedSamples {
   const { datasetId } = runs[0] as Run
-  const labelled = readColumns<{ id: number; image: number; split: string | null; proposed: number }>(
-    db,
-    { id: 'id', image: 'image_id', split: 'json_quote(split)', proposed: "origin IS 'model-proposed'" },
-    'samples WHERE dataset_id = :datasetId AND truth IS NOT NULL',
-    { datasetId },
-  )
+  const labelled = labelledColumnsOf(db, datasetId)
   const others = [...new Set(runs.map((run) => run.datasetId))].filter((id) => id !== datasetId)
-  const twins = new Map(others.map((id) => [id, new Map(twinsOf(db, datasetId, id).map((twin) => [twin.id, twin]))]))
-  const lastId = db.prepare<[], number | null>('SELECT max(id) FROM samples').pluck().get() ?? 0
+  const matches = new Map(
+    others.map((id) => [id, new Map(matchingSamples(db, datasetId, id).map((match) => [match.id, match]))]),
+  )
   const read = runs.map((run) => {
-    const twinned = twins.get(run.datasetId)
-    const ids = twinned ? labelled.id.map((id) => twinned.get(id)?.twinId ?? 0) : labelled.id
-    return { run, ids, ...readMarks(db, run, rule, lastId) }
+    const matched = matches.get(run.datasetId)
+    const ids = matched ? labelled.id.map((id) => matched.get(id)?.otherId ?? 0) : labelled.id
+    return { run, ids, ...verdictsOf(db, run.id, rule) }
   })
   const rows = read.reduce(
-    (kept, { ids, marks }) => kept.filter((row) => marks[ids[row] as number]),
+    (kept, { ids, verdicts }) => kept.filter((row) => verdicts[ids[row] as number]),
     labelled.id.map((_, row) => row),
   )
   const pick = <Value>(column: readonly Value[]): Value[] => rows.map((row) => column[row] as Value)
-  const sumOver = db.prepare<[number, string], Sums>(
-    `SELECT ${SUMS} FROM results WHERE run_id = ? AND sample_id IN (SELECT value FROM json_each(?))`,
-  )
   return {
-    runs: read.map(({ run, ids, marks, ...wholeRun }) => {
+    runs: read.map(({ run, ids, verdicts, ...wholeRun }) => {
       const sampleIds = pick(ids)
-      const sums = rows.length === run.scored ? wholeRun : (sumOver.get(run.id, JSON.stringify(sampleIds)) as Sums)
-      const correct = new Uint8Array(sampleIds.map((id) => (marks[id] as number) - 1))
+      const sums = rows.length === run.scored ? wholeRun : sumsOver(db, run.id, sampleIds)
+      const correct = new Uint8Array(sampleIds.map((id) => (verdicts[id] as number) - 1))
       return { run, sampleIds, correct, ...sums }
     }),
     images: pick(labelled.image),
     splits: pick(labelled.split),
     labelledBySplit: countsOf(labelled.split),
     proposed: pick(labelled.proposed).filter(Boolean).length,
-    reworded: pick(labelled.id).filter((id) => others.some((other) => twins.get(other)?.get(id)?.reworded)).length,
+    reworded: pick(labelled.id).filter((id) => others.some((other) => matches.get(other)?.get(id)?.reworded)).length,
   }
 }

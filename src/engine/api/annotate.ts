@@ -1,23 +1,25 @@
 import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
-import { listFolders, listPictures } from '../annotate/folders.ts'
-import { addSample, changeLabel, removeSample, samplesOfImage } from '../annotate/labels.ts'
-import type { FolderOperations } from '../children/folders.ts'
-import type { EngineContext } from '../context.ts'
-import { Child } from '../process/child.ts'
+import { listFolders, listPictures } from '../store/folders.ts'
+import { addSample, changeLabel, removeSample, samplesOfImage } from '../store/labels.ts'
+import { write } from '../store/write.ts'
+import type { EngineContext } from './context.ts'
+import { startWork } from './work.ts'
 
-export function annotateRouter({ db, workspace, keep }: EngineContext): Router<typeof annotateContract, object> {
+export function annotateRouter(context: EngineContext): Router<typeof annotateContract, object> {
+  const { db } = context
   const os = implement(annotateContract)
   return os.router({
-    change: os.change.handler(({ input }) => changeLabel(db, input.sampleId, input.change)),
-    openFolder: os.openFolder.handler(({ input }) => {
-      const child = keep(new Child<FolderOperations>('folders'))
-      return child.call('openFolder', { ...input, workspace }).finally(() => child.stop())
-    }),
+    change: os.change.handler(({ input }) => write(db, () => changeLabel(db, input.sampleId, input.change))),
+    openFolder: os.openFolder.handler(
+      ({ input }) => startWork(context, { kind: 'chore', title: 'Open a folder' }, 'openFolder', input).ended,
+    ),
     folders: os.folders.handler(() => listFolders(db)),
     pictures: os.pictures.handler(({ input }) => listPictures(db, input.datasetId)),
     samples: os.samples.handler(({ input }) => samplesOfImage(db, input.imageId)),
-    add: os.add.handler(({ input: { imageId, ...label } }) => ({ sampleId: addSample(db, imageId, label) })),
-    remove: os.remove.handler(({ input }) => removeSample(db, input.sampleId)),
+    add: os.add.handler(({ input: { imageId, ...label } }) =>
+      write(db, () => ({ sampleId: addSample(db, imageId, label) })),
+    ),
+    remove: os.remove.handler(({ input }) => write(db, () => removeSample(db, input.sampleId))),
   })
 }

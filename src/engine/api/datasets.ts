@@ -1,47 +1,45 @@
 import { implement, type Router } from '@orpc/server'
+import type { ImportJob } from '../../contract/datasets.ts'
 import { datasetsContract } from '../../contract/datasets.ts'
-import type { EngineContext } from '../context.ts'
-import { inDataChild } from '../datasets/data-child.ts'
-import { importDataset } from '../datasets/import-dataset.ts'
-import { Jobs } from '../datasets/jobs.ts'
+import { planFetch } from '../datasets/fetch/sources.ts'
 import { DatasetSummaries } from '../datasets/summaries.ts'
-import { fetchRefCoco } from '../fetch/fetch-refcoco.ts'
-import { planFetch } from '../fetch/sources.ts'
-import { findDataset } from '../store/samples.ts'
+import { findDataset } from '../store/datasets.ts'
+import type { EngineContext } from './context.ts'
+import type { Work } from './job.worker.ts'
+import { startWork } from './work.ts'
 
-export function datasetsRouter({ db, workspace, keep }: EngineContext): Router<typeof datasetsContract, object> {
+export function datasetsRouter(context: EngineContext): Router<typeof datasetsContract, object> {
+  const { db, jobs } = context
   const os = implement(datasetsContract)
-  const jobs = keep(new Jobs())
   const summaries = new DatasetSummaries(db)
+  const start = <Name extends keyof Work>(
+    title: string,
+    operation: Name,
+    input: Parameters<Work[Name]>[0],
+  ): { jobId: number } => ({
+    jobId: startWork(context, { kind: 'import', title }, operation, input).id,
+  })
   return {
     list: os.list.handler(() => summaries.list()),
-    preview: os.preview.handler(({ input, signal }) =>
-      inDataChild('previewDataset', { ...input, workspace }, undefined, signal),
+    preview: os.preview.handler(
+      ({ input, signal }) =>
+        startWork(context, { kind: 'chore', title: 'Preview', signal }, 'previewDataset', input).ended,
     ),
-    import: os.import.handler(({ input }) =>
-      jobs.start(`Import ${input.name}`, (report, signal) => importDataset({ ...input, workspace }, report, signal)),
-    ),
+    import: os.import.handler(({ input }) => start(`Import ${input.name}`, 'importDataset', input)),
     linkImages: os.linkImages.handler(({ input: { datasetId, images } }) =>
-      jobs.start(`Link the images of ${findDataset(db, datasetId).name}`, (report, signal) =>
-        inDataChild('linkImages', { workspace, dataset: datasetId, images }, report, signal),
-      ),
+      start(`Link the images of ${findDataset(db, datasetId).name}`, 'linkImages', { dataset: datasetId, images }),
     ),
     planFetch: os.planFetch.handler(({ input }) => planFetch(input)),
-    fetch: os.fetch.handler(({ input }) =>
-      jobs.start(`Fetch ${input.name}`, (report, signal) => fetchRefCoco({ ...input, workspace }, report, signal)),
-    ),
+    fetch: os.fetch.handler(({ input }) => start(`Fetch ${input.name}`, 'fetchRefCoco', input)),
     importPredictions: os.importPredictions.handler(({ input: { datasetId, ...input } }) =>
-      jobs.start(`Import predictions as ${input.name}`, (report, signal) =>
-        inDataChild('importPredictions', { ...input, workspace, dataset: datasetId }, report, signal),
-      ),
+      start(`Import predictions as ${input.name}`, 'importPredictions', { ...input, dataset: datasetId }),
     ),
-    importRun: os.importRun.handler(({ input }) =>
-      jobs.start('Import a shared run', (report, signal) =>
-        inDataChild('importRun', { ...input, workspace }, report, signal),
-      ),
+    importRun: os.importRun.handler(({ input }) => start('Import a shared run', 'importRun', input)),
+    jobs: os.jobs.handler(() => jobs.list('import') as ImportJob[]),
+    dismissJob: os.dismissJob.handler(({ input }) => jobs.cancel(input.jobId)),
+    delete: os.delete.handler(
+      ({ input }) =>
+        startWork(context, { kind: 'chore', title: 'Delete' }, 'deleteDataset', { dataset: input.datasetId }).ended,
     ),
-    jobs: os.jobs.handler(() => jobs.list()),
-    dismissJob: os.dismissJob.handler(({ input }) => jobs.dismiss(input.jobId)),
-    delete: os.delete.handler(({ input }) => inDataChild('deleteDataset', { workspace, dataset: input.datasetId })),
   }
 }

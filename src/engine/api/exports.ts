@@ -2,22 +2,23 @@ import { readFile } from 'node:fs/promises'
 import { implement, type Router } from '@orpc/server'
 import { exportsContract } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
-import type { EngineContext } from '../context.ts'
-import { withExport } from '../exports/with-export.ts'
+import type { WrittenExport } from '../exports/write-export.ts'
+import type { EngineContext } from './context.ts'
+import { startExport } from './work.ts'
 
 /** A download is whole in memory, here and in the page. */
 const MAX_DOWNLOAD_BYTES = 500_000_000
 
-export function exportsRouter({ workspace }: EngineContext): Router<typeof exportsContract, object> {
+async function asFile({ path, fileName, bytes }: WrittenExport & { path: string }): Promise<File> {
+  if (bytes > MAX_DOWNLOAD_BYTES) throw new InputError('This export is over 500 MB.', { code: 'export-too-large' })
+  return new File([await readFile(path)], fileName, { type: 'application/octet-stream' })
+}
+
+export function exportsRouter(context: EngineContext): Router<typeof exportsContract, object> {
   const os = implement(exportsContract)
   return {
-    file: os.file.handler(({ input, signal }) =>
-      withExport({ ...input, workspace, forFile: true, signal }, async ({ path, fileName, bytes }) => {
-        if (bytes > MAX_DOWNLOAD_BYTES) {
-          throw new InputError('This export is over 500 MB. Narrow the filter, or use the command groundscope export.')
-        }
-        return new File([await readFile(path)], fileName, { type: 'application/octet-stream' })
-      }),
+    file: os.file.handler(
+      ({ input, signal }) => startExport(context, { ...input, forFile: true }, asFile, signal).ended,
     ),
   }
 }

@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { pictureIdSchema } from '../../contract/traces.ts'
 import { viewSchema } from '../../core/agent/ports.ts'
 import { InputError } from '../../core/errors.ts'
-import type { EngineContext } from '../context.ts'
-import { picturePath } from '../traces/picture-files.ts'
+import { picturePath } from '../datasets/picture-files.ts'
+import type { EngineContext } from './context.ts'
 
 const querySchema = z.object({
   size: z.coerce.number().int().min(16).max(8192).optional(),
@@ -24,7 +24,7 @@ export function imageRoutes(context: EngineContext): Hono {
   return new Hono().get('/images/:id', async (call) => {
     const written = call.req.param('id')
     const id = pictureIdSchema.safeParse(/^\d{1,15}$/.test(written) ? Number(written) : written)
-    const path = id.success && picturePath(context, id.data)
+    const path = id.success && picturePath(context.db, id.data)
     if (!path) return call.text('This image is missing.', 404)
     const query = querySchema.safeParse(call.req.query())
     if (!query.success) throw new InputError(z.prettifyError(query.error))

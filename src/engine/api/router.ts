@@ -1,12 +1,13 @@
 import type { Router } from '@orpc/server'
 import type { contract } from '../../contract/index.ts'
-import type { EngineContext } from '../context.ts'
 import { analysisRouter } from './analysis.ts'
 import { annotateRouter } from './annotate.ts'
 import { browseRouter } from './browse.ts'
 import { compareRouter } from './compare.ts'
+import type { EngineContext } from './context.ts'
 import { datasetsRouter } from './datasets.ts'
 import { exportsRouter } from './exports.ts'
+import { jobsRouter } from './jobs.ts'
 import { modelsRouter } from './models.ts'
 import { reviewRouter } from './review.ts'
 import { runsRouter } from './runs.ts'
@@ -22,6 +23,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     compare: compareRouter(context),
     datasets: datasetsRouter(context),
     exports: exportsRouter(context),
+    jobs: jobsRouter(context),
     models: modelsRouter(context),
     review: reviewRouter(context),
     runs: runsRouter(context),

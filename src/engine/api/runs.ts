@@ -1,10 +1,11 @@
 import { implement, type Router } from '@orpc/server'
 import { runsContract } from '../../contract/runs.ts'
-import type { EngineContext } from '../context.ts'
 import { createRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { summariseRun } from '../runs/summary.ts'
 import { findRun, listRuns, renameRun } from '../store/runs.ts'
+import { write } from '../store/write.ts'
+import type { EngineContext } from './context.ts'
 
 export function runsRouter(context: EngineContext): Router<typeof runsContract, object> {
   const { db, runner } = context
@@ -16,14 +17,14 @@ export function runsRouter(context: EngineContext): Router<typeof runsContract, 
       return { ...summariseRun(context, run), settings: run.settings }
     }),
     estimate: os.estimate.handler(({ input }) => estimateRun(context, input)),
-    start: os.start.handler(({ input }) => {
-      const runId = createRun(context, input)
-      void runner.start(runId)
+    start: os.start.handler(async ({ input }) => {
+      const runId = await createRun(context, input)
+      await runner.start(runId)
       return { runId }
     }),
     pause: os.pause.handler(({ input }) => runner.pause(input.runId)),
-    resume: os.resume.handler(({ input }) => void runner.start(input.runId, input.patches)),
-    rename: os.rename.handler(({ input }) => renameRun(db, input.runId, input.name)),
+    resume: os.resume.handler(async ({ input }) => void (await runner.start(input.runId, input.patches))),
+    rename: os.rename.handler(({ input }) => write(db, () => renameRun(db, input.runId, input.name))),
     delete: os.delete.handler(({ input }) => runner.delete(input.runId)),
   }
 }

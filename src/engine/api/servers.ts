@@ -1,8 +1,8 @@
 import { implement, type Router } from '@orpc/server'
 import { serversContract } from '../../contract/servers.ts'
-import type { EngineContext } from '../context.ts'
-import { deleteServer, findServer, listServers, saveServer } from '../servers/saved-servers.ts'
-import { testServer } from '../servers/test-server.ts'
+import { deleteServer, findServer, listServers, saveServer } from '../models/servers/saved-servers.ts'
+import { testServer } from '../models/servers/test-server.ts'
+import type { EngineContext } from './context.ts'
 
 export function serversRouter(context: EngineContext): Router<typeof serversContract, object> {
   const os = implement(serversContract)

@@ -1,9 +1,9 @@
 import { implement, type Router } from '@orpc/server'
 import manifest from '../../../package.json' with { type: 'json' }
 import { systemContract } from '../../contract/system.ts'
-import type { EngineContext } from '../context.ts'
-import { DemoDriver } from '../setup/demo-driver.ts'
-import { completePath } from '../setup/typed-path.ts'
+import { completePath } from '../datasets/typed-path.ts'
+import type { EngineContext } from './context.ts'
+import { DemoDriver } from './demo-driver.ts'
 
 export function systemRouter(context: EngineContext): Router<typeof systemContract, object> {
   const { workspace, keys, vision } = context

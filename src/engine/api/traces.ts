@@ -1,40 +1,24 @@
 import { implement, type Router } from '@orpc/server'
+import { downloadIn } from '../../contract/jobs.ts'
 import { tracesContract } from '../../contract/traces.ts'
 import { parseSettings } from '../../core/agent/settings.ts'
-import { Waits } from '../chat/waits.ts'
-import type { EngineContext } from '../context.ts'
+import { sampleDetail } from '../browse/sample-detail.ts'
+import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
 import { groundPicture } from '../runs/ground-picture.ts'
-import { existingPicturePath, keepDropped } from '../traces/picture-files.ts'
-import { sampleDetail } from '../traces/sample-detail.ts'
-import type { DownloadProgress } from '../weights/weights.ts'
+import type { EngineContext } from './context.ts'
 
 export function tracesRouter(context: EngineContext): Router<typeof tracesContract, object> {
   const os = implement(tracesContract)
-  const waits = new Waits()
-  let download: DownloadProgress | null = null
-  const onDownload = (progress: DownloadProgress): void => {
-    download = progress.received < progress.total ? progress : null
-  }
   return os.router({
-    get: os.get.handler(({ input }) => sampleDetail(context, input.sampleId, input.runId)),
+    get: os.get.handler(({ input }) => sampleDetail(context.db, input.sampleId, input.runId)),
     ground: os.ground.handler(({ input: { picture, settings, ...task }, signal }) => {
-      const path = existingPicturePath(context, picture)
-      return groundPicture(context, {
-        ...task,
-        path,
-        settings: parseSettings(settings),
-        signal,
-        waits,
-        onDownload,
-      }).finally(() => {
-        download = null
-      })
+      const path = existingPicturePath(context.db, picture)
+      return groundPicture(context, { ...task, path, settings: parseSettings(settings) }, signal).ended
     }),
-    download: os.download.handler(() => download),
-    wait: os.wait.handler(() => waits.longest),
+    download: os.download.handler(() => downloadIn(context.jobs.list('ground').at(-1)?.progress)),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
     pictureSize: os.pictureSize.handler(async ({ input }) => {
-      const { width, height } = await context.pictures.inspect(existingPicturePath(context, input.picture))
+      const { width, height } = await context.pictures.inspect(existingPicturePath(context.db, input.picture))
       return { width, height }
     }),
   })

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache'
-import { type Card, type Counts, FACETS, type Listing, type Neighbours, type View } from '../../contract/browse.ts'
+import { type Card, type Counts, FACETS, type Listing, type Neighbours } from '../../contract/browse.ts'
 import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { readCards } from '../store/cards.ts'
 import type { Database } from '../store/database.ts'
-import { readCards } from './cards.ts'
 import { SampleIndex } from './sample-index.ts'
-import { deleteView, saveView, type ViewToSave } from './views.ts'
 
 type Slice = Listing & { offset?: number | undefined; limit?: number | undefined }
 
@@ -14,8 +13,6 @@ export type BrowseOperations = {
   locate(input: Listing & { sampleId: number }): number | null
   counts(input: { filter: SampleFilter }): Counts
   neighbours(input: { filter: SampleFilter; sampleId: number | null }): Neighbours
-  saveView(view: ViewToSave): View
-  deleteView(id: number): void
 }
 
 const VISITS_KEPT = 16
@@ -44,12 +41,10 @@ export function browseOperations(db: Database): BrowseOperations {
       return position < 0 ? null : position
     },
     counts({ filter }) {
-      const selection = index.select(filter)
-      const facets = Object.fromEntries(FACETS.map((facet) => [facet, selection.counts(facet)])) as Counts['facets']
-      return { total: selection.total, unfiltered: selection.unfiltered, facets, progress: selection.progress() }
+      const filtered = index.select(filter)
+      const facets = Object.fromEntries(FACETS.map((facet) => [facet, filtered.counts(facet)])) as Counts['facets']
+      return { total: filtered.total, unfiltered: filtered.unfiltered, facets, progress: filtered.progress() }
     },
     neighbours: ({ filter, sampleId }) => index.select(filter).neighboursOf(sampleId),
-    saveView: (view) => saveView(db, view),
-    deleteView: (id) => deleteView(db, id),
   }
 }

@@ -1,22 +1,21 @@
 import { IOU_BINS } from '../../contract/filter.ts'
 import type { Database } from '../store/database.ts'
+import { resultFacts, reviewFacts, tagFacts } from '../store/filter-facts.ts'
 import { type Column, columnsNamed } from './column.ts'
-import { onlyClause, type SampleColumns } from './sample-columns.ts'
+import type { SampleColumns } from './sample-columns.ts'
 
 const FACETS = [
-  ...['verdict', 'outcome', 'blame', 'iou', 'recalled', 'reasoning'],
-  ...['tag', 'tagged', 'noted', 'reviewed'],
+  'verdict',
+  'outcome',
+  'blame',
+  'iou',
+  'recalled',
+  'reasoning',
+  'tag',
+  'tagged',
+  'noted',
+  'reviewed',
 ] as const
-
-type Row = [
-  sampleId: number,
-  outcome: string,
-  iou: number | null,
-  correct: number | null,
-  blame: string | null,
-  recalled: number | null,
-  steps: number | null,
-]
 
 /** One run's results and reviews, in the rows of its dataset. With no run, the reviews alone. */
 export class ResultColumns {
@@ -47,48 +46,33 @@ export class ResultColumns {
       facets.tag.set(row, null)
       for (const name of ['tagged', 'noted', 'reviewed'] as const) facets[name].set(row, false)
     }
-    const narrow = onlyClause('sample_id', only)
-    this.#each<Row>(
-      `SELECT sample_id, outcome, iou, correct, blame, recalled, steps FROM results WHERE run_id = :run ${narrow}`,
-      only,
-      (row, [, outcome, iou, correct, blame, recalled, steps]) => {
-        const scored = correct ? 'correct' : 'wrong'
-        this.absent[row] = 0
-        this.ious[row] = iou ?? Number.NaN
-        facets.verdict.set(row, outcome === 'pending' ? outcome : correct === null ? 'unscored' : scored)
-        facets.outcome.set(row, outcome)
-        facets.blame.set(row, blame)
-        facets.iou.set(row, iou === null ? null : Math.min(Math.floor(iou * IOU_BINS), IOU_BINS - 1))
-        facets.recalled.set(row, recalled === null ? null : recalled === 1)
-        facets.reasoning.set(row, steps === null ? null : steps > 0)
-      },
-    )
-    this.#each<[number, string]>(
-      `SELECT sample_id, group_concat(tag_id) FROM taggings
-       WHERE (run_id IS NULL OR run_id = :run) ${narrow} GROUP BY sample_id`,
-      only,
-      (row, [, tags]) => {
-        facets.tag.set(row, tags.split(','))
-        facets.tagged.set(row, true)
-      },
-    )
-    this.#each<[number, number, number]>(
-      `SELECT sample_id, reviewed, note <> '' FROM reviews WHERE ifnull(run_id, 0) = ifnull(:run, 0) ${narrow}`,
-      only,
-      (row, [, reviewed, noted]) => {
-        facets.reviewed.set(row, reviewed === 1)
-        facets.noted.set(row, noted === 1)
-      },
-    )
+    const [db, run] = [this.#db, this.#runId]
+    this.#each(resultFacts(db, run, only), (row, [, outcome, iou, correct, blame, recalled, steps]) => {
+      const scored = correct ? 'correct' : 'wrong'
+      this.absent[row] = 0
+      this.ious[row] = iou ?? Number.NaN
+      facets.verdict.set(row, outcome === 'pending' ? outcome : correct === null ? 'unscored' : scored)
+      facets.outcome.set(row, outcome)
+      facets.blame.set(row, blame)
+      facets.iou.set(row, iou === null ? null : Math.min(Math.floor(iou * IOU_BINS), IOU_BINS - 1))
+      facets.recalled.set(row, recalled === null ? null : recalled === 1)
+      facets.reasoning.set(row, steps === null ? null : steps > 0)
+    })
+    this.#each(tagFacts(db, run, only), (row, [, tags]) => {
+      facets.tag.set(row, tags.split(','))
+      facets.tagged.set(row, true)
+    })
+    this.#each(reviewFacts(db, run, only), (row, [, reviewed, noted]) => {
+      facets.reviewed.set(row, reviewed === 1)
+      facets.noted.set(row, noted === 1)
+    })
   }
 
   #each<Fields extends [number, ...unknown[]]>(
-    sql: string,
-    only: readonly number[] | undefined,
+    facts: Iterable<Fields>,
     visit: (row: number, fields: Fields) => void,
   ): void {
-    const statement = this.#db.prepare<object, Fields>(sql).raw()
-    for (const fields of statement.iterate({ run: this.#runId, only: JSON.stringify(only ?? []) })) {
+    for (const fields of facts) {
       const row = this.#samples.rowOf(fields[0])
       if (row >= 0) visit(row, fields)
     }

@@ -2,28 +2,10 @@ import { lengthBucketOf, sizeBucketOf } from '../../core/analysis/buckets.ts'
 import { wordingOf } from '../../core/language/wording.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
+import { listedIds, sampleFacts } from '../store/filter-facts.ts'
 import { type Column, columnsNamed, lowerBound } from './column.ts'
 
 const FACETS = ['image', 'split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'] as const
-
-type Row = [
-  id: number,
-  imageId: number,
-  split: string | null,
-  category: string | null,
-  truth: string | null,
-  width: number | null,
-  height: number | null,
-  expression: string,
-  fixedExpression: string | null,
-  corrected: number,
-  excluded: number | null,
-]
-
-/** Narrows a query to the ids in the parameter `only`, if there are any. */
-export function onlyClause(column: string, only: readonly number[] | undefined): string {
-  return only ? `AND ${column} IN (SELECT value FROM json_each(:only))` : ''
-}
 
 /** Lower-case words, each between spaces. */
 export function searchable(text: string): string {
@@ -41,9 +23,7 @@ export class SampleColumns {
   constructor(db: Database, datasetId: number) {
     this.#db = db
     this.#datasetId = datasetId
-    this.ids = Int32Array.from(
-      db.prepare<[number], number>('SELECT id FROM samples WHERE dataset_id = ? ORDER BY id').pluck().all(datasetId),
-    )
+    this.ids = listedIds(db, datasetId)
     this.facets = columnsNamed(FACETS, this.ids.length)
     this.words = Array.from(this.ids, () => '')
     this.read()
@@ -58,15 +38,7 @@ export class SampleColumns {
   }
 
   read(only?: readonly number[]): void {
-    const rows = this.#db
-      .prepare<object, Row>(
-        `SELECT s.id, s.image_id, s.split, s.category, ifnull(s.truth, c.truth), i.width, i.height,
-           s.expression, c.expression, c.truth IS NOT NULL OR c.expression IS NOT NULL, c.excluded
-         FROM samples s JOIN images i ON i.id = s.image_id LEFT JOIN corrections c ON c.sample_id = s.id
-         WHERE s.dataset_id = :dataset ${onlyClause('s.id', only)}`,
-      )
-      .raw()
-      .iterate({ dataset: this.#datasetId, only: JSON.stringify(only ?? []) })
+    const rows = sampleFacts(this.#db, this.#datasetId, only)
     const { facets } = this
     for (const [id, image, split, category, truth, width, height, expression, fixed, corrected, excluded] of rows) {
       const row = this.rowOf(id)

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache'
 import { filterToQuery, type SampleFilter, withoutRun } from '../../contract/filter.ts'
-import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
+import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
+import { FilteredRows } from './filtered-rows.ts'
 import { ResultColumns } from './result-columns.ts'
 import { SampleColumns } from './sample-columns.ts'
-import { Selection } from './selection.ts'
 import { expressionMisses, traceMisses } from './word-search.ts'
 
 interface Loaded {
@@ -23,7 +23,7 @@ const RUNS_KEPT = 8
 export class SampleIndex {
   readonly #db: Database
   readonly #datasets = new LRUCache<number, Loaded>({ max: DATASETS_KEPT })
-  readonly #selections = new LRUCache<string, Selection>({ max: 4 })
+  readonly #filtered = new LRUCache<string, FilteredRows>({ max: 4 })
   #revision = 0
 
   constructor(db: Database) {
@@ -36,24 +36,22 @@ export class SampleIndex {
     const datasetId = datasetOf(this.#db, filter)
     const isLoaded = this.#datasets.peek(datasetId)?.results.has(run ?? 0)
     if (isLoaded || filterToQuery(filter) !== filterToQuery({ dataset, run })) return this.select(filter).ids()
-    const listed = run ? 'sample_id AS id FROM results WHERE run_id' : 'id FROM samples WHERE dataset_id'
-    const ids = this.#db.prepare<[number], string>(`SELECT json_group_array(id) FROM (SELECT ${listed} = ?)`).pluck()
-    return new Int32Array(JSON.parse(ids.get(run ?? datasetId) ?? '[]')).sort()
+    return listedIds(this.#db, datasetId, run)
   }
 
-  select(filter: SampleFilter): Selection {
+  select(filter: SampleFilter): FilteredRows {
     // One transaction, so that the log and the tables are read at one moment.
     return this.#db.transaction(() => {
       this.#catchUp()
       const key = filterToQuery(filter)
       const datasetId = datasetOf(this.#db, filter)
-      const selection = this.#selections.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter))
-      this.#selections.set(key, selection)
-      return selection
+      const filtered = this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter))
+      this.#filtered.set(key, filtered)
+      return filtered
     })()
   }
 
-  #evaluate(datasetId: number, filter: SampleFilter): Selection {
+  #evaluate(datasetId: number, filter: SampleFilter): FilteredRows {
     const db = this.#db
     const loaded = this.#datasets.get(datasetId) ?? {
       samples: new SampleColumns(db, datasetId),
@@ -67,7 +65,7 @@ export class SampleIndex {
       return columns
     }
     const { run, versus, words, traceWords } = filter
-    return new Selection(filter, {
+    return new FilteredRows(filter, {
       samples,
       results: resultsOf(run),
       other: versus ? resultsOf(versus) : null,
@@ -80,19 +78,14 @@ export class SampleIndex {
 
   #catchUp(): void {
     const db = this.#db
-    const latest = db.prepare<[], number | null>('SELECT max(revision) FROM changes').pluck().get() ?? 0
+    const latest = latestRevision(db)
     const since = this.#revision
     this.#revision = latest
     if (latest === since || this.#datasets.size === 0) return
-    this.#selections.clear()
-    const changed = (kind: string): number[] =>
-      db
-        .prepare<[number, string], number>('SELECT id FROM changes WHERE revision > ? AND +kind = ?')
-        .pluck()
-        .all(since, kind)
-    for (const id of changed('dataset')) this.#datasets.delete(id)
-    const runIds = changed('run')
-    const sampleIds = changed('sample')
+    this.#filtered.clear()
+    for (const id of changedSince(db, since, 'dataset')) this.#datasets.delete(id)
+    const runIds = changedSince(db, since, 'run')
+    const sampleIds = changedSince(db, since, 'sample')
     for (const { samples, results } of this.#datasets.values()) {
       for (const id of runIds) results.delete(id)
       const own = sampleIds.filter((id) => samples.rowOf(id) >= 0)
@@ -103,23 +96,6 @@ export class SampleIndex {
       for (const columns of results.values()) columns.read(own)
     }
   }
-}
-
-/** Also checks that what the filter names still exists. */
-export function datasetOf(db: Database, { dataset, run, versus }: SampleFilter): number {
-  const ofRun = (runId: number): number => {
-    const id = db.prepare<[number], number>('SELECT dataset_id FROM runs WHERE id = ?').pluck().get(runId)
-    if (id === undefined) throw new InputError(`This view uses a run that no longer exists (number ${runId}).`)
-    return id
-  }
-  const ids = new Set([dataset, run && ofRun(run), run && versus && ofRun(versus)].filter((id) => id !== undefined))
-  const [id] = ids
-  if (id === undefined) throw new InputError('Choose a dataset or a run.')
-  if (ids.size > 1) throw new InputError('This view mixes runs and samples of different datasets.')
-  if (!db.prepare('SELECT 1 FROM datasets WHERE id = ?').get(id)) {
-    throw new InputError(`This view uses a dataset that no longer exists (number ${id}).`)
-  }
-  return id
 }
 
 /** The ids of the samples that pass, in the filter's order. It reads the whole dataset: call it in a child or a command. */

@@ -1,4 +1,5 @@
 import type { Database } from '../store/database.ts'
+import { tracesMatching } from '../store/filter-facts.ts'
 import { type SampleColumns, searchable } from './sample-columns.ts'
 
 interface Term {
@@ -34,12 +35,6 @@ export function expressionMisses({ words }: SampleColumns, search: string): Uint
 /** 1 for each row whose trace fails the search. Words match whole, in any inflection. */
 export function traceMisses(db: Database, samples: SampleColumns, runId: number, search: string): Uint8Array {
   const terms = termsOf(search)
-  const matching = db
-    .prepare<object, string>(
-      `SELECT json_group_array(rowid & 0xffffffff) FROM trace_words
-       WHERE trace_words MATCH :query AND rowid BETWEEN :run << 32 AND (:run << 32) + 0xffffffff`,
-    )
-    .pluck()
   const misses = new Uint8Array(samples.ids.length)
   for (const isNegated of [false, true]) {
     const query = terms
@@ -48,8 +43,7 @@ export function traceMisses(db: Database, samples: SampleColumns, runId: number,
       .join(isNegated ? ' OR ' : ' AND ')
     if (!query) continue
     if (!isNegated) misses.fill(1)
-    const ids: number[] = JSON.parse(matching.get({ query, run: runId }) ?? '[]')
-    for (const id of ids) misses[samples.rowOf(id)] = isNegated ? 1 : 0
+    for (const id of tracesMatching(db, runId, query)) misses[samples.rowOf(id)] = isNegated ? 1 : 0
   }
   return misses
 }

@@ -1,16 +1,10 @@
 import PQueue from 'p-queue'
 import sharp from 'sharp'
+import type { OnProgress } from '../../contract/jobs.ts'
+import { examples, formatCount, plural } from '../../core/format.ts'
 import type { Size } from '../../core/geometry/box.ts'
-import type { OnProgress } from './data-child.ts'
+import type { DatasetImage } from '../store/imported-rows.ts'
 import { findImages, type ImageFolder, isFile } from './find-images.ts'
-import { counted, examples, grouped } from './wording.ts'
-
-export interface DatasetImage {
-  name: string
-  path: string | null
-  width: number | null
-  height: number | null
-}
 
 export interface CheckedImages {
   images: DatasetImage[]
@@ -62,17 +56,17 @@ export async function checkImages(
   if (wrongFolder) warnings.push(wrongFolder)
   else if (missing.length > 0) {
     warnings.push(
-      `${grouped(missing.length)} of ${counted(names.length, 'image')} not found (${examples(missing, 1)}). Link their folder to see and run them.`,
+      `${formatCount(missing.length)} of ${plural(names.length, 'image')} not found (${examples(missing, 1)}). Link their folder to see and run them.`,
     )
   }
   if (resized.length > 0) {
     warnings.push(
-      `The size of ${counted(resized.length, 'image')} differs from the annotation (${examples(resized.sort(), 1)}). Boxes and scores will be wrong on resized or rotated copies: link the originals.`,
+      `The size of ${plural(resized.length, 'image')} differs from the annotation (${examples(resized.sort(), 1)}). Boxes and scores will be wrong on resized or rotated copies: link the originals.`,
     )
   }
   if (unreadable.length > 0) {
     warnings.push(
-      `${counted(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.`,
+      `${plural(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.`,
     )
   }
   return { images, warnings, wrongFolder }

@@ -1,27 +1,68 @@
-import type { DatasetFormat } from '../../contract/data-formats.ts'
 import type { ImportedDataset } from '../../contract/datasets.ts'
-import { inDataChild, type OnProgress } from './data-child.ts'
-
-export interface DatasetSource {
-  paths: string[]
-  /** A folder to search for the pictures. */
-  images?: string | undefined
-  /** Recognised from each file unless given. */
-  format?: DatasetFormat | undefined
-}
+import type { OnProgress } from '../../contract/jobs.ts'
+import { InputError } from '../../core/errors.ts'
+import { plural } from '../../core/format.ts'
+import type { Database } from '../store/database.ts'
+import { workspaceOf } from '../store/database.ts'
+import { saveWarnings } from '../store/datasets.ts'
+import { storedImages } from '../store/imported-rows.ts'
+import { checkImages } from './check-images.ts'
+import { EmbeddedImages } from './embedded-images.ts'
+import { chosenFolder, foldersBeside } from './find-images.ts'
+import { labelWarnings } from './label-warnings.ts'
+import { listImages } from './list-images.ts'
+import type { DatasetSource } from './read-dataset.ts'
+import { readDataset } from './read-dataset.ts'
+import { DatasetSummaries } from './summaries.ts'
+import { writeDataset } from './write-dataset.ts'
 
 export interface DatasetImport extends DatasetSource {
-  workspace: string
   name: string
   /** Takes only the first samples of each split. */
   limit?: number | undefined
 }
 
-/** Creates the dataset or updates it by sample id, all or nothing. */
-export function importDataset(
+/**
+ * Creates the dataset or updates it by sample id, all or nothing. It reads and checks everything first, so that the
+ * write lock is held only for the one transaction that saves it.
+ */
+export async function importDataset(
+  db: Database,
   request: DatasetImport,
-  onProgress?: OnProgress,
-  signal?: AbortSignal,
+  report: OnProgress,
 ): Promise<ImportedDataset> {
-  return inDataChild('importDataset', request, onProgress, signal)
+  const { limit } = request
+  const name = request.name.trim()
+  if (!name) throw new InputError('Give the dataset a name.')
+  const chosen = request.images ? chosenFolder(request.images) : null
+  const embedded = new EmbeddedImages(workspaceOf(db))
+  try {
+    const read = await readDataset(request, { report, keepImage: embedded.keep })
+    const samples = limit
+      ? [...Map.groupBy(read.samples, ({ split }) => split).values()].flatMap((members) => members.slice(0, limit))
+      : read.samples
+    const listed = listImages(samples, storedImages(db, name))
+    const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
+    const labels = [...read.warnings, ...labelWarnings(samples, images)]
+    const { added, updated, unlisted, outdated, datasetId } = db
+      .transaction(() => {
+        const written = writeDataset(db, name, samples, images, report)
+        saveWarnings(db, written.datasetId, { labels, images: warnings })
+        return written
+      })
+      .immediate()
+    const { id, fingerprint, ...summary } = new DatasetSummaries(db).get(datasetId)
+    if (unlisted > 0 && !limit) {
+      summary.warnings.push(`Kept ${plural(unlisted, 'earlier sample')} that this import does not list.`)
+    }
+    if (outdated > 0) {
+      summary.warnings.push(
+        `The image or expression of ${plural(outdated, 'sample')} changed. Existing results and tags are for the earlier one.`,
+      )
+    }
+    return { datasetId, ...summary, added, updated }
+  } catch (error) {
+    embedded.discard()
+    throw error
+  }
 }

@@ -1,6 +1,6 @@
-import type { DatasetImage } from './check-images.ts'
+import { examples, plural } from '../../core/format.ts'
+import type { DatasetImage } from '../store/imported-rows.ts'
 import type { ReadSample } from './read-sample.ts'
-import { counted, examples } from './wording.ts'
 
 /** COCO's own boxes overshoot their picture by a pixel now and then. */
 const SLACK = 2
@@ -22,6 +22,6 @@ export function labelWarnings(samples: ReadSample[], images: DatasetImage[]): st
     1,
   )
   return [
-    `The box of ${counted(outside.length, 'sample')} reaches outside the image (${shown}). Are xywh and xyxy mixed up?`,
+    `The box of ${plural(outside.length, 'sample')} reaches outside the image (${shown}). Are xywh and xyxy mixed up?`,
   ]
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts'
-import type { DatasetImage } from './check-images.ts'
+import type { DatasetImage } from '../store/imported-rows.ts'
 import { imageKey } from './image-names.ts'
 import type { ReadSample } from './read-sample.ts'
 

@@ -1,4 +1,4 @@
-import { grouped } from './wording.ts'
+import { formatCount } from '../../core/format.ts'
 
 /** Of the partitions that papers report: unc for RefCOCO and RefCOCO+, umd for RefCOCOg. */
 export const OFFICIAL_COUNTS: ReadonlyMap<string, { expressions: number; images: number }> = new Map([
@@ -18,7 +18,7 @@ export const OFFICIAL_COUNTS: ReadonlyMap<string, { expressions: number; images:
 export function countWarnings(splits: readonly { name: string; samples: number }[]): string[] {
   const differing = splits.flatMap(({ name, samples }) => {
     const official = OFFICIAL_COUNTS.get(name)?.expressions ?? samples
-    return official === samples ? [] : [`${name} has ${grouped(samples)} expressions, not ${grouped(official)}`]
+    return official === samples ? [] : [`${name} has ${formatCount(samples)} expressions, not ${formatCount(official)}`]
   })
   const others = splits
     .map(({ name }) => name)

@@ -1,13 +1,15 @@
 import type { DatasetPreview } from '../../contract/datasets.ts'
-import { decode, toSharp } from '../vision/pixels/decode.ts'
+import type { OnProgress } from '../../contract/jobs.ts'
+import { decode, toSharp } from '../models/vision/pixels/decode.ts'
+import type { Database } from '../store/database.ts'
+import { workspaceOf } from '../store/database.ts'
 import { checkImages } from './check-images.ts'
-import type { OnProgress } from './data-child.ts'
 import { EmbeddedImages } from './embedded-images.ts'
 import { chosenFolder, foldersBeside, isFile } from './find-images.ts'
-import type { DatasetSource } from './import-dataset.ts'
 import { labelWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
 import { countWarnings } from './official-counts.ts'
+import type { DatasetSource } from './read-dataset.ts'
 import { readDataset } from './read-dataset.ts'
 import { settleIds } from './settle-ids.ts'
 
@@ -15,12 +17,9 @@ const SHOWN = 6
 const THUMBNAIL_SIDE = 420
 
 /** Everything that an import would do, short of saving. */
-export async function previewDataset(
-  source: DatasetSource & { workspace: string },
-  report: OnProgress,
-): Promise<DatasetPreview> {
+export async function previewDataset(db: Database, source: DatasetSource, report: OnProgress): Promise<DatasetPreview> {
   const chosen = source.images ? chosenFolder(source.images) : null
-  const embedded = new EmbeddedImages(source.workspace, SHOWN)
+  const embedded = new EmbeddedImages(workspaceOf(db), SHOWN)
   try {
     const read = await readDataset(source, { report, keepImage: embedded.keep })
     const listed = listImages(read.samples, [])

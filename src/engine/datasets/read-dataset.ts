@@ -1,12 +1,19 @@
 import { basename, dirname } from 'node:path'
 import type { DatasetFormat } from '../../contract/data-formats.ts'
 import { InputError } from '../../core/errors.ts'
+import { examples } from '../../core/format.ts'
 import { checkCount } from './files/read.ts'
-import type { DatasetSource } from './import-dataset.ts'
 import { listFiles } from './list-files.ts'
 import { NotADatasetError, readFile } from './read-file.ts'
 import type { Reading, ReadSample } from './read-sample.ts'
-import { examples } from './wording.ts'
+
+export interface DatasetSource {
+  paths: string[]
+  /** A folder to search for the pictures. */
+  images?: string | undefined
+  /** Recognised from each file unless given. */
+  format?: DatasetFormat | undefined
+}
 
 export interface ReadDataset {
   samples: ReadSample[]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import type { OnProgress } from '../../contract/jobs.ts'
 import type { SourceSample } from '../../core/sample.ts'
-import type { OnProgress } from './data-child.ts'
 import { realImageName } from './image-names.ts'
 import { type Split, sampleId, splitName } from './splits.ts'
 

@@ -1,21 +1,8 @@
 import type { DatasetSummary } from '../../contract/datasets.ts'
 import type { Database } from '../store/database.ts'
+import type { CountedDataset } from '../store/datasets.ts'
+import { countDataset, listDatasets, splitsOf } from '../store/datasets.ts'
 import { countWarnings } from './official-counts.ts'
-
-/** What the last import found in the labels, and what the last search found of the pictures. */
-export interface StoredWarnings {
-  labels?: string[]
-  images?: string[]
-}
-
-type DatasetRow = Omit<DatasetSummary, 'splits' | 'warnings'> & { warnings: string }
-
-export function saveWarnings(db: Database, datasetId: number, warnings: StoredWarnings): void {
-  db.prepare('UPDATE datasets SET warnings = json_patch(warnings, ?) WHERE id = ?').run(
-    JSON.stringify(warnings),
-    datasetId,
-  )
-}
 
 /** Every screen lists the datasets, so a dataset's samples are read again only once they have changed. */
 export class DatasetSummaries {
@@ -27,32 +14,21 @@ export class DatasetSummaries {
   }
 
   list(): DatasetSummary[] {
-    return this.#db.prepare<[], number>('SELECT id FROM datasets ORDER BY id').pluck().all().map(this.get, this)
+    return listDatasets(this.#db).map(({ id }) => this.get(id))
   }
 
   get(id: number): DatasetSummary {
-    const row = this.#db
-      .prepare<{ id: number }, DatasetRow>(
-        `SELECT id, name, fingerprint, warnings, (SELECT count(*) FROM samples WHERE dataset_id = :id) AS samples, counts.*
-         FROM datasets, (SELECT count(*) AS images, count(*) - count(path) AS missingImages FROM images WHERE dataset_id = :id) AS counts
-         WHERE id = :id`,
-      )
-      .get({ id }) as DatasetRow
+    const row = countDataset(this.#db, id)
     const splits = this.#splitsOf(row)
-    const { labels = [], images = [] }: StoredWarnings = JSON.parse(row.warnings)
+    const { labels = [], images = [] } = row.warnings
     return { ...row, splits, warnings: [...images, ...labels, ...countWarnings(splits)] }
   }
 
-  #splitsOf({ id, fingerprint, samples }: DatasetRow): DatasetSummary['splits'] {
+  #splitsOf({ id, fingerprint, samples }: CountedDataset): DatasetSummary['splits'] {
     const version = `${fingerprint} ${samples}`
     const known = this.#splits.get(id)
     if (known?.version === version) return known.splits
-    const splits = this.#db
-      .prepare<[number], DatasetSummary['splits'][number]>(
-        `SELECT split AS name, count(*) AS samples FROM samples
-         WHERE dataset_id = ? AND split IS NOT NULL GROUP BY split ORDER BY min(id)`,
-      )
-      .all(id)
+    const splits = splitsOf(this.#db, id).flatMap(({ name, samples }) => (name === null ? [] : [{ name, samples }]))
     this.#splits.set(id, { version, splits })
     return splits
   }

@@ -1,18 +1,18 @@
 import { area, type Box } from '../../core/geometry/box.ts'
 import { cocoIdOf } from '../datasets/image-names.ts'
+import { type ExportSet, oracleLabel } from './export-set.ts'
 import { correctedRows, correctOf } from './records.ts'
-import { oracleLabel, type View } from './view.ts'
 
 const xywh = ({ x1, y1, x2, y2 }: Box): number[] => [x1, y1, x2 - x1, y2 - y1]
 
 /** COCO's detection layout, with one annotation for each box: a run's predictions, or else the corrected labels. */
-export function* cocoParts(view: View): Generator<string> {
-  const { dataset, run, oracle } = view
+export function* cocoParts(exported: ExportSet): Generator<string> {
+  const { dataset, run, oracle } = exported
   const images = new Map<number, { id: number; file_name: string; width: number | null; height: number | null }>()
   const categories = new Map<string, number>()
   const annotations: ({ imageId: number } & Record<string, unknown>)[] = []
 
-  for (const row of run ? view.rows() : correctedRows(view)) {
+  for (const row of run ? exported.rows() : correctedRows(exported)) {
     const { imageId, imageName, width, height, result } = row
     if (!images.has(imageId)) images.set(imageId, { id: images.size + 1, file_name: imageName, width, height })
     const category = row.category ?? 'object'

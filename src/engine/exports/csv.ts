@@ -1,16 +1,17 @@
 import { stringify } from 'csv-stringify/sync'
 import type { Box } from '../../core/geometry/box.ts'
+import type { ExportRow } from '../store/export-rows.ts'
+import type { ExportSet } from './export-set.ts'
 import { correctedScore, correctOf } from './records.ts'
-import type { View, ViewRow } from './view.ts'
 
 type Cell = string | number | boolean | null | undefined
-type Columns = Record<string, (row: ViewRow, view: View) => Cell>
+type Columns = Record<string, (row: ExportRow, exported: ExportSet) => Cell>
 
 /** The first box, and how many there are. */
-function boxColumns(prefix: string, boxesOf: (row: ViewRow) => Box[] | null | undefined): Columns {
+function boxColumns(prefix: string, boxesOf: (row: ExportRow) => Box[] | null | undefined): Columns {
   const corners = (['x1', 'y1', 'x2', 'y2'] as const).map((corner) => [
     `${prefix}_${corner}`,
-    (row: ViewRow) => boxesOf(row)?.[0]?.[corner],
+    (row: ExportRow) => boxesOf(row)?.[0]?.[corner],
   ])
   return { ...Object.fromEntries(corners), [`${prefix}_boxes`]: (row) => boxesOf(row)?.length }
 }
@@ -36,8 +37,8 @@ const COLUMNS: Columns = {
   corrected_iou: (row) => correctedScore(row)?.iou,
   corrected_correct: (row) => correctedScore(row)?.correct,
   excluded: (row) => row.correction?.excluded ?? false,
-  run: (_, view) => view.run?.name,
-  oracle: (_, view) => view.oracle,
+  run: (_, exported) => exported.run?.name,
+  oracle: (_, exported) => exported.oracle,
 }
 
 /** A spreadsheet would run a text that starts with a sign as a formula, but shows it after an apostrophe. */
@@ -46,8 +47,9 @@ function inert(text: string): string {
 }
 
 /** Excel needs the byte-order mark to read UTF-8, while a pipe is better off without it. */
-export function* csvLines(view: View, bom: boolean): Generator<string> {
+export function* csvLines(exported: ExportSet, bom: boolean): Generator<string> {
   yield stringify([Object.keys(COLUMNS)], { bom })
   const options = { cast: { string: inert, boolean: String }, quoted_match: /[;\t\r]/ }
-  for (const row of view.rows()) yield stringify([Object.values(COLUMNS).map((cell) => cell(row, view))], options)
+  for (const row of exported.rows())
+    yield stringify([Object.values(COLUMNS).map((cell) => cell(row, exported))], options)
 }

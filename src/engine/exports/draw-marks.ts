@@ -1,7 +1,7 @@
 import sharp from 'sharp'
 import { type Box, clip, type Size } from '../../core/geometry/box.ts'
 import { decodeMask, type EncodedMask } from '../../core/geometry/mask.ts'
-import { decode, type Pixels, toSharp } from '../vision/pixels/decode.ts'
+import { decode, type Pixels, toSharp } from '../models/vision/pixels/decode.ts'
 
 export interface Marks {
   truth: Box[]

@@ -1,10 +1,11 @@
 import sharp, { type OverlayOptions } from 'sharp'
 import { InputError } from '../../core/errors.ts'
 import type { Size } from '../../core/geometry/box.ts'
-import { decode } from '../vision/pixels/decode.ts'
+import { decode } from '../models/vision/pixels/decode.ts'
+import type { ExportRow } from '../store/export-rows.ts'
 import { drawMarks, strokeOf, svg } from './draw-marks.ts'
+import { type ExportSet, oracleLabel } from './export-set.ts'
 import { correctedScore, correctOf } from './records.ts'
-import { oracleLabel, type View, type ViewRow } from './view.ts'
 
 const WIDTH = 1200
 const MAX_HEIGHT = 1200
@@ -12,8 +13,8 @@ const MARGIN = 28
 const GAP = 14
 
 /** One sample as a PNG: the picture with its boxes, and under it the expression, a legend and the verdict. */
-export async function drawFigure(view: View): Promise<Buffer> {
-  const [row] = view.count === 1 ? view.rows() : []
+export async function drawFigure(exported: ExportSet): Promise<Buffer> {
+  const [row] = exported.count === 1 ? exported.rows() : []
   if (!row) throw new InputError('A figure shows one sample. Name it (--sample).')
   if (!row.imagePath) throw new InputError(`The image ${row.imageName} is missing. Link its folder first.`)
   const picture = await decode(row.imagePath)
@@ -24,13 +25,12 @@ export async function drawFigure(view: View): Promise<Buffer> {
   const frame = { width: row.width ?? picture.width, height: row.height ?? picture.height }
   const shown = { width: shownWidth, height }
 
-  const corrected = row.correction?.truth
   const marks = {
-    truth: corrected ?? row.truth ?? [],
+    truth: row.label.truth ?? [],
     prediction: row.result?.prediction ?? [],
     masks: row.trace?.masks ?? [],
   }
-  const labels = { truth: corrected ? 'Corrected truth' : 'Truth', prediction: 'Prediction' }
+  const labels = { truth: row.correction?.truth ? 'Corrected truth' : 'Truth', prediction: 'Prediction' }
   const layers: OverlayOptions[] = [{ input: await drawMarks(picture, marks, frame, shown), left, top: 0 }]
 
   let top = height + MARGIN
@@ -56,13 +56,13 @@ export async function drawFigure(view: View): Promise<Buffer> {
     x += 78 + (await write(labels[kind], 'sans 22', '#333333', x + 78)).width + MARGIN
   }
   if (x > MARGIN) top += 22 + GAP
-  await line([verdictOf(row), view.run?.name, row.sourceId].filter(Boolean).join('  ·  '), 'sans 22', '#555555')
-  if (view.oracle) await line(oracleLabel(view.oracle), 'sans bold 22', '#a83c00')
+  await line([verdictOf(row), exported.run?.name, row.sourceId].filter(Boolean).join('  ·  '), 'sans 22', '#555555')
+  if (exported.oracle) await line(oracleLabel(exported.oracle), 'sans bold 22', '#a83c00')
   const canvas = { width, height: top + MARGIN - GAP, channels: 3, background: '#fff' } as const
   return sharp({ create: canvas }).composite(layers).png().toBuffer()
 }
 
-function verdictOf(row: ViewRow): string | null {
+function verdictOf(row: ExportRow): string | null {
   const corrected = correctedScore(row)
   const correct = corrected?.correct ?? correctOf(row)
   if (correct === null) return null

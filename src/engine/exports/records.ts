@@ -1,6 +1,7 @@
 import { scorePrediction } from '../../core/analysis/score.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
-import type { View, ViewRow } from './view.ts'
+import type { ExportRow } from '../store/export-rows.ts'
+import type { ExportSet } from './export-set.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */
 function written(boxes: Box[] | null): Quad | Quad[] | null {
@@ -9,17 +10,17 @@ function written(boxes: Box[] | null): Quad | Quad[] | null {
 }
 
 /** Against the corrected box, where there is one and an answer. */
-export function correctedScore({ result, correction }: ViewRow): { iou: number; correct: boolean } | null {
+export function correctedScore({ result, correction }: ExportRow): { iou: number; correct: boolean } | null {
   if (!result || result.outcome === 'pending' || !correction?.truth) return null
   return scorePrediction(result.outcome, result.prediction, correction.truth)
 }
 
-export function correctOf({ result }: ViewRow): boolean | null {
+export function correctOf({ result }: ExportRow): boolean | null {
   return result?.correct == null ? null : result.correct === 1
 }
 
-export function* resultLines(view: View, withTraces: boolean): Generator<string> {
-  for (const row of view.rows()) {
+export function* resultLines(exported: ExportSet, withTraces: boolean): Generator<string> {
+  for (const row of exported.rows()) {
     const { result, correction } = row
     const record = {
       id: row.sourceId,
@@ -46,8 +47,8 @@ export function* resultLines(view: View, withTraces: boolean): Generator<string>
         excluded: correction.excluded,
         ...correctedScore(row),
       },
-      run: view.run?.name ?? null,
-      oracle: view.oracle,
+      run: exported.run?.name ?? null,
+      oracle: exported.oracle,
       masks: row.trace?.masks,
       mask_iou: result?.maskIou ?? undefined,
       trace: withTraces ? row.trace : undefined,
@@ -57,16 +58,15 @@ export function* resultLines(view: View, withTraces: boolean): Generator<string>
 }
 
 /** With corrections applied and excluded samples left out. An outline goes with the box that it belonged to. */
-export function* correctedRows(view: View): Generator<ViewRow> {
-  for (const row of view.rows()) {
-    const { truth, origin = null, expression, excluded } = row.correction ?? {}
-    if (excluded) continue
-    yield { ...row, ...(truth && { truth, origin, segmentation: null }), expression: expression ?? row.expression }
+export function* correctedRows(exported: ExportSet): Generator<ExportRow> {
+  for (const row of exported.rows()) {
+    if (row.correction?.excluded) continue
+    yield { ...row, ...row.label, segmentation: row.correction?.truth ? null : row.segmentation }
   }
 }
 
-export function* datasetLines(view: View): Generator<string> {
-  for (const row of correctedRows(view)) {
+export function* datasetLines(exported: ExportSet): Generator<string> {
+  for (const row of correctedRows(exported)) {
     const record = {
       id: row.sourceId,
       image: row.imageName,
@@ -79,7 +79,7 @@ export function* datasetLines(view: View): Generator<string> {
       segmentation: row.segmentation,
       origin: row.origin,
       corrected: row.correction && true,
-      oracle: view.oracle,
+      oracle: exported.oracle,
     }
     yield `${JSON.stringify(record, (_, value) => value ?? undefined)}\n`
   }

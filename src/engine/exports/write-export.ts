@@ -3,17 +3,17 @@ import { pipeline } from 'node:stream/promises'
 import { createGzip } from 'node:zlib'
 import { EXPORT_ENDINGS, type ExportFormat } from '../../contract/data-formats.ts'
 import type { ExportRequest } from '../../contract/exports.ts'
-import type { OnProgress } from '../datasets/data-child.ts'
-import { withDatabase } from '../datasets/with-database.ts'
+import type { OnProgress } from '../../contract/jobs.ts'
+import type { Database } from '../store/database.ts'
+import { freeze } from '../store/database.ts'
 import { bundleLines } from './bundle/write-bundle.ts'
 import { cocoParts } from './coco.ts'
 import { csvLines } from './csv.ts'
+import { type ExportSet, openExportSet, oracleLabel } from './export-set.ts'
 import { drawFigure } from './figure.ts'
 import { datasetLines, resultLines } from './records.ts'
-import { openView, oracleLabel, type View } from './view.ts'
 
 export interface ExportJob extends ExportRequest {
-  workspace: string
   path: string
   /** False when the export goes to a pipe. */
   forFile: boolean
@@ -30,37 +30,38 @@ export interface WrittenExport {
 
 type Content = Iterable<string | Buffer> | Promise<Buffer[]>
 
-const WRITERS: Record<ExportFormat, (view: View, job: ExportJob) => Content> = {
-  jsonl: (view, { traces = false }) => resultLines(view, traces),
-  csv: (view, { forFile }) => csvLines(view, forFile),
+const WRITERS: Record<ExportFormat, (exported: ExportSet, job: ExportJob) => Content> = {
+  jsonl: (exported, { traces = false }) => resultLines(exported, traces),
+  csv: (exported, { forFile }) => csvLines(exported, forFile),
   coco: cocoParts,
   dataset: datasetLines,
-  png: async (view) => [await drawFigure(view)],
-  bundle: (view, { withImages = false }) => bundleLines(view, withImages),
+  png: async (exported) => [await drawFigure(exported)],
+  bundle: (exported, { withImages = false }) => bundleLines(exported, withImages),
 }
 
-export function writeExport(job: ExportJob, report: OnProgress): Promise<WrittenExport> {
-  return withDatabase(job.workspace, async (db) => {
-    // One snapshot, even of a run that is still going.
-    db.exec('BEGIN')
-    const view = openView(db, job, report)
-    const content = await WRITERS[job.format](view, job)
-    const file = createWriteStream(job.path)
-    await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))
-    const warnings = [view.oracle && `${oracleLabel(view.oracle)}.`, view.count === 0 && 'No sample passes the filter.']
-    return {
-      fileName: stemOf(view, job) + EXPORT_ENDINGS[job.format],
-      samples: view.count,
-      bytes: statSync(job.path).size,
-      warnings: warnings.filter((warning) => typeof warning === 'string'),
-    }
-  })
+export async function writeExport(db: Database, job: ExportJob, report: OnProgress): Promise<WrittenExport> {
+  // One snapshot, even of a run that is still going.
+  freeze(db)
+  const exported = openExportSet(db, job, report)
+  const content = await WRITERS[job.format](exported, job)
+  const file = createWriteStream(job.path)
+  await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))
+  const warnings = [
+    exported.oracle && `${oracleLabel(exported.oracle)}.`,
+    exported.count === 0 && 'No sample passes the filter.',
+  ]
+  return {
+    fileName: stemOf(exported, job) + EXPORT_ENDINGS[job.format],
+    samples: exported.count,
+    bytes: statSync(job.path).size,
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  }
 }
 
-function stemOf(view: View, { format, sampleId }: ExportJob): string {
-  const [row] = sampleId === undefined ? [] : view.rows()
-  const subject = (format !== 'dataset' && view.run?.name) || view.dataset.name
-  const parts = [subject, row?.sourceId, view.oracle && !subject.includes('oracle') && 'oracle']
+function stemOf(exported: ExportSet, { format, sampleId }: ExportJob): string {
+  const [row] = sampleId === undefined ? [] : exported.rows()
+  const subject = (format !== 'dataset' && exported.run?.name) || exported.dataset.name
+  const parts = [subject, row?.sourceId, exported.oracle && !subject.includes('oracle') && 'oracle']
   return parts
     .filter((part) => typeof part === 'string')
     .map((part) => part.replace(/[^\p{L}\p{N}_+-]+/gu, '-').slice(0, 60))

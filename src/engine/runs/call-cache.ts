@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { Interruption } from '../../core/agent/ports.ts'
-import { type Database, prepared } from '../store/database.ts'
+import { forgetCall, storeCall, storedCall } from '../store/calls.ts'
+import type { Database } from '../store/database.ts'
 import { writeProgress } from './write-progress.ts'
 
 /** The key of a call: everything that decides its reply, and nothing else. */
@@ -22,8 +23,7 @@ export class CallCache {
   }
 
   stored<Reply>(key: string): Reply | undefined {
-    const reply = prepared<[string], string>(this.#db, 'SELECT reply FROM calls WHERE key = ?').pluck().get(key)
-    return reply && JSON.parse(reply)
+    return storedCall(this.#db, key)
   }
 
   async once<Reply>(
@@ -39,18 +39,14 @@ export class CallCache {
     }
     const stored = this.stored<Reply>(key)
     if (stored && !isSuspect?.(stored)) return { ...stored, cached: true }
-    if (stored) writeProgress(this.#db, () => this.#db.prepare('DELETE FROM calls WHERE key = ?').run(key))
+    const save = (reply: Reply): Reply => {
+      if (stored) forgetCall(this.#db, key)
+      return storeCall(this.#db, key, reply)
+    }
     const call = make()
-      .then((reply) => this.#store(key, reply))
+      .then((reply) => writeProgress(this.#db, () => save(reply)))
       .finally(() => this.#inFlight.delete(key))
     this.#inFlight.set(key, call)
     return { ...(await call), cached: false }
-  }
-
-  #store<Reply>(key: string, reply: Reply): Reply {
-    const insert = (): number =>
-      prepared(this.#db, 'INSERT OR IGNORE INTO calls VALUES (?, ?)').run(key, JSON.stringify(reply)).changes
-    // Where another process stored this call first, its reply is the one that every later reader gets.
-    return writeProgress(this.#db, insert) > 0 ? reply : (this.stored<Reply>(key) as Reply)
   }
 }

@@ -5,18 +5,18 @@ import type {
   CheckReply,
   CheckRequest,
   Detection,
+  PictureView,
   Spending,
-  View,
 } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { type Box, iou } from '../../core/geometry/box.ts'
-import type { Stop } from '../chat/line.ts'
-import { ChildCrashError } from '../process/child.ts'
-import type { Services } from '../services.ts'
-import type { Effort, ModelChoice, SegmentResult } from '../vision/calls.ts'
-import type { PictureFacts } from '../vision/pictures.ts'
-import { identityOf } from '../weights/catalogue.ts'
+import type { Stop } from '../models/servers/server-queue.ts'
+import type { Effort, ModelChoice, SegmentResult } from '../models/vision/calls.ts'
+import type { PictureFacts } from '../models/vision/pictures.ts'
+import { identityOf } from '../models/weights/catalogue.ts'
+import { WorkerCrashError } from '../workers/worker-process.ts'
+import type { Services } from './services.ts'
 
 type Counted = Pick<Spending, 'promptTokens' | 'completionTokens'>
 
@@ -26,7 +26,7 @@ export interface Session {
   config: Config
   stop: Stop
   /** Hears of every call, made or answered from the cache. */
-  meter(role: Call['role'], cached: boolean, call: Counted): void
+  meter(role: Call['role'], cached: boolean, call: Counted): Promise<void>
 }
 
 export type InspectedPicture = PictureFacts & { path: string }
@@ -58,7 +58,7 @@ export function detectorOf({ detector, device }: Config): ModelChoice {
 async function dataUrl(
   { services }: Session,
   picture: InspectedPicture,
-  view: View,
+  view: PictureView,
   maxSide?: number,
 ): Promise<string> {
   const jpeg = await restarting(() => services.pictures.render(picture.path, view, maxSide))
@@ -70,7 +70,7 @@ export async function restarting<Value>(work: () => Promise<Value>): Promise<Val
     try {
       return await work()
     } catch (error) {
-      if (!(error instanceof ChildCrashError) || restarts === WORKER_RESTARTS) throw error
+      if (!(error instanceof WorkerCrashError) || restarts === WORKER_RESTARTS) throw error
     }
   }
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { RunRequest } from '../../contract/runs.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
@@ -6,21 +7,16 @@ import { InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
-import type { Services } from '../services.ts'
-import { belongsTo, recordShard } from '../shards/shard.ts'
 import type { Database } from '../store/database.ts'
+import { findDataset } from '../store/datasets.ts'
+import type { RunnableSample } from '../store/run-samples.ts'
+import { runnableSamples, sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
-import { findDataset } from '../store/samples.ts'
+import type { Shard } from '../store/shards.ts'
+import { recordShard } from '../store/shards.ts'
+import { write } from '../store/write.ts'
 import { checkKeys, leavesPrecisionOpen } from './models-for.ts'
-
-interface Listed {
-  id: number
-  sourceId: string
-  split: string | null
-  image: string
-  hasFile: number
-  labelled: number
-}
+import type { Services } from './services.ts'
 
 /** What `createRun` would store. */
 export function planRun(db: Database, request: RunRequest): NewRun & { settings: Settings; whole: string[] } {
@@ -52,7 +48,7 @@ export function planRun(db: Database, request: RunRequest): NewRun & { settings:
 }
 
 /** Stores a run with all its samples pending, and returns its id. */
-export function createRun(services: Services, request: RunRequest): number {
+export async function createRun(services: Services, request: RunRequest): Promise<number> {
   const plan = planRun(services.db, request)
   checkKeys(services, resolveConfig(plan.settings))
   const { db } = services
@@ -61,7 +57,7 @@ export function createRun(services: Services, request: RunRequest): number {
     if (request.shard) recordShard(db, runId, request.shard, plan.whole)
     return runId
   }
-  return db.transaction(insert).immediate()
+  return write(db, insert)
 }
 
 /** The run of the request's name, if there is one, provided that the request would make the same run. */
@@ -69,21 +65,20 @@ export function findSameRun(db: Database, request: RunRequest): Run | undefined 
   const run = listRuns(db).find(({ name }) => name === request.name.trim())
   if (!run) return undefined
   const { sampleIds, settings } = planRun(db, request)
-  const stored = db.prepare('SELECT sample_id FROM results WHERE run_id = ? ORDER BY sample_id').pluck().all(run.id)
+  const stored = sampleIdsOf(db, run.id)
   if (leavesPrecisionOpen(settings)) settings.precision = run.settings?.precision
   if (isDeepStrictEqual(stored, sampleIds) && differingKeys(run.settings, settings).length === 0) return run
   throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
 }
 
-function chooseSamples(db: Database, datasetId: number, parent: Run | undefined, request: RunRequest): Listed[] {
+function chooseSamples(
+  db: Database,
+  datasetId: number,
+  parent: Run | undefined,
+  request: RunRequest,
+): RunnableSample[] {
   const { split, limit, seed, sampleIds } = request
-  let samples = db
-    .prepare<{ datasetId: number; parentId: number | null }, Listed>(
-      `SELECT samples.id, source_id AS sourceId, split, images.name AS image, path IS NOT NULL AS hasFile, truth IS NOT NULL AS labelled
-       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = :datasetId
-       AND (:parentId IS NULL OR samples.id IN (SELECT sample_id FROM results WHERE run_id = :parentId)) ORDER BY samples.id`,
-    )
-    .all({ datasetId, parentId: parent?.id ?? null })
+  let samples = runnableSamples(db, datasetId, parent?.id ?? null)
   if (sampleIds) {
     const wanted = new Set(sampleIds)
     samples = samples.filter(({ id }) => wanted.has(id))
@@ -97,4 +92,9 @@ function chooseSamples(db: Database, datasetId: number, parent: Run | undefined,
   if (samples.length === 0) throw new InputError('There are no samples to run.')
   if (limit !== undefined) samples = seed === undefined ? samples.slice(0, limit) : seededSubset(samples, limit, seed)
   return samples
+}
+
+/** By the image's name, so that workspaces agree and no image is encoded on two machines. */
+function belongsTo(shard: Shard, image: string): boolean {
+  return hash('sha256', image, 'buffer').readUInt32BE() % shard.count === shard.index - 1
 }

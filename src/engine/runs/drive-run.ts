@@ -1,61 +1,65 @@
 import { setImmediate } from 'node:timers/promises'
 import PQueue from 'p-queue'
+import type { Progress } from '../../contract/jobs.ts'
 import type { Config } from '../../core/agent/config.ts'
 import { Interruption } from '../../core/agent/ports.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { oracleFor } from '../../core/analysis/score.ts'
 import { costOf, sumTallies, tallyOf, tokensOf } from '../../core/analysis/usage.ts'
-import { messageOf } from '../../core/errors.ts'
+import type { Failure } from '../../core/errors.ts'
+import { failureOf } from '../../core/errors.ts'
 import { ground } from '../../core/methods/ground.ts'
 import { planOf } from '../../core/methods/plan.ts'
-import { DEFAULT_CONCURRENCY, stopAfter } from '../chat/line.ts'
-import { CUT_PROMPT } from '../chat/remote.ts'
-import type { Waits } from '../chat/waits.ts'
-import type { Services } from '../services.ts'
+import type { JobControl } from '../jobs/jobs.ts'
+import { CUT_PROMPT } from '../models/servers/remote.ts'
+import { DEFAULT_CONCURRENCY, stopAfter } from '../models/servers/server-queue.ts'
 import { resultOf, saveResult } from '../store/results.ts'
-import { addSpending, spendingOf } from '../store/runs.ts'
+import { queueOf } from '../store/run-samples.ts'
+import type { Run } from '../store/runs.ts'
+import { addWarnings, countsOfRun } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
+import { addSpending, spendingOf } from '../store/spending.ts'
 import type { InspectedPicture, Session } from './calls.ts'
 import { inspectPicture, modelsFor } from './models-for.ts'
+import type { Services } from './services.ts'
 import { writeProgress } from './write-progress.ts'
 
 /** So many failures in a row are the fault of a server or a model, not of the samples. */
 const FAILURES_IN_A_ROW = 8
 
-/** Works through a run's pending samples, then its failed ones, until they are done or `pause` is aborted. */
-export async function driveRun(
-  services: Services,
-  runId: number,
-  config: Config,
-  pause: AbortController,
-  waits: Waits,
-): Promise<void> {
+export function interruptionOf(error: unknown): Interruption {
+  const { message, problem } = failureOf(error)
+  return new Interruption(message, problem)
+}
+
+export function samplesProgress({ finished, total }: Pick<Run, 'finished' | 'total'>): Progress {
+  return { step: 'Samples', done: finished, total }
+}
+
+/** Works through a run's pending samples, then its failed ones, until they are done or the job is stopped. */
+export async function driveRun(services: Services, runId: number, config: Config, job: JobControl): Promise<void> {
   const { db } = services
-  const interrupt = (reason: string): void => pause.abort(new Interruption(reason))
+  const { signal } = job
+  const interrupt = (error: unknown): void => job.interrupt(interruptionOf(error))
+  const report = (): void => job.report(samplesProgress(countsOfRun(db, runId)))
   const checkLimits = (): void => {
-    const reason = limitReached(services, runId, config)
-    if (reason) interrupt(reason)
+    const reached = limitReached(services, runId, config)
+    if (reached) interrupt(reached)
   }
   const session: Session = {
     services,
     config,
-    stop: stopAfter(pause.signal, waits),
-    meter(role, cached, call) {
-      writeProgress(db, () => addSpending(db, runId, role, cached, tallyOf(call)))
-      if (!cached) checkLimits()
-    },
+    stop: stopAfter(signal, job.waits),
+    meter: (role, cached, call) =>
+      writeProgress(db, () => addSpending(db, runId, role, cached, tallyOf(call))).then(
+        () => void (cached || checkLimits()),
+        interrupt,
+      ),
   }
+  report()
   checkLimits()
 
-  // By image, so that the models' encodings of one are still at hand for all its expressions.
-  const queue = db
-    .prepare<[number], number>(
-      `SELECT sample_id FROM results JOIN samples ON samples.id = sample_id
-       WHERE run_id = ? AND outcome IN ('pending', 'error') ORDER BY outcome = 'error', image_id, sample_id`,
-    )
-    .pluck()
-    .all(runId)
-    .values()
+  const queue = queueOf(db, runId).values()
   const pictureOf = lastPicture(services)
   // One a turn of the event loop: a burst of replies, or of cached samples, would hold up the next calls and the interface.
   const saves = new PQueue({ concurrency: 1 })
@@ -63,7 +67,7 @@ export async function driveRun(
 
   async function work(): Promise<void> {
     for (const sampleId of queue) {
-      if (pause.signal.aborted) return
+      if (signal.aborted) return
       const sample = loadSample(db, sampleId)
       const models = modelsFor(session, () => pictureOf(sample))
       const trace = await ground({
@@ -73,24 +77,23 @@ export async function driveRun(
         oracle: sample.truth ? oracleFor(sample.truth) : undefined,
       })
       // Stopping the workers fails their calls, which is not the sample's doing.
-      if (trace.error && pause.signal.aborted) return
+      if (trace.error && signal.aborted) return
       if (!trace.error) failures = 0
       else if (trace.error.stage !== 'image' && ++failures >= FAILURES_IN_A_ROW)
         interrupt(`${failures} samples failed in a row. The last: ${trace.error.message}`)
       await saves.add(async () => {
         await setImmediate()
-        writeProgress(db, () => save(services, runId, sampleId, trace))
+        await writeProgress(db, () => save(services, runId, sampleId, trace))
+        report()
       })
     }
   }
-  await Promise.all(
-    Array.from({ length: samplesAtOnce(config) }, () => work().catch((error) => interrupt(messageOf(error)))),
-  )
+  await Promise.all(Array.from({ length: samplesAtOnce(config) }, () => work().catch(interrupt)))
 }
 
 function save({ db }: Services, runId: number, sampleId: number, trace: Trace): void {
   if (trace.calls.some(({ notes }) => notes.includes(CUT_PROMPT))) {
-    db.prepare('UPDATE runs SET warnings = ? WHERE id = ?').run(JSON.stringify([CUT_PROMPT]), runId)
+    addWarnings(db, runId, [CUT_PROMPT])
   }
   saveResult(db, runId, sampleId, resultOf(trace))
 }
@@ -104,15 +107,15 @@ function samplesAtOnce(config: Config): number {
   return Math.max(1, 2 * servers.reduce((sum, { concurrency = DEFAULT_CONCURRENCY }) => sum + concurrency, 0))
 }
 
-function limitReached({ db }: Services, runId: number, config: Config): string | null {
+function limitReached({ db }: Services, runId: number, config: Config): Failure | null {
   const { tokens, cost } = config.limits
   if (tokens === null && cost === null) return null
   const { spent } = spendingOf(db, runId)
   const onServers = sumTallies(planOf(config).servedRoles.map((role) => spent[role]))
   if (tokens !== null && tokensOf(onServers) >= tokens)
-    return `The cap of ${tokens} tokens is reached. Raise limits.tokens to go on.`
+    return { message: `The cap of ${tokens} tokens is reached.`, problem: { code: 'cap-reached', limit: 'tokens' } }
   if (cost !== null && (costOf(spent, config) ?? 0) >= cost)
-    return `The cost cap of ${cost} is reached. Raise limits.cost to go on.`
+    return { message: `The cost cap of ${cost} is reached.`, problem: { code: 'cap-reached', limit: 'cost' } }
   return null
 }
 

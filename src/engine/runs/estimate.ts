@@ -11,9 +11,8 @@ import { ground } from '../../core/methods/ground.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
-import { stopAfter } from '../chat/line.ts'
-import type { Services } from '../services.ts'
-import { loadSample } from '../store/samples.ts'
+import { stopAfter } from '../models/servers/server-queue.ts'
+import { groupByImage, loadSample } from '../store/samples.ts'
 import { callKey } from './call-cache.ts'
 import {
   type InspectedPicture,
@@ -27,6 +26,7 @@ import {
 } from './calls.ts'
 import { planRun } from './create-run.ts'
 import { lastPicture } from './drive-run.ts'
+import type { Services } from './services.ts'
 
 const REHEARSED_IMAGES = 12
 
@@ -48,14 +48,7 @@ const ASSUMED = {
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
   const { settings, sampleIds } = planRun(services.db, request)
   const config = resolveConfig(settings)
-  const images = services.db
-    .prepare<[string], string>(
-      `SELECT json_group_array(samples.id) FROM json_each(?) JOIN samples ON samples.id = value
-       JOIN images ON images.id = image_id WHERE images.path IS NOT NULL GROUP BY image_id`,
-    )
-    .pluck()
-    .all(JSON.stringify(sampleIds))
-  const rehearsed: number[] = seededSubset(images, REHEARSED_IMAGES, 0).flatMap((ids) => JSON.parse(ids))
+  const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
   const rehearsal = new Rehearsal(services, config)
   const pictureOf = lastPicture(services)
   for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
@@ -78,7 +71,7 @@ class Rehearsal {
   readonly #counted = new Set<string>()
 
   constructor(services: Services, config: Config) {
-    this.#session = { services, config, stop: stopAfter(new AbortController().signal), meter() {} }
+    this.#session = { services, config, stop: stopAfter(new AbortController().signal), async meter() {} }
   }
 
   modelsFor(picture: InspectedPicture, query: string): Models {

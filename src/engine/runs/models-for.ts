@@ -6,10 +6,9 @@ import { checkRoleOf } from '../../core/agent/stages/check.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import type { ServerRole } from '../chat/parameters.ts'
-import type { Services } from '../services.ts'
-import type { ModelChoice } from '../vision/calls.ts'
-import type { DownloadProgress } from '../weights/weights.ts'
+import type { JobControl } from '../jobs/jobs.ts'
+import type { ServerRole } from '../models/servers/parameters.ts'
+import type { ModelChoice } from '../models/vision/calls.ts'
 import { callKey } from './call-cache.ts'
 import {
   chatModelOf,
@@ -24,6 +23,7 @@ import {
   restarting,
   type Session,
 } from './calls.ts'
+import type { Services } from './services.ts'
 
 function embeddedModelsOf(config: Config): ModelChoice[] {
   const { models, roles, servedRoles } = planOf(config)
@@ -48,19 +48,14 @@ export function checkKeys(services: Services, config: Config): void {
   for (const role of serverRoles(config)) services.keys.check(role)
 }
 
-export async function prepareModels(
-  services: Services,
-  config: Config,
-  onDownload: ((progress: DownloadProgress) => void) | undefined,
-  signal: AbortSignal,
-): Promise<void> {
+export async function prepareModels(services: Services, config: Config, { report, signal }: JobControl): Promise<void> {
   for (const role of serverRoles(config)) await unlessAborted(services.keys.keyFor(role), signal)
   const { vision, weights } = services
   const needed = embeddedModelsOf(config)
   // A named device that cannot run is refused before any download, and one that errs before any sample.
   const isNamed = config.device !== 'auto' && needed.length > 0
   if (isNamed) await vision.provider(config.device)
-  for (const model of needed) await weights.ensure(model, onDownload, signal)
+  for (const model of needed) await weights.ensure(model, report, signal)
   for (const model of isNamed ? needed : []) await unlessAborted(vision.admit(model), signal)
 }
 
@@ -103,7 +98,7 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     const { content, make, isSuspect } = plan(await picture())
     session.stop.paused.throwIfAborted()
     const reply = await session.services.cache.once(callKey(content), make, isSuspect)
-    session.meter(role, reply.cached, reply as Spending)
+    await session.meter(role, reply.cached, reply as Spending)
     return reply as Reply
   }
   const chat =

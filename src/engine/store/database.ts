@@ -1,25 +1,26 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
 import { review } from './migrations/002-review.ts'
 import { servers } from './migrations/003-servers.ts'
 import { shards } from './migrations/004-shards.ts'
+import { problems } from './migrations/005-problems.ts'
 
 export type Database = Sqlite.Database
 
 /** A released migration never changes: add the next one. */
-const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers, shards]
+const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers, shards, problems]
 
 /** Longer than the largest import holds the write lock. */
-const BUSY_TIMEOUT_MS = 60_000
+export const BUSY_TIMEOUT_MS = 60_000
 
 export function databaseFile(workspace: string): string {
   return join(workspace, 'groundscope.sqlite')
 }
 
-/** Several processes may hold one workspace open. Write inside `transaction(...).immediate()` when reading first. */
+/** Several processes may hold one workspace open. The engine writes through `write`, and a worker in `transaction().immediate()`. */
 export function openDatabase(workspace: string, migrations: readonly string[] = MIGRATIONS): Database {
   let db: Database | undefined
   try {
@@ -68,4 +69,13 @@ function migrate(db: Database, migrations: readonly string[]): void {
     for (const sql of migrations.slice(version())) db.exec(sql)
     db.pragma(`user_version = ${migrations.length}`)
   }).immediate()
+}
+
+export function workspaceOf(db: Database): string {
+  return dirname(db.name)
+}
+
+/** From here on the connection sees one moment, until it closes. For reading that awaits in between. */
+export function freeze(db: Database): void {
+  db.exec('BEGIN')
 }

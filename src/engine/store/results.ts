@@ -1,11 +1,18 @@
+import type { z } from 'zod'
+import type { SampleCard } from '../../contract/compare.ts'
+import type { SampleDetail, StoredScore } from '../../contract/traces.ts'
 import type { Trace } from '../../core/agent/trace.ts'
+import { traceSchema } from '../../core/agent/trace.ts'
+import type { Blame } from '../../core/analysis/score.ts'
 import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/analysis/score.ts'
 import { sumTallies, usageOf } from '../../core/analysis/usage.ts'
+import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
 import { hasCandidates, hasReasoning } from '../../core/methods/index.ts'
 import { type Database, prepared } from './database.ts'
-import { loadSample } from './samples.ts'
+import { addWarnings } from './runs.ts'
+import { loadSample, segmentationOf } from './samples.ts'
 
 export interface Result {
   outcome: Outcome
@@ -18,9 +25,12 @@ export function resultOf(trace: Trace): Result {
   return { outcome: outcomeOf(trace), prediction: trace.prediction, trace }
 }
 
+const detectedSchema = traceSchema.pick({ image: true, threshold: true, detections: true })
+type Detected = z.infer<typeof detectedSchema>
+
 const SCORE_COLUMNS = 'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?'
 
-function scoreColumns(db: Database, sampleId: number, result: Result): unknown[] {
+function scoreColumns(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
   const { truth } = loadSample(db, sampleId)
   if (!truth) return Array(6).fill(null)
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
@@ -33,18 +43,22 @@ function scoreColumns(db: Database, sampleId: number, result: Result): unknown[]
     blame,
     recalled === null ? null : Number(recalled),
     largestIou,
-    scoreMasks(db, sampleId, trace),
+    scoreMasks(db, runId, sampleId, trace),
   ]
 }
 
-function scoreMasks(db: Database, sampleId: number, trace: Trace | null): number | null {
-  if (!trace?.masks) return null
-  const truth = db
-    .prepare<[number], string>('SELECT segmentation FROM segmentations WHERE sample_id = ?')
-    .pluck()
-    .get(sampleId)
-  if (!truth) return null
-  return trace.image ? maskIou(trace.masks.map(decodeMask), toMask(JSON.parse(truth), trace.image)) : 0
+const UNFIT_MASK = 'Some true masks do not fit their picture, so those samples have no mask score.'
+
+function scoreMasks(db: Database, runId: number, sampleId: number, trace: Trace | null): number | null {
+  const truth = trace?.masks && segmentationOf(db, sampleId)
+  if (!trace?.masks || !truth) return null
+  try {
+    return trace.image ? maskIou(trace.masks.map(decodeMask), toMask(truth, trace.image)) : 0
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    addWarnings(db, runId, [UNFIT_MASK])
+    return null
+  }
 }
 
 /** Scores a result of the run's, and commits it together with its trace. */
@@ -60,16 +74,17 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
       `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?,
          steps = ?, prompt_tokens = ?, completion_tokens = ?, duration_ms = ?, usage = ? WHERE run_id = ? AND sample_id = ?`,
     ).run(
-      ...scoreColumns(db, sampleId, result),
-      ...[
-        outcome,
-        JSON.stringify(prediction),
-        trace?.candidates.length ?? 0,
-        steps ?? null,
-        promptTokens,
-        completionTokens,
-      ],
-      ...[calls.reduce((sum, call) => sum + call.durationMs, 0), JSON.stringify(usage), runId, sampleId],
+      ...scoreColumns(db, runId, sampleId, result),
+      outcome,
+      JSON.stringify(prediction),
+      trace?.candidates.length ?? 0,
+      steps ?? null,
+      promptTokens,
+      completionTokens,
+      calls.reduce((sum, call) => sum + call.durationMs, 0),
+      JSON.stringify(usage),
+      runId,
+      sampleId,
     )
     if (!trace) return
     prepared(db, 'INSERT INTO traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET trace = excluded.trace').run(
@@ -80,6 +95,11 @@ export function saveResult(db: Database, runId: number, sampleId: number, result
   }).immediate()
 }
 
+/** A field that traces gained after this one was stored takes its default. */
+export function readTrace(text: string | null): Trace | null {
+  return text === null ? null : traceSchema.parse(JSON.parse(text))
+}
+
 /** Null when the run does not hold the sample. */
 export function loadResult(db: Database, runId: number, sampleId: number): Result | null {
   const row = db
@@ -87,9 +107,7 @@ export function loadResult(db: Database, runId: number, sampleId: number): Resul
       'SELECT outcome, prediction, trace FROM results LEFT JOIN traces USING (run_id, sample_id) WHERE run_id = ? AND sample_id = ?',
     )
     .get(runId, sampleId)
-  return row
-    ? { outcome: row.outcome, prediction: JSON.parse(row.prediction), trace: JSON.parse(row.trace ?? 'null') }
-    : null
+  return row ? { outcome: row.outcome, prediction: JSON.parse(row.prediction), trace: readTrace(row.trace) } : null
 }
 
 /** Call after changing a sample's source label. */
@@ -100,9 +118,40 @@ export function rescoreSample(db: Database, sampleId: number): void {
     .all(sampleId)
   for (const runId of runIds) {
     db.prepare(`UPDATE results SET ${SCORE_COLUMNS} WHERE run_id = ? AND sample_id = ?`).run(
-      ...scoreColumns(db, sampleId, loadResult(db, runId, sampleId) as Result),
+      ...scoreColumns(db, runId, sampleId, loadResult(db, runId, sampleId) as Result),
       runId,
       sampleId,
     )
   }
+}
+
+export function loadScore(db: Database, runId: number, sampleId: number | null): SampleCard['results'][number] {
+  const row = prepared<unknown[], { outcome: Outcome; prediction: string; correct: number | null; blame: Blame }>(
+    db,
+    'SELECT outcome, prediction, correct, blame FROM results WHERE run_id = ? AND sample_id = ?',
+  ).get(runId, sampleId)
+  if (!row) return null
+  return { ...row, prediction: JSON.parse(row.prediction), correct: row.correct === null ? null : row.correct === 1 }
+}
+
+/** Of every expression of an image, in every run. */
+export function scoresOnImage(db: Database, imageId: number): (SampleDetail['runs'][number] & { sampleId: number })[] {
+  type Row = Pick<StoredScore, 'outcome' | 'blame'> &
+    Record<'sampleId' | 'id' | 'isOracle', number> & { name: string; correct: number | null }
+  return db
+    .prepare<[number], Row>(
+      `SELECT sample_id AS sampleId, runs.id, runs.name, settings ->> 'oracle' IS NOT NULL AS isOracle, outcome,
+         results.correct, blame
+       FROM samples JOIN results ON sample_id = samples.id JOIN runs ON runs.id = run_id
+       WHERE image_id = ? ORDER BY runs.id`,
+    )
+    .all(imageId)
+    .map((row) => ({ ...row, isOracle: row.isOracle === 1, correct: row.correct === null ? null : row.correct === 1 }))
+}
+
+/** All that a sweep needs of a trace, which spares it the parsing of the rest. */
+export function loadDetections(db: Database, runId: number, sampleId: number): Detected | undefined {
+  const sql = 'SELECT trace FROM traces WHERE run_id = ? AND sample_id = ?'
+  const text = prepared<[number, number], string>(db, sql).pluck().get(runId, sampleId)
+  return text === undefined ? undefined : detectedSchema.parse(JSON.parse(text))
 }

@@ -1,6 +1,5 @@
 import { parseSettings, type Settings } from '../../core/agent/settings.ts'
-import type { Call } from '../../core/agent/trace.ts'
-import type { Tally, Usage } from '../../core/analysis/usage.ts'
+import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Database, prepared } from './database.ts'
 
@@ -14,6 +13,7 @@ export interface Run {
   parentId: number | null
   warnings: string[]
   pauseReason: string | null
+  pauseProblem: Problem | null
   elapsedMs: number
   total: number
   finished: number
@@ -24,17 +24,19 @@ export interface Run {
   createdAt: string
 }
 
-type RunRow = Omit<Run, 'settings' | 'warnings'> & { settings: string | null; warnings: string }
+type RunRow = Omit<Run, 'settings' | 'warnings' | 'pauseProblem'> &
+  Record<'settings' | 'pauseProblem', string | null> & { warnings: string }
 
 const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
-  parent_id AS parentId, warnings, pause_reason AS pauseReason, elapsed_ms AS elapsedMs, total, finished, errors, scored,
-  correct, created_at AS createdAt FROM runs`
+  parent_id AS parentId, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
+  total, finished, errors, scored, correct, created_at AS createdAt FROM runs`
 
 function fromRow(row: RunRow): Run {
   return {
     ...row,
     settings: row.settings === null ? null : parseSettings(JSON.parse(row.settings)),
     warnings: JSON.parse(row.warnings),
+    pauseProblem: JSON.parse(row.pauseProblem ?? 'null'),
   }
 }
 
@@ -69,7 +71,7 @@ export function freeRunName(db: Database, name: string): string {
 function checkedName(db: Database, name: string): string {
   const trimmed = name.trim()
   if (!trimmed) throw new InputError('Give the run a name.')
-  if (isTaken(db, trimmed)) throw new InputError(`A run named "${trimmed}" exists. Resume it, or choose another name.`)
+  if (isTaken(db, trimmed)) throw new InputError(`A run named "${trimmed}" exists.`, { code: 'run-exists' })
   return trimmed
 }
 
@@ -110,21 +112,44 @@ export function renameRun(db: Database, id: number, name: string): void {
     db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
 }
 
-export function addSpending(db: Database, runId: number, role: Call['role'], cached: boolean, tally: Tally): void {
-  prepared(
-    db,
-    `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET calls = calls + excluded.calls,
-     prompt_tokens = prompt_tokens + excluded.prompt_tokens, completion_tokens = completion_tokens + excluded.completion_tokens`,
-  ).run(runId, role, Number(cached), tally.calls, tally.promptTokens, tally.completionTokens)
+export function deleteRun(db: Database, id: number): void {
+  db.prepare('DELETE FROM runs WHERE id = ?').run(id)
 }
 
-export function spendingOf(db: Database, runId: number): { spent: Usage; saved: Usage } {
-  const rows = db
-    .prepare<[number], Tally & { role: Call['role']; cached: number }>(
-      'SELECT role, cached, calls, prompt_tokens AS promptTokens, completion_tokens AS completionTokens FROM spending WHERE run_id = ?',
-    )
-    .all(runId)
-  const spending: { spent: Usage; saved: Usage } = { spent: {}, saved: {} }
-  for (const { role, cached, ...tally } of rows) spending[cached ? 'saved' : 'spent'][role] = tally
-  return spending
+/** Undefined when there is no such run. */
+export function datasetIdOfRun(db: Database, id: number): number | undefined {
+  return db.prepare<[number], number>('SELECT dataset_id FROM runs WHERE id = ?').pluck().get(id)
+}
+
+export function countsOfRun(db: Database, id: number): Pick<Run, 'finished' | 'total'> {
+  return prepared(db, 'SELECT finished, total FROM runs WHERE id = ?').get(id) as Run
+}
+
+export function saveSettings(db: Database, id: number, settings: Settings): void {
+  db.prepare('UPDATE runs SET settings = ? WHERE id = ?').run(JSON.stringify(settings), id)
+}
+
+/** Null for a run that goes on. */
+export function setPause(db: Database, id: number, why: Failure | null): void {
+  db.prepare('UPDATE runs SET pause_reason = ?, pause_problem = ?, pause_requested = 0 WHERE id = ?').run(
+    why?.message ?? null,
+    why && JSON.stringify(why.problem),
+    id,
+  )
+}
+
+/** For the process that drives the run, which finds it at its next `addElapsed`. */
+export function requestPause(db: Database, id: number): void {
+  db.prepare('UPDATE runs SET pause_requested = 1 WHERE id = ?').run(id)
+}
+
+export function addElapsed(db: Database, id: number, milliseconds: number): { isPauseRequested: boolean } {
+  const sql = 'UPDATE runs SET elapsed_ms = elapsed_ms + ? WHERE id = ? RETURNING pause_requested'
+  return { isPauseRequested: db.prepare(sql).pluck().get(milliseconds, id) === 1 }
+}
+
+/** They stand beside the run's figures everywhere. */
+export function addWarnings(db: Database, id: number, warnings: readonly string[]): void {
+  const all = new Set([...findRun(db, id).warnings, ...warnings])
+  db.prepare('UPDATE runs SET warnings = ? WHERE id = ?').run(JSON.stringify([...all]), id)
 }

@@ -1,12 +1,7 @@
 import { InputError } from '../../core/errors.ts'
-import type { Box } from '../../core/geometry/box.ts'
+import type { Box, Size } from '../../core/geometry/box.ts'
+import type { Segmentation } from '../../core/sample.ts'
 import { type Database, prepared } from './database.ts'
-
-export interface Dataset {
-  id: number
-  name: string
-  fingerprint: string
-}
 
 /** With its source label: corrections are not applied. */
 export interface Sample {
@@ -24,15 +19,6 @@ export interface Sample {
   height: number | null
 }
 
-/** By name or by id. */
-export function findDataset(db: Database, key: string | number): Dataset {
-  const datasets = db.prepare<[], Dataset>('SELECT id, name, fingerprint FROM datasets').all()
-  const dataset = datasets.find(({ id, name }) => key === id || key === name)
-  if (dataset) return dataset
-  const known = datasets.map(({ name }) => name).join(', ')
-  throw new InputError(`There is no dataset "${key}". ${known ? `This workspace has: ${known}.` : 'Import one first.'}`)
-}
-
 export function loadSample(db: Database, id: number): Sample {
   const row = prepared<[number], Omit<Sample, 'truth'> & { truth: string | null }>(
     db,
@@ -42,4 +28,85 @@ export function loadSample(db: Database, id: number): Sample {
   ).get(id)
   if (!row) throw new InputError(`There is no sample ${id}.`)
   return { ...row, truth: JSON.parse(row.truth ?? 'null') }
+}
+
+export function segmentationOf(db: Database, sampleId: number): Segmentation | null {
+  const sql = 'SELECT segmentation FROM segmentations WHERE sample_id = ?'
+  return JSON.parse(prepared<[number], string>(db, sql).pluck().get(sampleId) ?? 'null')
+}
+
+/** Null while the file is missing. */
+export function imagePathOf(db: Database, imageId: number): string | null {
+  return db.prepare<[number], string | null>('SELECT path FROM images WHERE id = ?').pluck().get(imageId) ?? null
+}
+
+export function imageSizesIn(db: Database, datasetId: number): Map<number, Size> {
+  const sized = db
+    .prepare<[number], Size & { id: number }>(
+      'SELECT id, width, height FROM images WHERE dataset_id = ? AND width > 0 AND height > 0',
+    )
+    .all(datasetId)
+  return new Map(sized.map((image) => [image.id, image]))
+}
+
+/** Leaves out the samples whose image is missing. */
+export function groupByImage(db: Database, sampleIds: readonly number[]): number[][] {
+  return db
+    .prepare<[string], string>(
+      `SELECT json_group_array(samples.id) FROM json_each(?) JOIN samples ON samples.id = value
+       JOIN images ON images.id = image_id WHERE images.path IS NOT NULL GROUP BY image_id`,
+    )
+    .pluck()
+    .all(JSON.stringify(sampleIds))
+    .map((ids) => JSON.parse(ids))
+}
+
+export function idsBySourceId(db: Database, datasetId: number): Map<string, number> {
+  const sql = 'SELECT source_id, id FROM samples WHERE dataset_id = ?'
+  return new Map(db.prepare<[number], [string, number]>(sql).raw().all(datasetId))
+}
+
+export type SizedSample = Pick<Sample, 'id' | 'sourceId' | 'expression' | 'truth' | 'split'> & {
+  image: string
+  size: Size | null
+}
+
+/** In import order. */
+export function sizedSamples(db: Database, datasetId: number): SizedSample[] {
+  return db
+    .prepare<[number], Omit<SizedSample, 'truth' | 'size'> & { truth: string | null; width: number; height: number }>(
+      `SELECT samples.id, source_id AS sourceId, images.name AS image, expression, truth, split, width, height
+       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY samples.id`,
+    )
+    .all(datasetId)
+    .map(({ truth, width, height, ...row }) => ({
+      ...row,
+      truth: JSON.parse(truth ?? 'null'),
+      size: width && height ? { width, height } : null,
+    }))
+}
+
+export interface SampleMatch {
+  id: number
+  otherId: number
+  reworded: number
+}
+
+/** Labelled samples of two datasets that have the same source id. */
+export function samplesWithSameId(
+  db: Database,
+  datasetId: number,
+  otherDatasetId: number,
+  sampleId?: number,
+): (SampleMatch & Record<'truth' | 'otherTruth' | 'image' | 'otherImage', string>)[] {
+  return db
+    .prepare<unknown[], SampleMatch & Record<'truth' | 'otherTruth' | 'image' | 'otherImage', string>>(
+      `SELECT own.id, other.id AS otherId, own.truth, other.truth AS otherTruth,
+         lower(own.expression) <> lower(other.expression) AS reworded,
+         (SELECT name FROM images WHERE id = own.image_id) AS image,
+         (SELECT name FROM images WHERE id = other.image_id) AS otherImage
+       FROM samples AS own CROSS JOIN samples AS other ON other.dataset_id = ? AND other.source_id = own.source_id
+       WHERE own.dataset_id = ? AND own.truth IS NOT NULL AND other.truth IS NOT NULL ${sampleId ? 'AND own.id = ?' : ''}`,
+    )
+    .all(otherDatasetId, datasetId, ...(sampleId ? [sampleId] : []))
 }

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
-import { messageOf } from '../../core/errors.ts'
+import { explained } from './advice.ts'
 import type { Tone } from './Badge.tsx'
 import { Button } from './Button.tsx'
 import './Feedback.css'
@@ -46,7 +46,7 @@ export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () =
   )
   return (
     <Notice tone="bad" action={retry}>
-      <span className="notice-error">{messageOf(error)}</span>
+      <span className="notice-error">{explained(error)}</span>
     </Notice>
   )
 }

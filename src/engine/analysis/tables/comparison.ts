@@ -1,7 +1,8 @@
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
-import { counted, NO_FIGURE, points, range, roughly, signedPoints, whole } from '../../../core/analysis/figures.ts'
+import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/analysis/figures.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
+import { formatCount, plural } from '../../../core/format.ts'
 import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 
@@ -28,12 +29,12 @@ export function comparisonTables(comparison: Comparison): Table[] {
     ...each((run) => rateCell(run.splits[index])),
   ])
   const pooled = [
-    ['all', whole(shared), ...each(rateCell)],
+    ['all', formatCount(shared), ...each(rateCell)],
     ['mean over splits', '', ...each((run) => points(run.meanOverSplits))],
   ]
   const accuracy: Table = {
     title: labelled(
-      `Accuracy (%) with 95% intervals, on ${counted(shared, 'shared sample')} of ${counted(images, 'image')}`,
+      `Accuracy (%) with 95% intervals, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}`,
       caveats,
     ),
     rows: [['', 'samples', ...names], ...bySplit, ...(splits.length > 1 ? pooled : [])],
@@ -50,7 +51,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['A against B', 'both right', 'only A', 'only B', 'neither', 'difference', '95% interval', 'p', 'p (Holm)'],
       ...pairs.map((pair) => [
         `${nameOf(pair.a)} against ${nameOf(pair.b)}`,
-        ...[pair.bothCorrect, pair.onlyA, pair.onlyB, pair.neither].map(whole),
+        ...[pair.bothCorrect, pair.onlyA, pair.onlyB, pair.neither].map(formatCount),
         pair.difference === null ? NO_FIGURE : signedPoints(pair.difference),
         range(pair.interval, signedPoints),
         ...[pair.pValue, pair.adjustedPValue].map((p) => p?.toPrecision(3) ?? NO_FIGURE),
@@ -64,8 +65,8 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['', ...names],
       ['tokens a sample', ...each((run) => roughly(run.tokensPerSample))],
       ['model seconds a sample', ...each((run) => roughly(run.modelSecondsPerSample))],
-      ['whole run: samples', ...ofWholeRun(({ total }) => whole(total))],
-      ['whole run: tokens spent', ...ofWholeRun(({ spent }) => whole(tokensOf(spent)))],
+      ['whole run: samples', ...ofWholeRun(({ total }) => formatCount(total))],
+      ['whole run: tokens spent', ...ofWholeRun(({ spent }) => formatCount(tokensOf(spent)))],
       ['whole run: cost', ...ofWholeRun(({ spent }) => roughly(spent.cost))],
       ['whole run: cost saved by the cache', ...ofWholeRun(({ saved }) => roughly(saved.cost))],
       ['whole run: seconds', ...ofWholeRun(({ elapsedMs }) => roughly(elapsedMs / 1000))],

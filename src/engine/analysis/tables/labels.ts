@@ -1,6 +1,7 @@
 import type { Caveat, Coverage } from '../../../contract/analysis.ts'
-import { ruleText, whole } from '../../../core/analysis/figures.ts'
+import { ruleText } from '../../../core/analysis/figures.ts'
 import type { ScoringRule } from '../../../core/analysis/score.ts'
+import { formatCount } from '../../../core/format.ts'
 
 /** A run's name never stands beside a figure without its caveats. */
 export function labelled(name: string, caveats: readonly Caveat[]): string {
@@ -13,7 +14,7 @@ export function caveatNotes(runs: readonly { name: string; caveats: Caveat[] }[]
 }
 
 export function sampleCount({ scored, fullSize, complete }: Coverage): string {
-  return complete ? whole(scored) : `${whole(scored)} of ${whole(fullSize)}`
+  return complete ? formatCount(scored) : `${formatCount(scored)} of ${formatCount(fullSize)}`
 }
 
 export function ruleNote(rule: ScoringRule): string {

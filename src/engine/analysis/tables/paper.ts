@@ -1,7 +1,8 @@
 import type { Report } from '../../../contract/analysis.ts'
-import { NO_FIGURE, points, range, roughly, whole } from '../../../core/analysis/figures.ts'
+import { NO_FIGURE, points, range, roughly } from '../../../core/analysis/figures.ts'
 import * as paper from '../../../core/analysis/published.ts'
 import { meanOf } from '../../../core/analysis/statistics.ts'
+import { formatCount } from '../../../core/format.ts'
 import { hasReasoning } from '../../../core/methods/index.ts'
 import { inSplitOrder } from '../coverage.ts'
 import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
@@ -62,7 +63,9 @@ function bySplit(spec: BySplit): Table[] {
 function accuracyTables(reports: readonly Report[]): Table[] {
   const accuracy = (title: string, chosen: readonly Report[], published: paper.PublishedRows): Table[] =>
     bySplit({
-      ...{ title, published, reports: chosen },
+      title,
+      published,
+      reports: chosen,
       figureOf: (split) => split.accuracy,
       details: { '95% interval': ({ interval }) => range(interval), samples: sampleCount },
       notes: [
@@ -101,7 +104,7 @@ function smallTargets(all: readonly Report[]): Table[] {
     ...published.map(([name, figures]) => [`${name} (published)`, ...figures.map((figure) => figure.toFixed(1))]),
     ...reports.flatMap(({ name, caveats, smallTargets: { under5, under20 } }) => [
       [labelled(name, caveats), points(under5.candidateRecall), points(under20.candidateRecall)],
-      ['  samples', whole(under5.scored), whole(under20.scored)],
+      ['  samples', formatCount(under5.scored), formatCount(under20.scored)],
     ]),
   ]
   return [{ title: 'Candidate recall on small targets (%)', rows, notes: ["A run's figures pool all its splits."] }]
@@ -117,7 +120,7 @@ function behaviour(all: readonly Report[]): Table[] {
     ...reports.map(({ name, caveats, reasoning, repeats, accuracy }) => [
       labelled(name, caveats),
       roughly(reasoning?.meanSteps ?? null),
-      reasoning ? `${whole(reasoning.withoutSteps)} of ${whole(reasoning.replies)}` : NO_FIGURE,
+      reasoning ? `${formatCount(reasoning.withoutSteps)} of ${formatCount(reasoning.replies)}` : NO_FIGURE,
       `${repeats?.runs.length ?? 1}`,
       points(repeats?.mean ?? accuracy),
       repeats?.differingAnswers === 0 ? 'identical runs' : points(repeats?.deviation, 2),

@@ -55,7 +55,11 @@ function asLatex({ title, rows, notes }: Table): string {
     '\\centering\\small',
     `\\caption{${[`${title}.`, ...notes].map(safe).join(' ')}}`,
     `\\begin{tabular}{l${'r'.repeat(rows[0].length - 1)}}`,
-    ...['\\hline', header, '\\hline', ...body, '\\hline'],
+    '\\hline',
+    header,
+    '\\hline',
+    ...body,
+    '\\hline',
     '\\end{tabular}',
     '\\end{table*}',
   ].join('\n')

@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/errors.ts'
-import { grouped } from '../wording.ts'
+import { formatCount } from '../../../core/format.ts'
 
 /** Several times what RefCOCO's largest pickle needs. It bounds the memory that a file can claim. */
 const MAX_OPERATIONS = 30_000_000
@@ -35,7 +35,7 @@ export class PickleReader {
       }
       if (!this.#rearrange(opcode)) this.#stack.push(this.#value(opcode))
     }
-    throw new InputError(`${this.#path} is past the limit of ${grouped(MAX_OPERATIONS)} pickle operations.`)
+    throw new InputError(`${this.#path} is past the limit of ${formatCount(MAX_OPERATIONS)} pickle operations.`)
   }
 
   /** Runs an opcode that makes no new value, and says whether it was one. */
@@ -182,7 +182,7 @@ export class PickleReader {
   }
 
   #damaged(): InputError {
-    return new InputError(`${this.#path} is not a pickle, or is damaged near byte ${grouped(this.#at)}.`)
+    return new InputError(`${this.#path} is not a pickle, or is damaged near byte ${formatCount(this.#at)}.`)
   }
 
   #refusal(parts: unknown[]): InputError {

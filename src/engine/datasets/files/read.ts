@@ -1,6 +1,6 @@
 import { readFileSync, type Stats, statSync } from 'node:fs'
 import { InputError, messageOf } from '../../../core/errors.ts'
-import { grouped } from '../wording.ts'
+import { formatCount } from '../../../core/format.ts'
 
 /** Of a file that is read whole. V8 holds no string much longer. */
 export const MAX_FILE_BYTES = 500_000_000
@@ -20,12 +20,13 @@ export function inspect(path: string): Stats {
 
 export function checkSize(path: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return
-  const megabytes = (count: number): string => `${grouped(Math.ceil(count / 1e6))} MB`
+  const megabytes = (count: number): string => `${formatCount(Math.ceil(count / 1e6))} MB`
   throw new InputError(`${path} holds ${megabytes(bytes)}; the limit is ${megabytes(MAX_FILE_BYTES)}. Split it.`)
 }
 
 export function checkCount(path: string, count: number): void {
-  if (count > MAX_SAMPLES) throw new InputError(`${path} is past the limit of ${grouped(MAX_SAMPLES)} rows. Split it.`)
+  if (count > MAX_SAMPLES)
+    throw new InputError(`${path} is past the limit of ${formatCount(MAX_SAMPLES)} rows. Split it.`)
 }
 
 export function readBytes(path: string): Buffer {

@@ -1,33 +1,34 @@
 import type { ImportedRun } from '../../../contract/datasets.ts'
+import type { OnProgress } from '../../../contract/jobs.ts'
 import { parseSettings, type Settings } from '../../../core/agent/settings.ts'
 import { InputError } from '../../../core/errors.ts'
+import { examples, formatCount, plural } from '../../../core/format.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
 import { planOf } from '../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { checkImages } from '../../datasets/check-images.ts'
-import type { OnProgress } from '../../datasets/data-child.ts'
 import { EmbeddedImages } from '../../datasets/embedded-images.ts'
 import { checkCount } from '../../datasets/files/read.ts'
 import { hasFields, parseRow } from '../../datasets/files/rows.ts'
 import { chosenFolder } from '../../datasets/find-images.ts'
 import { imageKey } from '../../datasets/image-names.ts'
 import { listImages } from '../../datasets/list-images.ts'
+import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts'
 import type { ReadSample } from '../../datasets/read-sample.ts'
-import { saveWarnings } from '../../datasets/summaries.ts'
-import { withDatabase } from '../../datasets/with-database.ts'
-import { counted, examples, grouped } from '../../datasets/wording.ts'
-import { storedImages, storedSamples, writeDataset } from '../../datasets/write-dataset.ts'
-import { summariseImportedRun } from '../../predictions/imported-run.ts'
+import { writeDataset } from '../../datasets/write-dataset.ts'
 import type { Database } from '../../store/database.ts'
+import { workspaceOf } from '../../store/database.ts'
+import { datasetLike, saveWarnings } from '../../store/datasets.ts'
+import { storedImages, storedSamples } from '../../store/imported-rows.ts'
+import { ReviewMerger } from '../../store/merge-review.ts'
 import { resultOf, saveResult } from '../../store/results.ts'
 import { freeRunName, insertRun } from '../../store/runs.ts'
+import { Staging } from '../../store/staging.ts'
 import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSettings } from './format.ts'
-import { ReviewMerger } from './merge-review.ts'
 import { placeSamples } from './place-samples.ts'
 import { bundleRows, parseHeader } from './read-bundle.ts'
 
 export interface RunImport {
-  workspace: string
   path: string
   name?: string | undefined
   dataset?: string | undefined
@@ -40,19 +41,16 @@ interface Staged {
   samples: ReadSample[]
   /** The path of each included picture, by its key. */
   pictures: Map<string, string>
+  entries: Staging<Omit<Entry, 'sample'>>
 }
 
 /** Imports a colleague's file, all or nothing. Results are scored again here, and no local label or work is replaced. */
-export function importRun(request: RunImport, report: OnProgress): Promise<ImportedRun> {
-  const embedded = new EmbeddedImages(request.workspace)
-  return withDatabase(request.workspace, async (db) => {
+export async function importRun(db: Database, request: RunImport, report: OnProgress): Promise<ImportedRun> {
+  const embedded = new EmbeddedImages(workspaceOf(db))
+  try {
     const chosen = request.images ? chosenFolder(request.images) : null
-    const { header, settings, samples, pictures } = await stage(db, request.path, embedded, report)
-    const twin = db.prepare<[string, string], string>(
-      'SELECT name FROM datasets WHERE fingerprint = ? ORDER BY name = ? DESC',
-    )
-    const dataset =
-      request.dataset ?? twin.pluck().get(header.dataset.fingerprint, header.dataset.name) ?? header.dataset.name
+    const { header, settings, samples, pictures, entries } = await stage(db, request.path, embedded, report)
+    const dataset = request.dataset ?? datasetLike(db, header.dataset)?.name ?? header.dataset.name
     const before = storedSamples(db, dataset)
     const { ids, added, relabelled } = placeSamples(samples, before)
     const known = new Map(storedImages(db, dataset).map((image) => [image.name, image]))
@@ -70,32 +68,30 @@ export function importRun(request: RunImport, report: OnProgress): Promise<Impor
       const sampleIds = ids.map((id) => rowIds.get(id) as number)
       const name = request.name ?? freeRunName(db, header.run.name)
       const runId = insertRun(db, { name, datasetId, settings, sampleIds })
-      const corrections = saveEntries(db, runId, sampleIds, report)
+      const corrections = saveEntries(db, runId, sampleIds, entries, report)
       const run = summariseImportedRun(db, runId, [
         ...header.run.warnings,
         ...cautions(header, settings, samples.length),
       ])
       const changes = [
-        before.length > 0 && added.length > 0 && `Added ${counted(added.length, 'sample')} to ${dataset}.`,
+        before.length > 0 && added.length > 0 && `Added ${plural(added.length, 'sample')} to ${dataset}.`,
         before.length > 0 &&
           corrections > 0 &&
-          `Took ${counted(corrections, 'correction')} from the file, for samples that had none.`,
+          `Took ${plural(corrections, 'correction')} from the file, for samples that had none.`,
         relabelled > 0 &&
-          `The file has another true box for ${counted(relabelled, 'sample')}. The run is scored against yours.`,
+          `The file has another true box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
       ].filter((change) => change !== false)
       return { ...run, warnings: [...run.warnings, ...changes, ...checked.warnings] }
     }
     return db.transaction(save).immediate()
-  }).catch((error) => {
+  } catch (error) {
     embedded.discard()
     throw error
-  })
+  }
 }
 
-/** Checks the whole file before anything is saved. Its traces wait in a temporary table, since they may outgrow memory. */
+/** Checks the whole file before anything is saved. */
 async function stage(db: Database, path: string, embedded: EmbeddedImages, report: OnProgress): Promise<Staged> {
-  db.exec('CREATE TEMP TABLE staged (position INTEGER PRIMARY KEY, entry TEXT NOT NULL)')
-  const insert = db.prepare('INSERT INTO staged VALUES (?, ?)')
   const ids = new Set<string>()
   let staged: Staged | undefined
   let percent = -1
@@ -109,7 +105,7 @@ async function stage(db: Database, path: string, embedded: EmbeddedImages, repor
       const header = parseHeader(row)
       const settings = header.run.settings == null ? null : parseSettings(portableSettings(header.run.settings))
       if (settings) resolveConfig(settings)
-      staged = { header, settings, samples: [], pictures: new Map() }
+      staged = { header, settings, samples: [], pictures: new Map(), entries: new Staging(db) }
     } else if (hasFields(row.value, 'picture')) {
       const { picture, base64 } = parseRow(pictureSchema, row)
       staged.pictures.set(imageKey(portableImageName(picture)), embedded.keep(Buffer.from(base64, 'base64')))
@@ -122,7 +118,7 @@ async function stage(db: Database, path: string, embedded: EmbeddedImages, repor
       }
       if (entry.result.trace) methodNamed(entry.result.trace.method)
       ids.add(sample.id)
-      insert.run(staged.samples.length, JSON.stringify(entry))
+      staged.entries.put(staged.samples.length, entry)
       checkCount(path, staged.samples.push({ ...sample, image: portableImageName(sample.image), idIsDerived: false }))
     }
   }
@@ -131,12 +127,17 @@ async function stage(db: Database, path: string, embedded: EmbeddedImages, repor
 }
 
 /** Returns the number of corrections that were new. */
-function saveEntries(db: Database, runId: number, sampleIds: number[], report: OnProgress): number {
-  const select = db.prepare<[number], string>('SELECT entry FROM staged WHERE position = ?').pluck()
+function saveEntries(
+  db: Database,
+  runId: number,
+  sampleIds: number[],
+  entries: Staged['entries'],
+  report: OnProgress,
+): number {
   const merger = new ReviewMerger(db, runId)
   for (const [done, sampleId] of sampleIds.entries()) {
     if (done % 500 === 0) report({ step: 'Saving results', done, total: sampleIds.length })
-    const entry: Entry = JSON.parse(select.get(done) as string)
+    const entry = entries.get(done)
     saveResult(db, runId, sampleId, entry.result.trace ? resultOf(entry.result.trace) : entry.result)
     merger.add(sampleId, entry)
   }
@@ -149,7 +150,7 @@ function cautions(header: Header, settings: Settings | null, count: number): str
   const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
   return [
     count < header.run.total &&
-      `These are ${grouped(count)} of the ${grouped(header.run.total)} samples of the original run, so its accuracy may be another.`,
+      `These are ${formatCount(count)} of the ${formatCount(header.run.total)} samples of the original run, so its accuracy may be another.`,
     servers.length > 0 &&
       `This run came from a file and names ${examples(servers, 4)}. Replaying it or running from it sends your data there.`,
   ].filter((caution) => caution !== false)

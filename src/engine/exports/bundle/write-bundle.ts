@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { InputError } from '../../../core/errors.ts'
 import { isFile } from '../../datasets/find-images.ts'
-import type { View } from '../view.ts'
+import type { ExportSet } from '../export-set.ts'
 import {
   BUNDLE_FORMAT,
   BUNDLE_VERSION,
@@ -14,8 +14,8 @@ import {
 const MAX_PICTURE_BYTES = 50_000_000
 
 /** Pending results are left out. */
-export function* bundleLines(view: View, withImages: boolean): Generator<string> {
-  const { dataset, run } = view
+export function* bundleLines(exported: ExportSet, withImages: boolean): Generator<string> {
+  const { dataset, run } = exported
   if (!run) throw new InputError('A file for a colleague holds a run. Choose one.')
   const header: Header = {
     format: BUNDLE_FORMAT,
@@ -25,7 +25,7 @@ export function* bundleLines(view: View, withImages: boolean): Generator<string>
   }
   yield line(header)
   const packed = new Set<number>()
-  for (const row of view.rows()) {
+  for (const row of exported.rows()) {
     const { result, trace, imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
     if (!result || result.outcome === 'pending') continue
     const image = portableImageName(row.imageName)

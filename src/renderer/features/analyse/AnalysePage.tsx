@@ -14,8 +14,8 @@ import { Funnel } from './Funnel.tsx'
 import { Headline } from './Headline.tsx'
 import { RecallPanel } from './RecallPanel.tsx'
 import { RunExperiments } from './RunExperiments.tsx'
-import { RunProgress } from './RunProgress.tsx'
 import { TablesButton } from './TablesButton.tsx'
+import { UnfinishedRun } from './UnfinishedRun.tsx'
 import { useLiveRuns } from './use-live-runs.ts'
 import './analyse.css'
 
@@ -71,7 +71,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
   )
   return (
     <Page title="Analyse" toolbar={toolbar} actions={actions}>
-      <RunProgress run={run} />
+      <UnfinishedRun run={run} />
       <Loaded query={report}>
         {(figures) =>
           figures.scored === 0 ? (

@@ -13,7 +13,7 @@ import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { BLAME_TEXT, Button, blameColour, formatCount, Panel, plural } from '../../ui/index.ts'
 import { stretch } from './RateBar.tsx'
-import { RunProgress } from './RunProgress.tsx'
+import { UnfinishedRun } from './UnfinishedRun.tsx'
 
 interface Step {
   label: string
@@ -36,7 +36,11 @@ function stepsOf({ scored, correct, blame }: Report, diagnosis: Diagnosis | null
     if (name !== 'wrong-pick' || !diagnosis) return [{ ...loss, kind: 'loss' }]
     const { badDescription, badReasoning, oracleRunId } = diagnosis
     const part = (label: string, start: number, size: number, cell: 'only-other' | 'neither'): Step => ({
-      ...{ label, from: start, to: start - size, colour: loss.colour, kind: 'part' },
+      label,
+      from: start,
+      to: start - size,
+      colour: loss.colour,
+      kind: 'part',
       filter: { blame: [name], versus: oracleRunId, cell: [cell] },
     })
     return [
@@ -93,7 +97,7 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
         ))}
       </div>
       {diagnosis && <p className="muted">{diagnosisSentence(diagnosis)}</p>}
-      {oracleRun && <RunProgress run={oracleRun} />}
+      {oracleRun && <UnfinishedRun run={oracleRun} />}
       {wrongPicks > 0 && method?.stages.includes('describe') && !oracle && isDue && (
         <div className="row">
           <p className="muted small grow">

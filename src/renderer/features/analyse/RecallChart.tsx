@@ -45,7 +45,12 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
     <LineChart responsive className="recall-chart" accessibilityLayer={false} margin={{ top: 8, right: 16 }}>
       <CartesianGrid stroke="var(--chart-grid)" />
       <XAxis
-        {...{ dataKey: 'meanBoxes', type: 'number', scale: 'log', ticks, height: 40, ...AXIS }}
+        dataKey="meanBoxes"
+        type="number"
+        scale="log"
+        ticks={ticks}
+        height={40}
+        {...AXIS}
         domain={[FEWEST_BOXES, ticks.at(-1) ?? most]}
         label={{ value: 'Mean boxes a sample, as the score threshold falls', position: 'insideBottom', ...AXIS.tick }}
       />

@@ -16,6 +16,7 @@ import {
   plural,
   Select,
 } from '../../ui/index.ts'
+import { RunningJob } from '../jobs/RunningJob.tsx'
 import { MissedDialog } from './MissedDialog.tsx'
 import { RecallChart, SET_NAMES, SetLine, type Targets } from './RecallChart.tsx'
 import { RuleSlider, ThresholdSlider } from './sliders.tsx'
@@ -89,12 +90,14 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
     }
     return (
       <div className="recall" aria-busy={sweep.isPlaceholderData}>
-        <RecallChart {...{ curves, targets, index }} others={other.data?.curves} onPick={openMissed} />
+        <RecallChart curves={curves} targets={targets} index={index} others={other.data?.curves} onPick={openMissed} />
         <div className="stack">
           <ThresholdSlider thresholds={thresholds} index={index} onChange={setThreshold} />
           <RuleSlider
             label="NMS overlap"
-            {...{ maxValue: 1, step: 0.01, value: rules.nmsOverlap ?? own.nmsOverlap }}
+            maxValue={1}
+            step={0.01}
+            value={rules.nmsOverlap ?? own.nmsOverlap}
             onChange={(nmsOverlap) => setRules({ ...rules, nmsOverlap })}
           />
           <RuleSlider
@@ -158,7 +161,11 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
       actions={pickers}
     >
       <ErrorNotice error={other.error} />
-      <Loaded query={sweep}>{body}</Loaded>
+      {sweep.isPending ? (
+        <RunningJob kind="sweep" step="Reading the stored boxes" />
+      ) : (
+        <Loaded query={sweep}>{body}</Loaded>
+      )}
       {missed && <MissedDialog request={missed} onClose={() => setMissed(null)} />}
     </Panel>
   )

@@ -63,7 +63,10 @@ export function RunExperiments({ runId, size = 'small' }: { runId: number; size?
       </Menu>
       {asking && (
         <ExperimentDialog
-          {...{ preset: asking, runId, config, isStarting: start.isPending }}
+          preset={asking}
+          runId={runId}
+          config={config}
+          isStarting={start.isPending}
           onStart={(request) => start.mutate(request, { onSuccess: () => setAsking(null) })}
           onClose={() => setAsking(null)}
         />

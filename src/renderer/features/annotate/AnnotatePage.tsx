@@ -18,7 +18,7 @@ import {
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
-import { PictureDesk } from './PictureDesk.tsx'
+import { PictureEditor } from './PictureEditor.tsx'
 import { PictureStrip } from './PictureStrip.tsx'
 import '../trace/workbench.css'
 import './annotate.css'
@@ -101,7 +101,7 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
           picture ? (
             <>
               <PictureStrip pictures={pictures} current={current} onChoose={go} />
-              <PictureDesk key={picture.id} picture={picture} settings={settings} onSettings={setSettings} />
+              <PictureEditor key={picture.id} picture={picture} settings={settings} onSettings={setSettings} />
             </>
           ) : (
             <div className="page-content">

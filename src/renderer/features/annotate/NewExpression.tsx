@@ -17,13 +17,13 @@ import { useGrounding } from '../trace/use-grounding.ts'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
-import type { Desk } from './PictureDesk.tsx'
+import type { EditorLayout } from './PictureEditor.tsx'
 
 interface Props {
   picture: Picture & { id: number }
   settings: PinnedSettings
   onSettings(settings: PinnedSettings): void
-  desk: Desk
+  layout: EditorLayout
 }
 
 interface Placed {
@@ -35,7 +35,7 @@ const NOTHING: Placed = { truth: [], origin: 'drawn' }
 const NO_LAYERS = { truth: false, prediction: false, candidates: false, dropped: false, mask: false }
 
 /** Enter asks the agent for a box, and Enter again accepts the box, whoever placed it. */
-export function NewExpression({ picture, settings, onSettings, desk }: Props): ReactNode {
+export function NewExpression({ picture, settings, onSettings, layout }: Props): ReactNode {
   const form = useRef<HTMLFormElement>(null)
   const [expression, setExpression] = useState('')
   const [placed, setPlaced] = useState(NOTHING)
@@ -83,7 +83,7 @@ export function NewExpression({ picture, settings, onSettings, desk }: Props): R
   ])
 
   const editing = { boxes: placed.truth, onChange: place }
-  return desk(
+  return layout(
     marksOf(reading, NO_LAYERS),
     editing,
     <form ref={form} className="side-scroll stack" aria-label="New expression" onSubmit={submit}>

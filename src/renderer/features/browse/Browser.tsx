@@ -83,7 +83,12 @@ export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
       <FilterPanel filter={filter} counts={counts} tags={tagging.tags} runs={runs} onChange={setFilter} />
       <div className="browse-main">
         <GridHeader
-          {...{ filter, counts, listing, runs, cardSize, hasDrifted }}
+          filter={filter}
+          counts={counts}
+          listing={listing}
+          runs={runs}
+          cardSize={cardSize}
+          hasDrifted={hasDrifted}
           tags={tagging.tags}
           onChange={setFilter}
           onCardSize={setCardSize}

@@ -76,8 +76,14 @@ export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting }: 
 
   const screenful = columns * Math.max(1, Math.floor((virtualizer.scrollRect?.height ?? 0) / rowHeight))
   const steps: Record<string, number> = {
-    ...{ ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns },
-    ...{ PageUp: -screenful, PageDown: screenful, Home: -total, End: total },
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    ArrowUp: -columns,
+    ArrowDown: columns,
+    PageUp: -screenful,
+    PageDown: screenful,
+    Home: -total,
+    End: total,
   }
   const destination = (key: string): number => {
     const onScreen = Math.ceil((virtualizer.scrollOffset ?? 0) / rowHeight) * columns

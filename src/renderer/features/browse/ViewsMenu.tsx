@@ -1,14 +1,14 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Bookmark, BookmarkPlus, Pencil, Save, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { View } from '../../../contract/browse.ts'
+import type { SavedView } from '../../../contract/browse.ts'
 import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
 import { NAME_LIMIT } from '../../../contract/review.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, Dialog, Menu, MenuItem, MenuSection, MenuSeparator, TextField, useToast } from '../../ui/index.ts'
 
-type Draft = Pick<View, 'name' | 'filter'> & { id?: number }
+type Draft = Pick<SavedView, 'name' | 'filter'> & { id?: number }
 
 export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; datasetId: number }): ReactNode {
   const toast = useToast()
@@ -24,7 +24,7 @@ export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; dataset
   if (current && current.id !== lastId) setLastId(current.id)
   const changed = current ? undefined : views.find(({ id }) => id === lastId)
 
-  const deleteView = ({ id, name, filter }: View): void => {
+  const deleteView = ({ id, name, filter }: SavedView): void => {
     const action = { label: 'Undo', run: () => save.mutate({ name, filter }) }
     remove.mutate({ id }, { onSuccess: () => toast(`Deleted the view “${name}”`, { action }) })
   }

@@ -23,8 +23,8 @@ import {
 import { besidesOracle, CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
 import { RateBar } from '../analyse/RateBar.tsx'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
-import { RunProgress } from '../analyse/RunProgress.tsx'
 import { TablesButton } from '../analyse/TablesButton.tsx'
+import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { useFocus } from './address.ts'
 import { PairPanel } from './PairPanel.tsx'
@@ -53,7 +53,7 @@ export function ComparePage(): ReactNode {
           <>
             {all.length > 0 && <RunPicker all={all} chosen={chosen} />}
             {chosen.map((run) => (
-              <RunProgress key={run.id} run={run} />
+              <UnfinishedRun key={run.id} run={run} />
             ))}
             {chosen.length > 1 ? (
               <Loaded query={comparison}>

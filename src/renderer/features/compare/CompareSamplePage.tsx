@@ -77,7 +77,13 @@ export function CompareSamplePage(): ReactNode {
           {isCorrected && <Badge tone="accent">Judged by the corrected label</Badge>}
         </>
       }
-      actions={focus ? <ListStepper {...{ sampleId, runIds, focus }} /> : <FilterStepper {...{ sampleId, runIds }} />}
+      actions={
+        focus ? (
+          <ListStepper sampleId={sampleId} runIds={runIds} focus={focus} />
+        ) : (
+          <FilterStepper sampleId={sampleId} runIds={runIds} />
+        )
+      }
     >
       <Loaded query={query}>{body}</Loaded>
     </Page>
@@ -95,8 +101,11 @@ function ListStepper({ sampleId, runIds, focus }: StepperProps & { focus: Focus 
   const { data: ids } = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
   const at = ids?.indexOf(sampleId) ?? -1
   const neighbours = ids && {
-    ...{ position: at < 0 ? null : at, total: ids.length, nextFailure: null },
-    ...{ previous: ids[at - 1] ?? null, next: ids[at + 1] ?? null },
+    position: at < 0 ? null : at,
+    total: ids.length,
+    nextFailure: null,
+    previous: ids[at - 1] ?? null,
+    next: ids[at + 1] ?? null,
   }
   const go = (direction: 'previous' | 'next' | 'nextFailure'): void => {
     const target = neighbours?.[direction]

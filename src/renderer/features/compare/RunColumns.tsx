@@ -77,7 +77,9 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
           {samples.map((sample, place) => (
             <Column
               key={sample.run?.id}
-              {...{ sample, place, camera }}
+              sample={sample}
+              place={place}
+              camera={camera}
               layers={switches.layers}
               stages={rows.map((row) => (isOpen(row) ? row.stage : null))}
             />
@@ -163,7 +165,7 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
         {result ? <VerdictLine reading={reading} /> : <p className="muted">This run does not hold the sample.</p>}
       </div>
       <div className="across-picture">
-        <ResultViewer {...{ reading, layers, camera, segmentation }} />
+        <ResultViewer reading={reading} layers={layers} camera={camera} segmentation={segmentation} />
       </div>
       {stages.map(
         (stage, index) =>
@@ -171,7 +173,7 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
           trace &&
           stagesOf(trace).includes(stage) && (
             <div key={stage} className="across-cell" style={{ gridRow: headingRow(index) + 1 }}>
-              <StageSection {...{ stage, reading, trace }} />
+              <StageSection stage={stage} reading={reading} trace={trace} />
             </div>
           ),
       )}

@@ -73,7 +73,10 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
           ) : (
             <SampleCards
               key={`${list} ${a} ${b}`}
-              {...{ sampleIds, runIds, boxesOf, footOf }}
+              sampleIds={sampleIds}
+              runIds={runIds}
+              boxesOf={boxesOf}
+              footOf={footOf}
               hrefOf={(id) => sampleAt(id, runIds, focus)}
             >
               <span className="row small">

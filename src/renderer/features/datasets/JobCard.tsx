@@ -1,37 +1,31 @@
 import { useMutation } from '@tanstack/react-query'
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Job, Progress } from '../../../contract/datasets.ts'
+import type { ImportJob } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
   Button,
+  explained,
   formatCount,
   formatPercent,
   IconButton,
+  JobProgress,
   LinkButton,
   Notice,
   Panel,
-  ProgressBar,
   plural,
 } from '../../ui/index.ts'
-import { isRunning } from './use-job.ts'
 import { Warnings } from './Warnings.tsx'
 
-type Result = NonNullable<Job['result']>
-
-export function JobProgress({ progress }: { progress: Progress | null }): ReactNode {
-  if (!progress || progress.total <= 1) return <ProgressBar label={progress?.step ?? 'Starting'} value={null} />
-  const { step, done, total } = progress
-  return <ProgressBar label={step} value={done / total} detail={`${formatCount(done)} of ${formatCount(total)}`} />
-}
+type Result = NonNullable<ImportJob['result']>
 
 /** `shown` are the warnings that the datasets below already show. */
-export function JobCard({ job, shown }: { job: Job; shown: ReadonlySet<string> }): ReactNode {
+export function JobCard({ job, shown }: { job: ImportJob; shown: ReadonlySet<string> }): ReactNode {
   const { mutate } = useMutation(orpc.datasets.dismissJob.mutationOptions())
   const dismiss = (): void => mutate({ jobId: job.id })
   const { title, result, error } = job
-  if (isRunning(job)) {
+  if (job.status === 'running') {
     return (
       <Panel title={title} actions={<Button onPress={dismiss}>Stop</Button>}>
         <JobProgress progress={job.progress} />
@@ -42,7 +36,7 @@ export function JobCard({ job, shown }: { job: Job; shown: ReadonlySet<string> }
   if (!result) {
     return (
       <Notice tone="bad" title={`${title} failed`} action={close}>
-        <span className="notice-error">{error}</span>
+        <span className="notice-error">{explained({ message: error, problem: job.problem })}</span>
       </Notice>
     )
   }

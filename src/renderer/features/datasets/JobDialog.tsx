@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
-import { Button, Dialog, ErrorNotice } from '../../ui/index.ts'
-import { JobProgress } from './JobCard.tsx'
+import { Button, Dialog, ErrorNotice, JobProgress } from '../../ui/index.ts'
 import { useJob } from './use-job.ts'
 
 interface Props {

@@ -27,7 +27,10 @@ export function PredictionsDialog({ dataset, onClose }: { dataset: DatasetSummar
   const name = typedName ?? nameFromPath(path)
   const splits = [{ id: ANY_SPLIT, label: 'Find it' }, ...dataset.splits.map((one, id) => ({ id, label: one.name }))]
   const request = {
-    ...{ path, name, datasetId: dataset.id, split: dataset.splits[split]?.name },
+    path,
+    name,
+    datasetId: dataset.id,
+    split: dataset.splits[split]?.name,
     format: format === 'auto' ? undefined : format,
     box: box === 'none' ? undefined : box,
   }

@@ -1,36 +1,34 @@
 import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import type { Job } from '../../../contract/datasets.ts'
+import type { ImportJob } from '../../../contract/datasets.ts'
 import { api, orpc } from '../../api.ts'
 
 const POLL_MS = 300
 
-export function isRunning({ result, error }: Job): boolean {
-  return result === null && error === null
-}
-
 /** The engine's jobs, polled while one is going. The rest of the screen is refreshed whenever one ends. */
-export function useJobs(): UseQueryResult<Job[]> {
+export function useJobs(): UseQueryResult<ImportJob[]> {
   const client = useQueryClient()
   const jobs = useQuery(
-    orpc.datasets.jobs.queryOptions({ refetchInterval: ({ state }) => state.data?.some(isRunning) && POLL_MS }),
+    orpc.datasets.jobs.queryOptions({
+      refetchInterval: ({ state }) => state.data?.some(({ status }) => status === 'running') && POLL_MS,
+    }),
   )
   const ended = jobs.data?.flatMap(({ id, result }) => (result ? [id] : [])).join()
   useEffect(() => void (ended && client.invalidateQueries()), [ended, client])
   return jobs
 }
 
-export interface StartedJob {
+export interface FormJob {
   start(): void
   /** Forgets a failure, so that the page does not show it again. */
   dismissFailure(): void
-  job: Job | undefined
+  job: ImportJob | undefined
   isBusy: boolean
   error: unknown
 }
 
 /** Starts a job from a form and follows it, so that a failure shows beside the fields that caused it. */
-export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => void): StartedJob {
+export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => void): FormJob {
   const client = useQueryClient()
   const mutation = useMutation({
     mutationFn: begin,
@@ -54,7 +52,7 @@ export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => vo
     },
     dismissFailure,
     job,
-    isBusy: mutation.isPending || (job !== undefined && isRunning(job)),
-    error: mutation.error ?? job?.error,
+    isBusy: mutation.isPending || job?.status === 'running',
+    error: mutation.error ?? (job?.error && { message: job.error, problem: job.problem }),
   }
 }

@@ -1,10 +1,13 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useState } from 'react'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import { api } from '../../api.ts'
 import { Button, Menu, MenuItem, MenuSection, useToast } from '../../ui/index.ts'
+import { RunningJob } from '../jobs/RunningJob.tsx'
+import './export.css'
 
 interface Props {
   /** This and `runId` may be left out where the filter names them. */
@@ -33,9 +36,13 @@ async function save(file: File): Promise<string | null> {
 
 export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'medium' }: Props): ReactNode {
   const toast = useToast()
+  const [isWriting, setWriting] = useState(false)
   const run = runId ?? filter.run
   const { mutate, isPending } = useMutation({
-    mutationFn: async (request: ExportRequest) => save(await api.exports.file(request)),
+    mutationFn: async (request: ExportRequest) => {
+      setWriting(true)
+      return save(await api.exports.file(request).finally(() => setWriting(false)))
+    },
     meta: { keepsQueries: true },
     onSuccess: (message) => message && toast(message),
   })
@@ -49,7 +56,7 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
       {label}
     </MenuItem>
   )
-  return (
+  const menu = (
     <Menu
       trigger={
         <Button icon={Download} size={size} isPending={isPending}>
@@ -82,5 +89,15 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
         </MenuSection>
       )}
     </Menu>
+  )
+  return (
+    <>
+      {menu}
+      {isWriting && (
+        <div className="panel export-progress">
+          <RunningJob kind="export" step="Exporting" />
+        </div>
+      )}
+    </>
   )
 }

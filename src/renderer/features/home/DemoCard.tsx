@@ -7,8 +7,8 @@ import type { Demo } from '../../../contract/system.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Button, ErrorNotice, formatBytes, LinkButton, Notice } from '../../ui/index.ts'
-import { RunProgress } from '../runs/RunProgress.tsx'
+import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice } from '../../ui/index.ts'
+import { pauseInWords } from '../runs/run-text.ts'
 import { DemoPictures } from './DemoPictures.tsx'
 
 export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; isFirstVisit: boolean }): ReactNode {
@@ -39,7 +39,11 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
           {bytes ? `; it downloads ${formatBytes(bytes)} of weights once.` : '.'}
         </p>
         {demoRuns.map((run) => (
-          <RunProgress key={run.id} run={run} label={run.method ? methodNamed(run.method).title : run.name} />
+          <JobProgress
+            key={run.id}
+            progress={run.progress}
+            label={run.method ? methodNamed(run.method).title : run.name}
+          />
         ))}
         {demoRuns
           .flatMap(({ warnings }) => warnings)
@@ -48,7 +52,7 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
               {warning}
             </p>
           ))}
-        {stopped && <Notice tone="warning">{stopped.pauseReason}</Notice>}
+        {stopped && <Notice tone="warning">{pauseInWords(stopped)}</Notice>}
         <ErrorNotice error={start.error} />
         <div className="row">
           <Button

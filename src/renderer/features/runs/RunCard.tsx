@@ -3,6 +3,7 @@ import { Braces, ChartColumn, CopyPlus, Ellipsis, Gauge, LayoutGrid, Pause, Penc
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
+import type { Problem } from '../../../core/errors.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
@@ -23,8 +24,15 @@ import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
 import { ConfigDialog, DeleteDialog, RenameDialog } from './RunDialogs.tsx'
 import { RunFigures } from './RunFigures.tsx'
-import { methodInWords } from './run-text.ts'
+import { methodInWords, pauseInWords } from './run-text.ts'
 
+const SERVER_PROBLEMS: Problem['code'][] = [
+  'server-fault',
+  'key-variable-unset',
+  'key-in-keychain',
+  'key-forgotten',
+  'key-unreadable',
+]
 const DIALOGS = { rename: RenameDialog, delete: DeleteDialog, config: ConfigDialog, resume: ResumeDialog }
 
 interface RunCardProps {
@@ -41,7 +49,7 @@ interface RunCardProps {
 
 export function RunCard(props: RunCardProps): ReactNode {
   const { run, datasetName, parentName, isWaiting } = props
-  const { id: runId, name, status, errors, pauseReason } = run
+  const { id: runId, name, status, errors, pauseReason, pauseProblem } = run
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null)
   const pause = useMutation(orpc.runs.pause.mutationOptions())
   const resume = useMutation(orpc.runs.resume.mutationOptions())
@@ -49,7 +57,7 @@ export function RunCard(props: RunCardProps): ReactNode {
   const isOurs = run.method !== null
   const isUnfinished = status === 'paused' || (status === 'done' && errors > 0)
   const canResume = isOurs && isUnfinished && !isWaiting
-  const isCapped = /limits\.(tokens|cost)/.test(pauseReason ?? '')
+  const isCapped = pauseProblem?.code === 'cap-reached'
   const facts = [methodInWords(run), datasetName, parentName && `from ${parentName}`, formatDate(run.createdAt)]
   const OpenDialog = dialog && DIALOGS[dialog]
 
@@ -113,14 +121,15 @@ export function RunCard(props: RunCardProps): ReactNode {
           <Notice
             tone="warning"
             action={
-              /\bkey\b|^http/.test(pauseReason) && (
+              SERVER_PROBLEMS.some((code) => code === pauseProblem?.code) && (
                 <LinkButton size="small" href={routes.settings()}>
                   Check the server
                 </LinkButton>
               )
             }
           >
-            {pauseReason} <span className="muted">Finished samples are kept, and resuming goes on from there.</span>
+            {pauseInWords(run)}{' '}
+            <span className="muted">Finished samples are kept, and resuming goes on from there.</span>
           </Notice>
         )}
         {errors > 0 && (

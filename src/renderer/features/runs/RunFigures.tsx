@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { type Bill, tokensOf } from '../../../core/analysis/usage.ts'
-import { formatCompact, formatCount, formatDuration, formatPercent, plural } from '../../ui/index.ts'
-import { RunProgress } from './RunProgress.tsx'
+import { formatCompact, formatCount, formatDuration, formatPercent, JobProgress, plural } from '../../ui/index.ts'
 import { formatCost } from './run-text.ts'
 
 function Figure({ label, value, detail }: { label: string; value: string; detail?: string }): ReactNode {
@@ -28,7 +27,7 @@ export function RunFigures({ run }: { run: RunSummary }): ReactNode {
   const unscored = finished > 0 ? 'no true boxes' : undefined
   return (
     <div className="run-figures">
-      <RunProgress run={run} label="Samples" />
+      <JobProgress progress={run.progress} />
       <dl>
         <Figure
           label={status === 'done' ? 'Accuracy' : 'Accuracy so far'}

@@ -4,7 +4,7 @@ import type { Server } from '../../../contract/servers.ts'
 import { sameServer } from '../../../core/agent/patch-settings.ts'
 import { EMBEDDED_CHAT_MODEL, type RoleSettings } from '../../../core/agent/settings.ts'
 import { api, orpc } from '../../api.ts'
-import { ComboBox, Select } from '../../ui/index.ts'
+import { ComboBox, explained, Select } from '../../ui/index.ts'
 import { priceOf } from './prices.ts'
 import { ServerDialog } from './ServerDialog.tsx'
 import './settings.css'
@@ -68,7 +68,7 @@ export function ModelPicker({ label, description, value, onChange }: ModelPicker
         />
       )}
       {description && <p className="field-description">{description}</p>}
-      {server?.keyProblem && !value.apiKeyEnv && <p className="field-error">{server.keyProblem}</p>}
+      {server?.keyProblem && !value.apiKeyEnv && <p className="field-error">{explained(server.keyFailure)}</p>}
       {isAdding && <ServerDialog onClose={() => setAdding(false)} onSaved={chooseAdded} />}
     </div>
   )

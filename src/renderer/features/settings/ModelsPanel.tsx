@@ -10,11 +10,12 @@ import {
   Dialog,
   ErrorNotice,
   formatBytes,
+  JobProgress,
   Loaded,
   Panel,
   PathField,
-  ProgressBar,
 } from '../../ui/index.ts'
+import { RunningJob } from '../jobs/RunningJob.tsx'
 import { seenInWords } from './seen-in-words.ts'
 
 const ROLES = { detector: 'Detector', chat: 'Every chat role', segmenter: 'Masks' }
@@ -50,7 +51,6 @@ export function ModelsPanel(): ReactNode {
 function ModelRow({ model }: { model: EmbeddedModel & DownloadState }): ReactNode {
   const { id, title, bytes, bytesPresent, ready, downloading, error } = model
   const download = useMutation(orpc.models.download.mutationOptions())
-  const cancel = useMutation(orpc.models.cancel.mutationOptions())
   const action = bytesPresent > 0 ? 'Continue' : 'Download'
   return (
     <li className="stack" aria-label={title}>
@@ -72,20 +72,16 @@ function ModelRow({ model }: { model: EmbeddedModel & DownloadState }): ReactNod
             Downloaded
           </Badge>
         ) : (
-          <Button
-            icon={downloading ? undefined : Download}
-            onPress={() => (downloading ? cancel : download).mutate({ id })}
-          >
-            {downloading ? 'Cancel' : action}
-          </Button>
+          !downloading && (
+            <Button icon={Download} onPress={() => download.mutate({ id })}>
+              {action}
+            </Button>
+          )
         )}
       </div>
-      {(downloading || (!ready && bytesPresent > 0)) && (
-        <ProgressBar
-          label={!downloading ? 'Partly downloaded' : bytesPresent < bytes ? 'Downloading' : 'Checking the hash'}
-          value={bytesPresent / bytes}
-          detail={`${formatBytes(bytesPresent)} of ${formatBytes(bytes)}`}
-        />
+      {downloading && <RunningJob kind="download" subject={id} step="Checking the hash" stopLabel="Cancel" />}
+      {!downloading && !ready && bytesPresent > 0 && (
+        <JobProgress progress={{ step: 'Partly downloaded', done: bytesPresent, total: bytes, download: id }} />
       )}
       <ErrorNotice error={error} />
     </li>

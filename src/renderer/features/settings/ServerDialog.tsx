@@ -27,7 +27,11 @@ function formOfPreset({ name, baseUrl, keyVariable = '', concurrency }: Preset):
 
 function formOfServer({ name, baseUrl, concurrency, prices, keySource, keyVariable }: Server): Form {
   return {
-    ...{ name, baseUrl, concurrency, prices, typedKey: '' },
+    name,
+    baseUrl,
+    concurrency,
+    prices,
+    typedKey: '',
     keySource: keySource === 'encrypted' || keySource === 'memory' ? 'typed' : keySource,
     keyVariable: keyVariable ?? '',
   }

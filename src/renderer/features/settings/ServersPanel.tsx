@@ -3,7 +3,19 @@ import { CircleAlert, CircleCheck, KeyRound, Pencil, Plug, Plus, Trash2 } from '
 import { type ReactNode, useState } from 'react'
 import type { Server, TestStep } from '../../../contract/servers.ts'
 import { orpc } from '../../api.ts'
-import { Badge, Button, Checkbox, ComboBox, Dialog, IconButton, Loaded, Notice, Panel, plural } from '../../ui/index.ts'
+import {
+  Badge,
+  Button,
+  Checkbox,
+  ComboBox,
+  Dialog,
+  explained,
+  IconButton,
+  Loaded,
+  Notice,
+  Panel,
+  plural,
+} from '../../ui/index.ts'
 import { ServerDialog } from './ServerDialog.tsx'
 
 const STEP_NAMES: Record<TestStep['step'], string> = { models: 'Model list', chat: 'Chat', picture: 'Picture' }
@@ -82,7 +94,7 @@ function ServerRow({ server }: { server: Server }): ReactNode {
         <IconButton icon={Pencil} label={`Edit ${name}`} onPress={() => setDialog('edit')} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onPress={() => setDialog('remove')} />
       </div>
-      {keyProblem && <Notice tone="warning">{keyProblem}</Notice>}
+      {keyProblem && <Notice tone="warning">{explained(server.keyFailure)}</Notice>}
       <div className="row wrap">
         <ComboBox
           label="Model to test"
@@ -105,11 +117,11 @@ function ServerRow({ server }: { server: Server }): ReactNode {
         </Checkbox>
       </div>
       <div role="status" className="test-steps">
-        {test.data?.map(({ step, ok, detail }) => (
+        {test.data?.map(({ step, ok, detail, problem }) => (
           <p key={step} className={ok ? 'tone-good' : 'tone-bad'}>
             {ok ? <CircleCheck role="img" aria-label="Passed" /> : <CircleAlert role="img" aria-label="Failed" />}
             <strong>{STEP_NAMES[step]}</strong>
-            <span className="breaks">{detail}</span>
+            <span className="breaks">{explained({ message: detail, problem })}</span>
           </p>
         ))}
         {test.data?.[0]?.ok && !test.variables.model && (

@@ -3,14 +3,13 @@ import type { ReactNode } from 'react'
 import { inheritable, patchSettings } from '../../../core/agent/patch-settings.ts'
 import type { PinnedSettings } from '../../../core/agent/settings.ts'
 import { type ChatRole, parseSettings, type RoleSettings, type Settings } from '../../../core/agent/settings.ts'
-import { messageOf } from '../../../core/errors.ts'
 import { METHODS, methodOf } from '../../../core/methods/index.ts'
 import { switchTo } from '../../../core/methods/options.ts'
 import { planOfDraft } from '../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../../core/methods/warnings.ts'
 import { orpc } from '../../api.ts'
-import { Notice, Select } from '../../ui/index.ts'
+import { explained, Notice, Select } from '../../ui/index.ts'
 import { ROLE_NAMES } from '../runs/run-text.ts'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
 
@@ -89,7 +88,7 @@ function warningsOrFault(settings: Settings): string[] {
   try {
     return warningsOf(resolveConfig(settings))
   } catch (error) {
-    return [messageOf(error)]
+    return [explained(error)]
   }
 }
 

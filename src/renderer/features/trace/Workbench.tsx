@@ -94,7 +94,14 @@ export function Workbench(props: Props): ReactNode {
   ])
 
   const viewerOf = (shown: Reading): ReactNode => (
-    <ResultViewer reading={shown} layers={switches.layers} {...{ camera, segmentation, extraMarks, editing }} />
+    <ResultViewer
+      reading={shown}
+      layers={switches.layers}
+      camera={camera}
+      segmentation={segmentation}
+      extraMarks={extraMarks}
+      editing={editing}
+    />
   )
   const stages = trace ? (
     <div className="side-scroll stack">

@@ -4,11 +4,10 @@ import { type ReactNode, useState } from 'react'
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunSummary } from '../../../../contract/runs.ts'
 import { parseSettings, type Settings } from '../../../../core/agent/settings.ts'
-import { messageOf } from '../../../../core/errors.ts'
 import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../../../core/methods/warnings.ts'
 import { api, orpc } from '../../../api.ts'
-import { Button, Dialog, ErrorNotice, Notice, NumberField, Select, TextField } from '../../../ui/index.ts'
+import { Button, Dialog, ErrorNotice, explained, Notice, NumberField, Select, TextField } from '../../../ui/index.ts'
 import { LimitFields } from '../LimitFields.tsx'
 import { methodInWords } from '../run-text.ts'
 import { type Changes, chosenMethod, requestOf, settingsOf, usesServers } from './draft.ts'
@@ -37,7 +36,7 @@ function outcomeOf(make: () => Settings): { settings?: Settings; fault?: string 
   try {
     return { settings: make() }
   } catch (error) {
-    return { fault: messageOf(error) }
+    return { fault: explained(error) }
   }
 }
 

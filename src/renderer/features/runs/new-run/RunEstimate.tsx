@@ -4,7 +4,7 @@ import type { Estimate } from '../../../../contract/runs.ts'
 import type { Settings } from '../../../../core/agent/settings.ts'
 import { tokensOf } from '../../../../core/analysis/usage.ts'
 import { api } from '../../../api.ts'
-import { formatBytes, formatCompact, plural } from '../../../ui/index.ts'
+import { explained, formatBytes, formatCompact, plural } from '../../../ui/index.ts'
 import { formatCost } from '../run-text.ts'
 import { requestOf, type SampleChoice } from './draft.ts'
 
@@ -32,7 +32,7 @@ export function RunEstimate({ samples, settings }: { samples: SampleChoice; sett
     },
     gcTime: 0,
   })
-  if (error) return <span className="field-error">{error.message}</span>
+  if (error) return <span className="field-error">{explained(error)}</span>
   if (!data) return <span className="muted">Estimating…</span>
   return (
     <>

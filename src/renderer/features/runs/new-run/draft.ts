@@ -97,7 +97,11 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
 export async function requestOf(name: string, samples: SampleChoice, settings: Settings): Promise<RunRequest> {
   const { dataset, scope, limit, seed } = samples
   return {
-    ...{ name, dataset, from: scope.from, split: scope.split, patches: [settings] },
+    name,
+    dataset,
+    from: scope.from,
+    split: scope.split,
+    patches: [settings],
     ...(scope.filter && { sampleIds: await api.browse.ids({ filter: { ...scope.filter, dataset } }) }),
     ...(limit > 0 && { limit, seed: seed || 0 }),
   }

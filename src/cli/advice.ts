@@ -1,0 +1,32 @@
+import type { Advice } from '../core/errors.ts'
+import { withAdvice } from '../core/errors.ts'
+
+const nameVariable = (): string => 'Name an environment variable for it, with apiKeyEnv in the config.'
+
+const ADVICE: Advice = {
+  failed: null,
+  'invalid-input': null,
+  stopped: null,
+  'cap-reached': ({ limit }) => `Raise it with --set limits.${limit}=N.`,
+  'server-fault': null,
+  'key-variable-unset': null,
+  'key-in-keychain': nameVariable,
+  'key-forgotten': nameVariable,
+  'key-unreadable': nameVariable,
+  'unknown-detector': () => 'For another, set detector.url.',
+  'model-without-server': ({ role }) => `Set ${role}.baseUrl to the server that has it.`,
+  'server-without-model': ({ role }) => `Set ${role}.model.`,
+  'price-missing': ({ role }) => `Set ${role}.price, such as {"input": 0.3, "output": 1.2} per million tokens.`,
+  'paper-servers-missing': () => 'Set captioner.baseUrl and reasoner.baseUrl.',
+  'weights-missing': ({ model }) => `Run: groundscope models download ${model}`,
+  'device-unusable': ({ device }) =>
+    `${['cuda', 'tensorrt'].includes(device) ? '"groundscope install cuda" gets the provider. ' : ''}Or set device=cpu.`,
+  'image-missing': () => 'Link its folder with "groundscope import images".',
+  'export-too-large': null,
+  'run-exists': () => 'Resume it, or choose another name.',
+}
+
+/** An error's message, and what to do about it in a terminal. */
+export function explained(error: unknown): string {
+  return withAdvice(ADVICE, error)
+}

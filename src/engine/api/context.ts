@@ -1,0 +1,11 @@
+import type { RunServices } from '../runs/runner.ts'
+import type { WorkerName } from '../workers/programs.ts'
+import type { Operations } from '../workers/serve.ts'
+import type { WorkerProcess } from '../workers/worker-process.ts'
+
+export interface EngineContext extends RunServices {
+  /** A worker on this workspace, which stops when the engine closes. */
+  worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served>
+  /** Pauses this process's runs, stops its other jobs and its workers, and closes the database. */
+  close(): Promise<void>
+}

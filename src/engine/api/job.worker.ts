@@ -1,0 +1,36 @@
+import type { OnProgress } from '../../contract/jobs.ts'
+import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
+import { importDataset } from '../datasets/import-dataset.ts'
+import { deleteDataset, linkImages } from '../datasets/maintain.ts'
+import { openFolder } from '../datasets/open-folder.ts'
+import { importPredictions } from '../datasets/predictions/import-predictions.ts'
+import { previewDataset } from '../datasets/preview.ts'
+import { importRun } from '../exports/bundle/import-bundle.ts'
+import { drawOverlay } from '../exports/draw-marks.ts'
+import { writeExport } from '../exports/write-export.ts'
+import { installCuda } from '../models/weights/install-cuda.ts'
+import type { Database } from '../store/database.ts'
+import { serveWorkspace } from '../workers/serve-workspace.ts'
+
+function workOn(db: Database) {
+  const on =
+    <Input, Output>(work: (db: Database, input: Input, report: OnProgress) => Output) =>
+    (input: Input, report: OnProgress): Output =>
+      work(db, input, report)
+  return {
+    importDataset: on(importDataset),
+    previewDataset: on(previewDataset),
+    fetchRefCoco: on(fetchRefCoco),
+    linkImages: on(linkImages),
+    openFolder: on(openFolder),
+    deleteDataset: on(deleteDataset),
+    importPredictions: on(importPredictions),
+    importRun: on(importRun),
+    writeExport: on(writeExport),
+    drawOverlay,
+    installCuda,
+  }
+}
+export type Work = ReturnType<typeof workOn>
+
+serveWorkspace(workOn)

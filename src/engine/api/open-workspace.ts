@@ -1,0 +1,67 @@
+import { resolve } from 'node:path'
+import envPaths from 'env-paths'
+import PQueue from 'p-queue'
+import { Jobs } from '../jobs/jobs.ts'
+import type { Secrets } from '../models/servers/keys.ts'
+import { Keys } from '../models/servers/keys.ts'
+import { RemoteModels } from '../models/servers/remote.ts'
+import { Pictures } from '../models/vision/pictures.ts'
+import { Vision } from '../models/vision/vision.ts'
+import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
+import { CallCache } from '../runs/call-cache.ts'
+import { Runner } from '../runs/runner.ts'
+import type { Services } from '../runs/services.ts'
+import { openDatabase } from '../store/database.ts'
+import { readPreference } from '../store/preferences.ts'
+import type { WorkerName } from '../workers/programs.ts'
+import type { Operations } from '../workers/serve.ts'
+import { WorkerProcess } from '../workers/worker-process.ts'
+import type { EngineContext } from './context.ts'
+
+export interface WorkspaceOptions {
+  secrets?: Secrets | undefined
+  /** The platform's data folder unless given. */
+  workspace?: string | undefined
+}
+
+export function defaultWorkspace(): string {
+  return envPaths('groundscope', { suffix: '' }).data
+}
+
+export function openWorkspace(options: WorkspaceOptions): EngineContext {
+  const workspace = resolve(options.workspace ?? defaultWorkspace())
+  const db = openDatabase(workspace)
+  const keys = new Keys(db, options.secrets)
+  const weights = new Weights(
+    () => process.env.GROUNDSCOPE_MODELS || readPreference(db, 'modelsFolder') || defaultModelsFolder(),
+  )
+  const services: Services = {
+    workspace,
+    db,
+    keys,
+    weights,
+    jobs: new Jobs(),
+    pictures: new Pictures(),
+    vision: new Vision(weights),
+    visionQueue: new PQueue({ concurrency: 1 }),
+    remote: new RemoteModels(db, keys),
+    cache: new CallCache(db),
+  }
+  const runner = new Runner(services)
+  const workers: { stop(): void }[] = [services.pictures, services.vision]
+  return {
+    ...services,
+    runner,
+    worker<Served extends Operations>(name: WorkerName) {
+      const worker = new WorkerProcess<Served>(name, { workspace })
+      workers.push(worker)
+      return worker
+    },
+    async close() {
+      await services.jobs.cancelAll()
+      for (const worker of workers) worker.stop()
+      services.remote.close()
+      db.close()
+    },
+  }
+}

@@ -1,0 +1,162 @@
+import type { Counts, Facet, Neighbours } from '../../contract/browse.ts'
+import type { SampleFilter } from '../../contract/filter.ts'
+import { Column, lowerBound, type Value } from './column.ts'
+import type { ResultColumns } from './result-columns.ts'
+import type { SampleColumns } from './sample-columns.ts'
+
+export interface Sources {
+  samples: SampleColumns
+  results: ResultColumns
+  other: ResultColumns | null
+  /** 1 for each row that a word search rules out. */
+  searches: Uint8Array[]
+}
+
+/** A sort key is the IoU's rank above the row's number, in one double, so that the native sort does the work. */
+const ROW_SPAN = 2 ** 26
+const IOU_STEPS = 2 ** 24
+const rowIn = (key: number): number => key & (ROW_SPAN - 1)
+
+/** The rows that pass one filter, their order, and what each other choice of a facet would give. */
+export class FilteredRows {
+  readonly #sources: Sources
+  readonly #sort: SampleFilter['sort']
+  readonly #facets: Record<string, Column>
+  readonly #missesByFacet = new Map<string, Uint8Array>()
+  /** For each row, how many conditions it fails. */
+  readonly #failures: Uint8Array
+  readonly #rows: Int32Array
+  #keys: Float64Array | undefined
+
+  constructor(filter: SampleFilter, sources: Sources) {
+    const { samples, results, other, searches } = sources
+    this.#sources = sources
+    this.#sort = filter.sort
+    this.#facets = { ...samples.facets, ...results.facets, ...(other && { cell: cellsOf(results, other) }) }
+    for (const [name, column] of Object.entries(this.#facets)) {
+      const wanted = [(filter as Record<string, Value | Value[] | undefined>)[name] ?? []].flat()
+      if (wanted.length > 0) this.#missesByFacet.set(name, column.misses(wanted))
+    }
+    if (filter.iouMin !== undefined || filter.iouMax !== undefined) {
+      this.#missesByFacet.set('iou', rangeMisses(results.ious, filter.iouMin ?? 0, filter.iouMax ?? 1))
+    }
+    const failures = results.absent.slice()
+    for (const misses of [...this.#missesByFacet.values(), ...searches]) {
+      for (let row = 0; row < failures.length; row++) (failures[row] as number) += misses[row] as number
+    }
+    this.#failures = failures
+    this.#rows = this.#rowsFailingOnly(new Uint8Array(failures.length))
+  }
+
+  get total(): number {
+    return this.#rows.length
+  }
+
+  get unfiltered(): number {
+    const { absent } = this.#sources.results
+    let count = absent.length
+    for (let row = 0; row < absent.length; row++) count -= absent[row] as number
+    return count
+  }
+
+  /** In the filter's order. */
+  ids(): Int32Array {
+    const keys = this.#sortedKeys()
+    const all = this.#sources.samples.ids
+    const ids = new Int32Array(keys.length)
+    for (let index = 0; index < keys.length; index++) ids[index] = all[rowIn(keys[index] as number)] as number
+    return ids
+  }
+
+  /** A facet's counts leave its own condition aside, so they say what ticking a value would add. */
+  counts(facet: Facet): Map<string, number> {
+    const own = this.#missesByFacet.get(facet)
+    return this.#facets[facet]?.count(own ? this.#rowsFailingOnly(own) : this.#rows) ?? new Map()
+  }
+
+  /** Works from where the sample would sort, since reviewing it may have just taken it out of the filter. */
+  neighboursOf(sampleId: number | null): Neighbours {
+    const keys = this.#sortedKeys()
+    const row = sampleId === null ? -1 : this.#sources.samples.rowOf(sampleId)
+    const index = row < 0 ? 0 : lowerBound(keys, this.#keyOf(row))
+    const isListed = this.#idAt(index) === sampleId && sampleId !== null
+    const after = isListed ? index + 1 : index
+    const { verdict, reviewed } = this.#sources.results.facets
+    let nextFailure: number | null = null
+    for (let step = 0; step < keys.length - Number(isListed) && nextFailure === null; step++) {
+      const at = (after + step) % keys.length
+      const candidate = rowIn(keys[at] as number)
+      if (verdict.has(candidate, 'wrong') && !reviewed.has(candidate, true)) nextFailure = this.#idAt(at)
+    }
+    return {
+      position: isListed ? index : null,
+      total: keys.length,
+      previous: this.#idAt(index - 1),
+      next: this.#idAt(after),
+      nextFailure,
+    }
+  }
+
+  progress(): Counts['progress'] {
+    const { verdict, reviewed } = this.#sources.results.facets
+    const notWrong = verdict.misses(['wrong'])
+    const wrong = new Int32Array(this.#rows.length)
+    let failures = 0
+    for (const row of this.#rows) if (!notWrong[row]) wrong[failures++] = row
+    return { failures, reviewed: reviewed.count(wrong.subarray(0, failures)).get('true') ?? 0 }
+  }
+
+  #rowsFailingOnly(allowed: Uint8Array): Int32Array {
+    const failures = this.#failures
+    const rows = new Int32Array(failures.length)
+    let count = 0
+    for (let row = 0; row < failures.length; row++) if (failures[row] === allowed[row]) rows[count++] = row
+    return rows.subarray(0, count)
+  }
+
+  #idAt(index: number): number | null {
+    const key = this.#sortedKeys()[index]
+    return key === undefined ? null : (this.#sources.samples.ids[rowIn(key)] ?? null)
+  }
+
+  #sortedKeys(): Float64Array {
+    if (!this.#keys) {
+      const keys = new Float64Array(this.#rows)
+      if (this.#sort) {
+        for (let index = 0; index < keys.length; index++) keys[index] = this.#keyOf(keys[index] as number)
+        keys.sort()
+      }
+      this.#keys = keys
+    }
+    return this.#keys
+  }
+
+  /** Rows without a score come last in either direction. */
+  #keyOf(row: number): number {
+    if (!this.#sort) return row
+    const iou = this.#sources.results.ious[row] as number
+    const rank = Number.isNaN(iou) ? 2 : this.#sort === 'iou-ascending' ? iou : 1 - iou
+    return Math.round(rank * IOU_STEPS) * ROW_SPAN + row
+  }
+}
+
+function rangeMisses(values: Float64Array, min: number, max: number): Uint8Array {
+  const misses = new Uint8Array(values.length)
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row] as number
+    misses[row] = value >= min && value <= max ? 0 : 1
+  }
+  return misses
+}
+
+function cellsOf(results: ResultColumns, other: ResultColumns): Column {
+  const cells = new Column(results.ious.length)
+  const thisMisses = results.facets.verdict.misses(['correct'])
+  const otherMisses = other.facets.verdict.misses(['correct'])
+  for (let row = 0; row < results.ious.length; row++) {
+    if (Number.isNaN(results.ious[row]) || Number.isNaN(other.ious[row])) continue
+    if (thisMisses[row]) cells.set(row, otherMisses[row] ? 'neither' : 'only-other')
+    else cells.set(row, otherMisses[row] ? 'only-this' : 'both')
+  }
+  return cells
+}

@@ -1,0 +1,4 @@
+import { serveWorkspace } from '../workers/serve-workspace.ts'
+import { browseOperations } from './operations.ts'
+
+serveWorkspace(browseOperations)

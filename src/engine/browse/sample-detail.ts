@@ -1,0 +1,34 @@
+import type { SampleDetail } from '../../contract/traces.ts'
+import { picturePath } from '../datasets/picture-files.ts'
+import type { Database } from '../store/database.ts'
+import { labelledSample, samplesOfImage } from '../store/labels.ts'
+import { loadResult, scoresOnImage } from '../store/results.ts'
+import { findRun } from '../store/runs.ts'
+import { loadSample, segmentationOf } from '../store/samples.ts'
+
+export function sampleDetail(db: Database, sampleId: number, runId: number | undefined): SampleDetail {
+  const { datasetId, split, category, imageId, imageName, width, height } = loadSample(db, sampleId)
+  const run = runId === undefined ? null : findRun(db, runId)
+  const result = run && loadResult(db, run.id, sampleId)
+  const scores = scoresOnImage(db, imageId)
+  return {
+    ...labelledSample(db, sampleId),
+    datasetId,
+    split,
+    category,
+    segmentation: segmentationOf(db, sampleId),
+    picture: {
+      id: imageId,
+      name: imageName,
+      isMissing: picturePath(db, imageId) === null,
+      size: width && height ? { width, height } : (result?.trace?.image ?? null),
+    },
+    run: run && { id: run.id, name: run.name, settings: run.settings },
+    result,
+    runs: scores.filter((row) => row.sampleId === sampleId).map(({ sampleId, ...run }) => run),
+    siblings: samplesOfImage(db, imageId).map((sibling) => {
+      const row = scores.find((row) => row.sampleId === sibling.id && row.id === runId)
+      return { ...sibling, score: row ? { outcome: row.outcome, correct: row.correct, blame: row.blame } : null }
+    }),
+  }
+}

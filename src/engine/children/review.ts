@@ -1,4 +1,0 @@
-import { serveWorkspace } from '../process/workspace-child.ts'
-import { reviewOperations } from '../review/operations.ts'
-
-serveWorkspace(reviewOperations)

@@ -1,0 +1,56 @@
+import { hash } from 'node:crypto'
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { PictureId } from '../../contract/traces.ts'
+import { InputError, messageOf } from '../../core/errors.ts'
+import type { Pictures } from '../models/vision/pictures.ts'
+import type { Database } from '../store/database.ts'
+import { workspaceOf } from '../store/database.ts'
+import { imagePathOf } from '../store/samples.ts'
+import { isFile } from './find-images.ts'
+
+/** Copies outlive a restart, so that a page still opens, but must not pile up in the workspace. */
+const DROPPED_KEPT = 20
+
+function droppedFolder(workspace: string): string {
+  return join(workspace, 'dropped')
+}
+
+/** Null when the file is missing. */
+export function picturePath(db: Database, id: PictureId): string | null {
+  const path = typeof id === 'string' ? join(droppedFolder(workspaceOf(db)), id) : imagePathOf(db, id)
+  return path && isFile(path) ? path : null
+}
+
+export function existingPicturePath(db: Database, id: PictureId): string {
+  const path = picturePath(db, id)
+  if (path) return path
+  if (typeof id === 'string') throw new InputError('This picture is no longer in the workspace. Drop it again.')
+  throw new InputError('This image is missing.', { code: 'image-missing' })
+}
+
+/** Copies a dropped file into the workspace, if it is a picture. */
+export async function keepDropped(
+  { workspace, pictures }: { workspace: string; pictures: Pictures },
+  file: File,
+): Promise<PictureId> {
+  const bytes = await file.bytes()
+  const id = hash('sha256', bytes)
+  const folder = droppedFolder(workspace)
+  const path = join(folder, id)
+  await mkdir(folder, { recursive: true })
+  await writeFile(path, bytes)
+  try {
+    await pictures.inspect(path)
+  } catch (error) {
+    await rm(path, { force: true })
+    throw new InputError(messageOf(error).replace(path, () => file.name))
+  }
+  const copies = await Promise.all(
+    (await readdir(folder)).map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),
+  )
+  for (const { name } of copies.sort((a, b) => b.time - a.time).slice(DROPPED_KEPT)) {
+    await rm(join(folder, name), { force: true })
+  }
+  return id
+}

@@ -1,0 +1,107 @@
+import { addAbortListener, EventEmitter } from 'node:events'
+import type { Job, JobKind, OnProgress } from '../../contract/jobs.ts'
+import { Interruption } from '../../core/agent/ports.ts'
+import { failureOf, messageOf } from '../../core/errors.ts'
+import { Waits } from './waits.ts'
+
+/** What a job's work is given. */
+export interface JobControl {
+  /** Its reason is an `Interruption`, so that whoever shares a model call with this job takes the call over. */
+  signal: AbortSignal
+  /** Ends the job from inside. */
+  interrupt(reason: Interruption): void
+  report: OnProgress
+  waits: Waits
+}
+
+export interface JobSpec extends Pick<Job, 'kind' | 'title'> {
+  subject?: string | number
+  /** Cancels the job, as a request does that is given up. */
+  signal?: AbortSignal | undefined
+}
+
+export interface StartedJob<Result = unknown> {
+  id: number
+  /** It need not be awaited. */
+  ended: Promise<Result>
+  state(): Job<Result>
+  /** Resolves once it has stopped. */
+  cancel(): Promise<void>
+}
+
+const STAYS_LISTED: readonly JobKind[] = ['import', 'download']
+
+/** All long work of this process. */
+export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
+  readonly #started = new Map<number, StartedJob>()
+  #nextId = 1
+
+  /** A success stays listed until the next job of its kind, and a failure until it is dismissed or tried again. */
+  start<Result>(
+    { kind, title, subject, signal }: JobSpec,
+    work: (job: JobControl) => Promise<Result>,
+  ): StartedJob<Result> {
+    for (const other of this.list(kind)) {
+      if (other.status === 'done' || (other.status === 'failed' && other.subject === subject))
+        this.#started.delete(other.id)
+    }
+    const id = this.#nextId++
+    const job: Job<Result> = {
+      id,
+      kind,
+      title,
+      subject: subject ?? null,
+      status: 'running',
+      progress: null,
+      result: null,
+      error: null,
+      problem: null,
+    }
+    const [stop, waits] = [new AbortController(), new Waits()]
+    const state = (): Job<Result> => ({ ...job, progress: job.progress && { ...job.progress, wait: waits.longest } })
+    const control: JobControl = {
+      signal: stop.signal,
+      interrupt: (reason) => stop.abort(reason),
+      report: (progress) => void Object.assign(job, { progress }),
+      waits,
+    }
+    const askToStop = (): void => stop.abort(new Interruption('Stopped.', { code: 'stopped' }))
+    const listener = signal && addAbortListener(signal, askToStop)
+    const finish = (outcome: Partial<Job<Result>>): void => {
+      Object.assign(job, outcome)
+      listener?.[Symbol.dispose]()
+      if (stop.signal.aborted || !STAYS_LISTED.includes(kind)) this.#started.delete(id)
+      this.emit('end', state())
+    }
+    const ended = Promise.resolve(control).then(work)
+    const settled = ended.then(
+      (result) => finish({ status: 'done', result: result ?? null }),
+      (error) => finish({ status: 'failed', error: messageOf(error), problem: failureOf(error).problem }),
+    )
+    const cancel = async (): Promise<void> => {
+      askToStop()
+      await settled
+      this.#started.delete(id)
+    }
+    const started = { id, ended, state, cancel }
+    this.#started.set(id, started)
+    this.emit('start', state())
+    return started
+  }
+
+  list(kind?: JobKind): Job[] {
+    return [...this.#started.values()].map(({ state }) => state()).filter((job) => !kind || job.kind === kind)
+  }
+
+  find(kind: JobKind, subject: string | number): StartedJob | undefined {
+    return this.#started.get(this.list(kind).find((job) => job.subject === subject)?.id ?? 0)
+  }
+
+  async cancel(id: number): Promise<void> {
+    await this.#started.get(id)?.cancel()
+  }
+
+  async cancelAll(): Promise<void> {
+    await Promise.all([...this.#started.values()].map(({ cancel }) => cancel()))
+  }
+}

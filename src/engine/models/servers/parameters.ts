@@ -1,0 +1,63 @@
+import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions'
+import type { RoleConfig } from '../../../core/agent/config.ts'
+import type { ChatRequest } from '../../../core/agent/ports.ts'
+
+export type ServerRole = RoleConfig & { baseUrl: string }
+
+/** Parameters that a call can do without, or say another way, when a model refuses them. */
+const NEGOTIABLE = ['max_tokens', 'max_completion_tokens', 'temperature', 'seed'] as const
+export type Negotiable = (typeof NEGOTIABLE)[number]
+
+export type Body = ChatCompletionCreateParamsNonStreaming
+
+/** One user message and no system message, which some servers refuse beside an image. */
+export function requestBody(
+  role: ServerRole,
+  request: ChatRequest,
+  imageUrl: string | undefined,
+  refused: ReadonlySet<Negotiable>,
+): Body {
+  const { prompt, maxTokens, temperature, repeat } = request
+  const caps: Negotiable[] = ['max_tokens', 'max_completion_tokens']
+  if (new URL(role.baseUrl).hostname === 'api.openai.com') caps.reverse()
+  const cap = caps.find((name) => !refused.has(name))
+  const optional = Object.entries({ temperature, seed: repeat, ...(cap && { [cap]: maxTokens }) })
+  const content = imageUrl
+    ? [{ type: 'image_url', image_url: { url: imageUrl } } as const, { type: 'text', text: prompt } as const]
+    : prompt
+  return {
+    ...Object.fromEntries(optional.filter(([name]) => !refused.has(name as Negotiable))),
+    ...role.parameters,
+    model: role.model,
+    messages: [{ role: 'user', content }],
+    stream: false,
+  }
+}
+
+/** What a refused request says about the parameters that Groundscope chose. */
+export type Objection =
+  | { to: 'parameter'; name: Negotiable }
+  /** `most` is the model's own limit, where the message states it. */
+  | { to: 'large cap'; most: number | undefined }
+  /** Thinking used up the cap. */
+  | { to: 'small cap' }
+
+const EXHAUSTED = /could not finish the message|output limit was reached/i
+const UNSUPPORTED =
+  /unsupported|not support|n't support|unknown (name|field|param)|unrecogni[sz]ed|unexpected (keyword|field|param)|extra (inputs|fields)|deprecated|only (the default|1\b)|only be set to 1/i
+const TOO_LARGE = /too (large|big|high)|exceed|at most|maximum|less than|range|between|<=/i
+const STATED_LIMIT = /at most (\d+)|\[\d+, ?(\d+)\]|> (\d+), which is the maximum|less than or equal to `?(\d+)/i
+
+/** Undefined when the request is at fault in a way that only the user can mend, as with a temperature out of range. */
+export function objectionIn(message: string, body: Body, role: ServerRole): Objection | undefined {
+  if (EXHAUSTED.test(message)) return { to: 'small cap' }
+  const ours = NEGOTIABLE.filter((name) => name in body && role.parameters?.[name] === undefined)
+  const named = ours.find((name) => new RegExp(`\\b${name}\\b`).test(message))
+  const isCap = (name: string | undefined): boolean => name?.startsWith('max_') ?? false
+  const blamesCap = isCap(named) || (ours.some(isCap) && /in the completion|maxOutputTokens/.test(message))
+  if (blamesCap && TOO_LARGE.test(message)) {
+    const most = STATED_LIMIT.exec(message)?.slice(1).find(Boolean)
+    return { to: 'large cap', most: most ? Number(most) : undefined }
+  }
+  return named && UNSUPPORTED.test(message) ? { to: 'parameter', name: named } : undefined
+}

@@ -1,0 +1,83 @@
+import type { Server, TestStep } from '../../../contract/servers.ts'
+import { failureOf, messageOf } from '../../../core/errors.ts'
+import { installedPath } from '../../installation.ts'
+import type { Database } from '../../store/database.ts'
+import { rememberModels, rememberTestedModel } from '../../store/servers.ts'
+import { write } from '../../store/write.ts'
+import type { Pictures } from '../vision/pictures.ts'
+import type { RemoteModels } from './remote.ts'
+import { stopAfter } from './server-queue.ts'
+import { SHORT_QUESTION } from './whole-reply.ts'
+
+const LIST_LIMITS = { timeoutSeconds: 15, retries: 0 }
+/** A local server may load the model first. */
+const CHAT_LIMITS = { timeoutSeconds: 120, retries: 0 }
+const REPLY_TOKENS = 512
+const PICTURE_SIDE = 256
+
+interface Tester {
+  db: Database
+  remote: RemoteModels
+  pictures: Pictures
+}
+
+/** Tries the server as a run would use it, and remembers its models and the one that answered. */
+export async function testServer(
+  services: Tester,
+  server: Server,
+  { model, picture }: { model?: string | undefined; picture?: boolean | undefined },
+): Promise<TestStep[]> {
+  const { db } = services
+
+  const listing = await attempt('models', async () => {
+    const models = await services.remote.listModels(
+      server.baseUrl,
+      LIST_LIMITS,
+      stopAfter(new AbortController().signal),
+    )
+    await write(db, () => rememberModels(db, server.baseUrl, models))
+    return `It lists ${models.length} model${models.length === 1 ? '' : 's'}.`
+  })
+  if (!model || server.keyProblem) return [listing]
+
+  const chat = await attempt('chat', async () => {
+    const detail = await ask(services, server, model, SHORT_QUESTION)
+    await write(db, () => rememberTestedModel(db, server.baseUrl, model))
+    return detail
+  })
+  if (!picture || !chat.ok) return [listing, chat]
+
+  const sight = await attempt('picture', async () => {
+    const path = installedPath('resources', 'demo', 'coffee.jpg')
+    const jpeg = await services.pictures.render(path, { kind: 'whole' }, PICTURE_SIDE)
+    const url = `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
+    return `Shown a cup of coffee, ${await ask(services, server, model, 'In five words, what does this picture show?', url)}`
+  })
+  return [listing, chat, sight]
+}
+
+async function attempt(step: TestStep['step'], work: () => Promise<string>): Promise<TestStep> {
+  try {
+    return { step, ok: true, detail: await work() }
+  } catch (error) {
+    return { step, ok: false, detail: messageOf(error), problem: failureOf(error).problem }
+  }
+}
+
+async function ask(
+  { remote }: Tester,
+  { baseUrl, concurrency }: Server,
+  model: string,
+  prompt: string,
+  imageUrl?: string,
+): Promise<string> {
+  const { text, durationMs } = await remote.chat(
+    { baseUrl, model, concurrency, ...CHAT_LIMITS },
+    { prompt, maxTokens: REPLY_TOKENS, temperature: 0, repeat: 0, keepTruncated: true },
+    imageUrl,
+    stopAfter(new AbortController().signal),
+    () => {},
+  )
+  const excerpt = text.length > 80 ? `${text.slice(0, 80)}…` : text
+  return `${model} answered in ${(durationMs / 1000).toFixed(1)} s: “${excerpt}”`
+}

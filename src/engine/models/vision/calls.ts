@@ -1,0 +1,113 @@
+import type { ChatRequest, CheckRequest, Detection } from '../../../core/agent/ports.ts'
+import type { DEVICES } from '../../../core/agent/settings.ts'
+import type { Box } from '../../../core/geometry/box.ts'
+import type { EncodedMask } from '../../../core/geometry/mask.ts'
+import type { ModelVariant } from '../weights/catalogue.ts'
+
+export type Device = (typeof DEVICES)[number]
+
+export interface Picture {
+  path: string
+  /** Of the file's bytes, from `Pictures.inspect`. Encodings are cached under it. */
+  hash: string
+}
+
+export interface ModelChoice extends ModelVariant {
+  /** `auto` when absent. */
+  device?: Device
+}
+
+export interface Chosen {
+  model: ModelChoice
+}
+
+export interface ModelCall extends Chosen {
+  picture: Picture
+}
+
+export interface DetectCall extends ModelCall {
+  concepts: string[]
+  /** Such as "a photo of a {concept}". */
+  template: string
+  minScore: number
+}
+
+export interface ScoreBoxesCall extends ModelCall {
+  phrases: string[]
+  boxes: Box[]
+  minOverlap: number
+}
+
+export interface ChatCall extends ModelCall {
+  request: ChatRequest
+}
+
+export interface CheckCall extends ModelCall {
+  request: CheckRequest
+}
+
+export interface SegmentCall extends ModelCall {
+  box: Box
+}
+
+export interface Effort {
+  device: ProviderReport['provider']
+  notes: string[]
+  /** Work in the child, without queueing or loading the model. */
+  durationMs: number
+  /** The graphs that ran, in order. What a cache held is absent. */
+  graphRuns: string[]
+}
+
+export interface DetectResult {
+  detections: Detection[]
+}
+
+/** Thousands of objects take a tenth of a fast detector's time to pass between processes, and numbers next to none. */
+export interface PackedDetections {
+  /** For each, its four edges, its score and its concept's place in the call. */
+  rows: Float64Array
+}
+
+export interface ScoreBoxesResult {
+  /** By phrase, then box. */
+  logits: number[][]
+}
+
+export interface ChatResult {
+  text: string
+  promptTokens: number
+  completionTokens: number
+  /** The reply stopped at `maxTokens`. Never so with an ending, which completes it. */
+  truncated: boolean
+  notes: string[]
+}
+
+export interface CheckResult {
+  yesLogOdds: number
+  phraseLogLikelihood: number
+  promptTokens: number
+}
+
+export interface SegmentResult {
+  mask: EncodedMask
+}
+
+export interface ProviderReport {
+  provider: Exclude<Device, 'auto'>
+  /** Why `auto` passed over each provider that it tried first. */
+  passedOver: { provider: string; reason: string }[]
+}
+
+/** The child is told where the model's files are. */
+export type Located<Call> = Call & { folder: string }
+
+export type VisionOperations = {
+  detect(call: Located<DetectCall>): Promise<PackedDetections & Effort>
+  scoreBoxes(call: Located<ScoreBoxesCall>): Promise<ScoreBoxesResult & Effort>
+  chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
+  check(call: Located<CheckCall>): Promise<CheckResult & Effort>
+  segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>
+  provider(device: Device): Promise<ProviderReport>
+  admit(call: Located<Chosen>): Promise<ProviderReport>
+}

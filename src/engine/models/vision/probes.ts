@@ -1,0 +1,68 @@
+import { type Box, fromXyxy, toXyxy } from '../../../core/geometry/box.ts'
+import { decodeMask } from '../../../core/geometry/mask.ts'
+import { installedPath } from '../../installation.ts'
+import type { ModelChoice, Picture } from './calls.ts'
+import type { SmolVlm } from './chat/smolvlm.ts'
+import type { Detector, Scored } from './detectors/detector.ts'
+import type { Segmenter } from './sam.ts'
+
+/** A number that a model computes for a fixed input, and how far rounding on another device may move it. */
+export interface Reading {
+  name: string
+  value: number
+  tolerance: number
+}
+
+/** Runs every graph of a model. */
+export type Probe<Model> = (model: Model, choice: ModelChoice) => Promise<Reading[]>
+
+const picture: Picture = { path: installedPath('resources', 'demo', 'coffee.jpg'), hash: 'probe' }
+const CUP = fromXyxy([172, 18, 408, 308])
+/** Of unequal lengths, so that padding and a causal mask both matter. */
+const PHRASES = ['cup', 'a photo of a silver spoon on a red saucer']
+
+/** GPUs multiply with as few as ten bits of mantissa. */
+const LOGIT = 0.1
+const PIXELS = 3
+const EIGHT_BIT_LOGIT = 1
+const SATURATED = 20
+
+/** Sums over all boxes, which neither their order nor a near tie disturbs. */
+function readingsOf(phrase: string, { boxAt, logits }: Scored): Reading[] {
+  const weighted = Array.from(logits).flatMap((logit, index) => {
+    const box = boxAt(index)
+    return box ? [{ box, weight: Math.exp(Math.max(-SATURATED, Math.min(logit, SATURATED))) }] : []
+  })
+  const sum = (of: (box: Box) => number): number => weighted.reduce((all, { box, weight }) => all + weight * of(box), 0)
+  const total = sum(() => 1)
+  const edges = [0, 1, 2, 3].map((edge) => sum((box) => toXyxy(box)[edge] as number) / total)
+  return [
+    { name: `the logit of "${phrase}"`, value: Math.log(total), tolerance: LOGIT },
+    ...edges.map((value) => ({ name: `an edge of the box of "${phrase}"`, value, tolerance: PIXELS })),
+  ]
+}
+
+export const probeDetector: Probe<Detector> = async (detector) =>
+  (await detector(picture, PHRASES)).flatMap((scored, index) => readingsOf(PHRASES[index] as string, scored))
+
+export const probeChat: Probe<SmolVlm> = async (chat, model) => {
+  const question = { question: 'Is this a cup?', describePrompt: 'What is this?', phrase: 'a cup' }
+  const checked = await chat.check({ model, picture, request: { view: { kind: 'crop', box: CUP }, ...question } })
+  const tolerance = model.precision === 'int8' ? EIGHT_BIT_LOGIT : LOGIT
+  return [
+    { name: 'the log-odds of "yes"', value: checked.yesLogOdds, tolerance },
+    { name: "a phrase's log-likelihood", value: checked.phraseLogLikelihood, tolerance },
+    { name: "a written word's log-likelihood", value: await chat.scoreWritten('one, two,', ' three'), tolerance },
+  ]
+}
+
+export const probeSegmenter: Probe<Segmenter> = async (segment, model) => {
+  const { data, width } = decodeMask((await segment({ model, picture, box: CUP })).mask)
+  const sum = (of: (index: number) => number): number => data.reduce((all, set, index) => all + set * of(index), 0)
+  const area = sum(() => 1)
+  return [
+    { name: "the root of a mask's area", value: Math.sqrt(area), tolerance: PIXELS },
+    { name: "a mask's column", value: sum((index) => index % width) / area, tolerance: PIXELS },
+    { name: "a mask's row", value: sum((index) => Math.floor(index / width)) / area, tolerance: PIXELS },
+  ]
+}

@@ -1,0 +1,82 @@
+import type { Detection } from '../../../core/agent/ports.ts'
+import { WorkerProcess } from '../../workers/worker-process.ts'
+import { cudaEnvironment } from '../weights/cuda.ts'
+import type { Weights } from '../weights/weights.ts'
+import type {
+  ChatCall,
+  ChatResult,
+  CheckCall,
+  CheckResult,
+  Chosen,
+  DetectCall,
+  DetectResult,
+  Device,
+  Effort,
+  Located,
+  ModelChoice,
+  ProviderReport,
+  ScoreBoxesCall,
+  ScoreBoxesResult,
+  SegmentCall,
+  SegmentResult,
+  VisionOperations,
+} from './calls.ts'
+
+/** The embedded models, in a child that serves one call at a time. Call `Weights.ensure` for a model first. */
+export class Vision {
+  readonly #worker = new WorkerProcess<VisionOperations>('inference', {
+    environment: () => cudaEnvironment(this.#weights.folder),
+  })
+  readonly #weights: Weights
+
+  constructor(weights: Weights) {
+    this.#weights = weights
+  }
+
+  /** Every pair of box and concept that scores `minScore` or more, best first, clipped to the picture. */
+  async detect(call: DetectCall): Promise<DetectResult & Effort> {
+    const { rows, ...effort } = await this.#worker.call('detect', this.#locate(call))
+    const detections: Detection[] = []
+    for (let start = 0; start < rows.length; start += 6) {
+      const at = (offset: number): number => rows[start + offset] as number
+      const box = { x1: at(0), y1: at(1), x2: at(2), y2: at(3) }
+      detections.push({ box, score: at(4), concept: call.concepts[at(5)] as string })
+    }
+    return { ...effort, detections: detections.sort((a, b) => b.score - a.score) }
+  }
+
+  /** A box that no detector box overlaps enough takes the logit of the one that overlaps it most. */
+  async scoreBoxes(call: ScoreBoxesCall): Promise<ScoreBoxesResult & Effort> {
+    return this.#worker.call('scoreBoxes', this.#locate(call))
+  }
+
+  async chat(call: ChatCall): Promise<ChatResult & Effort> {
+    return this.#worker.call('chat', this.#locate(call))
+  }
+
+  async check(call: CheckCall): Promise<CheckResult & Effort> {
+    return this.#worker.call('check', this.#locate(call))
+  }
+
+  async segment(call: SegmentCall): Promise<SegmentResult & Effort> {
+    return this.#worker.call('segment', this.#locate(call))
+  }
+
+  /** The provider that `device` comes to, proved by an inference. It needs no weights. */
+  provider(device: Device): Promise<ProviderReport> {
+    return this.#worker.call('provider', device)
+  }
+
+  /** The provider that runs this model: a GPU only if it gives the CPU's numbers. */
+  admit(model: ModelChoice): Promise<ProviderReport> {
+    return this.#worker.call('admit', this.#locate({ model }))
+  }
+
+  stop(): void {
+    this.#worker.stop()
+  }
+
+  #locate<Call extends Chosen>(call: Call): Located<Call> {
+    return { ...call, folder: this.#weights.folderOf(call.model.id) }
+  }
+}

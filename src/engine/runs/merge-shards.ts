@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import type { Call } from '../../core/agent/trace.ts'
+import { sumTallies } from '../../core/analysis/usage.ts'
+import { failureOf, InputError } from '../../core/errors.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
+import { copyCalls } from '../store/calls.ts'
+import { matchDataset } from '../store/copy-dataset.ts'
+import { type Database, databaseFile, freeze, openDatabase } from '../store/database.ts'
+import { findDataset } from '../store/datasets.ts'
+import { loadResult, type Result, saveResult } from '../store/results.ts'
+import { sampleIdsOf, sourceIdsOf } from '../store/run-samples.ts'
+import { addElapsed, addWarnings, findRun, insertRun, listRuns, type Run, setPause } from '../store/runs.ts'
+import { idsBySourceId } from '../store/samples.ts'
+import { shardOf, swapPartTotals, wholeOf } from '../store/shards.ts'
+import { addSpending, spendingOf } from '../store/spending.ts'
+import { isRunning } from './run-lock.ts'
+
+export interface MergedRun {
+  name: string
+  total: number
+  finished: number
+  errors: number
+  /** The ids of samples that no merged shard has finished. */
+  missing: string[]
+}
+
+interface Part {
+  db: Database
+  run: Run
+  /** Where it comes from, for messages. */
+  label: string
+}
+
+/** Joins the other workspaces' runs into this one by name, all or nothing. They are left as they are. */
+export function mergeWorkspaces(db: Database, workspace: string, sources: string[]): MergedRun[] {
+  const merge = (): MergedRun[] => {
+    const runIds = new Set<number>()
+    for (const path of sources) {
+      if (!existsSync(databaseFile(path))) throw new InputError(`${path} is not a Groundscope workspace.`)
+      const source = openDatabase(path)
+      try {
+        // One snapshot, in case the shard is still running.
+        freeze(source)
+        for (const run of listRuns(source).reverse())
+          runIds.add(mergeRun(db, workspace, { db: source, run, label: path }))
+        copyCalls(source, db)
+      } finally {
+        source.close()
+      }
+    }
+    if (runIds.size === 0) throw new InputError('These workspaces hold no runs.')
+    return [...runIds].map((runId) => conclude(db, runId))
+  }
+  return db.transaction(merge).immediate()
+}
+
+function mergeRun(db: Database, workspace: string, part: Part): number {
+  const { run, label } = part
+  const refuse = (fault: string): never => {
+    throw new InputError(`Nothing was merged: the run "${run.name}" in ${label} ${fault}.`)
+  }
+  const dataset = findDataset(part.db, run.datasetId)
+  if (dataset.fingerprint !== run.datasetFingerprint) refuse('was made before its dataset changed')
+  const whole = wholeOf(part.db, run.id)
+  const joined = listRuns(db).find(({ name }) => name === run.name)
+  if (joined) {
+    const differing = differingKeys(joined.settings, run.settings)
+    if (differing.length > 0) refuse(`has another config than the rest (${differing.join(', ')})`)
+    if (joined.datasetFingerprint !== run.datasetFingerprint) refuse('was made on other data than the rest')
+    if (!isDeepStrictEqual(wholeOf(db, joined.id), whole)) refuse('was made on another choice of samples than the rest')
+    if (shardOf(db, joined.id)) refuse('cannot join a shard. Merge into a workspace of its own')
+    if (isRunning(workspace, joined.id)) refuse('cannot join a run that is running here')
+  }
+  const datasetId = joined?.datasetId ?? matchDataset(db, part.db, dataset)
+  const ids = idsBySourceId(db, datasetId)
+  const runId =
+    joined?.id ??
+    insertRun(db, {
+      name: run.name,
+      datasetId,
+      settings: run.settings,
+      sampleIds: whole.map((id) => ids.get(id) as number),
+    })
+
+  const open = new Set(sampleIdsOf(db, runId, 'open'))
+  for (const { id: theirs, sourceId } of sourceIdsOf(part.db, run.id, 'finished')) {
+    const ours = ids.get(sourceId) as number
+    if (open.has(ours)) saveResult(db, runId, ours, loadResult(part.db, run.id, theirs) as Result)
+  }
+  addTotals(db, runId, part)
+  return runId
+}
+
+function addTotals(db: Database, runId: number, { db: source, run }: Part): void {
+  const part = `${shardOf(source, run.id)?.index ?? 0} ${run.createdAt}`
+  const now = { ...spendingOf(source, run.id), elapsedMs: run.elapsedMs }
+  const before = swapPartTotals(db, runId, part, now)
+  for (const kind of ['spent', 'saved'] as const) {
+    for (const role of Object.keys(now[kind]) as Call['role'][]) {
+      const [known, tally] = [sumTallies([before[kind][role]]), sumTallies([now[kind][role]])]
+      addSpending(db, runId, role, kind === 'saved', {
+        calls: tally.calls - known.calls,
+        promptTokens: tally.promptTokens - known.promptTokens,
+        completionTokens: tally.completionTokens - known.completionTokens,
+      })
+    }
+  }
+  addWarnings(db, runId, run.warnings)
+  addElapsed(db, runId, now.elapsedMs - before.elapsedMs)
+}
+
+function conclude(db: Database, runId: number): MergedRun {
+  const missing = sourceIdsOf(db, runId, 'pending').map(({ sourceId }) => sourceId)
+  const gap = new Error('Some samples are in no merged shard. Merge the rest, or resume the run here.')
+  setPause(db, runId, missing.length > 0 ? failureOf(gap) : null)
+  const { name, total, finished, errors } = findRun(db, runId)
+  return { name, total, finished, errors, missing }
+}

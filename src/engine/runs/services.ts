@@ -1,0 +1,24 @@
+import type PQueue from 'p-queue'
+import type { Jobs } from '../jobs/jobs.ts'
+import type { Keys } from '../models/servers/keys.ts'
+import type { RemoteModels } from '../models/servers/remote.ts'
+import type { Pictures } from '../models/vision/pictures.ts'
+import type { Vision } from '../models/vision/vision.ts'
+import type { Weights } from '../models/weights/weights.ts'
+import type { Database } from '../store/database.ts'
+import type { CallCache } from './call-cache.ts'
+
+/** What grounding needs of the world. */
+export interface Services {
+  /** Absolute. */
+  workspace: string
+  db: Database
+  jobs: Jobs
+  keys: Keys
+  weights: Weights
+  pictures: Pictures
+  vision: Vision
+  visionQueue: PQueue
+  remote: RemoteModels
+  cache: CallCache
+}

@@ -1,0 +1,70 @@
+import type { Card } from '../../contract/browse.ts'
+import type { Blame, Outcome } from '../../core/analysis/score.ts'
+import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import type { Database } from './database.ts'
+
+interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
+  hasImage: number
+  width: number | null
+  height: number | null
+  truth: string | null
+  replacedTruth: string | null
+  corrected: number
+  excluded: number | null
+  outcome: Outcome | null
+  prediction: string
+  iou: number | null
+  correct: number | null
+  blame: Blame | null
+  tagIds: string
+  reviewed: number | null
+  noted: number | null
+}
+
+/** In the order of the ids. */
+export function readCards(db: Database, sampleIds: readonly number[], runId: number | null): Card[] {
+  return db
+    .prepare<object, Row>(
+      `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.path IS NOT NULL AS hasImage,
+         width, height, ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.isExcluded} AS excluded,
+         iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected,
+         outcome, prediction, iou, correct, blame, reviewed, note <> '' AS noted,
+         (SELECT json_group_array(tag_id ORDER BY tag_id) FROM taggings
+          WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run)) AS tagIds
+       FROM json_each(:ids) AS listed
+       CROSS JOIN samples ON samples.id = listed.value
+       JOIN images ON images.id = image_id
+       ${WITH_CORRECTIONS}
+       LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
+       LEFT JOIN reviews ON reviews.sample_id = samples.id AND ifnull(reviews.run_id, 0) = :run
+       ORDER BY listed.key`,
+    )
+    .all({ ids: JSON.stringify(sampleIds), run: runId ?? 0 })
+    .map(toCard)
+}
+
+function toCard(row: Row): Card {
+  const { id, sourceId, imageId, expression, width, height, truth, replacedTruth, outcome, iou, correct, blame } = row
+  return {
+    id,
+    sourceId,
+    imageId,
+    expression,
+    hasImage: row.hasImage === 1,
+    size: width && height ? { width, height } : null,
+    truth: JSON.parse(truth ?? 'null'),
+    replacedTruth: JSON.parse(replacedTruth ?? 'null'),
+    corrected: row.corrected === 1,
+    excluded: row.excluded === 1,
+    result: outcome && {
+      outcome,
+      iou,
+      blame,
+      prediction: JSON.parse(row.prediction),
+      correct: correct === null ? null : correct === 1,
+    },
+    tagIds: JSON.parse(row.tagIds),
+    reviewed: row.reviewed === 1,
+    noted: row.noted === 1,
+  }
+}

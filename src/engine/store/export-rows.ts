@@ -1,0 +1,80 @@
+import type { Label } from '../../contract/annotate.ts'
+import type { Trace } from '../../core/agent/trace.ts'
+import type { Blame, Outcome } from '../../core/analysis/score.ts'
+import type { Box } from '../../core/geometry/box.ts'
+import type { Segmentation } from '../../core/sample.ts'
+import type { Origin } from '../datasets/read-sample.ts'
+import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import type { Database } from './database.ts'
+import { prepared } from './database.ts'
+import { readTrace } from './results.ts'
+import type { Sample } from './samples.ts'
+
+export interface Correction {
+  truth: Box[] | null
+  origin: Origin | null
+  expression: string | null
+  excluded: boolean
+}
+
+export interface ExportedTag {
+  key: string
+  name: string
+  colour: string
+  scope: 'sample' | 'result'
+}
+
+/** A sample with its source label, its result in one run, and people's work on both. */
+export interface ExportRow extends Sample {
+  origin: Origin | null
+  segmentation: Segmentation | null
+  correction: Correction | null
+  /** With the correction applied. */
+  label: Pick<Label, 'expression' | 'truth' | 'origin'>
+  result: {
+    outcome: Outcome
+    prediction: Box[]
+    iou: number | null
+    maskIou: number | null
+    correct: 0 | 1 | null
+    blame: Blame | null
+  } | null
+  trace: Trace | null
+  tags: ExportedTag[]
+  note: string
+  reviewed: boolean
+}
+
+const SELECT_ROW = `SELECT json_object(
+  'id', samples.id, 'datasetId', samples.dataset_id, 'sourceId', source_id, 'expression', samples.expression,
+  'truth', json(samples.truth), 'split', split, 'category', category, 'imageId', image_id, 'imageName', images.name,
+  'imagePath', path, 'width', width, 'height', height,
+  'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
+  'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
+  'correction', json(iif(${IS_TOUCHED}, json_object('truth', json(corrections.truth), 'origin', corrections.origin,
+    'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false'))), NULL)),
+  'tags', json((
+    SELECT json_group_array(json_object('key', key, 'name', name, 'colour', colour, 'scope', scope) ORDER BY tags.id)
+    FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :sample AND (run_id IS NULL OR run_id = :run))),
+  'note', ifnull(note, ''), 'reviewed', json(iif(reviewed, 'true', 'false'))) AS sample,
+  outcome, prediction, iou, mask_iou AS maskIou, correct, blame,
+  (SELECT trace FROM traces WHERE run_id = :run AND sample_id = :sample) AS trace
+FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
+LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
+LEFT JOIN reviews ON reviews.run_id IS :run AND reviews.sample_id = samples.id
+WHERE samples.id = :sample`
+
+type Selected = Omit<NonNullable<ExportRow['result']>, 'prediction'> & {
+  sample: string
+  prediction: string | null
+  trace: string | null
+}
+
+export function loadExportRow(db: Database, sampleId: number, runId: number | null): ExportRow {
+  const { sample, prediction, trace, ...scores } = prepared(db, SELECT_ROW).get({
+    sample: sampleId,
+    run: runId,
+  }) as Selected
+  const result = prediction === null ? null : { ...scores, prediction: JSON.parse(prediction) }
+  return { ...JSON.parse(sample), result, trace: readTrace(trace) }
+}

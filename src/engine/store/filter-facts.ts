@@ -1,0 +1,114 @@
+import type { SampleFilter } from '../../contract/filter.ts'
+import { InputError } from '../../core/errors.ts'
+import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import type { Database } from './database.ts'
+import { listDatasets } from './datasets.ts'
+import { datasetIdOfRun } from './runs.ts'
+
+// What the grid's filters read. Rows come as tuples, which are quicker, and `only` narrows them to some samples.
+
+type Only = readonly number[] | undefined
+
+function tuples<Row>(db: Database, sql: string, parameters: object, only: Only): Iterable<Row> {
+  return db
+    .prepare<object, Row>(sql)
+    .raw()
+    .iterate({ ...parameters, only: JSON.stringify(only ?? []) })
+}
+
+function among(column: string, only: Only): string {
+  return only ? `AND ${column} IN (SELECT value FROM json_each(:only))` : ''
+}
+
+/** Also checks that what the filter names still exists. */
+export function datasetOf(db: Database, { dataset, run, versus }: SampleFilter): number {
+  const ofRun = (runId: number): number => {
+    const id = datasetIdOfRun(db, runId)
+    if (id === undefined) throw new InputError(`This view uses a run that no longer exists (number ${runId}).`)
+    return id
+  }
+  const ids = new Set([dataset, run && ofRun(run), run && versus && ofRun(versus)].filter((id) => id !== undefined))
+  const [id] = ids
+  if (id === undefined) throw new InputError('Choose a dataset or a run.')
+  if (ids.size > 1) throw new InputError('This view mixes runs and samples of different datasets.')
+  if (!listDatasets(db).some((each) => each.id === id)) {
+    throw new InputError(`This view uses a dataset that no longer exists (number ${id}).`)
+  }
+  return id
+}
+
+/** Of a run's samples, or without a run the dataset's, in rising order. */
+export function listedIds(db: Database, datasetId: number, runId?: number): Int32Array {
+  const listed = runId ? 'sample_id AS id FROM results WHERE run_id' : 'id FROM samples WHERE dataset_id'
+  const ids = db.prepare<[number], string>(`SELECT json_group_array(id) FROM (SELECT ${listed} = ?)`).pluck()
+  return new Int32Array(JSON.parse(ids.get(runId ?? datasetId) ?? '[]')).sort()
+}
+
+type SampleFacts = [
+  id: number,
+  imageId: number,
+  split: string | null,
+  category: string | null,
+  /** The source's where it has one, as in reports. */
+  truth: string | null,
+  width: number | null,
+  height: number | null,
+  expression: string,
+  fixedExpression: string | null,
+  corrected: number,
+  excluded: number,
+]
+
+export function sampleFacts(db: Database, datasetId: number, only: Only): Iterable<SampleFacts> {
+  const sql = `SELECT samples.id, image_id, split, category, ifnull(samples.truth, ${LABEL.truth}), width, height,
+      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}
+    FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
+    WHERE samples.dataset_id = :datasetId ${among('samples.id', only)}`
+  return tuples(db, sql, { datasetId }, only)
+}
+
+type ResultFacts = [
+  sampleId: number,
+  outcome: string,
+  iou: number | null,
+  correct: number | null,
+  blame: string | null,
+  recalled: number | null,
+  steps: number | null,
+]
+
+export function resultFacts(db: Database, run: number | null, only: Only): Iterable<ResultFacts> {
+  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps FROM results
+    WHERE run_id = :run ${among('sample_id', only)}`
+  return tuples(db, sql, { run }, only)
+}
+
+export function tagFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, tagIds: string]> {
+  const sql = `SELECT sample_id, group_concat(tag_id) FROM taggings
+    WHERE (run_id IS NULL OR run_id = :run) ${among('sample_id', only)} GROUP BY sample_id`
+  return tuples(db, sql, { run }, only)
+}
+
+type ReviewFacts = [sampleId: number, reviewed: number, noted: number]
+
+export function reviewFacts(db: Database, run: number | null, only: Only): Iterable<ReviewFacts> {
+  const sql = `SELECT sample_id, reviewed, note <> '' FROM reviews
+    WHERE ifnull(run_id, 0) = ifnull(:run, 0) ${among('sample_id', only)}`
+  return tuples(db, sql, { run }, only)
+}
+
+/** The samples whose trace answers an FTS5 query. */
+export function tracesMatching(db: Database, run: number, query: string): number[] {
+  const sql = `SELECT json_group_array(rowid & 0xffffffff) FROM trace_words
+    WHERE trace_words MATCH :query AND rowid BETWEEN :run << 32 AND (:run << 32) + 0xffffffff`
+  return JSON.parse(db.prepare<object, string>(sql).pluck().get({ query, run }) ?? '[]')
+}
+
+export function latestRevision(db: Database): number {
+  return db.prepare<[], number | null>('SELECT max(revision) FROM changes').pluck().get() ?? 0
+}
+
+export function changedSince(db: Database, revision: number, kind: 'dataset' | 'run' | 'sample'): number[] {
+  const sql = 'SELECT id FROM changes WHERE revision > ? AND +kind = ?'
+  return db.prepare<[number, string], number>(sql).pluck().all(revision, kind)
+}

@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto'
+import type { Database } from './database.ts'
+
+/** Call after changing a dataset's samples. The hash covers source labels alone: not their order, paths or corrections. */
+export function refreshFingerprint(db: Database, datasetId: number): void {
+  const hash = createHash('sha256')
+  const rows = db
+    .prepare<[number], string>(
+      `SELECT json_array(source_id, images.name, expression, truth, split)
+       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY source_id`,
+    )
+    .pluck()
+  for (const row of rows.iterate(datasetId)) hash.update(row)
+  db.prepare('UPDATE datasets SET fingerprint = ? WHERE id = ?').run(hash.digest('hex'), datasetId)
+}

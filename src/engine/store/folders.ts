@@ -1,0 +1,29 @@
+import type { Folder, FolderPicture } from '../../contract/annotate.ts'
+import type { Database } from './database.ts'
+
+/** Newest first. */
+export function listFolders(db: Database): Folder[] {
+  return db
+    .prepare<[], Folder>(
+      `SELECT id AS datasetId, name, folder AS path,
+         (SELECT count(*) FROM images WHERE dataset_id = datasets.id) AS pictures,
+         (SELECT count(*) FROM samples WHERE dataset_id = datasets.id) AS expressions
+       FROM datasets WHERE folder IS NOT NULL ORDER BY id DESC`,
+    )
+    .all()
+}
+
+export function listPictures(db: Database, datasetId: number): FolderPicture[] {
+  type Row = Pick<FolderPicture, 'id' | 'name' | 'expressions'> & Record<'width' | 'height' | 'found', number | null>
+  return db
+    .prepare<[number], Row>(
+      `SELECT id, name, width, height, path IS NOT NULL AS found,
+         (SELECT count(*) FROM samples WHERE image_id = images.id) AS expressions
+       FROM images WHERE dataset_id = ? ORDER BY id`,
+    )
+    .all(datasetId)
+    .map(({ width, height, found, ...picture }) => {
+      const size = width && height ? { width, height } : null
+      return { ...picture, size, isMissing: !found || !size }
+    })
+}

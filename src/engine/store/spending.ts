@@ -1,0 +1,23 @@
+import type { Call } from '../../core/agent/trace.ts'
+import type { Tally, Usage } from '../../core/analysis/usage.ts'
+import type { Database } from './database.ts'
+import { prepared } from './database.ts'
+
+export function addSpending(db: Database, runId: number, role: Call['role'], cached: boolean, tally: Tally): void {
+  prepared(
+    db,
+    `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET calls = calls + excluded.calls,
+     prompt_tokens = prompt_tokens + excluded.prompt_tokens, completion_tokens = completion_tokens + excluded.completion_tokens`,
+  ).run(runId, role, Number(cached), tally.calls, tally.promptTokens, tally.completionTokens)
+}
+
+export function spendingOf(db: Database, runId: number): { spent: Usage; saved: Usage } {
+  const rows = db
+    .prepare<[number], Tally & { role: Call['role']; cached: number }>(
+      'SELECT role, cached, calls, prompt_tokens AS promptTokens, completion_tokens AS completionTokens FROM spending WHERE run_id = ?',
+    )
+    .all(runId)
+  const spending: { spent: Usage; saved: Usage } = { spent: {}, saved: {} }
+  for (const { role, cached, ...tally } of rows) spending[cached ? 'saved' : 'spent'][role] = tally
+  return spending
+}

@@ -1,0 +1,102 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import type { OnProgress } from '../../contract/jobs.ts'
+import { InputError, ProblemError } from '../../core/errors.ts'
+import type { WorkerName } from './programs.ts'
+import { programOf, stockNode } from './programs.ts'
+import type { Answer, Operations, Request } from './serve.ts'
+import { fromWire, toWire } from './wire.ts'
+
+/** The child died with this call unanswered. The next call starts a new one. */
+export class WorkerCrashError extends Error {
+  override name = 'WorkerCrashError'
+}
+
+interface Waiter {
+  resolve(value: never): void
+  reject(error: Error): void
+  report: OnProgress | undefined
+}
+
+/** A small young generation saves each child tens of megabytes. */
+const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings', '--max-semi-space-size=4']
+
+interface WorkerOptions {
+  /** For one that serves with `serveWorkspace`. */
+  workspace?: string
+  environment?(): NodeJS.ProcessEnv
+}
+
+/** Calls the operations that `NAME.worker.ts` serves. It starts on the first call, and again after a crash. */
+export class WorkerProcess<Served extends Operations> {
+  readonly #name: WorkerName
+  readonly #options: WorkerOptions
+  readonly #waiters = new Map<number, Waiter>()
+  #process: ChildProcess | undefined
+  #nextId = 0
+
+  constructor(name: WorkerName, options: WorkerOptions = {}) {
+    this.#name = name
+    this.#options = options
+  }
+
+  /** The signal stops the whole worker, since its work cannot be interrupted. */
+  call<Name extends keyof Served & string>(
+    operation: Name,
+    input: Parameters<Served[Name]>[0],
+    { report, signal }: { report?: OnProgress; signal?: AbortSignal | undefined } = {},
+  ): Promise<Awaited<ReturnType<Served[Name]>>> {
+    if (signal?.aborted) return Promise.reject(signal.reason)
+    this.#process ??= this.#start()
+    const request: Request = { id: this.#nextId++, operation, input }
+    const child = this.#process
+    const { promise, resolve, reject } = Promise.withResolvers<Awaited<ReturnType<Served[Name]>>>()
+    this.#waiters.set(request.id, { resolve, reject, report })
+    child.send(toWire(request))
+    const abort = (): void => {
+      reject(signal?.reason)
+      this.stop()
+    }
+    signal?.addEventListener('abort', abort)
+    return promise.finally(() => signal?.removeEventListener('abort', abort))
+  }
+
+  /** Stops the child at once, since an inference cannot be interrupted. Calls in flight fail. */
+  stop(): void {
+    if (this.#process) this.#lose(this.#process, 'was stopped')
+  }
+
+  #start(): ChildProcess {
+    const { workspace = '', environment } = this.#options
+    const child = spawn(stockNode(), [...NODE_FLAGS, programOf(this.#name), workspace], {
+      env: { ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
+      // Standard output belongs to the command's JSON.
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      // Windows hides a child's console only when it inherits no stream.
+      windowsHide: true,
+    })
+    child.stderr?.on('data', (chunk) => process.stderr.write(chunk))
+    child.on('message', (answer: string) => this.#receive(fromWire(answer)))
+    child.on('error', (error) => this.#lose(child, `failed (${error.message})`))
+    child.on('exit', (code, signal) => this.#lose(child, `died (${signal ?? `exit status ${code}`})`))
+    return child
+  }
+
+  #receive(answer: Answer): void {
+    const waiter = this.#waiters.get(answer.id)
+    if (answer.kind === 'progress') {
+      waiter?.report?.(answer.value)
+      return
+    }
+    this.#waiters.delete(answer.id)
+    if (answer.kind === 'result') waiter?.resolve(answer.value as never)
+    else waiter?.reject(new (answer.isInputError ? InputError : ProblemError)(answer.message, answer.problem))
+  }
+
+  #lose(child: ChildProcess, how: string): void {
+    if (child !== this.#process) return
+    this.#process = undefined
+    child.kill('SIGKILL')
+    for (const waiter of this.#waiters.values()) waiter.reject(new WorkerCrashError(`The ${this.#name} worker ${how}.`))
+    this.#waiters.clear()
+  }
+}

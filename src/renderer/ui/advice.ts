@@ -1,0 +1,32 @@
+import type { Advice } from '../../core/errors.ts'
+import { withAdvice } from '../../core/errors.ts'
+
+const NO_SHELL_VARIABLES =
+  "An app started from Finder, the Dock or a desktop's menu does not get your shell's variables. Type the key under Settings, or start Groundscope from a terminal."
+
+const ADVICE: Advice = {
+  failed: null,
+  'invalid-input': null,
+  stopped: null,
+  'cap-reached': () => 'Raise it to go on.',
+  'server-fault': null,
+  'key-variable-unset': () => (window.groundscope ? NO_SHELL_VARIABLES : 'Or type the key under Settings.'),
+  'key-in-keychain': () => 'Enter it again under Settings.',
+  'key-forgotten': () => 'Enter it again under Settings.',
+  'key-unreadable': () => 'Unlock the keychain, or enter the key again under Settings.',
+  'unknown-detector': () => 'Choose one of them.',
+  'model-without-server': ({ role }) => `Choose the ${role}'s server.`,
+  'server-without-model': ({ role }) => `Choose the ${role}'s model.`,
+  'price-missing': () => "Add the model's price to its server under Settings, or empty the cap.",
+  'paper-servers-missing': () => 'Choose a server for the captioner and for the reasoner.',
+  'weights-missing': () => 'Download them under Settings.',
+  'device-unusable': () => 'See Device under Settings, or choose the CPU.',
+  'image-missing': () => 'Link its folder on the Datasets page.',
+  'export-too-large': () => 'Narrow the filter, and export it in parts.',
+  'run-exists': () => 'Choose another name.',
+}
+
+/** An error's message, and what to do about it in the app. */
+export function explained(error: unknown): string {
+  return withAdvice(ADVICE, error)
+}

@@ -5,9 +5,31 @@ const only = (layer, allowed) => ({
   to: { path: '^src/', pathNot: `^src/(${[layer, ...allowed].join('|')})/` },
 })
 
+/** Each imports only from those after it. */
+const ENGINE = 'api exports analysis browse review runs datasets models jobs workers store'.split(' ')
+
 module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    ...ENGINE.slice(1).map((folder, index) => ({
+      name: `engine-${folder}-imports`,
+      severity: 'error',
+      from: { path: `^src/engine/${folder}/` },
+      to: { path: `^src/engine/(${ENGINE.slice(0, index + 1).join('|')})/` },
+    })),
+    {
+      name: 'engine-folder-is-listed',
+      severity: 'error',
+      from: {},
+      to: { path: `^src/engine/(?!(${ENGINE.join('|')})/)[^/]+/` },
+    },
+    {
+      name: 'sqlite-only-in-store',
+      severity: 'error',
+      from: { pathNot: '^src/engine/store/' },
+      to: { path: 'node_modules/better-sqlite3/' },
+    },
+    { name: 'no-folder-cycles', severity: 'error', scope: 'folder', from: {}, to: { circular: true } },
     only('core', []),
     only('contract', ['core']),
     only('engine', ['contract', 'core']),
@@ -33,15 +55,9 @@ module.exports = {
       from: { pathNot: '^src/(main|preload)/' },
       to: { path: 'node_modules/electron/' },
     },
-    {
-      // Both crash Electron's processes, so only children on stock Node may load them.
-      name: 'native-vision-only-in-children',
-      severity: 'error',
-      from: { path: '^src/(main|cli)/' },
-      to: { path: 'node_modules/(sharp|onnxruntime-node)/', reachable: true },
-    },
   ],
   options: {
+    tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
   },

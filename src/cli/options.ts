@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
-import { patchFromAssignments } from '../core/agent/patch-settings.ts'
 import { CHAT_ROLES } from '../core/agent/settings.ts'
 import { InputError, messageOf } from '../core/errors.ts'
+import { patchFromAssignments } from './assignments.ts'
 
 export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => number {
   return (text) => {

@@ -2,6 +2,10 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { area, boxSchema, type Size } from '../core/geometry/box.ts'
 
+/** How a box came about that was made in Groundscope. It stays with the box through export and import. */
+export const originSchema = z.enum(['drawn', 'model-proposed'])
+export type Origin = z.infer<typeof originSchema>
+
 const id = z.number().int()
 
 const truthSchema = z.array(boxSchema.refine((box) => area(box) > 0, 'a box needs a width and a height')).max(100)
@@ -11,7 +15,7 @@ const labelSchema = z.object({
   /** Empty for no object; null while unlabelled. */
   truth: truthSchema.nullable(),
   /** Who placed the boxes: `model-proposed` ones were accepted unchanged. Null for an imported label. */
-  origin: z.enum(['drawn', 'model-proposed']).nullable(),
+  origin: originSchema.nullable(),
   excluded: z.boolean(),
 })
 export type Label = z.infer<typeof labelSchema>
@@ -55,7 +59,7 @@ export const annotateContract = {
         imageId: id,
         expression: labelSchema.shape.expression,
         truth: truthSchema,
-        origin: labelSchema.shape.origin.unwrap(),
+        origin: originSchema,
       }),
     )
     .output(type<{ sampleId: number }>()),

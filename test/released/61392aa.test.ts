@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
+import Sqlite from 'better-sqlite3'
 import { expect, test, vi } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
 import { scratchEngine } from '../support/engine.ts'
@@ -13,9 +14,11 @@ const fixture = (name) => join(import.meta.dirname, '../fixtures/released-61392a
 const expected = JSON.parse(gunzipSync(readFileSync(fixture('expected.json.gz'))))
 const rowsOf = (text) => text.trim().split('\n').map(JSON.parse)
 
-function openReleased() {
+function openReleased(changes = '') {
   const workspace = scratchFolder()
-  writeFileSync(join(workspace, 'groundscope.sqlite'), gunzipSync(readFileSync(fixture('groundscope.sqlite.gz'))))
+  const path = join(workspace, 'groundscope.sqlite')
+  writeFileSync(path, gunzipSync(readFileSync(fixture('groundscope.sqlite.gz'))))
+  new Sqlite(path).exec(changes).close()
   return scratchEngine(workspace)
 }
 
@@ -46,6 +49,30 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   expect([await api.browse.views.list(), await api.servers.list()]).toMatchObject([
     [{ name: 'Failures' }],
     [{ name: 'local' }],
+  ])
+})
+
+test('its traces gain the defaults of later fields', async () => {
+  const { api } = openReleased("UPDATE traces SET trace = json_remove(trace, '$.notes')")
+  const { trace } = (await api.traces.get({ sampleId: 1, runId: 3 })).result
+  expect([trace.notes, trace.calls[0].thinking]).toEqual([[], null])
+})
+
+test("its embedded checks leave the server's bill, and its pauses get their codes", async () => {
+  const { api } = openReleased(`
+    UPDATE traces SET trace = json_insert(trace, '$.calls[#]', json('{"stage":"check","cached":false,"promptTokens":500}'))
+    WHERE run_id = 7 AND sample_id = 1;
+    UPDATE spending SET calls = calls + 1, prompt_tokens = prompt_tokens + 500 WHERE run_id = 7 AND role = 'captioner' AND NOT cached;
+    UPDATE runs SET pause_reason = 'The cost cap of 2 is reached. Raise limits.cost to go on.' WHERE id = 3;
+    UPDATE runs SET pause_reason = 'http://localhost:1/v1 is unavailable.' WHERE id = 4;`)
+  const { cost, byRole } = expected.reports.weighed.spent
+  expect((await api.runs.get({ runId: 7 })).spent).toMatchObject({
+    cost,
+    byRole: { ...byRole, checker: { calls: 1, promptTokens: 500 } },
+  })
+  expect([await api.runs.get({ runId: 3 }), await api.runs.get({ runId: 4 })]).toMatchObject([
+    { pauseReason: 'The cost cap of 2 is reached.', pauseProblem: { code: 'cap-reached', limit: 'cost' } },
+    { pauseProblem: { code: 'server-fault', server: 'http://localhost:1/v1' } },
   ])
 })
 

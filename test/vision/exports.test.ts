@@ -37,9 +37,17 @@ test.each([
   async (id, name, reference, laterRuns) => {
     const { detect } = await withExport(id, name)
     await expectReference(detect, fixturePath(`${reference}.json`))
-    expect((await detect(['cup', 'table'])).graphRuns).toEqual(laterRuns)
+    expect(await detect(['cup', 'table'])).toMatchObject({ graphRuns: laterRuns, notes: ['Ran on cpu.'] })
   },
 )
+
+test('with rewriting turned off, an export runs without our kernel, and its calls are stored apart', async () => {
+  const { detect, model } = await withExport('grounding-dino-tiny', 'grounding-dino')
+  const rewritten = identityOf(model)
+  model.rewrite = false
+  expect((await detect(['cup'])).graphRuns).toEqual(['dino-image', 'dino-text', 'dino-join'])
+  expect(identityOf(model)).not.toBe(rewritten)
+})
 
 test.skipIf(!outside)('YOLO-World finds what Ultralytics finds (needs GROUNDSCOPE_TEST_EXPORTS)', async () => {
   const { detect } = await withExport('yolo-world-v2-s', 'ultralytics', outside)

@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { Tensor } from 'onnxruntime-node'
 import { expect, onTestFinished, test } from 'vitest'
+import { loadChecked } from '../../src/engine/models/vision/rewrites/check.ts'
 import { sampleInOneKernel } from '../../src/engine/models/vision/rewrites/deformable-attention.ts'
 import { fuseAttention } from '../../src/engine/models/vision/rewrites/fused-attention.ts'
 import { projectOnTheTextSide } from '../../src/engine/models/vision/rewrites/two-way-attention.ts'
@@ -37,11 +38,15 @@ const DINO = {
 }
 const yolo = (name) => ({ image: { images: waves(1, 3, 640, 640) }, text: { [name]: waves(1, 3, 512) } })
 
-async function run(name, { image, text }, rewrites) {
+function unpacked(name) {
   const path = join(scratchFolder(), 'model.onnx')
   writeFileSync(path, gunzipSync(readFileSync(fixturePath(`${name}.onnx.gz`))))
-  const model = await Export.read(path)
-  const graphs = new Graphs('', 'cpu')
+  return path
+}
+
+async function run(name, { image, text }, rewrites) {
+  const model = await Export.read(unpacked(name))
+  const graphs = new Graphs('', 'cpu', true)
   onTestFinished(() => graphs.release())
   const names = model.file.outputs.map((output) => output.name)
   const before = model.file.between([], names)
@@ -69,4 +74,49 @@ test.each([
 test('a rewrite leaves a model without its layer as it is', async () => {
   const others = [sampleInOneKernel, projectOnTheTextSide, mixBeforeEnlarging, foldTextIntoClassifier, spellOutSoftmax]
   expect((await run('owlv2', OWL, others)).gone).toEqual([])
+})
+
+/** Loads one file again and again, and tells which graphs each time took. */
+function checking(rewrite) {
+  const path = unpacked('yolo-s-layout')
+  const { image, text } = yolo('txt_feats')
+  const probe = async (parts) => {
+    const [scores] = Object.values(await parts.join({ ...(await parts.image(image)), ...(await parts.text(text)) }))
+    return [{ name: 'the mean', value: scores.data.reduce((a, b) => a + b) / scores.size, tolerance: 0.1 }]
+  }
+  return async () => {
+    const loads = []
+    const load = async (graphs) => {
+      loads.push(graphs.rewriting.isAllowed ? 'rewritten' : 'plain')
+      onTestFinished(() => graphs.release())
+      const file = await Export.read(path)
+      return { graphs, model: await file.cut(graphs, 'test', ['images'], [file.file.outputs[0].name], [rewrite]) }
+    }
+    const call = { folder: dirname(path), model: { id: 'yolo-world-v2-s', path } }
+    return { loads, notes: (await loadChecked(call, load, probe)).notes }
+  }
+}
+
+const replacingSoftmax = (operator) => (graph) => {
+  for (const { reads, writes } of graph.all('Softmax')) graph.replace(writes[0], graph.add(operator, reads))
+}
+
+test('a rewrite is compared with the plain graph once', async () => {
+  const load = checking(spellOutSoftmax)
+  expect(await load()).toEqual({ loads: ['rewritten', 'plain', 'rewritten'] })
+  expect(await load()).toEqual({ loads: ['rewritten'] })
+})
+
+test('a rewrite that changes the outputs gives way to the plain graph, and says so', async () => {
+  const load = checking(replacingSoftmax('Sigmoid'))
+  const notes = [expect.stringMatching(/without rewritten layers: .* the mean is .*, where the plain graph has/)]
+  expect(await load()).toEqual({ loads: ['rewritten', 'plain', 'plain'], notes })
+  expect(await load()).toEqual({ loads: ['plain'], notes })
+})
+
+test('so does one that cannot be loaded', async () => {
+  expect(await checking(replacingSoftmax('NoSuchOperator'))()).toEqual({
+    loads: ['rewritten', 'plain'],
+    notes: [expect.stringContaining('NoSuchOperator')],
+  })
 })

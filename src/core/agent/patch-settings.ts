@@ -5,7 +5,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-function overlay(base: unknown, patch: unknown): unknown {
+export function overlay(base: unknown, patch: unknown): unknown {
   if (patch === undefined) return base
   if (!isRecord(base) || !isRecord(patch)) return patch
   const keys = new Set([...Object.keys(base), ...Object.keys(patch)])
@@ -43,29 +43,4 @@ function applyPatch(base: Settings, patch: unknown): Settings {
 /** Lays patches over settings, one after another, and checks the outcome. */
 export function patchSettings(base: Settings | null, ...patches: unknown[]): Settings {
   return patches.reduce<Settings>(applyPatch, base ?? parseSettings({}))
-}
-
-const TEXT_KEY = /^prompts\.|\.(model|identity|apiKeyEnv)$/
-
-/** One patch from all of them, so that their order does not matter. */
-export function patchFromAssignments(assignments: string[]): unknown {
-  return assignments.map(patchFromAssignment).reduce(overlay, {})
-}
-
-/** `a.b=1` becomes `{a: {b: 1}}`. The value is JSON where it parses as such, else text. */
-function patchFromAssignment(assignment: string): unknown {
-  const [, path, text] = /^([\w.]+)=(.*)$/s.exec(assignment) ?? []
-  if (path === undefined || text === undefined)
-    throw new InputError('--set takes key.path=value, such as method=paper.')
-  return path
-    .split('.')
-    .reduceRight<unknown>((value, key) => ({ [key]: value }), TEXT_KEY.test(path) ? text : jsonOr(text))
-}
-
-function jsonOr(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return text
-  }
 }

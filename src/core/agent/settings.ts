@@ -74,6 +74,8 @@ export const settingsSchema = z.strictObject({
       model: z.string().default(DEFAULT_DETECTOR),
       /** A user's own ONNX export of that model. */
       path: z.string().min(1).optional(),
+      /** False runs an export's layers as they were exported. */
+      rewrite: z.boolean().optional(),
       url: serverUrlSchema.optional(),
       identity: z.string().min(1).optional(),
       ...callLimitsSchema.shape,

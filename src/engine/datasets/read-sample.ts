@@ -1,12 +1,9 @@
 import { z } from 'zod'
+import type { Origin } from '../../contract/annotate.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import type { SourceSample } from '../../core/sample.ts'
 import { realImageName } from './image-names.ts'
 import { type Split, sampleId, splitName } from './splits.ts'
-
-/** How a box came about that was made in Groundscope. It stays with the box through export and import. */
-export const originSchema = z.enum(['drawn', 'model-proposed'])
-export type Origin = z.infer<typeof originSchema>
 
 export interface ReadSample extends SourceSample {
   /** The file gave no id, so this one is a proposal: a sample that is already stored is known by its content. */

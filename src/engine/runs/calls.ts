@@ -52,7 +52,7 @@ export function chatModelOf({ precision, device }: Config): ModelChoice {
 }
 
 export function detectorOf({ detector, device }: Config): ModelChoice {
-  return { id: detector.model, path: detector.path, device }
+  return { id: detector.model, path: detector.path, rewrite: detector.rewrite, device }
 }
 
 async function dataUrl(

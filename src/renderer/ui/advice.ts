@@ -1,3 +1,4 @@
+import type { RunSummary } from '../../contract/runs.ts'
 import type { Advice } from '../../core/errors.ts'
 import { withAdvice } from '../../core/errors.ts'
 
@@ -29,4 +30,8 @@ const ADVICE: Advice = {
 /** An error's message, and what to do about it in the app. */
 export function explained(error: unknown): string {
   return withAdvice(ADVICE, error)
+}
+
+export function pauseInWords({ pauseReason, pauseProblem }: RunSummary): string {
+  return explained({ message: pauseReason, problem: pauseProblem })
 }

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { originSchema } from '../../../contract/annotate.ts'
 import { InputError } from '../../../core/errors.ts'
 import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
 import { MAX_BOXES, MAX_TEXT_LENGTH } from '../files/read.ts'
 import { parseRow, type Row, withPlainFieldNames } from '../files/rows.ts'
-import { originSchema, presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
+import { presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
 
 const textSchema = z.string().trim().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
 /** Converters from CSV leave numbers in quotes. */

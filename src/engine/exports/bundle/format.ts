@@ -1,11 +1,12 @@
 import { z } from 'zod'
+import { originSchema } from '../../../contract/annotate.ts'
 import { traceSchema } from '../../../core/agent/trace.ts'
 import { OUTCOMES } from '../../../core/analysis/score.ts'
 import { boxSchema } from '../../../core/geometry/box.ts'
 import { MAX_BOXES, MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { isRecord } from '../../datasets/files/rows.ts'
 import { lastPart } from '../../datasets/image-names.ts'
-import { originSchema, segmentationSchema } from '../../datasets/read-sample.ts'
+import { segmentationSchema } from '../../datasets/read-sample.ts'
 
 // A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
 

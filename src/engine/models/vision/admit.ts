@@ -1,19 +1,10 @@
 import { InputError } from '../../../core/errors.ts'
 import type { ModelChoice, ProviderReport } from './calls.ts'
-import type { Reading } from './probes.ts'
+import { disagreement, type Reading } from './probes.ts'
 import { type Provider, reasonIn } from './runtime/providers.ts'
 
 /** CUDA and DirectML have no kernel for our 8-bit product, and would hand every layer to the CPU and back. */
 const EIGHT_BITS = '8-bit weights run fastest on the CPU'
-
-function disagreement(onCpu: Reading[], onDevice: Reading[]): string | null {
-  for (const [index, { name, value, tolerance }] of onCpu.entries()) {
-    const found = onDevice[index]?.value ?? Number.NaN
-    if (!(Math.abs(found - value) <= tolerance))
-      return `on a test picture ${name} is ${found.toFixed(2)}, where the CPU has ${value.toFixed(2)}`
-  }
-  return null
-}
 
 /**
  * The provider for a model: the one offered, if it gives the CPU's numbers on the model's own graphs. Otherwise `auto`
@@ -29,7 +20,7 @@ export async function admit(
   const passOver = (reason: string): ProviderReport => ({ provider: 'cpu', passedOver: [{ provider, reason }] })
   if (device === 'auto' && precision === 'int8') return passOver(EIGHT_BITS)
   const onCpu = await probeOn('cpu')
-  const reason = await probeOn(provider).then((onDevice) => disagreement(onCpu, onDevice), reasonIn)
+  const reason = await probeOn(provider).then((onDevice) => disagreement(onCpu, onDevice, 'the CPU'), reasonIn)
   if (reason === null) return { provider, passedOver: [] }
   if (device === 'auto') return passOver(reason)
   throw new InputError(`The device "${device}" does not compute ${id} rightly: ${reason}.`, {

@@ -21,6 +21,7 @@ import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
 import { type Probe, probeChat, probeDetector, probeSegmenter, type Reading } from './probes.ts'
+import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
 import { chooseProvider, type Provider } from './runtime/providers.ts'
@@ -40,11 +41,6 @@ const DETECTORS: Loaders<Detector> = {
 
 function exportPath({ folder }: Graphs, { id, path }: ModelChoice): string {
   return path || join(folder, entryOf(id).files[0].name)
-}
-
-interface Loaded<Model> {
-  graphs: Graphs
-  model: Model
 }
 
 /** The models of one role, which load when first asked for. */
@@ -83,7 +79,8 @@ class Models<Model> {
     return fresh
   }
 
-  async #open({ model: choice, folder }: Located<Chosen>, provider: Provider): Promise<Loaded<Model>> {
+  async #open(call: Located<Chosen>, provider: Provider): Promise<Loaded<Model>> {
+    const { model: choice, folder } = call
     const entry = entryOf(choice.id)
     const loader = this.#loaders[entry.family]
     if (!loader) throw new InputError(`${entry.id} is a ${entry.role} model, and a ${this.#role} model is needed here.`)
@@ -92,17 +89,20 @@ class Models<Model> {
         code: 'weights-missing',
         model: entry.id,
       })
-    const graphs = new Graphs(folder, provider)
-    try {
-      return { graphs, model: await loader(graphs, choice) }
-    } catch (error) {
-      await graphs.release()
-      throw error
+    const load = async (graphs: Graphs): Promise<Loaded<Model>> => {
+      try {
+        return { graphs, model: await loader(graphs, choice) }
+      } catch (error) {
+        await graphs.release()
+        throw error
+      }
     }
+    if (provider !== 'cpu' || choice.rewrite === false) return load(new Graphs(folder, provider))
+    return loadChecked(call, load, (model) => this.#probe(model, choice))
   }
 }
 
-/** What the inference child serves, one call at a time. */
+/** What the inference worker serves, one call at a time. */
 export function createVisionOperations(): VisionOperations {
   const queue = new PQueue({ concurrency: 1 })
   const providers = new Memo<ProviderReport>(8)
@@ -122,10 +122,14 @@ export function createVisionOperations(): VisionOperations {
     (call: Located<Call>): Promise<Result & Effort> =>
       queue.add(async () => {
         const { provider, passedOver } = await models.admit(call, await offered(call.model.device))
-        const { graphs, model } = await models.load(call, provider)
+        const { graphs, model, notes = [] } = await models.load(call, provider)
         const result = await graphs.measure<Result & { notes?: string[] }>(() => work(model, call))
         const why = passedOver.map((other) => `Not on ${other.provider}: ${other.reason}.`)
-        return { ...result, device: provider, notes: [`Ran on ${provider}.`, ...why, ...(result.notes ?? [])] }
+        return {
+          ...result,
+          device: provider,
+          notes: [`Ran on ${provider}.`, ...why, ...notes, ...(result.notes ?? [])],
+        }
       })
 
   return {

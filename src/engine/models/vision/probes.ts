@@ -13,6 +13,16 @@ export interface Reading {
   tolerance: number
 }
 
+/** The first reading that is further from the reference's than this share of its tolerance, in words. */
+export function disagreement(expected: Reading[], found: Reading[], reference: string, share = 1): string | null {
+  for (const [index, { name, value, tolerance }] of expected.entries()) {
+    const other = found[index]?.value ?? Number.NaN
+    if (!(Math.abs(other - value) <= tolerance * share))
+      return `on a test picture ${name} is ${other.toFixed(2)}, where ${reference} has ${value.toFixed(2)}`
+  }
+  return null
+}
+
 /** Runs every graph of a model. */
 export type Probe<Model> = (model: Model, choice: ModelChoice) => Promise<Reading[]>
 

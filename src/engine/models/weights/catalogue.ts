@@ -57,6 +57,8 @@ export interface ModelVariant {
   id: string
   /** Of a detector: the user's own ONNX export, in place of the catalogue's weights. */
   path?: string | undefined
+  /** Of a detector's export: false runs its layers as they were exported. */
+  rewrite?: boolean | undefined
   /** Of the chat model's image encoder, and of its writing. `fp32` when absent. */
   precision?: 'fp32' | 'int8' | undefined
 }
@@ -73,10 +75,10 @@ export function filesNeeded({ files }: CatalogueEntry, { path }: ModelVariant): 
 
 /** Equal for two calls only when the same weights run through the same code. */
 export function identityOf(model: string | ModelVariant): string {
-  const { id, path, precision } = variantOf(model)
+  const { id, path, precision, rewrite } = variantOf(model)
   const { files, version } = entryOf(id)
   const weights = path ? fingerprintOf(path) : files[0].sha256.slice(0, 16)
-  return `${id}@${weights}.v${version}${precision === 'int8' ? '.int8' : ''}`
+  return `${id}@${weights}.v${version}${precision === 'int8' ? '.int8' : ''}${rewrite === false ? '.plain' : ''}`
 }
 
 /** Hashing an export would hold up every call. A file that is replaced has another time. */

@@ -3,8 +3,7 @@ import { Pause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
-import { Button, JobProgress } from '../../ui/index.ts'
-import { pauseInWords } from '../runs/run-text.ts'
+import { Button, JobProgress, pauseInWords } from '../../ui/index.ts'
 
 /** Nothing for a run that is done. */
 export function UnfinishedRun({ run }: { run: RunSummary }): ReactNode {

@@ -8,6 +8,8 @@ import type { Box } from '../../../core/geometry/box.ts'
 import { methodOf } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { Button, Notice, TextField, useShortcuts } from '../../ui/index.ts'
+import type { Editing } from '../../viewer/BoxEditor.tsx'
+import type { Mark } from '../../viewer/BoxMark.tsx'
 import { Fold } from '../trace/Fold.tsx'
 import { GroundingStatus } from '../trace/GroundingStatus.tsx'
 import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
@@ -17,7 +19,9 @@ import { useGrounding } from '../trace/use-grounding.ts'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
-import type { EditorLayout } from './PictureEditor.tsx'
+
+/** Lays out the picture, with these marks and boxes to edit, beside a form. */
+export type EditorLayout = (marks: Mark[], editing: Editing, form: ReactNode) => ReactNode
 
 interface Props {
   picture: Picture & { id: number }

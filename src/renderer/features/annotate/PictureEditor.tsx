@@ -7,12 +7,12 @@ import type { PinnedSettings } from '../../../core/agent/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { orpc } from '../../api.ts'
 import { Badge, Button, Dialog, useShortcuts } from '../../ui/index.ts'
-import { type Editing, focusBox } from '../../viewer/BoxEditor.tsx'
-import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { focusBox } from '../../viewer/BoxEditor.tsx'
+import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
 import { pictureUrl } from '../trace/picture-url.ts'
 import { LabelPanel, OriginBadge } from './LabelPanel.tsx'
-import { NewExpression } from './NewExpression.tsx'
+import { type EditorLayout, NewExpression } from './NewExpression.tsx'
 import { useLabel } from './use-label.ts'
 
 interface Props {
@@ -20,9 +20,6 @@ interface Props {
   settings: PinnedSettings
   onSettings(settings: PinnedSettings): void
 }
-
-/** Lays out the picture, with these marks and boxes to edit, beside a form. */
-export type EditorLayout = (marks: Mark[], editing: Editing, form: ReactNode) => ReactNode
 
 /** One picture of a folder: its expressions, and the one being written or changed. */
 export function PictureEditor({ picture, settings, onSettings }: Props): ReactNode {

@@ -7,8 +7,7 @@ import type { Demo } from '../../../contract/system.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice } from '../../ui/index.ts'
-import { pauseInWords } from '../runs/run-text.ts'
+import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice, pauseInWords } from '../../ui/index.ts'
 import { DemoPictures } from './DemoPictures.tsx'
 
 export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; isFirstVisit: boolean }): ReactNode {

@@ -16,6 +16,7 @@ import {
   MenuItem,
   MenuSeparator,
   Notice,
+  pauseInWords,
   plural,
 } from '../../ui/index.ts'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
@@ -24,7 +25,7 @@ import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
 import { ConfigDialog, DeleteDialog, RenameDialog } from './RunDialogs.tsx'
 import { RunFigures } from './RunFigures.tsx'
-import { methodInWords, pauseInWords } from './run-text.ts'
+import { methodInWords } from './run-text.ts'
 
 const SERVER_PROBLEMS: Problem['code'][] = [
   'server-fault',

@@ -1,7 +1,6 @@
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { ChatRole } from '../../../core/agent/settings.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
-import { explained } from '../../ui/index.ts'
 
 export const ROLE_NAMES: Record<ChatRole, string> = {
   captioner: 'Captioner',
@@ -18,8 +17,4 @@ export function formatCost(cost: number): string {
   const digits =
     cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 }
   return cost.toLocaleString('en-US', digits)
-}
-
-export function pauseInWords({ pauseReason, pauseProblem }: RunSummary): string {
-  return explained({ message: pauseReason, problem: pauseProblem })
 }

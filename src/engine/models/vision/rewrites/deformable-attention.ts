@@ -1,6 +1,6 @@
 import { Tensor } from 'onnxruntime-node'
+import type { Rewrite } from '../runtime/editor.ts'
 import { runKernel } from '../runtime/wasm.ts'
-import type { Rewrite } from './editor.ts'
 
 const FLOAT = 1
 

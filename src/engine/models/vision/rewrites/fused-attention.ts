@@ -1,4 +1,4 @@
-import type { Rewrite } from './editor.ts'
+import type { Rewrite } from '../runtime/editor.ts'
 
 /** Attention without a mask becomes one operator, which never holds the whole matrix of scores. */
 export const fuseAttention: Rewrite = (graph) => {

@@ -1,5 +1,5 @@
+import type { Editor, Rewrite } from '../runtime/editor.ts'
 import type { Node } from '../runtime/onnx-node.ts'
-import type { Editor, Rewrite } from './editor.ts'
 
 /**
  * Grounding DINO's fusion layer projects 13,294 positions three times, to meet a few words. Matrix products are

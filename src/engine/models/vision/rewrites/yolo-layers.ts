@@ -1,5 +1,5 @@
+import type { Rewrite } from '../runtime/editor.ts'
 import { inputsOf, integersOf, type Node, textOf } from '../runtime/onnx-node.ts'
-import type { Rewrite } from './editor.ts'
 
 /** The head widens each anchor to 512 channels, only to multiply it by a few phrases. They can meet the weights first. */
 export const foldTextIntoClassifier: Rewrite = (graph) => {

@@ -1,8 +1,8 @@
 import { readFile, realpath } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { InputError, messageOf } from '../../../../core/errors.ts'
-import { Editor, type Rewrite } from '../rewrites/editor.ts'
 import { cut, type Parts } from './cut.ts'
+import { Editor, type Rewrite } from './editor.ts'
 import type { Graph, Graphs } from './graphs.ts'
 import { OnnxFile, type TensorInfo } from './onnx-file.ts'
 
@@ -49,9 +49,12 @@ export class Export {
     return this.#openPart(graphs, name, this.file.inputs, outputs)
   }
 
-  /** On the CPU, the rewrites first put faster forms in the place of what they recognise. */
+  /** Where they are allowed, the rewrites first put faster forms in the place of what they recognise. */
   cut(graphs: Graphs, name: string, imageInputs: string[], outputs: string[], rewrites: Rewrite[]): Promise<Parts> {
-    if (graphs.provider === 'cpu') for (const rewrite of rewrites) rewrite(new Editor(this.file))
+    for (const rewrite of graphs.rewriting.isAllowed ? rewrites : []) {
+      graphs.rewriting.isUsed = true
+      rewrite(new Editor(this.file))
+    }
     return cut(this.file, imageInputs, outputs, (part, ...ends) => this.#openPart(graphs, `${name}-${part}`, ...ends))
   }
 

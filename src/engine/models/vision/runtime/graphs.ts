@@ -15,13 +15,16 @@ export interface Graph extends Run {
 export class Graphs {
   readonly folder: string
   readonly provider: Provider
+  /** Whether an export's layers may be rewritten, and whether its adapter tried to. */
+  readonly rewriting: { isAllowed: boolean; isUsed: boolean }
   readonly #sessions: InferenceSession[] = []
   #runs: string[] = []
   #loadingMs = 0
 
-  constructor(folder: string, provider: Provider) {
+  constructor(folder: string, provider: Provider, mayRewrite = false) {
     this.folder = folder
     this.provider = provider
+    this.rewriting = { isAllowed: mayRewrite, isUsed: false }
   }
 
   /** One of our graphs, which reads its weights from the model's folder. */

@@ -1,16 +1,15 @@
-import { decodeNode, type Node } from './onnx-node.ts'
-import { encodeBytes, encodeNumber, encodeString, fieldsOf, select, strings } from './protobuf.ts'
+import { create, fromBinary, type MessageInitShape, toBinary } from '@bufbuild/protobuf'
+import {
+  type GraphProtoSchema,
+  type ModelProto,
+  ModelProtoSchema,
+  type TensorProto,
+  type ValueInfoProto,
+  ValueInfoProtoSchema,
+} from 'onnx-buf'
+import { type Node, nodeOf } from './onnx-node.ts'
 
-// Field numbers of onnx.proto.
-const MODEL = { graph: 7, opset: 8 }
-const OPSET = { domain: 1, version: 2 }
-const GRAPH = { node: 1, name: 2, initializer: 5, input: 11, output: 12 }
-const INITIALIZER_NAME = 8
-const VALUE = { name: 1, type: 2 }
-const TYPE_TENSOR = 1
-const TENSOR = { element: 1, shape: 2 }
-const SHAPE_DIMENSION = 1
-const DIMENSION_SIZE = 1
+/** The runtime's names, in the order of ONNX's numbers. */
 const ELEMENT_TYPES =
   'unknown float32 uint8 int8 uint16 int16 int32 int64 string bool float16 float64 uint32 uint64'.split(' ')
 
@@ -29,23 +28,20 @@ export class OnnxFile {
   readonly nodes: Node[]
   /** The version of the standard operators. */
   readonly opset: number
-  readonly #initializers: Map<string, Buffer>
-  readonly #besideGraph: Buffer[]
+  readonly #model: ModelProto
+  readonly #weights: TensorProto[]
 
-  constructor(bytes: Buffer) {
-    const fields = fieldsOf(bytes)
-    const graph = fields.find(({ number }) => number === MODEL.graph)?.body
+  constructor(bytes: Uint8Array) {
+    this.#model = decode(bytes)
+    const { graph, opsetImport } = this.#model
     if (!graph) throw new Error('it holds no ONNX graph')
-    this.#besideGraph = fields.filter(({ number }) => number !== MODEL.graph).map(({ encoded }) => encoded)
-    this.#initializers = new Map(
-      select(graph, GRAPH.initializer).map(({ body, encoded }) => [strings(body, INITIALIZER_NAME).join(), encoded]),
-    )
-    this.nodes = select(graph, GRAPH.node).map(({ body }) => decodeNode(body))
-    const standard = select(bytes, MODEL.opset).find(({ body }) => !strings(body, OPSET.domain).length)
-    this.opset = (standard && select(standard.body, OPSET.version)[0]?.value) ?? 0
-    const infos = (number: number): TensorInfo[] => select(graph, number).map(({ body }) => decodeInfo(body))
-    this.inputs = infos(GRAPH.input).filter(({ name }) => !this.#initializers.has(name))
-    this.outputs = infos(GRAPH.output)
+    this.#model.graph = undefined
+    this.#weights = graph.initializer
+    this.nodes = graph.node.map(nodeOf)
+    this.opset = Number(opsetImport.find(({ domain }) => !domain)?.version ?? 0)
+    const weights = new Set(graph.initializer.map(({ name }) => name))
+    this.inputs = graph.input.filter(({ name }) => !weights.has(name)).map(infoOf)
+    this.outputs = graph.output.map(infoOf)
   }
 
   /** The nodes that lead from these tensors to those. */
@@ -67,36 +63,45 @@ export class OnnxFile {
       outputs,
     )
     const needed = new Set([...outputs, ...nodes.flatMap(({ reads }) => reads)])
-    const graph = [
-      ...nodes.flatMap(({ body }) => encodeBytes(GRAPH.node, [body])),
-      ...encodeString(GRAPH.name, 'part'),
-      ...[...this.#initializers].filter(([name]) => needed.has(name)).map(([, encoded]) => encoded),
-      ...inputs.filter(({ name }) => needed.has(name)).flatMap((input) => encodeBytes(GRAPH.input, encodeInfo(input))),
-      ...outputs.flatMap((name) => encodeBytes(GRAPH.output, encodeString(VALUE.name, name))),
-    ]
-    return Buffer.concat([...this.#besideGraph, ...encodeBytes(MODEL.graph, graph)])
+    const structure = {
+      name: 'part',
+      node: nodes.map(({ proto }) => proto),
+      input: inputs.filter(({ name }) => needed.has(name)).map(protoOf),
+      output: outputs.map((name) => ({ name })),
+    }
+    const weights = this.#weights.filter(({ name }) => needed.has(name))
+    // Messages that follow each other are read as one. Written at once, the weights would be copied several times.
+    return Buffer.concat([
+      toBinary(ModelProtoSchema, this.#model),
+      encode(structure),
+      ...weights.map((weight) => encode({ initializer: [weight] })),
+    ])
   }
 }
 
-function decodeInfo(value: Buffer): TensorInfo {
-  const [element] = select(value, VALUE.type, TYPE_TENSOR, TENSOR.element)
-  const dimensions = select(value, VALUE.type, TYPE_TENSOR, TENSOR.shape, SHAPE_DIMENSION)
-  const sizes = dimensions.map(({ body }) => select(body, DIMENSION_SIZE)[0]?.value ?? null)
-  return {
-    name: strings(value, VALUE.name).join(),
-    type: ELEMENT_TYPES[element?.value ?? 0] ?? 'unknown',
-    // Some exporters write a free size as -1, which arrives as a huge number.
-    shape: sizes.map((size) => (Number.isSafeInteger(size) ? size : null)),
+function decode(bytes: Uint8Array): ModelProto {
+  try {
+    return fromBinary(ModelProtoSchema, bytes)
+  } catch (cause) {
+    throw new Error('it is cut off, or is not ONNX', { cause })
   }
 }
 
-function encodeInfo({ name, type, shape }: TensorInfo): Buffer[] {
-  const dimensions = shape.flatMap((size) =>
-    encodeBytes(SHAPE_DIMENSION, size === null ? [] : [encodeNumber(DIMENSION_SIZE, size)]),
+function encode(graph: MessageInitShape<typeof GraphProtoSchema>): Uint8Array {
+  return toBinary(ModelProtoSchema, create(ModelProtoSchema, { graph }))
+}
+
+function infoOf({ name, type }: ValueInfoProto): TensorInfo {
+  const tensor = type?.value.case === 'tensorType' ? type.value.value : undefined
+  // Some exporters write a free size as -1.
+  const shape = tensor?.shape?.dim.map(({ value: size }) =>
+    size.case === 'dimValue' && size.value >= 0 ? Number(size.value) : null,
   )
-  const tensor = [
-    encodeNumber(TENSOR.element, ELEMENT_TYPES.indexOf(type)),
-    ...(shape.length ? encodeBytes(TENSOR.shape, dimensions) : []),
-  ]
-  return [...encodeString(VALUE.name, name), ...encodeBytes(VALUE.type, encodeBytes(TYPE_TENSOR, tensor))]
+  return { name, type: ELEMENT_TYPES[tensor?.elemType ?? 0] ?? 'unknown', shape: shape ?? [] }
+}
+
+function protoOf({ name, type, shape }: TensorInfo): ValueInfoProto {
+  const dim = shape.map((size) => (size === null ? {} : { value: { case: 'dimValue' as const, value: BigInt(size) } }))
+  const tensor = { elemType: ELEMENT_TYPES.indexOf(type), shape: dim.length > 0 ? { dim } : undefined }
+  return create(ValueInfoProtoSchema, { name, type: { value: { case: 'tensorType', value: tensor } } })
 }

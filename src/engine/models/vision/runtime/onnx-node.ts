@@ -1,74 +1,64 @@
+import { create, type MessageInitShape } from '@bufbuild/protobuf'
+import {
+  type AttributeProto,
+  type AttributeProtoSchema,
+  AttributeProto_AttributeType as AttributeType,
+  type NodeProto,
+  NodeProtoSchema,
+} from 'onnx-buf'
 import type { Tensor } from 'onnxruntime-node'
-import { encodeBytes, encodeFloat, encodeNumber, encodeString, select, strings } from './protobuf.ts'
-
-// Field numbers of onnx.proto.
-const NODE = { input: 1, output: 2, operator: 4, attribute: 5, domain: 7 }
-const ATTRIBUTE = { name: 1, float: 2, integer: 3, text: 4, graph: 6, integers: 8, type: 20 }
-const TYPE = { float: 1, integer: 2, integers: 7 }
-const GRAPH_NODE = 1
 
 export interface Node {
   operator: string
   reads: string[]
   writes: string[]
-  body: Buffer
+  proto: NodeProto
   /** Of a node that we compute ourselves. The result has the type and shape of the first input. */
   kernel?: (...inputs: Tensor[]) => Tensor
 }
 
 export type Attributes = Record<string, number | number[] | { float: number }>
 
-export function decodeNode(body: Buffer): Node {
+export function nodeOf(proto: NodeProto): Node {
   // The branches of an If and the body of a Loop read the outer graph's tensors without declaring them.
-  const inner = select(body, NODE.attribute, ATTRIBUTE.graph, GRAPH_NODE).flatMap((node) => decodeNode(node.body).reads)
-  const reads = [...strings(body, NODE.input), ...inner]
-  return { operator: strings(body, NODE.operator).join(), reads, writes: strings(body, NODE.output), body }
+  const inner = proto.attribute.flatMap(({ g }) => g?.node ?? []).flatMap((node) => nodeOf(node).reads)
+  const reads = [...proto.input.filter(Boolean), ...inner]
+  return { operator: proto.opType, reads, writes: proto.output.filter(Boolean), proto }
 }
 
 /** By position, with an empty name for one that is left out. */
-export function inputsOf(node: Node): string[] {
-  return select(node.body, NODE.input).map(({ body }) => body.toString())
+export function inputsOf({ proto }: Node): string[] {
+  return proto.input
 }
 
-/** The one or more values of an attribute, or none where it is absent. A negative one arrives as a huge number. */
+/** The one or more values of an attribute, or none where it is absent. */
 export function integersOf(node: Node, name: string): number[] {
   const attribute = attributeOf(node, name)
-  return [...select(attribute, ATTRIBUTE.integer), ...select(attribute, ATTRIBUTE.integers)].map(({ value }) => value)
+  return (attribute?.type === AttributeType.INT ? [attribute.i] : (attribute?.ints ?? [])).map(Number)
 }
 
 export function textOf(node: Node, name: string): string {
-  return strings(attributeOf(node, name), ATTRIBUTE.text).join()
+  return new TextDecoder().decode(attributeOf(node, name)?.s)
 }
 
-function attributeOf({ body }: Node, name: string): Buffer {
-  const found = select(body, NODE.attribute).find((each) => strings(each.body, ATTRIBUTE.name).includes(name))
-  return found?.body ?? Buffer.alloc(0)
+function attributeOf({ proto }: Node, name: string): AttributeProto | undefined {
+  return proto.attribute.find((attribute) => attribute.name === name)
 }
 
 /** An operator that is not standard comes after its domain and a colon. */
-export function createNode(operator: string, reads: string[], written: string, attributes: Attributes = {}): Node {
-  const [name = '', domain = ''] = operator.split(':').reverse()
-  const fields = [
-    ...reads.map((read) => encodeString(NODE.input, read)),
-    encodeString(NODE.output, written),
-    encodeString(NODE.operator, name),
-    encodeString(NODE.domain, domain),
-    ...Object.entries(attributes).map(([key, value]) =>
-      encodeBytes(NODE.attribute, [...encodeString(ATTRIBUTE.name, key), ...encodeValue(value)]),
-    ),
-  ]
-  return decodeNode(Buffer.concat(fields.flat()))
+export function createNode(operator: string, input: string[], written: string, attributes: Attributes = {}): Node {
+  const [opType, domain] = operator.split(':').reverse()
+  const attribute = Object.entries(attributes).map(([name, value]) => attributeFrom(name, value))
+  return nodeOf(create(NodeProtoSchema, { opType, domain, input, output: [written], attribute }))
 }
 
 /** The same standard operator and attributes, on other tensors. */
-export function copyNode(node: Node, reads: string[], written: string): Node {
-  const attributes = select(node.body, NODE.attribute).map(({ encoded }) => encoded)
-  return decodeNode(Buffer.concat([createNode(node.operator, reads, written).body, ...attributes]))
+export function copyNode({ proto: { opType, attribute } }: Node, input: string[], written: string): Node {
+  return nodeOf(create(NodeProtoSchema, { opType, input, output: [written], attribute }))
 }
 
-function encodeValue(value: Attributes[string]): Buffer[] {
-  const type = (number: number): Buffer => encodeNumber(ATTRIBUTE.type, number)
-  if (typeof value === 'number') return [type(TYPE.integer), encodeNumber(ATTRIBUTE.integer, value)]
-  if ('float' in value) return [type(TYPE.float), encodeFloat(ATTRIBUTE.float, value.float)]
-  return [type(TYPE.integers), ...value.map((each) => encodeNumber(ATTRIBUTE.integers, each))]
+function attributeFrom(name: string, value: Attributes[string]): MessageInitShape<typeof AttributeProtoSchema> {
+  if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) }
+  if ('float' in value) return { name, type: AttributeType.FLOAT, f: value.float }
+  return { name, type: AttributeType.INTS, ints: value.map(BigInt) }
 }

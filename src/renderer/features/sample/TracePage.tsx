@@ -8,8 +8,8 @@ import { Badge, IconButton, Loaded, Page, useShortcuts } from '../../ui/index.ts
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
+import type { TabId } from '../trace/Workbench.tsx'
 import { SampleWorkbench } from './SampleWorkbench.tsx'
-import type { TabId } from './Workbench.tsx'
 
 const PENDING_POLL_MS = 2000
 

@@ -1,5 +1,5 @@
-import type { OnnxFile } from '../runtime/onnx-file.ts'
-import { type Attributes, copyNode, createNode, inputsOf, type Node } from '../runtime/onnx-node.ts'
+import type { OnnxFile } from './onnx-file.ts'
+import { type Attributes, copyNode, createNode, inputsOf, type Node } from './onnx-node.ts'
 
 /** Gives the same outputs up to rounding. What it does not recognise, it leaves as it is. */
 export type Rewrite = (graph: Editor) => void

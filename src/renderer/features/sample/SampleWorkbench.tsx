@@ -10,9 +10,9 @@ import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { AdoptList } from '../annotate/AdoptList.tsx'
 import { LabelPanel } from '../annotate/LabelPanel.tsx'
 import { isSameTruth, useLabel } from '../annotate/use-label.ts'
-import { Related } from './Related.tsx'
-import { useReading } from './reading.ts'
-import { type TabId, Workbench } from './Workbench.tsx'
+import { Related } from '../trace/Related.tsx'
+import { useReading } from '../trace/reading.ts'
+import { type TabId, Workbench } from '../trace/Workbench.tsx'
 
 interface Props {
   sample: SampleDetail

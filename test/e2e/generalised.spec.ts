@@ -42,7 +42,7 @@ async function importRefs({ db, workspace }) {
 }
 
 test('no target or several, through viewer, blame, metrics and comparison', async ({ app, page }) => {
-  await importRefs(app)
+  await importRefs(app.context)
   app.models.intercept = ({ stage, prompt, model }) => {
     const [, , answer] = REFS.find(([sent]) => prompt.includes(`Query: ${sent}\n`)) ?? []
     return stage === 'select' ? `Answer: ${model === 'contrary' ? 'none' : answer}` : undefined

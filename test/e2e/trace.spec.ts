@@ -142,7 +142,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await expect(replay).toContainText('Correct')
   await page.getByRole('button', { name: /Selector$/ }).click()
   await page.getByRole('option', { name: /Embedded/ }).click()
-  await expect(page.getByText(/too small for the paper's method.*Connect a real LLM/)).toBeAttached()
+  await expect(page.getByText(/too small for the paper's method.*needs a real LLM/)).toBeAttached()
 
   await reset()
   await page.getByText('Prompts', { exact: true }).click()

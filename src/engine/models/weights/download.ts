@@ -80,19 +80,8 @@ async function fetchRest(
     if (status === 416) return
     throw new (status === 429 || status >= 500 ? Error : Refusal)(`the server answered ${status}`)
   }
-  const resumed = status === 206
-  let present = resumed ? start : 0
-  let reportedAt = 0
-  await pipeline(
-    async function* (): AsyncGenerator<Uint8Array> {
-      for await (const chunk of body) {
-        yield chunk
-        present += chunk.length
-        if (Date.now() - reportedAt < REPORT_EVERY_MS) continue
-        reportedAt = Date.now()
-        onBytes(present)
-      }
-    },
-    createWriteStream(path, { flags: resumed ? 'a' : 'w' }),
+  const ticker = setInterval(() => onBytes(sizeOf(path)), REPORT_EVERY_MS)
+  await pipeline(body, createWriteStream(path, { flags: status === 206 ? 'a' : 'w' })).finally(() =>
+    clearInterval(ticker),
   )
 }

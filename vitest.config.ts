@@ -5,6 +5,8 @@ export default defineConfig({
   // The limits only catch hangs: real weights download on first use, and run on small machines.
   test: {
     include: ['test/**/*.test.ts'],
+    // Much of a test's time is waiting for a worker or a server, so no core is kept free.
+    maxWorkers: '100%',
     testTimeout: 600_000,
     hookTimeout: 1_800_000,
     // Tests start many children from source; this spares each the stripping of its types.

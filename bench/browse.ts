@@ -117,7 +117,7 @@ for (const samples of process.env.BENCH_SAMPLES?.split(',').map(Number) ?? [15_0
     console.log(`\n${samples} samples, 6 runs. Each filter is its first 100 cards with all counts.`)
     await measureAnswers(serve, samples)
     await measureScrolling(serve)
-    if (process.platform === 'linux') console.log(`Memory of the engine and its children: ${memoryOf(serve.pid)}`)
+    if (process.platform === 'linux') console.log(`Memory of the engine and its workers: ${memoryOf(serve.pid)}`)
     console.log(`Load average ${loadavg()[0].toFixed(1)}`)
   } finally {
     await serve.stop()

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs'
+import { fromWire } from '../../src/engine/workers/wire.ts'
 
-// Preloaded into a child, which is killed once it has answered: its CPU time and peak memory are saved just before.
+// Preloaded into a worker, which is killed once it has answered: its CPU time and peak memory are saved just before.
 const send = process.send.bind(process)
 process.send = (answer) => {
-  if (answer.kind === 'result') writeFileSync(process.env.USAGE_FILE, JSON.stringify(process.resourceUsage()))
+  if (fromWire(answer).kind === 'result') writeFileSync(process.env.USAGE_FILE, JSON.stringify(process.resourceUsage()))
   return send(answer)
 }

@@ -23,6 +23,7 @@ const ADVICE: Advice = {
     `${['cuda', 'tensorrt'].includes(device) ? '"groundscope install cuda" gets the provider. ' : ''}Or set device=cpu.`,
   'image-missing': () => 'Link its folder with "groundscope import images".',
   'export-too-large': null,
+  'convention-needed': () => 'Declare the box convention with --box, after a look at --preview DIR.',
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

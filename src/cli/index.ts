@@ -13,6 +13,7 @@ import { fetchCommand } from './commands/fetch.ts'
 import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
 import { installCommand } from './commands/install.ts'
+import { datasetsCommand, runsCommand } from './commands/list.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { reportCommand } from './commands/report.ts'
@@ -32,6 +33,8 @@ for (const command of [
   demoCommand(),
   groundCommand(),
   importCommand(),
+  datasetsCommand(),
+  runsCommand(),
   fetchCommand(),
   runCommand(),
   resumeCommand(),

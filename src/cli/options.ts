@@ -39,7 +39,9 @@ function readConfig(file: string): unknown {
 export function patchesOf({ config, set = [], concurrency }: ConfigOptions): unknown[] {
   return [
     ...(config === undefined ? [] : [readConfig(config)]),
-    ...(concurrency === undefined ? [] : ['detector', ...CHAT_ROLES].map((role) => ({ [role]: { concurrency } }))),
+    ...(concurrency === undefined
+      ? []
+      : ['detector', 'agent', ...CHAT_ROLES].map((role) => ({ [role]: { concurrency } }))),
     patchFromAssignments(set),
   ]
 }

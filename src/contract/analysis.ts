@@ -1,19 +1,25 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { CoveragePoint } from '../core/analysis/confidence.ts'
 import type { Diagnosis } from '../core/analysis/diagnosis.ts'
 import type { GeneralisedScore } from '../core/analysis/generalised.ts'
+import type { Miss } from '../core/analysis/miss.ts'
 import { PRESET_NAMES } from '../core/analysis/presets.ts'
 import type { Repeats } from '../core/analysis/repeats.ts'
 import type { Blame, ScoringRule } from '../core/analysis/score.ts'
 import type { Slice } from '../core/analysis/slices.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
 import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/analysis/sweep.ts'
+import { ANSWER_STEP } from '../core/answers/answer.ts'
+import type { FieldSource } from './filter.ts'
 import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 
 /** Why a figure is not a benchmark result. `label` goes wherever the figure does. */
 export interface Caveat {
   label:
     | 'oracle'
+    | 'points'
+    | 'filtered'
     | 'unfinished'
     | 'subset'
     | 'dataset changed'
@@ -50,6 +56,12 @@ export interface RunScores extends Slice {
   pending: number
   unlabelled: number
   blame: Partial<Record<Blame, number>>
+  miss: Partial<Record<Miss, number>>
+  /** By the step that lost the target, in the order of the steps. */
+  lostAt: Record<string, number>
+  /** The share of points inside the true box, for a run that answers with points. `accuracy` then repeats it. */
+  pointAccuracy: number | null
+  noAnswers: number
   rejections: number
   unreadable: number
   errors: number
@@ -73,6 +85,11 @@ export interface RunScores extends Slice {
   caveats: Caveat[]
 }
 
+/** Whether another system's own steps lost targets, which blame cannot tell apart. */
+export function hasOwnSteps({ candidateRecall, lostAt }: RunScores): boolean {
+  return candidateRecall === null && Object.keys(lostAt).some((name) => name !== ANSWER_STEP)
+}
+
 export const TABLE_FORMATS = ['text', 'markdown', 'csv', 'latex'] as const
 export type TableFormat = (typeof TABLE_FORMATS)[number]
 
@@ -85,6 +102,9 @@ export interface Group extends Slice {
 
 export interface Breakdown {
   groups: Record<'split' | 'category' | 'size' | 'length' | 'wording', Group[]>
+  /** A group's key is its value, which the filter takes as "name=value". */
+  byField: { source: FieldSource; name: string; groups: Group[] }[]
+  byCoverage: CoveragePoint[]
   byThreshold: { threshold: number; accuracy: number }[]
   diagnosis: Diagnosis | null
 }

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Miss } from '../core/analysis/miss.ts'
 import type { Blame, Outcome } from '../core/analysis/score.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
@@ -23,6 +24,10 @@ export interface Card {
     iou: number | null
     correct: boolean | null
     blame: Blame | null
+    miss: Miss | null
+    lostAt: string | null
+    /** The labelled object that it found in place of the target. */
+    otherObject: Box | null
   } | null
   tagIds: number[]
   reviewed: boolean
@@ -32,6 +37,10 @@ export interface Card {
 export const FACETS = [
   'verdict',
   'blame',
+  'miss',
+  'lostAt',
+  'field',
+  'resultField',
   'iou',
   'cell',
   'outcome',
@@ -96,6 +105,8 @@ export const browseContract = {
   locate: oc.input(listingSchema.extend({ sampleId: id })).output(type<number | null>()),
   counts: oc.input(z.object({ filter: filterSchema })).output(type<Counts>()),
   neighbours: oc.input(z.object({ filter: filterSchema, sampleId: id.nullable() })).output(type<Neighbours>()),
+  /** A filter's other fields are passed over, so a script checks its names against these. */
+  filterNames: oc.output(type<string[]>()),
   views: {
     list: oc.output(type<SavedView[]>()),
     /** With an id, renames that view or replaces its filter. */

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Miss } from '../core/analysis/miss.ts'
 import { CELLS, type Pair } from '../core/analysis/pair.ts'
 import type { Blame, Outcome, ScoringRule } from '../core/analysis/score.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
@@ -7,6 +8,7 @@ import type { Bill } from '../core/analysis/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/methods/config-differences.ts'
 import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
+import { filterSchema } from './filter.ts'
 
 export const MOST_RUNS = 6
 export const LISTS = [...CELLS, 'label-errors'] as const
@@ -19,6 +21,8 @@ export interface ComparedRun extends Rate {
   /** In the order of the comparison's `splits`. */
   splits: Rate[]
   meanOverSplits: number | null
+  /** Null under another rule than the standard one. */
+  miss: Partial<Record<Miss, number>> | null
   /** These two count cached calls too, so runs compare fairly. Null for another system's predictions. */
   tokensPerSample: number | null
   modelSecondsPerSample: number | null
@@ -49,11 +53,23 @@ export interface SampleCard {
   /** Its label is corrected, excluded or tagged as wrong. */
   isLabelHandled: boolean
   /** In the order of the runs; null where a run lacks the sample. */
-  results: ({ outcome: Outcome; prediction: Box[]; correct: boolean | null; blame: Blame | null } | null)[]
+  results: ({
+    outcome: Outcome
+    prediction: Box[]
+    correct: boolean | null
+    blame: Blame | null
+    miss: Miss | null
+  } | null)[]
+  /** The labelled objects that runs found in place of the target. */
+  otherObjects: Box[]
 }
 
 const id = z.number().int()
-const runs = z.object({ runIds: z.array(id) })
+const runs = z.object({
+  runIds: z.array(id),
+  /** Its conditions on results are about the first run, unless it names one. */
+  filter: filterSchema.optional(),
+})
 
 /** A cell of the pair `a` and `b`, or the likely label errors. */
 const listSchema = runs.extend({ list: z.enum(LISTS), a: id.optional(), b: id.optional() })

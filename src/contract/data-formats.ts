@@ -9,11 +9,24 @@ export const DATASET_FORMATS = [
   'minigpt4',
   'qwen-vl',
   'transvg',
+  'vlm-r1',
+  'screenspot',
+  'screenspot-pro',
+  'ref-l4',
+  'label-studio',
+  'cvat',
+  'labelme',
+  'odvg',
+  'coco',
 ] as const
 export type DatasetFormat = (typeof DATASET_FORMATS)[number]
 
-export const PREDICTION_FORMATS = ['jsonl', 'lmms-eval', 'internvl', 'vlm-r1'] as const
+export const PREDICTION_FORMATS = ['jsonl', 'lmms-eval', 'internvl', 'vlm-r1', 'ref-l4'] as const
 export type PredictionFormat = (typeof PREDICTION_FORMATS)[number]
+
+/** Which of a reply's several boxes count. */
+export const BOX_CHOICES = ['first', 'last', 'all'] as const
+export type BoxChoice = (typeof BOX_CHOICES)[number]
 
 /** The evaluation splits that can be downloaded. */
 export const FETCHABLE = {

@@ -1,9 +1,10 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import { BOX_CONVENTIONS, type BoxConvention } from '../core/answers/conventions.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
-import { BOX_CONVENTIONS } from '../core/geometry/box-text.ts'
 import {
   BENCHMARKS,
+  BOX_CHOICES,
   DATASET_FORMATS,
   type DatasetFormat,
   PREDICTION_FORMATS,
@@ -67,9 +68,19 @@ export interface ImportedRun {
 
 export interface ImportedPredictions extends ImportedRun {
   format: PredictionFormat
+  /** With points, `accuracy` is the share that lie inside the true box. */
+  answers: 'boxes' | 'points'
   unmatched: number
   /** Where the first hundred of them stand in the file. */
   unmatchedRows: string[]
+}
+
+export interface ConventionFit {
+  box: BoxConvention
+  /** Of so many rows, drawn at random. */
+  accuracy: number
+  rows: number
+  examples: { imageId: number; expression: string; size: Size | null; truth: Box[]; prediction: Box[] }[]
 }
 
 export type ImportJob = Job<DatasetSummary | ImportedDataset | ImportedRun | ImportedPredictions>
@@ -87,6 +98,16 @@ const fetchChoice = z.object({
   splits: z.array(z.string()),
   limit: z.number().int().positive().optional(),
 })
+const predictionRules = z.object({
+  format: z.enum(PREDICTION_FORMATS).optional(),
+  box: z.enum(BOX_CONVENTIONS).optional(),
+  boxes: z.enum(BOX_CHOICES).optional(),
+  maxPixels: z.number().int().positive().optional(),
+  split: z.string().optional(),
+})
+const predictionFiles = predictionRules.extend({ path: z.union([path, z.array(path).min(1)]) })
+/** `dataset` is its name or id. */
+export type PredictionSource = z.infer<typeof predictionFiles> & { dataset: string | number }
 const job = type<{ jobId: number }>()
 
 export const datasetsContract = {
@@ -96,18 +117,15 @@ export const datasetsContract = {
   linkImages: oc.input(z.object({ datasetId, images: path })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
   fetch: oc.input(fetchChoice.extend({ name })).output(job),
-  importPredictions: oc
-    .input(
-      z.object({
-        path,
-        datasetId,
-        name,
-        format: z.enum(PREDICTION_FORMATS).optional(),
-        box: z.enum(BOX_CONVENTIONS).optional(),
-        split: z.string().optional(),
-      }),
-    )
-    .output(job),
+  /** The conventions under which the replies fit their labels best; none where the rows give their boxes themselves. */
+  previewPredictions: oc.input(predictionFiles.extend({ datasetId })).output(type<ConventionFit[]>()),
+  importPredictions: oc.input(predictionFiles.extend({ datasetId, name })).output(job),
+  /** For a script that has no file on the engine's machine: the rows as JSON Lines. It answers when they are saved. */
+  uploadPredictions: oc
+    .input(predictionRules.extend({ dataset: name, name, lines: z.string() }))
+    .output(type<ImportedPredictions>()),
+  /** The number of each sample that has one of these ids in the dataset's files. */
+  findSamples: oc.input(z.object({ datasetId, ids: z.array(z.string()) })).output(type<number[]>()),
   importRun: oc
     .input(z.object({ path, name: name.optional(), dataset: name.optional(), images: path.optional() }))
     .output(job),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { LENGTH_BUCKETS, SIZE_BUCKETS } from '../core/analysis/buckets.ts'
+import { MISSES } from '../core/analysis/miss.ts'
 import { BLAMES, OUTCOMES } from '../core/analysis/score.ts'
 import { WORDINGS } from '../core/language/wording.ts'
 
@@ -7,6 +8,8 @@ import { WORDINGS } from '../core/language/wording.ts'
 export const VERDICTS = ['correct', 'wrong', 'unscored', 'pending'] as const
 /** Which of two runs got a shared sample right. */
 export const CELLS = ['both', 'only-this', 'only-other', 'neither'] as const
+export const FIELD_SOURCES = ['field', 'resultField'] as const
+export type FieldSource = (typeof FIELD_SOURCES)[number]
 export const SORTS = ['iou-ascending', 'iou-descending'] as const
 /** The bars of the IoU filter's histogram. */
 export const IOU_BINS = 20
@@ -24,6 +27,8 @@ const sampleFields = {
   size: z.array(z.enum(SIZE_BUCKETS)),
   length: z.array(z.enum(LENGTH_BUCKETS)),
   wording: z.array(z.enum(WORDINGS)),
+  /** Further fields of the dataset, each as "name=value". Values of one name are alternatives. */
+  field: z.array(z.string()),
   words,
   corrected: z.boolean(),
   excluded: z.boolean(),
@@ -39,6 +44,10 @@ const resultFields = {
   verdict: z.array(z.enum(VERDICTS)),
   outcome: z.array(z.enum(OUTCOMES)),
   blame: z.array(z.enum(BLAMES)),
+  miss: z.array(z.enum(MISSES)),
+  lostAt: z.array(z.string()),
+  /** As `field`, of the predictions. */
+  resultField: z.array(z.string()),
   iouMin: fraction,
   iouMax: fraction,
   recalled: z.boolean(),

@@ -4,6 +4,7 @@ import { givenSchema } from '../core/agent/ports.ts'
 import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
 import type { Blame, Outcome } from '../core/analysis/score.ts'
+import type { Fields } from '../core/answers/fields.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import type { Segmentation } from '../core/sample.ts'
 import type { LabelledSample } from './annotate.ts'
@@ -38,6 +39,8 @@ export interface SampleDetail extends LabelledSample {
   /** Null with no run chosen. Settings are null for another system's predictions. */
   run: { id: number; name: string; settings: Settings | null } | null
   /** Null where the run does not hold the sample. */
+  /** Those that its row in the dataset had beyond the known ones. */
+  fields: Fields | null
   result: { outcome: Outcome; prediction: Box[]; trace: Trace | null } | null
   /** Every run that holds the sample. */
   runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]

@@ -19,6 +19,7 @@ export type Problem =
   | { code: 'image-missing' }
   | { code: 'export-too-large' }
   | { code: 'run-exists' }
+  | { code: 'convention-needed' }
 
 /** An error as it is stored, or sent to another process. */
 export interface Failure {

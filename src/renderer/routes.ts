@@ -21,7 +21,8 @@ export const routes = {
   newRun: (filter: SampleFilter = {}): string => withQuery('/runs', 'new=1', filterToQuery(filter)),
   datasets: (): string => '/datasets',
   settings: (): string => '/settings',
-  compare: (runIds: readonly number[] = []): string => withQuery('/compare', runList(runIds)),
+  compare: (runIds: readonly number[] = [], filter: SampleFilter = {}): string =>
+    withQuery('/compare', runList(runIds), filterToQuery(filter)),
   compareSample: (sampleId: number, runIds: readonly number[], filter: SampleFilter = {}): string =>
     withQuery(`/compare/sample/${sampleId}`, runList(runIds), filterToQuery(filter)),
   analyse: (runId?: number): string => (runId ? `/analyse/${runId}` : '/analyse'),

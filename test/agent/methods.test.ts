@@ -9,6 +9,7 @@ import { planOf } from '../../src/core/methods/plan.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
 
 const role = { baseUrl: 'http://127.0.0.1:1/v1', model: 'm', price: { input: 1e6, output: 0 } }
+const NEEDED = { agent: { agent: { url: role.baseUrl } } }
 const settingsOf = (...patches) => patchSettings(null, { captioner: role, reasoner: role }, ...patches)
 
 /** Grounds on stand-ins, and notes which prompts and models that takes. */
@@ -29,6 +30,7 @@ async function observe(config) {
       scoreBoxes: port('detector', { logits: Array(5).fill([0, 0]) }),
       check: port('checker', { yesLogOdds: 0, phraseLogLikelihood: 0 }),
       segment: port('segmenter', { mask: { size: [1, 1], counts: '1' } }),
+      agent: port('agent', { boxes: [], text: '' }),
       captioner: chat('captioner'),
       reasoner: chat('reasoner'),
       selector: chat('selector'),
@@ -38,7 +40,7 @@ async function observe(config) {
 }
 
 test.each([
-  ...METHODS.map(({ name }) => ({ method: name })),
+  ...METHODS.map(({ name }) => ({ method: name, ...NEEDED[name] })),
   { method: 'marks', select: { evidence: true, generalised: true }, masks: true },
   { oracle: 'query+', describe: { samples: 2, attentive: true }, concepts: { useCaption: false } },
   { select: { form: 'per-candidate', evidence: true, inviteRejection: true } },
@@ -68,7 +70,7 @@ test('select.form=marks means the marks method', async () => {
 
 test.each(METHODS)('any config can be switched to $name', ({ name }) => {
   const options = { oracle: 'query', describe: { attentive: true }, select: { form: 'per-candidate', evidence: true } }
-  expect(methodOf(resolveConfig(settingsOf(options, ...switchTo(name)))).name).toBe(name)
+  expect(methodOf(resolveConfig(settingsOf(options, ...switchTo(name), NEEDED[name] ?? {}))).name).toBe(name)
 })
 
 test("the evidence's weights tell configs apart exactly where they are read", () => {

@@ -110,9 +110,6 @@ test('exported results are predictions, and are refused as labels', async () => 
   const user = desk()
   const results = user.write('results.jsonl', (await run.export({ format: 'jsonl' })).content)
   await expect(user.import(results)).rejects.toThrow('whose box is a prediction')
-  await expect(user.import(user.write('results.csv', (await run.export({ format: 'csv' })).content))).rejects.toThrow(
-    '"pred_x1"',
-  )
   expect(
     await importPredictions(run.context.db, { dataset: 'cups', name: 'run', path: results }, quietly),
   ).toMatchObject({

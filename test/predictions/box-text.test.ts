@@ -1,6 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { BOX_CONVENTIONS, boxFromText, quadsInText } from '../../src/core/geometry/box-text.ts'
+import { boxFromText, writtenIn } from '../../src/core/answers/box-text.ts'
+import { BOX_CONVENTIONS } from '../../src/core/answers/conventions.ts'
+
+const quadsInText = (text) => writtenIn(text, 'pixels:xyxy')?.map(({ numbers }) => numbers) ?? []
+const PLAIN = BOX_CONVENTIONS.filter((name) => /:\w{4}$/.test(name))
 
 test.each([
   'the man number 2[[10, 20, 30, 40]]',
@@ -11,6 +15,13 @@ test.each([
   'man<loc_10><loc_20><loc_30><loc_40>',
   '{"x1": 10, "y1": 20, "x2": 30, "y2": 40}',
   'from (10, 20) to (30, 40).',
+  "{'ymax': 40, 'xmax': 30, 'ymin': 20, 'xmin': 10}",
+  '{"x0": 10, "x1": 30, "y0": 20, "y1": 40}',
+  'top left: (x=10, y=20), bottom right: (x=30, y=40)',
+  'Bottom-right corner: (30, 40)\nTop-left corner: (10, 20)',
+  'Top-left: (10, 20), top-right: (30, 20), bottom-left: (10, 40), bottom-right: (30, 40)',
+  'It starts at (10, 20) and ends near (30, 40).',
+  '<think>Not [1, 2, 3, 4].</think><answer>[10, 20, 30, 40]</answer>',
   'The box is 10.0, 20, 30, 40.',
 ])('reads the box in %j', (text) => {
   expect(quadsInText(text)).toEqual([[10, 20, 30, 40]])
@@ -18,6 +29,11 @@ test.each([
 
 test.each(['I cannot see it.', '[10, 20, 30]', '[10, 20, 30, 40, 50]', ''])('finds no box in %j', (text) => {
   expect(quadsInText(text)).toEqual([])
+})
+
+test('names decide, whatever order was declared', () => {
+  const box = boxFromText('{"height": 5, "width": 20, "x": 10, "y": 20}', 'pixels:yxyx', { width: 99, height: 99 })
+  expect(box).toEqual({ x1: 10, y1: 20, x2: 30, y2: 25 })
 })
 
 test('the last of several boxes counts', () => {
@@ -29,9 +45,9 @@ test('every convention gives back the box that was written in it', () => {
   const side = fc.integer({ min: 1, max: 300 })
   const size = { width: 800, height: 625 }
   fc.assert(
-    fc.property(fc.constantFrom(...BOX_CONVENTIONS), side, side, side, side, (convention, left, top, wide, high) => {
+    fc.property(fc.constantFrom(...PLAIN), side, side, side, side, (convention, left, top, wide, high) => {
       const [scale, order] = convention.split(':')
-      const range = { '0-1': 1, '0-1000': 1000 }[scale]
+      const range = { '0-1': 1, '0-100': 100, '0-1000': 1000 }[scale]
       const x = (pixels) => (range ? (pixels / size.width) * range : pixels)
       const y = (pixels) => (range ? (pixels / size.height) * range : pixels)
       const numbers = {

@@ -25,7 +25,10 @@ test('text is read only under a declared convention, and kept', async () => {
     { id: 'a', text: 'It is at [200, 500, 800, 900].' },
     { id: 'b', text: 'No idea.' },
   ]
-  await expect(user.rows(rows)).rejects.toThrow('Declare the box convention')
+  await expect(user.rows(rows)).rejects.toMatchObject({
+    message: expect.stringContaining('The best fit is 0-1000:yxyx'),
+    problem: { code: 'convention-needed' },
+  })
   const { runId, warnings } = await user.rows(rows, { box: '0-1000:yxyx' })
   expect(warnings).toEqual([])
   expect(resultsOf(user, runId)).toMatchObject([
@@ -34,7 +37,10 @@ test('text is read only under a declared convention, and kept', async () => {
   ])
   expect(loadResult(user.db, runId, user.samples()[1].rowId).trace.calls[0].reply).toBe('No idea.')
   const wrong = await user.rows(rows, { box: 'pixels:xyxy', name: 'wrong' })
-  expect(wrong.warnings).toEqual([expect.stringContaining('convention is probably wrong')])
+  expect(wrong.warnings).toEqual([
+    expect.stringContaining('convention is probably wrong'),
+    expect.stringContaining('best fit is 0-1000:yxyx'),
+  ])
 })
 
 test('unmatched rows and unanswered samples are reported', async () => {

@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
+import { typedFilter } from '../../engine/exports/choose.ts'
 import { action } from '../action.ts'
 import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
@@ -16,12 +17,16 @@ export function compareCommand(): Command {
   const command = new Command('compare')
     .description('compare two to six runs on the samples they share; a difference is A minus B')
     .argument('<run...>')
+    .option(
+      '--filter <query>',
+      'as in the address of the grid, such as "wording=position"; results are those of the first run',
+    )
   return withScoringOptions(command).action(
-    action<ScoringOptions>(({ context, args, options }) => {
-      const comparison = compareRuns(context.db, args, ruleOf(options))
+    action<ScoringOptions & { filter?: string }>(({ context, args, options }) => {
+      const comparison = compareRuns(context.db, args, ruleOf(options), typedFilter(options.filter))
       if (comparison.shared === 0) {
         throw new InputError(
-          'These runs share no labelled sample that all have finished. Across datasets, a sample is shared when its id, image and true box agree.',
+          `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,
         )
       }
       return { json: comparisonJson(comparison), text: renderTables(comparisonTables(comparison), options.format) }

@@ -1,15 +1,12 @@
 import { Command, Option } from 'commander'
-import {
-  DATASET_FORMATS,
-  type DatasetFormat,
-  PREDICTION_FORMATS,
-  type PredictionFormat,
-} from '../../contract/data-formats.ts'
-import type { ImportedRun } from '../../contract/datasets.ts'
+import { BOX_CHOICES, DATASET_FORMATS, type DatasetFormat, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
+import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
+import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
 import { formatCount, formatPercent, plural } from '../../core/format.ts'
-import { type BoxConvention, parseBoxConvention } from '../../core/geometry/box-text.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
+import { wholeNumber } from '../options.ts'
+import { previewConventions } from '../preview-conventions.ts'
 
 export function importCommand(): Command {
   return new Command('import')
@@ -47,31 +44,31 @@ function imagesCommand(): Command {
     )
 }
 
-interface PredictionOptions {
-  dataset: string
-  name: string
-  box?: BoxConvention
-  format?: PredictionFormat
-  split?: string
-}
+type PredictionOptions = Omit<PredictionSource, 'path'> & { name: string; preview?: string }
 
 function predictionsCommand(): Command {
   return new Command('predictions')
     .description("make a run of another system's answers")
-    .argument('<file>', "Groundscope's JSONL, or the output of lmms-eval, InternVL or VLM-R1")
+    .argument('<file...>', "Groundscope's own rows, or the output of lmms-eval, InternVL, VLM-R1 or Ref-L4")
     .requiredOption('--dataset <name>', 'the dataset that was answered')
     .requiredOption('--name <run>', "the new run's name")
     .option(
       '--box <convention>',
-      'how to read boxes in text: pixels, 0-1 or 0-1000, a colon, then xyxy, xywh or yxyx',
+      `how to read boxes in text: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
       parseBoxConvention,
     )
-    .addOption(new Option('--format <format>', 'recognised from the file unless given').choices(PREDICTION_FORMATS))
+    .option('--max-pixels <n>', "with --box qwen2.5-vl: its processor's max_pixels", wholeNumber(1))
+    .addOption(
+      new Option('--boxes <which>', "which of a reply's several boxes count (default: last)").choices(BOX_CHOICES),
+    )
+    .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(PREDICTION_FORMATS))
     .option('--split <split>', 'match rows in this split only')
+    .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')
     .action(
-      action<PredictionOptions>(async ({ context, args: [path = ''], options }) => {
-        const { dataset, name, box, format, split } = options
-        const request = { path, dataset, name, box, format, split }
+      action<PredictionOptions>(async ({ context, args: path, options }) => {
+        const { dataset, name, box, boxes, maxPixels, format, split, preview } = options
+        const request = { path, dataset, name, box, boxes, maxPixels, format, split }
+        if (preview) return previewConventions(context, request, preview)
         return runOutput(await importing(context, 'importPredictions', request))
       }),
     )
@@ -92,11 +89,11 @@ function sharedRunCommand(): Command {
     )
 }
 
-function runOutput(run: ImportedRun): Output {
+function runOutput(run: ImportedRun & Partial<ImportedPredictions>): Output {
   run.warnings.forEach(warn)
   const score =
     run.accuracy === null
       ? ''
-      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} at IoU above 0.5)`
+      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} ${run.answers === 'points' ? 'of points inside the true box' : 'at IoU above 0.5'})`
   return { json: run, text: `${run.name} on ${run.dataset}: ${plural(run.total, 'result')}${score}.` }
 }

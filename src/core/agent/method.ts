@@ -17,7 +17,8 @@ export interface Step {
 }
 
 /** Settings that only some methods take. The others refuse them, rather than pass over them in silence. */
-export type Option = 'oracle' | 'describe.attentive' | 'select.generalised' | 'select.evidence' | 'select.form=marks'
+export type Option =
+  'oracle' | 'describe.attentive' | 'select.generalised' | 'select.evidence' | 'select.form=marks' | 'agent.url'
 
 /** One expression's way through a method. */
 export interface Course {

@@ -31,6 +31,9 @@ function applyPatch(base: Settings, patch: unknown): Settings {
   const patchOf = (role: ChatRole): Record<string, unknown> => (isRecord(patch[role]) ? patch[role] : {})
   const start = { ...base }
   for (const role of CHAT_ROLES) start[role] = inheritable(base[role], patchOf(role))
+  // An identity belongs to its address.
+  if (base.agent.url && isRecord(patch.agent) && (patch.agent.url ?? base.agent.url) !== base.agent.url)
+    start.agent = { ...base.agent, identity: undefined }
   if (base.selector.baseUrl === undefined) {
     // Such a selector is on the reasoner's server, and moves when either of them does.
     const next = { baseUrl: patchOf('reasoner').baseUrl, ...patchOf('selector') }

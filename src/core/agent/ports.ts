@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Details } from '../answers/answer.ts'
 import { ProblemError } from '../errors.ts'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
 import type { EncodedMask } from '../geometry/mask.ts'
@@ -74,6 +75,12 @@ export interface CheckReply extends Spending {
 
 export type ChatModel = (request: ChatRequest) => Promise<ChatReply>
 
+export interface AgentReply extends Spending, Details {
+  /** Null for no answer. */
+  boxes: Box[] | null
+  text: string
+}
+
 /** The models, bound to one image. Nothing here knows the truth. */
 export interface Models {
   imageSize(): Promise<Size>
@@ -82,6 +89,7 @@ export interface Models {
   scoreBoxes(phrases: string[], boxes: Box[], minOverlap: number): Promise<Spending & { logits: number[][] }>
   check(request: CheckRequest): Promise<CheckReply>
   segment(box: Box): Promise<Spending & { mask: EncodedMask }>
+  agent(query: string): Promise<AgentReply>
   captioner: ChatModel
   reasoner: ChatModel
   selector: ChatModel

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { BOX_CONVENTIONS, isForPoints } from '../answers/conventions.ts'
 import { InputError } from '../errors.ts'
-import { BOX_CONVENTIONS } from '../geometry/box-text.ts'
 import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
@@ -94,6 +94,15 @@ export const settingsSchema = z.strictObject({
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),
   selector: roleSchema.default({}),
+  /** A user's own agent, behind HTTP. */
+  agent: z
+    .strictObject({
+      url: serverUrlSchema.nullable().default(null),
+      /** Stands for the address in stored calls. A changed agent needs a new one. */
+      identity: z.string().min(1).optional(),
+      ...callLimitsSchema.shape,
+    })
+    .prefault({}),
   concepts: z
     .strictObject({
       useCaption: z.boolean().default(true),
@@ -145,7 +154,9 @@ export const settingsSchema = z.strictObject({
         .prefault({}),
     })
     .prefault({}),
-  direct: z.strictObject({ box: z.enum(BOX_CONVENTIONS).default('0-1000:xyxy') }).prefault({}),
+  direct: z
+    .strictObject({ box: z.enum(BOX_CONVENTIONS.filter((name) => !isForPoints(name))).default('0-1000:xyxy') })
+    .prefault({}),
   /** Stage 7: SAM turns each chosen box into a mask. */
   masks: z.boolean().default(false),
   oracle: z.enum(['query', 'query+']).nullable().default(null),

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { stepSchema } from '../answers/answer.ts'
+import { fieldsSchema } from '../answers/fields.ts'
 import { boxSchema, sizeSchema } from '../geometry/box.ts'
 import { viewSchema } from './ports.ts'
 
@@ -12,6 +14,7 @@ export const STAGES = [
   'rank',
   'check',
   'select',
+  'agent',
   'segment',
 ] as const
 export type Stage = (typeof STAGES)[number]
@@ -73,7 +76,7 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
   stage: z.enum(STAGES),
-  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'segmenter']),
+  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'segmenter', 'agent']),
   candidate: z.number().int().optional(),
   view: viewSchema.optional(),
   prompt: z.string(),
@@ -91,7 +94,7 @@ const callSchema = z.object({
 export type Call = z.infer<typeof callSchema>
 
 const selectionSchema = z.object({
-  outcome: z.enum(['chosen', 'rejected', 'unreadable']),
+  outcome: z.enum(['chosen', 'rejected', 'unreadable', 'no-answer']),
   /** Candidate numbers. */
   chosen: z.array(z.number().int()),
   /** The selector's reasoning steps. Empty for the evidence method, which has no model's reasoning. */
@@ -118,6 +121,10 @@ export const traceSchema = z.object({
   prediction: z.array(boxSchema),
   /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
   masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
+  /** These three are what another system told beside its boxes. */
+  steps: z.array(stepSchema).optional(),
+  score: z.number().optional(),
+  fields: fieldsSchema.optional(),
   calls: z.array(callSchema),
   notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })).default([]),
   error: z.object({ stage: z.enum(STAGES), message: z.string() }).nullable(),

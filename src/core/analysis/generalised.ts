@@ -1,5 +1,5 @@
-import { area, type Box, iou } from '../geometry/box.ts'
-import { matchedOverlaps, type Outcome } from './score.ts'
+import { answerOverlap, area, type Box, iou } from '../geometry/box.ts'
+import { isAnswer, matchedOverlaps, type Outcome } from './score.ts'
 import { share } from './statistics.ts'
 
 /** gRefCOCO's metrics, for datasets whose expressions may mean no object or several. */
@@ -33,9 +33,10 @@ export function scoreGeneralised(
   const count = { all: 0, matched: 0, noTarget: 0, multiTarget: 0, abstained: 0, answered: 0 }
   for (const { outcome, prediction, truth } of results) {
     const matched =
-      outcome !== 'error' &&
-      outcome !== 'unreadable' &&
-      matchedOverlaps(prediction, truth, generalisedIou).every((overlap) => overlap >= 0.5)
+      isAnswer(outcome) &&
+      matchedOverlaps(prediction, truth, prediction[0]?.isPoint ? answerOverlap : generalisedIou).every(
+        (overlap) => overlap >= 0.5,
+      )
     count.all++
     if (matched) count.matched++
     if (truth.length > 1) count.multiTarget++

@@ -1,6 +1,6 @@
 import type { Oracle } from '../agent/ports.ts'
 import type { RawBox, Trace } from '../agent/trace.ts'
-import { type Box, bestIou, iou } from '../geometry/box.ts'
+import { answerOverlap, type Box, bestIou } from '../geometry/box.ts'
 import { hasCandidates } from '../methods/index.ts'
 
 /** In the order of the pipeline. */
@@ -11,6 +11,7 @@ export const BLAMES = [
   'loose-box',
   'too-small',
   'suppressed',
+  'no-answer',
   'unreadable',
   'rejected',
   'undescribed',
@@ -19,7 +20,7 @@ export const BLAMES = [
 ] as const
 export type Blame = (typeof BLAMES)[number]
 
-export const OUTCOMES = ['pending', 'chosen', 'rejected', 'unreadable', 'no-candidates', 'error'] as const
+export const OUTCOMES = ['pending', 'chosen', 'rejected', 'unreadable', 'no-answer', 'no-candidates', 'error'] as const
 export type Outcome = (typeof OUTCOMES)[number]
 
 export interface ScoringRule {
@@ -41,12 +42,17 @@ export interface Score {
   recalled: boolean | null
 }
 
+/** Having found nothing is an answer too; a failure is not. */
+export function isAnswer(outcome: Outcome): boolean {
+  return outcome !== 'error' && outcome !== 'unreadable' && outcome !== 'no-answer'
+}
+
 export function passes(overlap: number, rule: ScoringRule): boolean {
   return rule.inclusive ? overlap >= rule.threshold : overlap > rule.threshold
 }
 
 /** The overlaps of a one-to-one matching, best pair first; a box left without a partner adds a zero. */
-export function matchedOverlaps(prediction: readonly Box[], truth: readonly Box[], overlap = iou): number[] {
+export function matchedOverlaps(prediction: readonly Box[], truth: readonly Box[], overlap = answerOverlap): number[] {
   let pairs = prediction
     .flatMap((box, p) => truth.map((target, t) => ({ p, t, value: overlap(box, target) })))
     .sort((a, b) => b.value - a.value)
@@ -67,13 +73,19 @@ export function scorePrediction(
   truth: readonly Box[],
   rule: ScoringRule = STANDARD_RULE,
 ): Pick<Score, 'iou' | 'correct'> {
-  if (outcome === 'error' || outcome === 'unreadable') return { iou: 0, correct: false }
+  if (!isAnswer(outcome)) return { iou: 0, correct: false }
   const overlap = Math.min(1, ...matchedOverlaps(prediction, truth))
   return { iou: overlap, correct: passes(overlap, rule) }
 }
 
 export function outcomeOf(trace: Trace): Outcome {
   return trace.error ? 'error' : (trace.selection?.outcome ?? 'no-candidates')
+}
+
+const BLAME_OF: Partial<Record<Outcome, Blame>> = {
+  unreadable: 'unreadable',
+  'no-answer': 'no-answer',
+  rejected: 'rejected',
 }
 
 /** Without a trace, as for another system's predictions, only the boxes can be judged. */
@@ -89,7 +101,7 @@ export function scoreResult(
   const recalled = offered && truth.length > 0 ? truth.every((target) => passes(bestIou(offered, target), rule)) : null
   if (score.correct) return { ...score, recalled, blame: null }
   if (outcome === 'error') return { ...score, recalled, blame: 'error' }
-  if (!pipeline) return { ...score, recalled, blame: prediction.length > 0 ? 'wrong-box' : 'unreadable' }
+  if (!pipeline) return { ...score, recalled, blame: BLAME_OF[outcome] ?? 'wrong-box' }
   return { ...score, recalled, blame: blameStage(pipeline, truth, rule) }
 }
 

@@ -31,6 +31,7 @@ export function tokensOf(tally: Tally): number {
 
 /** In the currency of the config's prices. Embedded models are free; null when a server that was used has no price. */
 export function costOf(usage: Usage, config: Config): number | null {
+  if (usage.agent) return null
   let cost = 0
   for (const role of planOf(config).servedRoles) {
     const { price } = config[role]

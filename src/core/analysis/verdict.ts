@@ -1,6 +1,7 @@
 import type { RawBox, Stage, Trace } from '../agent/trace.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
 import { hasCandidates, methodNamed } from '../methods/index.ts'
+import { lostStepOf } from './miss.ts'
 import { type Blame, type Outcome, passes, type Score, STANDARD_RULE, scoreResult } from './score.ts'
 
 export interface Result {
@@ -61,7 +62,9 @@ function capitalised(text: string): string {
 
 function answerOf({ outcome, prediction, trace }: Result): string {
   if (trace?.selection?.chosen.length) return `${capitalised(chooserOf(trace))} chose ${named(trace.selection.chosen)}`
-  if (prediction.length > 0) return `The model gave ${prediction.length > 1 ? `${prediction.length} boxes` : 'a box'}`
+  const [one, several] = prediction[0]?.isPoint ? ['a point', 'points'] : ['a box', 'boxes']
+  if (prediction.length > 0) return `The model gave ${prediction.length > 1 ? `${prediction.length} ${several}` : one}`
+  if (outcome === 'no-answer') return 'The model gave no answer'
   if (outcome === 'error') return 'The model failed'
   if (outcome === 'unreadable') return 'The reply held no valid answer'
   return outcome === 'rejected' ? 'The model chose no object' : 'No candidate was found'
@@ -70,7 +73,9 @@ function answerOf({ outcome, prediction, trace }: Result): string {
 function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blame): Loss {
   const { trace, prediction } = result
   const answer = answerOf(result)
-  const stage = trace && 'select'
+  const stage = trace && (methodNamed(trace.method).stages.at(-1) ?? null)
+  const lost = trace?.steps?.[lostStepOf(trace.steps, truth)]
+  if (lost) return { stage, sentence: `Lost at “${lost.name}”: none of its boxes fits the target. ${answer}.` }
   if (blame === 'no-concepts') {
     return { stage: 'concepts', sentence: 'Lost at the concepts: there were none for the detector to search for.' }
   }
@@ -78,6 +83,7 @@ function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blam
   if (trace && hasCandidates(trace)) return lossInPipeline(trace, truth, blame)
   if (prediction.length === 0) return { stage, sentence: `${answer}, so there is no box to score.` }
   if (prediction.length !== truth.length) return { stage, sentence: `${answer}, but the label has ${truth.length}.` }
+  if (prediction[0]?.isPoint) return { stage, sentence: `${answer} outside the target.` }
   const fault = truth.length > 1 ? 'and the worst match has an' : 'that overlaps the target by only'
   return { stage, sentence: `${answer} ${fault} IoU ${formatIou(score.iou)}.` }
 }

@@ -1,7 +1,14 @@
 import { z } from 'zod'
 
 /** Corners in pixels of the upright image, from its top left. */
-export const boxSchema = z.object({ x1: z.number(), y1: z.number(), x2: z.number(), y2: z.number() })
+export const boxSchema = z.object({
+  x1: z.number(),
+  y1: z.number(),
+  x2: z.number(),
+  y2: z.number(),
+  /** An answer that was given as a point, at which all four corners lie. */
+  isPoint: z.literal(true).optional(),
+})
 export type Box = z.infer<typeof boxSchema>
 
 export const sizeSchema = z.object({ width: z.number().positive(), height: z.number().positive() })
@@ -15,6 +22,10 @@ export function fromXyxy([x1, y1, x2, y2]: Quad): Box {
 
 export function fromXywh([x, y, width, height]: Quad): Box {
   return { x1: x, y1: y, x2: x + width, y2: y + height }
+}
+
+export function fromPoint(x: number, y: number): Box {
+  return { x1: x, y1: y, x2: x, y2: y, isPoint: true }
 }
 
 export function toXyxy({ x1, y1, x2, y2 }: Box): Quad {
@@ -40,13 +51,23 @@ export function clip(box: Box, { width, height }: Size): Box {
   }
 }
 
-export function iou(a: Box, b: Box): number {
-  const shared = area({
+export function sharedArea(a: Box, b: Box): number {
+  return area({
     x1: Math.max(a.x1, b.x1),
     y1: Math.max(a.y1, b.y1),
     x2: Math.min(a.x2, b.x2),
     y2: Math.min(a.y2, b.y2),
   })
+}
+
+/** A point counts as 1 inside the target or on its edge, and as 0 outside. */
+export function answerOverlap(answer: Box, target: Box): number {
+  if (!answer.isPoint) return iou(answer, target)
+  return Number(answer.x1 >= target.x1 && answer.x1 <= target.x2 && answer.y1 >= target.y1 && answer.y1 <= target.y2)
+}
+
+export function iou(a: Box, b: Box): number {
+  const shared = sharedArea(a, b)
   return shared === 0 ? 0 : shared / (area(a) + area(b) - shared)
 }
 

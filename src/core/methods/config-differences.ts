@@ -45,6 +45,7 @@ function decisiveSettings(config: Config | null): Decisive {
   // An identity stands for an address.
   for (const role of CHAT_ROLES) if (config[role].identity) values.delete(`${role}.baseUrl`)
   if (config.detector.identity) values.delete('detector.url')
+  if (config.agent.identity) values.delete('agent.url')
   return { values, reads: (key) => values.has(key) || sections.some((section) => key.startsWith(`${section}.`)) }
 }
 

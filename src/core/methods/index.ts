@@ -1,12 +1,13 @@
 import type { Method } from '../agent/method.ts'
 import type { PinnedSettings } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
+import { agent } from './agent/index.ts'
 import { direct } from './direct/index.ts'
 import { evidence } from './evidence/index.ts'
 import { marks } from './marks/index.ts'
 import { paper } from './paper/index.ts'
 
-export const METHODS: readonly Method[] = [evidence, paper, marks, direct]
+export const METHODS: readonly Method[] = [evidence, paper, marks, direct, agent]
 
 export function methodNamed(name: string): Method {
   const method = METHODS.find((each) => each.name === name)

@@ -9,6 +9,7 @@ const OPTIONS: Record<Option, { isOn(settings: Settings): boolean; off: Settings
   'describe.attentive': { isOn: ({ describe }) => describe.attentive, off: { describe: { attentive: false } } },
   'select.generalised': { isOn: ({ select }) => select.generalised, off: { select: { generalised: false } } },
   'select.evidence': { isOn: ({ select }) => select.evidence, off: { select: { evidence: false } } },
+  'agent.url': { isOn: ({ agent }) => Boolean(agent.url), off: { agent: { url: null } } },
   'select.form=marks': { isOn: ({ select }) => select.form === 'marks', off: { select: { form: 'single' } } },
 }
 

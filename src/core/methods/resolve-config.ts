@@ -4,6 +4,7 @@ import { inheritable } from '../agent/patch-settings.ts'
 import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../agent/settings.ts'
 import { EMBEDDED_CHAT_MODEL, parseSettings } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
+import { agent } from './agent/index.ts'
 import { evidence } from './evidence/index.ts'
 import { methodOf } from './index.ts'
 import { requireOwnOptions } from './options.ts'
@@ -49,7 +50,7 @@ export function resolveConfig(settings: Settings): Config {
     ...settings.selector,
   })
   const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
-  const method = settings.method ?? (hasServer ? paper : evidence).name
+  const method = settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
   const config = {
     ...settings,

@@ -15,6 +15,11 @@ export function warningsOf(config: Config): string[] {
       "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",
     )
   }
+  if (config.agent.url && !config.agent.identity) {
+    warnings.push(
+      "The agent's replies are stored by its address. After changing the agent, give it a new agent.identity, or its old replies are used.",
+    )
+  }
   if (embedded.length > 0) {
     const task = hasCandidates(config) ? "the paper's method" : 'giving boxes directly'
     warnings.push(

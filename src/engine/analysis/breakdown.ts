@@ -1,8 +1,11 @@
 import type { Breakdown, Group } from '../../contract/analysis.ts'
+import { FIELD_SOURCES } from '../../contract/filter.ts'
 import { LENGTH_BUCKETS, lengthBucketOf, SIZE_BUCKETS } from '../../core/analysis/buckets.ts'
+import { accuracyByCoverage } from '../../core/analysis/confidence.ts'
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { groupBy, type ScoredResult, sliceOf } from '../../core/analysis/slices.ts'
+import { type Fields, groupingOf, inNumberOrder, plainFields, rangeOf } from '../../core/answers/fields.ts'
 import { WORDINGS, wordingOf } from '../../core/language/wording.ts'
 import type { Database } from '../store/database.ts'
 import { textColumnsOf } from '../store/run-columns.ts'
@@ -10,12 +13,31 @@ import { accuraciesAbove, diagnosisBy } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { inSplitOrder } from './coverage.ts'
 import { runsLike } from './relatives.ts'
-import { scoredRows } from './scored-rows.ts'
+import { type ScoredRow, scoredRows } from './scored-rows.ts'
 
 const THRESHOLDS = Array.from({ length: 19 }, (_, step) => (step + 1) / 20)
 
 function groupsOf(members: Iterable<readonly [string, readonly ScoredResult[]]>): Group[] {
   return [...members].map(([key, rows]) => ({ key, ...sliceOf(rows) })).filter(({ scored }) => scored > 0)
+}
+
+/** A field with one value, or with a value for each sample, tells nothing. */
+function groupsByField(
+  rows: readonly ScoredRow[],
+  fieldsOf: (row: ScoredRow) => Fields | null | undefined,
+): { name: string; groups: Group[] }[] {
+  const entries = rows.flatMap((row) => plainFields(fieldsOf(row)).map(([name, value]) => ({ name, value, row })))
+  return [...groupBy(entries, ({ name }) => name)].flatMap(([name, members]) => {
+    const values = [...new Set(members.map(({ value }) => value))]
+    const isNumeric = values.every((value) => rangeOf(value) !== null)
+    const grouping = groupingOf(values.length, isNumeric)
+    const isId = !isNumeric && values.length > 20 && values.length === members.length
+    if (!grouping || isId) return []
+    const byKey = groupBy(members, ({ value }) => (grouping === 'range' ? (rangeOf(value) as string) : value))
+    const groups = groupsOf([...byKey].map(([key, same]) => [key, same.map(({ row }) => row)]))
+    groups.sort((a, b) => (isNumeric ? inNumberOrder(a.key, b.key) : b.scored - a.scored))
+    return groups.length > 1 ? [{ name, groups }] : []
+  })
 }
 
 /** Where a run succeeds and fails, at the standard rule and by the source labels, as the grid's filters have them. */
@@ -44,6 +66,16 @@ export function breakDown(db: Database, runId: number): Breakdown {
       length: among(LENGTH_BUCKETS, (row, key) => lengths[placeOf(row)] === key),
       wording: among(WORDINGS, (row, key) => wordings[placeOf(row)]?.includes(key)),
     },
+    byField: FIELD_SOURCES.flatMap((source) =>
+      groupsByField(rows, (row) => texts[source][placeOf(row)]).map((field) => ({ source, ...field })),
+    ),
+    byCoverage: texts.score.some((score) => score !== null)
+      ? accuracyByCoverage(
+          rows.flatMap((row) =>
+            row.correct === null ? [] : [{ correct: row.correct, score: texts.score[placeOf(row)] ?? null }],
+          ),
+        )
+      : [],
     byThreshold: accuracies.flatMap((accuracy, step) =>
       accuracy === null ? [] : [{ threshold: THRESHOLDS[step] as number, accuracy }],
     ),

@@ -3,6 +3,7 @@ import { formatCount, plural } from '../../core/format.ts'
 import { OFFICIAL_COUNTS } from '../datasets/official-counts.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { countPoints } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
 
 /** `inDataset` counts the split's labelled samples. */
@@ -37,6 +38,12 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
   if (settings?.oracle) {
     const text = `It was given the truth (oracle "${settings.oracle}"), so it is a diagnosis and not a result.`
     caveats.push({ label: 'oracle', text })
+  }
+  // Only another system answers with points.
+  const points = !settings || settings.agent.url ? countPoints(db, run.id) : 0
+  if (points > 0) {
+    const text = `${formatCount(points)} of its answers are points, which are right when inside the true box. That is point accuracy, not accuracy by IoU.`
+    caveats.push({ label: 'points', text })
   }
   if (finished < total) {
     const text = `${formatCount(finished)} of ${formatCount(total)} samples are finished. The rest count as neither right nor wrong.`

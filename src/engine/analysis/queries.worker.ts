@@ -19,7 +19,7 @@ function queriesOn(db: Database) {
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),
     scoreRun: (runId: number) => scoreRun(db, runId),
-    compareRuns: (runIds: number[]) => compareRuns(db, runIds),
+    compareRuns: ({ runIds, filter }: Omit<ListRequest, 'list'>) => compareRuns(db, runIds, undefined, filter),
   }
 }
 export type Queries = ReturnType<typeof queriesOn>

@@ -5,14 +5,18 @@ import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { isLabelHandled } from '../store/labels.ts'
+import { otherObjectOf } from '../store/misses.ts'
 import { loadScore } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
 import { findCompared, matchingSamples, type SharedRun, sharedSamples } from './shared-samples.ts'
 
 /** The ids, in the first run's dataset, of a cell of one pair or of the likely label errors. */
-export function listSamples(db: Database, { runIds, list, a = runIds[0], b = runIds[1] }: ListRequest): number[] {
-  const { runs } = sharedSamples(db, findCompared(db, runIds), STANDARD_RULE)
+export function listSamples(
+  db: Database,
+  { runIds, list, filter, a = runIds[0], b = runIds[1] }: ListRequest,
+): number[] {
+  const { runs } = sharedSamples(db, findCompared(db, runIds), STANDARD_RULE, filter)
   if (list === 'label-errors') return likelyLabelErrors(db, runs)
   const [first, second] = [a, b].map((id) => runs.find(({ run }) => run.id === id))
   if (!first || !second) throw new InputError('The pair must be two of the compared runs.')
@@ -49,6 +53,7 @@ export function idsInRuns(db: Database, sample: Sample, runIds: readonly number[
 export function cardOf(db: Database, sampleId: number, runIds: readonly number[]): SampleCard {
   const sample = loadSample(db, sampleId)
   const { id, expression, truth, imageId, imagePath, width, height } = sample
+  const results = idsInRuns(db, sample, runIds).map((otherId, index) => loadScore(db, runIds[index] as number, otherId))
   return {
     id,
     expression,
@@ -56,6 +61,7 @@ export function cardOf(db: Database, sampleId: number, runIds: readonly number[]
     imageId: imagePath ? imageId : null,
     size: width && height ? { width, height } : null,
     isLabelHandled: isLabelHandled(db, id),
-    results: idsInRuns(db, sample, runIds).map((otherId, index) => loadScore(db, runIds[index] as number, otherId)),
+    results,
+    otherObjects: results.flatMap((result) => (result && otherObjectOf(db, imageId, truth, result)) ?? []),
   }
 }

@@ -1,9 +1,12 @@
 import type { RunScores } from '../../contract/analysis.ts'
 import type { Config } from '../../core/agent/config.ts'
+import { STAGES } from '../../core/agent/trace.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/generalised.ts'
+import { MISSES } from '../../core/analysis/miss.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { countsOf, groupBy, sliceOf } from '../../core/analysis/slices.ts'
 import { meanOf, share } from '../../core/analysis/statistics.ts'
+import { ANSWER_STEP } from '../../core/answers/answer.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
@@ -11,6 +14,7 @@ import { entryOf } from '../models/weights/catalogue.ts'
 import { weightsNeeded } from '../runs/models-for.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { loadResult } from '../store/results.ts'
 import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
 import { countProposed, countSamples, meanEffortOf } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
@@ -32,6 +36,9 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
   const config = run.settings && resolveConfig(run.settings)
   const overall = sliceOf(rows)
   const blamed = countsOf(rows.map(({ blame }) => blame))
+  const wrong = rows.filter(({ blame }) => blame)
+  const missed = countsOf(wrong.map(({ miss }) => miss))
+  const caveats = runCaveats(db, run)
   const outcomes = countsOf(rows.map(({ outcome }) => outcome))
   const ended = (outcome: Outcome): number => outcomes.get(outcome) ?? 0
   const generalisedOf = generalisedScorer(db, run, rows)
@@ -55,6 +62,10 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     unlabelled: rows.length - overall.scored,
     ...overall,
     blame: Object.fromEntries(BLAMES.filter((blame) => blamed.has(blame)).map((at) => [at, blamed.get(at)])),
+    miss: Object.fromEntries(MISSES.filter((miss) => missed.has(miss)).map((miss) => [miss, missed.get(miss)])),
+    lostAt: lossesOf(db, run, wrong),
+    pointAccuracy: caveats.some(({ label }) => label === 'points') ? overall.accuracy : null,
+    noAnswers: ended('no-answer'),
     rejections: ended('rejected'),
     unreadable: ended('unreadable'),
     errors: ended('error'),
@@ -66,8 +77,18 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(config),
-    caveats: [...runCaveats(db, run), ...subsetCaveats(splits), ...proposedCaveats(countProposed(db, run))],
+    caveats: [...caveats, ...subsetCaveats(splits), ...proposedCaveats(countProposed(db, run))],
   }
+}
+
+/** Steps are ordered by their place in the first trace that lost its target there, and the answer comes last. */
+function lossesOf(db: Database, run: Run, wrong: readonly ScoredRow[]): RunScores['lostAt'] {
+  const losses = [...groupBy(wrong, ({ lostAt }) => lostAt ?? ANSWER_STEP)].map(([name, rows]) => {
+    const steps = loadResult(db, run.id, rows[0]?.id ?? 0)?.trace?.steps?.map((step) => step.name) ?? STAGES
+    const place = (steps as readonly string[]).indexOf(name)
+    return { name, count: rows.length, place: place < 0 ? Number.MAX_VALUE : place }
+  })
+  return Object.fromEntries(losses.sort((a, b) => a.place - b.place).map(({ name, count }) => [name, count]))
 }
 
 /** A run that has finished every sample of its dataset has all their splits at hand. */
@@ -119,6 +140,7 @@ function trainingDataOf(config: Config | null): string[] {
   const served = new Set([
     ...(url && planOf(config).models.includes('detector') ? [`the detector ${identity ?? `at ${url}`}`] : []),
     ...planOf(config).servedRoles.map((role) => config[role].model),
+    ...(config.agent.url ? [`the agent ${config.agent.identity ?? `at ${config.agent.url}`}`] : []),
   ])
   return served.size > 0 ? [...embedded, `Training data is not recorded for ${[...served].join(', ')}.`] : embedded
 }

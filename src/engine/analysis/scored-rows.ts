@@ -1,8 +1,10 @@
 import { type SizeBucket, sizeBucketOf } from '../../core/analysis/buckets.ts'
+import { lostAtOf, type Miss, missOf } from '../../core/analysis/miss.ts'
 import { type Outcome, type ScoringRule, STANDARD_RULE, scoreResult } from '../../core/analysis/score.ts'
 import type { ScoredResult } from '../../core/analysis/slices.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Database } from '../store/database.ts'
+import { labelledBoxes } from '../store/misses.ts'
 import { loadResult, type Result } from '../store/results.ts'
 import { scoreColumnsOf } from '../store/run-columns.ts'
 import type { Run } from '../store/runs.ts'
@@ -13,6 +15,8 @@ export interface ScoredRow extends ScoredResult {
   split: string | null
   truth: Box[] | null
   size: SizeBucket | null
+  miss: Miss | null
+  lostAt: string | null
 }
 
 /** A run's finished results. The standard rule is stored; any other reads every trace to place the blame again. */
@@ -31,6 +35,8 @@ export function scoredRows(db: Database, run: Run, rule: ScoringRule): ScoredRow
       outcome: columns.outcome[row] as Outcome,
       correct: columns.correct[row] ?? null,
       blame: columns.blame[row] ?? null,
+      miss: columns.miss[row] ?? null,
+      lostAt: columns.lostAt[row] ?? null,
       recalled: columns.recalled[row] ?? null,
       maskIou: columns.maskIou[row] ?? null,
     }
@@ -38,7 +44,10 @@ export function scoredRows(db: Database, run: Run, rule: ScoringRule): ScoredRow
   if (rule.threshold === STANDARD_RULE.threshold && rule.inclusive === STANDARD_RULE.inclusive) return rows
   return rows.map((row) => {
     if (!row.truth) return row
-    const { blame, recalled } = scoreResult(loadResult(db, run.id, row.id) as Result, row.truth, rule)
-    return { ...row, blame, recalled: recalled === null ? null : Number(recalled) }
+    const result = loadResult(db, run.id, row.id) as Result
+    const { blame, recalled } = scoreResult(result, row.truth, rule)
+    const miss = blame && missOf(result.prediction, row.truth, labelledBoxes(db, row.image)).miss
+    const lostAt = blame && lostAtOf(blame, result.trace?.steps ?? [], row.truth, rule)
+    return { ...row, blame, miss, lostAt, recalled: recalled === null ? null : Number(recalled) }
   })
 }

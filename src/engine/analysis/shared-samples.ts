@@ -1,8 +1,10 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
+import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import { countsOf } from '../../core/analysis/slices.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
+import { filteredSampleIds } from '../browse/sample-index.ts'
 import { imageKey } from '../datasets/image-names.ts'
 import type { Database } from '../store/database.ts'
 import { labelledColumnsOf } from '../store/run-columns.ts'
@@ -59,8 +61,14 @@ interface SharedSamples {
   reworded: number
 }
 
-export function sharedSamples(db: Database, runs: readonly Run[], rule: ScoringRule): SharedSamples {
-  const { datasetId } = runs[0] as Run
+export function sharedSamples(
+  db: Database,
+  runs: readonly Run[],
+  rule: ScoringRule,
+  filter?: SampleFilter,
+): SharedSamples {
+  const { datasetId, id: run } = runs[0] as Run
+  const passing = filter && filterToQuery(filter) ? new Set(filteredSampleIds(db, { run, ...filter })) : null
   const labelled = labelledColumnsOf(db, datasetId)
   const others = [...new Set(runs.map((run) => run.datasetId))].filter((id) => id !== datasetId)
   const matches = new Map(
@@ -73,7 +81,7 @@ export function sharedSamples(db: Database, runs: readonly Run[], rule: ScoringR
   })
   const rows = read.reduce(
     (kept, { ids, verdicts }) => kept.filter((row) => verdicts[ids[row] as number]),
-    labelled.id.map((_, row) => row),
+    labelled.id.map((_, row) => row).filter((row) => passing?.has(labelled.id[row] as number) ?? true),
   )
   const pick = <Value>(column: readonly Value[]): Value[] => rows.map((row) => column[row] as Value)
   return {

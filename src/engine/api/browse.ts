@@ -1,5 +1,6 @@
 import { implement, type Router } from '@orpc/server'
 import { browseContract } from '../../contract/browse.ts'
+import { filterSchema } from '../../contract/filter.ts'
 import type { BrowseOperations } from '../browse/operations.ts'
 import { deleteView, listViews, saveView } from '../store/views.ts'
 import { write } from '../store/write.ts'
@@ -14,6 +15,7 @@ export function browseRouter({ db, worker }: EngineContext): Router<typeof brows
     locate: os.locate.handler(({ input }) => filters.call('locate', input)),
     counts: os.counts.handler(({ input }) => filters.call('counts', input)),
     neighbours: os.neighbours.handler(({ input }) => filters.call('neighbours', input)),
+    filterNames: os.filterNames.handler(() => filterSchema.keyof().options),
     views: {
       list: os.views.list.handler(() => listViews(db)),
       save: os.views.save.handler(({ input }) => write(db, () => saveView(db, input))),

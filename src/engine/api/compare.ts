@@ -12,9 +12,9 @@ export function compareRouter(context: EngineContext): Router<typeof compareCont
   const os = implement(compareContract)
   const queries = context.worker<Queries>('queries')
   return {
-    runs: os.runs.handler(({ input }) => queries.call('compareRuns', input.runIds)),
-    tables: os.tables.handler(async ({ input: { runIds, format } }) =>
-      renderTables(comparisonTables(await queries.call('compareRuns', runIds)), format),
+    runs: os.runs.handler(({ input }) => queries.call('compareRuns', input)),
+    tables: os.tables.handler(async ({ input: { format, ...compared } }) =>
+      renderTables(comparisonTables(await queries.call('compareRuns', compared)), format),
     ),
     list: os.list.handler(({ input }) => queries.call('listSamples', input)),
     cards: os.cards.handler(({ input }) => input.sampleIds.map((id) => cardOf(db, id, input.runIds))),

@@ -1,12 +1,15 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { implement, type Router } from '@orpc/server'
 import type { ImportJob } from '../../contract/datasets.ts'
 import { datasetsContract } from '../../contract/datasets.ts'
 import { planFetch } from '../datasets/fetch/sources.ts'
 import { DatasetSummaries } from '../datasets/summaries.ts'
 import { findDataset } from '../store/datasets.ts'
+import { findSample } from '../store/samples.ts'
 import type { EngineContext } from './context.ts'
 import type { Work } from './job.worker.ts'
-import { startWork } from './work.ts'
+import { inScratchFolder, startWork } from './work.ts'
 
 export function datasetsRouter(context: EngineContext): Router<typeof datasetsContract, object> {
   const { db, jobs } = context
@@ -34,6 +37,22 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
     importPredictions: os.importPredictions.handler(({ input: { datasetId, ...input } }) =>
       start(`Import predictions as ${input.name}`, 'importPredictions', { ...input, dataset: datasetId }),
     ),
+    previewPredictions: os.previewPredictions.handler(
+      ({ input: { datasetId, ...input }, signal }) =>
+        startWork(context, { kind: 'chore', title: 'Preview', signal }, 'previewPredictions', {
+          ...input,
+          dataset: datasetId,
+        }).ended,
+    ),
+    uploadPredictions: os.uploadPredictions.handler(({ input: { lines, ...input }, signal }) =>
+      inScratchFolder(async (folder) => {
+        const path = join(folder, 'rows.jsonl')
+        await writeFile(path, lines)
+        const spec = { kind: 'import', title: `Import predictions as ${input.name}`, signal } as const
+        return startWork(context, spec, 'importPredictions', { ...input, path }).ended
+      }),
+    ),
+    findSamples: os.findSamples.handler(({ input }) => input.ids.map((id) => findSample(db, input.datasetId, id))),
     importRun: os.importRun.handler(({ input }) => start('Import a shared run', 'importRun', input)),
     jobs: os.jobs.handler(() => jobs.list('import') as ImportJob[]),
     dismissJob: os.dismissJob.handler(({ input }) => jobs.cancel(input.jobId)),

@@ -1,3 +1,4 @@
+import { OpenAPIHandler } from '@orpc/openapi/fetch'
 import { ORPCError, onError } from '@orpc/server'
 import { RPCHandler } from '@orpc/server/fetch'
 import { Hono } from 'hono'
@@ -28,10 +29,14 @@ function explain(error: unknown): never {
 
 /** The API, the images and the built interface, for Electron's protocol and for `serve` alike. */
 export function createEngine(context: EngineContext): FetchHandler {
-  const rpc = new RPCHandler(createRouter(context), { clientInterceptors: [onError(explain)] })
+  const router = createRouter(context)
+  const rpc = new RPCHandler(router, { clientInterceptors: [onError(explain)] })
+  const plain = new OpenAPIHandler(router, { clientInterceptors: [onError(explain)] })
   return new Hono()
     .use(securityHeaders())
     .all('/rpc/*', async (call) => (await rpc.handle(call.req.raw, { prefix: '/rpc' })).response ?? call.notFound())
+    .get('/api/openapi.json', async (call) => call.json(await (await import('./http/open-api.ts')).openApiDocument()))
+    .all('/api/*', async (call) => (await plain.handle(call.req.raw, { prefix: '/api' })).response ?? call.notFound())
     .route('/', imageRoutes(context))
     .route('/', interfaceFiles())
     .onError((error, call) => call.text(messageOf(error), error instanceof InputError ? 400 : 500)).fetch

@@ -3,6 +3,7 @@ import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
 import { deleteDataset, linkImages } from '../datasets/maintain.ts'
 import { openFolder } from '../datasets/open-folder.ts'
+import { previewPredictions } from '../datasets/predictions/conventions.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
 import { previewDataset } from '../datasets/preview.ts'
 import { importRun } from '../exports/bundle/import-bundle.ts'
@@ -25,6 +26,7 @@ function workOn(db: Database) {
     openFolder: on(openFolder),
     deleteDataset: on(deleteDataset),
     importPredictions: on(importPredictions),
+    previewPredictions: on(previewPredictions),
     importRun: on(importRun),
     writeExport: on(writeExport),
     drawOverlay,

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Trace } from '../../core/agent/trace.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
+import type { Box } from '../../core/geometry/box.ts'
 import type { ExportJob, WrittenExport } from '../exports/write-export.ts'
 import type { JobControl, JobSpec, StartedJob } from '../jobs/jobs.ts'
 import { entryOf } from '../models/weights/catalogue.ts'
@@ -47,24 +48,31 @@ export function startExport<Value>(
   use: (written: WrittenExport & { path: string }) => Promise<Value>,
   signal?: AbortSignal,
 ): StartedJob<Value> {
-  return services.jobs.start({ kind: 'export', title: 'Export', signal }, async (job) => {
-    const folder = await mkdtemp(join(tmpdir(), 'groundscope-export-'))
-    const path = join(folder, 'export')
-    try {
-      return await use({ ...(await inJobWorker(services, 'writeExport', { ...request, path }, job)), path })
-    } finally {
-      await rm(folder, { recursive: true, force: true })
-    }
-  })
+  return services.jobs.start({ kind: 'export', title: 'Export', signal }, (job) =>
+    inScratchFolder(async (folder) => {
+      const path = join(folder, 'export')
+      return use({ ...(await inJobWorker(services, 'writeExport', { ...request, path }, job)), path })
+    }),
+  )
+}
+
+export async function inScratchFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
+  const folder = await mkdtemp(join(tmpdir(), 'groundscope-'))
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }))
 }
 
 /** Saves the picture as a PNG with the trace's boxes and masks on it. */
 export async function saveOverlay(
   services: Services,
-  { path, trace, out }: { path: string; trace: Trace; out: string },
+  {
+    path,
+    trace,
+    out,
+    truth = [],
+  }: { path: string; trace: Pick<Trace, 'prediction' | 'masks'>; out: string; truth?: Box[] },
 ): Promise<void> {
   if (out === path) throw new InputError(`The overlay would replace the picture ${path}. Choose another file.`)
-  const marks = { truth: [], prediction: trace.prediction, masks: trace.masks ?? [] }
+  const marks = { truth, prediction: trace.prediction, masks: trace.masks ?? [] }
   const png = await startWork(services, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended
   await writeFile(out, png).catch((error) => {
     throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)

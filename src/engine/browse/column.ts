@@ -10,6 +10,10 @@ export class Column {
     this.codes = new Int32Array(rows)
   }
 
+  get distinct(): number {
+    return this.#codeOf.size
+  }
+
   set(row: number, value: Value | null | readonly Value[]): void {
     if (value === null) {
       this.codes[row] = 0

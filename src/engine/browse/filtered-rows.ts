@@ -1,6 +1,7 @@
 import type { Counts, Facet, Neighbours } from '../../contract/browse.ts'
-import type { SampleFilter } from '../../contract/filter.ts'
+import { FIELD_SOURCES, type FieldSource, type SampleFilter } from '../../contract/filter.ts'
 import { Column, lowerBound, type Value } from './column.ts'
+import type { FieldColumns } from './field-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
 
@@ -37,6 +38,10 @@ export class FilteredRows {
       const wanted = [(filter as Record<string, Value | Value[] | undefined>)[name] ?? []].flat()
       if (wanted.length > 0) this.#missesByFacet.set(name, column.misses(wanted))
     }
+    for (const source of FIELD_SOURCES) {
+      for (const [name, misses] of this.#fieldsOf(source).misses(filter[source] ?? []))
+        this.#missesByFacet.set(`${source} ${name}`, misses)
+    }
     if (filter.iouMin !== undefined || filter.iouMax !== undefined) {
       this.#missesByFacet.set('iou', rangeMisses(results.ious, filter.iouMin ?? 0, filter.iouMax ?? 1))
     }
@@ -70,8 +75,18 @@ export class FilteredRows {
 
   /** A facet's counts leave its own condition aside, so they say what ticking a value would add. */
   counts(facet: Facet): Map<string, number> {
-    const own = this.#missesByFacet.get(facet)
-    return this.#facets[facet]?.count(own ? this.#rowsFailingOnly(own) : this.#rows) ?? new Map()
+    if (facet === 'field' || facet === 'resultField')
+      return this.#fieldsOf(facet).counts((name) => this.#rowsWithout(`${facet} ${name}`))
+    return this.#facets[facet]?.count(this.#rowsWithout(facet)) ?? new Map()
+  }
+
+  #fieldsOf(source: FieldSource): FieldColumns {
+    return this.#sources[source === 'field' ? 'samples' : 'results'].fields
+  }
+
+  #rowsWithout(condition: string): Int32Array {
+    const own = this.#missesByFacet.get(condition)
+    return own ? this.#rowsFailingOnly(own) : this.#rows
   }
 
   /** Works from where the sample would sort, since reviewing it may have just taken it out of the filter. */

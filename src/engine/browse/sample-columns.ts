@@ -4,6 +4,7 @@ import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
 import { listedIds, sampleFacts } from '../store/filter-facts.ts'
 import { type Column, columnsNamed, lowerBound } from './column.ts'
+import { FieldColumns } from './field-columns.ts'
 
 const FACETS = ['image', 'split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'] as const
 
@@ -16,6 +17,7 @@ export function searchable(text: string): string {
 export class SampleColumns {
   readonly ids: Int32Array
   readonly facets: Record<(typeof FACETS)[number], Column>
+  readonly fields: FieldColumns
   readonly words: string[]
   readonly #db: Database
   readonly #datasetId: number
@@ -25,6 +27,7 @@ export class SampleColumns {
     this.#datasetId = datasetId
     this.ids = listedIds(db, datasetId)
     this.facets = columnsNamed(FACETS, this.ids.length)
+    this.fields = new FieldColumns(this.ids.length)
     this.words = Array.from(this.ids, () => '')
     this.read()
   }
@@ -40,7 +43,20 @@ export class SampleColumns {
   read(only?: readonly number[]): void {
     const rows = sampleFacts(this.#db, this.#datasetId, only)
     const { facets } = this
-    for (const [id, image, split, category, truth, width, height, expression, fixed, corrected, excluded] of rows) {
+    for (const [
+      id,
+      image,
+      split,
+      category,
+      truth,
+      width,
+      height,
+      expression,
+      fixed,
+      corrected,
+      excluded,
+      fields,
+    ] of rows) {
       const row = this.rowOf(id)
       facets.image.set(row, image)
       facets.split.set(row, split ?? '')
@@ -50,6 +66,7 @@ export class SampleColumns {
       facets.wording.set(row, wordingOf(expression))
       facets.corrected.set(row, corrected === 1)
       facets.excluded.set(row, excluded === 1)
+      this.fields.set(row, fields)
       this.words[row] = searchable(expression) + (fixed ? searchable(fixed) : '')
     }
   }

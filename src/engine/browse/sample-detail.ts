@@ -4,7 +4,7 @@ import type { Database } from '../store/database.ts'
 import { labelledSample, samplesOfImage } from '../store/labels.ts'
 import { loadResult, scoresOnImage } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
-import { loadSample, segmentationOf } from '../store/samples.ts'
+import { fieldsOf, loadSample, segmentationOf } from '../store/samples.ts'
 
 export function sampleDetail(db: Database, sampleId: number, runId: number | undefined): SampleDetail {
   const { datasetId, split, category, imageId, imageName, width, height } = loadSample(db, sampleId)
@@ -16,6 +16,7 @@ export function sampleDetail(db: Database, sampleId: number, runId: number | und
     datasetId,
     split,
     category,
+    fields: fieldsOf(db, sampleId),
     segmentation: segmentationOf(db, sampleId),
     picture: {
       id: imageId,

@@ -5,11 +5,11 @@ import { plural } from '../../core/format.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
 import { saveWarnings } from '../store/datasets.ts'
-import { storedImages } from '../store/imported-rows.ts'
+import { storedImages, storedSplits } from '../store/imported-rows.ts'
 import { checkImages } from './check-images.ts'
 import { EmbeddedImages } from './embedded-images.ts'
 import { chosenFolder, foldersBeside } from './find-images.ts'
-import { labelWarnings } from './label-warnings.ts'
+import { labelWarnings, splitWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
 import type { DatasetSource } from './read-dataset.ts'
 import { readDataset } from './read-dataset.ts'
@@ -43,7 +43,8 @@ export async function importDataset(
       : read.samples
     const listed = listImages(samples, storedImages(db, name))
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
-    const labels = [...read.warnings, ...labelWarnings(samples, images)]
+    const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
+    const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]
     const { added, updated, unlisted, outdated, datasetId } = db
       .transaction(() => {
         const written = writeDataset(db, name, samples, images, report)

@@ -5,6 +5,13 @@ import type { ReadSample } from './read-sample.ts'
 /** COCO's own boxes overshoot their picture by a pixel now and then. */
 const SLACK = 2
 
+export function splitWarnings(splits: (string | null)[]): string[] {
+  const names = [...new Set(splits)].filter((name) => name !== null)
+  return [...Map.groupBy(names, (name) => name.toLowerCase()).values()]
+    .filter((alike) => alike.length > 1)
+    .map((alike) => `The splits ${alike.join(' and ')} differ only in letter case, and are counted apart.`)
+}
+
 /** Signs that a file's boxes are not in the convention that it declares. */
 export function labelWarnings(samples: ReadSample[], images: DatasetImage[]): string[] {
   const labelled = samples.filter(({ truth }) => truth?.length)

@@ -24,7 +24,7 @@ export function listFiles(paths: string[], format: DatasetFormat | undefined): L
     if (found.length > 0) return found.map((file) => ({ path: file, isOptional: true }))
     throw new InputError(
       isFolder
-        ? `${path} holds no dataset file (.jsonl, .json, .csv, .p, .pth or .parquet).`
+        ? `${path} holds no dataset file (.jsonl, .json, .csv, .xml, .p, .pth or .parquet).`
         : `${path} holds no expressions: it needs a refs(...).p or grefs(unc).json in its folder.`,
     )
   })
@@ -56,7 +56,7 @@ function filesIn(folder: string, format: DatasetFormat | undefined, depth: numbe
   const files = names.filter((name) => {
     // A .tsv beside a dataset is a list of something else far more often than not.
     const container = name.endsWith('.tsv') ? undefined : containerOf(name)
-    return container && (!format || container === containerOfFormat(format))
+    return container && (!format || container === containerOfFormat(format, name))
   })
   const paths = files.map((name) => join(folder, name))
   if (depth === 0 || files.some((name) => !/^dataset_infos?\.json$/.test(name))) return paths

@@ -6,7 +6,7 @@ import { workspaceOf } from '../store/database.ts'
 import { checkImages } from './check-images.ts'
 import { EmbeddedImages } from './embedded-images.ts'
 import { chosenFolder, foldersBeside, isFile } from './find-images.ts'
-import { labelWarnings } from './label-warnings.ts'
+import { labelWarnings, splitWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
 import { countWarnings } from './official-counts.ts'
 import type { DatasetSource } from './read-dataset.ts'
@@ -38,7 +38,13 @@ export async function previewDataset(db: Database, source: DatasetSource, report
       images: images.length + packed.length,
       missingImages: images.filter(({ path }) => !path).length,
       splits,
-      warnings: [...read.warnings, ...labelWarnings(samples, images), ...countWarnings(splits), ...warnings],
+      warnings: [
+        ...read.warnings,
+        ...labelWarnings(samples, images),
+        ...splitWarnings(splits.map(({ name }) => name)),
+        ...countWarnings(splits),
+        ...warnings,
+      ],
       examples: await Promise.all(
         shown.map(async ({ name, path, width, height }) => ({
           image: name,

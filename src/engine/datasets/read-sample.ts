@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Origin } from '../../contract/annotate.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { Fields } from '../../core/answers/fields.ts'
 import type { SourceSample } from '../../core/sample.ts'
 import { realImageName } from './image-names.ts'
 import { type Split, sampleId, splitName } from './splits.ts'
@@ -11,6 +12,7 @@ export interface ReadSample extends SourceSample {
   /** Where the picture was unpacked, for a format that embeds it. */
   file?: string | undefined
   origin?: Origin | null | undefined
+  fields?: Fields | null | undefined
 }
 
 export const segmentationSchema = z.union(
@@ -49,5 +51,6 @@ export function publishedSample(split: Split, last: string | number, fields: Pub
     category: fields.category ?? null,
     segmentation: presentSegmentation(fields.segmentation),
     file: fields.file,
+    fields: fields.fields,
   }
 }

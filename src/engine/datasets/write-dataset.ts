@@ -11,6 +11,7 @@ import {
   updateSample,
   writeImages,
 } from '../store/imported-rows.ts'
+import { refreshMisses } from '../store/misses.ts'
 import { rescoreSample } from '../store/results.ts'
 import { countAnswered } from '../store/run-samples.ts'
 import type { ReadSample } from './read-sample.ts'
@@ -40,6 +41,7 @@ export function writeDataset(
   const unlisted = new Map(stored.map((row) => [row.id, row]))
   const writeOutline = outlineWriter(db)
   const reworded: number[] = []
+  const relabelled = new Set<number>()
   let added = 0
   let updated = 0
 
@@ -53,7 +55,10 @@ export function writeDataset(
     const category = sample.category ?? (sameObject ? before.category : null)
     const origin = sample.origin ?? (sameObject ? before.origin : null)
     const { expression, split } = sample
-    const fields = { imageId: imageIds.get(sample.image) as number, expression, truth, split, category, origin }
+    const further = sample.fields ? JSON.stringify(sample.fields) : (before?.fields ?? null)
+    const imageId = imageIds.get(sample.image) as number
+    const fields = { imageId, expression, truth, split, category, origin, fields: further }
+    if (!sameObject || before.image !== sample.image) relabelled.add(imageId).add(before?.imageId ?? imageId)
     if (!before) {
       const rowId = insertSample(db, datasetId, sample.id, fields)
       if (sample.segmentation) writeOutline(rowId, sample.segmentation)
@@ -62,7 +67,11 @@ export function writeDataset(
     }
     const isOutlined = (sample.segmentation || !sameObject) && writeOutline(before.rowId, sample.segmentation)
     const isReworded = before.image !== sample.image || before.expression !== sample.expression
-    const isRefiled = before.split !== sample.split || before.category !== category || before.origin !== origin
+    const isRefiled =
+      before.split !== sample.split ||
+      before.category !== category ||
+      before.origin !== origin ||
+      before.fields !== further
     if (sameObject && !isOutlined && !isReworded && !isRefiled) continue
     updateSample(db, before.rowId, fields)
     updated++
@@ -70,6 +79,7 @@ export function writeDataset(
     if (isReworded) reworded.push(before.rowId)
   }
 
+  if (stored.length > 0) refreshMisses(db, relabelled)
   dropUnusedImages(db, datasetId)
   refreshFingerprint(db, datasetId)
   const splits = new Set(samples.map(({ split }) => split))

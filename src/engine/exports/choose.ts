@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset, splitsOf } from '../store/datasets.ts'
 import { findRun } from '../store/runs.ts'
-import { idsBySourceId } from '../store/samples.ts'
+import { findSample } from '../store/samples.ts'
 import { listViews } from '../store/views.ts'
 
 /** What to export, by the names that a person types. */
@@ -32,9 +32,7 @@ export function chooseExport(db: Database, choice: ExportChoice): Pick<ExportReq
   if (unknown !== undefined)
     throw new InputError(`There is no split "${unknown}". The dataset has: ${splits.join(', ') || 'none'}.`)
   if (choice.sample === undefined) return { filter }
-  const sampleId = idsBySourceId(db, datasetId).get(choice.sample)
-  if (sampleId === undefined) throw new InputError(`The dataset has no sample with the id "${choice.sample}".`)
-  return { filter, sampleId }
+  return { filter, sampleId: findSample(db, datasetId, choice.sample) }
 }
 
 function savedView(db: Database, name: string | undefined): SampleFilter {
@@ -47,7 +45,7 @@ function savedView(db: Database, name: string | undefined): SampleFilter {
 }
 
 /** The app overlooks what it cannot read in a link. Here that would export more than was asked for. */
-function typedFilter(text = ''): SampleFilter {
+export function typedFilter(text = ''): SampleFilter {
   const query = text.slice(text.indexOf('?') + 1)
   for (const [name, value] of new URLSearchParams(query)) {
     if (name in filterFromQuery(new URLSearchParams({ [name]: value }).toString())) continue

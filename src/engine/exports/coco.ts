@@ -1,7 +1,7 @@
 import { area, type Box } from '../../core/geometry/box.ts'
 import { cocoIdOf } from '../datasets/image-names.ts'
 import { type ExportSet, oracleLabel } from './export-set.ts'
-import { correctedRows, correctOf } from './records.ts'
+import { correctedRows, correctOf, detailsOf, iouOf } from './records.ts'
 
 const xywh = ({ x1, y1, x2, y2 }: Box): number[] => [x1, y1, x2 - x1, y2 - y1]
 
@@ -12,11 +12,29 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
   const categories = new Map<string, number>()
   const annotations: ({ imageId: number } & Record<string, unknown>)[] = []
 
+  // An annotation is a box, so these alone hold a sample that has none.
+  const samples: typeof annotations = []
   for (const row of run ? exported.rows() : correctedRows(exported)) {
     const { imageId, imageName, width, height, result } = row
     if (!images.has(imageId)) images.set(imageId, { id: images.size + 1, file_name: imageName, width, height })
     const category = row.category ?? 'object'
     if (!categories.has(category)) categories.set(category, categories.size + 1)
+    samples.push({
+      imageId,
+      sample_id: row.sourceId,
+      expression: row.expression,
+      split: row.split,
+      category: row.category,
+      truth_origin: row.origin ?? undefined,
+      truth_bboxes: row.truth?.map(xywh),
+      sample_fields: row.fields ?? undefined,
+      ...(result && {
+        outcome: result.outcome,
+        miss: result.miss,
+        lostAt: result.lostAt,
+        answer: { ...row.trace?.fields, ...detailsOf(row, exported) },
+      }),
+    })
     const boxes = result?.prediction ?? row.truth ?? []
     const outlines = result ? row.trace?.masks : boxes.length === 1 ? [row.segmentation] : undefined
     for (const [index, box] of boxes.entries()) {
@@ -25,6 +43,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         id: annotations.length + 1,
         category_id: categories.get(category),
         bbox: xywh(box),
+        point: box.isPoint,
         area: area(box),
         iscrowd: 0,
         segmentation: outlines?.[index] ?? undefined,
@@ -33,8 +52,8 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         truth_origin: row.origin ?? undefined,
         tags: row.tags.map(({ name }) => name),
         ...(result && {
-          score: 1,
-          iou: result.iou,
+          score: row.trace?.score ?? 1,
+          iou: iouOf(row),
           correct: correctOf(row),
           truth_bboxes: row.truth?.map(xywh),
           oracle,
@@ -54,9 +73,12 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
     images: [...images.values()],
     categories: [...categories].map(([name, id]) => ({ id, name })),
   }
-  yield `${JSON.stringify(head).slice(0, -1)},"annotations":[`
-  for (const [index, { imageId, ...annotation }] of annotations.entries()) {
-    yield (index > 0 ? ',\n' : '\n') + JSON.stringify({ image_id: images.get(imageId)?.id, ...annotation })
+  yield JSON.stringify(head).slice(0, -1)
+  for (const [name, entries] of Object.entries({ samples, annotations })) {
+    yield `,"${name}":[`
+    for (const [index, { imageId, ...entry }] of entries.entries())
+      yield (index > 0 ? ',\n' : '\n') + JSON.stringify({ image_id: images.get(imageId)?.id, ...entry })
+    yield '\n]'
   }
-  yield '\n]}\n'
+  yield '}\n'
 }

@@ -1,8 +1,9 @@
 import { stringify } from 'csv-stringify/sync'
-import type { Box } from '../../core/geometry/box.ts'
+import { writeSteps } from '../../core/answers/answer.ts'
+import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import type { ExportRow } from '../store/export-rows.ts'
 import type { ExportSet } from './export-set.ts'
-import { correctedScore, correctOf } from './records.ts'
+import { correctedScore, correctOf, iouOf, pointsOf } from './records.ts'
 
 type Cell = string | number | boolean | null | undefined
 type Columns = Record<string, (row: ExportRow, exported: ExportSet) => Cell>
@@ -24,7 +25,7 @@ const COLUMNS: Columns = {
   category: (row) => row.category,
   outcome: (row) => row.result?.outcome,
   correct: correctOf,
-  iou: (row) => row.result?.iou,
+  iou: iouOf,
   blame: (row) => row.result?.blame,
   tags: (row) => row.tags.map(({ name }) => name).join('; '),
   note: (row) => row.note,
@@ -39,6 +40,31 @@ const COLUMNS: Columns = {
   excluded: (row) => row.correction?.excluded ?? false,
   run: (_, exported) => exported.run?.name,
   oracle: (_, exported) => exported.oracle,
+  miss: (row) => row.result?.miss,
+  lost_at: (row) => row.result?.lostAt,
+  score: (row) => row.trace?.score,
+  point: (row) => cellOf(pointsOf(row)),
+  pred_xyxy: (row) => several(row.result?.prediction),
+  truth_xyxy: (row) => several(row.truth),
+  width: (row) => row.width,
+  height: (row) => row.height,
+  steps: (row) => cellOf(writeSteps(row.trace?.steps)),
+}
+
+function cellOf(value: unknown): Cell {
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : (value as Cell)
+}
+
+function several(boxes: Box[] | null | undefined): Cell {
+  return boxes && boxes.length > 1 ? cellOf(boxes.map(toXyxy)) : null
+}
+
+function fieldColumns({ fieldNames }: ExportSet): Columns {
+  const { sample, run } = fieldNames()
+  return Object.fromEntries([
+    ...sample.map((name) => [`sample.${name}`, (row: ExportRow) => cellOf(row.fields?.[name])]),
+    ...run.map((name) => [`run.${name}`, (row: ExportRow) => cellOf(row.trace?.fields?.[name])]),
+  ])
 }
 
 /** A spreadsheet would run a text that starts with a sign as a formula, but shows it after an apostrophe. */
@@ -48,8 +74,9 @@ function inert(text: string): string {
 
 /** Excel needs the byte-order mark to read UTF-8, while a pipe is better off without it. */
 export function* csvLines(exported: ExportSet, bom: boolean): Generator<string> {
-  yield stringify([Object.keys(COLUMNS)], { bom })
+  const columns = { ...COLUMNS, ...fieldColumns(exported) }
+  yield stringify([Object.keys(columns)], { bom })
   const options = { cast: { string: inert, boolean: String }, quoted_match: /[;\t\r]/ }
   for (const row of exported.rows())
-    yield stringify([Object.values(COLUMNS).map((cell) => cell(row, exported))], options)
+    yield stringify([Object.values(columns).map((cell) => cell(row, exported))], options)
 }

@@ -30,7 +30,9 @@ export async function drawMarks(picture: Pixels, marks: Marks, frame: Size, show
   const outlines = (['truth', 'prediction'] as const).flatMap((kind) =>
     marks[kind].map((box) => {
       const { x1, y1, x2, y2 } = scaled(box, frame, shown, width / 2)
-      const path = `<path fill="none" d="M${x1} ${y1}H${x2}V${y2}H${x1}Z"`
+      const path = box.isPoint
+        ? `<circle fill="none" cx="${x1}" cy="${y1}" r="${width * 4}"`
+        : `<path fill="none" d="M${x1} ${y1}H${x2}V${y2}H${x1}Z"`
       return `${path} stroke="#000" stroke-opacity=".45" stroke-width="${width * 1.8}"/>${path} ${strokeOf(kind, width)}/>`
     }),
   )

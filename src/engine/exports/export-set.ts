@@ -7,7 +7,7 @@ import type { Database } from '../store/database.ts'
 import type { Dataset } from '../store/datasets.ts'
 import { findDataset } from '../store/datasets.ts'
 import type { ExportRow } from '../store/export-rows.ts'
-import { loadExportRow } from '../store/export-rows.ts'
+import { fieldNamesOf, loadExportRow } from '../store/export-rows.ts'
 import { datasetOf } from '../store/filter-facts.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { loadSample } from '../store/samples.ts'
@@ -18,6 +18,8 @@ export interface ExportSet {
   run: Run | null
   oracle: Trace['oracle']
   count: number
+  /** Of the further fields. */
+  fieldNames(): Record<'sample' | 'run', string[]>
   /** One at a time: a run's traces do not fit in memory together. */
   rows(): Generator<ExportRow>
 }
@@ -31,6 +33,7 @@ export function openExportSet(db: Database, { filter, sampleId }: ExportRequest,
     run,
     oracle: run?.settings?.oracle ?? null,
     count: ids.length,
+    fieldNames: () => fieldNamesOf(db, dataset.id, run?.id ?? null),
     *rows() {
       for (const [done, id] of ids.entries()) {
         if (done % 1000 === 999) report({ step: 'Exporting', done, total: ids.length })

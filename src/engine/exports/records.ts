@@ -1,4 +1,6 @@
 import { scorePrediction } from '../../core/analysis/score.ts'
+import { writeSteps } from '../../core/answers/answer.ts'
+import type { Fields } from '../../core/answers/fields.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
 import type { ExportRow } from '../store/export-rows.ts'
 import type { ExportSet } from './export-set.ts'
@@ -19,6 +21,37 @@ export function correctOf({ result }: ExportRow): boolean | null {
   return result?.correct == null ? null : result.correct === 1
 }
 
+export function pointsOf({ result }: ExportRow): number[] | number[][] | undefined {
+  const points = result?.prediction.filter(({ isPoint }) => isPoint).map(({ x1, y1 }) => [x1, y1]) ?? []
+  return points.length > 1 ? points : points[0]
+}
+
+/** A point has no overlap. */
+export function iouOf(row: ExportRow): number | null {
+  return pointsOf(row) ? null : (row.result?.iou ?? null)
+}
+
+/** What another system told beside its boxes, as a prediction's row has it. */
+export function detailsOf({ trace }: ExportRow, { run }: ExportSet): Record<string, unknown> {
+  const call = trace?.calls.find(({ role }) => role === 'agent' || !run?.settings)
+  return {
+    text: call?.reply || undefined,
+    score: trace?.score,
+    steps: writeSteps(trace?.steps),
+    prompt_tokens: call?.promptTokens ?? undefined,
+    completion_tokens: call?.completionTokens ?? undefined,
+  }
+}
+
+/** A further field whose name the record has already gets "own_" before it. */
+function withFields(record: object, fields: Fields | null | undefined): object {
+  const further = Object.entries(fields ?? {}).map(([name, value]) => [
+    Object.hasOwn(record, name) ? `own_${name}` : name,
+    value,
+  ])
+  return fields ? { ...record, ...Object.fromEntries(further) } : record
+}
+
 export function* resultLines(exported: ExportSet, withTraces: boolean): Generator<string> {
   for (const row of exported.rows()) {
     const { result, correction } = row
@@ -26,10 +59,13 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       id: row.sourceId,
       image: row.imageName,
       expression: row.expression,
-      bbox_xyxy: result?.prediction.length ? written(result.prediction) : null,
-      iou: result?.iou ?? null,
+      bbox_xyxy: result?.prediction.length && !pointsOf(row) ? written(result.prediction) : null,
+      point: pointsOf(row),
+      iou: iouOf(row),
       correct: correctOf(row),
       blame: result?.blame ?? null,
+      miss: result?.miss ?? null,
+      lostAt: result?.lostAt ?? null,
       tags: row.tags.map(({ name }) => name),
       outcome: result?.outcome ?? null,
       truth_xyxy: written(row.truth),
@@ -38,6 +74,8 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       category: row.category,
       width: row.width,
       height: row.height,
+      sample_fields: row.fields ?? undefined,
+      ...detailsOf(row, exported),
       note: row.note,
       reviewed: row.reviewed,
       correction: correction && {
@@ -53,7 +91,7 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       mask_iou: result?.maskIou ?? undefined,
       trace: withTraces ? row.trace : undefined,
     }
-    yield `${JSON.stringify(record)}\n`
+    yield `${JSON.stringify(withFields(record, row.trace?.fields))}\n`
   }
 }
 
@@ -81,6 +119,7 @@ export function* datasetLines(exported: ExportSet): Generator<string> {
       corrected: row.correction && true,
       oracle: exported.oracle,
     }
-    yield `${JSON.stringify(record, (_, value) => value ?? undefined)}\n`
+    const present = Object.fromEntries(Object.entries(record).map(([name, value]) => [name, value ?? undefined]))
+    yield `${JSON.stringify(withFields(present, row.fields))}\n`
   }
 }

@@ -1,5 +1,6 @@
 import type { Config } from '../../core/agent/config.ts'
 import type {
+  AgentReply,
   ChatReply,
   ChatRequest,
   CheckReply,
@@ -147,6 +148,17 @@ export function planSegment(
     content: { model: identityOf(SEGMENTER), box, image: picture.hash },
     make: () => embedded(session, SEGMENTER, () => session.services.vision.segment(call)),
   }
+}
+
+export function planAgent(session: Session, picture: InspectedPicture, query: string): PlannedCall<AgentReply> {
+  const { url, identity, ...limits } = session.config.agent
+  const model = identity ?? (url as string)
+  const make = async (): Promise<Omit<AgentReply, 'cached'>> => {
+    const image = await dataUrl(session, picture, { kind: 'whole' })
+    const request = { image, query, width: picture.width, height: picture.height }
+    return { ...(await session.services.remote.askAgent(url as string, request, limits, session.stop)), model }
+  }
+  return { content: { agent: model, query, image: picture.hash, repeat: session.config.repeat }, make }
 }
 
 type Detected = Spending & { detections: Detection[] }

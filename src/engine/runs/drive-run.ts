@@ -103,6 +103,7 @@ function samplesAtOnce(config: Config): number {
   const servers = [
     ...planOf(config).servedRoles.map((role) => config[role]),
     ...(config.detector.url ? [config.detector] : []),
+    ...(config.agent.url ? [config.agent] : []),
   ]
   return Math.max(1, 2 * servers.reduce((sum, { concurrency = DEFAULT_CONCURRENCY }) => sum + concurrency, 0))
 }
@@ -111,7 +112,7 @@ function limitReached({ db }: Services, runId: number, config: Config): Failure 
   const { tokens, cost } = config.limits
   if (tokens === null && cost === null) return null
   const { spent } = spendingOf(db, runId)
-  const onServers = sumTallies(planOf(config).servedRoles.map((role) => spent[role]))
+  const onServers = sumTallies([...planOf(config).servedRoles.map((role) => spent[role]), spent.agent])
   if (tokens !== null && tokensOf(onServers) >= tokens)
     return { message: `The cap of ${tokens} tokens is reached.`, problem: { code: 'cap-reached', limit: 'tokens' } }
   if (cost !== null && (costOf(spent, config) ?? 0) >= cost)

@@ -17,6 +17,7 @@ import { callKey } from './call-cache.ts'
 import {
   type InspectedPicture,
   type PlannedCall,
+  planAgent,
   planChat,
   planCheck,
   planDetect,
@@ -105,6 +106,7 @@ class Rehearsal {
         }),
       segment: async (box) =>
         this.#answer('segmenter', planSegment(session, picture, box), { mask: { size: [height, width], counts: '' } }),
+      agent: async (asked) => this.#answer('agent', planAgent(session, picture, asked), { boxes: null, text: '' }),
       captioner: chat('captioner'),
       reasoner: chat('reasoner'),
       selector: chat('selector'),

@@ -1,7 +1,9 @@
 import type { Card } from '../../contract/browse.ts'
+import type { Miss } from '../../core/analysis/miss.ts'
 import type { Blame, Outcome } from '../../core/analysis/score.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
+import { otherObjectOf } from './misses.ts'
 
 interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
   hasImage: number
@@ -16,6 +18,8 @@ interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
   iou: number | null
   correct: number | null
   blame: Blame | null
+  miss: Miss | null
+  lostAt: string | null
   tagIds: string
   reviewed: number | null
   noted: number | null
@@ -28,7 +32,7 @@ export function readCards(db: Database, sampleIds: readonly number[], runId: num
       `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.path IS NOT NULL AS hasImage,
          width, height, ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.isExcluded} AS excluded,
          iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected,
-         outcome, prediction, iou, correct, blame, reviewed, note <> '' AS noted,
+         outcome, prediction, iou, correct, blame, miss, lost_at AS lostAt, reviewed, note <> '' AS noted,
          (SELECT json_group_array(tag_id ORDER BY tag_id) FROM taggings
           WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run)) AS tagIds
        FROM json_each(:ids) AS listed
@@ -40,11 +44,27 @@ export function readCards(db: Database, sampleIds: readonly number[], runId: num
        ORDER BY listed.key`,
     )
     .all({ ids: JSON.stringify(sampleIds), run: runId ?? 0 })
-    .map(toCard)
+    .map((row) => toCard(db, row))
 }
 
-function toCard(row: Row): Card {
-  const { id, sourceId, imageId, expression, width, height, truth, replacedTruth, outcome, iou, correct, blame } = row
+function toCard(db: Database, row: Row): Card {
+  const {
+    id,
+    sourceId,
+    imageId,
+    expression,
+    width,
+    height,
+    truth,
+    replacedTruth,
+    outcome,
+    iou,
+    correct,
+    blame,
+    miss,
+    lostAt,
+  } = row
+  const prediction = JSON.parse(row.prediction)
   return {
     id,
     sourceId,
@@ -60,7 +80,10 @@ function toCard(row: Row): Card {
       outcome,
       iou,
       blame,
-      prediction: JSON.parse(row.prediction),
+      prediction,
+      miss,
+      lostAt,
+      otherObject: otherObjectOf(db, imageId, JSON.parse(replacedTruth ?? truth ?? 'null'), { miss, prediction }),
       correct: correct === null ? null : correct === 1,
     },
     tagIds: JSON.parse(row.tagIds),

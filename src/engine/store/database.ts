@@ -2,16 +2,28 @@ import { mkdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError, messageOf } from '../../core/errors.ts'
+import { type Database, prepared } from './connection.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
 import { review } from './migrations/002-review.ts'
 import { servers } from './migrations/003-servers.ts'
 import { shards } from './migrations/004-shards.ts'
 import { problems } from './migrations/005-problems.ts'
+import { ownSystems } from './migrations/006-own-systems.ts'
+import { refreshMisses } from './misses.ts'
 
-export type Database = Sqlite.Database
+export { type Database, prepared }
+
+type Migration = string | ((db: Database) => void)
 
 /** A released migration never changes: add the next one. */
-const MIGRATIONS: readonly string[] = [datasetsAndRuns, review, servers, shards, problems]
+const MIGRATIONS: readonly Migration[] = [
+  datasetsAndRuns,
+  review,
+  servers,
+  shards,
+  problems,
+  (db) => ownSystems(db, refreshMisses),
+]
 
 /** Longer than the largest import holds the write lock. */
 export const BUSY_TIMEOUT_MS = 60_000
@@ -21,7 +33,7 @@ export function databaseFile(workspace: string): string {
 }
 
 /** Several processes may hold one workspace open. The engine writes through `write`, and a worker in `transaction().immediate()`. */
-export function openDatabase(workspace: string, migrations: readonly string[] = MIGRATIONS): Database {
+export function openDatabase(workspace: string, migrations: readonly Migration[] = MIGRATIONS): Database {
   let db: Database | undefined
   try {
     mkdirSync(workspace, { recursive: true })
@@ -37,20 +49,7 @@ export function openDatabase(workspace: string, migrations: readonly string[] = 
   }
 }
 
-const statements = new WeakMap<Database, Map<string, unknown>>()
-
-/** Compiles a statement once, for what runs on every sample: with its triggers, that costs more than to run it. */
-export function prepared<Values extends unknown[], Row = unknown>(
-  db: Database,
-  sql: string,
-): Sqlite.Statement<Values, Row> {
-  const known = statements.get(db) ?? new Map()
-  statements.set(db, known)
-  if (!known.has(sql)) known.set(sql, db.prepare(sql))
-  return known.get(sql)
-}
-
-function migrate(db: Database, migrations: readonly string[]): void {
+function migrate(db: Database, migrations: readonly Migration[]): void {
   const version = (): number => db.pragma('user_version', { simple: true }) as number
   const found = version()
   if (found === migrations.length) return
@@ -66,7 +65,10 @@ function migrate(db: Database, migrations: readonly string[]): void {
   }
   db.transaction(() => {
     // Another process may have migrated while this one waited for the lock.
-    for (const sql of migrations.slice(version())) db.exec(sql)
+    for (const step of migrations.slice(version())) {
+      if (typeof step === 'string') db.exec(step)
+      else step(db)
+    }
     db.pragma(`user_version = ${migrations.length}`)
   }).immediate()
 }

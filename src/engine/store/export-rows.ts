@@ -1,6 +1,8 @@
 import type { Label, Origin } from '../../contract/annotate.ts'
 import type { Trace } from '../../core/agent/trace.ts'
+import type { Miss } from '../../core/analysis/miss.ts'
 import type { Blame, Outcome } from '../../core/analysis/score.ts'
+import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
@@ -27,6 +29,7 @@ export interface ExportedTag {
 export interface ExportRow extends Sample {
   origin: Origin | null
   segmentation: Segmentation | null
+  fields: Fields | null
   correction: Correction | null
   /** With the correction applied. */
   label: Pick<Label, 'expression' | 'truth' | 'origin'>
@@ -37,6 +40,8 @@ export interface ExportRow extends Sample {
     maskIou: number | null
     correct: 0 | 1 | null
     blame: Blame | null
+    miss: Miss | null
+    lostAt: string | null
   } | null
   trace: Trace | null
   tags: ExportedTag[]
@@ -48,7 +53,7 @@ const SELECT_ROW = `SELECT json_object(
   'id', samples.id, 'datasetId', samples.dataset_id, 'sourceId', source_id, 'expression', samples.expression,
   'truth', json(samples.truth), 'split', split, 'category', category, 'imageId', image_id, 'imageName', images.name,
   'imagePath', path, 'width', width, 'height', height,
-  'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
+  'fields', json(samples.fields), 'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
   'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
   'correction', json(iif(${IS_TOUCHED}, json_object('truth', json(corrections.truth), 'origin', corrections.origin,
     'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false'))), NULL)),
@@ -56,7 +61,7 @@ const SELECT_ROW = `SELECT json_object(
     SELECT json_group_array(json_object('key', key, 'name', name, 'colour', colour, 'scope', scope) ORDER BY tags.id)
     FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :sample AND (run_id IS NULL OR run_id = :run))),
   'note', ifnull(note, ''), 'reviewed', json(iif(reviewed, 'true', 'false'))) AS sample,
-  outcome, prediction, iou, mask_iou AS maskIou, correct, blame,
+  outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt,
   (SELECT trace FROM traces WHERE run_id = :run AND sample_id = :sample) AS trace
 FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
@@ -76,4 +81,17 @@ export function loadExportRow(db: Database, sampleId: number, runId: number | nu
   }) as Selected
   const result = prediction === null ? null : { ...scores, prediction: JSON.parse(prediction) }
   return { ...JSON.parse(sample), result, trace: readTrace(trace) }
+}
+
+export function fieldNamesOf(
+  db: Database,
+  datasetId: number,
+  runId: number | null,
+): Record<'sample' | 'run', string[]> {
+  const names = (sql: string, id: number | null): string[] =>
+    db.prepare<[number | null], string>(`SELECT DISTINCT key FROM ${sql} LIMIT 500`).pluck().all(id)
+  return {
+    sample: names('samples, json_each(fields) WHERE dataset_id = ?', datasetId),
+    run: names("traces, json_each(trace, '$.fields') WHERE run_id = ? AND instr(trace, '\"fields\":')", runId),
+  }
 }

@@ -57,11 +57,12 @@ type SampleFacts = [
   fixedExpression: string | null,
   corrected: number,
   excluded: number,
+  fields: string | null,
 ]
 
 export function sampleFacts(db: Database, datasetId: number, only: Only): Iterable<SampleFacts> {
   const sql = `SELECT samples.id, image_id, split, category, ifnull(samples.truth, ${LABEL.truth}), width, height,
-      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}
+      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields
     FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
     WHERE samples.dataset_id = :datasetId ${among('samples.id', only)}`
   return tuples(db, sql, { datasetId }, only)
@@ -75,10 +76,13 @@ type ResultFacts = [
   blame: string | null,
   recalled: number | null,
   steps: number | null,
+  miss: string | null,
+  lostAt: string | null,
+  fields: string | null,
 ]
 
 export function resultFacts(db: Database, run: number | null, only: Only): Iterable<ResultFacts> {
-  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps FROM results
+  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields FROM results
     WHERE run_id = :run ${among('sample_id', only)}`
   return tuples(db, sql, { run }, only)
 }

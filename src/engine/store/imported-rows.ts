@@ -17,12 +17,15 @@ export interface StoredRow {
   /** As the dataset's files give it. */
   id: string
   image: string
+  imageId: number
   expression: string
   split: string | null
   /** As JSON. */
   truth: string | null
   category: string | null
   origin: string | null
+  /** As JSON. */
+  fields: string | null
 }
 
 export function storedImages(db: Database, dataset: string): DatasetImage[] {
@@ -34,10 +37,15 @@ export function storedImages(db: Database, dataset: string): DatasetImage[] {
     .all(dataset)
 }
 
+export function storedSplits(db: Database, dataset: string): { split: string | null }[] {
+  const sql = 'SELECT DISTINCT split FROM samples WHERE dataset_id = (SELECT id FROM datasets WHERE name = ?)'
+  return db.prepare<[string], { split: string | null }>(sql).all(dataset)
+}
+
 export function storedSamples(db: Database, dataset: string): StoredRow[] {
   return db
     .prepare<[string], StoredRow>(
-      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, expression, split, truth, category, origin
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, image_id AS imageId, expression, split, truth, category, origin, fields
        FROM samples JOIN images ON images.id = image_id
        WHERE samples.dataset_id = (SELECT id FROM datasets WHERE name = ?) ORDER BY samples.id`,
     )
@@ -65,27 +73,28 @@ export function dropUnusedImages(db: Database, datasetId: number): void {
   ).run(datasetId)
 }
 
-export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image'> & { imageId: number }
+export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image'>
 
-const valuesOf = ({ imageId, expression, truth, split, category, origin }: SampleFields): unknown[] => [
+const valuesOf = ({ imageId, expression, truth, split, category, origin, fields }: SampleFields): unknown[] => [
   imageId,
   expression,
   truth,
   split,
   category,
   origin,
+  fields,
 ]
 
 /** Returns its row id. */
 export function insertSample(db: Database, datasetId: number, sourceId: string, fields: SampleFields): number {
-  const sql = `INSERT INTO samples (image_id, expression, truth, split, category, origin, dataset_id, source_id)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+  const sql = `INSERT INTO samples (image_id, expression, truth, split, category, origin, fields, dataset_id, source_id)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`
   return Number(prepared(db, sql).run(...valuesOf(fields), datasetId, sourceId).lastInsertRowid)
 }
 
 export function updateSample(db: Database, rowId: number, fields: SampleFields): void {
   const sql =
-    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ? WHERE id = ?'
+    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ?, fields = ? WHERE id = ?'
   prepared(db, sql).run(...valuesOf(fields), rowId)
 }
 

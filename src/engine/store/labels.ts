@@ -7,6 +7,7 @@ import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
 import { refreshFingerprint } from './fingerprint.ts'
+import { refreshMisses } from './misses.ts'
 import { loadSample } from './samples.ts'
 
 interface Row {
@@ -68,7 +69,9 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
         sampleId,
       )
       Object.assign(source, { expression, truth })
-      refreshFingerprint(db, loadSample(db, sampleId).datasetId)
+      const { datasetId, imageId } = loadSample(db, sampleId)
+      refreshFingerprint(db, datasetId)
+      refreshMisses(db, [imageId])
     }
     const newTruth = isDeepStrictEqual(truth, source.truth) ? null : JSON.stringify(truth)
     const newExpression = expression === source.expression ? null : expression
@@ -96,6 +99,7 @@ export function addSample(db: Database, imageId: number, label: Omit<Label, 'exc
       .get(`s${sourceId}`, label.expression, JSON.stringify(label.truth), label.origin, imageId)
     if (!added) throw new InputError(`There is no image ${imageId}.`)
     refreshFingerprint(db, added.datasetId)
+    refreshMisses(db, [imageId])
     return added.id
   }
   return db.transaction(add).immediate()
@@ -103,12 +107,13 @@ export function addSample(db: Database, imageId: number, label: Omit<Label, 'exc
 
 export function removeSample(db: Database, sampleId: number): void {
   db.transaction(() => {
-    const { datasetId } = loadSample(db, sampleId)
+    const { datasetId, imageId } = loadSample(db, sampleId)
     if (!isDraft(db, sampleId)) {
       throw new InputError('This sample was imported, or a run holds it, so it cannot be deleted. Exclude it instead.')
     }
     db.prepare('DELETE FROM samples WHERE id = ?').run(sampleId)
     refreshFingerprint(db, datasetId)
+    refreshMisses(db, [imageId])
   }).immediate()
 }
 

@@ -3,16 +3,19 @@ import type { SampleCard } from '../../contract/compare.ts'
 import type { SampleDetail, StoredScore } from '../../contract/traces.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { traceSchema } from '../../core/agent/trace.ts'
+import { lostAtOf, type Miss, missOf } from '../../core/analysis/miss.ts'
 import type { Blame } from '../../core/analysis/score.ts'
 import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/analysis/score.ts'
 import { sumTallies, usageOf } from '../../core/analysis/usage.ts'
+import { plainFields } from '../../core/answers/fields.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
 import { hasCandidates, hasReasoning } from '../../core/methods/index.ts'
 import { type Database, prepared } from './database.ts'
+import { labelledBoxes } from './misses.ts'
 import { addWarnings } from './runs.ts'
-import { loadSample, segmentationOf } from './samples.ts'
+import { segmentationOf, targetOf } from './samples.ts'
 
 export interface Result {
   outcome: Outcome
@@ -28,11 +31,12 @@ export function resultOf(trace: Trace): Result {
 const detectedSchema = traceSchema.pick({ image: true, threshold: true, detections: true })
 type Detected = z.infer<typeof detectedSchema>
 
-const SCORE_COLUMNS = 'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?'
+const SCORE_COLUMNS =
+  'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?, miss = ?, lost_at = ?'
 
 function scoreColumns(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
-  const { truth } = loadSample(db, sampleId)
-  if (!truth) return Array(6).fill(null)
+  const { truth, imageId } = targetOf(db, sampleId)
+  if (!truth) return Array(8).fill(null)
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
   const { trace } = result
   const largest = trace && hasCandidates(trace) ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
@@ -44,6 +48,8 @@ function scoreColumns(db: Database, runId: number, sampleId: number, result: Res
     recalled === null ? null : Number(recalled),
     largestIou,
     scoreMasks(db, runId, sampleId, trace),
+    blame && missOf(result.prediction, truth, labelledBoxes(db, imageId)).miss,
+    blame && lostAtOf(blame, trace?.steps ?? [], truth),
   ]
 }
 
@@ -61,38 +67,53 @@ function scoreMasks(db: Database, runId: number, sampleId: number, trace: Trace 
   }
 }
 
-/** Scores a result of the run's, and commits it together with its trace. */
-export function saveResult(db: Database, runId: number, sampleId: number, result: Result): void {
+function saveScores(db: Database, runId: number, sampleId: number, result: Result): void {
   const { outcome, prediction, trace } = result
   const calls = trace?.calls ?? []
   const usage = usageOf(calls)
   const { promptTokens, completionTokens } = sumTallies(Object.values(usage))
   const steps = trace && hasReasoning(trace) ? trace.selection?.steps.length : undefined
-  db.transaction(() => {
-    prepared(
-      db,
-      `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?,
-         steps = ?, prompt_tokens = ?, completion_tokens = ?, duration_ms = ?, usage = ? WHERE run_id = ? AND sample_id = ?`,
-    ).run(
-      ...scoreColumns(db, runId, sampleId, result),
-      outcome,
-      JSON.stringify(prediction),
-      trace?.candidates.length ?? 0,
-      steps ?? null,
-      promptTokens,
-      completionTokens,
-      calls.reduce((sum, call) => sum + call.durationMs, 0),
-      JSON.stringify(usage),
-      runId,
-      sampleId,
+  const fields = plainFields(trace?.fields)
+  prepared(
+    db,
+    `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?, steps = ?, prompt_tokens = ?,
+       completion_tokens = ?, duration_ms = ?, usage = ?, score = ?, fields = ? WHERE run_id = ? AND sample_id = ?`,
+  ).run(
+    ...scoreColumns(db, runId, sampleId, result),
+    outcome,
+    JSON.stringify(prediction),
+    trace?.candidates.length ?? 0,
+    steps ?? null,
+    promptTokens,
+    completionTokens,
+    calls.reduce((sum, call) => sum + call.durationMs, 0),
+    JSON.stringify(usage),
+    trace?.score ?? null,
+    fields.length > 0 ? JSON.stringify(Object.fromEntries(fields)) : null,
+    runId,
+    sampleId,
+  )
+}
+
+/** Scores up to some hundred results of the run's, and commits them together with their traces. */
+export function saveResults(db: Database, runId: number, results: readonly [sampleId: number, Result][]): void {
+  const save = (): void => {
+    for (const [sampleId, result] of results) saveScores(db, runId, sampleId, result)
+    const traces = results.flatMap(([sampleId, { trace }]) => (trace ? [[runId, sampleId, JSON.stringify(trace)]] : []))
+    if (traces.length === 0) return
+    // One statement, since the word index writes a segment at the end of each.
+    const rows = traces.map(() => '(?, ?, ?)')
+    prepared(db, `INSERT INTO traces VALUES ${rows} ON CONFLICT DO UPDATE SET trace = excluded.trace`).run(
+      traces.flat(),
     )
-    if (!trace) return
-    prepared(db, 'INSERT INTO traces VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET trace = excluded.trace').run(
-      runId,
-      sampleId,
-      JSON.stringify(trace),
-    )
-  }).immediate()
+  }
+  // Inside another, a transaction of its own would copy each page that it touches.
+  if (db.inTransaction) save()
+  else db.transaction(save).immediate()
+}
+
+export function saveResult(db: Database, runId: number, sampleId: number, result: Result): void {
+  saveResults(db, runId, [[sampleId, result]])
 }
 
 /** A field that traces gained after this one was stored takes its default. */
@@ -126,10 +147,13 @@ export function rescoreSample(db: Database, sampleId: number): void {
 }
 
 export function loadScore(db: Database, runId: number, sampleId: number | null): SampleCard['results'][number] {
-  const row = prepared<unknown[], { outcome: Outcome; prediction: string; correct: number | null; blame: Blame }>(
-    db,
-    'SELECT outcome, prediction, correct, blame FROM results WHERE run_id = ? AND sample_id = ?',
-  ).get(runId, sampleId)
+  const row = prepared<
+    unknown[],
+    { outcome: Outcome; prediction: string; correct: number | null; blame: Blame; miss: Miss }
+  >(db, 'SELECT outcome, prediction, correct, blame, miss FROM results WHERE run_id = ? AND sample_id = ?').get(
+    runId,
+    sampleId,
+  )
   if (!row) return null
   return { ...row, prediction: JSON.parse(row.prediction), correct: row.correct === null ? null : row.correct === 1 }
 }

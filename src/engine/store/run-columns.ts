@@ -1,5 +1,8 @@
+import type { FieldSource } from '../../contract/filter.ts'
+import type { Miss } from '../../core/analysis/miss.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import type { ScoredResult } from '../../core/analysis/slices.ts'
+import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Database } from './database.ts'
 import { passesSql } from './run-figures.ts'
@@ -25,7 +28,9 @@ function readColumns<Row>(
   return Object.fromEntries(fields.map(([name], index) => [name, JSON.parse(`[${texts[index] ?? ''}]`)])) as never
 }
 
-export type ScoreColumns = Columns<ScoredResult & { id: number; split: string | null; truth: Box[] | null }>
+export type ScoreColumns = Columns<
+  ScoredResult & { id: number; split: string | null; truth: Box[] | null; miss: Miss | null; lostAt: string | null }
+>
 
 /** Of the finished results. */
 export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): ScoreColumns {
@@ -36,6 +41,8 @@ export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): 
     truth: 'truth',
     outcome: 'json_quote(outcome)',
     blame: 'json_quote(blame)',
+    miss: 'json_quote(miss)',
+    lostAt: 'json_quote(lost_at)',
     recalled: 'recalled',
     maskIou: 'mask_iou',
     correct: passesSql('iou', rule),
@@ -47,8 +54,17 @@ export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): 
 export function textColumnsOf(
   db: Database,
   runId: number,
-): Columns<{ id: number; expression: string; category: string | null }> {
-  const expressions = { id: 'id', expression: 'json_quote(expression)', category: 'json_quote(category)' }
+): Columns<
+  { id: number; expression: string; category: string | null; score: number | null } & Record<FieldSource, Fields | null>
+> {
+  const expressions = {
+    id: 'id',
+    expression: 'json_quote(expression)',
+    category: 'json_quote(category)',
+    score: 'score',
+    field: 'samples.fields',
+    resultField: 'results.fields',
+  }
   return readColumns(db, expressions, 'results JOIN samples ON id = sample_id WHERE run_id = :runId', { runId })
 }
 

@@ -1,4 +1,5 @@
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
+import type { Miss } from '../../core/analysis/miss.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import type { Database } from './database.ts'
 import type { Run } from './runs.ts'
@@ -73,13 +74,25 @@ export function countOverlaps(
   db: Database,
   runId: number,
   limit: number,
-): Record<'boxes' | 'below' | 'readable', number> {
+): Record<'boxes' | 'below' | 'exact' | 'readable', number> {
   return db
     .prepare(
       `SELECT count(iou) FILTER (WHERE outcome = 'chosen') AS boxes, total(outcome = 'chosen' AND iou < ?) AS below,
-         total(outcome <> 'unreadable') AS readable FROM results WHERE run_id = ?`,
+         total(outcome = 'chosen' AND iou > 0.999) AS exact, total(outcome NOT IN ('unreadable', 'no-answer')) AS readable
+         FROM results WHERE run_id = ?`,
     )
-    .get(limit, runId) as Record<'boxes' | 'below' | 'readable', number>
+    .get(limit, runId) as Record<'boxes' | 'below' | 'exact' | 'readable', number>
+}
+
+export function countPoints(db: Database, runId: number): number {
+  return single(db, "SELECT count(*) FROM results WHERE run_id = :runId AND instr(prediction, 'isPoint')", { runId })
+}
+
+/** Each kind of miss among these samples, at the standard rule. */
+export function countMisses(db: Database, runId: number, sampleIds: readonly number[]): Partial<Record<Miss, number>> {
+  const sql = `SELECT miss, count(*) FROM json_each(?) CROSS JOIN results ON sample_id = value AND run_id = ?
+    WHERE miss IS NOT NULL GROUP BY miss`
+  return Object.fromEntries(db.prepare<unknown[], [Miss, number]>(sql).raw().all(JSON.stringify(sampleIds), runId))
 }
 
 export interface Sums {

@@ -1,3 +1,4 @@
+import type { Fields } from '../../core/answers/fields.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import type { Segmentation } from '../../core/sample.ts'
@@ -28,6 +29,19 @@ export function loadSample(db: Database, id: number): Sample {
   ).get(id)
   if (!row) throw new InputError(`There is no sample ${id}.`)
   return { ...row, truth: JSON.parse(row.truth ?? 'null') }
+}
+
+/** All that scoring needs of a sample. */
+export function targetOf(db: Database, sampleId: number): Pick<Sample, 'truth' | 'imageId'> {
+  const sql = 'SELECT truth, image_id FROM samples WHERE id = ?'
+  const [truth, imageId] = prepared(db, sql).raw().get(sampleId) as [string | null, number]
+  return { truth: JSON.parse(truth ?? 'null'), imageId }
+}
+
+export function fieldsOf(db: Database, sampleId: number): Fields | null {
+  return JSON.parse(
+    prepared<[number], string>(db, 'SELECT fields FROM samples WHERE id = ?').pluck().get(sampleId) ?? 'null',
+  )
 }
 
 export function segmentationOf(db: Database, sampleId: number): Segmentation | null {
@@ -61,12 +75,19 @@ export function groupByImage(db: Database, sampleIds: readonly number[]): number
     .map((ids) => JSON.parse(ids))
 }
 
+export function findSample(db: Database, datasetId: number, sourceId: string): number {
+  const sql = 'SELECT id FROM samples WHERE dataset_id = ? AND source_id = ?'
+  const id = prepared<[number, string], number>(db, sql).pluck().get(datasetId, sourceId)
+  if (id === undefined) throw new InputError(`The dataset has no sample with the id "${sourceId}".`)
+  return id
+}
+
 export function idsBySourceId(db: Database, datasetId: number): Map<string, number> {
   const sql = 'SELECT source_id, id FROM samples WHERE dataset_id = ?'
   return new Map(db.prepare<[number], [string, number]>(sql).raw().all(datasetId))
 }
 
-export type SizedSample = Pick<Sample, 'id' | 'sourceId' | 'expression' | 'truth' | 'split'> & {
+export type SizedSample = Pick<Sample, 'id' | 'sourceId' | 'expression' | 'truth' | 'split' | 'imageId'> & {
   image: string
   size: Size | null
 }
@@ -75,7 +96,7 @@ export type SizedSample = Pick<Sample, 'id' | 'sourceId' | 'expression' | 'truth
 export function sizedSamples(db: Database, datasetId: number): SizedSample[] {
   return db
     .prepare<[number], Omit<SizedSample, 'truth' | 'size'> & { truth: string | null; width: number; height: number }>(
-      `SELECT samples.id, source_id AS sourceId, images.name AS image, expression, truth, split, width, height
+      `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.name AS image, expression, truth, split, width, height
        FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY samples.id`,
     )
     .all(datasetId)

@@ -17,8 +17,10 @@ interface Waiter {
   report: OnProgress | undefined
 }
 
-/** A small young generation saves each child tens of megabytes. */
-const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings', '--max-semi-space-size=4']
+const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings']
+/** A small young generation saves each worker tens of megabytes. A job makes much garbage, which must not pile up. */
+const heapFlagsOf = (name: WorkerName): string[] =>
+  name === 'job' ? ['--max-semi-space-size=16', '--heap-growing-percent=100'] : ['--max-semi-space-size=4']
 
 interface WorkerOptions {
   /** For one that serves with `serveWorkspace`. */
@@ -67,7 +69,7 @@ export class WorkerProcess<Served extends Operations> {
 
   #start(): ChildProcess {
     const { workspace = '', environment } = this.#options
-    const child = spawn(stockNode(), [...NODE_FLAGS, programOf(this.#name), workspace], {
+    const child = spawn(stockNode(), [...NODE_FLAGS, ...heapFlagsOf(this.#name), programOf(this.#name), workspace], {
       env: { ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
       // Standard output belongs to the command's JSON.
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

@@ -1,5 +1,6 @@
 import { Check, Clock, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Miss } from '../../core/analysis/miss.ts'
 import type { Blame, Outcome } from '../../core/analysis/score.ts'
 import { Badge } from './Badge.tsx'
 
@@ -10,8 +11,9 @@ export const BLAME_TEXT: Record<Blame, { label: string; meaning: string }> = {
   'loose-box': { label: 'Loose box', meaning: 'The best detected box overlaps the target, but not enough' },
   'too-small': { label: 'Too small', meaning: 'The area filter dropped every correct box' },
   suppressed: { label: 'Suppressed', meaning: 'Non-maximum suppression dropped every correct box' },
+  'no-answer': { label: 'No answer', meaning: 'The system gave neither a box nor a reply' },
   unreadable: { label: 'Unreadable', meaning: 'The reply held no valid answer' },
-  rejected: { label: 'Rejected', meaning: 'A correct candidate was offered, and none was chosen' },
+  rejected: { label: 'Rejected', meaning: 'No object was chosen, though the target could have been' },
   undescribed: { label: 'Undescribed', meaning: 'The correct candidate was not among those described or checked' },
   'wrong-pick': {
     label: 'Wrong pick',
@@ -20,12 +22,21 @@ export const BLAME_TEXT: Record<Blame, { label: string; meaning: string }> = {
   'wrong-box': { label: 'Wrong box', meaning: 'The box is wrong, and there are no candidates to say why' },
 }
 
+export const MISS_TEXT: Record<Miss, { label: string; meaning: string }> = {
+  'no-box': { label: 'No box', meaning: 'A box is missing, or has no area' },
+  'other-object': { label: 'Another object', meaning: 'It fits another labelled object of the picture' },
+  part: { label: 'A part', meaning: 'At least 80% of it lies inside the true box' },
+  'too-large': { label: 'Too large', meaning: 'It holds at least 80% of the true box' },
+  shifted: { label: 'Shifted', meaning: 'It overlaps the true box by an IoU above 0.1' },
+  elsewhere: { label: 'Elsewhere', meaning: 'It is on neither the target nor another labelled object' },
+}
+
 interface VerdictProps {
-  result: { outcome: Outcome; correct: boolean | null; blame: Blame | null }
+  result: { outcome: Outcome; correct: boolean | null; blame: Blame | null; miss?: Miss | null }
 }
 
 /** Correct, the blame, pending or unscored: in words and an icon as well as in colour. */
-export function Verdict({ result: { outcome, correct, blame } }: VerdictProps): ReactNode {
+export function Verdict({ result: { outcome, correct, blame, miss } }: VerdictProps): ReactNode {
   if (outcome === 'pending') return <Badge icon={Clock}>Pending</Badge>
   if (correct === null && outcome !== 'error')
     return <Badge title="There is no true box to score against">Unscored</Badge>
@@ -36,7 +47,7 @@ export function Verdict({ result: { outcome, correct, blame } }: VerdictProps): 
       </Badge>
     )
   }
-  const { label, meaning } = BLAME_TEXT[blame ?? 'error']
+  const { label, meaning } = blame === 'wrong-box' && miss ? MISS_TEXT[miss] : BLAME_TEXT[blame ?? 'error']
   return (
     <Badge tone="bad" icon={X} title={meaning}>
       {label}

@@ -24,6 +24,7 @@ const ADVICE: Advice = {
   'device-unusable': () => 'See Device under Settings, or choose the CPU.',
   'image-missing': () => 'Link its folder on the Datasets page.',
   'export-too-large': () => 'Narrow the filter, and export it in parts.',
+  'convention-needed': () => 'Choose the box convention.',
   'run-exists': () => 'Choose another name.',
 }
 

@@ -3,7 +3,7 @@ import { type Box, clip, type Size } from '../../core/geometry/box.ts'
 import './boxes.css'
 
 /** Each kind has its own line style as well as its own colour. `source` is a label that a correction replaced. */
-export type BoxKind = 'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative'
+export type BoxKind = 'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative' | 'other-object'
 
 export interface StyledBox {
   box: Box
@@ -33,7 +33,13 @@ export interface Mark extends StyledBox {
 
 export function BoxMark({ box, kind, label, size, emphasis }: Mark & { size: Size }): ReactElement {
   return (
-    <span className="box-mark" data-kind={kind} data-emphasis={emphasis} style={placement(box, size)}>
+    <span
+      className="box-mark"
+      data-kind={kind}
+      data-emphasis={emphasis}
+      data-point={box.isPoint}
+      style={placement(box, size)}
+    >
       {label && <span className="box-label">{label}</span>}
     </span>
   )

@@ -1,8 +1,8 @@
 import { type Attempt, ask } from '../../agent/attempt.ts'
 import type { Course, Method } from '../../agent/method.ts'
 import { fill } from '../../agent/prompts.ts'
+import { boxFromText } from '../../answers/box-text.ts'
 import { clip } from '../../geometry/box.ts'
-import { boxFromText } from '../../geometry/box-text.ts'
 
 /** The paper's baseline. */
 export const direct: Method = {

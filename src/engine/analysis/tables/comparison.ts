@@ -1,5 +1,6 @@
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/analysis/figures.ts'
+import { MISSES } from '../../../core/analysis/miss.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
@@ -59,6 +60,13 @@ export function comparisonTables(comparison: Comparison): Table[] {
     ],
     notes: pairs.map(({ sentence }) => sentence),
   }
+  const kinds = MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind]))
+  const misses: Table = {
+    title: 'Kinds of miss, in samples',
+    rows: [['', ...names], ...kinds.map((kind) => [kind, ...each(({ miss }) => formatCount(miss?.[kind] ?? 0))])],
+    notes: [],
+  }
+
   const effort: Table = {
     title: 'Tokens, cost and time',
     rows: [
@@ -81,6 +89,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
   return [
     accuracy,
     paired,
+    ...(misses.rows.length > 1 ? [misses] : []),
     ...(runs.some(({ wholeRun }) => wholeRun) ? [effort] : []),
     ...(configDifferences.length > 0 ? [configs] : []),
   ]

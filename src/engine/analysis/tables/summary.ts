@@ -1,4 +1,4 @@
-import type { Report } from '../../../contract/analysis.ts'
+import { hasOwnSteps, type Report } from '../../../contract/analysis.ts'
 import { percent, points, range, roughly, ruleText } from '../../../core/analysis/figures.ts'
 import { repeatsSentence } from '../../../core/analysis/repeats.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
@@ -19,11 +19,18 @@ function billText(bill: Bill): string {
 /** A run in a few lines. */
 export function summaryOf(report: Report): Table {
   const { corrected, generalised, reasoning, repeats, scored } = report
-  const blame = Object.entries(report.blame).map(
-    ([name, count]) => `${name} ${formatCount(count)} (${points(count / scored)})`,
-  )
+  const listed = (title: string, counts: Record<string, number>): string | false => {
+    const parts = Object.entries(counts).map(
+      ([name, count]) => `${name} ${formatCount(count)} (${points(count / scored)})`,
+    )
+    return parts.length > 0 && `${title}, in samples (and points): ${parts.join(', ')}.`
+  }
+  const accuracy =
+    report.pointAccuracy === null
+      ? `Accuracy: ${rateText(report)}, at ${ruleText(report.rule)}.`
+      : `Point accuracy: ${rateText(report)}, inside the true box.`
   const lines = [
-    scored > 0 ? `Accuracy: ${rateText(report)}, at ${ruleText(report.rule)}.` : 'No labelled sample is finished.',
+    scored > 0 ? accuracy : 'No labelled sample is finished.',
     corrected &&
       `With corrected labels: ${rateText(corrected)}; ${corrected.relabelled} relabelled, ${corrected.excluded} excluded, ${corrected.reworded} reworded but not asked again.`,
     report.unlabelled > 0 && `Without a label, so not scored: ${plural(report.unlabelled, 'sample')}.`,
@@ -33,8 +40,10 @@ export function summaryOf(report: Report): Table {
       `Mask mean IoU: ${percent(report.maskIou)}, on ${plural(report.masks, 'sample')} with a true mask.`,
     report.candidateRecall !== null &&
       `Candidate recall: ${percent(report.candidateRecall)}, with ${roughly(report.meanCandidates)} candidates a sample. Always taking the largest: ${percent(report.largestCandidateAccuracy)}.`,
-    blame.length > 0 && `Blame, in samples (and points): ${blame.join(', ')}.`,
-    `Counted apart: ${formatCount(report.rejections)} rejected, ${formatCount(report.unreadable)} unreadable, ${plural(report.errors, 'error')}.`,
+    listed('Blame', report.blame),
+    hasOwnSteps(report) && listed('Lost at', report.lostAt),
+    listed('Misses', report.miss),
+    `Counted apart: ${formatCount(report.rejections)} rejected, ${formatCount(report.unreadable)} unreadable, ${report.noAnswers > 0 ? `${formatCount(report.noAnswers)} with no answer, ` : ''}${plural(report.errors, 'error')}.`,
     reasoning &&
       `Reasoning: ${roughly(reasoning.meanSteps)} steps a reply; ${formatCount(reasoning.withoutSteps)} of ${formatCount(reasoning.replies)} replies have none.`,
     repeats && repeatsSentence(repeats),

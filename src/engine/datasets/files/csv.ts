@@ -1,7 +1,7 @@
-import { parse } from 'csv-parse/sync'
+import { CsvError, parse } from 'csv-parse/sync'
+import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError, messageOf } from '../../../core/errors.ts'
-import { checkCount, MAX_SAMPLES, readText } from './read.ts'
-import { fieldName } from './rows.ts'
+import { checkCount, MAX_ROW_BYTES, MAX_SAMPLES, readText, rowTooLarge } from './read.ts'
 
 export interface TableRow {
   /** By field name. Empty cells are left out. */
@@ -48,9 +48,18 @@ export function readTable(path: string, required: string[]): Table {
     return null
   }
   try {
-    parse(text.slice(start), { delimiter, relax_column_count: true, relax_quotes: true, ltrim: true, on_record: keep })
+    parse(text.slice(start), {
+      delimiter,
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: true,
+      max_record_size: MAX_ROW_BYTES,
+      on_record: keep,
+    })
   } catch (error) {
     if (error instanceof InputError) throw error
+    if (error instanceof CsvError && error.code === 'CSV_MAX_RECORD_SIZE')
+      throw rowTooLarge(`${path}, line ${linesAbove + Number(error.lines)}`)
     throw new InputError(`${path} is not valid CSV; it may be cut short (${messageOf(error)}).`)
   }
   if (isLastShort && !text.endsWith('\n')) {

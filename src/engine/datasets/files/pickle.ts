@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/errors.ts'
 import { formatCount } from '../../../core/format.ts'
+import { build, NumpyCallable, reduce } from './numpy.ts'
 
 /** Several times what RefCOCO's largest pickle needs. It bounds the memory that a file can claim. */
 const MAX_OPERATIONS = 30_000_000
@@ -7,7 +8,7 @@ const STRING_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 
 /**
  * Reads Python pickles of protocols 0 to 5 as data. Tuples and sets become arrays, and bytes become text.
- * Every opcode that would import or call anything is refused.
+ * NumPy's small arrays become lists, and every other import or call is refused.
  */
 export class PickleReader {
   readonly #bytes: Buffer
@@ -16,6 +17,8 @@ export class PickleReader {
   #stack: unknown[] = []
   #marks: number[] = []
   #memo: unknown[] = []
+  #lastText = 0
+  #lastTextEnd = 0
 
   constructor(bytes: Buffer, path: string) {
     this.#bytes = bytes
@@ -56,6 +59,7 @@ export class PickleReader {
       case 'e': case '\x90': this.#append(this.#popToMark()); break
       case 's': { const pair = this.#popSome(2); this.#fill(this.#top(), pair); break }
       case 'u': { const pairs = this.#popToMark(); this.#fill(this.#top(), pairs); break }
+      case 'b': { const state = this.#pop(); if (!build(this.#top(), state, this.#lastBytes())) throw this.#refusal([]); break }
       default: return false
     }
     return true
@@ -92,11 +96,30 @@ export class PickleReader {
       case 'g': return this.#recall(this.#lineNumber())
       case 'h': return this.#recall(this.#unsigned(1))
       case 'j': return this.#recall(this.#unsigned(4))
-      case 'c': case 'i': throw this.#refusal([this.#line(), this.#line()]) // GLOBAL, INST
-      case '\x93': throw this.#refusal(this.#popSome(2)) // STACK_GLOBAL
+      case 'c': return this.#global([this.#line(), this.#line()])
+      case '\x93': return this.#global(this.#popSome(2))
+      case 'R': return this.#reduce()
+      case 'i': throw this.#refusal([this.#line(), this.#line()]) // INST
       case '\x82': case '\x83': case '\x84': case 'P': case 'Q': throw this.#refusal([]) // EXT, PERSID
       default: throw this.#damaged()
     }
+  }
+
+  #global(parts: unknown[]): NumpyCallable {
+    const callable = parts.every((part) => typeof part === 'string') && NumpyCallable.named(parts.join('.'))
+    if (!callable) throw this.#refusal(parts)
+    return callable
+  }
+
+  #reduce(): unknown {
+    const [callable, parameters] = this.#popSome(2)
+    const value = reduce(callable, parameters, this.#lastBytes())
+    if (value === undefined) throw this.#refusal([])
+    return value
+  }
+
+  #lastBytes(): Buffer {
+    return this.#bytes.subarray(this.#lastText, this.#lastTextEnd)
   }
 
   /** Returns where the skipped bytes start. */
@@ -119,7 +142,9 @@ export class PickleReader {
   }
 
   #text(length: number): string {
-    return this.#bytes.toString('utf8', this.#skip(length), this.#at)
+    this.#lastText = this.#skip(length)
+    this.#lastTextEnd = this.#at
+    return this.#bytes.toString('utf8', this.#lastText, this.#at)
   }
 
   #line(): string {

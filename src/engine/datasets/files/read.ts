@@ -1,12 +1,11 @@
-import { readFileSync, type Stats, statSync } from 'node:fs'
+import { closeSync, openSync, readFileSync, readSync, type Stats, statSync } from 'node:fs'
 import { InputError, messageOf } from '../../../core/errors.ts'
 import { formatCount } from '../../../core/format.ts'
 
 /** Of a file that is read whole. V8 holds no string much longer. */
 export const MAX_FILE_BYTES = 500_000_000
 export const MAX_SAMPLES = 1_000_000
-/** Of one sample or one answer. */
-export const MAX_BOXES = 100
+export const MAX_ROW_BYTES = 10_000_000
 export const MAX_TEXT_LENGTH = 2000
 
 export function inspect(path: string): Stats {
@@ -29,23 +28,64 @@ export function checkCount(path: string, count: number): void {
     throw new InputError(`${path} is past the limit of ${formatCount(MAX_SAMPLES)} rows. Split it.`)
 }
 
-export function readBytes(path: string): Buffer {
+function opened<Value>(path: string, open: () => Value): Value {
   const stats = inspect(path)
   if (!stats.isFile()) throw new InputError(`${path} is not a file.`)
   if (stats.size === 0) throw new InputError(`${path} is empty.`)
   checkSize(path, stats.size)
   try {
-    return readFileSync(path)
+    return open()
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`)
   }
 }
 
-export function readText(path: string): string {
-  const bytes = readBytes(path)
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").`)
+export function readBytes(path: string): Buffer {
+  return opened(path, () => readFileSync(path))
+}
+
+function decoderFor(path: string): (bytes: Uint8Array, stream?: boolean) => string {
+  const decoder = new TextDecoder('utf-8', { fatal: true })
+  return (bytes, stream = false) => {
+    try {
+      return decoder.decode(bytes, { stream })
+    } catch {
+      throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").`)
+    }
   }
+}
+
+export function readText(path: string): string {
+  return decoderFor(path)(readBytes(path))
+}
+
+const CHUNK_BYTES = 64 * 1024
+
+/** The lines that hold anything, trimmed, without holding the file. One past the limit is cut, and is the last. */
+export function* linesOf(path: string): Generator<{ number: number; text: string; isCut?: true }> {
+  const file = opened(path, () => openSync(path, 'r'))
+  const [chunk, decode] = [Buffer.alloc(CHUNK_BYTES), decoderFor(path)]
+  try {
+    for (let number = 1, rest = '', size = 1, wasCr = false; size > 0; ) {
+      size = readSync(file, chunk)
+      const text = size > 0 ? decode(chunk.subarray(0, size), true) : `${decode(new Uint8Array())}\n\n`
+      // A CRLF may fall between two chunks.
+      const pieces = (wasCr ? text.replace(/^\n/, '') : text).split(/\r\n?|\n/)
+      wasCr = text.endsWith('\r')
+      for (const [index, piece] of pieces.entries()) {
+        rest += piece
+        if (rest.length > MAX_ROW_BYTES) return yield { number, text: rest.trimStart(), isCut: true }
+        if (index === pieces.length - 1) break
+        if (rest.trim()) yield { number, text: rest.trim() }
+        rest = ''
+        number++
+      }
+    }
+  } finally {
+    closeSync(file)
+  }
+}
+
+export function rowTooLarge(where: string): InputError {
+  return new InputError(`${where} is past the limit of ${MAX_ROW_BYTES / 1e6} MB for one row.`)
 }

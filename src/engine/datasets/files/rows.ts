@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 
 /** One record of a user's file. */
@@ -31,14 +32,6 @@ export function parseRow<Schema extends z.ZodType>(schema: Schema, { value, wher
   const field = path.length > 0 ? `"${path.join('.')}"` : 'the row'
   const reason = message.replace('Invalid input: ', '')
   throw new InputError(`${where}: ${field} ${found === undefined ? 'is missing' : `is wrong (${reason})`}.`)
-}
-
-/** "Bbox XYWH " names the field `bbox_xywh`. */
-export function fieldName(written: string): string {
-  return written
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, '_')
 }
 
 export function withPlainFieldNames({ value, where }: Row): Row {

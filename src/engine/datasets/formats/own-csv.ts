@@ -2,6 +2,7 @@ import { InputError } from '../../../core/errors.ts'
 import { readTable, type TableRow } from '../files/csv.ts'
 import { parseJson } from '../files/json.ts'
 import type { Row } from '../files/rows.ts'
+import { isExportedTable, rowOfExportedTable } from './own-exports.ts'
 
 const BOX_COLUMNS = { bbox_xywh: ['x', 'y', 'w', 'h'], bbox_xyxy: ['x1', 'y1', 'x2', 'y2'] }
 const NUMBER_COLUMNS = [...BOX_COLUMNS.bbox_xywh, ...BOX_COLUMNS.bbox_xyxy, 'width', 'height']
@@ -13,6 +14,7 @@ const MAYBE_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/
 /** The rows of a CSV file, in the shape of the JSONL's. */
 export function readOwnCsvRows(path: string): Row[] {
   const { columns, rows, delimiter } = readTable(path, ['image', 'expression'])
+  if (isExportedTable(columns)) return rows.map((row) => rowOfExportedTable(row, 'labels'))
   for (const group of Object.values(BOX_COLUMNS)) {
     const absent = group.filter((column) => !columns.includes(column))
     if (absent.length === 0 || absent.length === group.length) continue

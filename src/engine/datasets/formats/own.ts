@@ -1,24 +1,21 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
+import { MAX_BOXES, numberSchema } from '../../../core/answers/answer.ts'
+import { furtherFields } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
-import { MAX_BOXES, MAX_TEXT_LENGTH } from '../files/read.ts'
+import { MAX_TEXT_LENGTH } from '../files/read.ts'
 import { parseRow, type Row, withPlainFieldNames } from '../files/rows.ts'
 import { presentSegmentation, type ReadSample, segmentationSchema } from '../read-sample.ts'
 
 const textSchema = z.string().trim().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
-/** Converters from CSV leave numbers in quotes. */
-const numberSchema = z.preprocess(
-  (value) => (typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value),
-  z.number(),
-)
 const quadSchema = z.tuple([numberSchema, numberSchema, numberSchema, numberSchema])
 const sideSchema = numberSchema.pipe(z.number().positive()).nullish()
 export const labelSchema = z
   .preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), textSchema.nullish())
   .transform((label) => label || null)
-export const boxesSchema = z
+const boxesSchema = z
   .union([quadSchema.transform((quad) => [quad]), z.array(quadSchema).max(MAX_BOXES)], {
     error: 'expected four numbers, or a list of at most 100 such boxes',
   })
@@ -40,6 +37,8 @@ const rowSchema = z.looseObject({
   origin: originSchema.nullish().catch(null),
 })
 type OwnRow = z.output<typeof rowSchema>
+/** The last two are remarks of our own export. */
+const KNOWN = new Set([...Object.keys(rowSchema.shape), 'corrected', 'oracle'])
 
 /** A field with such a name holds a box that would be lost if the row passed for unlabelled. */
 const OTHER_BOX_FIELD = /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/
@@ -63,6 +62,7 @@ export function readOwn(rows: Row[]): ReadSample[] {
       category: row.category ?? null,
       segmentation: presentSegmentation(row.segmentation),
       origin: row.origin,
+      fields: furtherFields(written.value as object, KNOWN),
     }
   })
 }

@@ -1,153 +1,121 @@
-import type { PredictionFormat } from '../../../contract/data-formats.ts'
-import type { ImportedPredictions } from '../../../contract/datasets.ts'
+import type { ConventionFit, ImportedPredictions, PredictionSource } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
-import { emptyTrace } from '../../../core/agent/trace.ts'
+import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
-import { type BoxConvention, boxFromNumbers } from '../../../core/geometry/box-text.ts'
-import { direct } from '../../../core/methods/direct/index.ts'
 import type { Database } from '../../store/database.ts'
-import { findDataset } from '../../store/datasets.ts'
-import { type Result, saveResult } from '../../store/results.ts'
+import { type Result, saveResults } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
-import { insertRun } from '../../store/runs.ts'
-import { sizedSamples } from '../../store/samples.ts'
+import { findRun, insertRun } from '../../store/runs.ts'
+import { fitsInWords, likelyConventions } from './conventions.ts'
 import { summariseImportedRun } from './imported-run.ts'
-import { type Clues, checkNamedSplit, type Matchable, matchByClues, matchByIds } from './match.ts'
-import { type ReadPrediction, readPredictions } from './read-predictions.ts'
+import { answerOf, resultOf } from './result.ts'
+import { type StagedPredictions, stagePredictions } from './stage.ts'
 
 /** A convention that is wrong leaves nearly every box under this IoU; a weak model does not. */
 const TINY_IOU = 0.1
 const NEARLY_ALL = 0.8
+/** Another convention is named when it gets so much more right. */
+const CLEAR_GAIN = 0.1
+/** So many exact boxes, or any in rows that have a label's fields, are no model's work. */
+const BEYOND_LUCK = 20
+const ALL_BUT_FEW = 0.95
+const SAVED_AT_ONCE = 100
 const UNMATCHED_SHOWN = 100
 
-export interface PredictionImport {
-  path: string
-  /** Its name or id. */
-  dataset: string | number
+export interface PredictionImport extends PredictionSource {
   name: string
-  format?: PredictionFormat | undefined
-  box?: BoxConvention | undefined
-  split?: string | undefined
 }
 
-type Target = Matchable & { id: number }
+/** How many rows were of each kind. */
+type Seen = Record<'read' | 'several' | 'points' | 'boxes' | 'worded', number>
 
-/** Makes a run of another system's answers, all or nothing. It holds the samples that the file has a row for. */
+/** Makes a run of another system's answers, all or nothing. It holds the samples that the files have a row for. */
 export async function importPredictions(
   db: Database,
   request: PredictionImport,
   report: OnProgress,
 ): Promise<ImportedPredictions> {
-  const dataset = findDataset(db, request.dataset)
-  const samples = loadTargets(db, dataset.id, request.split)
-  report({ step: 'Reading predictions', done: 0, total: 1 })
-  const { format, predictions } = readPredictions(request.path, request)
-  const matches = match(predictions, samples, request)
-
-  const results = new Map<number, Result>()
-  const unmatched: string[] = []
-  for (const [index, prediction] of predictions.entries()) {
-    const { where, target } = prediction
-    const sample = matches[index]
-    // Without the file's path: the warning stays with the run, and travels with it.
-    const place = where.replace(`${request.path}, `, '')
-    if (!sample) unmatched.push(typeof target === 'string' ? `${place} (id "${target.slice(0, 200)}")` : place)
-    else if (results.has(sample.id)) throw new InputError(`${where} is a second answer for "${sample.sourceId}".`)
-    else results.set(sample.id, resultOf(prediction, sample, request.name))
-  }
-  if (results.size === 0) {
-    const hint =
-      format === 'jsonl'
-        ? `The dataset's ids look like "${samples[0]?.sourceId}".`
-        : 'Rows are matched by true box and expression, and need the image sizes.'
-    throw new InputError(`No row matches a sample of ${dataset.name}; the first is ${unmatched[0]}. ${hint}`)
-  }
-
-  const answered = new Set(matches.filter(Boolean).map((sample) => sample?.split))
-  const left = samples.filter(({ id, split }) => answered.has(split) && !results.has(id)).length
-  const warnings = [
-    unmatched.length > 0 &&
-      `${formatCount(unmatched.length)} of ${plural(predictions.length, 'row')} matched no sample: ${examples(unmatched, 1)}.`,
-    left > 0 &&
-      `The file has no row for ${plural(left, 'sample')} of the same splits. Accuracy is over the ${formatCount(results.size)} that it has.`,
-    request.box &&
-      !predictions.some(({ isDeclared }) => isDeclared) &&
-      `The convention ${request.box} was not used: it is for "text", while bbox_xyxy and bbox_xywh are always pixels.`,
-  ].filter((warning) => typeof warning === 'string')
+  const { name, box, maxPixels } = request
+  if (maxPixels !== undefined && box !== 'qwen2.5-vl')
+    throw new InputError('The limit of pixels goes with the convention qwen2.5-vl.')
+  const staged = stagePredictions(db, request, report)
+  const { dataset, format, positions, rows, unmatched } = staged
+  const fits = likelyConventions(staged, request)
 
   const save = (): ImportedPredictions => {
-    const runId = insertRun(db, {
-      name: request.name,
-      datasetId: dataset.id,
-      settings: null,
-      sampleIds: [...results.keys()],
-    })
-    for (const [done, [sampleId, result]] of [...results].entries()) {
-      if (done % 1000 === 0) report({ step: 'Scoring', done, total: results.size })
-      saveResult(db, runId, sampleId, result)
+    const sampleIds = [...positions.keys()].map(({ id }) => id)
+    const runId = insertRun(db, { name, datasetId: dataset.id, settings: null, sampleIds })
+    const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
+    const batch: [number, Result][] = []
+    let done = 0
+    for (const [sample, position] of positions) {
+      if (done++ % 1000 === 0) report({ step: 'Scoring', done, total: positions.size })
+      const row = rows.get(position)
+      const answer = answerOf(row, sample, request)
+      if (!answer) {
+        const cause = `${row.where} gives its box in text, whose scale cannot be told from the numbers.`
+        throw new InputError(`${cause} ${fitsInWords(fits)}`.trim(), { code: 'convention-needed' })
+      }
+      if (Object.keys(row.fields ?? {}).some((field) => fieldName(field) === 'expression')) seen.worded++
+      if (answer.written !== undefined) seen.read++
+      if ((answer.written ?? 0) > 1) seen.several++
+      if (answer.boxes?.[0]) seen[answer.boxes[0].isPoint ? 'points' : 'boxes']++
+      if (seen.points > 0 && seen.boxes > 0)
+        throw new InputError(
+          `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs.`,
+        )
+      batch.push([sample.id, resultOf(row, answer, sample, name)])
+      if (batch.length === SAVED_AT_ONCE || done === positions.size) saveResults(db, runId, batch.splice(0))
     }
-    const run = summariseImportedRun(db, runId, [...tinyOverlapWarning(db, runId), ...warnings])
-    return { ...run, format, unmatched: unmatched.length, unmatchedRows: unmatched.slice(0, UNMATCHED_SHOWN) }
+    const warnings = [
+      ...scoreWarnings(db, runId, seen, fits),
+      ...rowWarnings(staged, request, seen),
+      ...staged.warnings,
+    ]
+    const run = summariseImportedRun(db, runId, warnings)
+    const answers = seen.points > 0 ? 'points' : 'boxes'
+    return { ...run, format, answers, unmatched: unmatched.length, unmatchedRows: unmatched.slice(0, UNMATCHED_SHOWN) }
   }
   return db.transaction(save).immediate()
 }
 
-function loadTargets(db: Database, datasetId: number, split: string | undefined): Target[] {
-  const rows = sizedSamples(db, datasetId)
-  const chosen = rows.filter((row) => split === undefined || row.split === split)
-  if (split !== undefined && chosen.length === 0) {
-    const known = [...new Set(rows.flatMap((row) => row.split ?? []))]
-    throw new InputError(`The dataset has no split "${split}". It has: ${known.join(', ') || 'none'}.`)
-  }
-  return chosen
-}
-
-function match(predictions: ReadPrediction[], samples: Target[], request: PredictionImport): (Target | undefined)[] {
-  const targets = predictions.map(({ target }) => target)
-  if (typeof targets[0] === 'string') return matchByIds(targets as string[], samples)
-  if (request.split === undefined) checkNamedSplit(request.path, samples)
-  return matchByClues(targets as Clues[], samples, request.path)
-}
-
-function resultOf(
-  { where, target, quads, convention, prompt, reply }: ReadPrediction,
-  sample: Target,
-  model: string,
-): Result {
-  const size = sample.size ?? (typeof target === 'string' ? null : (target.size ?? null))
-  if (quads?.length && !size && !convention.startsWith('pixels')) {
-    throw new InputError(
-      `${where}: a ${convention} box needs the size of ${sample.image}. Link the dataset's images first.`,
-    )
-  }
-  const prediction = (quads ?? []).map((quad) => boxFromNumbers(quad, convention, size ?? { width: 1, height: 1 }))
-  const outcome = !quads ? 'unreadable' : quads.length > 0 ? 'chosen' : 'rejected'
-  if (reply === null) return { outcome, prediction, trace: null }
-  // The model's own words are kept as the trace of a box that was asked for directly.
-  const trace = { ...emptyTrace(direct.name, sample.expression), image: size, prediction }
-  trace.selection = { outcome, chosen: [], steps: [] }
-  trace.calls.push({
-    stage: 'select',
-    role: 'captioner',
-    prompt,
-    reply,
-    model,
-    thinking: null,
-    promptTokens: null,
-    completionTokens: null,
-    durationMs: 0,
-    cached: false,
-    notes: [],
-  })
-  return { outcome, prediction, trace }
-}
-
-function tinyOverlapWarning(db: Database, runId: number): string[] {
-  const { boxes, below: tiny, readable } = countOverlaps(db, runId, TINY_IOU)
-  if (boxes === 0) return readable === 0 ? ['No row holds a box that could be read.'] : []
-  if (tiny < boxes * NEARLY_ALL) return []
+function rowWarnings(
+  { samples, positions, unmatched }: StagedPredictions,
+  request: PredictionImport,
+  seen: Seen,
+): string[] {
+  const answered = new Set([...positions.keys()].map(({ split }) => split))
+  const left = samples.filter((sample) => answered.has(sample.split) && !positions.has(sample)).length
   return [
-    `${formatCount(tiny)} of ${formatCount(boxes)} boxes have an IoU under ${TINY_IOU}. The box convention is probably wrong, or the ids are another dataset's.`,
-  ]
+    unmatched.length > 0 &&
+      `${formatCount(unmatched.length)} of ${plural(unmatched.length + positions.size, 'row')} matched no sample: ${examples(unmatched, 1)}.`,
+    left > 0 &&
+      `The file has no row for ${plural(left, 'sample')} of the same splits. Accuracy is over the ${formatCount(positions.size)} that it has.`,
+    request.box &&
+      seen.read === 0 &&
+      `The convention ${request.box} was not used: it is for "text", while bbox_xyxy and bbox_xywh are always pixels.`,
+    !request.boxes &&
+      seen.several > 0 &&
+      `Several boxes stand in ${formatCount(seen.several)} of the replies, and one of each was taken. To keep all, or another, choose which boxes count.`,
+  ].filter((warning) => typeof warning === 'string')
+}
+
+function scoreWarnings(db: Database, runId: number, seen: Seen, fits: readonly ConventionFit[]): string[] {
+  const { boxes, below: tiny, exact, readable } = countOverlaps(db, runId, TINY_IOU)
+  const { correct, scored } = findRun(db, runId)
+  const isOutdone = (fits[0]?.accuracy ?? 0) > correct / scored + CLEAR_GAIN
+  return [
+    boxes === 0 && readable === 0 && 'No row holds a box that could be read.',
+    seen.boxes > 0 &&
+      boxes > 0 &&
+      tiny >= boxes * NEARLY_ALL &&
+      `${formatCount(tiny)} of ${formatCount(boxes)} boxes have an IoU under ${TINY_IOU}. The box convention is probably wrong, or the ids are another dataset's.`,
+    isOutdone && `Read under another convention, the replies do better. ${fitsInWords(fits)}`,
+    seen.boxes > 0 &&
+      seen.read === 0 &&
+      exact >= (seen.worded > 0 ? 1 : BEYOND_LUCK) &&
+      exact >= boxes * ALL_BUT_FEW &&
+      `${formatCount(exact)} of ${formatCount(scored)} boxes are the true box exactly. This looks like the dataset's own labels, not a model's predictions.`,
+  ].filter((warning) => typeof warning === 'string')
 }

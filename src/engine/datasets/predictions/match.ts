@@ -10,7 +10,7 @@ export interface Clues {
   /** The truth is in fractions of the image. */
   isRelative?: boolean
   size?: Size | undefined
-  image?: string
+  image?: string | undefined
   expression?: string
   /** Words of the reply that may repeat the expression. */
   echo?: string | undefined

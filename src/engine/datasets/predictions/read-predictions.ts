@@ -1,128 +1,199 @@
 import { z } from 'zod'
-import type { PredictionFormat } from '../../../contract/data-formats.ts'
+import type { BoxChoice, PredictionFormat } from '../../../contract/data-formats.ts'
+import { ANSWER_KEYS, answerSchema, boxesOf, type Details } from '../../../core/answers/answer.ts'
+import type { BoxConvention } from '../../../core/answers/conventions.ts'
+import { furtherFields } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
-import { fromXyxy, type Size } from '../../../core/geometry/box.ts'
-import { type BoxConvention, quadsInText } from '../../../core/geometry/box-text.ts'
-import { readJsonRows } from '../files/json.ts'
+import { type Box, fromXywh, fromXyxy, type Quad, type Size } from '../../../core/geometry/box.ts'
+import { readTable } from '../files/csv.ts'
+import { jsonRows } from '../files/json.ts'
 import { hasFields, isRecord, parseRow, quadSchema, type Row, rowsOf, withPlainFieldNames } from '../files/rows.ts'
-import { boxesSchema, labelSchema } from '../formats/own.ts'
+import { expressionInPrompt } from '../formats/evaluation-lists.ts'
+import { labelSchema } from '../formats/own.ts'
+import { isExportedCoco, rowOfExportedTable, rowsOfExportedCoco } from '../formats/own-exports.ts'
 import type { Clues } from './match.ts'
 
-export interface ReadPrediction {
+export interface ReadPrediction extends Details {
   where: string
   /** The sample's id, or what a harness that keeps none tells of the sample. */
   target: string | Clues
-  /** Null when the model gave no answer; empty when it answered that there is no such object. */
-  quads: (readonly number[])[] | null
-  convention: BoxConvention
-  /** Whether `convention` is the one that the user declared. */
-  isDeclared: boolean
-  prompt: string
-  reply: string | null
+  /** What the row itself gives. Null is no answer, empty is no such object, and undefined leaves it to the reply. */
+  boxes: Box[] | null | undefined
+  /** A harness took them from the reply, which a declared convention reads again. Its boxes may be fractions. */
+  harness?: { isRelative?: boolean; convention?: BoxConvention; takes: BoxChoice }
+  /** The copy of the picture that the model saw. */
+  input?: Size | undefined
+  prompt?: string
+  reply?: string | null | undefined
+  promptTokens?: number | undefined
+  completionTokens?: number | undefined
 }
 
-type Answer = Pick<ReadPrediction, 'quads' | 'convention' | 'isDeclared'>
-type Reader = (row: Row, declared: BoxConvention | undefined) => ReadPrediction
+const heightAndWidth = z
+  .tuple([z.number().positive(), z.number().positive()])
+  .transform(([height, width]): Size => ({ width, height }))
+const idSchema = labelSchema.pipe(z.string('it is empty'))
 
-const heightAndWidth = z.tuple([z.number().positive(), z.number().positive()])
-const sizeOf = ([height, width]: [number, number]): Size => ({ width, height })
+/** Harnesses write four zeros when they cannot read the reply. */
+const harnessBoxSchema = z
+  .array(z.number().nullable())
+  .nullable()
+  .transform((numbers) =>
+    numbers?.length === 4 && !numbers.includes(null) && numbers.some(Boolean)
+      ? [fromXyxy(numbers as unknown as Quad)]
+      : null,
+  )
 
-const ownSchema = z.object({
-  id: labelSchema.pipe(z.string('it is empty')),
-  bbox_xyxy: boxesSchema,
-  bbox_xywh: boxesSchema,
-  text: z.string().nullish(),
-})
+const ownSchema = answerSchema.extend({ id: idSchema, outcome: z.unknown().optional() })
 const lmmsEvalSchema = z.object({
-  metric: z.object({ answer: z.string(), pred: quadSchema, bbox: quadSchema }),
+  metric: z.object({ answer: z.union([z.string(), z.array(z.string())]), pred: harnessBoxSchema, bbox: quadSchema }),
   input: z.string().catch(''),
   filtered_resps: z.union([z.string(), z.array(z.string()).transform((replies) => replies[0])]).optional(),
 })
 const internVlSchema = z.object({ answer: z.string(), gt_bbox: quadSchema, hw: heightAndWidth })
 const vlmR1Schema = z.object({
-  image: z.string(),
+  image: z.string().optional(),
   question: z.string(),
   ground_truth: quadSchema,
   model_output: z.string(),
-  extracted_answer: quadSchema.nullable(),
+  extracted_answer: harnessBoxSchema,
   image_size: heightAndWidth.optional(),
+  input_size: heightAndWidth.optional(),
+})
+const refL4Schema = z.object({
+  id: idSchema,
+  pred_bbox: z.array(z.number().nullable()).nullable(),
+  format: z.enum(['xyxy', 'xywh']),
 })
 
-function written(quad: number[] | undefined, convention: BoxConvention, isDeclared = true): Answer {
-  return { quads: quad ? [quad] : null, convention, isDeclared }
-}
-
-/** Harnesses write four zeros when they cannot read the reply. */
-function parsedByHarness(quad: number[] | null, convention: BoxConvention): Answer {
-  return written(quad?.some((value) => value !== 0) ? quad : undefined, convention, false)
-}
+const OWN_KEYS = new Set(['id', ...ANSWER_KEYS])
+/** What our own export of a run says about a sample, and is worked out anew. */
+const EXPORT_KEYS = new Set([
+  ...OWN_KEYS,
+  ...'image expression iou correct blame miss lostAt tags outcome truth_xyxy origin split category width height'.split(
+    ' ',
+  ),
+  ...'sample_fields note reviewed correction run oracle masks mask_iou trace'.split(' '),
+])
+const knownIn = ({ shape }: z.ZodObject, ...more: string[]): Set<string> => new Set([...Object.keys(shape), ...more])
+const [INTERNVL_KEYS, VLM_R1_KEYS, REF_L4_KEYS] = [
+  knownIn(internVlSchema),
+  knownIn(vlmR1Schema, 'correct'),
+  knownIn(refL4Schema),
+]
 
 function lmmsEvalMetric(value: unknown): unknown {
   return isRecord(value) ? Object.values(value).find((field) => hasFields(field, 'pred', 'bbox')) : undefined
 }
 
-const READERS: Record<PredictionFormat, Reader> = {
-  jsonl(row, declared) {
-    const { id, bbox_xyxy, bbox_xywh, text } = parseRow(ownSchema, withPlainFieldNames(row))
-    const shared = { where: row.where, target: id, prompt: '', reply: text ?? null }
-    const quads = bbox_xyxy ?? bbox_xywh
-    if (bbox_xyxy === undefined && bbox_xywh === undefined && text === undefined) {
-      throw new InputError(`${row.where} has neither "bbox_xyxy" (null for no answer) nor "text".`)
-    }
-    if (quads || !text || (!declared && (bbox_xyxy === null || bbox_xywh === null))) {
-      return {
-        ...shared,
-        quads: quads ?? null,
-        convention: bbox_xyxy ? 'pixels:xyxy' : 'pixels:xywh',
-        isDeclared: false,
-      }
-    }
-    if (declared) return { ...shared, ...written(quadsInText(text).at(-1), declared) }
-    throw new InputError(
-      `${row.where} gives its box in text, whose scale cannot be told from the numbers. Declare the box convention (--box), such as pixels:xyxy, 0-1:xyxy or 0-1000:yxyx.`,
-    )
-  },
-  'lmms-eval'({ value, where }, declared) {
+function readOwnRow(row: Row): ReadPrediction | null {
+  const own = parseRow(ownSchema, withPlainFieldNames(row))
+  let boxes = boxesOf(own)
+  if (boxes === undefined && own.text === undefined)
+    throw new InputError(`${row.where} has neither "bbox_xyxy" (null for no answer) nor "point" nor "text".`)
+  const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
+  if (isExport && own.outcome === 'pending') return null
+  if (isExport && !boxes?.length) boxes = own.outcome === 'rejected' || own.outcome === 'no-candidates' ? [] : null
+  return {
+    where: row.where,
+    target: own.id,
+    boxes: own.text ? boxes : (boxes ?? null),
+    reply: own.text,
+    steps: own.steps,
+    score: own.score,
+    promptTokens: own.prompt_tokens,
+    completionTokens: own.completion_tokens,
+    fields: furtherFields(row.value as object, isExport ? EXPORT_KEYS : OWN_KEYS),
+  }
+}
+
+/** Null for a row that is no answer yet. */
+const READERS: Record<PredictionFormat, (row: Row) => ReadPrediction | null> = {
+  jsonl: readOwnRow,
+  'lmms-eval'({ value, where }) {
     const flat = { ...(isRecord(value) ? value : {}), metric: lmmsEvalMetric(value) }
-    const { metric, input, filtered_resps: reply = null } = parseRow(lmmsEvalSchema, { value: flat, where })
-    const answer = declared ? written(quadsInText(reply ?? '')[0], declared) : parsedByHarness(metric.pred, '0-1:xyxy')
-    const target = { truth: fromXyxy(metric.bbox), isRelative: true, expression: metric.answer }
-    return { where, target, prompt: input, reply, ...answer }
+    const { metric, input: prompt, filtered_resps: reply } = parseRow(lmmsEvalSchema, { value: flat, where })
+    // The grounding task asks with all of an object's expressions at once, and writes pixels.
+    const isRelative = typeof metric.answer === 'string'
+    const target = { truth: fromXyxy(metric.bbox), isRelative, expression: [metric.answer].flat()[0] ?? '' }
+    return { where, target, prompt, reply, boxes: metric.pred, harness: { isRelative, takes: 'first' } }
   },
-  internvl(row, declared) {
-    const { answer, gt_bbox, hw } = parseRow(internVlSchema, row)
-    const echo = answer.split(/<box>|\[/)[0]?.replace(/<\/?ref>/g, '')
-    const target = { truth: fromXyxy(gt_bbox), size: sizeOf(hw), echo }
-    const box = written(quadsInText(answer)[0], declared ?? '0-1000:xyxy', declared !== undefined)
-    return { where: row.where, target, prompt: '', reply: answer, ...box }
+  internvl(row) {
+    const { answer: reply, gt_bbox, hw } = parseRow(internVlSchema, row)
+    const echo = reply.split(/<box>|\[/)[0]?.replace(/<\/?ref>/g, '')
+    const target = { truth: fromXyxy(gt_bbox), size: hw, echo }
+    const fields = furtherFields(row.value as object, INTERNVL_KEYS)
+    return {
+      where: row.where,
+      target,
+      reply,
+      fields,
+      boxes: undefined,
+      harness: { convention: 'internvl', takes: 'first' },
+    }
   },
-  'vlm-r1'(row, declared) {
-    const { image, question, ground_truth, model_output, extracted_answer, image_size } = parseRow(vlmR1Schema, row)
-    const answer = declared
-      ? written(quadsInText(model_output).at(-1), declared)
-      : parsedByHarness(extracted_answer, 'pixels:xyxy')
-    const expression = question.replace(/^.*?describes:/s, '')
-    const target = { truth: fromXyxy(ground_truth), image, expression, size: image_size && sizeOf(image_size) }
-    return { where: row.where, target, prompt: question, reply: model_output, ...answer }
+  'vlm-r1'(row) {
+    const { image, question, ground_truth, model_output, extracted_answer, image_size, input_size } = parseRow(
+      vlmR1Schema,
+      row,
+    )
+    return {
+      where: row.where,
+      target: { truth: fromXyxy(ground_truth), image, expression: expressionInPrompt(question), size: image_size },
+      prompt: question,
+      reply: model_output,
+      boxes: extracted_answer,
+      input: input_size,
+      harness: { takes: 'last' },
+      fields: furtherFields(row.value as object, VLM_R1_KEYS),
+    }
+  },
+  'ref-l4'(row) {
+    const { id, pred_bbox, format } = parseRow(refL4Schema, row)
+    const quad = quadSchema.safeParse(pred_bbox).data
+    const boxes = quad ? [format === 'xyxy' ? fromXyxy(quad) : fromXywh(quad)] : null
+    return { where: row.where, target: id, boxes, fields: furtherFields(row.value as object, REF_L4_KEYS) }
   },
 }
 
 function recognise(first: unknown): PredictionFormat {
+  if (hasFields(first, 'id') && ANSWER_KEYS.slice(0, 3).some((key) => hasFields(first, key))) return 'jsonl'
   if (hasFields(first, 'model_output', 'ground_truth')) return 'vlm-r1'
   if (hasFields(first, 'answer', 'gt_bbox')) return 'internvl'
+  if (hasFields(first, 'pred_bbox', 'format')) return 'ref-l4'
   return hasFields(first, 'doc_id') || lmmsEvalMetric(first) ? 'lmms-eval' : 'jsonl'
 }
 
+function* rowsIn(path: string, warn: (message: string) => void): Generator<Row> {
+  if (/\.csv$/i.test(path)) {
+    for (const row of readTable(path, ['id', 'pred_x1']).rows) yield rowOfExportedTable(row, 'predictions')
+    return
+  }
+  for (const row of jsonRows(path)) {
+    const whole = isRecord(row.value) && !hasFields(row.value, 'id') ? row.value : {}
+    // VLM-R1 wraps its rows, and so did lmms-eval before it wrote lines.
+    const wrapped = [whole.results, whole.logs].find(Array.isArray)
+    yield* wrapped
+      ? rowsOf(wrapped, path)
+      : isExportedCoco(whole)
+        ? rowsOfExportedCoco(row, 'predictions', warn)
+        : [row]
+  }
+}
+
+/** One at a time, since rows with steps may not fit in memory together. Returns the file's format. */
 export function readPredictions(
   path: string,
-  declared: { format?: PredictionFormat | undefined; box?: BoxConvention | undefined },
-): { format: PredictionFormat; predictions: ReadPrediction[] } {
-  let rows = readJsonRows(path)
-  const whole = rows.length === 1 && isRecord(rows[0]?.value) ? rows[0].value : {}
-  // VLM-R1 wraps its rows, and so did lmms-eval before it wrote lines.
-  const wrapped = [whole.results, whole.logs].find(Array.isArray)
-  if (wrapped) rows = rowsOf(wrapped, path)
-  if (rows.length === 0) throw new InputError(`${path} holds no predictions.`)
-  const format = declared.format ?? recognise(rows[0]?.value)
-  return { format, predictions: rows.map((row) => READERS[format](row, declared.box)) }
+  declared: PredictionFormat | undefined,
+  take: (prediction: ReadPrediction) => void,
+  warn: (message: string) => void,
+): PredictionFormat {
+  let format: PredictionFormat | undefined
+  for (const row of rowsIn(path, warn)) {
+    format ??= declared ?? recognise(row.value)
+    const prediction = READERS[format](row)
+    if (prediction) take(prediction)
+  }
+  if (!format) throw new InputError(`${path} holds no predictions.`)
+  return format
 }

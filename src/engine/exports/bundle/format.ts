@@ -2,8 +2,10 @@ import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
 import { traceSchema } from '../../../core/agent/trace.ts'
 import { OUTCOMES } from '../../../core/analysis/score.ts'
+import { MAX_BOXES } from '../../../core/answers/answer.ts'
+import { fieldsSchema } from '../../../core/answers/fields.ts'
 import { boxSchema } from '../../../core/geometry/box.ts'
-import { MAX_BOXES, MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
+import { MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { isRecord } from '../../datasets/files/rows.ts'
 import { lastPart } from '../../datasets/image-names.ts'
 import { segmentationSchema } from '../../datasets/read-sample.ts'
@@ -40,6 +42,7 @@ export const entrySchema = z.object({
     category: label.nullable(),
     segmentation: segmentationSchema.nullable(),
     origin: originSchema.nullable(),
+    fields: fieldsSchema.nullish(),
   }),
   result: z.object({
     outcome: z.enum(OUTCOMES).exclude(['pending']),

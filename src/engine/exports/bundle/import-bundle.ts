@@ -138,15 +138,22 @@ function saveEntries(
   for (const [done, sampleId] of sampleIds.entries()) {
     if (done % 500 === 0) report({ step: 'Saving results', done, total: sampleIds.length })
     const entry = entries.get(done)
-    saveResult(db, runId, sampleId, entry.result.trace ? resultOf(entry.result.trace) : entry.result)
+    saveResult(db, runId, sampleId, entry.result.trace ? resultOf(entry.result.trace) : untraced(entry.result))
     merger.add(sampleId, entry)
   }
   return merger.corrections
 }
 
+/** Release 0.1.0 called a prediction that was left out unreadable. */
+function untraced(result: Entry['result']): Entry['result'] {
+  return result.outcome === 'unreadable' ? { ...result, outcome: 'no-answer' } : result
+}
+
 function cautions(header: Header, settings: Settings | null, count: number): string[] {
   const config = settings && resolveConfig(settings)
-  const addresses = config ? [config.detector.url, ...planOf(config).roles.map((role) => config[role].baseUrl)] : []
+  const addresses = config
+    ? [config.detector.url, config.agent.url, ...planOf(config).roles.map((role) => config[role].baseUrl)]
+    : []
   const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
   return [
     count < header.run.total &&

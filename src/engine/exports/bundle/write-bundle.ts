@@ -34,7 +34,19 @@ export function* bundleLines(exported: ExportSet, withImages: boolean): Generato
       yield line({ picture: image, base64: pictureBytes(imagePath).toString('base64') })
     }
     const entry: Entry = {
-      sample: { id: row.sourceId, image, expression, truth, split, width, height, category, segmentation, origin },
+      sample: {
+        id: row.sourceId,
+        image,
+        expression,
+        truth,
+        split,
+        width,
+        height,
+        category,
+        segmentation,
+        origin,
+        fields: row.fields,
+      },
       result: { outcome: result.outcome, prediction: result.prediction, trace },
       correction: row.correction,
       tags: row.tags,

@@ -6,6 +6,7 @@ import { readPreference, writePreference } from '../../store/preferences.ts'
 import { write } from '../../store/write.ts'
 import { outboundAgent } from '../http/outbound.ts'
 import { type Completion, readCompletion } from './completion.ts'
+import { type AgentRequest, askAgent } from './http-agent.ts'
 import { askDetector, type DetectorReply, type DetectorRequest } from './http-detector.ts'
 import type { Keys } from './keys.ts'
 import { fetchModelList } from './model-list.ts'
@@ -39,7 +40,7 @@ interface Refusals {
   highestCap: number
 }
 
-/** The models behind HTTP: OpenAI-compatible chat servers, and a detector. */
+/** The models behind HTTP: OpenAI-compatible chat servers, a detector and a user's agent. */
 export class RemoteModels {
   readonly #db: Database
   readonly #keys: Keys
@@ -99,6 +100,11 @@ export class RemoteModels {
   detect(url: string, request: DetectorRequest, limits: CallLimits, stop: Stop): Promise<DetectorReply> {
     const agent = this.#agent
     return this.#queue(url).send(limits, stop, (signal) => askDetector(url, request, agent, signal))
+  }
+
+  askAgent(url: string, request: AgentRequest, limits: CallLimits, stop: Stop): ReturnType<typeof askAgent> {
+    const dispatcher = this.#agent
+    return this.#queue(url).send(limits, stop, (signal) => askAgent(url, request, dispatcher, signal))
   }
 
   /** It does not queue behind a run's calls. */

@@ -18,6 +18,7 @@ export function Behaviour({ report }: { report: Report }): ReactNode {
     ['Unreadable replies', report.unreadable, finished, { outcome: ['unreadable'] }],
     ['Errors', report.errors, finished, { outcome: ['error'] }],
   ]
+  if (report.noAnswers > 0) counts.push(['No answer', report.noAnswers, finished, { outcome: ['no-answer'] }])
   if (reasoning)
     counts.push(['Replies with no reasoning', reasoning.withoutSteps, reasoning.replies, { reasoning: false }])
   return (

@@ -1,10 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Breakdown, Group, Report } from '../../../contract/analysis.ts'
+import type { SampleFilter } from '../../../contract/filter.ts'
 import { LENGTH_LABELS, SIZE_LABELS } from '../../../core/analysis/buckets.ts'
 import { range } from '../../../core/analysis/figures.ts'
+import { valueInWords } from '../../../core/answers/fields.ts'
 import { routes } from '../../routes.ts'
 import { Button, formatCount, formatPercent, Panel } from '../../ui/index.ts'
+import { CoverageChart } from './CoverageChart.tsx'
+import { Misses } from './Misses.tsx'
 import { RateBar } from './RateBar.tsx'
 import { ThresholdChart } from './ThresholdChart.tsx'
 
@@ -30,19 +34,58 @@ export function Breakdowns({ report, breakdown }: { report: Report; breakdown: B
   )
   return (
     <div className="breakdowns">
+      <Misses report={report} />
+      {breakdown.byCoverage.length > 0 && (
+        <Panel
+          title="Accuracy against coverage"
+          description="When only so many of the answers are kept, the highest scores first"
+        >
+          <CoverageChart points={breakdown.byCoverage} />
+        </Panel>
+      )}
       {dimensions.map((name) => (
-        <Groups key={name} dimension={name} groups={breakdown.groups[name]} report={report} />
+        <Groups
+          key={name}
+          {...DIMENSIONS[name]}
+          dimension={name}
+          groups={breakdown.groups[name]}
+          report={report}
+          labelOf={(key) => DIMENSIONS[name].labels?.[key] ?? (key || 'None')}
+          filterOf={(key) => ({ [name]: [key] })}
+        />
       ))}
-      <Panel title="By IoU threshold" description="A point opens the samples that reach it">
-        <ThresholdChart runId={report.id} points={breakdown.byThreshold} />
-      </Panel>
+      {breakdown.byField.map(({ source, name, groups }) => (
+        <Groups
+          key={`${source} ${name}`}
+          title={`By ${name}`}
+          description={`A field of the ${source === 'field' ? 'dataset' : 'predictions'}`}
+          groups={groups}
+          report={report}
+          labelOf={valueInWords}
+          filterOf={(key) => ({ [source]: [`${name}=${key}`] })}
+        />
+      ))}
+      {report.pointAccuracy === null && (
+        <Panel title="By IoU threshold" description="A point opens the samples that reach it">
+          <ThresholdChart runId={report.id} points={breakdown.byThreshold} />
+        </Panel>
+      )}
     </div>
   )
 }
 
-function Groups({ dimension, groups, report }: { dimension: Dimension; groups: Group[]; report: Report }): ReactNode {
+interface GroupsProps {
+  title: string
+  description: string
+  dimension?: Dimension
+  groups: Group[]
+  report: Report
+  labelOf(key: string): string
+  filterOf(key: string): SampleFilter
+}
+
+function Groups({ title, description, dimension, groups, report, labelOf, filterOf }: GroupsProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
-  const { title, description, labels } = DIMENSIONS[dimension]
   const countOf = ({ key, scored }: Group): string => {
     const coverage = dimension === 'split' ? report.splits.find(({ split }) => (split ?? '') === key) : undefined
     return `${formatCount(scored)}${coverage && !coverage.complete ? ` of ${formatCount(coverage.fullSize)}` : ''}`
@@ -55,9 +98,9 @@ function Groups({ dimension, groups, report }: { dimension: Dimension; groups: G
             key={group.key}
             className="bar-row"
             title={`${formatCount(group.correct)} of ${formatCount(group.scored)} correct; 95% interval ${range(group.interval)}`}
-            href={routes.browse({ run: report.id, [dimension]: [group.key] })}
+            href={routes.browse({ run: report.id, ...filterOf(group.key) })}
           >
-            <span className="truncate">{labels?.[group.key] ?? (group.key || 'None')}</span>
+            <span className="truncate">{labelOf(group.key)}</span>
             <RateBar rate={group} />
             <span className="number">{formatPercent(group.accuracy)}</span>
             <span className="number muted small">{countOf(group)}</span>

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
-import type { Report } from '../../../contract/analysis.ts'
+import { hasOwnSteps, type Report } from '../../../contract/analysis.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { type Diagnosis, diagnosisSentence } from '../../../core/analysis/diagnosis.ts'
@@ -26,7 +26,17 @@ interface Step {
   kind: 'level' | 'loss' | 'part'
 }
 
-function stepsOf({ scored, correct, blame }: Report, diagnosis: Diagnosis | null | undefined): Step[] {
+function lossesAtSteps({ scored, lostAt }: Report): Step[] {
+  let left = scored
+  return Object.entries(lostAt).map(([label, count]) => {
+    const from = left
+    left -= count
+    return { label, from, to: left, colour: blameColour('wrong-pick'), filter: { lostAt: [label] }, kind: 'loss' }
+  })
+}
+
+function stepsOf(report: Report, diagnosis: Diagnosis | null | undefined): Step[] {
+  const { scored, correct, blame } = report
   let left = scored
   const losses = BLAMES.flatMap((name): Step[] => {
     const [from, count] = [left, blame[name] ?? 0]
@@ -58,7 +68,7 @@ function stepsOf({ scored, correct, blame }: Report, diagnosis: Diagnosis | null
       colour: 'var(--border-strong)',
       filter: { verdict: ['correct', 'wrong'] },
     },
-    ...losses,
+    ...(hasOwnSteps(report) ? lossesAtSteps(report) : losses),
     { ...level, label: 'Correct', from: correct, colour: 'var(--correct)', filter: { verdict: ['correct'] } },
   ]
 }

@@ -15,7 +15,11 @@ export function Headline({ report }: { report: Report }): ReactNode {
     <Panel>
       <div className="headline">
         <Stat
-          label={`${report.oracle ? 'Oracle accuracy' : 'Accuracy'}, ${ruleText(report.rule)}`}
+          label={
+            report.pointAccuracy === null
+              ? `${report.oracle ? 'Oracle accuracy' : 'Accuracy'}, ${ruleText(report.rule)}`
+              : 'Point accuracy, inside the true box'
+          }
           value={formatPercent(report.accuracy)}
           detail={rateDetail(report)}
         />

@@ -57,7 +57,11 @@ export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, childr
                     <Overlay
                       src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
                       size={card.size}
-                      boxes={[...styledBoxes(card.truth, 'truth'), ...boxesOf(card)]}
+                      boxes={[
+                        ...styledBoxes(card.otherObjects, 'other-object'),
+                        ...styledBoxes(card.truth, 'truth'),
+                        ...boxesOf(card),
+                      ]}
                     />
                   </span>
                   <span className="truncate" title={card.expression}>

@@ -21,7 +21,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
     focusBox()
   }
 
-  function setCorner(index: number, box: Box, corner: keyof Box, value: number): void {
+  function setCorner(index: number, box: Box, corner: (typeof CORNERS)[number], value: number): void {
     // A field rounds what it shows, and reports that as a change when it loses the focus.
     if (Number.isNaN(value) || Math.abs(value - box[corner]) < 0.01) return
     const { x1, y1, x2, y2 }: Box = { ...box, [corner]: value }

@@ -4,6 +4,7 @@ import type { Counts } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { ANSWER_STEP } from '../../../core/answers/answer.ts'
 import { Button, Checkbox, formatCount, SearchField, Select, Swatch, useShortcuts } from '../../ui/index.ts'
 import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './facets.ts'
 import { IouFilter } from './IouFilter.tsx'
@@ -21,19 +22,37 @@ const TYPING_PAUSE_MS = 200
 const SHORT_LIST = 8
 const LONG_LIST = 300
 
+/** It says nothing where it is its group's only choice. */
+function isBlank({ facet, value }: Choice): boolean {
+  return value === (facet === 'lostAt' ? ANSWER_STEP : '')
+}
+
 export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props): ReactNode => {
   const panel = useRef<HTMLElement>(null)
   const focusSearch = (): void => panel.current?.querySelector('input')?.focus()
   useShortcuts('Browse', [{ keys: '/', label: 'Search the expressions', run: focusSearch }])
   const others = runs.filter(({ id }) => id !== filter.run)
 
-  const groups = GROUPS.filter(({ needsRun }) => filter.run || !needsRun).map(({ title, facets, isFolded }) => {
-    const choices = facets.flatMap((facet) => choicesOf(facet, filter, counts?.facets[facet], tags))
+  // Each further field is a group of its own.
+  const listed = GROUPS.filter(({ needsRun }) => filter.run || !needsRun).flatMap((group) => {
+    const choices = group.facets.flatMap((facet) => choicesOf(facet, filter, counts?.facets[facet], tags))
+    if (!choices[0]?.group) return { ...group, choices }
+    return [...Map.groupBy(choices, (choice) => choice.group)].map(([title = '', own]) => ({
+      ...group,
+      title,
+      choices: own,
+    }))
+  })
+  const groups = listed.map(({ title, facets, isFolded, choices }) => {
     const isVersus = facets.includes('cell') && others.length > 0
-    const isIdle = choices.every((choice) => choice.value === '' && !isChosen(filter, choice))
+    const isIdle = choices.every((choice) => isBlank(choice) && !isChosen(filter, choice))
     if (isIdle && !isVersus) return null
     return (
-      <Group key={title} title={title} isOpen={!isFolded || choices.some((choice) => isChosen(filter, choice))}>
+      <Group
+        key={`${facets} ${title}`}
+        title={title}
+        isOpen={!isFolded || choices.some((choice) => isChosen(filter, choice))}
+      >
         {isVersus && (
           <Select
             label="Other run"
@@ -66,7 +85,7 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
         {search('words', 'Words in the expression')}
         {filter.run && search('traceWords', 'Words in the trace')}
       </div>
-      {groups.toSpliced(2, 0, iou || null)}
+      {groups.toSpliced(4, 0, iou || null)}
     </aside>
   )
 })

@@ -1,14 +1,16 @@
-import { Grid2x2, Grid3x3, PanelRight, RefreshCw, Square, X } from 'lucide-react'
+import { GitCompareArrows, Grid2x2, Grid3x3, PanelRight, RefreshCw, Square, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Counts } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { routes } from '../../routes.ts'
 import {
   Button,
   formatCount,
   formatDecimal,
   IconButton,
+  LinkButton,
   plural,
   Select,
   ToggleButton,
@@ -55,7 +57,7 @@ function conditionsOf({ filter, tags, runs }: Props): { label: string; without: 
       .flatMap((facet) => choicesOf(facet, filter, undefined, tags))
       .filter((choice) => isChosen(filter, choice))
       .map((choice) => {
-        const prefix = choice.facet === 'cell' ? `Against ${other ?? 'no run'}` : title
+        const prefix = choice.facet === 'cell' ? `Against ${other ?? 'no run'}` : (choice.group ?? title)
         const label = typeof choice.value === 'boolean' ? choice.label : `${prefix}: ${choice.label}`
         return { label, without: toggled(filter, choice) }
       }),
@@ -102,6 +104,11 @@ export function GridHeader(props: Props): ReactNode {
             <span className="row muted small browse-legend">
               <BoxSwatch kind="prediction" /> Prediction
             </span>
+            {counts?.facets.miss.has('other-object') && (
+              <span className="row muted small browse-legend">
+                <BoxSwatch kind="other-object" /> Other object
+              </span>
+            )}
             <Select
               label="Order"
               hideLabel
@@ -140,6 +147,16 @@ export function GridHeader(props: Props): ReactNode {
           <Button size="small" variant="quiet" onPress={() => onChange(cleared(filter))}>
             Clear all
           </Button>
+          {filter.run && props.runs.length > 1 && (
+            <LinkButton
+              size="small"
+              variant="quiet"
+              icon={GitCompareArrows}
+              href={routes.compare([filter.run, filter.versus ?? []].flat(), filter)}
+            >
+              Compare runs on these
+            </LinkButton>
+          )}
         </div>
       )}
     </div>

@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react'
 import type { Card } from '../../../contract/browse.ts'
 import type { Tag } from '../../../contract/review.ts'
 import { imageUrl } from '../../api.ts'
-import { Badge, formatDecimal, Verdict } from '../../ui/index.ts'
+import { Badge, formatDecimal, MISS_TEXT, Verdict } from '../../ui/index.ts'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 
@@ -15,6 +15,7 @@ export function CardPicture({ card, thumbnailSize }: { card: Card; thumbnailSize
       size={card.size}
       boxes={[
         ...styledBoxes(card.replacedTruth, 'source'),
+        ...styledBoxes(card.result?.otherObject && [card.result.otherObject], 'other-object'),
         ...styledBoxes(card.truth, 'truth'),
         ...styledBoxes(card.result?.prediction, 'prediction'),
       ]}
@@ -33,7 +34,9 @@ export function CardFacts({ card }: { card: Card }): ReactNode {
   return (
     <div className="card-facts">
       {result ? <Verdict result={result} /> : <span className="truncate">{card.sourceId}</span>}
-      {result && result.iou !== null && <span className="number">IoU {formatDecimal(result.iou)}</span>}
+      {result && result.iou !== null && !result.prediction[0]?.isPoint && (
+        <span className="number">IoU {formatDecimal(result.iou)}</span>
+      )}
       {truth?.length === 0 && <Badge>No target</Badge>}
       {!result && truth === null && <Badge>Unlabelled</Badge>}
       <span className="grow" />
@@ -57,12 +60,16 @@ interface Props {
 }
 
 export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): ReactNode => {
+  const { result } = card
+  // Where no stage is to blame, the verdict names the miss.
+  const miss = result?.miss && result.miss !== 'no-box' && result.blame !== 'wrong-box' && MISS_TEXT[result.miss]
   return (
     <>
       <a className="card-link" href={href} tabIndex={-1} draggable={false}>
         <span className="card-picture">
           <CardPicture card={card} thumbnailSize={thumbnailSize} />
           <span className="card-tags">
+            {miss && <Badge title={miss.meaning}>{miss.label}</Badge>}
             {tags
               .filter(({ id }) => card.tagIds.includes(id))
               .map(({ id, name, colour }) => (

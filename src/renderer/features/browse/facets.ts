@@ -2,8 +2,10 @@ import type { Facet } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
 import { LENGTH_BUCKETS, LENGTH_LABELS, SIZE_BUCKETS, SIZE_LABELS } from '../../../core/analysis/buckets.ts'
+import { MISSES } from '../../../core/analysis/miss.ts'
 import { BLAMES } from '../../../core/analysis/score.ts'
-import { BLAME_TEXT, blameColour } from '../../ui/index.ts'
+import { inNumberOrder, splitCondition, valueInWords } from '../../../core/answers/fields.ts'
+import { BLAME_TEXT, blameColour, MISS_TEXT } from '../../ui/index.ts'
 
 export type ChoiceFacet = Exclude<Facet, 'iou'>
 
@@ -14,6 +16,8 @@ export interface Choice {
   label: string
   colour?: string
   hint?: string
+  /** The further field that it is a value of. */
+  group?: string
 }
 
 function choices(facet: ChoiceFacet, labels: Record<string, string>): Choice[] {
@@ -28,6 +32,9 @@ const FIXED: readonly Choice[] = [
     const { label, meaning } = BLAME_TEXT[value]
     return { facet: 'blame', value, label, hint: meaning, colour: blameColour(value) }
   }),
+  ...MISSES.map(
+    (value): Choice => ({ facet: 'miss', value, label: MISS_TEXT[value].label, hint: MISS_TEXT[value].meaning }),
+  ),
   ...choices('cell', {
     both: 'Both right',
     'only-this': 'Only this run right',
@@ -38,6 +45,7 @@ const FIXED: readonly Choice[] = [
     chosen: 'Gave a box',
     rejected: 'Chose none',
     unreadable: 'Unreadable reply',
+    'no-answer': 'No answer',
     'no-candidates': 'No candidates',
     error: 'A stage failed',
     pending: 'Not run yet',
@@ -64,10 +72,14 @@ const FIXED: readonly Choice[] = [
 export const GROUPS: readonly { title: string; facets: readonly ChoiceFacet[]; needsRun?: true; isFolded?: true }[] = [
   { title: 'Outcome', facets: ['verdict'], needsRun: true },
   { title: 'Blame', facets: ['blame'], needsRun: true },
+  { title: 'Kind of miss', facets: ['miss'], needsRun: true },
+  { title: 'Lost at', facets: ['lostAt'], needsRun: true },
   { title: 'Review', facets: ['reviewed', 'noted'] },
   { title: 'Tag', facets: ['tag', 'tagged'] },
   { title: 'Split', facets: ['split'] },
   { title: 'Category', facets: ['category'] },
+  { title: 'Fields', facets: ['field'], isFolded: true },
+  { title: 'Fields of the run', facets: ['resultField'], needsRun: true, isFolded: true },
   { title: 'Target size', facets: ['size'] },
   { title: 'Expression length', facets: ['length'], isFolded: true },
   { title: 'Wording', facets: ['wording'], isFolded: true },
@@ -103,8 +115,14 @@ export function choicesOf(
   counts: ReadonlyMap<string, number> | undefined,
   tags: readonly Tag[],
 ): Choice[] {
-  if (facet === 'split' || facet === 'category') {
-    const countOf = (value: string): number => (facet === 'category' && counts?.get(value)) || 0
+  if (facet === 'field' || facet === 'resultField') {
+    return [...new Set([...(counts?.keys() ?? []), ...(filter[facet] ?? [])])]
+      .map((value) => ({ value, parts: splitCondition(value) }))
+      .sort(({ parts: a }, { parts: b }) => inNumberOrder(a[1], b[1]) || a[1].localeCompare(b[1]))
+      .map(({ value, parts: [group, written] }) => ({ facet, value, group, label: valueInWords(written) }))
+  }
+  if (facet === 'lostAt' || facet === 'split' || facet === 'category') {
+    const countOf = (value: string): number => (facet !== 'split' && counts?.get(value)) || 0
     return [...new Set([...(counts?.keys() ?? []), ...(filter[facet] ?? [])])]
       .sort((a, b) => countOf(b) - countOf(a) || a.localeCompare(b))
       .map((value) => ({ facet, value, label: value || `No ${facet}` }))

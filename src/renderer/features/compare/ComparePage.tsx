@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
-import { GitCompareArrows, X } from 'lucide-react'
+import { GitCompareArrows, ListFilter, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
 import { type Comparison, MOST_RUNS } from '../../../contract/compare.ts'
+import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { range, ruleText } from '../../../core/analysis/figures.ts'
 import { api, orpc } from '../../api.ts'
@@ -37,12 +38,19 @@ export function ComparePage(): ReactNode {
   const runs = useLiveRuns(wanted)
   const chosen = wanted.flatMap((id) => runs.data?.find((run) => run.id === id) ?? []).slice(0, MOST_RUNS)
   const runIds = chosen.map(({ id }) => id)
-  const comparison = useQuery({ ...orpc.compare.runs.queryOptions({ input: { runIds } }), enabled: runIds.length > 1 })
+  const { filter = {} } = useFocus(runIds)
+  const comparison = useQuery({
+    ...orpc.compare.runs.queryOptions({ input: { runIds, filter } }),
+    enabled: runIds.length > 1,
+  })
   const actions = (
     <>
       {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
       {runIds.length > 1 && (
-        <TablesButton title="Tables of the comparison" load={(format) => api.compare.tables({ runIds, format })} />
+        <TablesButton
+          title="Tables of the comparison"
+          load={(format) => api.compare.tables({ runIds, filter, format })}
+        />
       )}
     </>
   )
@@ -51,7 +59,7 @@ export function ComparePage(): ReactNode {
       <Loaded query={runs}>
         {(all) => (
           <>
-            {all.length > 0 && <RunPicker all={all} chosen={chosen} />}
+            {all.length > 0 && <RunPicker all={all} chosen={chosen} filter={filter} />}
             {chosen.map((run) => (
               <UnfinishedRun key={run.id} run={run} />
             ))}
@@ -79,9 +87,26 @@ export function ComparePage(): ReactNode {
   )
 }
 
-function RunPicker({ all, chosen }: { all: RunSummary[]; chosen: RunSummary[] }): ReactNode {
+function RunPicker({
+  all,
+  chosen,
+  filter,
+}: {
+  all: RunSummary[]
+  chosen: RunSummary[]
+  filter: SampleFilter
+}): ReactNode {
   const [, navigate] = useLocation()
-  const show = (runs: { id: number }[]): void => navigate(routes.compare(runs.map(({ id }) => id)), { replace: true })
+  const show = (runs: { id: number }[]): void =>
+    navigate(
+      routes.compare(
+        runs.map(({ id }) => id),
+        filter,
+      ),
+      { replace: true },
+    )
+  const isFiltered = filterToQuery(filter) !== ''
+  const sibling = chosen.slice(1).find(({ datasetId }) => datasetId === chosen[0]?.datasetId)
   const options = all
     .filter((run) => !chosen.includes(run))
     .map(({ id, name, oracle, scored }) => ({
@@ -112,6 +137,22 @@ function RunPicker({ all, chosen }: { all: RunSummary[]; chosen: RunSummary[] })
           onChange={(id) => show([...chosen, { id }])}
         />
       )}
+      <span className="grow" />
+      {chosen[0] && (
+        <LinkButton
+          size="small"
+          variant="quiet"
+          icon={ListFilter}
+          href={routes.browse({ run: chosen[0].id, ...filter, versus: filter.versus ?? sibling?.id })}
+        >
+          {isFiltered ? 'Change the filter' : 'Filter in the grid'}
+        </LinkButton>
+      )}
+      {isFiltered && (
+        <LinkButton size="small" icon={X} href={routes.compare(chosen.map(({ id }) => id))}>
+          Remove the filter
+        </LinkButton>
+      )}
     </div>
   )
 }
@@ -128,7 +169,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
     return (
       <EmptyState icon={GitCompareArrows} title="No sample is shared yet">
         A sample counts when it has a true box and every run has finished it. Across datasets, its id, image and true
-        box must agree.
+        box must agree. With a filter, it must also pass that.
       </EmptyState>
     )
   }
@@ -149,7 +190,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
                 title={`${formatCount(run.correct)} correct`}
               >
                 <RunName place={place} name={run.name}>
-                  <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle')} />
+                  <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle' || label === 'points')} />
                 </RunName>
                 <RateBar rate={run} colour={seriesColour(place)} />
                 <strong className="number">{formatPercent(run.accuracy)}</strong>

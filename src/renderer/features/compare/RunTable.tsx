@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { range, roughly } from '../../../core/analysis/figures.ts'
+import { MISSES } from '../../../core/analysis/miss.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
-import { formatCount, formatDuration, formatPercent, Panel, plural } from '../../ui/index.ts'
+import { formatCount, formatDuration, formatPercent, MISS_TEXT, Panel, plural } from '../../ui/index.ts'
 import { CaveatBadges } from '../analyse/Caveats.tsx'
 import { RunName } from './RunName.tsx'
 
@@ -68,7 +69,11 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
       ),
       ...(splits.length > 1 ? pooled : []),
     ],
-    'Tokens, cost and time': runs.some(({ wholeRun }) => wholeRun) ? effort : [],
+    'Kinds of miss, in samples': MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind])).map((kind) => ({
+      label: MISS_TEXT[kind].label,
+      cellOf: ({ miss }) => formatCount(miss?.[kind] ?? 0),
+    })),
+    'Tokens, cost and time': runs.some(({ wholeRun, tokensPerSample }) => wholeRun || tokensPerSample) ? effort : [],
     'What differs between the configs': configDifferences.map(({ key, values }) => ({
       label: key,
       cellOf: (_, place) => valueCell(values[place]),

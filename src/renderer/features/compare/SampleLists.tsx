@@ -21,9 +21,9 @@ export function listName({ list, a, b }: Focus, runIds: readonly number[]): stri
 /** The samples of the chosen cell, or the queue of likely label errors. */
 export function SampleLists({ comparison: { runs }, focus }: { comparison: Comparison; focus: Focus }): ReactNode {
   const runIds = runs.map(({ id }) => id)
-  const { list, a, b } = focus
+  const { list, a, b, filter = {} } = focus
   const ids = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
-  const suspects = useQuery(orpc.compare.list.queryOptions({ input: { runIds, list: 'label-errors' } }))
+  const suspects = useQuery(orpc.compare.list.queryOptions({ input: { runIds, filter, list: 'label-errors' } }))
   const isQueue = list === 'label-errors'
   const places = isQueue ? [...runIds.keys()] : [runIds.indexOf(a), runIds.indexOf(b)]
   const kindOf = (place: number): StyledBox['kind'] => (isQueue || place === places[0] ? 'prediction' : 'alternative')
@@ -44,14 +44,15 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
       ))
     )
   // The grid filters one pair of one dataset, so it holds the same samples only then.
-  const fitsGrid = runs.every(({ datasetId }) => datasetId === runs[0]?.datasetId) && runs.length === 2
+  const fitsGrid =
+    runs.every(({ datasetId }) => datasetId === runs[0]?.datasetId) && runs.length === 2 && (filter.run ?? a) === a
   const actions = !isQueue && (
     <>
       {fitsGrid && (
         <LinkButton
           size="small"
           icon={LayoutGrid}
-          href={routes.browse({ run: a, versus: b, cell: [GRID_CELLS[list]] })}
+          href={routes.browse({ ...filter, run: a, versus: b, cell: [GRID_CELLS[list]] })}
         >
           Open in the grid
         </LinkButton>

@@ -1,5 +1,6 @@
 import { useSearch } from 'wouter/use-browser-location'
 import { LISTS, type ListRequest } from '../../../contract/compare.ts'
+import { filterFromQuery } from '../../../contract/filter.ts'
 import { routes } from '../../routes.ts'
 
 /** The pair and the list of samples in view. They live in the address, so Back returns to them. */
@@ -10,15 +11,15 @@ export function useFocus(runIds: readonly number[]): Omit<Focus, 'list'> & { lis
   const query = new URLSearchParams(useSearch())
   const pair = runIds.filter((id) => query.get('pair')?.split(',').includes(String(id)))
   const [a = 0, b = 0] = pair.length === 2 ? pair : runIds
-  return { a, b, list: LISTS.find((list) => list === query.get('list')) }
+  return { a, b, filter: filterFromQuery(query.toString()), list: LISTS.find((list) => list === query.get('list')) }
 }
 
 const withFocus = (path: string, { a, b, list }: Focus): string => `${path}&pair=${a},${b}&list=${list}`
 
 export function comparisonAt(runIds: readonly number[], focus: Focus): string {
-  return withFocus(routes.compare(runIds), focus)
+  return withFocus(routes.compare(runIds, focus.filter), focus)
 }
 
 export function sampleAt(sampleId: number, runIds: readonly number[], focus: Focus): string {
-  return withFocus(routes.compareSample(sampleId, runIds), focus)
+  return withFocus(routes.compareSample(sampleId, runIds, focus.filter), focus)
 }

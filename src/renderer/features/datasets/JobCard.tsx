@@ -69,7 +69,9 @@ export function JobCard({ job, shown }: { job: ImportJob; shown: ReadonlySet<str
 function outcomeInWords(result: Result): string {
   if ('runId' in result) {
     const score =
-      result.accuracy === null ? '' : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)})`
+      result.accuracy === null
+        ? ''
+        : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)}${'answers' in result && result.answers === 'points' ? ', as points' : ''})`
     return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
   }
   if ('added' in result) {

@@ -12,13 +12,23 @@ export const DATASET_FORMAT_LABELS: Record<DatasetFormat, string> = {
   minigpt4: 'MiniGPT-4 JSON',
   'qwen-vl': 'Qwen-VL or InternVL JSONL',
   transvg: 'TransVG .pth',
+  'vlm-r1': 'VLM-R1 JSON',
+  screenspot: 'ScreenSpot',
+  'screenspot-pro': 'ScreenSpot-Pro',
+  'ref-l4': 'Ref-L4',
+  'label-studio': 'Label Studio',
+  cvat: 'CVAT for images',
+  labelme: 'LabelMe',
+  odvg: 'ODVG',
+  coco: "Groundscope's COCO export",
 }
 
 export const PREDICTION_FORMAT_LABELS: Record<PredictionFormat, string> = {
-  jsonl: 'Groundscope JSONL',
+  jsonl: "Groundscope's own",
   'lmms-eval': 'lmms-eval',
   internvl: 'InternVL',
   'vlm-r1': 'VLM-R1',
+  'ref-l4': 'Ref-L4',
 }
 
 export const BENCHMARK_LABELS: Record<Benchmark, string> = {

@@ -2,9 +2,11 @@ import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Label } from '../../../contract/annotate.ts'
 import type { SampleDetail } from '../../../contract/traces.ts'
+import { type Miss, missOf } from '../../../core/analysis/miss.ts'
 import { formatIou, verdictOf } from '../../../core/analysis/verdict.ts'
+import { plainFields } from '../../../core/answers/fields.ts'
 import { routes } from '../../routes.ts'
-import { Badge, BLAME_TEXT, useShortcuts } from '../../ui/index.ts'
+import { Badge, BLAME_TEXT, MISS_TEXT, useShortcuts } from '../../ui/index.ts'
 import { focusBox } from '../../viewer/BoxEditor.tsx'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { AdoptList } from '../annotate/AdoptList.tsx'
@@ -28,6 +30,11 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const reading = useReading(picture, result, label.truth)
   const [pointed, setPointed] = useState<number | null>(null)
   const sibling = tab === 'related' ? siblings.find(({ id }) => id === pointed && id !== sample.id) : undefined
+
+  const isWrong = result && label.truth && reading.verdict?.score?.correct === false
+  const labelled = siblings.flatMap((each) => each.source.truth ?? [])
+  const missed = isWrong ? missOf(result.prediction, label.truth ?? [], labelled) : null
+  const otherWords = siblings.find((each) => each.source.truth?.some((box) => box === missed?.other))?.label.expression
 
   function editBox(): void {
     onTab('label')
@@ -54,10 +61,19 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       tab={tab}
       onTab={onTab}
       noTrace={whyNoTrace(sample)}
-      remarks={tab !== 'label' && <Remarks sample={sample} label={label} />}
-      facts={[sample.split, sample.category, sample.sourceId, picture.name].filter(Boolean).join(' · ')}
+      remarks={tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
+      facts={[
+        sample.split,
+        sample.category,
+        ...plainFields(sample.fields).map((pair) => pair.join(': ')),
+        sample.sourceId,
+        picture.name,
+      ]
+        .filter(Boolean)
+        .join(' · ')}
       segmentation={sample.segmentation}
       extraMarks={[
+        ...styledBoxes(missed?.other && [missed.other], 'other-object', `Other object: ${otherWords}`),
         ...(isSameTruth(label.truth, source.truth) ? [] : styledBoxes(source.truth, 'source', 'Source label')),
         ...styledBoxes(sibling?.label.truth, 'alternative', sibling?.label.expression).map((mark) => ({
           ...mark,
@@ -92,10 +108,23 @@ function whyNoTrace({ run, result, runs, datasetId }: SampleDetail): { title: st
 }
 
 /** How the label differs from the source's, on which official scores rest. */
-function Remarks({ sample: { source, result, picture }, label }: { sample: SampleDetail; label: Label }): ReactNode {
+function Remarks({
+  sample: { source, result, picture },
+  label,
+  miss,
+}: {
+  sample: SampleDetail
+  label: Label
+  miss: Miss | undefined
+}): ReactNode {
   const isBoxCorrected = !isSameTruth(label.truth, source.truth)
   const official = result && verdictOf(result, source.truth).score
   const remarks = [
+    miss && miss !== 'no-box' && (
+      <span key="miss">
+        <strong>{MISS_TEXT[miss].label}.</strong> {MISS_TEXT[miss].meaning}.
+      </span>
+    ),
     picture.isMissing && (
       <span key="missing">
         The image is missing: <Link href={routes.datasets()}>link its folder</Link>.

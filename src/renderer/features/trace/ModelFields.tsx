@@ -11,6 +11,7 @@ import { warningsOf } from '../../../core/methods/warnings.ts'
 import { orpc } from '../../api.ts'
 import { explained, Notice, Select } from '../../ui/index.ts'
 import { ROLE_NAMES } from '../runs/run-text.ts'
+import { AgentFields } from '../settings/AgentFields.tsx'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
 
 const OVER_HTTP = 'http'
@@ -37,12 +38,12 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
 
   function chooseMethod(next: string): void {
     // A form may hold a model that is not named yet, which a patch would refuse.
-    const { oracle, describe, select } = patchSettings(
+    const { oracle, describe, select, agent } = patchSettings(
       null,
       { oracle: settings.oracle, describe: settings.describe, select: settings.select },
       ...switchTo(next),
     )
-    onChange({ ...settings, oracle, describe, select, method: next })
+    onChange({ ...settings, oracle, describe, select, agent, method: next })
   }
   function chooseDetector(model: string): void {
     // Thresholds and the template belong to the old detector.
@@ -72,6 +73,9 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           />
         )}
       </div>
+      {plan.models.includes('agent') && (
+        <AgentFields value={settings.agent} onChange={(agent) => onChange({ ...settings, agent })} />
+      )}
       {plan.roles.map((role) => (
         <ModelPicker
           key={role}

@@ -34,7 +34,7 @@ export function VerdictLine({
         {(score || result.outcome === 'pending' || result.outcome === 'error') && (
           <Verdict result={{ outcome: result.outcome, correct: score?.correct ?? null, blame: score?.blame ?? null }} />
         )}
-        {score && result.prediction.length > 0 && (
+        {score && result.prediction.length > 0 && !result.prediction[0]?.isPoint && (
           <span className="muted number small">IoU {formatIou(score.iou)}</span>
         )}
       </span>

@@ -12,6 +12,7 @@ import { isDropped } from './marks.ts'
 import { masksOf, ResultViewer } from './ResultViewer.tsx'
 import { type Reading, reveal } from './reading.ts'
 import { Stages } from './stages/Stages.tsx'
+import { stepBoxesOf } from './step-boxes.ts'
 import { VerdictLine } from './VerdictLine.tsx'
 import { SideBySide } from './what-if/SideBySide.tsx'
 import { useWhatIf } from './what-if/use-what-if.ts'
@@ -59,7 +60,8 @@ export function Workbench(props: Props): ReactNode {
     editing,
   } = props
   const trace = reading.result?.trace
-  const candidates = trace?.candidates ?? []
+  const stepBoxes = stepBoxesOf(trace).filter(({ number }) => number)
+  const candidates = [...(trace?.candidates ?? []), ...stepBoxes.map(({ id }) => ({ detection: id }))]
   const camera = useState(FITTED)
   const switches = useLayers()
   const whatIf = useWhatIf(reading, expression, settings)
@@ -124,7 +126,10 @@ export function Workbench(props: Props): ReactNode {
   const counts = {
     truth: editing ? 0 : (reading.truth?.length ?? 0),
     prediction: (reading.result?.prediction.length ?? 0) + (replay?.trace.prediction.length ?? 0),
-    candidates: Math.max(0, ...shown.map((one) => one.candidates.length)),
+    candidates: Math.max(
+      stepBoxes.filter(({ step }) => step === reading.step).length,
+      ...shown.map((one) => one.candidates.length),
+    ),
     dropped: Math.max(0, ...shown.map((one) => one.detections.filter(isDropped).length)),
     mask: masksOf(reading, segmentation).length,
   }
@@ -141,7 +146,7 @@ export function Workbench(props: Props): ReactNode {
                 <IconButton
                   size="small"
                   icon={ArrowRightToLine}
-                  label={`Go to the ${lostAt} stage (L)`}
+                  label={trace?.steps ? 'Go to that step (L)' : `Go to the ${lostAt} stage (L)`}
                   onPress={showLoss}
                 />
               )}

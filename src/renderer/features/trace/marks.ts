@@ -2,6 +2,7 @@ import type { RawBox, Trace } from '../../../core/agent/trace.ts'
 import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
 import type { Layers } from './LayerBar.tsx'
 import type { Reading } from './reading.ts'
+import { stepBoxesOf } from './step-boxes.ts'
 
 export function isDropped({ fate }: RawBox): boolean {
   return fate === 'too-small' || fate === 'suppressed'
@@ -13,7 +14,7 @@ export function dropReason({ fate, suppressedBy }: RawBox, trace: Trace): string
 }
 
 /** The boxes of the layers that are on, from the bottom up. A lit box shows whatever its layer, as does a lost target. */
-export function marksOf({ result, truth, verdict, lit }: Reading, layers: Layers): Mark[] {
+export function marksOf({ result, truth, verdict, lit, step }: Reading, layers: Layers): Mark[] {
   const trace = result?.trace
   const isLit = (id: number | undefined): boolean => id !== undefined && lit?.detection === id
   const candidates = trace?.candidates ?? []
@@ -39,15 +40,29 @@ export function marksOf({ result, truth, verdict, lit }: Reading, layers: Layers
         }))
       : styledBoxes(layers.prediction ? result?.prediction : [], 'prediction', 'Prediction')
 
+  const stepBoxes = stepBoxesOf(trace)
+  const litStep = stepBoxes.find(({ id }) => isLit(id))?.step
+  const ofStep = stepBoxes
+    .filter((each) => each.step === (litStep ?? (layers.candidates && step)))
+    .map(
+      ({ id, box, number }): Mark => ({
+        id,
+        box,
+        kind: number ? 'candidate' : 'dropped',
+        label: `${number ?? 'Crop'}`,
+      }),
+    )
+
   const marks: Mark[] = [
+    ...ofStep,
     ...dropped,
     ...offered,
     ...styledBoxes(layers.truth ? truth : [], 'truth', 'Truth'),
     ...predicted,
   ]
-  const raw = lit && trace?.detections[lit.detection]
+  const raw = lit && (trace?.detections[lit.detection] ?? stepBoxes[lit.detection])
   if (!raw) return marks
   const [emphasis, others] = lit.from === 'text' ? (['spotlit', 'dimmed'] as const) : (['lit'] as const)
-  const detail = `${raw.concept} ${raw.score.toFixed(2)}`
+  const detail = ['concept' in raw ? raw.concept : raw.label, raw.score?.toFixed(2)].filter(Boolean).join(' ')
   return marks.map((mark) => (isLit(mark.id) ? { ...mark, emphasis, detail } : { ...mark, emphasis: others }))
 }

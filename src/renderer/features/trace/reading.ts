@@ -4,6 +4,7 @@ import type { Trace } from '../../../core/agent/trace.ts'
 import { outcomeOf } from '../../../core/analysis/score.ts'
 import { type Result, type Verdict, verdictOf } from '../../../core/analysis/verdict.ts'
 import type { Box } from '../../../core/geometry/box.ts'
+import { stepToShow } from './step-boxes.ts'
 
 /** One result on screen. Its picture and its texts share which box is lit, by index in `detections`. */
 export interface Reading {
@@ -14,16 +15,23 @@ export interface Reading {
   verdict: Verdict | null
   lit: { detection: number; from: 'picture' | 'text' } | null
   light(detection: number | null, from: 'picture' | 'text'): void
+  /** Of another system's steps, the one whose boxes are on the picture. */
+  step: number
+  showStep(step: number): void
 }
 
 export function useReading(picture: Picture, result: Result | null, truth: Box[] | null): Reading {
   const [lit, setLit] = useState<Reading['lit']>(null)
+  const [chosenStep, showStep] = useState<number>()
+  const verdict = result && verdictOf(result, truth)
   return {
     id: useId(),
+    step: chosenStep ?? stepToShow(result?.trace, truth, verdict?.score?.correct === false),
+    showStep,
     picture,
     truth,
     result,
-    verdict: result && verdictOf(result, truth),
+    verdict,
     lit,
     light: (detection, from) => setLit(detection === null ? null : { detection, from }),
   }

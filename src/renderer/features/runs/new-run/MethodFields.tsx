@@ -5,6 +5,7 @@ import { METHODS } from '../../../../core/methods/index.ts'
 import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
+import { AgentFields } from '../../settings/AgentFields.tsx'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { seenInWords } from '../../settings/seen-in-words.ts'
@@ -44,6 +45,9 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
         value={method.name}
         onChange={(next) => onChange({ method: next })}
       />
+      {method.stages.includes('agent') && (
+        <AgentFields value={changes.agent ?? base.agent} onChange={(agent) => onChange({ agent })} />
+      )}
       {rolesOf(base, changes).map((role) => (
         <ModelPicker
           key={role}

@@ -34,6 +34,7 @@ export interface SampleChoice {
 export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   method?: string
   detector?: string
+  agent?: Settings['agent']
   device?: Settings['device']
   masks?: boolean
   limits?: Settings['limits']
@@ -83,7 +84,9 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     const ownModel = (changes[role] ?? base[role]).model
     return { [role]: { ...changes[role], ...(price ? {} : priceOf(server, ownModel)) } }
   })
-  const fields = patchSettings(withMethod(base, changes), ...roles, {
+  const own = withMethod(base, changes)
+  const agent = planOfDraft(own).models.includes('agent') ? (changes.agent ?? own.agent) : own.agent
+  const fields = patchSettings({ ...own, agent }, ...roles, {
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,

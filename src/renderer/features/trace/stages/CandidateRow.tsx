@@ -19,8 +19,14 @@ interface Props {
 }
 
 /** The candidate's overlap with the truth, which the agent never saw. */
-export function Fit({ reading: { truth }, candidate }: Props): ReactNode {
-  if (!truth?.length) return null
+export function Fit({
+  reading: { truth },
+  candidate,
+}: {
+  reading: Reading
+  candidate: Pick<Candidate, 'box'>
+}): ReactNode {
+  if (!truth?.length || candidate.box.isPoint) return null
   const overlap = bestIou(truth, candidate.box)
   const text = `IoU ${formatIou(overlap)}`
   return passes(overlap, STANDARD_RULE) ? (

@@ -2,12 +2,14 @@ import type { ComponentType, ReactNode } from 'react'
 import { STAGES, type Stage, type Trace } from '../../../../core/agent/trace.ts'
 import { methodNamed } from '../../../../core/methods/index.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
+import { FieldList } from '../FieldList.tsx'
 import { Mentions } from '../Mentions.tsx'
 import { CallsButton } from './CallsButton.tsx'
 import type { StageProps } from './CandidateRow.tsx'
 import { ConceptsStage, DetectStage, FilterStage, SegmentStage } from './detection.tsx'
 import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
 import { CaptionStage, DescribeStage, SelectStage } from './language.tsx'
+import { OwnSteps } from './own-steps.tsx'
 import './stages.css'
 
 interface StageKind {
@@ -38,6 +40,7 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
     output: ({ candidates, selection }) => selection && ifAny(candidates.map(({ terms }) => terms)),
   },
   select: { Body: SelectStage, output: ({ selection, prediction }) => selection && [selection, prediction] },
+  agent: { Body: OwnSteps, output: ({ steps, prediction }) => [steps, prediction] },
   segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
 
@@ -60,6 +63,7 @@ export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
 }
 
 export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
+  if (stage === 'agent') return <OwnSteps reading={reading} trace={trace} />
   const kind = KINDS[stage]
   const calls = trace.calls.filter((call) => call.stage === stage)
   const error = trace.error?.stage === stage && trace.error.message
@@ -98,6 +102,7 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
       {stagesOf(trace).map((stage) => (
         <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
       ))}
+      <FieldList fields={{ ...trace.fields, score: trace.score }} />
     </div>
   )
 }

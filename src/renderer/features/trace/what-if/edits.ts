@@ -69,6 +69,6 @@ export function changesOf(original: Draft, draft: Draft): string[] {
     ...(Object.keys(after.prompts) as PromptName[])
       .filter((name) => after.prompts[name] !== before.prompts[name])
       .map((name) => `${name} prompt`),
-    ...(['method', 'detector', ...CHAT_ROLES] as const).filter((part) => differ(before[part], after[part])),
+    ...(['method', 'detector', 'agent', ...CHAT_ROLES] as const).filter((part) => differ(before[part], after[part])),
   ]
 }

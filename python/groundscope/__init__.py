@@ -1,0 +1,6 @@
+"""A thin client of Groundscope. The engine does all scoring."""
+
+from .agent import Agent, Task, agent_server, serve
+from .client import Client, GroundscopeError, PredictionLog
+
+__all__ = ["Agent", "Client", "GroundscopeError", "PredictionLog", "Task", "agent_server", "serve"]

@@ -1,0 +1,129 @@
+"""Talks to `groundscope serve`."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+import urllib.error
+import urllib.parse
+import urllib.request
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ._json import dumps
+
+Row = dict[str, Any]
+
+NEW_TAG_COLOUR = "#8a94a3"
+
+
+class GroundscopeError(Exception):
+    """The engine refused a request, or cannot be reached."""
+
+
+class PredictionLog:
+    """Collects a run's rows. `result` is set once they are saved."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.result: Row | None = None
+
+    def add(self, id: str | int, **answer: Any) -> None:
+        """Takes the fields of a prediction's row: `bbox_xyxy`, `point`, `text`, `steps`, `score` and any of yours."""
+        self.lines.append(dumps({"id": id, **answer}))
+
+
+class Client:
+    def __init__(self, url: str | None = None) -> None:
+        """Takes the address that `groundscope serve` printed, token included, or else GROUNDSCOPE_URL."""
+        address = urllib.parse.urlsplit(url or os.environ.get("GROUNDSCOPE_URL", ""))
+        tokens = urllib.parse.parse_qs(address.query).get("token")
+        if not tokens:
+            raise GroundscopeError('Give the address that "groundscope serve" printed, token included.')
+        self._origin = f"{address.scheme}://{address.netloc}"
+        self._headers = {"authorization": f"Bearer {tokens[0]}", "content-type": "application/json"}
+        # The engine is on loopback, and a proxy must not see its token.
+        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def _post(self, route: str, body: Row) -> bytes:
+        request = urllib.request.Request(f"{self._origin}/api/{route}", dumps(body).encode(), self._headers)
+        try:
+            with self._opener.open(request) as response:
+                return bytes(response.read())
+        except urllib.error.HTTPError as error:
+            text = error.read().decode()
+            raise GroundscopeError(json.loads(text)["message"] if text.startswith("{") else text) from None
+        except urllib.error.URLError as error:
+            raise GroundscopeError(f"Groundscope does not answer at {self._origin}: {error.reason}") from None
+
+    def call(self, route: str, **body: Any) -> Any:
+        """Any route of /api/openapi.json that answers with JSON, such as "analysis/report"."""
+        return json.loads(self._post(route, body) or "null")
+
+    def datasets(self) -> list[Row]:
+        return list(self.call("datasets/list"))
+
+    def runs(self) -> list[Row]:
+        return list(self.call("runs/list"))
+
+    def report(self, run: str) -> Row:
+        return dict(self.call("analysis/report", runId=_named(self.runs(), run, "run")["id"]))
+
+    def samples(self, dataset: str) -> list[Row]:
+        """With corrections applied."""
+        return self._export("dataset", {"dataset": _named(self.datasets(), dataset, "dataset")["id"]})
+
+    def rows(self, run: str, **filter: Any) -> list[Row]:
+        """A run's results, for `pandas.DataFrame`. The filter is the grid's, such as `miss=["other-object"]`."""
+        return self._export("jsonl", {**filter, "run": _named(self.runs(), run, "run")["id"]})
+
+    def _export(self, format: str, filter: Row) -> list[Row]:
+        known = self.call("browse/filterNames")
+        for name in filter.keys() - known:
+            raise GroundscopeError(f'There is no filter "{name}". There are: {", ".join(known)}.')
+        lines = self._post("exports/file", {"format": format, "filter": filter}).splitlines()
+        return [json.loads(line) for line in lines]
+
+    @contextmanager
+    def log(self, dataset: str, name: str, **rules: Any) -> Iterator[PredictionLog]:
+        """Saves the rows as a run when the block ends. If anything fails, they are kept in a file instead.
+
+        `rules` are `box`, `boxes` and `maxPixels`, for replies in text.
+        """
+        _named(self.datasets(), dataset, "dataset")
+        if any(run["name"] == name for run in self.runs()):
+            raise GroundscopeError(f'A run named "{name}" exists.')
+        log = PredictionLog()
+        try:
+            yield log
+            lines = "\n".join(log.lines)
+            log.result = self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules)
+        except BaseException:
+            if log.lines:
+                with tempfile.NamedTemporaryFile("w", prefix="groundscope-", suffix=".jsonl", delete=False) as file:
+                    file.write("\n".join(log.lines))
+                warnings.warn(f"The run was not saved. Its rows are in {file.name}.", stacklevel=3)
+            raise
+        for warning in log.result["warnings"] if log.result else []:
+            warnings.warn(warning, stacklevel=3)
+
+    def tag(self, run: str, ids: Iterable[str | int], tag: str, *, on: bool = True) -> None:
+        """Puts a tag on these samples of a run, or takes it off. A tag that does not exist is made."""
+        found = _named(self.runs(), run, "run")
+        sample_ids = self.call("datasets/findSamples", datasetId=found["datasetId"], ids=[str(id) for id in ids])
+        known = [each for each in self.call("review/tags/list") if each["name"].lower() == tag.strip().lower()]
+        made = known[0] if known else self.call("review/tags/create", name=tag, colour=NEW_TAG_COLOUR, scope="result")
+        edit = {"kind": "tag", "tagId": made["id"], "sampleIds": sample_ids, "on": on}
+        # A script's tag does not make a sample reviewed.
+        self.call("review/apply", runId=found["id"], edits=[edit], exact=True)
+
+
+def _named(rows: list[Row], name: str, kind: str) -> Row:
+    for row in rows:
+        if row["name"] == name:
+            return row
+    known = ", ".join(row["name"] for row in rows) or "none"
+    raise GroundscopeError(f'There is no {kind} "{name}". The workspace has: {known}.')

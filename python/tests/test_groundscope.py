@@ -1,0 +1,100 @@
+import json
+import re
+import subprocess
+import sys
+import threading
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+import groundscope
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-model.md").read_text(encoding="utf-8"), re.S)
+
+
+@pytest.fixture(scope="module")
+def command(tmp_path_factory):
+    workspace = tmp_path_factory.mktemp("workspace")
+    return lambda *args: ["node", str(ROOT / "bin/groundscope.js"), *args, "--workspace", str(workspace)]
+
+
+@pytest.fixture(scope="module")
+def cli(command):
+    return lambda *args: json.loads(subprocess.run(command(*args, "--json"), stdout=subprocess.PIPE).stdout)
+
+
+@pytest.fixture(scope="module")
+def url(command, cli):
+    assert cli("import", "dataset", str(ROOT / "resources/demo"), "--name", "demo")["missingImages"] == 0
+    with subprocess.Popen(command("serve", "--port", "0"), stdout=subprocess.PIPE, text=True) as server:
+        yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+        server.terminate()
+
+
+def test_the_examples_of_the_docs(cli, url, monkeypatch):
+    serving, *others = EXAMPLES
+    on_any_port = serving.replace("port=8100", "port=0")
+    with subprocess.Popen([sys.executable, "-c", on_any_port], stdout=subprocess.PIPE, text=True) as agent:
+        try:
+            setting = agent.stdout.readline().strip()
+            run = cli("run", "--dataset", "demo", "--name", "live", "--set", setting, "--set", "agent.identity=v1")
+        finally:
+            agent.terminate()
+    assert (run["status"], run["errors"], run["method"]) == ("done", 0, "agent")
+    assert sum(run["lostAt"].values()) == run["total"] - run["correct"] > 0
+
+    monkeypatch.setenv("GROUNDSCOPE_URL", url)
+    names = {}
+    for example in others:
+        exec(example, names)
+    client = groundscope.Client()
+    assert client.report("logged")["total"] == run["total"]
+    lost = client.rows("live", lostAt=["propose"])
+    assert len(lost) == run["lostAt"]["propose"]
+    assert all(row["tags"] == ["Never proposed"] and not row["reviewed"] for row in lost)
+    assert [step["name"] for step in lost[0]["steps"]] == ["propose", "choose"]
+
+
+def test_an_exception_fails_one_sample(cli, url):
+    def agent(task):
+        if "helmet" in task.query:
+            raise ValueError("no helmets")
+        assert task.jpeg.startswith(b"\xff\xd8")
+        return {"bbox_xyxy": [float("nan")] * 4}
+
+    with groundscope.agent_server(agent, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        run = cli("run", "--dataset", "demo", "--name", "faulty", "--set", f"agent.url={address}")
+        server.shutdown()
+    assert (run["errors"], run["noAnswers"]) == (1, run["total"] - 1)
+    assert len(groundscope.Client(url).rows("faulty", traceWords="ValueError")) == 1
+
+
+def test_rows_outlive_a_failure(url):
+    client = groundscope.Client(url)
+    refused = pytest.raises(groundscope.GroundscopeError, match='line 1: "bbox_xyxy" is wrong')
+    with pytest.warns(UserWarning, match="Its rows are in") as caught, refused, client.log("demo", "bad") as log:
+        log.add("a", bbox_xyxy=[1, 2])
+    kept = Path(str(caught[0].message).split("are in ")[1].rstrip("."))
+    assert json.loads(kept.read_text()) == {"id": "a", "bbox_xyxy": [1, 2]}
+    kept.unlink()
+
+
+def test_a_wrong_name_or_token_is_explained(url):
+    with pytest.raises(groundscope.GroundscopeError, match='no run "none"'):
+        groundscope.Client(url).rows("none")
+    with pytest.raises(groundscope.GroundscopeError, match='no filter "lost_at"'):
+        groundscope.Client(url).rows("faulty", lost_at=["x"])
+    with pytest.raises(groundscope.GroundscopeError, match="token included"):
+        groundscope.Client(url + "x").runs()
+
+
+def test_the_api_is_published(url):
+    origin, token = url.split("/?token=")
+    request = urllib.request.Request(f"{origin}/api/openapi.json", headers={"authorization": f"Bearer {token}"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        upload = json.load(response)["paths"]["/datasets/uploadPredictions"]["post"]
+    assert "lines" in upload["requestBody"]["content"]["application/json"]["schema"]["required"]

@@ -1,0 +1,48 @@
+import { Command } from 'commander'
+import { formatCount, formatPercent } from '../../core/format.ts'
+import { renderTables } from '../../engine/analysis/tables/render.ts'
+import { DatasetSummaries } from '../../engine/datasets/summaries.ts'
+import { summariseRun } from '../../engine/runs/summary.ts'
+import { findDataset } from '../../engine/store/datasets.ts'
+import { listRuns } from '../../engine/store/runs.ts'
+import { action } from '../action.ts'
+
+function listing(title: string, header: string[], rows: string[][]): string {
+  return rows.length > 0
+    ? renderTables([{ title, rows: [header, ...rows], notes: [] }], 'text')
+    : `No ${title.toLowerCase()} yet.`
+}
+
+export function datasetsCommand(): Command {
+  return new Command('datasets').description("list the workspace's datasets").action(
+    action(({ context: { db } }) => {
+      const datasets = new DatasetSummaries(db).list()
+      const rows = datasets.map(({ name, samples, images, missingImages, splits }) => [
+        name,
+        ...[samples, images, missingImages, splits.length].map(formatCount),
+      ])
+      return { json: datasets, text: listing('Datasets', ['name', 'samples', 'images', 'missing', 'splits'], rows) }
+    }),
+  )
+}
+
+export function runsCommand(): Command {
+  return new Command('runs').description("list the workspace's runs, newest first").action(
+    action(({ context }) => {
+      const { db } = context
+      const runs = listRuns(db).map((run) => ({
+        ...summariseRun(context, run),
+        dataset: findDataset(db, run.datasetId).name,
+      }))
+      const rows = runs.map(({ name, oracle, dataset, method, status, finished, total, accuracy }) => [
+        oracle ? `${name} (oracle)` : name,
+        dataset,
+        method ?? 'imported',
+        status,
+        `${formatCount(finished)} of ${formatCount(total)}`,
+        formatPercent(accuracy),
+      ])
+      return { json: runs, text: listing('Runs', ['name', 'dataset', 'method', 'status', 'finished', 'correct'], rows) }
+    }),
+  )
+}

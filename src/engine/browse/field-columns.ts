@@ -1,0 +1,60 @@
+import { groupingOf, isRange, plainFields, rangeOf, splitCondition } from '../../core/answers/fields.ts'
+import { Column } from './column.ts'
+
+interface Field {
+  values: Column
+  ranges: Column
+  isNumeric: boolean
+}
+
+/** Rows that each bring names of their own must not fill the memory. */
+const MOST_NAMES = 100
+
+/** The further fields of a dataset or a run: for each name its values, and for numbers their ranges. */
+export class FieldColumns {
+  readonly #fields = new Map<string, Field>()
+  readonly #rows: number
+
+  constructor(rows: number) {
+    this.#rows = rows
+  }
+
+  set(row: number, json: string | null): void {
+    for (const { values, ranges } of this.#fields.values()) for (const column of [values, ranges]) column.set(row, null)
+    if (json === null) return
+    for (const [name, value] of plainFields(JSON.parse(json))) {
+      if (!this.#fields.has(name) && this.#fields.size < MOST_NAMES) this.#fields.set(name, this.#blank())
+      const [field, range] = [this.#fields.get(name), rangeOf(value)]
+      if (!field) continue
+      field.values.set(row, value)
+      field.ranges.set(row, range)
+      field.isNumeric &&= range !== null
+    }
+  }
+
+  /** For each name in the conditions, 1 for each row that has none of its wanted values. */
+  misses(conditions: readonly string[]): [name: string, misses: Uint8Array][] {
+    return [...Map.groupBy(conditions.map(splitCondition), ([name]) => name)].map(([name, pairs]) => {
+      const { values, ranges } = this.#fields.get(name) ?? this.#blank()
+      const wanted = pairs.map(([, value]) => value)
+      const outOfRange = ranges.misses(wanted.filter(isRange))
+      return [name, values.misses(wanted).map((miss, row) => miss & (outOfRange[row] as number))]
+    })
+  }
+
+  /** By "name=value". `rowsFor` gives the rows to count for a name. */
+  counts(rowsFor: (name: string) => Int32Array): Map<string, number> {
+    const counts = new Map<string, number>()
+    for (const [name, { values, ranges, isNumeric }] of this.#fields) {
+      const grouping = groupingOf(values.distinct, isNumeric)
+      if (!grouping) continue
+      for (const [value, count] of (grouping === 'range' ? ranges : values).count(rowsFor(name)))
+        counts.set(`${name}=${value}`, count)
+    }
+    return counts
+  }
+
+  #blank(): Field {
+    return { values: new Column(this.#rows), ranges: new Column(this.#rows), isNumeric: true }
+  }
+}

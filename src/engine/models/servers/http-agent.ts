@@ -1,0 +1,70 @@
+import type { Dispatcher } from 'undici'
+import { z } from 'zod'
+import type { AgentReply } from '../../../core/agent/ports.ts'
+import { ANSWER_KEYS, answerSchema, boxesOf } from '../../../core/answers/answer.ts'
+import { furtherFields } from '../../../core/answers/fields.ts'
+import { parsePythonJson } from '../../../core/answers/python-json.ts'
+import { messageOf } from '../../../core/errors.ts'
+import type { Size } from '../../../core/geometry/box.ts'
+import { faultOfReply, ServerFault } from './faults.ts'
+import { limitedFetch } from './limited-fetch.ts'
+
+export interface AgentRequest extends Size {
+  /** A data URL. */
+  image: string
+  query: string
+}
+
+const KNOWN = new Set(['id', ...ANSWER_KEYS])
+/** Fractions may stray a little past 1. */
+const LARGEST_FRACTION = 1.5
+
+function refusal(cause: string): ServerFault {
+  return new ServerFault('request', `did not answer as an agent must (${cause.slice(0, 200)})`)
+}
+
+function rowIn(text: string): unknown {
+  try {
+    return parsePythonJson(text)
+  } catch (error) {
+    throw refusal(messageOf(error))
+  }
+}
+
+export async function askAgent(
+  url: string,
+  request: AgentRequest,
+  dispatcher: Dispatcher,
+  signal: AbortSignal,
+): Promise<Omit<AgentReply, 'cached' | 'model'>> {
+  const started = performance.now()
+  const headers = { 'content-type': 'application/json' }
+  const response = await limitedFetch(url, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(request),
+    signal,
+    dispatcher,
+  })
+  const body = await response.text()
+  if (!response.ok) throw faultOfReply({ status: response.status, body, headers: response.headers })
+  const row = rowIn(body)
+  const { data: answer, error } = answerSchema.safeParse(row)
+  if (error) throw refusal(z.prettifyError(error))
+  const boxes = boxesOf(answer)
+  if (boxes === undefined) throw refusal('it has no bbox_xyxy, which is null for no answer')
+  const isFractions = boxes?.some(({ x2, y2 }) => x2 > 0 && Math.max(x2, y2) <= LARGEST_FRACTION && x2 % 1 !== 0)
+  if (isFractions)
+    throw refusal(`its answer is in fractions, and must be pixels of ${request.width} x ${request.height}`)
+  return {
+    boxes,
+    text: answer.text ?? '',
+    steps: answer.steps,
+    score: answer.score,
+    fields: furtherFields(row as object, KNOWN),
+    promptTokens: answer.prompt_tokens ?? null,
+    completionTokens: answer.completion_tokens ?? null,
+    durationMs: performance.now() - started,
+    notes: [],
+  }
+}

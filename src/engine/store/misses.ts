@@ -1,0 +1,39 @@
+import { type Miss, missOf } from '../../core/analysis/miss.ts'
+import type { Box } from '../../core/geometry/box.ts'
+import { type Database, prepared } from './connection.ts'
+
+/** The source labels of all of a picture's samples. */
+export function labelledBoxes(db: Database, imageId: number): Box[] {
+  return prepared<[number], string>(db, 'SELECT DISTINCT truth FROM samples WHERE image_id = ? AND truth IS NOT NULL')
+    .pluck()
+    .all(imageId)
+    .flatMap((truth) => JSON.parse(truth))
+}
+
+/** The labelled object that a wrong answer found in place of the target. */
+export function otherObjectOf(
+  db: Database,
+  imageId: number,
+  truth: Box[] | null,
+  result: { miss: Miss | null; prediction: Box[] },
+): Box | null {
+  if (result.miss !== 'other-object') return null
+  return missOf(result.prediction, truth ?? [], labelledBoxes(db, imageId)).other ?? null
+}
+
+/** Call when a picture gains, loses or changes a label: a miss depends on them all. */
+export function refreshMisses(db: Database, imageIds: Iterable<number>): void {
+  const wrong = db.prepare<[number], { runId: number; id: number; prediction: string; truth: string }>(
+    `SELECT run_id AS runId, id, prediction, truth FROM samples CROSS JOIN results ON sample_id = id
+     WHERE image_id = ? AND correct = 0`,
+  )
+  const update = db.prepare(
+    'UPDATE results SET miss = :miss WHERE run_id = :runId AND sample_id = :id AND miss IS NOT :miss',
+  )
+  for (const imageId of imageIds) {
+    const results = wrong.all(imageId)
+    const labelled = results.length > 0 ? labelledBoxes(db, imageId) : []
+    for (const { runId, id, prediction, truth } of results)
+      update.run({ runId, id, miss: missOf(JSON.parse(prediction), JSON.parse(truth), labelled).miss })
+  }
+}

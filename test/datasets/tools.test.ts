@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { desk, jsonl } from './support.ts'
+import { desk, fixture, jsonl } from './support.ts'
 
 const BOX = [64, 48, 192, 144]
 const rectangle = { x: 10, y: 10, width: 20, height: 20, rotation: 0 }
@@ -66,6 +66,15 @@ test.each([
   expect(user.samples()).toMatchObject([{ image: 'a.png', expression: 'R&D', truth: [BOX] }])
   await expect(user.import(user.write(name, text.slice(0, -25)))).rejects.toThrow('cut short')
 })
+
+test.each(['screenspot-test.parquet', 'ref-l4-val.parquet', 'flickr_val.pth', 'renamed.pth'])(
+  '%s gives its box',
+  async (name) => {
+    const user = desk()
+    await user.import(fixture('benchmarks', name))
+    expect(user.samples()).toMatchObject([{ image: 'a.png', expression: 'close', truth: [[16, 12, 32, 36]] }])
+  },
+)
 
 test("Ref-L4's predictions declare their order row by row", async () => {
   const user = desk()

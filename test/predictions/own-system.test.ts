@@ -189,7 +189,7 @@ test('NaN is no answer, labels are noticed, several boxes are told of, and a hug
   const user = await imported()
   const nan = user.write(
     'n.jsonl',
-    '{"id": "right", "bbox_xyxy": [NaN, NaN, 1, -Infinity], "score": NaN, "why": "NaN"}',
+    '{"id": "right", "bbox_xyxy": [NaN, NaN, 1, -Infinity], "score": NaN, "why": "NaN", "text": "Sorry."}',
   )
   const { runId } = await user.predict(nan, { name: 'nan' })
   expect(await user.rowsOf(runId)).toMatchObject([{ outcome: 'no-answer', why: 'NaN' }])
@@ -210,7 +210,7 @@ test('Ctrl-C stops an import, and nothing commits later', async () => {
   await user.import(user.write('d.jsonl', jsonl(labels)))
   const path = user.write('p.jsonl', jsonl(labels.map(({ id }) => ({ ...ROWS[1], id }))))
   const { child, ended } = startCli(user.workspace, ['import', 'predictions', path, '--dataset', 'd', '--name', 'run'])
-  child.stderr.on('data', (chunk) => `${chunk}`.includes('Scoring') && child.kill('SIGINT'))
+  child.stderr.on('data', (chunk) => `${chunk}`.includes('Scoring') && !child.killed && child.kill('SIGINT'))
   expect((await ended).status).toBe(1)
   // This waits for any process that still writes.
   user.db.exec('BEGIN IMMEDIATE')

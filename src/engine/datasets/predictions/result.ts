@@ -54,10 +54,10 @@ export function answerOf(row: ReadPrediction, sample: SizedSample, rules: Rules)
 }
 
 /** All that the row told beside its boxes is kept as its trace. */
-export function resultOf(row: ReadPrediction, { boxes }: Answer, sample: SizedSample, model: string): Result {
+export function resultOf(row: ReadPrediction, { boxes, written }: Answer, sample: SizedSample, model: string): Result {
   const { reply, steps, score, fields, promptTokens = null, completionTokens = null } = row
   const prediction = boxes ?? []
-  const selection = selectionOf(boxes, reply ? 'unreadable' : 'no-answer')
+  const selection = selectionOf(boxes, reply && (row.harness || written !== undefined) ? 'unreadable' : 'no-answer')
   const { outcome } = selection
   const hasCall = (reply ?? promptTokens ?? completionTokens) !== null
   if (!hasCall && !steps && !fields && score === undefined) return { outcome, prediction, trace: null }

@@ -40,7 +40,10 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
     output: ({ candidates, selection }) => selection && ifAny(candidates.map(({ terms }) => terms)),
   },
   select: { Body: SelectStage, output: ({ selection, prediction }) => selection && [selection, prediction] },
-  agent: { Body: OwnSteps, output: ({ steps, prediction }) => [steps, prediction] },
+  agent: {
+    Body: OwnSteps,
+    output: (trace) => (stagesOf(trace).includes('agent') ? [trace.steps, trace.prediction] : null),
+  },
   segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
 
@@ -63,7 +66,7 @@ export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
 }
 
 export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
-  if (stage === 'agent') return <OwnSteps reading={reading} trace={trace} />
+  if (stage === 'agent' && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
   const kind = KINDS[stage]
   const calls = trace.calls.filter((call) => call.stage === stage)
   const error = trace.error?.stage === stage && trace.error.message

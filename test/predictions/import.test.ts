@@ -82,7 +82,7 @@ describe.skipIf(!hasSharedData)('on RefCOCO testA', () => {
     const degenerate = all.filter(({ prediction }) => JSON.parse(prediction).some((b) => b.x2 <= b.x1 || b.y2 <= b.y1))
     expect(degenerate.map(({ blame }) => blame)).toEqual(Array(7).fill('wrong-box'))
     expect(new Set(all.filter(({ prediction }) => prediction === '[]').map(({ blame }) => blame))).toEqual(
-      new Set(['unreadable']),
+      new Set(['no-answer']),
     )
   })
 

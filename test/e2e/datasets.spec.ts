@@ -62,7 +62,7 @@ test('previews a dataset, imports it, links its images and imports predictions',
   await button(card, 'Import predictions').click()
   await typePath(page, 'Prediction file', answers)
   await button(page, 'Import').click()
-  await expect(dialog.getByRole('alert')).toContainText('Declare the box convention')
+  await expect(dialog.getByRole('alert')).toContainText('Choose the box convention')
   await choose(page, 'Box convention', 'x1, y1, x2, y2 in pixels')
   await button(page, 'Import').click()
   await expect(page.getByText('Imported the run other on mugs: 2 results, 1 correct (50.0%).')).toBeVisible()

@@ -14,7 +14,7 @@ test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   app.context.db.prepare('INSERT INTO segmentations VALUES (3, ?)').run('[[340,80,580,80,580,340]]')
   await app.open(`/sample/3?run=${runId}`)
-  const labels = page.locator('.viewer .box-label:visible')
+  const labels = page.locator('.viewer .box-label:not([data-kind=other-object]):visible')
   const steps = page.getByRole('list', { name: 'Reasoning steps' })
   const litLabel = page.locator('.box-label[data-emphasis$=lit]')
 

@@ -36,7 +36,10 @@ export function ResultViewer({ reading, layers, camera, segmentation, extraMarks
       size={picture.size}
       alt={picture.name}
       camera={camera}
-      marks={[...marksOf(reading, { ...layers, truth: layers.truth && !editing }), ...extraMarks]}
+      marks={[
+        ...marksOf(reading, { ...layers, truth: layers.truth && !editing }),
+        ...extraMarks.filter(({ kind }) => layers.prediction || kind !== 'other-object'),
+      ]}
       masks={layers.mask ? masksOf(reading, segmentation) : []}
       onHover={(detection) => reading.light(detection, 'picture')}
       onPick={(detection) => reveal(reading, detection)}

@@ -12,6 +12,8 @@ import { PIECE, startStallingHub } from './stalling-hub.ts'
 const id = 'owlvit-base-patch32'
 const PATIENT = { timeout: 30_000 }
 const sizeOf = (model) => entryOf(model).files.reduce((sum, { bytes }) => sum + bytes, 0)
+const saveLocalServer = (context, { baseUrl }) =>
+  saveServer(context, { name: 'local', baseUrl, key: { source: 'none' }, concurrency: 1, prices: [] })
 
 async function withoutWeights() {
   const [hub, folder] = [await startStallingHub(), scratchFolder()]
@@ -97,13 +99,7 @@ describe('the command line', () => {
   test('doctor passes without weights, downloads nothing, and contacts a server only when asked', async () => {
     const [{ run, hub, context }, server] = [await withoutWeights(), await startModelServer()]
     onTestFinished(server.close)
-    await saveServer(context, {
-      name: 'local',
-      baseUrl: server.baseUrl,
-      key: { source: 'none' },
-      concurrency: 1,
-      prices: [],
-    })
+    await saveLocalServer(context, server)
     const { status, json } = await run('doctor', '--device', 'cpu')
     expect({ status, ...json }).toMatchObject({ status: 0, ok: true, provider: 'cpu' })
     expect(json.checks.map(({ name }) => name)).toEqual(
@@ -114,13 +110,7 @@ describe('the command line', () => {
 
   test('doctor fails on weights with the wrong hash, a missing device and a dead server', async () => {
     const [{ run, context, folder }, server] = [await withoutWeights(), await startModelServer()]
-    await saveServer(context, {
-      name: 'local',
-      baseUrl: server.baseUrl,
-      key: { source: 'none' },
-      concurrency: 1,
-      prices: [],
-    })
+    await saveLocalServer(context, server)
     server.close()
     const smallest = catalogue.toSorted((a, b) => sizeOf(a.id) - sizeOf(b.id))[0]
     mkdirSync(join(folder, smallest.id))

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Box, boxSchema, fromPoint, fromXywh, fromXyxy, type Quad, toXyxy } from '../geometry/box.ts'
-import { type Fields, fieldsSchema, furtherFields } from './fields.ts'
+import { type Fields, fieldsSchema, furtherFields, knownIn } from './fields.ts'
 
 // Another system's answer, as a row of a file or as the reply of an agent.
 
@@ -79,7 +79,7 @@ const writtenBoxesSchema = z
   .max(MAX_STEP_BOXES)
   .nullish()
 
-const STEP_BOX_KEYS = new Set(Object.keys(writtenBoxSchema.shape))
+const STEP_BOX_KEYS = knownIn(writtenBoxSchema)
 
 /** None where a number is NaN. */
 function readBox(written: WrittenBox | (number | null)[]): StepBox | [] {
@@ -121,7 +121,7 @@ export const answerSchema = z.object({
   completion_tokens: tokensSchema,
 })
 export type AnswerRow = z.output<typeof answerSchema>
-export const ANSWER_KEYS = Object.keys(answerSchema.shape)
+export const ANSWER_ROW_KEYS = knownIn(answerSchema, 'id')
 
 /** In pixels. Null is no answer, empty says that there is no such object, and undefined is a row that gives neither. */
 export function boxesOf({ bbox_xyxy, bbox_xywh, point }: AnswerRow): Box[] | null | undefined {

@@ -1,9 +1,8 @@
 import { InputError } from '../errors.ts'
-import { type Box, fromPoint, type Size } from '../geometry/box.ts'
+import { type Box, fromPoint, type Size, square } from '../geometry/box.ts'
 
 const RANGES = { pixels: null, '0-1': 1, '0-100': 100, '0-1000': 1000 }
-const BOX_ORDERS = ['xyxy', 'xywh', 'yxyx'] as const
-const ORDERS = [...BOX_ORDERS, 'xy', 'yx'] as const
+const ORDERS = ['xyxy', 'xywh', 'yxyx', 'xy', 'yx'] as const
 type Scale = keyof typeof RANGES
 export type Order = (typeof ORDERS)[number]
 
@@ -36,7 +35,6 @@ function scaled({ x1, y1, x2, y2 }: Box, from: Size, to: Size): Box {
   return { x1: x1 * across, y1: y1 * down, x2: x2 * across, y2: y2 * down }
 }
 
-const square = (side: number): Size => ({ width: side, height: side })
 const moved = (box: Box, x: number, y: number): Box => ({
   x1: box.x1 + x,
   y1: box.y1 + y,

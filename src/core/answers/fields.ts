@@ -12,6 +12,10 @@ export function fieldName(written: string): string {
     .replace(/[\s-]+/g, '_')
 }
 
+export function knownIn({ shape }: z.ZodObject, ...more: string[]): ReadonlySet<string> {
+  return new Set([...Object.keys(shape), ...more])
+}
+
 /** Under their names as written. Undefined when there is none. */
 export function furtherFields(row: object, known: ReadonlySet<string>): Fields | undefined {
   const names = Object.keys(row).filter((name) => !known.has(name) && !known.has(fieldName(name)))

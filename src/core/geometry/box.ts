@@ -14,6 +14,13 @@ export type Box = z.infer<typeof boxSchema>
 export const sizeSchema = z.object({ width: z.number().positive(), height: z.number().positive() })
 export type Size = z.infer<typeof sizeSchema>
 
+export function square(side: number): Size {
+  return { width: side, height: side }
+}
+
+/** Coordinates given as fractions of a picture may stray a little past 1. */
+export const LARGEST_FRACTION = 1.5
+
 export type Quad = readonly [number, number, number, number]
 
 export function fromXyxy([x1, y1, x2, y2]: Quad): Box {

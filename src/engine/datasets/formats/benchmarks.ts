@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { z } from 'zod'
-import { furtherFields } from '../../../core/answers/fields.ts'
+import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { fromXywh, fromXyxy } from '../../../core/geometry/box.ts'
 import type { ParquetTable } from '../files/parquet.ts'
@@ -9,7 +9,6 @@ import { publishedSample, type Reading, type ReadSample } from '../read-sample.t
 import { splitOfFile } from '../splits.ts'
 
 const idSchema = z.union([z.string(), z.number()]).transform(String)
-const knownIn = ({ shape }: z.ZodObject): Set<string> => new Set(Object.keys(shape))
 
 const screenSpotSchema = z.object({ img_filename: z.string(), instruction: z.string(), bbox: quadSchema })
 const proSchema = screenSpotSchema.extend({ id: idSchema.optional(), img_size: z.tuple([z.number(), z.number()]) })

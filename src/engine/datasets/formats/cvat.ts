@@ -37,13 +37,12 @@ export function readCvatImages(path: string): Row[] {
     htmlEntities: true,
     isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && /^(image|box|polygon|attribute)$/.test(name),
   })
+  const text = readText(path)
   let images: unknown[] | undefined
   try {
-    images = parser.parse(readText(path), true).annotations?.image
+    images = parser.parse(text, true).annotations?.image
   } catch (error) {
-    throw error instanceof InputError
-      ? error
-      : new InputError(`${path} is not valid XML; it may be cut short (${messageOf(error)}).`)
+    throw new InputError(`${path} is not valid XML; it may be cut short (${messageOf(error)}).`)
   }
   return (images ?? [{}]).map((value, index) => ({ value, where: `${path}, image ${index + 1}` }))
 }

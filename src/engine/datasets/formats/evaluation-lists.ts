@@ -1,6 +1,6 @@
 import { basename, parse } from 'node:path'
 import { z } from 'zod'
-import { furtherFields } from '../../../core/answers/fields.ts'
+import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
 import { fromXywh, fromXyxy } from '../../../core/geometry/box.ts'
 import { parseRow, quadSchema, type Row } from '../files/rows.ts'
 import { cocoIdOf } from '../image-names.ts'
@@ -60,7 +60,7 @@ export function expressionInPrompt(prompt: string): string {
 
 export function readVlmR1(rows: Row[], path: string): ReadSample[] {
   const split = splitOfFile(path)
-  const known = new Set([...Object.keys(vlmR1Schema.shape), 'normalized_solution', 'bbox_list'])
+  const known = knownIn(vlmR1Schema, 'normalized_solution', 'bbox_list')
   return rows.map((row, index) => {
     const { normal_caption, problem, solution, ...picture } = parseRow(vlmR1Schema, row)
     return publishedSample(split, `r1-${index}`, {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
 import { MAX_BOXES, numberSchema } from '../../../core/answers/answer.ts'
-import { furtherFields } from '../../../core/answers/fields.ts'
+import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { area, type Box, fromXywh, fromXyxy, type Quad } from '../../../core/geometry/box.ts'
 import { MAX_TEXT_LENGTH } from '../files/read.ts'
@@ -38,7 +38,7 @@ const rowSchema = z.looseObject({
 })
 type OwnRow = z.output<typeof rowSchema>
 /** The last two are remarks of our own export. */
-const KNOWN = new Set([...Object.keys(rowSchema.shape), 'corrected', 'oracle'])
+const KNOWN = knownIn(rowSchema, 'corrected', 'oracle')
 
 /** A field with such a name holds a box that would be lost if the row passed for unlabelled. */
 const OTHER_BOX_FIELD = /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import type { BoxChoice, PredictionFormat } from '../../../contract/data-formats.ts'
-import { ANSWER_KEYS, answerSchema, boxesOf, type Details } from '../../../core/answers/answer.ts'
+import { ANSWER_ROW_KEYS, answerSchema, boxesOf, type Details } from '../../../core/answers/answer.ts'
 import type { BoxConvention } from '../../../core/answers/conventions.ts'
-import { furtherFields } from '../../../core/answers/fields.ts'
+import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Box, fromXywh, fromXyxy, type Quad, type Size } from '../../../core/geometry/box.ts'
 import { readTable } from '../files/csv.ts'
@@ -66,21 +66,17 @@ const refL4Schema = z.object({
   format: z.enum(['xyxy', 'xywh']),
 })
 
-const OWN_KEYS = new Set(['id', ...ANSWER_KEYS])
 /** What our own export of a run says about a sample, and is worked out anew. */
 const EXPORT_KEYS = new Set([
-  ...OWN_KEYS,
+  ...ANSWER_ROW_KEYS,
   ...'image expression iou correct blame miss lostAt tags outcome truth_xyxy origin split category width height'.split(
     ' ',
   ),
   ...'sample_fields note reviewed correction run oracle masks mask_iou trace'.split(' '),
 ])
-const knownIn = ({ shape }: z.ZodObject, ...more: string[]): Set<string> => new Set([...Object.keys(shape), ...more])
-const [INTERNVL_KEYS, VLM_R1_KEYS, REF_L4_KEYS] = [
-  knownIn(internVlSchema),
-  knownIn(vlmR1Schema, 'correct'),
-  knownIn(refL4Schema),
-]
+const INTERNVL_KEYS = knownIn(internVlSchema)
+const VLM_R1_KEYS = knownIn(vlmR1Schema, 'correct')
+const REF_L4_KEYS = knownIn(refL4Schema)
 
 function lmmsEvalMetric(value: unknown): unknown {
   return isRecord(value) ? Object.values(value).find((field) => hasFields(field, 'pred', 'bbox')) : undefined
@@ -103,7 +99,7 @@ function readOwnRow(row: Row): ReadPrediction | null {
     score: own.score,
     promptTokens: own.prompt_tokens,
     completionTokens: own.completion_tokens,
-    fields: furtherFields(row.value as object, isExport ? EXPORT_KEYS : OWN_KEYS),
+    fields: furtherFields(row.value as object, isExport ? EXPORT_KEYS : ANSWER_ROW_KEYS),
   }
 }
 
@@ -157,7 +153,7 @@ const READERS: Record<PredictionFormat, (row: Row) => ReadPrediction | null> = {
 }
 
 function recognise(first: unknown): PredictionFormat {
-  if (hasFields(first, 'id') && ANSWER_KEYS.slice(0, 3).some((key) => hasFields(first, key))) return 'jsonl'
+  if (hasFields(first, 'id') && ['bbox_xyxy', 'bbox_xywh', 'point'].some((key) => hasFields(first, key))) return 'jsonl'
   if (hasFields(first, 'model_output', 'ground_truth')) return 'vlm-r1'
   if (hasFields(first, 'answer', 'gt_bbox')) return 'internvl'
   if (hasFields(first, 'pred_bbox', 'format')) return 'ref-l4'

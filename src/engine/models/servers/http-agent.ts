@@ -1,23 +1,19 @@
 import type { Dispatcher } from 'undici'
 import { z } from 'zod'
 import type { AgentReply } from '../../../core/agent/ports.ts'
-import { ANSWER_KEYS, answerSchema, boxesOf } from '../../../core/answers/answer.ts'
+import { ANSWER_ROW_KEYS, answerSchema, boxesOf } from '../../../core/answers/answer.ts'
 import { furtherFields } from '../../../core/answers/fields.ts'
 import { parsePythonJson } from '../../../core/answers/python-json.ts'
 import { messageOf } from '../../../core/errors.ts'
-import type { Size } from '../../../core/geometry/box.ts'
-import { faultOfReply, ServerFault } from './faults.ts'
-import { limitedFetch } from './limited-fetch.ts'
+import { LARGEST_FRACTION, type Size } from '../../../core/geometry/box.ts'
+import { ServerFault } from './faults.ts'
+import { postJson } from './limited-fetch.ts'
 
 export interface AgentRequest extends Size {
   /** A data URL. */
   image: string
   query: string
 }
-
-const KNOWN = new Set(['id', ...ANSWER_KEYS])
-/** Fractions may stray a little past 1. */
-const LARGEST_FRACTION = 1.5
 
 function refusal(cause: string): ServerFault {
   return new ServerFault('request', `did not answer as an agent must (${cause.slice(0, 200)})`)
@@ -38,17 +34,8 @@ export async function askAgent(
   signal: AbortSignal,
 ): Promise<Omit<AgentReply, 'cached' | 'model'>> {
   const started = performance.now()
-  const headers = { 'content-type': 'application/json' }
-  const response = await limitedFetch(url, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify(request),
-    signal,
-    dispatcher,
-  })
-  const body = await response.text()
-  if (!response.ok) throw faultOfReply({ status: response.status, body, headers: response.headers })
-  const row = rowIn(body)
+  const response = await postJson(url, request, dispatcher, signal)
+  const row = rowIn(await response.text())
   const { data: answer, error } = answerSchema.safeParse(row)
   if (error) throw refusal(z.prettifyError(error))
   const boxes = boxesOf(answer)
@@ -61,7 +48,7 @@ export async function askAgent(
     text: answer.text ?? '',
     steps: answer.steps,
     score: answer.score,
-    fields: furtherFields(row as object, KNOWN),
+    fields: furtherFields(row as object, ANSWER_ROW_KEYS),
     promptTokens: answer.prompt_tokens ?? null,
     completionTokens: answer.completion_tokens ?? null,
     durationMs: performance.now() - started,

@@ -1,13 +1,12 @@
 import type { Dispatcher } from 'undici'
 import { z } from 'zod'
 import type { Detection } from '../../../core/agent/ports.ts'
-import { area, clip, fromXyxy, type Size } from '../../../core/geometry/box.ts'
-import { faultOfReply, ServerFault } from './faults.ts'
-import { limitedFetch } from './limited-fetch.ts'
+import { formatCount } from '../../../core/format.ts'
+import { area, clip, fromXyxy, LARGEST_FRACTION, type Size } from '../../../core/geometry/box.ts'
+import { ServerFault } from './faults.ts'
+import { postJson } from './limited-fetch.ts'
 
 export const MAX_SENT_BOXES = 10_000
-/** Fractions may stray a little past 1. */
-const LARGEST_FRACTION = 1.5
 
 export interface DetectorRequest {
   /** A data URL. */
@@ -32,7 +31,7 @@ type Sent = z.infer<typeof sentSchema>
 const replySchema = z.object({
   detections: z
     .array(z.unknown())
-    .max(MAX_SENT_BOXES, `over the limit of ${MAX_SENT_BOXES.toLocaleString('en')} boxes; send only the best`)
+    .max(MAX_SENT_BOXES, `over the limit of ${formatCount(MAX_SENT_BOXES)} boxes; send only the best`)
     .pipe(z.array(sentSchema)),
 })
 
@@ -59,11 +58,7 @@ export async function askDetector(
   signal: AbortSignal,
 ): Promise<DetectorReply> {
   const started = performance.now()
-  const headers = { 'content-type': 'application/json' }
-  const body = JSON.stringify({ image, concepts })
-  const response = await limitedFetch(url, { method: 'POST', headers, body, signal, dispatcher })
-  if (!response.ok)
-    throw faultOfReply({ status: response.status, body: await response.text(), headers: response.headers })
+  const response = await postJson(url, { image, concepts }, dispatcher, signal)
   const parsed = replySchema.safeParse(await response.json())
   if (!parsed.success) throw refusal(z.prettifyError(parsed.error).slice(0, 200))
   const sent = parsed.data.detections

@@ -1,5 +1,5 @@
 import { type Dispatcher, fetch, type RequestInit } from 'undici'
-import { ServerFault } from './faults.ts'
+import { faultOfReply, ServerFault } from './faults.ts'
 
 /** The longest chat reply takes a tenth of a megabyte, and the longest list of models two. */
 export const MAX_REPLY_BYTES = 8_000_000
@@ -16,4 +16,24 @@ export async function limitedFetch(url: string, init: RequestInit & { dispatcher
     chunks.push(chunk)
   }
   return new Response(bytes > 0 ? Buffer.concat(chunks) : null, { status, headers: [...headers] })
+}
+
+/** For a server that takes no key. A reply that is no success is thrown as a fault. */
+export async function postJson(
+  url: string,
+  request: object,
+  dispatcher: Dispatcher,
+  signal: AbortSignal,
+): Promise<Response> {
+  const headers = { 'content-type': 'application/json' }
+  const response = await limitedFetch(url, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(request),
+    signal,
+    dispatcher,
+  })
+  if (!response.ok)
+    throw faultOfReply({ status: response.status, body: await response.text(), headers: response.headers })
+  return response
 }

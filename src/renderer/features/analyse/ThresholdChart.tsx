@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
-import { CartesianGrid, type DotItemDotProps, Line, LineChart, ReferenceLine, XAxis, YAxis } from 'recharts'
+import { type DotItemDotProps, ReferenceLine } from 'recharts'
 import { Link } from 'wouter'
 import type { Breakdown } from '../../../contract/analysis.ts'
 import { STANDARD_RULE } from '../../../core/analysis/score.ts'
 import { routes } from '../../routes.ts'
 import { formatPercent, seriesColour } from '../../ui/index.ts'
-import { AXIS, SHARE_AXIS } from './axes.ts'
+import { AccuracyLine } from './AccuracyLine.tsx'
 
 export function ThresholdChart({ runId, points }: { runId: number; points: Breakdown['byThreshold'] }): ReactNode {
   const dot = ({ cx, cy, payload: { threshold, accuracy } }: DotItemDotProps): ReactNode => {
@@ -19,25 +19,8 @@ export function ThresholdChart({ runId, points }: { runId: number; points: Break
     )
   }
   return (
-    <LineChart
-      responsive
-      className="threshold-chart"
-      data={points}
-      accessibilityLayer={false}
-      margin={{ top: 8, right: 12 }}
-    >
-      <CartesianGrid stroke="var(--chart-grid)" vertical={false} />
-      <XAxis dataKey="threshold" type="number" domain={[0, 1]} {...AXIS} height={22} />
-      <YAxis {...SHARE_AXIS} />
+    <AccuracyLine points={points} along="threshold" rightMargin={12} dot={dot}>
       <ReferenceLine x={STANDARD_RULE.threshold} stroke="var(--border-strong)" strokeDasharray="4 3" />
-      <Line
-        dataKey="accuracy"
-        stroke={seriesColour(0)}
-        strokeWidth={2}
-        dot={dot}
-        activeDot={false}
-        isAnimationActive={false}
-      />
-    </LineChart>
+    </AccuracyLine>
   )
 }

@@ -46,10 +46,6 @@ function fineAxis(data: ArrayLike<number>, from: number, to: number, step: numbe
   return out
 }
 
-export function square(side: number): Size {
-  return { width: side, height: side }
-}
-
 /** The same shape, with its longer side at `side`. */
 export function fitWithin({ width, height }: Size, side: number): Size {
   const scale = side / Math.max(width, height)

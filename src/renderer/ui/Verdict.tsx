@@ -14,11 +14,11 @@ export const BLAME_TEXT: Record<Blame, { label: string; meaning: string }> = {
   'no-answer': { label: 'No answer', meaning: 'The system gave neither a box nor a reply' },
   unreadable: { label: 'Unreadable', meaning: 'The reply held no valid answer' },
   rejected: { label: 'Rejected', meaning: 'No object was chosen, though the target could have been' },
-  undescribed: { label: 'Undescribed', meaning: 'The correct candidate was not among those described or checked' },
-  'wrong-pick': {
-    label: 'Wrong pick',
-    meaning: 'A correct candidate was described or checked, and another was chosen',
+  undescribed: {
+    label: 'Not shortlisted',
+    meaning: 'The correct candidate was not among the few that the method describes, checks or numbers',
   },
+  'wrong-pick': { label: 'Wrong pick', meaning: 'A correct candidate was on the shortlist, and another was chosen' },
   'wrong-box': { label: 'Wrong box', meaning: 'The box is wrong, and there are no candidates to say why' },
 }
 

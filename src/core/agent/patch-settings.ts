@@ -16,13 +16,18 @@ export function sameServer(a: string | null | undefined, b: string | null | unde
   return (a ?? '').replace(/\/+$/, '') === (b ?? '').replace(/\/+$/, '')
 }
 
-/** What a role hands on to `next`. A key, an identity and vendor fields stay with their server, and a price with its model. */
+export function isAddress(identity: string): boolean {
+  return /^https?:\/\//.test(identity)
+}
+
+/** What a role hands on to `next`. A key, an identity, vendor fields and a concurrency stay with their server, and a price with its model. */
 export function inheritable(role: RoleSettings, next: { baseUrl?: unknown; model?: unknown }): RoleSettings {
   const { price, ...unpriced } = role
   if (next.baseUrl === undefined || sameServer(role.baseUrl, `${next.baseUrl ?? ''}`)) {
     return next.model === undefined || next.model === role.model ? role : unpriced
   }
   const { apiKeyEnv, identity, parameters, model, ...portable } = unpriced
+  if (role.baseUrl) delete portable.concurrency
   return next.baseUrl === null || !role.baseUrl || model === undefined ? portable : { ...portable, model }
 }
 
@@ -34,6 +39,9 @@ function applyPatch(base: Settings, patch: unknown): Settings {
   // An identity belongs to its address.
   if (base.agent.url && isRecord(patch.agent) && (patch.agent.url ?? base.agent.url) !== base.agent.url)
     start.agent = { ...base.agent, identity: undefined }
+  const { url, identity = '' } = base.detector
+  if (isAddress(identity) && isRecord(patch.detector) && (patch.detector.url ?? url) !== url)
+    start.detector = { ...base.detector, identity: undefined }
   if (base.selector.baseUrl === undefined) {
     // Such a selector is on the reasoner's server, and moves when either of them does.
     const next = { baseUrl: patchOf('reasoner').baseUrl, ...patchOf('selector') }

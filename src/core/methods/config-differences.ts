@@ -1,4 +1,5 @@
 import type { Config } from '../agent/config.ts'
+import { isAddress } from '../agent/patch-settings.ts'
 import type { Settings } from '../agent/settings.ts'
 import { CHAT_ROLES } from '../agent/settings.ts'
 import { methodOf } from './index.ts'
@@ -14,6 +15,11 @@ export interface ConfigDifference {
 /** How a model is reached and paid for. */
 const NOT_DECISIVE = /^\w+\.(apiKeyEnv|concurrency|timeoutSeconds|retries|price\.\w+)$/
 const ALWAYS_COMPARED = /^(method|oracle|\w+\.(model|url))$/
+const ADDRESSES = [
+  ...CHAT_ROLES.map((role) => [role, 'baseUrl'] as const),
+  ['detector', 'url'],
+  ['agent', 'url'],
+] as const
 
 function flatten(key: string, value: unknown): [string, string][] {
   if (value === null || value === undefined) return []
@@ -43,9 +49,12 @@ function decisiveSettings(config: Config | null): Decisive {
   if (config.select.form === 'marks') values.set('select.form', 'single')
   if (config.detector.url) values.delete('detector.model')
   // An identity stands for an address.
-  for (const role of CHAT_ROLES) if (config[role].identity) values.delete(`${role}.baseUrl`)
-  if (config.detector.identity) values.delete('detector.url')
-  if (config.agent.identity) values.delete('agent.url')
+  for (const [part, field] of ADDRESSES) {
+    const { identity } = config[part]
+    if (!identity || !values.delete(`${part}.${field}`)) continue
+    // A server that has moved goes by its first address.
+    if (isAddress(identity) && values.delete(`${part}.identity`)) values.set(`${part}.${field}`, identity)
+  }
   return { values, reads: (key) => values.has(key) || sections.some((section) => key.startsWith(`${section}.`)) }
 }
 

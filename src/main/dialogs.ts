@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto'
-import { rename, rm, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
 import { messageOf } from '../core/errors.ts'
+import { replaceFile } from '../engine/exports/replace-file.ts'
 import { recall, remember } from './memory.ts'
 
 /** Empty when cancelled. */
@@ -20,14 +19,7 @@ export async function saveFile(window: BrowserWindow, name: string, bytes: Array
     properties: ['createDirectory', 'showOverwriteConfirmation'],
   })
   if (canceled) return null
-  const unfinished = `${filePath}.${randomUUID()}.part`
-  try {
-    await writeFile(unfinished, new Uint8Array(bytes))
-    await rename(unfinished, filePath)
-  } catch (error) {
-    await rm(unfinished, { force: true }).catch(() => {})
-    throw new Error(`Cannot save ${filePath}: ${messageOf(error).split(',')[0]}.`)
-  }
+  await replaceFile(filePath, [new Uint8Array(bytes)])
   remember({ lastFolder: dirname(filePath) })
   return filePath
 }

@@ -1,13 +1,14 @@
-import { createReadStream, createWriteStream } from 'node:fs'
+import { createReadStream } from 'node:fs'
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { pipeline } from 'node:stream/promises'
 import { Command, Option } from 'commander'
 import { EXPORT_ENDINGS, EXPORT_FORMATS, type ExportFormat } from '../../contract/data-formats.ts'
-import { InputError, messageOf } from '../../core/errors.ts'
+import { InputError } from '../../core/errors.ts'
 import { plural } from '../../core/format.ts'
 import { startExport } from '../../engine/api/work.ts'
 import { chooseExport, type ExportChoice } from '../../engine/exports/choose.ts'
+import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, warn } from '../action.ts'
 import { followJob } from '../follow-job.ts'
 
@@ -74,9 +75,7 @@ function checkOptions(format: ExportFormat, { out, json, traces, withImages }: O
 /** `--json` promises one JSON value on stdout, so there the lines become a list. */
 async function deliver(path: string, out: string | undefined, asList: boolean): Promise<void> {
   if (!out) return pipeline(asList ? listOfLines(path) : createReadStream(path), process.stdout, { end: false })
-  await pipeline(createReadStream(path), createWriteStream(out)).catch((error) => {
-    throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
-  })
+  await replaceFile(out, createReadStream(path))
 }
 
 async function* listOfLines(path: string): AsyncGenerator<string> {

@@ -1,9 +1,10 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Trace } from '../../core/agent/trace.ts'
-import { InputError, messageOf } from '../../core/errors.ts'
+import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import { replaceFile } from '../exports/replace-file.ts'
 import type { ExportJob, WrittenExport } from '../exports/write-export.ts'
 import type { JobControl, JobSpec, StartedJob } from '../jobs/jobs.ts'
 import { entryOf } from '../models/weights/catalogue.ts'
@@ -74,9 +75,7 @@ export async function saveOverlay(
   if (out === path) throw new InputError(`The overlay would replace the picture ${path}. Choose another file.`)
   const marks = { truth, prediction: trace.prediction, masks: trace.masks ?? [] }
   const png = await startWork(services, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended
-  await writeFile(out, png).catch((error) => {
-    throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
-  })
+  await replaceFile(out, [png])
 }
 
 function startDownload<Result>(

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto'
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
+import * as fc from 'fast-check'
 import sharp from 'sharp'
 import { afterAll, expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { Pictures } from '../../src/engine/models/vision/pictures.ts'
-import { decode, pixelsOf, toSharp } from '../../src/engine/models/vision/pixels/decode.ts'
+import { decode, pixelsOf, toSharp, uprightSize } from '../../src/engine/models/vision/pixels/decode.ts'
 import { BICUBIC, BILINEAR, LANCZOS, SCIKIT_LINEAR } from '../../src/engine/models/vision/pixels/kernels.ts'
 import { resizeAsOpenCv } from '../../src/engine/models/vision/pixels/opencv-resize.ts'
 import { resample, resampleFinely } from '../../src/engine/models/vision/pixels/resample.ts'
@@ -26,17 +27,33 @@ const GREYS = [76, 150, 29, 255].flatMap((level) => [level, level, level])
 test.each([
   ...[1, 2, 3, 4, 5, 6, 7, 8].map((orientation) => [`orientation-${orientation}.jpg`, COLOURS]),
   ...['png-inside.jpg', 'palette.png', 'deep.png', 'alpha.png', 'cmyk.jpg'].map((name) => [name, COLOURS]),
+  ...['rgb.bmp', 'p.bmp', 'alpha.bmp', 'float.tif', 'float-255.tif'].map((name) => [name, COLOURS]),
+  ...['l.bmp', 'grey-float.tif', 'grey-wide.tif'].map((name) => [name, GREYS]),
+  ['1.bmp', GREYS.map((level) => (level > 127 ? 255 : 0))],
   ...['grey.jpg', 'grey-alpha.png', 'grey-deep.png'].map((name) => [name, GREYS]),
 ])('models and viewer see %s alike, upright and in its colours', async (name, colours) => {
   const path = fixturePath('pictures', name)
   const hash = createHash('sha256').update(readFileSync(path)).digest('hex')
   expect(await pictures.inspect(path)).toEqual({ hash, width: 48, height: 32 })
+  expect(await uprightSize(path)).toEqual({ width: 48, height: 32 })
   const forModels = await decode(path)
   expect(forModels.data).toHaveLength(48 * 32 * 3)
   // CMYK goes through a press profile, whose inks are duller than a screen's primaries: only the hues must hold.
   const hue = (colour) => colour.map((level) => (level > 0.8 * Math.max(...colour) ? 255 : 0))
   expectNear(name === 'cmyk.jpg' ? quarters(forModels).map(hue) : quarters(forModels), colours, 3)
   expectNear(quarters(await rendered(path, { kind: 'whole' })), quarters(forModels), 3)
+})
+
+test('a damaged BMP opens at its stated size, or is refused in our own words', async () => {
+  const path = join(scratchFolder(), 'damaged.bmp')
+  const damage = fc.tuple(fc.constantFrom('p.bmp', 'alpha.bmp'), fc.integer({ min: 0, max: 69 }), fc.nat(255))
+  const opens = fc.asyncProperty(damage, async ([name, at, byte]) => {
+    writeFileSync(path, bytesOf(name).fill(byte, at, at + 1))
+    const found = await decode(path).catch(({ message }) => message)
+    if (typeof found === 'string') expect(found).toMatch(/BMP|megapixels/)
+    else expect(found.data).toHaveLength(found.width * found.height * 3)
+  })
+  await fc.assert(opens, { seed: 3, numRuns: 150 })
 })
 
 test('a thumbnail keeps its shape and is never enlarged', async () => {
@@ -86,8 +103,10 @@ test('a file that is replaced is read again', async () => {
   }
 })
 
+const bytesOf = (name) => readFileSync(fixturePath('pictures', name))
+
 function hugePng() {
-  const png = readFileSync(fixturePath('pictures', 'alpha.png'))
+  const png = bytesOf('alpha.png')
   png.writeUInt32BE(20_000, 16)
   png.writeUInt32BE(20_000, 20)
   png.writeUInt32BE(crc32(png.subarray(12, 29)), 29)
@@ -99,6 +118,9 @@ test.each([
   ['empty', (path) => writeFileSync(path, ''), /empty/],
   ['text', (path) => writeFileSync(path, 'Not found'), /unsupported image format/],
   ['cut off', (path) => writeFileSync(path, readFileSync(coffee().path).subarray(0, 9000)), /premature end/i],
+  ['HEIC', (path) => writeFileSync(path, bytesOf('phone.heic')), /HEIC .* Export it as JPEG/],
+  ['a cut-off BMP', (path) => writeFileSync(path, bytesOf('rgb.bmp').subarray(0, 900)), /cut off/],
+  ['a compressed BMP', (path) => writeFileSync(path, bytesOf('p.bmp').fill(1, 30, 31)), /Save it as PNG/],
   ['of too many pixels', (path) => writeFileSync(path, hugePng()), /20000 x 20000 .* 100 megapixels/],
   ['of too many bytes', (path) => [writeFileSync(path, ''), truncateSync(path, 501e6)], /limit of 500 MB/],
 ])('a file that is %s is refused with its name and the cause', async (_, make, cause) => {

@@ -1,8 +1,7 @@
 import PQueue from 'p-queue'
-import sharp from 'sharp'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { examples, formatCount, plural } from '../../core/format.ts'
-import type { Size } from '../../core/geometry/box.ts'
+import { uprightSize } from '../models/vision/pixels/decode.ts'
 import type { DatasetImage } from '../store/imported-rows.ts'
 import { findImages, type ImageFolder, isFile } from './find-images.ts'
 
@@ -65,18 +64,10 @@ export async function checkImages(
     )
   }
   if (unreadable.length > 0) {
+    const advice = unreadable.some((name) => /\.hei[cf]$/i.test(name)) ? ' Export HEIC photographs as JPEG.' : ''
     warnings.push(
-      `${plural(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.`,
+      `${plural(unreadable.length, 'image')} cannot be read (${examples(unreadable.sort())}). Only their own samples will fail.${advice}`,
     )
   }
   return { images, warnings, wrongFolder }
-}
-
-function uprightSize(path: string): Promise<Size | null> {
-  return sharp(path)
-    .metadata()
-    .then(
-      ({ autoOrient }) => autoOrient,
-      () => null,
-    )
 }

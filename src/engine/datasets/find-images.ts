@@ -14,7 +14,7 @@ export interface ImageFolder {
 const SEARCH_DEPTH = 4
 /** Ends the search of a folder such as `/`. */
 const MAX_FOLDERS = 20_000
-const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp)$/i
+const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp|hei[cf])$/i
 
 export function chosenFolder(path: string): ImageFolder {
   if (!inspect(path).isDirectory()) throw new InputError(`${path} is not a folder.`)

@@ -18,7 +18,7 @@ interface Request {
 export async function openFolder(db: Database, request: Request): Promise<{ datasetId: number; warnings: string[] }> {
   const folder = chosenFolder(request.path)
   const paths = picturesIn(folder)
-  if (paths.length === 0) throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF or AVIF picture.`)
+  if (paths.length === 0) throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF picture.`)
   if (paths.length > MAX_PICTURES) {
     throw new InputError(`${folder.path} holds ${paths.length} pictures, and the limit is ${MAX_PICTURES}.`)
   }

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
+import tifffile
 from PIL import Image, ImageOps
 from skimage.transform import resize
 
@@ -36,6 +38,16 @@ save(Image.fromarray(clear), "alpha.png")
 save(upright.convert("L"), "grey.jpg")
 save(Image.merge("LA", [upright.convert("L"), Image.fromarray(clear[..., 3])]), "grey-alpha.png")
 save(Image.fromarray(np.asarray(upright.convert("L")).astype(np.uint16) * 257), "grey-deep.png")
+
+for mode in ("RGB", "P", "L", "1"):
+    upright.convert(mode, dither=Image.Dither.NONE).save(OUT / f"pictures/{mode.lower()}.bmp")
+cv2.imwrite(str(OUT / "pictures/alpha.bmp"), clear[..., [2, 1, 0, 3]])
+grey = np.asarray(upright.convert("L"), dtype=np.float32)
+floats = {"float": np.asarray(upright) / 255, "float-255": upright, "grey-float": grey / 255, "grey-wide": grey * 40}
+for name, levels in floats.items():
+    tifffile.imwrite(OUT / f"pictures/{name}.tif", np.asarray(levels, dtype=np.float32), compression="zlib")
+tifffile.imwrite(OUT / "pictures/double.tif", grey.astype(np.float64), compression="zlib")
+pillow_heif.from_pillow(upright).save(OUT / "pictures/phone.heic")
 
 noise = np.random.default_rng(0).integers(0, 256, (7, 23, 3), dtype=np.uint8)
 size = (6, 11)  # Narrower and taller, so each kernel shrinks and enlarges.

@@ -4,6 +4,7 @@ import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
 import type { Bill } from '../core/analysis/usage.ts'
 import type { Problem } from '../core/errors.ts'
+import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Download, Progress } from './jobs.ts'
 
 const id = z.number().int()
@@ -17,8 +18,18 @@ export const runRequestSchema = z.object({
   dataset: nameOrId.optional(),
   /** Its samples and config are the starting point. */
   from: nameOrId.optional(),
+  /** The run that its config comes from, where that is not `from`. */
+  parent: nameOrId.optional(),
+  /** A whole config, to start from in place of that run's. */
+  settings: z.unknown().optional(),
   patches,
   sampleIds: z.array(id).optional(),
+  /** Only the samples that pass. With `from` this makes a trial, and its conditions on results are about that run. */
+  filter: filterSchema.optional(),
+  /** A trial's further samples, drawn from those that do not pass. */
+  control: id.min(0).optional(),
+  /** With a trial as `from`: all the samples of the run that it was drawn from. */
+  full: z.boolean().optional(),
   split: z.string().optional(),
   limit: id.min(1).optional(),
   seed: id.optional(),
@@ -27,17 +38,46 @@ export const runRequestSchema = z.object({
 })
 export type RunRequest = z.infer<typeof runRequestSchema>
 
+export const DEFAULT_CONTROL = 100
+export const FAILURES: SampleFilter = { verdict: ['wrong'] }
+
+/** A trial tries a change on a filtered part of a base run's samples, and on a random control from the rest. */
+export interface TrialFacts {
+  /** Null once that run is deleted. */
+  baseId: number | null
+  /** As the grid's address spells it. */
+  filter: string
+  seed: number
+  /** How many of its samples are the control. */
+  control: number
+}
+
+/** A run that another was made from. */
+export interface Ancestor {
+  id: number
+  name: string
+  /** The keys of the config that the next run in the line changed. */
+  changed: string[]
+}
+
 export interface RunSummary {
   id: number
   name: string
   datasetId: number
   parentId: number | null
+  /** Oldest first. */
+  lineage: Ancestor[]
+  trial: TrialFacts | null
+  /** The run whose results chose its samples, so that its accuracy says nothing of others. */
+  chosenBy: string | null
   createdAt: string
   /** Null for another system's predictions. */
   method: Trace['method'] | null
   oracle: Trace['oracle']
   selector: string | null
   status: 'running' | 'paused' | 'done'
+  /** It has stopped, and every sample that it finished is an error. */
+  failed: boolean
   pauseReason: string | null
   pauseProblem: Problem | null
   total: number
@@ -61,8 +101,11 @@ export interface RunSummary {
 /** What a run is expected to ask of its models, leaving out what the cache holds. */
 export interface Estimate extends Bill {
   samples: number
+  /** For a trial: how many samples each part has, and how many it stands for. */
+  trial?: Record<'filtered' | 'control', { drawn: number; of: number }>
 }
 
+const moveSchema = z.object({ from: z.string(), to: z.string() })
 const oneRun = z.object({ runId: id })
 
 export const runsContract = {
@@ -71,7 +114,7 @@ export const runsContract = {
   estimate: oc.input(runRequestSchema).output(type<Estimate>()),
   start: oc.input(runRequestSchema).output(type<{ runId: number }>()),
   pause: oc.input(oneRun),
-  resume: oc.input(oneRun.extend({ patches })),
+  resume: oc.input(oneRun.extend({ patches, moved: z.array(moveSchema).optional() })),
   rename: oc.input(oneRun.extend({ name: z.string() })),
   delete: oc.input(oneRun),
 }

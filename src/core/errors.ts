@@ -5,6 +5,7 @@ export type Problem =
   | { code: 'stopped' }
   | { code: 'cap-reached'; limit: 'tokens' | 'cost' }
   | { code: 'server-fault'; server: string }
+  | { code: 'address-changed' }
   | { code: 'key-variable-unset'; variable: string }
   | { code: 'key-in-keychain' }
   | { code: 'key-forgotten' }

@@ -19,10 +19,18 @@ export function tallyOf(call: Pick<Call, 'promptTokens' | 'completionTokens'>): 
   return { calls: 1, promptTokens: call.promptTokens ?? 0, completionTokens: call.completionTokens ?? 0 }
 }
 
+export function withTally(usage: Usage, role: Call['role'], tally: Tally): Usage {
+  return { ...usage, [role]: sumTallies([usage[role], tally]) }
+}
+
+/** What a tally holds beyond a part of it. */
+export function beyond(whole: Tally, part: Tally | undefined): Tally {
+  const rest = (field: keyof Tally): number => Math.max(0, whole[field] - (part?.[field] ?? 0))
+  return { calls: rest('calls'), promptTokens: rest('promptTokens'), completionTokens: rest('completionTokens') }
+}
+
 export function usageOf(calls: readonly Call[]): Usage {
-  const usage: Usage = {}
-  for (const call of calls) usage[call.role] = sumTallies([usage[call.role], tallyOf(call)])
-  return usage
+  return calls.reduce<Usage>((usage, call) => withTally(usage, call.role, tallyOf(call)), {})
 }
 
 export function tokensOf(tally: Tally): number {

@@ -1,6 +1,7 @@
 import { implement, type Router } from '@orpc/server'
-import { runsContract } from '../../contract/runs.ts'
-import { createRun } from '../runs/create-run.ts'
+import { type RunRequest, runsContract } from '../../contract/runs.ts'
+import type { BrowseOperations } from '../browse/operations.ts'
+import { createRun, withFilteredIds } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { summariseRun } from '../runs/summary.ts'
 import { findRun, listRuns, renameRun } from '../store/runs.ts'
@@ -9,6 +10,9 @@ import type { EngineContext } from './context.ts'
 
 export function runsRouter(context: EngineContext): Router<typeof runsContract, object> {
   const { db, runner } = context
+  const filters = context.worker<BrowseOperations>('filters')
+  const resolved = (request: RunRequest): Promise<RunRequest> =>
+    withFilteredIds(db, request, (filter) => filters.call('ids', { filter }))
   const os = implement(runsContract)
   return {
     list: os.list.handler(() => listRuns(db).map((run) => summariseRun(context, run))),
@@ -16,14 +20,14 @@ export function runsRouter(context: EngineContext): Router<typeof runsContract, 
       const run = findRun(db, input.runId)
       return { ...summariseRun(context, run), settings: run.settings }
     }),
-    estimate: os.estimate.handler(({ input }) => estimateRun(context, input)),
+    estimate: os.estimate.handler(async ({ input }) => estimateRun(context, await resolved(input))),
     start: os.start.handler(async ({ input }) => {
-      const runId = await createRun(context, input)
+      const runId = await createRun(context, await resolved(input))
       await runner.start(runId)
       return { runId }
     }),
     pause: os.pause.handler(({ input }) => runner.pause(input.runId)),
-    resume: os.resume.handler(async ({ input }) => void (await runner.start(input.runId, input.patches))),
+    resume: os.resume.handler(async ({ input }) => void (await runner.start(input.runId, input.patches, input.moved))),
     rename: os.rename.handler(({ input }) => write(db, () => renameRun(db, input.runId, input.name))),
     delete: os.delete.handler(({ input }) => runner.delete(input.runId)),
   }

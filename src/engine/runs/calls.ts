@@ -18,16 +18,17 @@ import type { PictureFacts } from '../models/vision/pictures.ts'
 import { identityOf } from '../models/weights/catalogue.ts'
 import { WorkerCrashError } from '../workers/worker-process.ts'
 import type { Services } from './services.ts'
+import { withTokenCounts } from './token-estimates.ts'
 
-type Counted = Pick<Spending, 'promptTokens' | 'completionTokens'>
+type Counted = Pick<Spending, 'promptTokens' | 'completionTokens'> & { notes?: string[] }
 
 /** One run, or one picture grounded by itself. */
 export interface Session {
   services: Services
   config: Config
   stop: Stop
-  /** Hears of every call, made or answered from the cache. */
-  meter(role: Call['role'], cached: boolean, call: Counted): Promise<void>
+  /** Hears of every call, made or answered from the cache. A wasted one was paid for and thrown away. */
+  meter(role: Call['role'], cached: boolean, call: Counted, isWasted?: boolean): Promise<void>
 }
 
 export type InspectedPicture = PictureFacts & { path: string }
@@ -56,6 +57,15 @@ export function detectorOf({ detector, device }: Config): ModelChoice {
   return { id: detector.model, path: detector.path, rewrite: detector.rewrite, device }
 }
 
+/** A call reads the file again, and is stored under the hash from before. It must fail unless both were of one picture. */
+export async function isReplaced({ pictures }: Services, { path, hash }: InspectedPicture): Promise<boolean> {
+  return (await restarting(() => pictures.inspect(path)).catch(() => null))?.hash !== hash
+}
+
+function replaced({ path }: InspectedPicture): Error {
+  return new Error(`The picture ${path} was replaced while it was in use.`)
+}
+
 async function dataUrl(
   { services }: Session,
   picture: InspectedPicture,
@@ -63,6 +73,7 @@ async function dataUrl(
   maxSide?: number,
 ): Promise<string> {
   const jpeg = await restarting(() => services.pictures.render(picture.path, view, maxSide))
+  if (await isReplaced(services, picture)) throw replaced(picture)
   return `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
 }
 
@@ -79,13 +90,18 @@ export async function restarting<Value>(work: () => Promise<Value>): Promise<Val
 /** The worker serves one call at a time; waiting here and not there lets a pause drop the rest. */
 async function embedded<Result extends Effort>(
   { services, stop }: Session,
+  picture: InspectedPicture,
   model: string,
   work: () => Promise<Result>,
 ): Promise<Omit<Result, 'graphRuns'> & Omit<Spending, 'cached'>> {
   const { graphRuns, ...result } = await services.visionQueue.add(() =>
-    restarting(() => {
+    restarting(async () => {
       stop.paused.throwIfAborted()
-      return work()
+      const done = await work()
+      if (!(await isReplaced(services, picture))) return done
+      // The worker keeps its encodings of a picture by the hash.
+      services.vision.stop()
+      throw replaced(picture)
     }),
   )
   return { ...NO_TOKENS, model, ...result }
@@ -103,7 +119,7 @@ export function planChat(
   if (!baseUrl) {
     const call = { model: chatModelOf(config), picture, request }
     const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
-      const { truncated, notes, ...reply } = await embedded(session, model, () => services.vision.chat(call))
+      const { truncated, notes, ...reply } = await embedded(session, picture, model, () => services.vision.chat(call))
       return {
         ...reply,
         thinking: null,
@@ -114,9 +130,10 @@ export function planChat(
   }
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
     const url = request.view && (await dataUrl(session, picture, request.view, CHAT_IMAGE_SIDE))
-    return services.remote.chat({ ...config[name], baseUrl }, request, url, stop, (wasted) =>
-      session.meter(name, false, wasted),
+    const reply = await services.remote.chat({ ...config[name], baseUrl }, request, url, stop, (wasted) =>
+      session.meter(name, false, withTokenCounts(wasted, request), true),
     )
+    return withTokenCounts(reply, request)
   }
   return {
     content: { server: identity ?? baseUrl, model, parameters, request, image },
@@ -134,7 +151,7 @@ export function planCheck(session: Session, picture: InspectedPicture, request: 
   const call = { model: chatModelOf(session.config), picture, request }
   return {
     content: { model: identityOf(call.model), check: request, image: picture.hash },
-    make: () => embedded(session, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
+    make: () => embedded(session, picture, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
   }
 }
 
@@ -146,7 +163,7 @@ export function planSegment(
   const call = { model: { id: SEGMENTER, device: session.config.device }, picture, box }
   return {
     content: { model: identityOf(SEGMENTER), box, image: picture.hash },
-    make: () => embedded(session, SEGMENTER, () => session.services.vision.segment(call)),
+    make: () => embedded(session, picture, SEGMENTER, () => session.services.vision.segment(call)),
   }
 }
 
@@ -196,7 +213,8 @@ export function planDetect(
   const call = { model: detectorOf(session.config), picture, concepts, template, minScore }
   return {
     content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash },
-    make: async () => withBestBoxes(await embedded(session, model, () => session.services.vision.detect(call))),
+    make: async () =>
+      withBestBoxes(await embedded(session, picture, model, () => session.services.vision.detect(call))),
   }
 }
 
@@ -216,7 +234,7 @@ export function planScoreBoxes(
     const call = { model: detectorOf(session.config), picture, phrases, boxes, minOverlap }
     return {
       content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: picture.hash },
-      make: () => embedded(session, model, () => session.services.vision.scoreBoxes(call)),
+      make: () => embedded(session, picture, model, () => session.services.vision.scoreBoxes(call)),
     }
   }
   const detect = planRemoteDetect(session, picture, url, phrases)

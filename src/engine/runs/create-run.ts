@@ -1,35 +1,43 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import { type SampleFilter, withoutRun } from '../../contract/filter.ts'
 import type { RunRequest } from '../../contract/runs.ts'
 import { patchSettings } from '../../core/agent/patch-settings.ts'
-import type { Settings } from '../../core/agent/settings.ts'
+import { parseSettings, type Settings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { seededSubset } from '../../core/random.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
-import type { RunnableSample } from '../store/run-samples.ts'
-import { runnableSamples, sampleIdsOf } from '../store/run-samples.ts'
+import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import type { Shard } from '../store/shards.ts'
 import { recordShard } from '../store/shards.ts'
+import { recordTrial, type TrialDesign } from '../store/trials.ts'
 import { write } from '../store/write.ts'
+import { chooseSamples, filterOf } from './choose-samples.ts'
 import { checkKeys, leavesPrecisionOpen } from './models-for.ts'
 import type { Services } from './services.ts'
 
-/** What `createRun` would store. */
-export function planRun(db: Database, request: RunRequest): NewRun & { settings: Settings; whole: string[] } {
-  const parent = request.from === undefined ? undefined : findRun(db, request.from)
-  const datasetKey = request.dataset ?? parent?.datasetId
-  if (datasetKey === undefined) throw new InputError('Name a dataset, or a run to start from.')
-  const dataset = findDataset(db, datasetKey)
-  if (parent && parent.datasetId !== dataset.id) {
-    throw new InputError(`The run "${parent.name}" was made on another dataset than "${dataset.name}".`)
+export interface RunPlan extends NewRun {
+  settings: Settings
+  trial: TrialDesign | null
+  /** The source ids of its samples in all shards. */
+  whole: string[]
+}
+
+/** What `createRun` would store. A request with a filter must have been through `withFilteredIds`. */
+export function planRun(db: Database, request: RunRequest): RunPlan {
+  const from = request.from === undefined ? undefined : findRun(db, request.from)
+  const parent = request.parent === undefined ? from : findRun(db, request.parent)
+  const dataset = datasetOf(db, request)
+  if (from && from.datasetId !== dataset.id) {
+    throw new InputError(`The run "${from.name}" was made on another dataset than "${dataset.name}".`)
   }
-  const settings = patchSettings(parent?.settings ?? null, ...(request.patches ?? []))
+  const start = request.settings === undefined ? (parent?.settings ?? null) : parseSettings(request.settings)
+  const settings = patchSettings(start, ...(request.patches ?? []))
   const config = resolveConfig(settings)
-  const whole = chooseSamples(db, dataset.id, parent, request)
+  const { samples: whole, chosenBy, trial } = chooseSamples(db, dataset.id, from, request)
   const { shard } = request
   const samples = shard ? whole.filter(({ image }) => belongsTo(shard, image)) : whole
   if (samples.length > 0 && !samples.some(({ hasFile }) => hasFile)) {
@@ -42,9 +50,39 @@ export function planRun(db: Database, request: RunRequest): NewRun & { settings:
     datasetId: dataset.id,
     settings,
     parentId: parent?.id,
+    chosenBy,
+    trial: shard ? null : trial,
     sampleIds: samples.map(({ id }) => id),
     whole: whole.map(({ sourceId }) => sourceId),
   }
+}
+
+function datasetOf(db: Database, { dataset, from }: RunRequest): ReturnType<typeof findDataset> {
+  const key = dataset ?? (from === undefined ? undefined : findRun(db, from).datasetId)
+  if (key === undefined) throw new InputError('Name a dataset, or a run to start from.')
+  return findDataset(db, key)
+}
+
+/** The request with the samples that pass its filter. `idsOf` reads the whole dataset, so the app does it in a worker. */
+export async function withFilteredIds<Request extends RunRequest>(
+  db: Database,
+  request: Request,
+  idsOf: (filter: SampleFilter) => number[] | Promise<number[]>,
+): Promise<Request> {
+  const filter = filterOf(db, request)
+  if (!filter) return request
+  const needsRun = filter.run ? undefined : Object.keys(filter).find((field) => !(field in withoutRun(filter)))
+  if (needsRun) throw new InputError(`The filter "${needsRun}" is about results, so it needs a run to start from.`)
+  const passing = await idsOf({ ...filter, dataset: datasetOf(db, request).id })
+  const named = request.sampleIds && new Set(request.sampleIds)
+  return { ...request, sampleIds: named ? passing.filter((id) => named.has(id)) : passing }
+}
+
+/** Stores a planned run. Call it inside a write. */
+export function storeRun(db: Database, plan: NewRun & Pick<RunPlan, 'trial'>): number {
+  const runId = insertRun(db, plan)
+  if (plan.trial) recordTrial(db, runId, plan.trial)
+  return runId
 }
 
 /** Stores a run with all its samples pending, and returns its id. */
@@ -53,7 +91,7 @@ export async function createRun(services: Services, request: RunRequest): Promis
   checkKeys(services, resolveConfig(plan.settings))
   const { db } = services
   const insert = (): number => {
-    const runId = insertRun(db, plan)
+    const runId = storeRun(db, plan)
     if (request.shard) recordShard(db, runId, request.shard, plan.whole)
     return runId
   }
@@ -69,29 +107,6 @@ export function findSameRun(db: Database, request: RunRequest): Run | undefined 
   if (leavesPrecisionOpen(settings)) settings.precision = run.settings?.precision
   if (isDeepStrictEqual(stored, sampleIds) && differingKeys(run.settings, settings).length === 0) return run
   throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
-}
-
-function chooseSamples(
-  db: Database,
-  datasetId: number,
-  parent: Run | undefined,
-  request: RunRequest,
-): RunnableSample[] {
-  const { split, limit, seed, sampleIds } = request
-  let samples = runnableSamples(db, datasetId, parent?.id ?? null)
-  if (sampleIds) {
-    const wanted = new Set(sampleIds)
-    samples = samples.filter(({ id }) => wanted.has(id))
-  }
-  if (split !== undefined) {
-    const known = [...new Set(samples.map((sample) => sample.split ?? ''))].filter(Boolean)
-    if (!known.includes(split))
-      throw new InputError(`There is no split "${split}". These samples have: ${known.join(', ') || 'no splits'}.`)
-    samples = samples.filter((sample) => sample.split === split)
-  }
-  if (samples.length === 0) throw new InputError('There are no samples to run.')
-  if (limit !== undefined) samples = seed === undefined ? samples.slice(0, limit) : seededSubset(samples, limit, seed)
-  return samples
 }
 
 /** By the image's name, so that workspaces agree and no image is encoded on two machines. */

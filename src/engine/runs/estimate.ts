@@ -26,8 +26,9 @@ import {
   type Session,
 } from './calls.ts'
 import { planRun } from './create-run.ts'
-import { lastPicture } from './drive-run.ts'
+import { SamplePictures } from './sample-pictures.ts'
 import type { Services } from './services.ts'
+import { CHARACTERS_PER_TOKEN, promptTokensOf } from './token-estimates.ts'
 
 const REHEARSED_IMAGES = 12
 
@@ -37,9 +38,7 @@ const ASSUMED = {
   proseTokens: 120,
   answerTokens: 200,
   listTokens: 12,
-  imageTokens: 800,
   embeddedImageTokens: 64,
-  charactersPerToken: 4,
 }
 
 /**
@@ -47,13 +46,13 @@ const ASSUMED = {
  * is counted and answered by a stand-in of typical size. So the figure follows the config without a formula for each option.
  */
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
-  const { settings, sampleIds } = planRun(services.db, request)
+  const { settings, sampleIds, trial } = planRun(services.db, request)
   const config = resolveConfig(settings)
   const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
   const rehearsal = new Rehearsal(services, config)
-  const pictureOf = lastPicture(services)
+  const pictures = new SamplePictures(services)
   for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
-    const picture = await pictureOf(sample).catch(() => null)
+    const picture = await pictures.of(sample).catch(() => null)
     if (!picture) continue
     const oracle = sample.truth ? oracleFor(sample.truth) : undefined
     await ground({ query: sample.expression, config, models: rehearsal.modelsFor(picture, sample.expression), oracle })
@@ -63,7 +62,11 @@ export async function estimateRun(services: Services, request: RunRequest): Prom
     role,
     { calls: scaled(calls), promptTokens: scaled(promptTokens), completionTokens: scaled(completionTokens) },
   ])
-  return { samples: sampleIds.length, ...billOf(Object.fromEntries(usage), config) }
+  const parts = trial && {
+    filtered: { drawn: sampleIds.length - trial.control, of: trial.filtered.length },
+    control: { drawn: trial.control, of: trial.rest.length },
+  }
+  return { samples: sampleIds.length, ...billOf(Object.fromEntries(usage), config), ...(parts && { trial: parts }) }
 }
 
 class Rehearsal {
@@ -101,8 +104,7 @@ class Rehearsal {
           yesLogOdds: 0,
           phraseLogLikelihood: 0,
           promptTokens:
-            ASSUMED.embeddedImageTokens +
-            (request.question + request.describePrompt).length / ASSUMED.charactersPerToken,
+            ASSUMED.embeddedImageTokens + (request.question + request.describePrompt).length / CHARACTERS_PER_TOKEN,
         }),
       segment: async (box) =>
         this.#answer('segmenter', planSegment(session, picture, box), { mask: { size: [height, width], counts: '' } }),
@@ -130,13 +132,12 @@ class Rehearsal {
         ? ASSUMED.answerTokens
         : ASSUMED.listTokens
     const completionTokens = Math.min(typical, request.maxTokens)
-    const imageTokens = config[role].baseUrl ? ASSUMED.imageTokens : ASSUMED.embeddedImageTokens
     return {
       text: isProse
-        ? callKey([request, picture.hash]).padEnd(completionTokens * ASSUMED.charactersPerToken, '.')
+        ? callKey([request, picture.hash]).padEnd(completionTokens * CHARACTERS_PER_TOKEN, '.')
         : (contentWords(query)[0] ?? 'person'),
       thinking: null,
-      promptTokens: request.prompt.length / ASSUMED.charactersPerToken + (request.view ? imageTokens : 0),
+      promptTokens: promptTokensOf(request, config[role].baseUrl ? undefined : ASSUMED.embeddedImageTokens),
       completionTokens,
     }
   }

@@ -80,6 +80,7 @@ function mergeRun(db: Database, workspace: string, part: Part): number {
       name: run.name,
       datasetId,
       settings: run.settings,
+      chosenBy: run.chosenBy,
       sampleIds: whole.map((id) => ids.get(id) as number),
     })
 

@@ -5,7 +5,9 @@ import type { Failure } from '../../core/errors.ts'
 import { failureOf, InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { type Move, withMovedServers } from '../../core/runs/moved.ts'
 import type { JobControl, StartedJob } from '../jobs/jobs.ts'
+import { requireWritable } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
 import { addElapsed, deleteRun, findRun, requestPause, saveSettings, setPause } from '../store/runs.ts'
 import { write } from '../store/write.ts'
@@ -38,16 +40,23 @@ export class Runner {
 
   /**
    * Starts or resumes a run. Its job ends when the run is done or paused, and never fails.
-   * `patches` may change what does not decide results: limits, concurrency, keys.
+   * `patches` may change what does not decide results: limits, concurrency, keys. `moves` give servers new addresses.
    */
-  async start(runId: number, patches: unknown[] = []): Promise<StartedJob<void>> {
+  async start(runId: number, patches: unknown[] = [], moves: readonly Move[] = []): Promise<StartedJob<void>> {
     const { db, workspace, jobs } = this.#services
     const run = findRun(db, runId)
     if (!run.settings)
       throw new InputError(`"${run.name}" holds another system's predictions, so there is nothing to resume.`)
-    const settings = patchSettings(run.settings, ...patches)
-    if (differingKeys(run.settings, settings).length > 0) {
-      throw new InputError(`That change would alter the results of "${run.name}". Start a new run from it instead.`)
+    requireWritable(db)
+    const moved = withMovedServers(run.settings, moves)
+    const settings = patchSettings(moved, ...patches)
+    const differing = differingKeys(moved, settings)
+    if (differing.length > 0) {
+      const isAddress = differing.some((key) => /\.(baseUrl|url)$/.test(key))
+      throw new InputError(
+        `That change would alter the results of "${run.name}". Start a new run from it instead.`,
+        isAddress ? { code: 'address-changed' } : undefined,
+      )
     }
     checkKeys(this.#services, resolveConfig(settings))
     const release = await lockRun(workspace, run)

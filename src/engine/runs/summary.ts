@@ -1,14 +1,27 @@
 import { downloadIn } from '../../contract/jobs.ts'
-import type { RunSummary } from '../../contract/runs.ts'
+import type { Ancestor, RunSummary } from '../../contract/runs.ts'
 import { billOf } from '../../core/analysis/usage.ts'
 import { failureOf } from '../../core/errors.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
 import { methodNamed } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
-import type { Run } from '../store/runs.ts'
+import type { Database } from '../store/database.ts'
+import { findRun, type Run } from '../store/runs.ts'
 import { spendingOf } from '../store/spending.ts'
+import { trialFactsOf } from '../store/trials.ts'
+import { idleCapWarnings } from './caps.ts'
 import { samplesProgress } from './drive-run.ts'
 import type { RunServices } from './runner.ts'
+
+function lineageOf(db: Database, { parentId, settings }: Run): Ancestor[] {
+  if (parentId === null) return []
+  const parent = findRun(db, parentId)
+  return [
+    ...lineageOf(db, parent),
+    { id: parent.id, name: parent.name, changed: differingKeys(parent.settings, settings) },
+  ]
+}
 
 /** A run's state and progress. It reads a handful of rows, so it can be polled. */
 export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary {
@@ -25,6 +38,9 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     name,
     datasetId,
     parentId,
+    lineage: lineageOf(db, run),
+    trial: trialFactsOf(db, id),
+    chosenBy: run.chosenBy,
     createdAt,
     total,
     finished,
@@ -33,6 +49,7 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     correct,
     elapsedMs,
     status,
+    failed: status !== 'running' && errors > 0 && errors === finished,
     method: config?.method ?? null,
     oracle: config?.oracle ?? null,
     selector: config && methodNamed(config.method).stages.includes('describe') ? config.selector.model : null,
@@ -44,6 +61,6 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     saved: billOf(saved, config),
     progress,
     download: downloadIn(progress),
-    warnings: [...(config ? warningsOf(config) : []), ...run.warnings],
+    warnings: [...(config ? [...warningsOf(config), ...idleCapWarnings(spent, config)] : []), ...run.warnings],
   }
 }

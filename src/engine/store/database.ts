@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError, messageOf } from '../../core/errors.ts'
@@ -9,6 +10,7 @@ import { servers } from './migrations/003-servers.ts'
 import { shards } from './migrations/004-shards.ts'
 import { problems } from './migrations/005-problems.ts'
 import { ownSystems } from './migrations/006-own-systems.ts'
+import { trials } from './migrations/008-trials.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -23,6 +25,7 @@ const MIGRATIONS: readonly Migration[] = [
   shards,
   problems,
   (db) => ownSystems(db, refreshMisses),
+  trials,
 ]
 
 /** Longer than the largest import holds the write lock. */
@@ -32,24 +35,64 @@ export function databaseFile(workspace: string): string {
   return join(workspace, 'groundscope.sqlite')
 }
 
+const originalsOfCopies = new WeakMap<Database, string>()
+
 /** Several processes may hold one workspace open. The engine writes through `write`, and a worker in `transaction().immediate()`. */
 export function openDatabase(workspace: string, migrations: readonly Migration[] = MIGRATIONS): Database {
-  let db: Database | undefined
   try {
     mkdirSync(workspace, { recursive: true })
-    db = new Sqlite(databaseFile(workspace), { timeout: BUSY_TIMEOUT_MS })
-    db.pragma('journal_mode = WAL')
-    db.pragma('synchronous = FULL')
-    db.pragma('foreign_keys = ON')
-    migrate(db, migrations)
-    return db
+    return isReadOnly(workspace) ? openCopy(workspace, migrations) : openFile(databaseFile(workspace), migrations)
   } catch (error) {
-    db?.close()
     throw new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`)
   }
 }
 
-function migrate(db: Database, migrations: readonly Migration[]): void {
+function openFile(file: string, migrations: readonly Migration[], { keepsBackup = true } = {}): Database {
+  const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
+  try {
+    db.pragma('journal_mode = WAL')
+    db.pragma('synchronous = FULL')
+    db.pragma('foreign_keys = ON')
+    migrate(db, migrations, keepsBackup)
+    return db
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+function isReadOnly(workspace: string): boolean {
+  const file = databaseFile(workspace)
+  try {
+    for (const path of [workspace, file]) accessSync(path, constants.W_OK)
+    return false
+  } catch {
+    return existsSync(file)
+  }
+}
+
+/** Even to read, SQLite must write beside a database in WAL mode, and an older format must be migrated. */
+function openCopy(workspace: string, migrations: readonly Migration[]): Database {
+  const folder = mkdtempSync(join(tmpdir(), 'groundscope-'))
+  const [original, copy] = [workspace, folder].map(databaseFile) as [string, string]
+  try {
+    for (const suffix of ['', '-wal'].filter((suffix) => existsSync(original + suffix))) {
+      copyFileSync(original + suffix, copy + suffix, constants.COPYFILE_FICLONE)
+      chmodSync(copy + suffix, 0o600)
+    }
+    const migrated = openFile(copy, migrations, { keepsBackup: false })
+    migrated.pragma('journal_mode = DELETE')
+    migrated.close()
+    const db = new Sqlite(copy, { readonly: true })
+    originalsOfCopies.set(db, workspace)
+    return db
+  } finally {
+    // An open file outlives its name, so not even a killed process leaves the copy behind. Windows refuses that.
+    if (process.platform !== 'win32') rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+function migrate(db: Database, migrations: readonly Migration[], keepsBackup: boolean): void {
   const version = (): number => db.pragma('user_version', { simple: true }) as number
   const found = version()
   if (found === migrations.length) return
@@ -58,7 +101,7 @@ function migrate(db: Database, migrations: readonly Migration[]): void {
       `a newer Groundscope wrote it (format ${found}; this one reads ${migrations.length}). Update Groundscope.`,
     )
   }
-  if (found > 0) {
+  if (found > 0 && keepsBackup) {
     const backup = `${db.name}.format-${found}.backup`
     rmSync(backup, { force: true })
     db.prepare('VACUUM INTO ?').run(backup)
@@ -74,10 +117,14 @@ function migrate(db: Database, migrations: readonly Migration[]): void {
 }
 
 export function workspaceOf(db: Database): string {
-  return dirname(db.name)
+  return originalsOfCopies.get(db) ?? dirname(db.name)
 }
 
 /** From here on the connection sees one moment, until it closes. For reading that awaits in between. */
 export function freeze(db: Database): void {
   db.exec('BEGIN')
+}
+
+export function requireWritable(db: Database): void {
+  if (db.readonly) throw new InputError(`The workspace ${workspaceOf(db)} is read-only. To change it, work on a copy.`)
 }

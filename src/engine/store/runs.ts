@@ -11,6 +11,8 @@ export interface Run {
   /** Null for another system's predictions. */
   settings: Settings | null
   parentId: number | null
+  /** The name of the run whose results chose its samples. */
+  chosenBy: string | null
   warnings: string[]
   pauseReason: string | null
   pauseProblem: Problem | null
@@ -28,7 +30,7 @@ type RunRow = Omit<Run, 'settings' | 'warnings' | 'pauseProblem'> &
   Record<'settings' | 'pauseProblem', string | null> & { warnings: string }
 
 const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
-  parent_id AS parentId, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
+  parent_id AS parentId, chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
   total, finished, errors, scored, correct, created_at AS createdAt FROM runs`
 
 function fromRow(row: RunRow): Run {
@@ -80,6 +82,7 @@ export interface NewRun {
   datasetId: number
   settings: Settings | null
   parentId?: number | undefined
+  chosenBy?: string | null | undefined
   sampleIds: readonly number[]
 }
 
@@ -88,14 +91,15 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id)
-         SELECT ?, id, fingerprint, ?, ? FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id, chosen_by)
+         SELECT ?, id, fingerprint, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
         checkedName(db, run.name),
         run.settings && JSON.stringify(run.settings),
         run.parentId ?? null,
+        run.chosenBy ?? null,
         run.datasetId,
       ) as number
     db.prepare('INSERT INTO results (run_id, sample_id) SELECT ?, value FROM json_each(?)').run(
@@ -108,8 +112,10 @@ export function insertRun(db: Database, run: NewRun): number {
 }
 
 export function renameRun(db: Database, id: number, name: string): void {
-  if (findRun(db, id).name !== name.trim())
-    db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
+  const before = findRun(db, id).name
+  if (before === name.trim()) return
+  db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
+  db.prepare('UPDATE runs SET chosen_by = ? WHERE chosen_by = ?').run(name.trim(), before)
 }
 
 export function deleteRun(db: Database, id: number): void {
@@ -152,4 +158,10 @@ export function addElapsed(db: Database, id: number, milliseconds: number): { is
 export function addWarnings(db: Database, id: number, warnings: readonly string[]): void {
   const all = new Set([...findRun(db, id).warnings, ...warnings])
   db.prepare('UPDATE runs SET warnings = ? WHERE id = ?').run(JSON.stringify([...all]), id)
+}
+
+/** Remembers the picture as the run first saw it, and returns that hash. */
+export function firstSeenHash(db: Database, runId: number, imageId: number, hash: string): string {
+  const sql = 'INSERT INTO run_pictures VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = hash RETURNING hash'
+  return prepared<unknown[], string>(db, sql).pluck().get(runId, imageId, hash) as string
 }

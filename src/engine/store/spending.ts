@@ -21,3 +21,16 @@ export function spendingOf(db: Database, runId: number): { spent: Usage; saved: 
   for (const { role, cached, ...tally } of rows) spending[cached ? 'saved' : 'spent'][role] = tally
   return spending
 }
+
+/** The calls of an unfinished sample that the run's spending already holds. */
+export function countedCalls(db: Database, runId: number, sampleId: number): Usage {
+  const sql = 'SELECT usage FROM counted_calls WHERE run_id = ? AND sample_id = ?'
+  return JSON.parse(prepared<number[], string>(db, sql).pluck().get(runId, sampleId) ?? '{}')
+}
+
+/** Null for a sample that will not be tried again. */
+export function setCountedCalls(db: Database, runId: number, sampleId: number, usage: Usage | null): void {
+  if (usage)
+    prepared(db, 'INSERT OR REPLACE INTO counted_calls VALUES (?, ?, ?)').run(runId, sampleId, JSON.stringify(usage))
+  else prepared(db, 'DELETE FROM counted_calls WHERE run_id = ? AND sample_id = ?').run(runId, sampleId)
+}

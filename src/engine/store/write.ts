@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import PQueue from 'p-queue'
 import type { Database } from './database.ts'
-import { BUSY_TIMEOUT_MS } from './database.ts'
+import { BUSY_TIMEOUT_MS, requireWritable } from './database.ts'
 
 const RETRY_MS = 20
 const queues = new WeakMap<Database, PQueue>()
@@ -29,6 +29,7 @@ export function write<Value>(db: Database, work: () => Value, { waitsForDisk = t
   queues.set(db, queue)
   const deadline = performance.now() + BUSY_TIMEOUT_MS
   return queue.add(async () => {
+    requireWritable(db)
     for (;;) {
       try {
         return tryNow(db, work, waitsForDisk)

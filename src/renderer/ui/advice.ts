@@ -11,6 +11,7 @@ const ADVICE: Advice = {
   stopped: null,
   'cap-reached': () => 'Raise it to go on.',
   'server-fault': null,
+  'address-changed': null,
   'key-variable-unset': () => (window.groundscope ? NO_SHELL_VARIABLES : 'Or type the key under Settings.'),
   'key-in-keychain': () => 'Enter it again under Settings.',
   'key-forgotten': () => 'Enter it again under Settings.',

@@ -6,9 +6,10 @@ export class ServerFault extends Error {
   override name = 'ServerFault'
   /**
    * `flaky` is tried again, then fails its sample. `down` and `limited` are tried again, then pause the run.
+   * `unavailable` and `timed out` come from a server that is down, or that one request is too much for.
    * `account` pauses the run at once. `request` fails its sample at once.
    */
-  readonly kind: 'flaky' | 'down' | 'limited' | 'account' | 'request'
+  readonly kind: 'flaky' | 'down' | 'unavailable' | 'timed out' | 'limited' | 'account' | 'request'
   readonly retryAfterMs: number | undefined
 
   constructor(kind: ServerFault['kind'], message: string, retryAfterMs?: number) {
@@ -63,7 +64,8 @@ export function faultOfReply(reply: FailedReply, key?: string): ServerFault {
   if (body.quotas.some((quota) => quota.includes('PerDay')))
     return fault('account', "has used up this key's quota for the day")
   if (status === 429 || status === 402) return fault('limited', 'is limiting the rate of calls')
-  if ([502, 503, 504, 529].includes(status)) return fault('down', 'is unavailable')
+  if ([502, 503, 504, 529].includes(status))
+    return fault(status === 504 ? 'timed out' : 'unavailable', 'is unavailable')
   return status >= 500 || status === 408 || status === 409
     ? fault('flaky', 'failed')
     : fault('request', 'refused the request')

@@ -3,6 +3,7 @@ import { Interruption } from '../../../core/agent/ports.ts'
 import { Waits } from '../../jobs/waits.ts'
 import { proxyHint } from '../http/outbound.ts'
 import { faultOfConnection, ServerFault } from './faults.ts'
+import { Outages } from './outages.ts'
 
 /** `paused` stops new calls. `abandoned` follows a little later and drops those in flight, which are paid for. */
 export interface Stop {
@@ -20,6 +21,7 @@ export function stopAfter(paused: AbortSignal, waits = new Waits()): Stop {
 }
 
 export interface CallLimits {
+  model?: string | undefined
   concurrency?: number | undefined
   timeoutSeconds?: number | undefined
   retries?: number | undefined
@@ -41,19 +43,24 @@ export class ServerQueue {
   #allowed = Number.POSITIVE_INFINITY
   #slowdowns = 0
   #successes = 0
+  /** By model, since a gateway may have one up and another down. */
+  readonly #outages = new Map<string | undefined, Outages>()
 
   constructor(address: string) {
     this.#address = address
   }
 
   async send<Reply>(limits: CallLimits, stop: Stop, exchange: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
+    const outages = this.#outages.get(limits.model) ?? new Outages()
+    this.#outages.set(limits.model, outages)
+    const watched = (signal: AbortSignal): Promise<Reply> => outages.watch(exchange, () => exchange(signal))
     let waitedMs = 0
     for (let failures = 0; ; failures++) {
       const successesBefore = this.#successes
       try {
         this.#allow(this.#allowed, limits)
         // Retries go first, so that samples under way finish before new ones start.
-        return await this.#queue.add(() => this.#attempt(limits, stop, exchange), { priority: failures })
+        return await this.#queue.add(() => this.#attempt(limits, stop, watched), { priority: failures })
       } catch (error) {
         stop.paused.throwIfAborted()
         if (!(error instanceof ServerFault)) throw error
@@ -66,7 +73,7 @@ export class ServerQueue {
         const wait = hasRetries ? (error.retryAfterMs ?? backOff) : Math.max(error.retryAfterMs ?? 0, backOff)
         const outlasts = isLimited && limits.retries === undefined && waitedMs < RATE_LIMIT_MS
         const hopeless = error.kind === 'account' || error.kind === 'request' || wait > LONGEST_WAIT_MS
-        if (hopeless || !(hasRetries || outlasts)) throw this.#giveUp(error)
+        if (hopeless || !(hasRetries || outlasts)) throw this.#giveUp(error, outages.isRequestAtFault(exchange, error))
         waitedMs += wait
         const cause = isLimited ? 'rate limit' : 'failure'
         await stop.waits.sitOut({ server: this.#address, cause, remainingMs: wait }, stop.paused)
@@ -74,9 +81,9 @@ export class ServerQueue {
     }
   }
 
-  #giveUp({ kind, message }: ServerFault): Error {
-    const whole = `${this.#address} ${message}.${kind === 'down' ? proxyHint(this.#address) : ''}`
-    return kind === 'flaky' || kind === 'request'
+  #giveUp({ kind, message }: ServerFault, isRequestAtFault: boolean): Error {
+    const whole = `${this.#address} ${message}.${['down', 'unavailable', 'timed out'].includes(kind) ? proxyHint(this.#address) : ''}`
+    return isRequestAtFault
       ? new Error(whole)
       : new Interruption(whole, { code: 'server-fault', server: this.#address })
   }

@@ -1,0 +1,48 @@
+import type { Call } from '../../core/agent/trace.ts'
+import { beyond, type Tally, type Usage, withTally } from '../../core/analysis/usage.ts'
+import type { Database } from '../store/database.ts'
+import { addSpending, countedCalls, setCountedCalls } from '../store/spending.ts'
+
+/**
+ * One sample's part in its run's spending. The cache saved what the sample used beyond what was paid for it, in however
+ * many attempts, so a pause or a retry changes neither figure. Call `pay` and `settle` inside a write.
+ */
+export class SampleLedger {
+  readonly #db: Database
+  readonly #runId: number
+  readonly #sampleId: number
+  #used: Usage = {}
+
+  constructor(db: Database, runId: number, sampleId: number) {
+    this.#db = db
+    this.#runId = runId
+    this.#sampleId = sampleId
+  }
+
+  use(role: Call['role'], tally: Tally): void {
+    this.#used = withTally(this.#used, role, tally)
+  }
+
+  pay(role: Call['role'], tally: Tally): void {
+    addSpending(this.#db, this.#runId, role, false, tally)
+    this.#count(withTally(this.#counted, role, tally))
+  }
+
+  settle({ willRetry }: { willRetry: boolean }): void {
+    let counted = this.#counted
+    for (const [role, used] of Object.entries(this.#used) as [Call['role'], Tally][]) {
+      const saved = beyond(used, counted[role])
+      if (saved.calls > 0) addSpending(this.#db, this.#runId, role, true, saved)
+      counted = withTally(counted, role, saved)
+    }
+    this.#count(willRetry ? counted : null)
+  }
+
+  get #counted(): Usage {
+    return countedCalls(this.#db, this.#runId, this.#sampleId)
+  }
+
+  #count(usage: Usage | null): void {
+    setCountedCalls(this.#db, this.#runId, this.#sampleId, usage)
+  }
+}

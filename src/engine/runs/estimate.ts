@@ -33,7 +33,7 @@ import { CHARACTERS_PER_TOKEN, promptTokensOf } from './token-estimates.ts'
 const REHEARSED_IMAGES = 12
 
 /** What stands in for a reply that the cache lacks. Thinking is not counted. */
-const ASSUMED = {
+export const ASSUMED = {
   candidates: 7,
   proseTokens: 120,
   answerTokens: 200,

@@ -10,6 +10,7 @@ import { servers } from './migrations/003-servers.ts'
 import { shards } from './migrations/004-shards.ts'
 import { problems } from './migrations/005-problems.ts'
 import { ownSystems } from './migrations/006-own-systems.ts'
+import { reviewers } from './migrations/007-reviewers.ts'
 import { trials } from './migrations/008-trials.ts'
 import { refreshMisses } from './misses.ts'
 
@@ -25,6 +26,7 @@ const MIGRATIONS: readonly Migration[] = [
   shards,
   problems,
   (db) => ownSystems(db, refreshMisses),
+  reviewers,
   trials,
 ]
 

@@ -12,6 +12,7 @@ import { problems } from './migrations/005-problems.ts'
 import { ownSystems } from './migrations/006-own-systems.ts'
 import { reviewers } from './migrations/007-reviewers.ts'
 import { trials } from './migrations/008-trials.ts'
+import { groundings } from './migrations/009-groundings.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -28,6 +29,7 @@ const MIGRATIONS: readonly Migration[] = [
   (db) => ownSystems(db, refreshMisses),
   reviewers,
   trials,
+  groundings,
 ]
 
 /** Longer than the largest import holds the write lock. */

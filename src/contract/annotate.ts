@@ -60,8 +60,12 @@ export const annotateContract = {
         expression: labelSchema.shape.expression,
         truth: truthSchema,
         origin: originSchema,
+        /** The new sample's id in files. Sent again, it adds nothing. */
+        sourceId: z.string().min(1).max(100).optional(),
       }),
     )
     .output(type<{ sampleId: number }>()),
+  /** Takes the size that the picture's file has now, and scales its boxes to it. */
+  adoptSize: oc.input(z.object({ imageId: id })),
   remove: oc.input(z.object({ sampleId: id })),
 }

@@ -57,6 +57,7 @@ export const FACETS = [
   'tagged',
   'noted',
   'reviewed',
+  'disputed',
 ] as const
 export type Facet = (typeof FACETS)[number]
 
@@ -66,7 +67,7 @@ export interface Counts {
   unfiltered: number
   /** By value, with the facet's own condition left aside. The values of `iou` are the numbers of its bins. */
   facets: Record<Facet, Map<string, number>>
-  /** The wrong results that pass the filter, and how many of them are reviewed. */
+  /** The wrong results that pass the filter, or in a review set all that do, and how many of them are reviewed. */
   progress: { failures: number; reviewed: number }
 }
 
@@ -76,7 +77,7 @@ export interface Neighbours {
   total: number
   previous: number | null
   next: number | null
-  /** The next unreviewed failure, going round. */
+  /** The next unreviewed failure, or sample of a review set, going round. */
   nextFailure: number | null
 }
 

@@ -114,7 +114,8 @@ export const datasetsContract = {
   list: oc.output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
   import: oc.input(source.extend({ name })).output(job),
-  linkImages: oc.input(z.object({ datasetId, images: path })).output(job),
+  /** Without `images`, checks the pictures where they are. */
+  linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
   fetch: oc.input(fetchChoice.extend({ name })).output(job),
   /** The conventions under which the replies fit their labels best; none where the rows give their boxes themselves. */

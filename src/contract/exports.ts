@@ -16,6 +16,17 @@ const requestSchema = z.object({
 })
 export type ExportRequest = z.infer<typeof requestSchema>
 
+export interface CountedExport {
+  file: File
+  /** In the file. */
+  samples: number
+  /** As excluded or pending. */
+  leftOut: number
+  warnings: string[]
+}
+
 export const exportsContract = {
+  /** Refuses a file of no samples. */
+  counted: oc.input(requestSchema).output(type<CountedExport>()),
   file: oc.input(requestSchema).output(type<File>()),
 }

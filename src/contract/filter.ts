@@ -22,6 +22,8 @@ const words = z.string().max(500)
 const sampleFields = {
   dataset: id,
   image: id,
+  /** As the dataset's files give them. One text may hold several, with commas between. */
+  ids: z.array(z.string()),
   split: z.array(z.string()),
   category: z.array(z.string()),
   size: z.array(z.enum(SIZE_BUCKETS)),
@@ -32,6 +34,8 @@ const sampleFields = {
   words,
   corrected: z.boolean(),
   excluded: z.boolean(),
+  /** Whose tags, notes and reviews count and show. Without it, those of all people. */
+  reviewer: id,
   tag: z.array(id),
   tagged: z.boolean(),
   noted: z.boolean(),
@@ -41,6 +45,10 @@ const sampleFields = {
 /** These need `run`, which also limits the samples to its own. Scores are against the source label. */
 const resultFields = {
   run: id,
+  /** A review set, whose order is then the queue's. */
+  set: id,
+  /** Two people have reviewed it, and their tags differ. */
+  disputed: z.boolean(),
   verdict: z.array(z.enum(VERDICTS)),
   outcome: z.array(z.enum(OUTCOMES)),
   blame: z.array(z.enum(BLAMES)),

@@ -7,6 +7,7 @@ import { exportsContract } from './exports.ts'
 import { jobsContract } from './jobs.ts'
 import { modelsContract } from './models.ts'
 import { reviewContract } from './review.ts'
+import { reviewSetsContract } from './review-sets.ts'
 import { runsContract } from './runs.ts'
 import { serversContract } from './servers.ts'
 import { systemContract } from './system.ts'
@@ -22,6 +23,7 @@ export const contract = {
   jobs: jobsContract,
   models: modelsContract,
   review: reviewContract,
+  reviewSets: reviewSetsContract,
   runs: runsContract,
   servers: serversContract,
   system: systemContract,

@@ -7,6 +7,26 @@ const sampleIds = z.array(id)
 
 export const NAME_LIMIT = 80
 export const NOTE_LIMIT = 10_000
+export const DESCRIPTION_LIMIT = 500
+
+/** Every workspace has these two reviewers. The second holds what was decided where people disagreed. */
+export const DEFAULT_REVIEWER = 1
+export const SETTLED = 2
+export const REVIEWER_KINDS = ['person', 'model', 'settled'] as const
+
+export interface Reviewer {
+  id: number
+  /** The same in every workspace, whatever the name. */
+  key: string
+  name: string
+  kind: (typeof REVIEWER_KINDS)[number]
+}
+
+export function reviewerLabel({ name, kind }: Pick<Reviewer, 'name' | 'kind'>): string {
+  return kind === 'model' ? `${name} (model-labelled)` : name
+}
+
+export const TAG_COLOURS = ['#44aa99', '#aa4499', '#117733', '#ddaa33', '#332288', '#882255', '#88ccee', '#bb5566']
 
 const tagSchema = z.object({
   id,
@@ -17,10 +37,14 @@ const tagSchema = z.object({
   /** The key that toggles it. */
   digit: id.min(0).max(9).nullable(),
   archived: z.boolean(),
+  /** When it applies, for people and for a model that proposes tags. */
+  description: z.string().trim().max(DESCRIPTION_LIMIT),
 })
 export type Tag = z.infer<typeof tagSchema>
 
-const newTagSchema = tagSchema.pick({ name: true, colour: true, scope: true })
+const newTagSchema = tagSchema
+  .pick({ name: true, colour: true, scope: true, description: true })
+  .partial({ description: true })
 export type NewTag = z.infer<typeof newTagSchema>
 
 const tagChangeSchema = tagSchema.omit({ scope: true }).partial().required({ id: true })
@@ -36,6 +60,8 @@ export type Edit = z.infer<typeof editSchema>
 
 const changeSchema = z.object({
   runId: id.nullable(),
+  /** The default reviewer unless given. */
+  reviewerId: id.optional(),
   edits: z.array(editSchema),
   /** A new tag or note also marks its result as reviewed, unless this is set, as it is for an undo. */
   exact: z.boolean().optional(),
@@ -48,6 +74,8 @@ export interface Review {
   reviewed: boolean
 }
 
+export type SignedReview = Review & { reviewerId: number }
+
 export interface TagCount {
   tagId: number
   verdict: 'correct' | 'wrong' | 'unscored'
@@ -55,11 +83,20 @@ export interface TagCount {
   count: number
 }
 
+const placeSchema = z.object({ sampleId: id, runId: id.nullable() })
+
 export const reviewContract = {
-  get: oc.input(z.object({ sampleId: id, runId: id.nullable() })).output(type<Review>()),
+  /** Of one reviewer, or else of all people together. */
+  get: oc.input(placeSchema.extend({ reviewerId: id.optional() })).output(type<Review>()),
+  byReviewer: oc.input(placeSchema).output(type<SignedReview[]>()),
   /** Answers once the change is on disk, with the change that undoes it. */
   apply: oc.input(changeSchema).output(type<Change>()),
-  againstBlame: oc.input(z.object({ runId: id })).output(type<TagCount[]>()),
+  againstBlame: oc.input(z.object({ runId: id, reviewerId: id.optional() })).output(type<TagCount[]>()),
+  reviewers: {
+    list: oc.output(type<Reviewer[]>()),
+    /** With an id, renames that reviewer. */
+    save: oc.input(z.object({ id: id.optional(), name: z.string() })).output(type<Reviewer>()),
+  },
   tags: {
     list: oc.output(type<Tag[]>()),
     create: oc.input(newTagSchema).output(type<Tag>()),

@@ -9,13 +9,16 @@ export function seededRandom(seed: number): () => number {
   }
 }
 
-/** A repeatable random subset, in the items' order. A smaller one lies within a larger one of the same seed. */
-export function seededSubset<Item>(items: readonly Item[], size: number, seed: number): Item[] {
+export function seededShuffle<Item>(items: readonly Item[], seed: number): Item[] {
   const random = seededRandom(seed)
   return items
-    .map((item, index) => ({ item, index, rank: random() }))
+    .map((item) => ({ item, rank: random() }))
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, size)
-    .sort((a, b) => a.index - b.index)
     .map(({ item }) => item)
+}
+
+/** A repeatable random subset, in the items' order. A smaller one lies within a larger one of the same seed. */
+export function seededSubset<Item>(items: readonly Item[], size: number, seed: number): Item[] {
+  const drawn = new Set(seededShuffle([...items.keys()], seed).slice(0, size))
+  return items.filter((_, index) => drawn.has(index))
 }

@@ -18,3 +18,8 @@ export interface SourceSample {
   category: string | null
   segmentation: Segmentation | null
 }
+
+/** Random, so that samples written in two workspaces never take each other's place in an import. */
+export function newSourceId(): string {
+  return `s${crypto.randomUUID().slice(-12)}`
+}

@@ -33,10 +33,10 @@ async function review(engine, patch) {
   const idOf = (id) => db.prepare('SELECT id FROM samples WHERE source_id = ?').pluck().get(id)
   const [x1, y1, x2, y2] = LEFT_CUP
   db.exec(`
-    DELETE FROM taggings; DELETE FROM corrections; DELETE FROM tags WHERE key = 'mine';
+    DELETE FROM taggings; DELETE FROM reviews; DELETE FROM corrections; DELETE FROM tags WHERE key = 'mine';
     INSERT INTO tags (key, name, colour, scope) VALUES ('mine', '=Glare', '#112233', 'result');
-    INSERT INTO taggings SELECT ${idOf('0/2')}, iif(scope = 'result', ${runId}, NULL), id FROM tags WHERE key IN ('mine', 'wrong-label');
-    INSERT INTO reviews VALUES (${idOf('0/2')}, ${runId}, 1, '@SUM(A1); "see", -2' || char(10) || 'line two');
+    INSERT INTO taggings (sample_id, run_id, tag_id) SELECT ${idOf('0/2')}, iif(scope = 'result', ${runId}, NULL), id FROM tags WHERE key IN ('mine', 'wrong-label');
+    INSERT INTO reviews (sample_id, run_id, reviewed, note) VALUES (${idOf('0/2')}, NULL, 0, ''), (${idOf('0/2')}, ${runId}, 1, '@SUM(A1); "see", -2' || char(10) || 'line two');
     INSERT INTO corrections VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'model-proposed', 'the larger cup', 0);
     INSERT INTO corrections (sample_id, excluded) VALUES (${idOf('0/4')}, 1);`)
   return { ...engine, runId, idOf, export: (request) => exported(workspace, { filter: { run: runId }, ...request }) }

@@ -3,13 +3,15 @@ import { expect, onTestFinished, test } from 'vitest'
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
 import { InputError } from '../../src/core/errors.ts'
 import { applyChange } from '../../src/engine/review/apply-change.ts'
+import { readReview } from '../../src/engine/review/read-review.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
-import { readReview, tagsAgainstBlame } from '../../src/engine/store/reviews.ts'
+import { tagsAgainstBlame } from '../../src/engine/store/reviews.ts'
 import { createTag, listTags, updateTag } from '../../src/engine/store/tags.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const MERGED = 2
 const WRONG_LABEL = 9
+const WRONG_INSTANCE = 10
 
 function workspace() {
   const db = openDatabase(scratchFolder())
@@ -81,6 +83,7 @@ test('a refused change changes nothing', () => {
 
 test('tags keep their uses through a rename and an archive, and share out the digits', () => {
   const { db, tag } = workspace()
+  expect(updateTag(db, { id: WRONG_INSTANCE, digit: null }).name).toBe('Wrong instance')
   const own = createTag(db, { name: 'Éclairage', colour: '#112233', scope: 'result' })
   expect(own.digit).toBe(0)
   expect(() => createTag(db, { ...own, name: ' éclairage' })).toThrow('already a tag named "Éclairage"')

@@ -28,6 +28,7 @@ export function exportCommand(): Command {
     .option('--dataset <name>', 'export a dataset, with no run')
     .option('--split <split>', 'only this split')
     .option('--view <name>', 'only the samples of a saved view')
+    .option('--review-set <name>', 'only the samples of a review set; it names the run too')
     .option('--filter <query>', 'as in the address of the grid, such as "verdict=wrong&blame=wrong-pick"')
     .option('--sample <id>', 'only this sample; png needs it')
     .option('--traces', 'with jsonl: add each trace')
@@ -44,7 +45,7 @@ export function exportCommand(): Command {
           withImages,
           forFile: !!out,
         }
-        const { samples, bytes, warnings } = await followJob(
+        const { samples, leftOut, bytes, warnings } = await followJob(
           startExport(context, request, async (written) => {
             await deliver(written.path, out, options.json === true && format !== 'coco')
             return written
@@ -52,8 +53,8 @@ export function exportCommand(): Command {
         )
         warnings.forEach(warn)
         if (!out) return undefined
-        const json = { out: resolve(out), format, samples, bytes, warnings }
-        return { json, text: `Wrote ${out}, from ${plural(samples, 'sample')}.` }
+        const json = { out: resolve(out), format, samples, leftOut, bytes, warnings }
+        return { json, text: `Wrote ${out}, with ${plural(samples - leftOut, 'sample')}.` }
       }),
     )
 }

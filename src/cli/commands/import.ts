@@ -1,8 +1,10 @@
 import { Command, Option } from 'commander'
 import { BOX_CHOICES, DATASET_FORMATS, type DatasetFormat, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
 import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
+import { reviewerLabel } from '../../contract/review.ts'
+import type { TagsImport } from '../../contract/review-sets.ts'
 import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
-import { formatCount, formatPercent, plural } from '../../core/format.ts'
+import { examples, formatCount, formatPercent, plural } from '../../core/format.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
 import { wholeNumber } from '../options.ts'
@@ -10,11 +12,12 @@ import { previewConventions } from '../preview-conventions.ts'
 
 export function importCommand(): Command {
   return new Command('import')
-    .description("import a dataset, its images, another system's predictions or a colleague's run")
+    .description("import a dataset, its images, another system's predictions, a colleague's run, or tags")
     .addCommand(datasetCommand())
     .addCommand(imagesCommand())
     .addCommand(predictionsCommand())
     .addCommand(sharedRunCommand())
+    .addCommand(tagsCommand())
 }
 
 function datasetCommand(): Command {
@@ -34,11 +37,11 @@ function datasetCommand(): Command {
 
 function imagesCommand(): Command {
   return new Command('images')
-    .description('link a folder of images to a dataset')
-    .argument('<dir>', 'the folder; its subfolders are searched too')
+    .description('link a folder of images to a dataset, or check again those that it has')
+    .argument('[dir]', 'the folder; its subfolders are searched too')
     .requiredOption('--dataset <name>', 'the dataset')
     .action(
-      action<{ dataset: string }>(async ({ context, args: [images = ''], options: { dataset } }) =>
+      action<{ dataset: string }>(async ({ context, args: [images], options: { dataset } }) =>
         datasetOutput(await importing(context, 'linkImages', { dataset, images })),
       ),
     )
@@ -86,6 +89,26 @@ function sharedRunCommand(): Command {
         const request = { path, name: options.name, dataset: options.dataset, images: options.images }
         return runOutput(await importing(context, 'importRun', request))
       }),
+    )
+}
+
+function tagsCommand(): Command {
+  return new Command('tags')
+    .description("import one reviewer's tags and notes on a run")
+    .argument('<file>', 'JSON Lines of {"id", "tags": [names], "note"}')
+    .requiredOption('--run <name>', 'the run that was reviewed')
+    .requiredOption('--reviewer <name>', 'whose tags these are')
+    .option('--model-labelled', "a model gave them, so they never count in people's shares")
+    .action(
+      action<Omit<TagsImport, 'path'>>(
+        async ({ context, args: [path = ''], options: { run, reviewer, modelLabelled } }) => {
+          const imported = await importing(context, 'importTags', { path, run, reviewer, modelLabelled })
+          imported.warnings.forEach(warn)
+          const created = imported.createdTags.length > 0 ? ` New tags: ${examples(imported.createdTags, 10)}.` : ''
+          const text = `${reviewerLabel(imported.reviewer)} has reviewed ${plural(imported.samples, 'sample')} of ${run}.${created}`
+          return { json: imported, text }
+        },
+      ),
     )
 }
 

@@ -1,7 +1,8 @@
 import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
+import { existingPicturePath } from '../datasets/picture-files.ts'
 import { listFolders, listPictures } from '../store/folders.ts'
-import { addSample, changeLabel, removeSample, samplesOfImage } from '../store/labels.ts'
+import { addSample, adoptSize, changeLabel, removeSample, samplesOfImage } from '../store/labels.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import { startWork } from './work.ts'
@@ -20,6 +21,10 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
     add: os.add.handler(({ input: { imageId, ...label } }) =>
       write(db, () => ({ sampleId: addSample(db, imageId, label) })),
     ),
+    adoptSize: os.adoptSize.handler(async ({ input: { imageId } }) => {
+      const size = await context.pictures.inspect(existingPicturePath(db, imageId))
+      await write(db, () => adoptSize(db, imageId, size))
+    }),
     remove: os.remove.handler(({ input }) => write(db, () => removeSample(db, input.sampleId))),
   })
 }

@@ -1,13 +1,11 @@
 import { implement, type Router } from '@orpc/server'
 import { browseContract } from '../../contract/browse.ts'
 import { filterSchema } from '../../contract/filter.ts'
-import type { BrowseOperations } from '../browse/operations.ts'
 import { deleteView, listViews, saveView } from '../store/views.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 
-export function browseRouter({ db, worker }: EngineContext): Router<typeof browseContract, object> {
-  const filters = worker<BrowseOperations>('filters')
+export function browseRouter({ db, filters }: EngineContext): Router<typeof browseContract, object> {
   const os = implement(browseContract)
   return {
     page: os.page.handler(({ input }) => filters.call('page', input)),

@@ -30,7 +30,10 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
     ),
     import: os.import.handler(({ input }) => start(`Import ${input.name}`, 'importDataset', input)),
     linkImages: os.linkImages.handler(({ input: { datasetId, images } }) =>
-      start(`Link the images of ${findDataset(db, datasetId).name}`, 'linkImages', { dataset: datasetId, images }),
+      start(`${images ? 'Link' : 'Check'} the images of ${findDataset(db, datasetId).name}`, 'linkImages', {
+        dataset: datasetId,
+        images,
+      }),
     ),
     planFetch: os.planFetch.handler(({ input }) => planFetch(input)),
     fetch: os.fetch.handler(({ input }) => start(`Fetch ${input.name}`, 'fetchRefCoco', input)),

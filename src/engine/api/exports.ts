@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { implement, type Router } from '@orpc/server'
-import { exportsContract } from '../../contract/exports.ts'
+import { type CountedExport, exportsContract } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
 import type { WrittenExport } from '../exports/write-export.ts'
 import type { EngineContext } from './context.ts'
@@ -14,9 +14,21 @@ async function asFile({ path, fileName, bytes }: WrittenExport & { path: string 
   return new File([await readFile(path)], fileName, { type: 'application/octet-stream' })
 }
 
+async function counted(written: WrittenExport & { path: string }): Promise<CountedExport> {
+  const { samples, leftOut, warnings } = written
+  if (samples === leftOut) {
+    const reason = samples === 0 ? 'there is no sample here' : 'every sample here is excluded or not yet run'
+    throw new InputError(`Nothing was exported: ${reason}.`)
+  }
+  return { file: await asFile(written), samples: samples - leftOut, leftOut, warnings }
+}
+
 export function exportsRouter(context: EngineContext): Router<typeof exportsContract, object> {
   const os = implement(exportsContract)
   return {
+    counted: os.counted.handler(
+      ({ input, signal }) => startExport(context, { ...input, forFile: true }, counted, signal).ended,
+    ),
     file: os.file.handler(
       ({ input, signal }) => startExport(context, { ...input, forFile: true }, asFile, signal).ended,
     ),

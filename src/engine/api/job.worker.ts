@@ -10,6 +10,7 @@ import { importRun } from '../exports/bundle/import-bundle.ts'
 import { drawOverlay } from '../exports/draw-marks.ts'
 import { writeExport } from '../exports/write-export.ts'
 import { installCuda } from '../models/weights/install-cuda.ts'
+import { importTags } from '../review/import-tags.ts'
 import type { Database } from '../store/database.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 
@@ -28,6 +29,7 @@ function workOn(db: Database) {
     importPredictions: on(importPredictions),
     previewPredictions: on(previewPredictions),
     importRun: on(importRun),
+    importTags: on(importTags),
     writeExport: on(writeExport),
     drawOverlay,
     installCuda,

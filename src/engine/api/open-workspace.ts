@@ -49,14 +49,17 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
   }
   const runner = new Runner(services)
   const workers: { stop(): void }[] = [services.pictures, services.vision]
+  function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
+    const started = new WorkerProcess<Served>(name, { workspace })
+    workers.push(started)
+    return started
+  }
   return {
     ...services,
     runner,
-    worker<Served extends Operations>(name: WorkerName) {
-      const worker = new WorkerProcess<Served>(name, { workspace })
-      workers.push(worker)
-      return worker
-    },
+    worker,
+    filters: worker('filters'),
+    edits: worker('edits'),
     async close() {
       await services.jobs.cancelAll()
       for (const worker of workers) worker.stop()

@@ -10,6 +10,7 @@ import { exportsRouter } from './exports.ts'
 import { jobsRouter } from './jobs.ts'
 import { modelsRouter } from './models.ts'
 import { reviewRouter } from './review.ts'
+import { reviewSetsRouter } from './review-sets.ts'
 import { runsRouter } from './runs.ts'
 import { serversRouter } from './servers.ts'
 import { systemRouter } from './system.ts'
@@ -26,6 +27,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     jobs: jobsRouter(context),
     models: modelsRouter(context),
     review: reviewRouter(context),
+    reviewSets: reviewSetsRouter(context),
     runs: runsRouter(context),
     servers: serversRouter(context),
     system: systemRouter(context),

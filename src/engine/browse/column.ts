@@ -34,6 +34,11 @@ export class Column {
     return this
   }
 
+  /** Empty for a row with none. */
+  valueIn(row: number): string {
+    return this.#values[this.codes[row] ?? 0]?.join() ?? ''
+  }
+
   has(row: number, value: Value): boolean {
     return this.#values[this.codes[row] ?? 0]?.includes(String(value)) ?? false
   }

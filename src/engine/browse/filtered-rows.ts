@@ -3,17 +3,21 @@ import { FIELD_SOURCES, type FieldSource, type SampleFilter } from '../../contra
 import { Column, lowerBound, type Value } from './column.ts'
 import type { FieldColumns } from './field-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
+import type { ReviewColumns } from './review-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
 
 export interface Sources {
   samples: SampleColumns
   results: ResultColumns
+  reviews: ReviewColumns
+  /** Each row's place in a review set, or -1. */
+  queue: Int32Array | null
   other: ResultColumns | null
-  /** 1 for each row that a word search rules out. */
+  /** 1 for each row that a word search or a list rules out. */
   searches: Uint8Array[]
 }
 
-/** A sort key is the IoU's rank above the row's number, in one double, so that the native sort does the work. */
+/** A sort key is a rank above the row's number, in one double, so that the native sort does the work. */
 const ROW_SPAN = 2 ** 26
 const IOU_STEPS = 2 ** 24
 const rowIn = (key: number): number => key & (ROW_SPAN - 1)
@@ -30,10 +34,15 @@ export class FilteredRows {
   #keys: Float64Array | undefined
 
   constructor(filter: SampleFilter, sources: Sources) {
-    const { samples, results, other, searches } = sources
+    const { samples, results, reviews, other, searches } = sources
     this.#sources = sources
     this.#sort = filter.sort
-    this.#facets = { ...samples.facets, ...results.facets, ...(other && { cell: cellsOf(results, other) }) }
+    this.#facets = {
+      ...samples.facets,
+      ...results.facets,
+      ...reviews.facets,
+      ...(other && { cell: cellsOf(results, other) }),
+    }
     for (const [name, column] of Object.entries(this.#facets)) {
       const wanted = [(filter as Record<string, Value | Value[] | undefined>)[name] ?? []].flat()
       if (wanted.length > 0) this.#missesByFacet.set(name, column.misses(wanted))
@@ -96,12 +105,13 @@ export class FilteredRows {
     const index = row < 0 ? 0 : lowerBound(keys, this.#keyOf(row))
     const isListed = this.#idAt(index) === sampleId && sampleId !== null
     const after = isListed ? index + 1 : index
-    const { verdict, reviewed } = this.#sources.results.facets
+    const { reviewed } = this.#sources.reviews.facets
+    const unwanted = this.#notToReview()
     let nextFailure: number | null = null
     for (let step = 0; step < keys.length - Number(isListed) && nextFailure === null; step++) {
       const at = (after + step) % keys.length
       const candidate = rowIn(keys[at] as number)
-      if (verdict.has(candidate, 'wrong') && !reviewed.has(candidate, true)) nextFailure = this.#idAt(at)
+      if (!unwanted[candidate] && !reviewed.has(candidate, true)) nextFailure = this.#idAt(at)
     }
     return {
       position: isListed ? index : null,
@@ -113,12 +123,27 @@ export class FilteredRows {
   }
 
   progress(): Counts['progress'] {
-    const { verdict, reviewed } = this.#sources.results.facets
-    const notWrong = verdict.misses(['wrong'])
-    const wrong = new Int32Array(this.#rows.length)
+    const { reviewed } = this.#sources.reviews.facets
+    const unwanted = this.#notToReview()
+    const wanted = new Int32Array(this.#rows.length)
     let failures = 0
-    for (const row of this.#rows) if (!notWrong[row]) wrong[failures++] = row
-    return { failures, reviewed: reviewed.count(wrong.subarray(0, failures)).get('true') ?? 0 }
+    for (const row of this.#rows) if (!unwanted[row]) wanted[failures++] = row
+    return { failures, reviewed: reviewed.count(wanted.subarray(0, failures)).get('true') ?? 0 }
+  }
+
+  /** The samples that pass, in import order, each with its value of a facet. */
+  valuesOf(facet: Facet): { sampleId: number; value: string }[] {
+    const { ids } = this.#sources.samples
+    return Array.from(this.#rows, (row) => ({
+      sampleId: ids[row] as number,
+      value: this.#facets[facet]?.valueIn(row) ?? '',
+    }))
+  }
+
+  /** All of a review set is to be reviewed, and elsewhere the failures. */
+  #notToReview(): Uint8Array {
+    const { queue, results } = this.#sources
+    return queue ? new Uint8Array(queue.length) : results.facets.verdict.misses(['wrong'])
   }
 
   #rowsFailingOnly(allowed: Uint8Array): Int32Array {
@@ -137,7 +162,7 @@ export class FilteredRows {
   #sortedKeys(): Float64Array {
     if (!this.#keys) {
       const keys = new Float64Array(this.#rows)
-      if (this.#sort) {
+      if (this.#sort || this.#sources.queue) {
         for (let index = 0; index < keys.length; index++) keys[index] = this.#keyOf(keys[index] as number)
         keys.sort()
       }
@@ -148,7 +173,7 @@ export class FilteredRows {
 
   /** Rows without a score come last in either direction. */
   #keyOf(row: number): number {
-    if (!this.#sort) return row
+    if (!this.#sort) return Math.max(0, this.#sources.queue?.[row] ?? 0) * ROW_SPAN + row
     const iou = this.#sources.results.ious[row] as number
     const rank = Number.isNaN(iou) ? 2 : this.#sort === 'iou-ascending' ? iou : 1 - iou
     return Math.round(rank * IOU_STEPS) * ROW_SPAN + row

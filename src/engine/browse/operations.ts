@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache'
 import { type Card, type Counts, FACETS, type Listing, type Neighbours } from '../../contract/browse.ts'
 import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import type { DrawRequest, ReviewSet } from '../../contract/review-sets.ts'
 import { readCards } from '../store/cards.ts'
 import type { Database } from '../store/database.ts'
+import { drawSet } from './draw-set.ts'
 import { SampleIndex } from './sample-index.ts'
 
 type Slice = Listing & { offset?: number | undefined; limit?: number | undefined }
@@ -13,6 +15,7 @@ export type BrowseOperations = {
   locate(input: Listing & { sampleId: number }): number | null
   counts(input: { filter: SampleFilter }): Counts
   neighbours(input: { filter: SampleFilter; sampleId: number | null }): Neighbours
+  drawSet(input: DrawRequest): ReviewSet
 }
 
 const VISITS_KEPT = 16
@@ -33,7 +36,7 @@ export function browseOperations(db: Database): BrowseOperations {
   return {
     page(input) {
       const ids = listed(input)
-      return { total: ids.length, cards: readCards(db, sliceOf(ids, input), input.filter.run ?? null) }
+      return { total: ids.length, cards: readCards(db, sliceOf(ids, input), input.filter) }
     },
     ids: (input) => sliceOf(listed(input), input),
     locate(input) {
@@ -46,5 +49,6 @@ export function browseOperations(db: Database): BrowseOperations {
       return { total: filtered.total, unfiltered: filtered.unfiltered, facets, progress: filtered.progress() }
     },
     neighbours: ({ filter, sampleId }) => index.select(filter).neighboursOf(sampleId),
+    drawSet: (request) => drawSet(db, request, index),
   }
 }

@@ -1,26 +1,13 @@
 import { IOU_BINS } from '../../contract/filter.ts'
 import type { Database } from '../store/database.ts'
-import { resultFacts, reviewFacts, tagFacts } from '../store/filter-facts.ts'
+import { resultFacts } from '../store/filter-facts.ts'
 import { type Column, columnsNamed } from './column.ts'
 import { FieldColumns } from './field-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
 
-const FACETS = [
-  'verdict',
-  'outcome',
-  'blame',
-  'miss',
-  'lostAt',
-  'iou',
-  'recalled',
-  'reasoning',
-  'tag',
-  'tagged',
-  'noted',
-  'reviewed',
-] as const
+const FACETS = ['verdict', 'outcome', 'blame', 'miss', 'lostAt', 'iou', 'recalled', 'reasoning'] as const
 
-/** One run's results and reviews, in the rows of its dataset. With no run, the reviews alone. */
+/** One run's results, in the rows of its dataset. With no run, every row is present and has none. */
 export class ResultColumns {
   readonly facets: Record<(typeof FACETS)[number], Column>
   readonly fields: FieldColumns
@@ -41,19 +28,13 @@ export class ResultColumns {
     this.fields = new FieldColumns(rows)
     this.ious = new Float64Array(rows).fill(Number.NaN)
     this.absent = new Uint8Array(rows).fill(runId === null ? 0 : 1)
-    for (const name of ['tagged', 'noted', 'reviewed'] as const) this.facets[name].fill(false)
     this.read()
   }
 
   read(only?: readonly number[]): void {
     const { facets } = this
-    for (const row of (only ?? []).map((id) => this.#samples.rowOf(id))) {
-      facets.tag.set(row, null)
-      for (const name of ['tagged', 'noted', 'reviewed'] as const) facets[name].set(row, false)
-    }
-    const [db, run] = [this.#db, this.#runId]
-    this.#each(
-      resultFacts(db, run, only),
+    this.#samples.eachRow(
+      resultFacts(this.#db, this.#runId, only),
       (row, [, outcome, iou, correct, blame, recalled, steps, miss, lostAt, fields]) => {
         const scored = correct ? 'correct' : 'wrong'
         this.absent[row] = 0
@@ -69,23 +50,5 @@ export class ResultColumns {
         facets.reasoning.set(row, steps === null ? null : steps > 0)
       },
     )
-    this.#each(tagFacts(db, run, only), (row, [, tags]) => {
-      facets.tag.set(row, tags.split(','))
-      facets.tagged.set(row, true)
-    })
-    this.#each(reviewFacts(db, run, only), (row, [, reviewed, noted]) => {
-      facets.reviewed.set(row, reviewed === 1)
-      facets.noted.set(row, noted === 1)
-    })
-  }
-
-  #each<Fields extends [number, ...unknown[]]>(
-    facts: Iterable<Fields>,
-    visit: (row: number, fields: Fields) => void,
-  ): void {
-    for (const fields of facts) {
-      const row = this.#samples.rowOf(fields[0])
-      if (row >= 0) visit(row, fields)
-    }
   }
 }

@@ -40,6 +40,17 @@ export class SampleColumns {
     return this.ids[row] === sampleId ? row : -1
   }
 
+  /** Passes over the facts of other datasets. */
+  eachRow<Facts extends [id: number, ...unknown[]]>(
+    all: Iterable<Facts>,
+    visit: (row: number, facts: Facts) => void,
+  ): void {
+    for (const facts of all) {
+      const row = this.rowOf(facts[0])
+      if (row >= 0) visit(row, facts)
+    }
+  }
+
   read(only?: readonly number[]): void {
     const rows = sampleFacts(this.#db, this.#datasetId, only)
     const { facets } = this

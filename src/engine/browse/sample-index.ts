@@ -2,8 +2,11 @@ import { LRUCache } from 'lru-cache'
 import { filterToQuery, type SampleFilter, withoutRun } from '../../contract/filter.ts'
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
+import { membersOf } from '../store/review-sets.ts'
 import { FilteredRows } from './filtered-rows.ts'
+import { placesIn, samplesWithIds } from './listed-samples.ts'
 import { ResultColumns } from './result-columns.ts'
+import { ReviewColumns } from './review-columns.ts'
 import { SampleColumns } from './sample-columns.ts'
 import { expressionMisses, traceMisses } from './word-search.ts'
 
@@ -11,6 +14,8 @@ interface Loaded {
   samples: SampleColumns
   /** By run id; 0 is no run. */
   results: LRUCache<number, ResultColumns>
+  /** By run and reviewer. */
+  reviews: LRUCache<string, ReviewColumns>
 }
 
 const DATASETS_KEPT = 2
@@ -56,6 +61,7 @@ export class SampleIndex {
     const loaded = this.#datasets.get(datasetId) ?? {
       samples: new SampleColumns(db, datasetId),
       results: new LRUCache({ max: RUNS_KEPT }),
+      reviews: new LRUCache({ max: RUNS_KEPT }),
     }
     this.#datasets.set(datasetId, loaded)
     const { samples } = loaded
@@ -64,12 +70,26 @@ export class SampleIndex {
       loaded.results.set(runId ?? 0, columns)
       return columns
     }
-    const { run, versus, words, traceWords } = filter
+    const { run, versus, words, traceWords, reviewer, set, ids } = filter
+    const whose = `${run} ${reviewer}`
+    const reviews =
+      loaded.reviews.get(whose) ?? new ReviewColumns(db, samples, { run: run ?? null, reviewer: reviewer ?? null })
+    loaded.reviews.set(whose, reviews)
+    const queue = set
+      ? placesIn(
+          samples,
+          membersOf(db, set).map(({ sampleId }) => sampleId),
+        )
+      : null
+    const listed = ids?.length ? placesIn(samples, samplesWithIds(db, datasetId, ids)) : null
     return new FilteredRows(filter, {
       samples,
       results: resultsOf(run),
+      reviews,
+      queue,
       other: versus ? resultsOf(versus) : null,
       searches: [
+        ...[queue, listed].flatMap((places) => (places ? [Uint8Array.from(places, (place) => Number(place < 0))] : [])),
         ...(words ? [expressionMisses(samples, words)] : []),
         ...(run && traceWords ? [traceMisses(db, samples, run, traceWords)] : []),
       ],
@@ -86,14 +106,16 @@ export class SampleIndex {
     for (const id of changedSince(db, since, 'dataset')) this.#datasets.delete(id)
     const runIds = changedSince(db, since, 'run')
     const sampleIds = changedSince(db, since, 'sample')
-    for (const { samples, results } of this.#datasets.values()) {
+    for (const { samples, results, reviews } of this.#datasets.values()) {
       for (const id of runIds) results.delete(id)
       const own = sampleIds.filter((id) => samples.rowOf(id) >= 0)
       if (own.length === 0) continue
       samples.read(own)
       // After a bulk change, reading a run again when it is next wanted is quicker than patching every run now.
-      if (own.length > samples.ids.length / RUNS_KEPT) results.clear()
-      for (const columns of results.values()) columns.read(own)
+      for (const kept of [results, reviews]) {
+        if (own.length > samples.ids.length / RUNS_KEPT) kept.clear()
+        for (const columns of kept.values()) columns.read(own)
+      }
     }
   }
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { inspect } from './files/read.ts'
 import { cocoIdOf, lastPart } from './image-names.ts'
+import { resolveTypedPath } from './typed-path.ts'
 
 export interface ImageFolder {
   path: string
@@ -16,9 +17,10 @@ const SEARCH_DEPTH = 4
 const MAX_FOLDERS = 20_000
 const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp|hei[cf])$/i
 
-export function chosenFolder(path: string): ImageFolder {
+export function chosenFolder(typed: string): ImageFolder {
+  const path = resolveTypedPath(typed)
   if (!inspect(path).isDirectory()) throw new InputError(`${path} is not a folder.`)
-  return { path: resolve(path), depth: SEARCH_DEPTH }
+  return { path, depth: SEARCH_DEPTH }
 }
 
 /** Where pictures lie when nobody says: beside the annotations, or in `images` there or one level up. */

@@ -45,7 +45,7 @@ export async function importDataset(
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
     const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
     const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]
-    const { added, updated, unlisted, outdated, datasetId } = db
+    const { added, updated, unlisted, outdated, keptEdits, datasetId } = db
       .transaction(() => {
         const written = writeDataset(db, name, samples, images, report)
         saveWarnings(db, written.datasetId, { labels, images: warnings })
@@ -55,6 +55,11 @@ export async function importDataset(
     const { id, fingerprint, ...summary } = new DatasetSummaries(db).get(datasetId)
     if (unlisted > 0 && !limit) {
       summary.warnings.push(`Kept ${plural(unlisted, 'earlier sample')} that this import does not list.`)
+    }
+    if (keptEdits > 0) {
+      summary.warnings.push(
+        `Kept your edits of ${plural(keptEdits, 'sample')} as corrections, since the file has another label.`,
+      )
     }
     if (outdated > 0) {
       summary.warnings.push(

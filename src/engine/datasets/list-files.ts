@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { DatasetFormat } from '../../contract/data-formats.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { inspect } from './files/read.ts'
 import { containerOf, containerOfFormat } from './read-file.ts'
+import { resolveTypedPath } from './typed-path.ts'
 
 export interface ListedFile {
   path: string
@@ -17,7 +18,7 @@ const REFS = /^g?refs\(.+\)\.(p|json)$/i
 
 export function listFiles(paths: string[], format: DatasetFormat | undefined): ListedFile[] {
   const files = paths.flatMap((given): ListedFile[] => {
-    const path = resolve(given)
+    const path = resolveTypedPath(given)
     const isFolder = inspect(path).isDirectory()
     if (!isFolder && basename(path) !== 'instances.json') return [{ path, isOptional: false }]
     const found = isFolder ? filesIn(path, format, SEARCH_DEPTH) : refsAmong(namesIn(dirname(path)), dirname(path))

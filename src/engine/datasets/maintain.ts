@@ -1,9 +1,11 @@
+import { normalize } from 'node:path'
 import type { DatasetSummary } from '../../contract/datasets.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError } from '../../core/errors.ts'
 import { examples } from '../../core/format.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset, removeDataset, saveWarnings } from '../store/datasets.ts'
+import { moveFolder, picturesWithSizeInUse } from '../store/folders.ts'
 import { storedImages, writeImages } from '../store/imported-rows.ts'
 import { listRuns } from '../store/runs.ts'
 import { checkImages } from './check-images.ts'
@@ -15,18 +17,25 @@ interface StoredDataset {
   dataset: string | number
 }
 
-/** Points the dataset at the pictures in a folder. Those that the folder lacks stay where they are. */
+/** Points the dataset at the pictures in a folder. Those that it lacks, or with no folder all, are checked where they are. */
 export async function linkImages(
   db: Database,
-  request: StoredDataset & { images: string },
+  request: StoredDataset & { images?: string | undefined },
   report: OnProgress,
 ): Promise<DatasetSummary> {
-  const { id, name } = findDataset(db, request.dataset)
-  const search = { chosen: chosenFolder(request.images), fallbacks: [] }
-  const { images, warnings, wrongFolder } = await checkImages(storedImages(db, name), search, report)
+  const { id, name, folder } = findDataset(db, request.dataset)
+  const chosen = request.images === undefined ? null : chosenFolder(request.images)
+  const stored = folder ? picturesWithSizeInUse(db, id) : storedImages(db, name)
+  const { images, warnings, wrongFolder } = await checkImages(stored, { chosen, fallbacks: [] }, report)
   if (wrongFolder) throw new InputError(wrongFolder)
   db.transaction(() => {
     writeImages(db, id, images)
+    // The chosen folder may lie above the one that the names start from.
+    const moved =
+      folder &&
+      chosen &&
+      images.find(({ name, path }) => path?.startsWith(chosen.path) && path.endsWith(normalize(`/${name}`)))
+    if (moved) moveFolder(db, id, (moved.path as string).slice(0, -moved.name.length - 1))
     saveWarnings(db, id, { images: warnings })
   }).immediate()
   return new DatasetSummaries(db).get(id)

@@ -1,8 +1,9 @@
 import { basename, relative, sep } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
-import { insertDataset, listDatasets } from '../store/datasets.ts'
+import { insertDataset, listDatasets, saveWarnings } from '../store/datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
+import { picturesWithSizeInUse } from '../store/folders.ts'
 import { writeImages } from '../store/imported-rows.ts'
 import { checkImages } from './check-images.ts'
 import { chosenFolder, picturesIn } from './find-images.ts'
@@ -14,20 +15,29 @@ interface Request {
   name?: string | undefined
 }
 
-/** Makes a dataset of a folder's pictures, with no samples yet. A folder opened before gains its new pictures. */
+/** Makes a dataset of a folder's pictures, with no samples yet. A folder opened before is read again. */
 export async function openFolder(db: Database, request: Request): Promise<{ datasetId: number; warnings: string[] }> {
   const folder = chosenFolder(request.path)
   const paths = picturesIn(folder)
-  if (paths.length === 0) throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF picture.`)
+  if (paths.length === 0)
+    throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF picture.`)
   if (paths.length > MAX_PICTURES) {
     throw new InputError(`${folder.path} holds ${paths.length} pictures, and the limit is ${MAX_PICTURES}.`)
   }
-  const listed = paths
+  const name = request.name?.trim()
+  const opened = listDatasets(db).find((dataset) => dataset.folder === folder.path && (!name || dataset.name === name))
+  // Boxes are in the pixels that their picture had when they were made, so that size stays.
+  const known = new Map(opened && picturesWithSizeInUse(db, opened.id).map((image) => [image.name, image]))
+  const found = paths
     .sort(new Intl.Collator('en', { numeric: true }).compare)
-    .map((path) => ({ name: relative(folder.path, path).replaceAll(sep, '/'), path, width: null, height: null }))
+    .map((path) => ({ name: relative(folder.path, path).replaceAll(sep, '/'), path }))
+  for (const picture of found)
+    known.set(picture.name, { width: null, height: null, ...known.get(picture.name), ...picture })
+  const listed = [...known.values()]
   const { images, warnings } = await checkImages(listed, { chosen: null, fallbacks: [] }, () => {})
   const write = (): number => {
-    const datasetId = datasetOf(db, folder.path, request.name?.trim())
+    const datasetId = opened?.id ?? createFolderDataset(db, name || basename(folder.path), folder.path)
+    saveWarnings(db, datasetId, { images: warnings })
     writeImages(db, datasetId, images)
     refreshFingerprint(db, datasetId)
     return datasetId
@@ -35,13 +45,9 @@ export async function openFolder(db: Database, request: Request): Promise<{ data
   return { datasetId: db.transaction(write).immediate(), warnings }
 }
 
-function datasetOf(db: Database, folder: string, chosenName: string | undefined): number {
-  const datasets = listDatasets(db)
-  const opened = datasets.find((dataset) => dataset.folder === folder && (!chosenName || dataset.name === chosenName))
-  if (opened) return opened.id
-  const name = chosenName || basename(folder)
-  if (datasets.some((dataset) => dataset.name === name)) {
-    throw new InputError(`A dataset named "${name}" exists. Give this one another name.`)
-  }
-  return insertDataset(db, name, folder)
+function createFolderDataset(db: Database, name: string, folder: string): number {
+  const namesake = listDatasets(db).find((dataset) => dataset.name === name)
+  if (!namesake) return insertDataset(db, name, folder)
+  const moved = namesake.folder ? ' If its folder has moved here, link its images on the Datasets page.' : ''
+  throw new InputError(`A dataset named "${name}" exists. Give this one another name.${moved}`)
 }

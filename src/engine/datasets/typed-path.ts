@@ -6,7 +6,7 @@ const MOST_COMPLETIONS = 50
 
 /** The absolute form of a path typed into the app, where no shell has expanded `~`. */
 export function resolveTypedPath(path: string): string {
-  return resolve(path.replace(/^~(?=$|[\\/])/, homedir))
+  return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
 }
 
 /** Folders first. Hidden names appear once their dot is typed; an empty prefix starts at the home folder. */

@@ -11,6 +11,7 @@ import {
   updateSample,
   writeImages,
 } from '../store/imported-rows.ts'
+import { changeLabel, labelledSample } from '../store/labels.ts'
 import { refreshMisses } from '../store/misses.ts'
 import { rescoreSample } from '../store/results.ts'
 import { countAnswered } from '../store/run-samples.ts'
@@ -25,9 +26,11 @@ export interface Written {
   unlisted: number
   /** Samples with results whose picture or words changed. */
   outdated: number
+  /** Samples whose edit in the app now lies over the file's label, as a correction. */
+  keptEdits: number
 }
 
-/** Adds and updates samples by id. It deletes none, and touches no correction or tag. Call it inside a transaction. */
+/** Adds and updates samples by id. It deletes none, and loses no fix or tag. Call it inside a transaction. */
 export function writeDataset(
   db: Database,
   name: string,
@@ -44,6 +47,7 @@ export function writeDataset(
   const relabelled = new Set<number>()
   let added = 0
   let updated = 0
+  let keptEdits = 0
 
   for (const [done, sample] of settleIds(samples, stored).entries()) {
     if (done % 5000 === 0) report({ step: 'Saving samples', done, total: samples.length })
@@ -72,9 +76,16 @@ export function writeDataset(
       before.category !== category ||
       before.origin !== origin ||
       before.fields !== further
-    if (sameObject && !isOutlined && !isReworded && !isRefiled) continue
+    const isChanged = !sameObject || isOutlined || isReworded || isRefiled
+    if (!isChanged && !before.draft) continue
+    const edited =
+      before.draft === 'edited' &&
+      (!sameObject || before.expression !== expression) &&
+      labelledSample(db, before.rowId).label
     updateSample(db, before.rowId, fields)
-    updated++
+    if (edited) changeLabel(db, before.rowId, edited)
+    keptEdits += Number(Boolean(edited))
+    updated += Number(isChanged)
     if (!sameObject || isOutlined) rescoreSample(db, before.rowId)
     if (isReworded) reworded.push(before.rowId)
   }
@@ -89,6 +100,7 @@ export function writeDataset(
     added,
     updated,
     outdated,
+    keptEdits,
     unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length,
   }
 }

@@ -1,8 +1,10 @@
 import type { ExportRequest } from '../../contract/exports.ts'
 import { filterFromQuery, filterSchema, type SampleFilter, withoutRun } from '../../contract/filter.ts'
+import { queueOf } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset, splitsOf } from '../store/datasets.ts'
+import { findSet } from '../store/review-sets.ts'
 import { findRun } from '../store/runs.ts'
 import { findSample } from '../store/samples.ts'
 import { listViews } from '../store/views.ts'
@@ -15,10 +17,12 @@ export interface ExportChoice {
   view?: string
   filter?: string
   sample?: string
+  reviewSet?: string
 }
 
 export function chooseExport(db: Database, choice: ExportChoice): Pick<ExportRequest, 'filter' | 'sampleId'> {
   const filter = { ...savedView(db, choice.view), ...typedFilter(choice.filter) }
+  if (choice.reviewSet !== undefined) Object.assign(filter, queueOf(findSet(db, choice.reviewSet)))
   if (choice.run !== undefined) filter.run = findRun(db, choice.run).id
   if (choice.dataset !== undefined) filter.dataset = findDataset(db, choice.dataset).id
   const datasetId = filter.run ? findRun(db, filter.run).datasetId : filter.dataset

@@ -1,9 +1,8 @@
 import { stringify } from 'csv-stringify/sync'
 import { writeSteps } from '../../core/answers/answer.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
-import type { ExportRow } from '../store/export-rows.ts'
-import type { ExportSet } from './export-set.ts'
-import { correctedScore, correctOf, iouOf, pointsOf } from './records.ts'
+import type { ExportRow, ExportSet } from './export-set.ts'
+import { correctedScore, correctOf, iouOf, pointsOf, reviewsOf } from './records.ts'
 
 type Cell = string | number | boolean | null | undefined
 type Columns = Record<string, (row: ExportRow, exported: ExportSet) => Cell>
@@ -49,6 +48,7 @@ const COLUMNS: Columns = {
   width: (row) => row.width,
   height: (row) => row.height,
   steps: (row) => cellOf(writeSteps(row.trace?.steps)),
+  reviews: (row) => cellOf(reviewsOf(row)),
 }
 
 function cellOf(value: unknown): Cell {

@@ -1,46 +1,87 @@
 import type { ExportRequest } from '../../contract/exports.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { Review, Reviewer } from '../../contract/review.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { InputError } from '../../core/errors.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
+import { combined, signedReviews } from '../review/read-review.ts'
 import type { Database } from '../store/database.ts'
 import type { Dataset } from '../store/datasets.ts'
 import { findDataset } from '../store/datasets.ts'
-import type { ExportRow } from '../store/export-rows.ts'
-import { fieldNamesOf, loadExportRow } from '../store/export-rows.ts'
+import { fieldNamesOf, loadSampleRow, type SampleRow } from '../store/export-rows.ts'
 import { datasetOf } from '../store/filter-facts.ts'
+import { listReviewers } from '../store/reviewers.ts'
+import { type Layer, readLayers } from '../store/reviews.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { loadSample } from '../store/samples.ts'
+import { type PortableTag, portableTags } from '../store/tags.ts'
+
+type TaggedReview = Omit<Review, 'tagIds'> & { tags: PortableTag[] }
+
+/** Its own tags and note are those of all people together, or of the filter's reviewer. */
+export interface ExportRow extends SampleRow, TaggedReview {
+  reviews: (TaggedReview & { reviewer: Reviewer })[]
+  /** The same as they are stored. */
+  layers: (Layer & { reviewer: Reviewer; tags: PortableTag[] })[]
+}
 
 /** The samples to export. */
 export interface ExportSet {
   dataset: Dataset
   run: Run | null
   oracle: Trace['oracle']
-  count: number
+  sampleIds: number[]
   /** Of the further fields. */
   fieldNames(): Record<'sample' | 'run', string[]>
   /** One at a time: a run's traces do not fit in memory together. */
-  rows(): Generator<ExportRow>
+  rows(isKept?: (row: ExportRow) => boolean): Generator<ExportRow>
+  /** Those that `rows` has passed over. */
+  leftOut: Set<number>
+}
+
+function workReader(
+  db: Database,
+  runId: number | null,
+  only: number | undefined,
+): (sampleId: number) => Omit<ExportRow, keyof SampleRow> {
+  const [tags, reviewers] = [portableTags(db), listReviewers(db)]
+  const tagsOf = ({ tagIds }: { tagIds: number[] }): PortableTag[] => tagIds.map((id) => tags.get(id) as PortableTag)
+  const named = <Work extends Review & { reviewerId: number }>(
+    work: Work,
+  ): Work & { reviewer: Reviewer; tags: PortableTag[] } => ({
+    ...work,
+    tags: tagsOf(work),
+    reviewer: reviewers.find(({ id }) => id === work.reviewerId) as Reviewer,
+  })
+  return (sampleId) => {
+    const layers = readLayers(db, sampleId, runId).filter(({ reviewerId }) => reviewerId === (only ?? reviewerId))
+    const reviews = signedReviews(layers, runId)
+    const { note, reviewed, tagIds } = combined(reviews, reviewers, only)
+    return { note, reviewed, tags: tagsOf({ tagIds }), reviews: reviews.map(named), layers: layers.map(named) }
+  }
 }
 
 export function openExportSet(db: Database, { filter, sampleId }: ExportRequest, report: OnProgress): ExportSet {
   const dataset = findDataset(db, datasetOf(db, filter))
   const run = filter.run === undefined ? null : findRun(db, filter.run)
-  const ids = sampleId === undefined ? filteredSampleIds(db, filter) : [loadSample(db, sampleId).id]
+  const sampleIds = sampleId === undefined ? filteredSampleIds(db, filter) : [loadSample(db, sampleId).id]
+  const workOn = workReader(db, run?.id ?? null, filter.reviewer)
+  const leftOut = new Set<number>()
   return {
     dataset,
     run,
     oracle: run?.settings?.oracle ?? null,
-    count: ids.length,
+    sampleIds,
     fieldNames: () => fieldNamesOf(db, dataset.id, run?.id ?? null),
-    *rows() {
-      for (const [done, id] of ids.entries()) {
-        if (done % 1000 === 999) report({ step: 'Exporting', done, total: ids.length })
-        const row = loadExportRow(db, id, run?.id ?? null)
+    leftOut,
+    *rows(isKept = () => true) {
+      for (const [done, id] of sampleIds.entries()) {
+        if (done % 1000 === 999) report({ step: 'Exporting', done, total: sampleIds.length })
+        const row = Object.assign(loadSampleRow(db, id, run?.id ?? null), workOn(id))
         if (run && !row.result)
           throw new InputError(`The run "${run.name}" does not hold the sample "${row.sourceId}".`)
-        yield row
+        if (isKept(row)) yield row
+        else leftOut.add(id)
       }
     },
   }

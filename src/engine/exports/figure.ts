@@ -2,9 +2,8 @@ import sharp, { type OverlayOptions } from 'sharp'
 import { InputError } from '../../core/errors.ts'
 import type { Size } from '../../core/geometry/box.ts'
 import { decode } from '../models/vision/pixels/decode.ts'
-import type { ExportRow } from '../store/export-rows.ts'
 import { drawMarks, strokeOf, svg } from './draw-marks.ts'
-import { type ExportSet, oracleLabel } from './export-set.ts'
+import { type ExportRow, type ExportSet, oracleLabel } from './export-set.ts'
 import { correctedScore, correctOf } from './records.ts'
 
 const WIDTH = 1200
@@ -14,7 +13,7 @@ const GAP = 14
 
 /** One sample as a PNG: the picture with its boxes, and under it the expression, a legend and the verdict. */
 export async function drawFigure(exported: ExportSet): Promise<Buffer> {
-  const [row] = exported.count === 1 ? exported.rows() : []
+  const [row] = exported.sampleIds.length === 1 ? exported.rows() : []
   if (!row) throw new InputError('A figure shows one sample. Name it (--sample).')
   if (!row.imagePath) throw new InputError(`The image ${row.imageName} is missing. Link its folder first.`)
   const picture = await decode(row.imagePath)

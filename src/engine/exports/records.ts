@@ -1,9 +1,9 @@
+import { DEFAULT_REVIEWER } from '../../contract/review.ts'
 import { scorePrediction } from '../../core/analysis/score.ts'
 import { writeSteps } from '../../core/answers/answer.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
-import type { ExportRow } from '../store/export-rows.ts'
-import type { ExportSet } from './export-set.ts'
+import type { ExportRow, ExportSet } from './export-set.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */
 function written(boxes: Box[] | null): Quad | Quad[] | null {
@@ -43,6 +43,18 @@ export function detailsOf({ trace }: ExportRow, { run }: ExportSet): Record<stri
   }
 }
 
+/** Undefined where the row's own tags and note say it all. */
+export function reviewsOf({ reviews }: ExportRow): object[] | undefined {
+  if (reviews.every(({ reviewer }) => reviewer.id === DEFAULT_REVIEWER)) return undefined
+  return reviews.map(({ reviewer, tags, note, reviewed }) => ({
+    reviewer: reviewer.name,
+    kind: reviewer.kind,
+    tags: tags.map(({ name }) => name),
+    note,
+    reviewed,
+  }))
+}
+
 /** A further field whose name the record has already gets "own_" before it. */
 function withFields(record: object, fields: Fields | null | undefined): object {
   const further = Object.entries(fields ?? {}).map(([name, value]) => [
@@ -78,6 +90,7 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       ...detailsOf(row, exported),
       note: row.note,
       reviewed: row.reviewed,
+      reviews: reviewsOf(row),
       correction: correction && {
         expression: correction.expression,
         truth_xyxy: written(correction.truth),
@@ -97,8 +110,7 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
 
 /** With corrections applied and excluded samples left out. An outline goes with the box that it belonged to. */
 export function* correctedRows(exported: ExportSet): Generator<ExportRow> {
-  for (const row of exported.rows()) {
-    if (row.correction?.excluded) continue
+  for (const row of exported.rows(({ correction }) => !correction?.excluded)) {
     yield { ...row, ...row.label, segmentation: row.correction?.truth ? null : row.segmentation }
   }
 }

@@ -24,35 +24,37 @@ export interface WrittenExport {
   fileName: string
   /** In the view, before any is left out as excluded or pending. */
   samples: number
+  leftOut: number
   bytes: number
   warnings: string[]
 }
 
 type Content = Iterable<string | Buffer> | Promise<Buffer[]>
 
-const WRITERS: Record<ExportFormat, (exported: ExportSet, job: ExportJob) => Content> = {
+const WRITERS: Record<ExportFormat, (exported: ExportSet, job: ExportJob, db: Database) => Content> = {
   jsonl: (exported, { traces = false }) => resultLines(exported, traces),
   csv: (exported, { forFile }) => csvLines(exported, forFile),
   coco: cocoParts,
   dataset: datasetLines,
   png: async (exported) => [await drawFigure(exported)],
-  bundle: (exported, { withImages = false }) => bundleLines(exported, withImages),
+  bundle: (exported, job, db) => bundleLines(db, exported, job),
 }
 
 export async function writeExport(db: Database, job: ExportJob, report: OnProgress): Promise<WrittenExport> {
   // One snapshot, even of a run that is still going.
   freeze(db)
   const exported = openExportSet(db, job, report)
-  const content = await WRITERS[job.format](exported, job)
+  const content = await WRITERS[job.format](exported, job, db)
   const file = createWriteStream(job.path)
   await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))
   const warnings = [
     exported.oracle && `${oracleLabel(exported.oracle)}.`,
-    exported.count === 0 && 'No sample passes the filter.',
+    exported.sampleIds.length === 0 && 'No sample passes the filter.',
   ]
   return {
     fileName: stemOf(exported, job) + EXPORT_ENDINGS[job.format],
-    samples: exported.count,
+    samples: exported.sampleIds.length,
+    leftOut: exported.leftOut.size,
     bytes: statSync(job.path).size,
     warnings: warnings.filter((warning) => typeof warning === 'string'),
   }

@@ -29,7 +29,7 @@ export interface StartedJob<Result = unknown> {
   cancel(): Promise<void>
 }
 
-const STAYS_LISTED: readonly JobKind[] = ['import', 'download']
+const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags']
 
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {

@@ -1,40 +1,43 @@
-import type { Change, Edit } from '../../contract/review.ts'
+import { type Change, DEFAULT_REVIEWER, type Edit } from '../../contract/review.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
+import { findReviewer } from '../store/reviewers.ts'
 import {
+  type Author,
   firstStranger,
   markReviewed,
-  readReview,
   reviewedAmong,
   saveNote,
   setTagged,
   taggedAmong,
 } from '../store/reviews.ts'
 import { findTag } from '../store/tags.ts'
+import { readReview } from './read-review.ts'
 
 type EditOf<Kind> = Extract<Edit, { kind: Kind }>
 
 /** Makes all the edits or none. Returns their undo, which covers only what really changed. */
-export function applyChange(db: Database, { runId, edits, exact }: Change): Change {
+export function applyChange(db: Database, { runId, reviewerId = DEFAULT_REVIEWER, edits, exact }: Change): Change {
   return db
     .transaction(() => {
+      const author = { runId, reviewerId: findReviewer(db, reviewerId).id }
       const undo: Edit[] = []
       for (const edit of edits) {
         const sampleIds = edit.kind === 'note' ? [edit.sampleId] : edit.sampleIds
         checkSamples(db, runId, sampleIds)
-        const inverse = applyEdit(db, runId, edit)
+        const inverse = applyEdit(db, author, edit)
         undo.push(inverse)
         const isVerdict = edit.kind === 'note' ? edit.text.trim() !== '' : inverse.kind === 'tag' && !inverse.on
-        if (isVerdict && !exact) undo.push(setReviewed(db, runId, { kind: 'reviewed', sampleIds, on: true }))
+        if (isVerdict && !exact) undo.push(setReviewed(db, author, { kind: 'reviewed', sampleIds, on: true }))
       }
-      return { runId, edits: undo.reverse(), exact: true }
+      return { ...author, edits: undo.reverse(), exact: true }
     })
     .immediate()
 }
 
-function applyEdit(db: Database, runId: number | null, edit: Edit): Edit {
-  if (edit.kind === 'tag') return setTag(db, runId, edit)
-  return edit.kind === 'note' ? setNote(db, runId, edit) : setReviewed(db, runId, edit)
+function applyEdit(db: Database, author: Author, edit: Edit): Edit {
+  if (edit.kind === 'tag') return setTag(db, author, edit)
+  return edit.kind === 'note' ? setNote(db, author, edit) : setReviewed(db, author, edit)
 }
 
 function checkSamples(db: Database, runId: number | null, sampleIds: readonly number[]): void {
@@ -52,25 +55,25 @@ function toChange(edit: EditOf<'tag' | 'reviewed'>, having: readonly number[]): 
   return { on, changed: [...new Set(edit.sampleIds)].filter((id) => has.has(id) !== on) }
 }
 
-function setTag(db: Database, runId: number | null, edit: EditOf<'tag'>): Edit {
+function setTag(db: Database, author: Author, edit: EditOf<'tag'>): Edit {
   const tag = findTag(db, edit.tagId)
-  if (tag.scope === 'result' && runId === null) {
+  if (tag.scope === 'result' && author.runId === null) {
     throw new InputError(`"${tag.name}" is about a prediction. Choose a run first.`)
   }
-  const tagging = { tagId: tag.id, runId: tag.scope === 'result' ? runId : null }
+  const tagging = { ...author, tagId: tag.id, runId: tag.scope === 'result' ? author.runId : null }
   const { on, changed } = toChange(edit, taggedAmong(db, tagging, edit.sampleIds))
   setTagged(db, tagging, changed, on)
   return { ...edit, sampleIds: changed, on: !on }
 }
 
-function setReviewed(db: Database, runId: number | null, edit: EditOf<'reviewed'>): Edit {
-  const { on, changed } = toChange(edit, reviewedAmong(db, runId, edit.sampleIds))
-  markReviewed(db, runId, changed, on)
+function setReviewed(db: Database, author: Author, edit: EditOf<'reviewed'>): Edit {
+  const { on, changed } = toChange(edit, reviewedAmong(db, author, edit.sampleIds))
+  markReviewed(db, author, changed, on)
   return { ...edit, sampleIds: changed, on: !on }
 }
 
-function setNote(db: Database, runId: number | null, edit: EditOf<'note'>): Edit {
-  const { note } = readReview(db, edit.sampleId, runId)
-  saveNote(db, runId, edit.sampleId, edit.text)
+function setNote(db: Database, author: Author, edit: EditOf<'note'>): Edit {
+  const { note } = readReview(db, edit.sampleId, author.runId, author.reviewerId)
+  saveNote(db, author, edit.sampleId, edit.text)
   return { ...edit, text: note }
 }

@@ -1,9 +1,11 @@
 import type { Card } from '../../contract/browse.ts'
+import type { SampleFilter } from '../../contract/filter.ts'
 import type { Miss } from '../../core/analysis/miss.ts'
 import type { Blame, Outcome } from '../../core/analysis/score.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { otherObjectOf } from './misses.ts'
+import { BY_REVIEWER } from './reviewers.ts'
 
 interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
   hasImage: number
@@ -26,24 +28,24 @@ interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
 }
 
 /** In the order of the ids. */
-export function readCards(db: Database, sampleIds: readonly number[], runId: number | null): Card[] {
+export function readCards(db: Database, sampleIds: readonly number[], { run = 0, reviewer }: SampleFilter): Card[] {
   return db
     .prepare<object, Row>(
       `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.path IS NOT NULL AS hasImage,
          width, height, ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.isExcluded} AS excluded,
          iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected,
-         outcome, prediction, iou, correct, blame, miss, lost_at AS lostAt, reviewed, note <> '' AS noted,
-         (SELECT json_group_array(tag_id ORDER BY tag_id) FROM taggings
-          WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run)) AS tagIds
+         outcome, prediction, iou, correct, blame, miss, lost_at AS lostAt, max(reviewed) AS reviewed, max(note <> '') AS noted,
+         (SELECT json_group_array(DISTINCT tag_id ORDER BY tag_id) FROM taggings
+          WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run) AND ${BY_REVIEWER}) AS tagIds
        FROM json_each(:ids) AS listed
        CROSS JOIN samples ON samples.id = listed.value
        JOIN images ON images.id = image_id
        ${WITH_CORRECTIONS}
        LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
-       LEFT JOIN reviews ON reviews.sample_id = samples.id AND ifnull(reviews.run_id, 0) = :run
-       ORDER BY listed.key`,
+       LEFT JOIN reviews ON reviews.sample_id = samples.id AND ifnull(reviews.run_id, 0) = :run AND ${BY_REVIEWER}
+       GROUP BY listed.key ORDER BY listed.key`,
     )
-    .all({ ids: JSON.stringify(sampleIds), run: runId ?? 0 })
+    .all({ ids: JSON.stringify(sampleIds), run, reviewer: reviewer ?? null })
     .map((row) => toCard(db, row))
 }
 

@@ -18,15 +18,8 @@ export interface Correction {
   excluded: boolean
 }
 
-export interface ExportedTag {
-  key: string
-  name: string
-  colour: string
-  scope: 'sample' | 'result'
-}
-
-/** A sample with its source label, its result in one run, and people's work on both. */
-export interface ExportRow extends Sample {
+/** A sample with its source label, its correction, and its result in one run. */
+export interface SampleRow extends Sample {
   origin: Origin | null
   segmentation: Segmentation | null
   fields: Fields | null
@@ -44,9 +37,6 @@ export interface ExportRow extends Sample {
     lostAt: string | null
   } | null
   trace: Trace | null
-  tags: ExportedTag[]
-  note: string
-  reviewed: boolean
 }
 
 const SELECT_ROW = `SELECT json_object(
@@ -56,25 +46,20 @@ const SELECT_ROW = `SELECT json_object(
   'fields', json(samples.fields), 'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
   'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
   'correction', json(iif(${IS_TOUCHED}, json_object('truth', json(corrections.truth), 'origin', corrections.origin,
-    'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false'))), NULL)),
-  'tags', json((
-    SELECT json_group_array(json_object('key', key, 'name', name, 'colour', colour, 'scope', scope) ORDER BY tags.id)
-    FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :sample AND (run_id IS NULL OR run_id = :run))),
-  'note', ifnull(note, ''), 'reviewed', json(iif(reviewed, 'true', 'false'))) AS sample,
+    'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false'))), NULL))) AS sample,
   outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt,
   (SELECT trace FROM traces WHERE run_id = :run AND sample_id = :sample) AS trace
 FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
-LEFT JOIN reviews ON reviews.run_id IS :run AND reviews.sample_id = samples.id
 WHERE samples.id = :sample`
 
-type Selected = Omit<NonNullable<ExportRow['result']>, 'prediction'> & {
+type Selected = Omit<NonNullable<SampleRow['result']>, 'prediction'> & {
   sample: string
   prediction: string | null
   trace: string | null
 }
 
-export function loadExportRow(db: Database, sampleId: number, runId: number | null): ExportRow {
+export function loadSampleRow(db: Database, sampleId: number, runId: number | null): SampleRow {
   const { sample, prediction, trace, ...scores } = prepared(db, SELECT_ROW).get({
     sample: sampleId,
     run: runId,

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { listDatasets } from './datasets.ts'
+import { BY_REVIEWER, findReviewer } from './reviewers.ts'
 import { datasetIdOfRun } from './runs.ts'
 
 // What the grid's filters read. Rows come as tuples, which are quicker, and `only` narrows them to some samples.
@@ -21,13 +22,20 @@ function among(column: string, only: Only): string {
 }
 
 /** Also checks that what the filter names still exists. */
-export function datasetOf(db: Database, { dataset, run, versus }: SampleFilter): number {
+export function datasetOf(db: Database, { dataset, run, versus, set, reviewer }: SampleFilter): number {
+  if (reviewer) findReviewer(db, reviewer)
+  const runOfSet = set && db.prepare<[number], number>('SELECT run_id FROM review_sets WHERE id = ?').pluck().get(set)
+  if (set && !runOfSet) throw new InputError(`This view uses a review set that no longer exists (number ${set}).`)
   const ofRun = (runId: number): number => {
     const id = datasetIdOfRun(db, runId)
     if (id === undefined) throw new InputError(`This view uses a run that no longer exists (number ${runId}).`)
     return id
   }
-  const ids = new Set([dataset, run && ofRun(run), run && versus && ofRun(versus)].filter((id) => id !== undefined))
+  const ids = new Set(
+    [dataset, run && ofRun(run), run && versus && ofRun(versus), runOfSet && ofRun(runOfSet)].filter(
+      (id) => id !== undefined,
+    ),
+  )
   const [id] = ids
   if (id === undefined) throw new InputError('Choose a dataset or a run.')
   if (ids.size > 1) throw new InputError('This view mixes runs and samples of different datasets.')
@@ -87,17 +95,33 @@ export function resultFacts(db: Database, run: number | null, only: Only): Itera
   return tuples(db, sql, { run }, only)
 }
 
-export function tagFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, tagIds: string]> {
-  const sql = `SELECT sample_id, group_concat(tag_id) FROM taggings
-    WHERE (run_id IS NULL OR run_id = :run) ${among('sample_id', only)} GROUP BY sample_id`
-  return tuples(db, sql, { run }, only)
+/** Whose work on which run. Without a reviewer, all people's. */
+export interface WorkScope {
+  run: number | null
+  reviewer: number | null
+}
+
+export function tagFacts(db: Database, scope: WorkScope, only: Only): Iterable<[sampleId: number, tagIds: string]> {
+  const sql = `SELECT sample_id, group_concat(DISTINCT tag_id) FROM taggings
+    WHERE (run_id IS NULL OR run_id = :run) AND ${BY_REVIEWER} ${among('sample_id', only)} GROUP BY sample_id`
+  return tuples(db, sql, scope, only)
 }
 
 type ReviewFacts = [sampleId: number, reviewed: number, noted: number]
 
-export function reviewFacts(db: Database, run: number | null, only: Only): Iterable<ReviewFacts> {
-  const sql = `SELECT sample_id, reviewed, note <> '' FROM reviews
-    WHERE ifnull(run_id, 0) = ifnull(:run, 0) ${among('sample_id', only)}`
+export function reviewFacts(db: Database, scope: WorkScope, only: Only): Iterable<ReviewFacts> {
+  const sql = `SELECT sample_id, max(reviewed), max(note <> '') FROM reviews
+    WHERE run_id IS :run AND ${BY_REVIEWER} ${among('sample_id', only)} GROUP BY sample_id`
+  return tuples(db, sql, scope, only)
+}
+
+/** The results on whose tags the people who reviewed them differ. */
+export function disputeFacts(db: Database, { run }: WorkScope, only: Only): Iterable<[sampleId: number]> {
+  const sql = `SELECT sample_id FROM reviews WHERE run_id = :run AND reviewed ${among('sample_id', only)}
+      AND reviewer_id IN (SELECT id FROM reviewers WHERE kind = 'person')
+    GROUP BY sample_id HAVING count(DISTINCT (
+      SELECT json_group_array(tag_id ORDER BY tag_id) FROM taggings
+      WHERE sample_id = reviews.sample_id AND ifnull(run_id, 0) IN (0, :run) AND reviewer_id = reviews.reviewer_id)) > 1`
   return tuples(db, sql, { run }, only)
 }
 

@@ -1,5 +1,6 @@
 import type { Folder, FolderPicture } from '../../contract/annotate.ts'
 import type { Database } from './database.ts'
+import type { DatasetImage } from './imported-rows.ts'
 
 /** Newest first. */
 export function listFolders(db: Database): Folder[] {
@@ -26,4 +27,16 @@ export function listPictures(db: Database, datasetId: number): FolderPicture[] {
       const size = width && height ? { width, height } : null
       return { ...picture, size, isMissing: !found || !size }
     })
+}
+
+/** The size is null where no sample depends on it. */
+export function picturesWithSizeInUse(db: Database, datasetId: number): DatasetImage[] {
+  const sql = `SELECT name, path, iif(used, width, NULL) AS width, iif(used, height, NULL) AS height
+    FROM (SELECT *, EXISTS (SELECT 1 FROM samples WHERE image_id = images.id) AS used FROM images WHERE dataset_id = ?)
+    ORDER BY id`
+  return db.prepare<[number], DatasetImage>(sql).all(datasetId)
+}
+
+export function moveFolder(db: Database, datasetId: number, folder: string): void {
+  db.prepare('UPDATE datasets SET folder = ? WHERE id = ?').run(folder, datasetId)
 }

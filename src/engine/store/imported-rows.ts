@@ -26,6 +26,8 @@ export interface StoredRow {
   origin: string | null
   /** As JSON. */
   fields: string | null
+  /** Set while it was written in the app and is in no imported file. */
+  draft: 'written' | 'edited' | null
 }
 
 export function storedImages(db: Database, dataset: string): DatasetImage[] {
@@ -45,7 +47,7 @@ export function storedSplits(db: Database, dataset: string): { split: string | n
 export function storedSamples(db: Database, dataset: string): StoredRow[] {
   return db
     .prepare<[string], StoredRow>(
-      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, image_id AS imageId, expression, split, truth, category, origin, fields
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, image_id AS imageId, expression, split, truth, category, origin, fields, draft
        FROM samples JOIN images ON images.id = image_id
        WHERE samples.dataset_id = (SELECT id FROM datasets WHERE name = ?) ORDER BY samples.id`,
     )
@@ -73,7 +75,7 @@ export function dropUnusedImages(db: Database, datasetId: number): void {
   ).run(datasetId)
 }
 
-export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image'>
+export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image' | 'draft'>
 
 const valuesOf = ({ imageId, expression, truth, split, category, origin, fields }: SampleFields): unknown[] => [
   imageId,
@@ -94,7 +96,7 @@ export function insertSample(db: Database, datasetId: number, sourceId: string, 
 
 export function updateSample(db: Database, rowId: number, fields: SampleFields): void {
   const sql =
-    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ?, fields = ? WHERE id = ?'
+    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ?, fields = ?, draft = NULL WHERE id = ?'
   prepared(db, sql).run(...valuesOf(fields), rowId)
 }
 

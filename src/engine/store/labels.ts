@@ -1,14 +1,19 @@
-import { randomBytes } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Label, LabelledSample } from '../../contract/annotate.ts'
 import { InputError } from '../../core/errors.ts'
-import type { Box } from '../../core/geometry/box.ts'
+import type { Box, Size } from '../../core/geometry/box.ts'
+import { newSourceId } from '../../core/sample.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
+import type { Correction } from './export-rows.ts'
 import { refreshFingerprint } from './fingerprint.ts'
 import { refreshMisses } from './misses.ts'
+import { BY_REVIEWER } from './reviewers.ts'
 import { loadSample } from './samples.ts'
+
+/** Rounding to whole pixels changes a resized picture's proportions a little. */
+const SAME_SHAPE = 0.02
 
 interface Row {
   id: number
@@ -47,10 +52,10 @@ export function labelledSample(db: Database, sampleId: number): LabelledSample {
   return sample
 }
 
-/** Written in the app and in no run yet: nothing depends on its label, so a change needs no correction. */
+/** Written in the app, and in no imported file or run yet: nothing depends on its label, so a change needs no correction. */
 function isDraft(db: Database, sampleId: number): boolean {
   const sql =
-    'SELECT 1 FROM samples WHERE id = ? AND origin IS NOT NULL AND NOT EXISTS (SELECT 1 FROM results WHERE sample_id = id)'
+    'SELECT 1 FROM samples WHERE id = ? AND draft IS NOT NULL AND NOT EXISTS (SELECT 1 FROM results WHERE sample_id = id)'
   return db.prepare(sql).get(sampleId) !== undefined
 }
 
@@ -62,7 +67,7 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
     const origin = (change.truth === undefined ? label.origin : change.origin) ?? 'drawn'
     const excluded = change.excluded ?? label.excluded
     if (isDraft(db, sampleId)) {
-      db.prepare('UPDATE samples SET expression = ?, truth = ?, origin = ? WHERE id = ?').run(
+      db.prepare("UPDATE samples SET expression = ?, truth = ?, origin = ?, draft = 'edited' WHERE id = ?").run(
         expression,
         JSON.stringify(truth),
         origin,
@@ -87,16 +92,21 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
   }).immediate()
 }
 
-export function addSample(db: Database, imageId: number, label: Omit<Label, 'excluded'>): number {
-  // Random, so that samples written in two workspaces never take each other's place in an import.
-  const sourceId = randomBytes(6).toString('hex')
+export function addSample(
+  db: Database,
+  imageId: number,
+  label: Omit<Label, 'excluded'> & { sourceId?: string | undefined },
+): number {
+  const { sourceId = newSourceId() } = label
   const add = (): number => {
+    const sent = samplesOfImage(db, imageId).find((sample) => sample.sourceId === sourceId)
+    if (sent) return sent.id
     const added = db
       .prepare<unknown[], { id: number; datasetId: number }>(
-        `INSERT INTO samples (dataset_id, image_id, source_id, expression, truth, origin)
-         SELECT dataset_id, id, ?, ?, ?, ? FROM images WHERE id = ? RETURNING id, dataset_id AS datasetId`,
+        `INSERT INTO samples (dataset_id, image_id, source_id, expression, truth, origin, draft)
+         SELECT dataset_id, id, ?, ?, ?, ?, 'written' FROM images WHERE id = ? RETURNING id, dataset_id AS datasetId`,
       )
-      .get(`s${sourceId}`, label.expression, JSON.stringify(label.truth), label.origin, imageId)
+      .get(sourceId, label.expression, JSON.stringify(label.truth), label.origin, imageId)
     if (!added) throw new InputError(`There is no image ${imageId}.`)
     refreshFingerprint(db, added.datasetId)
     refreshMisses(db, [imageId])
@@ -117,11 +127,32 @@ export function removeSample(db: Database, sampleId: number): void {
   }).immediate()
 }
 
+/** Call it inside a transaction. */
+export function adoptSize(db: Database, imageId: number, size: Size): void {
+  const samples = samplesOfImage(db, imageId)
+  if (!samples.every(({ id }) => isDraft(db, id))) {
+    throw new InputError(
+      "An imported file or a run has boxes in this picture's old pixels, so they cannot be scaled. Link the original.",
+    )
+  }
+  const old = db.prepare<[number], Size>('SELECT width, height FROM images WHERE id = ?').get(imageId) as Size
+  const [x, y] = [size.width / old.width, size.height / old.height]
+  if (samples.length > 0 && Math.abs(x / y - 1) > SAME_SHAPE)
+    throw new InputError(
+      'The file has another shape, so it was cropped or turned, and its boxes cannot be scaled. Link the original.',
+    )
+  db.prepare('UPDATE images SET width = ?, height = ? WHERE id = ?').run(size.width, size.height, imageId)
+  for (const { id, label } of samples) {
+    const truth = label.truth?.map(({ x1, y1, x2, y2 }) => ({ x1: x1 * x, y1: y1 * y, x2: x2 * x, y2: y2 * y })) ?? null
+    changeLabel(db, id, { truth, origin: label.origin })
+  }
+}
+
 /** Somebody has given it another box, excluded it, or tagged its label as wrong. */
 export function isLabelHandled(db: Database, id: number): boolean {
   const sql = `SELECT 1 FROM samples ${WITH_CORRECTIONS} WHERE id = :id AND (${LABEL.isRelabelled} OR ${LABEL.isExcluded})
-    UNION SELECT 1 FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :id AND key = 'wrong-label'`
-  return prepared(db, sql).get({ id }) !== undefined
+    UNION SELECT 1 FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :id AND key = 'wrong-label' AND ${BY_REVIEWER}`
+  return prepared(db, sql).get({ id, reviewer: null }) !== undefined
 }
 
 export interface CorrectedResult {
@@ -144,4 +175,14 @@ export function correctedResults(db: Database, runId: number): CorrectedResult[]
     )
     .all(runId)
     .map((row) => ({ ...row, truth: JSON.parse(row.truth ?? 'null'), prediction: JSON.parse(row.prediction) }))
+}
+
+/** Says whether it was taken: a correction that is here already stays. */
+export function offerCorrection(db: Database, sampleId: number, correction: Correction): boolean {
+  const { truth, origin, expression, excluded } = correction
+  const sql =
+    'INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING'
+  return (
+    prepared(db, sql).run(sampleId, truth && JSON.stringify(truth), origin, expression, Number(excluded)).changes > 0
+  )
 }

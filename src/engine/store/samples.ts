@@ -75,9 +75,13 @@ export function groupByImage(db: Database, sampleIds: readonly number[]): number
     .map((ids) => JSON.parse(ids))
 }
 
-export function findSample(db: Database, datasetId: number, sourceId: string): number {
+export function sampleIdOf(db: Database, datasetId: number, sourceId: string): number | undefined {
   const sql = 'SELECT id FROM samples WHERE dataset_id = ? AND source_id = ?'
-  const id = prepared<[number, string], number>(db, sql).pluck().get(datasetId, sourceId)
+  return prepared<[number, string], number>(db, sql).pluck().get(datasetId, sourceId)
+}
+
+export function findSample(db: Database, datasetId: number, sourceId: string): number {
+  const id = sampleIdOf(db, datasetId, sourceId)
   if (id === undefined) throw new InputError(`The dataset has no sample with the id "${sourceId}".`)
   return id
 }

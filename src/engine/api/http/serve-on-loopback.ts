@@ -44,7 +44,15 @@ export async function serveOnLoopback(engine: FetchHandler, port: number): Promi
       : call.text('Open the address that "groundscope serve" printed, token included.', 401)
   })
 
-  const server = serve({ fetch: guard.fetch, hostname: '127.0.0.1', port, overrideGlobalObjects: false }) as Server
+  // An address may hold a long list of ids.
+  const serverOptions = { maxHeaderSize: 2 ** 21 }
+  const server = serve({
+    fetch: guard.fetch,
+    hostname: '127.0.0.1',
+    port,
+    overrideGlobalObjects: false,
+    serverOptions,
+  }) as Server
   await once(server, 'listening').catch((error) => {
     throw new InputError(`Cannot serve on port ${port} (${messageOf(error)}). Choose another with --port.`)
   })

@@ -8,6 +8,7 @@ import { type Dataset, findDataset } from '../../store/datasets.ts'
 import { type SizedSample, sizedSamples } from '../../store/samples.ts'
 import { Staging } from '../../store/staging.ts'
 import { checkCount } from '../files/read.ts'
+import { resolveTypedPath } from '../typed-path.ts'
 import { type Clues, checkNamedSplit, matchByClues, matchByIds } from './match.ts'
 import { type ReadPrediction, readPredictions } from './read-predictions.ts'
 
@@ -27,7 +28,7 @@ export interface StagedPredictions {
 export function stagePredictions(db: Database, request: PredictionSource, report: OnProgress): StagedPredictions {
   const dataset = findDataset(db, request.dataset)
   const samples = loadTargets(db, dataset.id, request.split)
-  const paths = [request.path].flat()
+  const paths = [request.path].flat().map(resolveTypedPath)
   const rows = new Staging<ReadPrediction>(db)
   const [positions, warnings] = [new Map<SizedSample, number>(), new Set<string>()]
   const unmatched: string[] = []

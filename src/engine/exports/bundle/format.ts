@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
+import { DESCRIPTION_LIMIT, REVIEWER_KINDS } from '../../../contract/review.ts'
+import { drawSchema, MAX_SET_SIZE } from '../../../contract/review-sets.ts'
 import { traceSchema } from '../../../core/agent/trace.ts'
 import { OUTCOMES } from '../../../core/analysis/score.ts'
 import { MAX_BOXES } from '../../../core/answers/answer.ts'
@@ -11,6 +13,7 @@ import { lastPart } from '../../datasets/image-names.ts'
 import { segmentationSchema } from '../../datasets/read-sample.ts'
 
 // A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
+// Fields that came after the first release are optional, and that release passes over them.
 
 export const BUNDLE_FORMAT = 'groundscope-run'
 export const BUNDLE_VERSION = 1
@@ -20,11 +23,53 @@ const name = label.trim().min(1)
 const boxes = z.array(boxSchema).max(MAX_BOXES)
 const side = z.number().positive().nullable()
 
+const count = z.number().int().min(0)
+
+const tags = z
+  .array(
+    z.object({
+      key: name,
+      name,
+      colour: z.string().regex(/^#[\da-f]{6}$/i),
+      scope: z.enum(['sample', 'result']),
+      description: z.string().max(DESCRIPTION_LIMIT).default(''),
+    }),
+  )
+  .max(100)
+
+const setSchema = z
+  .object({
+    key: name,
+    name,
+    draw: drawSchema,
+    members: z
+      .array(z.object({ id: name, stratum: count, wrong: z.boolean() }))
+      .min(1)
+      .max(MAX_SET_SIZE),
+  })
+  .refine(({ draw, members }) => members.every(({ stratum }) => stratum < draw.strata.length), 'a stratum is unknown')
+
+const usageSchema = z.partialRecord(
+  traceSchema.shape.calls.element.shape.role,
+  z.object({ calls: count, promptTokens: z.number().min(0), completionTokens: z.number().min(0) }),
+)
+
 export const headerSchema = z.object({
   format: z.literal(BUNDLE_FORMAT),
   version: z.literal(BUNDLE_VERSION),
   dataset: z.object({ name, fingerprint: label }),
-  run: z.object({ name, settings: z.unknown(), total: z.number().int(), warnings: z.array(label).max(100) }),
+  run: z.object({
+    name,
+    settings: z.unknown(),
+    total: z.number().int(),
+    warnings: z.array(label).max(100),
+    chosenBy: name.nullish(),
+    /** How many labelled samples each split of its dataset has. */
+    splits: z.array(z.tuple([label.nullable(), count])).default([]),
+    /** Only with all of the run's results. */
+    effort: z.object({ elapsedMs: z.number().min(0), spent: usageSchema, saved: usageSchema }).optional(),
+  }),
+  sets: z.array(setSchema).default([]),
 })
 export type Header = z.infer<typeof headerSchema>
 
@@ -57,13 +102,22 @@ export const entrySchema = z.object({
       excluded: z.boolean(),
     })
     .nullable(),
-  tags: z
-    .array(
-      z.object({ key: name, name, colour: z.string().regex(/^#[\da-f]{6}$/i), scope: z.enum(['sample', 'result']) }),
-    )
-    .max(100),
+  /** These three are those of all people together. */
+  tags,
   note: z.string(),
   reviewed: z.boolean(),
+  layers: z
+    .array(
+      z.object({
+        reviewer: z.object({ key: name, name, kind: z.enum(REVIEWER_KINDS) }),
+        scope: z.enum(['sample', 'result']),
+        tags,
+        note: z.string(),
+        reviewed: z.boolean(),
+        changedAt: count,
+      }),
+    )
+    .optional(),
 })
 export type Entry = z.infer<typeof entrySchema>
 

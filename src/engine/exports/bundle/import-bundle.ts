@@ -1,32 +1,28 @@
 import type { ImportedRun } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
-import { parseSettings, type Settings } from '../../../core/agent/settings.ts'
-import { InputError } from '../../../core/errors.ts'
-import { examples, formatCount, plural } from '../../../core/format.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
-import { planOf } from '../../../core/methods/plan.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
-import { checkImages } from '../../datasets/check-images.ts'
+import { plural } from '../../../core/format.ts'
+import { type CheckedImages, checkImages } from '../../datasets/check-images.ts'
 import { EmbeddedImages } from '../../datasets/embedded-images.ts'
-import { checkCount } from '../../datasets/files/read.ts'
-import { hasFields, parseRow } from '../../datasets/files/rows.ts'
 import { chosenFolder } from '../../datasets/find-images.ts'
 import { imageKey } from '../../datasets/image-names.ts'
 import { listImages } from '../../datasets/list-images.ts'
 import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts'
-import type { ReadSample } from '../../datasets/read-sample.ts'
+import { resolveTypedPath } from '../../datasets/typed-path.ts'
 import { writeDataset } from '../../datasets/write-dataset.ts'
-import type { Database } from '../../store/database.ts'
-import { workspaceOf } from '../../store/database.ts'
-import { datasetLike, saveWarnings } from '../../store/datasets.ts'
+import { type Database, workspaceOf } from '../../store/database.ts'
+import { findDataset, listDatasets, saveWarnings } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
-import { ReviewMerger } from '../../store/merge-review.ts'
-import { resultOf, saveResult } from '../../store/results.ts'
-import { freeRunName, insertRun } from '../../store/runs.ts'
-import { Staging } from '../../store/staging.ts'
-import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSettings } from './format.ts'
-import { placeSamples } from './place-samples.ts'
-import { bundleRows, parseHeader } from './read-bundle.ts'
+import { offerCorrection } from '../../store/labels.ts'
+import { numberedName } from '../../store/names.ts'
+import { insertSet, listSets } from '../../store/review-sets.ts'
+import { sampleIdsOf } from '../../store/run-samples.ts'
+import { findRun, freeRunName, type Run } from '../../store/runs.ts'
+import { chooseDataset } from './choose-dataset.ts'
+import { portableImageName } from './format.ts'
+import { WorkMerger } from './merge-work.ts'
+import { type Placement, placeSamples } from './place-samples.ts'
+import { saveRun } from './save-run.ts'
+import { type Staged, stageBundle } from './stage-bundle.ts'
 
 export interface RunImport {
   path: string
@@ -35,130 +31,105 @@ export interface RunImport {
   images?: string | undefined
 }
 
-interface Staged {
-  header: Header
-  settings: Settings | null
-  samples: ReadSample[]
-  /** The path of each included picture, by its key. */
-  pictures: Map<string, string>
-  entries: Staging<Omit<Entry, 'sample'>>
+interface Destination extends Placement {
+  dataset: string
+  /** The run here of a review set that the file has too. */
+  home: Run | undefined
+  checked: CheckedImages
 }
 
-/** Imports a colleague's file, all or nothing. Results are scored again here, and no local label or work is replaced. */
+/** Imports a colleague's file, all or nothing. No local label is replaced. */
 export async function importRun(db: Database, request: RunImport, report: OnProgress): Promise<ImportedRun> {
   const embedded = new EmbeddedImages(workspaceOf(db))
   try {
     const chosen = request.images ? chosenFolder(request.images) : null
-    const { header, settings, samples, pictures, entries } = await stage(db, request.path, embedded, report)
-    const dataset = request.dataset ?? datasetLike(db, header.dataset)?.name ?? header.dataset.name
-    const before = storedSamples(db, dataset)
-    const { ids, added, relabelled } = placeSamples(samples, before)
-    const known = new Map(storedImages(db, dataset).map((image) => [image.name, image]))
-    const listed = listImages(added, [...known.values()]).map((image) => {
-      const local = known.get(image.name)
+    const staged = await stageBundle(db, resolveTypedPath(request.path), embedded, report)
+    const { header, samples, pictures } = staged
+    const known = listSets(db).find(({ key }) => header.sets.some((set) => set.key === key))
+    const origin = known && findRun(db, known.runId)
+    const homeDataset = origin && findDataset(db, origin.datasetId).name
+    const dataset = request.dataset ?? homeDataset ?? chooseDataset(db, header.dataset, samples)
+    const placement = placeSamples(samples, storedSamples(db, dataset))
+    const stored = new Map(storedImages(db, dataset).map((image) => [image.name, image]))
+    const listed = listImages(placement.added, [...stored.values()]).map((image) => {
+      const local = stored.get(image.name)
       const path = image.path ?? pictures.get(imageKey(portableImageName(image.name))) ?? null
       return { ...(local?.width ? local : image), path }
     })
     const checked = await checkImages(listed, { chosen, fallbacks: [] }, report)
-
-    const save = (): ImportedRun => {
-      const { datasetId } = writeDataset(db, dataset, added, checked.images, report)
-      saveWarnings(db, datasetId, { images: checked.warnings })
-      const rowIds = new Map(storedSamples(db, dataset).map(({ id, rowId }) => [id, rowId]))
-      const sampleIds = ids.map((id) => rowIds.get(id) as number)
-      const name = request.name ?? freeRunName(db, header.run.name)
-      const runId = insertRun(db, { name, datasetId, settings, sampleIds })
-      const corrections = saveEntries(db, runId, sampleIds, entries, report)
-      const run = summariseImportedRun(db, runId, [
-        ...header.run.warnings,
-        ...cautions(header, settings, samples.length),
-      ])
-      const changes = [
-        before.length > 0 && added.length > 0 && `Added ${plural(added.length, 'sample')} to ${dataset}.`,
-        before.length > 0 &&
-          corrections > 0 &&
-          `Took ${plural(corrections, 'correction')} from the file, for samples that had none.`,
-        relabelled > 0 &&
-          `The file has another true box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
-      ].filter((change) => change !== false)
-      return { ...run, warnings: [...run.warnings, ...changes, ...checked.warnings] }
-    }
-    return db.transaction(save).immediate()
+    const destination = { ...placement, dataset, home: dataset === homeDataset ? origin : undefined, checked }
+    return db.transaction(() => save(db, staged, destination, request, report)).immediate()
   } catch (error) {
     embedded.discard()
     throw error
   }
 }
 
-/** Checks the whole file before anything is saved. */
-async function stage(db: Database, path: string, embedded: EmbeddedImages, report: OnProgress): Promise<Staged> {
-  const ids = new Set<string>()
-  let staged: Staged | undefined
-  let percent = -1
-  const onShare = (share: number): void => {
-    if (percent === Math.floor(share * 100)) return
-    percent = Math.floor(share * 100)
-    report({ step: 'Reading the file', done: percent, total: 100 })
+/** Work on a set that is here goes to that set's run. The file makes a run of its own if it has more, or is given a name. */
+function save(
+  db: Database,
+  staged: Staged,
+  destination: Destination,
+  request: RunImport,
+  report: OnProgress,
+): ImportedRun {
+  const { dataset, home, ids, added, relabelled, checked } = destination
+  const { header, entries } = staged
+  const names = listDatasets(db).map(({ name }) => name)
+  const isJoined = names.includes(dataset)
+  const { datasetId } = writeDataset(db, dataset, added, checked.images, report)
+  saveWarnings(db, datasetId, { images: checked.warnings })
+  const rowIds = new Map(storedSamples(db, dataset).map(({ id, rowId }) => [id, rowId]))
+  const sampleIds = ids.map((id) => rowIds.get(id) as number)
+  const atHome = new Set(home && sampleIdsOf(db, home.id))
+  const isReturn = home && !request.name && sampleIds.every((id) => atHome.has(id))
+  const run = isReturn
+    ? summariseImportedRun(db, home.id, [])
+    : saveRun(db, staged, { name: request.name ?? freeRunName(db, header.run.name), datasetId, sampleIds }, report)
+
+  const merger = new WorkMerger(db)
+  let corrections = 0
+  for (const [position, sampleId] of sampleIds.entries()) {
+    const entry = entries.get(position)
+    if (home && atHome.has(sampleId)) merger.add(sampleId, home.id, entry)
+    if (!isReturn) merger.add(sampleId, run.runId, entry)
+    if (entry.correction && offerCorrection(db, sampleId, entry.correction)) corrections++
   }
-  for await (const row of bundleRows(path, onShare)) {
-    if (!staged) {
-      const header = parseHeader(row)
-      const settings = header.run.settings == null ? null : parseSettings(portableSettings(header.run.settings))
-      if (settings) resolveConfig(settings)
-      staged = { header, settings, samples: [], pictures: new Map(), entries: new Staging(db) }
-    } else if (hasFields(row.value, 'picture')) {
-      const { picture, base64 } = parseRow(pictureSchema, row)
-      staged.pictures.set(imageKey(portableImageName(picture)), embedded.keep(Buffer.from(base64, 'base64')))
-      checkCount(path, staged.pictures.size)
-    } else {
-      const { sample, ...entry } = parseRow(entrySchema, row)
-      if (ids.has(sample.id)) throw new InputError(`${row.where} repeats the sample "${sample.id}".`)
-      if (entry.result.trace?.oracle && !staged.settings?.oracle) {
-        throw new InputError(`${row.where} is an oracle's trace, in a run that does not say it is an oracle.`)
-      }
-      if (entry.result.trace) methodNamed(entry.result.trace.method)
-      ids.add(sample.id)
-      staged.entries.put(staged.samples.length, entry)
-      checkCount(path, staged.samples.push({ ...sample, image: portableImageName(sample.image), idIsDerived: false }))
-    }
-  }
-  if (!staged?.samples.length) throw new InputError(`${path} holds no results.`)
-  return staged
+  const remarks = [
+    home &&
+      `"${home.name}" here has the same review set, and took the file's tags and notes: ${plural(merger.changed, 'sample')} changed.`,
+    ...saveSets(db, staged, run.runId, sampleIds, home !== undefined),
+    ...merger.remarks,
+    !isJoined &&
+      !request.dataset &&
+      names.includes(header.dataset.name) &&
+      `Your dataset "${header.dataset.name}" does not seem to be the file's, so the file's is now "${dataset}".`,
+    isJoined && added.length > 0 && `Added ${plural(added.length, 'sample')} to ${dataset}.`,
+    isJoined &&
+      corrections > 0 &&
+      `Took ${plural(corrections, 'correction')} from the file, for samples that had none.`,
+    relabelled > 0 &&
+      `The file has another true box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
+  ].filter((remark) => typeof remark === 'string')
+  return { ...run, warnings: [...run.warnings, ...remarks, ...checked.warnings] }
 }
 
-/** Returns the number of corrections that were new. */
-function saveEntries(
+/** A set that is here already, but in another dataset, is copied under a new key. */
+function saveSets(
   db: Database,
+  { header, samples }: Staged,
   runId: number,
   sampleIds: number[],
-  entries: Staged['entries'],
-  report: OnProgress,
-): number {
-  const merger = new ReviewMerger(db, runId)
-  for (const [done, sampleId] of sampleIds.entries()) {
-    if (done % 500 === 0) report({ step: 'Saving results', done, total: sampleIds.length })
-    const entry = entries.get(done)
-    saveResult(db, runId, sampleId, entry.result.trace ? resultOf(entry.result.trace) : untraced(entry.result))
-    merger.add(sampleId, entry)
-  }
-  return merger.corrections
-}
-
-/** Release 0.1.0 called a prediction that was left out unreadable. */
-function untraced(result: Entry['result']): Entry['result'] {
-  return result.outcome === 'unreadable' ? { ...result, outcome: 'no-answer' } : result
-}
-
-function cautions(header: Header, settings: Settings | null, count: number): string[] {
-  const config = settings && resolveConfig(settings)
-  const addresses = config
-    ? [config.detector.url, config.agent.url, ...planOf(config).roles.map((role) => config[role].baseUrl)]
-    : []
-  const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
-  return [
-    count < header.run.total &&
-      `These are ${formatCount(count)} of the ${formatCount(header.run.total)} samples of the original run, so its accuracy may be another.`,
-    servers.length > 0 &&
-      `This run came from a file and names ${examples(servers, 4)}. Replaying it or running from it sends your data there.`,
-  ].filter((caution) => caution !== false)
+  isHome: boolean,
+): string[] {
+  const idHere = new Map(samples.map(({ id }, position) => [id, sampleIds[position] as number]))
+  return header.sets.flatMap(({ key, draw, ...set }) => {
+    const here = listSets(db)
+    const isKnown = here.some((other) => other.key === key)
+    if (isKnown && isHome) return []
+    const members = set.members.map(({ id, ...member }) => ({ ...member, sampleId: idHere.get(id) as number }))
+    const name = numberedName(set.name, here)
+    insertSet(db, { key: isKnown ? undefined : key, name, runId, draw, members })
+    return name === set.name ? [] : [`The file's review set "${set.name}" is now "${name}", since that name was taken.`]
+  })
 }

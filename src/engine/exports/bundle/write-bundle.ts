@@ -1,6 +1,13 @@
 import { readFileSync, statSync } from 'node:fs'
+import type { ExportRequest } from '../../../contract/exports.ts'
+import { drawSchema } from '../../../contract/review-sets.ts'
 import { InputError } from '../../../core/errors.ts'
 import { isFile } from '../../datasets/find-images.ts'
+import { selectsByResults } from '../../runs/choose-samples.ts'
+import type { Database } from '../../store/database.ts'
+import { listSets, membersOf } from '../../store/review-sets.ts'
+import { fullSplitSizes } from '../../store/shared-splits.ts'
+import { spendingOf } from '../../store/spending.ts'
 import type { ExportSet } from '../export-set.ts'
 import {
   BUNDLE_FORMAT,
@@ -13,23 +20,46 @@ import {
 
 const MAX_PICTURE_BYTES = 50_000_000
 
-/** Pending results are left out. */
-export function* bundleLines(exported: ExportSet, withImages: boolean): Generator<string> {
-  const { dataset, run } = exported
+/** With the review sets that lie whole within the export. */
+function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter }: ExportRequest): Header {
   if (!run) throw new InputError('A file for a colleague holds a run. Choose one.')
-  const header: Header = {
+  const included = new Set(sampleIds)
+  const isWhole = included.size === run.total
+  const sets = listSets(db)
+    .filter(({ runId }) => runId === run.id)
+    .map((set) => ({ set, members: membersOf(db, set.id) }))
+    .filter(({ members }) => members.every(({ sampleId }) => included.has(sampleId)))
+  return {
     format: BUNDLE_FORMAT,
     version: BUNDLE_VERSION,
     dataset: { name: dataset.name, fingerprint: dataset.fingerprint },
-    run: { name: run.name, settings: portableSettings(run.settings), total: run.total, warnings: run.warnings },
+    run: {
+      name: run.name,
+      settings: portableSettings(run.settings),
+      total: run.total,
+      warnings: run.warnings,
+      chosenBy: !isWhole && selectsByResults(filter) ? run.name : run.chosenBy,
+      splits: fullSplitSizes(db, run),
+      effort: isWhole ? { elapsedMs: run.elapsedMs, ...spendingOf(db, run.id) } : undefined,
+    },
+    sets: sets.reverse().map(({ set, members }) => ({
+      key: set.key,
+      name: set.name,
+      draw: drawSchema.parse(set),
+      members: members.map(({ sourceId, stratum, wrong }) => ({ id: sourceId, stratum, wrong })),
+    })),
   }
-  yield line(header)
+}
+
+/** Pending results are left out. */
+export function* bundleLines(db: Database, exported: ExportSet, request: ExportRequest): Generator<string> {
+  yield line(headerOf(db, exported, request))
   const packed = new Set<number>()
-  for (const row of exported.rows()) {
-    const { result, trace, imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
-    if (!result || result.outcome === 'pending') continue
+  for (const row of exported.rows(({ result }) => result?.outcome !== 'pending')) {
+    const { trace, imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
+    const result = row.result as Omit<Entry['result'], 'trace'>
     const image = portableImageName(row.imageName)
-    if (withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
+    if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
       packed.add(row.imageId)
       yield line({ picture: image, base64: pictureBytes(imagePath).toString('base64') })
     }
@@ -52,6 +82,14 @@ export function* bundleLines(exported: ExportSet, withImages: boolean): Generato
       tags: row.tags,
       note: row.note,
       reviewed: row.reviewed,
+      layers: row.layers.map(({ reviewer: { key, name, kind }, runId, tags, note, reviewed, changedAt }) => ({
+        reviewer: { key, name, kind },
+        scope: runId === null ? 'sample' : 'result',
+        tags,
+        note,
+        reviewed,
+        changedAt,
+      })),
     }
     yield line(entry)
   }

@@ -1,0 +1,24 @@
+import { implement, type Router } from '@orpc/server'
+import { reviewSetsContract } from '../../contract/review-sets.ts'
+import { estimateProposals, proposeTags } from '../review/propose-tags.ts'
+import { deleteSet, listSets } from '../store/review-sets.ts'
+import { write } from '../store/write.ts'
+import type { EngineContext } from './context.ts'
+import { startWork } from './work.ts'
+
+export function reviewSetsRouter(context: EngineContext): Router<typeof reviewSetsContract, object> {
+  const { db, filters, edits } = context
+  const os = implement(reviewSetsContract)
+  return {
+    list: os.list.handler(() => listSets(db)),
+    draw: os.draw.handler(({ input }) => filters.call('drawSet', input)),
+    delete: os.delete.handler(({ input }) => write(db, () => deleteSet(db, input.setId))),
+    report: os.report.handler(({ input }) => edits.call('report', input.setId)),
+    compare: os.compare.handler(({ input }) => edits.call('compare', input)),
+    importTags: os.importTags.handler(
+      ({ input }) => startWork(context, { kind: 'chore', title: 'Import tags' }, 'importTags', input).ended,
+    ),
+    estimateProposals: os.estimateProposals.handler(({ input }) => estimateProposals(db, input)),
+    propose: os.propose.handler(({ input }) => ({ jobId: proposeTags(context, input).id })),
+  }
+}

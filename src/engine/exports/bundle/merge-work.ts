@@ -1,0 +1,114 @@
+import { hash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import { DEFAULT_REVIEWER, type Reviewer } from '../../../contract/review.ts'
+import { InputError } from '../../../core/errors.ts'
+import { plural } from '../../../core/format.ts'
+import type { Database } from '../../store/database.ts'
+import { namesake, numberedName } from '../../store/names.ts'
+import { createReviewer, listReviewers } from '../../store/reviewers.ts'
+import { type Layer, readLayers, replaceLayer } from '../../store/reviews.ts'
+import { insertPortableTag, type PortableTag, portableTags } from '../../store/tags.ts'
+import type { Entry } from './format.ts'
+
+type Work = Pick<Entry, 'tags' | 'note' | 'reviewed' | 'layers'>
+
+const RANDOM_KEY = /^[\da-f]{24}/
+
+/** Every workspace has the built-in tags, and may have renamed one to mean something else. So there the name counts too. */
+function identityOf({ key, name, scope }: PortableTag): string {
+  return RANDOM_KEY.test(key) ? key : hash('sha256', `${key} ${scope} ${name.toLowerCase()}`).slice(0, 24)
+}
+
+const contentOf = ({ tagIds, note, reviewed }: Layer): unknown => [new Set(tagIds), note, reviewed]
+
+/** Adds a file's tags and notes to those here. Of two versions of one reviewer's work on a sample, the later one stands. */
+export class WorkMerger {
+  readonly #db: Database
+  readonly #tagIds = new Map<string, number>()
+  readonly #reviewers: Reviewer[]
+  readonly #renamed: string[] = []
+  readonly #samples = { added: new Set<number>(), replaced: new Set<number>(), kept: new Set<number>() }
+
+  constructor(db: Database) {
+    this.#db = db
+    this.#reviewers = listReviewers(db)
+  }
+
+  /** The samples on which it has added or replaced anything. */
+  get changed(): number {
+    return new Set([...this.#samples.added, ...this.#samples.replaced]).size
+  }
+
+  get remarks(): string[] {
+    const { replaced, kept } = this.#samples
+    return [
+      ...this.#renamed,
+      replaced.size > 0 &&
+        `For ${plural(replaced.size, 'sample')}, the file had a reviewer's later work, which replaced the earlier.`,
+      kept.size > 0 &&
+        `For ${plural(kept.size, 'sample')}, the file had a reviewer's earlier work. The later work here stays.`,
+    ].filter((remark) => remark !== false)
+  }
+
+  add(sampleId: number, runId: number, work: Work): void {
+    const here = readLayers(this.#db, sampleId, runId)
+    const offered = work.layers?.map(({ reviewer, scope, tags, ...layer }) => ({
+      ...layer,
+      reviewerId: this.#reviewerId(reviewer),
+      runId: scope === 'result' ? runId : null,
+      tagIds: this.#idsOf(tags, scope),
+    }))
+    for (const layer of offered ?? this.#unsigned(work, runId, here)) {
+      const local = here.find((each) => each.reviewerId === layer.reviewerId && each.runId === layer.runId)
+      if (local && isDeepStrictEqual(contentOf(local), contentOf(layer))) continue
+      const isLater = !local || layer.changedAt > local.changedAt
+      if (isLater) replaceLayer(this.#db, sampleId, layer)
+      this.#samples[!local || !offered ? 'added' : isLater ? 'replaced' : 'kept'].add(sampleId)
+    }
+  }
+
+  /** A file from before there were reviewers adds to the default one's work. */
+  #unsigned({ tags, note, reviewed }: Work, runId: number, here: Layer[]): Layer[] {
+    const signed = { reviewerId: DEFAULT_REVIEWER, changedAt: Date.now() }
+    const own = here.find((layer) => layer.reviewerId === DEFAULT_REVIEWER && layer.runId === null)
+    const tagIds = [...(own?.tagIds ?? []), ...this.#idsOf(tags, 'sample')]
+    return [
+      { ...signed, runId, tagIds: this.#idsOf(tags, 'result'), note, reviewed },
+      { note: '', reviewed: false, ...own, ...signed, runId: null, tagIds },
+    ].filter((layer) => layer.tagIds.length > 0 || layer.note || layer.reviewed)
+  }
+
+  /** By key alone: two people may have one name, and every workspace has a "Default reviewer". */
+  #reviewerId({ key, name, kind }: Omit<Reviewer, 'id'>): number {
+    const known = this.#reviewers.find((reviewer) => reviewer.key === key)
+    if (known?.kind === kind) return known.id
+    if (known || kind === 'settled') throw new InputError(`The file's reviewer "${name}" is of another kind here.`)
+    const added = createReviewer(this.#db, { key, kind, name: numberedName(name, this.#reviewers) })
+    if (added.name !== name)
+      this.#renamed.push(`The file's reviewer "${name}" is not the one of that name here, and is now "${added.name}".`)
+    this.#reviewers.push(added)
+    return added.id
+  }
+
+  #idsOf(tags: readonly PortableTag[], scope: PortableTag['scope']): number[] {
+    return tags
+      .filter((tag) => tag.scope === scope)
+      .map((tag) => {
+        const seenAs = `${scope} ${identityOf(tag)}`
+        if (!this.#tagIds.has(seenAs)) this.#tagIds.set(seenAs, this.#findOrCreate(tag))
+        return this.#tagIds.get(seenAs) as number
+      })
+  }
+
+  /** The same tag, whatever it is called here; else one of the same name and scope; else a new one. */
+  #findOrCreate(tag: PortableTag): number {
+    const all = [...portableTags(this.#db)].map(([id, local]) => ({ ...local, id }))
+    const inScope = all.filter(({ scope }) => scope === tag.scope)
+    const key = identityOf(tag)
+    const found = inScope.find((local) => identityOf(local) === key) ?? namesake(tag.name, inScope)
+    if (found) return found.id
+    if (all.some((local) => local.key === key))
+      throw new InputError(`The file's tag "${tag.name}" has another scope here.`)
+    return insertPortableTag(this.#db, { ...tag, key, name: numberedName(tag.name, all) })
+  }
+}

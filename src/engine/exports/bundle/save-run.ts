@@ -1,0 +1,64 @@
+import type { ImportedRun } from '../../../contract/datasets.ts'
+import type { OnProgress } from '../../../contract/jobs.ts'
+import type { Call } from '../../../core/agent/trace.ts'
+import { tallyOf, type Usage, withTally } from '../../../core/analysis/usage.ts'
+import { examples, formatCount } from '../../../core/format.ts'
+import { planOf } from '../../../core/methods/plan.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
+import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts'
+import type { Database } from '../../store/database.ts'
+import { resultOf, saveResult } from '../../store/results.ts'
+import { addElapsed, insertRun, type NewRun } from '../../store/runs.ts'
+import { saveSharedSplits } from '../../store/shared-splits.ts'
+import { addSpending } from '../../store/spending.ts'
+import type { Entry } from './format.ts'
+import type { Staged } from './stage-bundle.ts'
+
+/** Makes a run of a file's results, which are scored again here. */
+export function saveRun(
+  db: Database,
+  staged: Staged,
+  place: Pick<NewRun, 'name' | 'datasetId' | 'sampleIds'>,
+  report: OnProgress,
+): ImportedRun {
+  const { header, settings, entries } = staged
+  const runId = insertRun(db, { ...place, settings, chosenBy: header.run.chosenBy })
+  // A part of a run comes without the whole one's bill, and its traces say what it cost.
+  const traced = { elapsedMs: 0, spent: {} as Usage, saved: {} as Usage }
+  for (const [done, sampleId] of place.sampleIds.entries()) {
+    if (done % 500 === 0) report({ step: 'Saving results', done, total: place.sampleIds.length })
+    const { result } = entries.get(done)
+    saveResult(db, runId, sampleId, result.trace ? resultOf(result.trace) : untraced(result))
+    for (const call of result.trace?.calls ?? []) {
+      const side = call.cached ? 'saved' : 'spent'
+      traced[side] = withTally(traced[side], call.role, tallyOf(call))
+    }
+  }
+  const effort = header.run.effort ?? traced
+  addElapsed(db, runId, effort.elapsedMs)
+  for (const side of ['spent', 'saved'] as const)
+    for (const [role, tally] of Object.entries(effort[side]))
+      addSpending(db, runId, role as Call['role'], side === 'saved', tally)
+  saveSharedSplits(db, runId, header.run.splits)
+  return summariseImportedRun(db, runId, [...header.run.warnings, ...cautions(staged)])
+}
+
+/** Release 0.1.0 called a prediction that was left out unreadable. */
+function untraced(result: Entry['result']): Entry['result'] {
+  return result.outcome === 'unreadable' ? { ...result, outcome: 'no-answer' } : result
+}
+
+function cautions({ header, settings, samples }: Staged): string[] {
+  const count = samples.length
+  const config = settings && resolveConfig(settings)
+  const addresses = config
+    ? [config.detector.url, config.agent.url, ...planOf(config).roles.map((role) => config[role].baseUrl)]
+    : []
+  const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
+  return [
+    count < header.run.total &&
+      `These are ${formatCount(count)} of the ${formatCount(header.run.total)} samples of the original run, so its accuracy may be another.`,
+    servers.length > 0 &&
+      `This run came from a file and names ${examples(servers, 4)}. Replaying it or running from it sends your data there.`,
+  ].filter((caution) => caution !== false)
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto'
+import type { Draw, ReviewSet } from '../../contract/review-sets.ts'
+import { InputError } from '../../core/errors.ts'
+import type { Database } from './database.ts'
+import { freeName, namesake } from './names.ts'
+
+export interface Member {
+  sampleId: number
+  /** Its place among the draw's strata. */
+  stratum: number
+  /** At the draw. */
+  wrong: boolean
+}
+
+/** Newest first. */
+export function listSets(db: Database): ReviewSet[] {
+  const reviewersOf = db.prepare<[number, number], ReviewSet['reviewers'][number]>(
+    `SELECT reviewers.id, key, name, kind, count(*) AS reviewed FROM review_members
+     CROSS JOIN reviews ON reviews.sample_id = review_members.sample_id AND ifnull(run_id, 0) = ? AND reviews.reviewed
+     JOIN reviewers ON reviewers.id = reviewer_id WHERE set_id = ? GROUP BY reviewers.id`,
+  )
+  return db
+    .prepare<[], Omit<ReviewSet, keyof Draw | 'reviewers'> & { draw: string }>(
+      `SELECT review_sets.id, key, review_sets.name, run_id AS runId, runs.name AS runName, draw,
+         (SELECT count(*) FROM review_members WHERE set_id = review_sets.id) AS size
+       FROM review_sets JOIN runs ON runs.id = run_id ORDER BY review_sets.id DESC`,
+    )
+    .all()
+    .map(({ draw, ...set }) => ({ ...set, ...JSON.parse(draw), reviewers: reviewersOf.all(set.runId, set.id) }))
+}
+
+/** By name or by id. */
+export function findSet(db: Database, key: string | number): ReviewSet {
+  const sets = listSets(db)
+  const set = typeof key === 'number' ? sets.find(({ id }) => id === key) : namesake(key, sets)
+  if (set) return set
+  const known = sets.map(({ name }) => name).join(', ')
+  throw new InputError(`There is no review set "${key}". This workspace has: ${known || 'none'}.`)
+}
+
+/** In the queue's order. */
+export function membersOf(db: Database, setId: number): (Member & { sourceId: string; imageId: number })[] {
+  return db
+    .prepare<[number], Omit<Member, 'wrong'> & { wrong: number; sourceId: string; imageId: number }>(
+      `SELECT sample_id AS sampleId, stratum, wrong, source_id AS sourceId, image_id AS imageId
+       FROM review_members JOIN samples ON samples.id = sample_id WHERE set_id = ? ORDER BY position`,
+    )
+    .all(setId)
+    .map((member) => ({ ...member, wrong: member.wrong === 1 }))
+}
+
+export interface NewSet {
+  key?: string | undefined
+  name: string
+  runId: number
+  draw: Draw
+  members: readonly Member[]
+}
+
+/** Call it inside a transaction. */
+export function insertSet(
+  db: Database,
+  { key = randomBytes(12).toString('hex'), name, runId, draw, members }: NewSet,
+): number {
+  const { lastInsertRowid } = db
+    .prepare('INSERT INTO review_sets (key, name, run_id, draw) VALUES (?, ?, ?, ?)')
+    .run(key, freeName(name, 'review set', listSets(db)), runId, JSON.stringify(draw))
+  const add = db.prepare('INSERT INTO review_members VALUES (?, ?, ?, ?, ?)')
+  for (const [position, { sampleId, stratum, wrong }] of members.entries())
+    add.run(lastInsertRowid, position, sampleId, stratum, Number(wrong))
+  return Number(lastInsertRowid)
+}
+
+export function deleteSet(db: Database, id: number): void {
+  db.prepare('DELETE FROM review_sets WHERE id = ?').run(id)
+}

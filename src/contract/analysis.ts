@@ -11,6 +11,7 @@ import type { Slice } from '../core/analysis/slices.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
 import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/analysis/sweep.ts'
 import { ANSWER_STEP } from '../core/answers/answer.ts'
+import { FIGURE_FORMATS, figureSchema } from './figures.ts'
 import type { FieldSource } from './filter.ts'
 import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 
@@ -20,6 +21,8 @@ export interface Caveat {
     | 'oracle'
     | 'points'
     | 'filtered'
+    | 'chosen'
+    | 'trial'
     | 'unfinished'
     | 'subset'
     | 'dataset changed'
@@ -154,6 +157,9 @@ export type ExperimentRequest = z.infer<typeof experimentSchema>
 export const analysisContract = {
   report: oc.input(oneRun).output(type<Report>()),
   tables: oc.input(oneRun.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
+  figure: oc
+    .input(z.object({ figure: figureSchema, format: z.enum(FIGURE_FORMATS), name: z.string() }))
+    .output(type<{ file: File; warnings: string[] }>()),
   breakdown: oc.input(oneRun).output(type<Breakdown>()),
   sweep: oc.input(sweepSchema).output(type<RecallSweep>()),
   /** The ids of the samples whose target is not in that set of boxes. */

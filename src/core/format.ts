@@ -17,13 +17,21 @@ export function formatCompact(value: Figure): string {
   return isKnown(value) ? value.toLocaleString(LOCALE, { notation: 'compact', maximumFractionDigits: 1 }) : NONE
 }
 
+/** What rounds to zero has no sign. */
 export function formatDecimal(value: Figure, digits = 2): string {
-  return isKnown(value) ? value.toFixed(digits) : NONE
+  return isKnown(value) ? value.toFixed(digits).replace(/^-(?=[0.]+$)/, '') : NONE
 }
 
 /** 0.719 reads 71.9%. */
 export function formatPercent(fraction: Figure, digits = 1): string {
-  return isKnown(fraction) ? `${(fraction * 100).toFixed(digits)}%` : NONE
+  return isKnown(fraction) ? `${formatDecimal(fraction * 100, digits)}%` : NONE
+}
+
+/** Prices have no currency, so neither has a cost. */
+export function formatCost(cost: number): string {
+  const digits =
+    cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 }
+  return cost.toLocaleString(LOCALE, digits)
 }
 
 export function formatDuration(milliseconds: Figure): string {

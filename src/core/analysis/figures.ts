@@ -1,4 +1,4 @@
-import { formatPercent } from '../format.ts'
+import { formatDecimal, formatPercent } from '../format.ts'
 import type { ScoringRule } from './score.ts'
 import type { Interval } from './statistics.ts'
 
@@ -6,7 +6,7 @@ export const NO_FIGURE = '-'
 
 /** A share in percent, without the sign. */
 export function points(share: number | null | undefined, decimals = 1): string {
-  return share === null || share === undefined ? NO_FIGURE : (100 * share).toFixed(decimals)
+  return share === null || share === undefined ? NO_FIGURE : formatDecimal(100 * share, decimals)
 }
 
 export function percent(share: number | null): string {
@@ -14,7 +14,8 @@ export function percent(share: number | null): string {
 }
 
 export function signedPoints(share: number): string {
-  return `${share > 0 ? '+' : ''}${points(share)}`
+  const text = points(share)
+  return Number(text) > 0 ? `+${text}` : text
 }
 
 export function range(interval: Interval | null | undefined, format: (share: number) => string = points): string {

@@ -1,6 +1,7 @@
 import { implement, type Router } from '@orpc/server'
 import { analysisContract, type Report } from '../../contract/analysis.ts'
 import { createExperiment, estimateExperiment, hasWorkLeft, outlineOf, planExperiment } from '../analysis/experiment.ts'
+import { drawFigure } from '../analysis/figures/draw-figure.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { paperTables } from '../analysis/tables/paper.ts'
 import { renderTables } from '../analysis/tables/render.ts'
@@ -27,6 +28,11 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
     tables: os.tables.handler(async ({ input }) =>
       renderTables(paperTables([await reportOn(input.runId)]), input.format),
     ),
+    figure: os.figure.handler(async ({ input: { figure, format, name } }) => {
+      const { bytes, warnings } = await drawFigure(context, figure, format)
+      const fileName = `${name.replace(/[^\p{L}\p{N}+_-]+/gu, '-').slice(-80)}.${format}`
+      return { file: new File([Buffer.from(bytes)], fileName, { type: 'application/octet-stream' }), warnings }
+    }),
     breakdown: os.breakdown.handler(({ input }) => queries.call('breakDown', input.runId)),
     sweep: os.sweep.handler(({ input }) => asSweep((job) => sweeper.call('sweep', input, job))),
     missed: os.missed.handler(({ input }) => asSweep((job) => sweeper.call('missed', input, job))),

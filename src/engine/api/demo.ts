@@ -1,14 +1,11 @@
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { SettingsPatch } from '../../core/agent/settings.ts'
+import { DEMO_CONFIGS, DEMO_DATASET } from '../../core/runs/demo.ts'
 import { installedPath } from '../installation.ts'
 import { createRun } from '../runs/create-run.ts'
 import { freeRunName } from '../store/runs.ts'
 import type { EngineContext } from './context.ts'
 import { startWork } from './work.ts'
-
-/** Describing takes most of the time, so the paper's method describes three candidates here in place of ten. */
-const DEMO_CONFIGS: SettingsPatch[] = [{ method: 'evidence' }, { method: 'paper', filter: { primary: 3 } }]
 
 /** Imports the bundled photographs and creates a run of each method on them. The caller drives the runs, in order. */
 export async function createDemo(context: EngineContext): Promise<{ datasetId: number; runIds: number[] }> {
@@ -16,7 +13,7 @@ export async function createDemo(context: EngineContext): Promise<{ datasetId: n
   // A workspace outlives an installation, and an AppImage moves at every start.
   await cp(installedPath('resources', 'demo'), join(workspace, 'demo'), { recursive: true })
   const paths = [join(workspace, 'demo', 'samples.jsonl')]
-  const request = { paths, name: 'groundscope-demo' }
+  const request = { paths, name: DEMO_DATASET }
   const { datasetId } = await startWork(context, { kind: 'chore', title: 'Import the demo' }, 'importDataset', request)
     .ended
   const runIds: number[] = []

@@ -7,10 +7,12 @@ import { parseSettings, type Settings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { withSavedTerms } from '../../core/runs/server-terms.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
+import { storedServers } from '../store/servers.ts'
 import type { Shard } from '../store/shards.ts'
 import { recordShard } from '../store/shards.ts'
 import { recordTrial, type TrialDesign } from '../store/trials.ts'
@@ -35,7 +37,7 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
     throw new InputError(`The run "${from.name}" was made on another dataset than "${dataset.name}".`)
   }
   const start = request.settings === undefined ? (parent?.settings ?? null) : parseSettings(request.settings)
-  const settings = patchSettings(start, ...(request.patches ?? []))
+  const settings = withSavedTerms(patchSettings(start, ...(request.patches ?? [])), storedServers(db))
   const config = resolveConfig(settings)
   const { samples: whole, chosenBy, trial } = chooseSamples(db, dataset.id, from, request)
   const { shard } = request

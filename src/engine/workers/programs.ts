@@ -10,6 +10,8 @@ const FOLDERS = {
   filters: 'browse',
   /** Reads whole runs, for seconds. */
   queries: 'analysis',
+  /** One for each figure: it reads whole runs, pictures and fonts. */
+  figures: 'analysis/figures',
   /** Writes that may cover a whole run. */
   edits: 'review',
   /** One for each long job, so that it can be stopped alone and gives its memory back. */

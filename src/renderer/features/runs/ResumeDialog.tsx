@@ -5,10 +5,9 @@ import { sumTallies, tokensOf } from '../../../core/analysis/usage.ts'
 import { planOf } from '../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { orpc } from '../../api.ts'
-import { Button, Dialog, ErrorNotice, formatCount, NumberField } from '../../ui/index.ts'
+import { Button, Dialog, ErrorNotice, formatCost, formatCount, NumberField } from '../../ui/index.ts'
 import { LimitFields } from './LimitFields.tsx'
 import type { RunDialogProps } from './RunDialogs.tsx'
-import { formatCost } from './run-text.ts'
 
 export function ResumeDialog({ run, onClose }: RunDialogProps): ReactNode {
   const detail = useQuery(orpc.runs.get.queryOptions({ input: { runId: run.id }, gcTime: 0 }))

@@ -1,8 +1,15 @@
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { type Bill, tokensOf } from '../../../core/analysis/usage.ts'
-import { formatCompact, formatCount, formatDuration, formatPercent, JobProgress, plural } from '../../ui/index.ts'
-import { formatCost } from './run-text.ts'
+import {
+  formatCompact,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatPercent,
+  JobProgress,
+  plural,
+} from '../../ui/index.ts'
 
 function Figure({ label, value, detail }: { label: string; value: string; detail?: string }): ReactNode {
   return (

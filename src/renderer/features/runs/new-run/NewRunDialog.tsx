@@ -1,102 +1,109 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunSummary } from '../../../../contract/runs.ts'
-import { parseSettings, type Settings } from '../../../../core/agent/settings.ts'
-import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
-import { warningsOf } from '../../../../core/methods/warnings.ts'
-import { api, orpc } from '../../../api.ts'
-import { Button, Dialog, ErrorNotice, explained, Notice, NumberField, Select, TextField } from '../../../ui/index.ts'
-import { LimitFields } from '../LimitFields.tsx'
+import { parseSettings } from '../../../../core/agent/settings.ts'
+import { DEMO_DATASET, withoutDemoShortcuts } from '../../../../core/runs/demo.ts'
+import { orpc } from '../../../api.ts'
+import { Dialog, ErrorNotice, examples, Select, TextField } from '../../../ui/index.ts'
+import { CountField } from '../CountField.tsx'
 import { methodInWords } from '../run-text.ts'
-import { type Changes, chosenMethod, requestOf, settingsOf, usesServers } from './draft.ts'
+import { SampleSize } from '../SampleSize.tsx'
+import { chosenMethod, unseenSettings } from './draft.ts'
 import { MethodFields } from './MethodFields.tsx'
-import { RunEstimate } from './RunEstimate.tsx'
+import { OtherFields } from './OtherFields.tsx'
+import { StartActions, useEstimate } from './StartActions.tsx'
+import { freeName, useDraft } from './use-draft.ts'
 import { useScopes } from './use-scopes.ts'
+import '../../settings/settings.css'
+import '../runs.css'
 
 const DEFAULTS = 0
 
+type Dataset = { id: number; name: string }
+
 interface NewRunDialogProps {
-  datasets: readonly { id: number; name: string }[]
+  datasets: readonly Dataset[]
   runs: readonly RunSummary[]
   from: RunSummary | undefined
   /** Of the grid that the user came from. */
-  filter: SampleFilter
+  filter?: SampleFilter
+  /** For a trial as `from`: to take it to all the samples of its base. */
+  isFull?: boolean
+  onStarted?(runId: number): void
   onClose(): void
 }
 
-function freeName(wanted: string, runs: readonly RunSummary[]): string {
-  let name = wanted
-  for (let suffix = 2; runs.some((run) => run.name === name); suffix++) name = `${wanted}-${suffix}`
-  return name
+/** That of the latest run, or else the newest. The demo's only while the user has none of their own. */
+function likelyDataset(datasets: readonly Dataset[], runs: readonly RunSummary[]): Dataset {
+  const own = datasets.filter(({ name }) => name !== DEMO_DATASET).sort((a, b) => b.id - a.id)
+  const [used] = runs.flatMap((run) => own.filter(({ id }) => id === run.datasetId))
+  return used ?? own[0] ?? (datasets[0] as Dataset)
 }
 
-function outcomeOf(make: () => Settings): { settings?: Settings; fault?: string } {
-  try {
-    return { settings: make() }
-  } catch (error) {
-    return { fault: explained(error) }
-  }
-}
-
-export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose }: NewRunDialogProps): ReactNode {
+export function NewRunDialog(props: NewRunDialogProps): ReactNode {
+  const { datasets, runs, from, filter: gridFilter = {}, onClose } = props
   const filter = { dataset: runs.find(({ id }) => id === gridFilter.run)?.datasetId, ...gridFilter }
-  const [datasetId, setDatasetId] = useState(from?.datasetId ?? filter.dataset ?? runs[0]?.datasetId)
+  const [datasetId, setDatasetId] = useState(filter.dataset)
   const [parentId, setParentId] = useState(from?.id ?? DEFAULTS)
-  const [scopeId, setScopeId] = useState<string>()
-  const [limit, setLimit] = useState(Number.NaN)
-  const [seed, setSeed] = useState(0)
+  const [scopeId, setScopeId] = useState(props.isFull ? 'full' : undefined)
+  const [limit, setLimit] = useState<number>()
+  const [seed, setSeed] = useState<number>()
   const [typedName, setName] = useState('')
-  const [changes, setChanges] = useState<Changes>({})
-  const change = (part: Changes): void => setChanges((before) => ({ ...before, ...part }))
 
-  const servers = useQuery(orpc.servers.list.queryOptions()).data ?? []
   const parent = runs.find(({ id }) => id === parentId)
   const earlier = useQuery(orpc.runs.get.queryOptions({ input: { runId: parentId }, enabled: !!parent, gcTime: 0 }))
-  const dataset = datasets.find(({ id }) => id === datasetId) ?? (datasets[0] as (typeof datasets)[number])
+  const dataset = datasets.find(({ id }) => id === (datasetId ?? parent?.datasetId)) ?? likelyDataset(datasets, runs)
   const scopes = useScopes(dataset.id, parent, filter)
   const scope = scopes.find(({ id }) => id === scopeId) ?? scopes[0]
-  const samples = { dataset: dataset.id, scope, limit, seed }
 
-  const base = earlier.data?.settings ?? parseSettings({})
-  const { settings, fault } = earlier.isLoading ? {} : outcomeOf(() => settingsOf(base, changes, servers))
-  const suggestedName = freeName(
-    [dataset.name, scope.split, chosenMethod(base, changes).name].filter(Boolean).join('-'),
-    runs,
+  const taken = earlier.data?.settings ?? parseSettings({})
+  const isFromDemo = datasets.some(({ id, name }) => id === parent?.datasetId && name === DEMO_DATASET)
+  const draft = useDraft(isFromDemo && dataset.name !== DEMO_DATASET ? withoutDemoShortcuts(taken) : taken)
+  const { base, changes } = draft
+  const settings = parent && !earlier.data ? undefined : draft.settings
+  const request = settings && {
+    ...scope.request,
+    ...(limit ? { limit, seed: seed ?? 0 } : {}),
+    dataset: dataset.id,
+    parent: parent?.id,
+    settings,
+  }
+  const estimate = useEstimate(request)
+  const words = scope.request.full
+    ? [parent?.name, 'full']
+    : [dataset.name, scope.request.split, chosenMethod(base, changes).name]
+  const suggestedName = freeName(words.filter(Boolean).join('-'), runs)
+  const start = useMutation(
+    orpc.runs.start.mutationOptions({
+      onSuccess({ runId }) {
+        onClose()
+        props.onStarted?.(runId)
+      },
+      meta: { showsError: true },
+    }),
   )
-  const start = useMutation({
-    mutationFn: async (ready: Settings) => api.runs.start(await requestOf(typedName || suggestedName, samples, ready)),
-    onSuccess: onClose,
-    meta: { showsError: true },
-  })
+  const canStart = request !== undefined && (!draft.mayCost || estimate.isSuccess)
   const startFrom = (id: number): void => {
     setParentId(id)
-    setChanges({})
-    const run = runs.find((one) => one.id === id)
-    if (run && scope.id !== 'filter') setDatasetId(run.datasetId)
+    draft.reset()
   }
+  const unseen = unseenSettings(base)
 
   return (
     <Dialog
-      title="New run"
+      title={props.isFull ? 'From the trial to a full run' : 'New run'}
       size="large"
       onClose={onClose}
-      onSubmit={() => settings && !start.isPending && start.mutate(settings)}
+      onSubmit={() => canStart && !start.isPending && start.mutate({ ...request, name: typedName || suggestedName })}
       actions={
-        <>
-          <p className="grow" role="status">
-            {settings ? (
-              <RunEstimate samples={samples} settings={settings} />
-            ) : (
-              <span className="field-error">{fault}</span>
-            )}
-          </p>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" icon={Play} isDisabled={!settings} isPending={start.isPending}>
-            Start
-          </Button>
-        </>
+        <StartActions
+          estimate={estimate}
+          fault={draft.fault}
+          canStart={canStart}
+          isStarting={start.isPending}
+          onCancel={onClose}
+        />
       }
     >
       <ErrorNotice error={start.error ?? earlier.error} />
@@ -116,6 +123,7 @@ export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose
               onChange={startFrom}
             />
           </div>
+          {unseen.length > 0 && <p className="muted small">Also taken from that run: {examples(unseen, 8)}.</p>}
           <div className="field-pair">
             <Select
               label="Dataset"
@@ -126,46 +134,19 @@ export function NewRunDialog({ datasets, runs, from, filter: gridFilter, onClose
             <Select label="Samples" options={scopes} value={scope.id} onChange={(id) => setScopeId(id)} />
           </div>
           <div className="field-pair">
-            <NumberField
-              label="Random subset"
-              placeholder="All of them"
-              minValue={1}
-              step={1}
-              value={limit}
-              onChange={setLimit}
-            />
-            <NumberField
-              label="Seed"
-              minValue={0}
-              maxValue={2 ** 31 - 1}
-              step={1}
-              formatOptions={{ useGrouping: false }}
-              value={seed}
-              onChange={setSeed}
-            />
+            <CountField label="Random subset" placeholder="All of them" value={limit} onChange={setLimit} />
+            <CountField label="Seed" placeholder="0" value={seed} onChange={setSeed} />
           </div>
-          {usesServers(base, changes) && (
-            <LimitFields value={changes.limits ?? base.limits} onChange={(limits) => change({ limits })} />
-          )}
-          <TextField
-            label="Other config keys, as JSON"
-            description="These win over the fields."
-            mono
-            rows={3}
-            spellCheck="false"
-            placeholder={'{"filter": {"minArea": 0.01}}'}
-            value={changes.json ?? ''}
-            onChange={(json) => change({ json })}
-          />
-          {settings &&
-            warningsOf(resolveConfig(settings)).map((warning) => (
-              <Notice key={warning} tone="warning">
-                {warning}
-              </Notice>
-            ))}
+          <SampleSize samples={estimate.data?.samples} onSubset={setLimit} />
+          <OtherFields draft={draft} />
         </div>
         <div className="stack">
-          <MethodFields base={base} changes={changes} detectorUrl={(settings ?? base).detector.url} onChange={change} />
+          <MethodFields
+            base={base}
+            changes={changes}
+            detectorUrl={(settings ?? base).detector.url}
+            onChange={draft.change}
+          />
         </div>
       </div>
     </Dialog>

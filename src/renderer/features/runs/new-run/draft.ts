@@ -1,34 +1,20 @@
-import type { SampleFilter } from '../../../../contract/filter.ts'
-import type { RunRequest } from '../../../../contract/runs.ts'
 import type { Server } from '../../../../contract/servers.ts'
 import type { Method } from '../../../../core/agent/method.ts'
-import { inheritable, patchSettings, sameServer } from '../../../../core/agent/patch-settings.ts'
-import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../../../../core/agent/settings.ts'
+import { inheritable, patchSettings } from '../../../../core/agent/patch-settings.ts'
+import {
+  type ChatRole,
+  type PinnedSettings,
+  parseSettings,
+  type RoleSettings,
+  type Settings,
+} from '../../../../core/agent/settings.ts'
 import { InputError, messageOf } from '../../../../core/errors.ts'
+import { configDifferences } from '../../../../core/methods/config-differences.ts'
 import { methodNamed, methodOf } from '../../../../core/methods/index.ts'
 import { switchTo } from '../../../../core/methods/options.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { pinned, resolveConfig } from '../../../../core/methods/resolve-config.ts'
-import { api } from '../../../api.ts'
-import { priceOf } from '../../settings/prices.ts'
-
-/** Where the samples come from, before any subset is drawn. */
-export interface Scope {
-  id: string
-  label: string
-  description?: string
-  from?: number
-  split?: string
-  filter?: SampleFilter
-}
-
-export interface SampleChoice {
-  dataset: number
-  scope: Scope
-  /** NaN for all. */
-  limit: number
-  seed: number
-}
+import { withSavedTerms } from '../../../../core/runs/server-terms.ts'
 
 /** What the user has changed of the settings that the form started from. */
 export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
@@ -38,11 +24,12 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   device?: Settings['device']
   masks?: boolean
   limits?: Settings['limits']
+  prompts?: Settings['prompts']
   json?: string
 }
 
 /** The base with the chosen method, and without what that does not take. */
-function withMethod(base: Settings, { method }: Changes): PinnedSettings {
+export function withMethod(base: Settings, { method }: Changes): PinnedSettings {
   const own = pinned(base)
   if (method === undefined || methodNamed(method) === methodOf(own)) return own
   return { ...patchSettings(base, ...switchTo(method)), method }
@@ -77,12 +64,9 @@ function parseJson(text: string | undefined): unknown {
 /** The whole config that the form describes. Fields that it hides have no say. Throws what the user must mend. */
 export function settingsOf(base: Settings, changes: Changes, servers: readonly Server[]): Settings {
   const roles = rolesOf(base, changes).map((role) => {
-    const { baseUrl, model, price } = roleOf(role, base, changes)
+    const { baseUrl, model } = roleOf(role, base, changes)
     if (baseUrl && !model?.trim()) throw new InputError(`Choose the ${role}'s model.`)
-    // A price may have been saved since the earlier run was made.
-    const server = servers.find((saved) => sameServer(saved.baseUrl, baseUrl))
-    const ownModel = (changes[role] ?? base[role]).model
-    return { [role]: { ...changes[role], ...(price ? {} : priceOf(server, ownModel)) } }
+    return { [role]: changes[role] ?? {} }
   })
   const own = withMethod(base, changes)
   const agent = planOfDraft(own).models.includes('agent') ? (changes.agent ?? own.agent) : own.agent
@@ -90,22 +74,23 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,
+    prompts: changes.prompts,
     limits: usesServers(base, changes) ? changes.limits : { tokens: null, cost: null },
   })
-  const settings = patchSettings(fields, parseJson(changes.json))
+  // A price may have been saved or corrected since the earlier run was made.
+  const priced = withSavedTerms(fields, servers, { reprices: true })
+  const settings = withSavedTerms(patchSettings(priced, parseJson(changes.json)), servers)
   resolveConfig(settings)
   return settings
 }
 
-export async function requestOf(name: string, samples: SampleChoice, settings: Settings): Promise<RunRequest> {
-  const { dataset, scope, limit, seed } = samples
-  return {
-    name,
-    dataset,
-    from: scope.from,
-    split: scope.split,
-    patches: [settings],
-    ...(scope.filter && { sampleIds: await api.browse.ids({ filter: { ...scope.filter, dataset } }) }),
-    ...(limit > 0 && { limit, seed: seed || 0 }),
-  }
+const SHOWN = /^(method|precision|masks|agent\..*|\w+\.(model|baseUrl|url|identity))$/
+
+/** What a config sets, apart from the defaults, that the form has no field for. */
+export function unseenSettings(base: Settings): string[] {
+  const { method, detector } = pinned(base)
+  const plain = parseSettings({ method, detector: { model: detector.model, url: detector.url }, agent: base.agent })
+  return configDifferences([plain, base].map(resolveConfig))
+    .filter(({ key }) => !SHOWN.test(key))
+    .map(({ key, values: [, value] }) => (key.startsWith('prompts.') ? key : `${key} = ${value}`))
 }

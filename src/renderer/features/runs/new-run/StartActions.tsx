@@ -1,0 +1,65 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query'
+import { Play } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Estimate, RunRequest } from '../../../../contract/runs.ts'
+import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
+import { api } from '../../../api.ts'
+import { Button, explained, formatBytes, plural } from '../../../ui/index.ts'
+
+const TYPING_PAUSE_MS = 300
+
+/** Lets a query wait for the next key, which then takes its place. */
+export async function afterTyping(signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS))
+  signal.throwIfAborted()
+}
+
+type Estimated = UseQueryResult<Estimate & { bytes: number }>
+
+/** It has data only for this very request, so no estimate outlives a change. */
+export function useEstimate(request: Omit<RunRequest, 'name'> | undefined): Estimated {
+  return useQuery({
+    queryKey: ['run-estimate', request],
+    async queryFn({ signal }) {
+      await afterTyping(signal)
+      const estimate = await api.runs.estimate({ ...request, name: '' })
+      return { ...estimate, bytes: await api.models.toDownload({ settings: request?.settings }) }
+    },
+    enabled: request !== undefined,
+    gcTime: 0,
+  })
+}
+
+interface Props {
+  estimate: Estimated
+  /** What keeps the form from describing a run. */
+  fault: string | undefined
+  canStart: boolean
+  isStarting: boolean
+  onCancel(): void
+}
+
+/** The foot of a form that starts a run. */
+export function StartActions({ estimate: { data, error }, fault, canStart, isStarting, onCancel }: Props): ReactNode {
+  const problem = fault ?? (error && explained(error))
+  return (
+    <>
+      <p className="grow" role="status">
+        {problem ? (
+          <span className="field-error">{problem}</span>
+        ) : data ? (
+          <>
+            <strong>{plural(data.samples, 'sample')}</strong>, {estimateInWords(data)}.
+            {data.bytes > 0 && ` It first downloads ${formatBytes(data.bytes)} of weights.`}
+          </>
+        ) : (
+          <span className="muted">Estimating…</span>
+        )}
+      </p>
+      <Button onPress={onCancel}>Cancel</Button>
+      <Button type="submit" variant="primary" icon={Play} isDisabled={!canStart} isPending={isStarting}>
+        Start
+      </Button>
+    </>
+  )
+}

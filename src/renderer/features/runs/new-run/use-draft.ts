@@ -1,0 +1,46 @@
+import { useQuery } from '@tanstack/react-query'
+import { useState } from 'react'
+import type { RunSummary } from '../../../../contract/runs.ts'
+import type { Settings } from '../../../../core/agent/settings.ts'
+import { planOf } from '../../../../core/methods/plan.ts'
+import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
+import { orpc } from '../../../api.ts'
+import { explained } from '../../../ui/index.ts'
+import { type Changes, settingsOf } from './draft.ts'
+
+export interface Draft {
+  base: Settings
+  changes: Changes
+  change(part: Changes): void
+  reset(): void
+  /** The whole config, or else what the user must mend. */
+  settings?: Settings
+  fault?: string
+  /** Such a run starts only once its estimate is in view. */
+  mayCost: boolean
+}
+
+/** A form's config: its base, with the user's changes. */
+export function useDraft(base: Settings): Draft {
+  const [changes, setChanges] = useState<Changes>({})
+  const servers = useQuery(orpc.servers.list.queryOptions()).data ?? []
+  const draft = {
+    base,
+    changes,
+    change: (part: Changes) => setChanges((before) => ({ ...before, ...part })),
+    reset: () => setChanges({}),
+  }
+  try {
+    const settings = settingsOf(base, changes, servers)
+    const { servedRoles, models } = planOf(resolveConfig(settings))
+    return { ...draft, settings, mayCost: servedRoles.length > 0 || models.includes('agent') }
+  } catch (error) {
+    return { ...draft, fault: explained(error), mayCost: false }
+  }
+}
+
+export function freeName(wanted: string, runs: readonly RunSummary[]): string {
+  let name = wanted
+  for (let suffix = 2; runs.some((run) => run.name === name); suffix++) name = `${wanted}-${suffix}`
+  return name
+}

@@ -1,0 +1,151 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { useLocation } from 'wouter'
+import { filterToQuery, type SampleFilter } from '../../../../contract/filter.ts'
+import { DEFAULT_CONTROL, FAILURES, type RunSummary } from '../../../../contract/runs.ts'
+import { parseSettings, type Settings } from '../../../../core/agent/settings.ts'
+import { differingKeys } from '../../../../core/methods/config-differences.ts'
+import { orpc } from '../../../api.ts'
+import { routes } from '../../../routes.ts'
+import { Dialog, ErrorNotice, examples, formatCount, Loading, Select, TextField } from '../../../ui/index.ts'
+import { PromptField } from '../../trace/what-if/PromptField.tsx'
+import { CountField } from '../CountField.tsx'
+import { withMethod } from '../new-run/draft.ts'
+import { MethodFields } from '../new-run/MethodFields.tsx'
+import { OtherFields } from '../new-run/OtherFields.tsx'
+import { StartActions, useEstimate } from '../new-run/StartActions.tsx'
+import { freeName, useDraft } from '../new-run/use-draft.ts'
+import '../../settings/settings.css'
+import '../runs.css'
+
+export interface TrialStart {
+  runId: number
+  /** A whole config to try; the run's own unless given. */
+  settings?: Settings | undefined
+  /** The samples to mend; the run's failures unless this narrows them. */
+  filter?: SampleFilter | undefined
+}
+
+type Props = TrialStart & { onClose(): void }
+
+export function TrialDialog(props: Props): ReactNode {
+  const run = useQuery(orpc.runs.get.queryOptions({ input: { runId: props.runId } }))
+  if (run.data) return <TrialForm {...props} run={run.data} />
+  return (
+    <Dialog title="Try a change" size="large" onClose={props.onClose}>
+      {run.error ? <ErrorNotice error={run.error} /> : <Loading />}
+    </Dialog>
+  )
+}
+
+function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { settings: Settings | null } }): ReactNode {
+  const [, navigate] = useLocation()
+  const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
+  const { dataset, run: judged, sort, ...shown } = given.filter ?? {}
+  const choices = [
+    { id: 'shown', label: 'Those shown in the grid', filter: shown },
+    { id: 'failures', label: 'Its failures', filter: FAILURES },
+  ].filter(({ id, filter }) => id === 'failures' || !['', filterToQuery(FAILURES)].includes(filterToQuery(filter)))
+  const [choiceId, setChoiceId] = useState<string>()
+  const choice = choices.find(({ id }) => id === choiceId) ?? (choices[0] as (typeof choices)[number])
+  const [limit, setLimit] = useState<number>()
+  const [control, setControl] = useState<number>()
+  const [seed, setSeed] = useState<number>()
+  const [typedName, setName] = useState('')
+
+  const draft = useDraft(given.settings ?? run.settings ?? parseSettings({}))
+  const { base, changes, settings } = draft
+  const changed = settings ? differingKeys(run.settings, settings) : []
+  const request = settings && {
+    from: run.id,
+    settings,
+    filter: choice.filter,
+    limit: limit || undefined,
+    control,
+    seed,
+  }
+  const estimate = useEstimate(request)
+  const parts = estimate.data?.trial
+  const suggestedName = freeName(`${run.name}-trial`, runs)
+  const start = useMutation(
+    orpc.runs.start.mutationOptions({
+      onSuccess({ runId }) {
+        onClose()
+        navigate(routes.compare([runId, run.id]))
+      },
+      meta: { showsError: true },
+    }),
+  )
+  const canStart = request !== undefined && changed.length > 0 && (!draft.mayCost || estimate.isSuccess)
+  const drawn = (part: { drawn: number; of: number } | undefined, what: string): string =>
+    part ? `${formatCount(part.drawn)} of the ${formatCount(part.of)} ${what}` : '…'
+
+  return (
+    <Dialog
+      title={`Try a change on ${run.name}`}
+      size="large"
+      onClose={onClose}
+      onSubmit={() => canStart && !start.isPending && start.mutate({ ...request, name: typedName || suggestedName })}
+      actions={
+        <StartActions
+          estimate={estimate}
+          fault={draft.fault}
+          canStart={canStart}
+          isStarting={start.isPending}
+          onCancel={onClose}
+        />
+      }
+    >
+      <ErrorNotice error={start.error} />
+      <p className="muted">
+        Failures can only improve, so a trial also runs a random control from the other samples. Together they project
+        the difference on the whole run.
+      </p>
+      <div className="new-run">
+        <div className="stack">
+          <div className="field-pair">
+            <TextField label="Name" autoFocus placeholder={suggestedName} value={typedName} onChange={setName} />
+            <Select label="Samples" options={choices} value={choice.id} onChange={setChoiceId} />
+          </div>
+          <div className="trial-sizes">
+            <CountField
+              label="Random subset"
+              placeholder="All of them"
+              description={drawn(parts?.filtered, 'chosen')}
+              value={limit}
+              onChange={setLimit}
+            />
+            <CountField
+              label="Control"
+              placeholder={`${DEFAULT_CONTROL}`}
+              description={drawn(parts?.control, 'others')}
+              value={control}
+              onChange={setControl}
+            />
+            <CountField label="Seed" placeholder="0" value={seed} onChange={setSeed} />
+          </div>
+          <PromptField
+            settings={{ ...withMethod(base, changes), prompts: changes.prompts ?? base.prompts }}
+            onChange={({ prompts }) => draft.change({ prompts })}
+          />
+          {settings && (
+            <p className={changed.length > 0 ? 'small' : 'small caution'}>
+              {changed.length > 0
+                ? `Changed: ${examples(changed, 6)}.`
+                : 'Change a prompt, a model or another key to start.'}
+            </p>
+          )}
+        </div>
+        <div className="stack">
+          <MethodFields
+            base={base}
+            changes={changes}
+            detectorUrl={(settings ?? base).detector.url}
+            onChange={draft.change}
+          />
+          <OtherFields draft={draft} />
+        </div>
+      </div>
+    </Dialog>
+  )
+}

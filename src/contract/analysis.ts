@@ -78,7 +78,7 @@ export interface RunScores extends Slice {
   /** The sum of the calls' own durations, cached ones included. */
   modelSecondsPerSample: number | null
   splits: (Slice & Coverage & { generalised: GeneralisedScore | null })[]
-  /** Unweighted. */
+  /** Unweighted, over the paper's eight splits where it has them all, else over all that it has. */
   meanOverSplits: number | null
   corrected: CorrectedScore | null
   generalised: GeneralisedScore | null

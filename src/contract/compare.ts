@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Miss } from '../core/analysis/miss.ts'
 import { CELLS, type Pair } from '../core/analysis/pair.ts'
+import type { Repeats } from '../core/analysis/repeats.ts'
 import type { Blame, Outcome, ScoringRule } from '../core/analysis/score.ts'
 import type { Rate } from '../core/analysis/statistics.ts'
 import type { Bill } from '../core/analysis/usage.ts'
@@ -38,6 +39,10 @@ export interface Comparison {
   runs: ComparedRun[]
   splits: Coverage[]
   pairs: Pair[]
+  /** The runs whose results chose the shared samples. With any, no pair has an interval or a p-value. */
+  chosenBy: string[]
+  /** Each set of the runs that differ only in `repeat`. */
+  repeats: Repeats[]
   configDifferences: ConfigDifference[]
   caveats: Caveat[]
 }

@@ -1,6 +1,7 @@
-import { plural } from '../format.ts'
+import { formatCount, plural } from '../format.ts'
 import { points, pText, range, signedPoints } from './figures.ts'
 import { ByImage, type Difference, differenceOf, holm } from './statistics.ts'
+import type { Projection, TrialOutcome } from './trial.ts'
 
 export const CELLS = ['bothCorrect', 'onlyA', 'onlyB', 'neither'] as const
 export type Cell = (typeof CELLS)[number]
@@ -20,6 +21,11 @@ export interface Pair extends Record<Cell, number>, Difference {
   adjustedPValue: number | null
   significant: boolean
   sentence: string
+  /** Of one sample's lead, as the images' clustering inflates it. It tells how many samples a difference needs. */
+  variance: number | null
+  /** These two where one run is a trial of the other. The projection is the trial's less the other's, in either order. */
+  trial?: TrialOutcome
+  projected?: Projection | null
 }
 
 /** Below this, the t-test calls chance significant far more often than 1 time in 20. */
@@ -43,19 +49,20 @@ export function sumByImage(images: ArrayLike<number>, valueAt: (row: number) => 
   return sums
 }
 
-/** Every pair, each in the order of the runs. `images` has the image of each shared sample. */
-export function comparePairs(runs: readonly Contender[], images: ArrayLike<number>): Pair[] {
+/**
+ * Every pair, each in the order of the runs. `images` has the image of each shared sample. Where a run's results chose
+ * the samples no test holds, so there is no interval and no p-value.
+ */
+export function comparePairs(runs: readonly Contender[], images: ArrayLike<number>, { isChosen = false } = {}): Pair[] {
+  const hits = runs.map(({ correct }) => sumByImage(images, (row) => correct[row] as number))
   const tested = runs.flatMap((a, index) =>
-    runs.slice(index + 1).map((b) => {
-      const kinds = [0, 0, 0, 0] as [number, number, number, number]
-      const leads = sumByImage(images, (row) => {
-        const [first, second] = [a.correct[row] as number, b.correct[row] as number]
-        kinds[(2 * first + second) as 0]++
-        return first - second
-      })
-      const [neither, onlyB, onlyA, bothCorrect] = kinds
-      const counts = { shared: images.length, bothCorrect, onlyA, onlyB, neither, images: leads.images }
-      return { pair: { a: a.name, b: b.name, ...counts, ...differenceOf(leads) }, differing: leads.nonZeroImages }
+    runs.slice(index + 1).map((b, after) => {
+      const leads = (hits[index] as ByImage).less(hits[index + 1 + after] as ByImage)
+      const counts = { shared: images.length, ...cellsOf(a.correct, b.correct), images: leads.images }
+      const differing = leads.nonZeroImages
+      const variance = isChosen || differing < FEWEST_DIFFERING_IMAGES ? null : leads.variance * leads.count
+      const test = { ...differenceOf(leads), ...(isChosen && { interval: null, pValue: null }) }
+      return { pair: { a: a.name, b: b.name, ...counts, ...test, variance }, differing }
     }),
   )
   const adjusted = holm(tested.map(({ pair }) => pair.pValue ?? 1))
@@ -63,8 +70,26 @@ export function comparePairs(runs: readonly Contender[], images: ArrayLike<numbe
     const adjustedPValue = pair.pValue === null ? null : (adjusted[index] as number)
     const significant = differing >= FEWEST_DIFFERING_IMAGES && (adjustedPValue ?? 1) < ALPHA
     const judged = { ...pair, adjustedPValue, significant }
-    return { ...judged, sentence: sentenceOf(judged, differing, tested.length) }
+    return {
+      ...judged,
+      sentence: isChosen && images.length > 0 ? chosenSentence(pair) : sentenceOf(judged, differing, tested.length),
+    }
   })
+}
+
+function cellsOf(a: Uint8Array, b: Uint8Array): Record<Cell, number> {
+  let [inA, inB, bothCorrect] = [0, 0, 0]
+  for (let row = 0; row < a.length; row++) {
+    inA += a[row] as number
+    inB += b[row] as number
+    bothCorrect += (a[row] as number) & (b[row] as number)
+  }
+  const [onlyA, onlyB] = [inA - bothCorrect, inB - bothCorrect]
+  return { bothCorrect, onlyA, onlyB, neither: a.length - bothCorrect - onlyA - onlyB }
+}
+
+function chosenSentence({ a, b, onlyA, onlyB }: Pick<Pair, 'a' | 'b' | 'onlyA' | 'onlyB'>): string {
+  return `${a} is right on ${plural(onlyA, 'sample')} that ${b} misses, and wrong on ${formatCount(onlyB)} that it has right. A run's results chose these samples, so that says nothing of other samples and no test applies.`
 }
 
 function sentenceOf(pair: Omit<Pair, 'sentence'>, differing: number, pairs: number): string {
@@ -74,7 +99,8 @@ function sentenceOf(pair: Omit<Pair, 'sentence'>, differing: number, pairs: numb
   if (difference === 0)
     return `${a} and ${b} are level: each is right on ${plural(onlyA, 'sample')} that the other misses.`
   const [ahead, behind] = difference > 0 ? [a, b] : [b, a]
-  const lead = `${ahead} is ${points(Math.abs(difference))} points ahead of ${behind}`
+  const gap = points(Math.abs(difference))
+  const lead = `${ahead} is ${Number(gap) === 0 ? 'under 0.1' : gap} points ahead of ${behind}`
   if (!interval || pValue === null || differing < FEWEST_DIFFERING_IMAGES) {
     return `${lead}, but their scores differ on only ${plural(differing, 'image')}: too few for this test to tell that from noise.`
   }

@@ -21,24 +21,45 @@ export interface Slice extends Rate {
   masks: number
 }
 
+/** Sums results as they come, so that one pass over a run serves all its groups. */
+export class SliceSums {
+  readonly #hits = new ByImage()
+  #results = 0
+  #offered = 0
+  #recalled = 0
+  #rejected = 0
+  #masks = 0
+  #maskSum = 0
+
+  add({ image, outcome, correct, recalled, maskIou }: Omit<ScoredResult, 'blame'>): void {
+    this.#results++
+    if (correct !== null) this.#hits.add(image, correct)
+    if (outcome === 'rejected') this.#rejected++
+    if (recalled !== null) {
+      this.#offered++
+      this.#recalled += recalled
+    }
+    if (maskIou !== null) {
+      this.#masks++
+      this.#maskSum += maskIou
+    }
+  }
+
+  get slice(): Slice {
+    return {
+      ...rateOf(this.#hits),
+      candidateRecall: share(this.#recalled, this.#offered),
+      rejectionRate: share(this.#rejected, this.#results),
+      maskIou: share(this.#maskSum, this.#masks),
+      masks: this.#masks,
+    }
+  }
+}
+
 export function sliceOf(results: readonly ScoredResult[]): Slice {
-  const hits = new ByImage()
-  let [offered, recalled, rejected, masks, maskSum] = [0, 0, 0, 0, 0]
-  for (const result of results) {
-    if (result.correct !== null) hits.add(result.image, result.correct)
-    if (result.outcome === 'rejected') rejected++
-    if (result.recalled !== null) offered++
-    if (result.maskIou !== null) masks++
-    recalled += result.recalled ?? 0
-    maskSum += result.maskIou ?? 0
-  }
-  return {
-    ...rateOf(hits),
-    candidateRecall: share(recalled, offered),
-    rejectionRate: share(rejected, results.length),
-    maskIou: share(maskSum, masks),
-    masks,
-  }
+  const sums = new SliceSums()
+  for (const result of results) sums.add(result)
+  return sums.slice
 }
 
 export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {

@@ -6,34 +6,56 @@ export type Interval = [low: number, high: number]
 export class ByImage {
   count = 0
   sum = 0
-  readonly #images = new Map<number, { count: number; sum: number }>()
+  readonly #ids: number[] = []
+  readonly #counts: number[] = []
+  readonly #sums: number[] = []
+  /** Needed only once the images stop coming in rising order. */
+  #places: Map<number, number> | undefined
+  #place = -1
 
   add(image: number, sum: number, count = 1): void {
-    const cluster = this.#images.get(image)
-    if (cluster) {
-      cluster.count += count
-      cluster.sum += sum
-    } else this.#images.set(image, { count, sum })
+    if (this.#place < 0 || this.#ids[this.#place] !== image) this.#place = this.#placeOf(image)
+    ;(this.#counts[this.#place] as number) += count
+    ;(this.#sums[this.#place] as number) += sum
     this.count += count
     this.sum += sum
   }
 
+  #placeOf(image: number): number {
+    const ids = this.#ids
+    if (!this.#places && image < (ids.at(-1) ?? image)) this.#places = new Map(ids.map((id, place) => [id, place]))
+    const known = this.#places?.get(image)
+    if (known !== undefined) return known
+    this.#places?.set(image, ids.length)
+    this.#counts.push(0)
+    this.#sums.push(0)
+    return ids.push(image) - 1
+  }
+
+  /** Image by image, less other values of the same samples. */
+  less(other: ByImage): ByImage {
+    const rest = new ByImage()
+    for (let place = 0; place < this.images; place++)
+      rest.add(place, (this.#sums[place] as number) - (other.#sums[place] as number), this.#counts[place])
+    return rest
+  }
+
   get images(): number {
-    return this.#images.size
+    return this.#ids.length
   }
 
   /** The images whose values do not cancel out. */
   get nonZeroImages(): number {
-    let found = 0
-    for (const { sum } of this.#images.values()) if (sum !== 0) found++
-    return found
+    return this.#sums.reduce((found, sum) => found + Number(sum !== 0), 0)
   }
 
   /** Of the mean: the cluster-robust sandwich, with the factor G / (G - 1) for G images. */
   get variance(): number {
-    let squares = 0
     // In whole numbers until the end, so that no spread is exactly zero.
-    for (const { count, sum } of this.#images.values()) squares += (sum * this.count - count * this.sum) ** 2
+    const squares = this.#sums.reduce(
+      (total, sum, place) => total + (sum * this.count - (this.#counts[place] as number) * this.sum) ** 2,
+      0,
+    )
     return ((this.images / (this.images - 1)) * squares) / this.count ** 4
   }
 }

@@ -1,21 +1,26 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Caveat } from '../../contract/analysis.ts'
 import type { ComparedRun, Comparison } from '../../contract/compare.ts'
-import { filterToQuery, type SampleFilter, withoutRun } from '../../contract/filter.ts'
-import { comparePairs, sumByImage } from '../../core/analysis/pair.ts'
+import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { MISSES } from '../../core/analysis/miss.ts'
+import { comparePairs, type Pair, sumByImage } from '../../core/analysis/pair.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
-import { groupBy } from '../../core/analysis/slices.ts'
-import { meanOf, rateOf, share } from '../../core/analysis/statistics.ts'
+import { meanOverSplits } from '../../core/analysis/split-mean.ts'
+import { rateOf, share } from '../../core/analysis/statistics.ts'
+import { project, trialSentence } from '../../core/analysis/trial.ts'
 import { billOf, sumTallies } from '../../core/analysis/usage.ts'
 import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Database } from '../store/database.ts'
-import { countMisses } from '../store/run-figures.ts'
+import type { Verdicts } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
 import { spendingOf } from '../store/spending.ts'
-import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
+import { choosersOf } from './choosers.ts'
+import { chosenCaveats, coverageOf, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
+import { repeatsAmong } from './repeats.ts'
 import { findCompared, sharedSamples } from './shared-samples.ts'
+import { trialOutcomeOf } from './trial-outcome.ts'
 
 /** Runs by name or id, on the samples that all of them have scored. */
 export function compareRuns(
@@ -31,11 +36,8 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
   const shared = sharedSamples(db, all, rule, filter)
   const { images } = shared
   const isStandard = isDeepStrictEqual(rule, STANDARD_RULE)
-  const bySplit = groupBy([...images.keys()], (row) => shared.splits[row] ?? null)
-  const groups = [...bySplit]
-    .sort(([a], [b]) => inSplitOrder(a, b))
-    .map(([split, rows]) => ({ split, rows, images: rows.map((row) => images[row] as number) }))
-  const runs = shared.runs.map(({ run, correct, sampleIds, tokens, modelMs }): ComparedRun => {
+  const groups = shared.splits
+  const runs = shared.runs.map(({ run, correct, sampleIds, misses, tokens, modelMs }): ComparedRun => {
     const { id, name, datasetId, total, elapsedMs } = run
     const config = run.settings && resolveConfig(run.settings)
     const { spent, saved } = spendingOf(db, id)
@@ -48,37 +50,38 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
       datasetId,
       splits,
       ...rateOf(sumByImage(images, (row) => correct[row] as number)),
-      meanOverSplits: meanOf(splits.map(({ accuracy }) => accuracy as number)),
-      miss: isStandard
-        ? countMisses(
-            db,
-            id,
-            sampleIds.filter((_, row) => !correct[row]),
-          )
-        : null,
+      meanOverSplits: meanOverSplits(
+        groups.map(({ split }, index) => ({ split, accuracy: splits[index]?.accuracy ?? null })),
+      ),
+      miss: isStandard ? countMisses(sampleIds, misses) : null,
       tokensPerSample: config || tokens > 0 ? share(tokens, images.length) : null,
       modelSecondsPerSample: config && share(modelMs / 1000, images.length),
       wholeRun: config && { total, elapsedMs, spent: billOf(spent, config), saved: billOf(saved, config) },
       caveats: [...runCaveats(db, run), ...thawCaveats(db, run, all)],
     }
   })
-  const splits = groups.map(({ split, rows }, index) =>
-    coverageOf(split, rows.length, runs[0]?.splits[index]?.images ?? 0, shared.labelledBySplit.get(split) ?? 0),
+  const splits = groups.map(({ split, rows, labelled }, index) =>
+    coverageOf(split, rows.length, runs[0]?.splits[index]?.images ?? 0, labelled),
   )
   const reworded = `The runs' datasets word ${plural(shared.reworded, 'shared sample')} differently.`
+  const chosenBy = choosersOf(db, shared, filter)
+  const contenders = shared.runs.map(({ run, correct }) => ({ name: run.name, correct }))
+  const pairs = comparePairs(contenders, images, { isChosen: chosenBy.length > 0 })
+  const filtered = filterCaveats(filter)
+  const isFiltered = filtered.length > 0
   return {
     rule,
     shared: images.length,
     images: runs[0]?.images ?? 0,
     runs,
     splits,
-    pairs: comparePairs(
-      shared.runs.map(({ run, correct }) => ({ name: run.name, correct })),
-      images,
-    ),
+    pairs: isFiltered ? pairs : pairs.map((pair) => withTrial(db, pair, all, rule)),
+    chosenBy,
+    repeats: repeatsAmong(db, shared),
     configDifferences: configDifferences(all.map(({ settings }) => settings && resolveConfig(settings))),
     caveats: [
-      ...filterCaveats(filter, all),
+      ...filtered,
+      ...chosenCaveats(chosenBy),
       ...subsetCaveats(splits),
       ...proposedCaveats(shared.proposed),
       ...(shared.reworded > 0 ? [{ label: 'reworded' as const, text: reworded }] : []),
@@ -86,15 +89,26 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
   }
 }
 
-function filterCaveats({ run, dataset, sort, versus, ...conditions }: SampleFilter, all: readonly Run[]): Caveat[] {
+function countMisses(sampleIds: readonly number[], misses: Verdicts['misses']): ComparedRun['miss'] {
+  const counts = new Uint32Array(MISSES.length + 1)
+  for (const id of sampleIds) (counts[misses[id] as number] as number)++
+  return Object.fromEntries(MISSES.map((miss, place) => [miss, counts[place + 1]]).filter(([, count]) => count))
+}
+
+/** The projection is about the whole trial, whatever else is compared. */
+function withTrial(db: Database, pair: Pair, all: readonly Run[], rule: ScoringRule): Pair {
+  const [a, b] = [pair.a, pair.b].map((name) => all.find((run) => run.name === name)) as [Run, Run]
+  const trial = trialOutcomeOf(db, a, b, rule) ?? trialOutcomeOf(db, b, a, rule)
+  if (!trial) return pair
+  const projected = trial.isFinished ? project([trial.filtered, trial.control]) : null
+  return { ...pair, trial, projected, sentence: trialSentence(trial, projected) }
+}
+
+function filterCaveats({ run, dataset, sort, versus, ...conditions }: SampleFilter): Caveat[] {
   const query = filterToQuery(conditions)
-  if (!query) return []
-  const judged = (all.find(({ id }) => id === run) ?? all[0])?.name
-  const bias =
-    query === filterToQuery(withoutRun(conditions))
-      ? ''
-      : ` It selects by the results of ${judged}, so the difference does not hold for other samples.`
-  return [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(query)}.${bias}` }]
+  return query
+    ? [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(query)}.` }]
+    : []
 }
 
 /** A run that swaps the selector of a finished run should pay for nothing else. If it did, more than the selector changed. */

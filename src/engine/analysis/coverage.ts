@@ -5,6 +5,7 @@ import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { countPoints } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
+import { trialFactsOf } from '../store/trials.ts'
 
 /** `inDataset` counts the split's labelled samples. */
 export function coverageOf(split: string | null, scored: number, images: number, inDataset: number): Coverage {
@@ -32,12 +33,23 @@ export function subsetCaveats(splits: readonly Coverage[]): Caveat[] {
   return [{ label: 'subset', text: `Not the full split, so no benchmark figure. Samples scored: ${parts.join('; ')}.` }]
 }
 
+export function chosenCaveats(choosers: readonly string[]): Caveat[] {
+  if (choosers.length === 0) return []
+  const text = `These samples were chosen by the results of ${choosers.join(' and ')}. Its failures can only improve and its successes only worsen, so figures on them do not hold for other samples, and there is no p-value.`
+  return [{ label: 'chosen', text }]
+}
+
 export function runCaveats(db: Database, run: Run): Caveat[] {
   const { total, finished, errors, settings } = run
   const caveats: Caveat[] = []
   if (settings?.oracle) {
     const text = `It was given the truth (oracle "${settings.oracle}"), so it is a diagnosis and not a result.`
     caveats.push({ label: 'oracle', text })
+  }
+  const trial = trialFactsOf(db, run.id)
+  if (trial) {
+    const text = `It is a trial, on samples that pass ${decodeURIComponent(trial.filter) || 'no filter'} and ${formatCount(trial.control)} others. Quote its projection and not its accuracy.`
+    caveats.push({ label: 'trial', text })
   }
   // Only another system answers with points.
   const points = !settings || settings.agent.url ? countPoints(db, run.id) : 0

@@ -5,7 +5,8 @@ import { type GeneralisedScore, scoreGeneralised } from '../../core/analysis/gen
 import { MISSES } from '../../core/analysis/miss.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { countsOf, groupBy, sliceOf } from '../../core/analysis/slices.ts'
-import { meanOf, share } from '../../core/analysis/statistics.ts'
+import { meanOverSplits } from '../../core/analysis/split-mean.ts'
+import { share } from '../../core/analysis/statistics.ts'
 import { ANSWER_STEP } from '../../core/answers/answer.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { planOf } from '../../core/methods/plan.ts'
@@ -18,9 +19,10 @@ import { loadResult } from '../store/results.ts'
 import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
 import { countProposed, countSamples, meanEffortOf } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
+import { sharedSplitSizes } from '../store/shared-splits.ts'
 import { correctedScore } from './corrected.ts'
-import { coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
-import { repeatsOf } from './relatives.ts'
+import { chosenCaveats, coverageOf, inSplitOrder, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
+import { repeatsOf } from './repeats.ts'
 import { type ScoredRow, scoredRows } from './scored-rows.ts'
 
 /** Every figure of a report. Pending samples are in no count but `pending`. */
@@ -43,11 +45,17 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
   const ended = (outcome: Outcome): number => outcomes.get(outcome) ?? 0
   const generalisedOf = generalisedScorer(db, run, rows)
   const labelled = countsOf(labelledSplits(db, run, rows))
+  const elsewhere = sharedSplitSizes(db, run.id)
   const splits = [...groupBy(rows, ({ split }) => split)]
     .sort(([a], [b]) => inSplitOrder(a, b))
     .map(([split, members]) => {
       const slice = sliceOf(members)
-      const coverage = coverageOf(split, slice.scored, slice.images, labelled.get(split) ?? 0)
+      const coverage = coverageOf(
+        split,
+        slice.scored,
+        slice.images,
+        Math.max(labelled.get(split) ?? 0, elsewhere.get(split) ?? 0),
+      )
       return { ...slice, ...coverage, generalised: generalisedOf(members) }
     })
     .filter(({ scored }) => scored > 0)
@@ -72,12 +80,17 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     ...effortOf(db, run, config, rule),
     smallTargets: { under5: sliceOf(under5), under20: sliceOf(under20) },
     splits,
-    meanOverSplits: meanOf(splits.map(({ accuracy }) => accuracy as number)),
+    meanOverSplits: meanOverSplits(splits),
     corrected: correctedScore(db, run.id, rows, rule),
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(config),
-    caveats: [...caveats, ...subsetCaveats(splits), ...proposedCaveats(countProposed(db, run))],
+    caveats: [
+      ...caveats,
+      ...chosenCaveats(run.chosenBy ? [run.chosenBy] : []),
+      ...subsetCaveats(splits),
+      ...proposedCaveats(countProposed(db, run)),
+    ],
   }
 }
 

@@ -1,17 +1,19 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
 import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
-import { countsOf } from '../../core/analysis/slices.ts'
+import { countsOf, groupBy } from '../../core/analysis/slices.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
 import { imageKey } from '../datasets/image-names.ts'
 import type { Database } from '../store/database.ts'
 import { labelledColumnsOf } from '../store/run-columns.ts'
-import { sumsOver, verdictsOf } from '../store/run-figures.ts'
+import { RIGHT, type Sums, sumsOver, type Verdicts, verdictsOf } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import type { SampleMatch } from '../store/samples.ts'
 import { samplesWithSameId } from '../store/samples.ts'
+import { sharedSplitSizes } from '../store/shared-splits.ts'
+import { inSplitOrder } from './coverage.ts'
 
 export function findCompared(db: Database, keys: readonly (string | number)[]): Run[] {
   if (keys.length < 2 || keys.length > MOST_RUNS)
@@ -40,23 +42,20 @@ export function matchingSamples(
     .filter(({ truth, otherTruth }) => sameTruth(truth, otherTruth))
 }
 
-export interface SharedRun {
+export interface SharedRun extends Sums {
   run: Run
   /** For each shared sample, its id in this run's dataset, and 1 or 0. */
-  sampleIds: number[]
+  sampleIds: readonly number[]
   correct: Uint8Array
-  /** Sums over the shared samples. */
-  tokens: number
-  modelMs: number
+  misses: Verdicts['misses']
 }
 
 /** The labelled samples that every run has finished, as the first run's dataset lists them. */
-interface SharedSamples {
+export interface SharedSamples {
   runs: SharedRun[]
-  images: number[]
-  splits: (string | null)[]
-  /** Of that dataset, shared or not. */
-  labelledBySplit: Map<string | null, number>
+  images: readonly number[]
+  /** In the order of papers' tables. `labelled` counts the dataset's, shared or not. */
+  splits: { split: string | null; rows: number[]; images: number[]; labelled: number }[]
   proposed: number
   reworded: number
 }
@@ -77,24 +76,43 @@ export function sharedSamples(
   const read = runs.map((run) => {
     const matched = matches.get(run.datasetId)
     const ids = matched ? labelled.id.map((id) => matched.get(id)?.otherId ?? 0) : labelled.id
-    return { run, ids, ...verdictsOf(db, run.id, rule) }
+    const isWhole = !matched && run.scored === ids.length
+    return { run, ids, ...verdictsOf(db, run.id, rule, isWhole ? ids : undefined) }
   })
-  const rows = read.reduce(
-    (kept, { ids, verdicts }) => kept.filter((row) => verdicts[ids[row] as number]),
-    labelled.id.map((_, row) => row).filter((row) => passing?.has(labelled.id[row] as number) ?? true),
+  const isShared = labelled.id.map(
+    (id, row) => (passing?.has(id) ?? true) && read.every(({ ids, verdicts }) => verdicts[ids[row] as number]),
   )
-  const pick = <Value>(column: readonly Value[]): Value[] => rows.map((row) => column[row] as Value)
+  const areAllShared = !isShared.includes(false)
+  const pick = <Value>(column: Value[]): Value[] => (areAllShared ? column : column.filter((_, row) => isShared[row]))
+  const [images, splits] = [pick(labelled.image), pick(labelled.split)]
+  const sizes = countsOf(labelled.split)
+  const sharedSizes = runs.map(({ id }) => sharedSplitSizes(db, id))
   return {
-    runs: read.map(({ run, ids, verdicts, ...wholeRun }) => {
+    runs: read.map(({ run, ids, verdicts, misses, ...wholeRun }) => {
       const sampleIds = pick(ids)
-      const sums = rows.length === run.scored ? wholeRun : sumsOver(db, run.id, sampleIds)
-      const correct = new Uint8Array(sampleIds.map((id) => (verdicts[id] as number) - 1))
-      return { run, sampleIds, correct, ...sums }
+      const sums = sampleIds.length === run.scored ? wholeRun : sumsOver(db, run.id, sampleIds)
+      const correct = new Uint8Array(sampleIds.length).map((_, row) =>
+        Number(verdicts[sampleIds[row] as number] === RIGHT),
+      )
+      return { run, sampleIds, correct, misses, ...sums }
     }),
-    images: pick(labelled.image),
-    splits: pick(labelled.split),
-    labelledBySplit: countsOf(labelled.split),
+    images,
+    splits: [
+      ...groupBy(
+        images.map((_, row) => row),
+        (row) => splits[row] ?? null,
+      ),
+    ]
+      .sort(([a], [b]) => inSplitOrder(a, b))
+      .map(([split, rows]) => ({
+        split,
+        rows,
+        images: rows.map((row) => images[row] as number),
+        labelled: Math.max(...[sizes, ...sharedSizes].map((known) => known.get(split) ?? 0)),
+      })),
     proposed: pick(labelled.proposed).filter(Boolean).length,
-    reworded: pick(labelled.id).filter((id) => others.some((other) => matches.get(other)?.get(id)?.reworded)).length,
+    reworded:
+      others.length &&
+      pick(labelled.id).filter((id) => others.some((other) => matches.get(other)?.get(id)?.reworded)).length,
   }
 }

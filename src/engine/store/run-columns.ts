@@ -4,29 +4,34 @@ import type { ScoringRule } from '../../core/analysis/score.ts'
 import type { ScoredResult } from '../../core/analysis/slices.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
-import type { Database } from './database.ts'
+import { type Database, prepared } from './database.ts'
 import { passesSql } from './run-figures.ts'
 
 type Columns<Row> = { [Field in keyof Row]: Row[Field][] }
 
 /**
- * Reads whole columns, each as one JSON text: several times quicker than a row at a time. Each expression gives
- * the JSON of one value. Compare fractions in SQL, since their text may be rounded.
+ * Reads whole columns, each as one JSON text: several times quicker than a row at a time. An expression is SQL for
+ * a value, or under `json` for the JSON of one. Compare fractions in SQL, since their text may be rounded.
  */
 function readColumns<Row>(
   db: Database,
-  expressions: Record<keyof NoInfer<Row> & string, string>,
+  expressions: Record<keyof NoInfer<Row> & string, string | { json: string }>,
   from: string,
   parameters: Record<string, unknown>,
 ): Columns<Row> {
-  const fields = Object.entries<string>(expressions)
-  const lists = fields.map(([, sql]) => `group_concat(ifnull(${sql}, 'null'))`)
-  const texts = db
-    .prepare(`SELECT ${lists.join(', ')} FROM ${from}`)
+  const fields = Object.entries<string | { json: string }>(expressions)
+  const lists = fields.map(([, sql]) =>
+    typeof sql === 'string'
+      ? `json_group_array(${sql})`
+      : `concat('[', group_concat(ifnull(${sql.json}, 'null')), ']')`,
+  )
+  const texts = prepared(db, `SELECT ${lists.join(', ')} FROM ${from}`)
     .raw()
-    .get(parameters) as (string | null)[]
-  return Object.fromEntries(fields.map(([name], index) => [name, JSON.parse(`[${texts[index] ?? ''}]`)])) as never
+    .get(parameters) as string[]
+  return Object.fromEntries(fields.map(([name], index) => [name, JSON.parse(texts[index] as string)])) as never
 }
+
+const FINISHED = "results CROSS JOIN samples ON samples.id = sample_id WHERE run_id = :runId AND outcome <> 'pending'"
 
 export type ScoreColumns = Columns<
   ScoredResult & { id: number; split: string | null; truth: Box[] | null; miss: Miss | null; lostAt: string | null }
@@ -37,35 +42,55 @@ export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): 
   const expressions = {
     id: 'sample_id',
     image: 'image_id',
-    split: 'json_quote(split)',
-    truth: 'truth',
-    outcome: 'json_quote(outcome)',
-    blame: 'json_quote(blame)',
-    miss: 'json_quote(miss)',
-    lostAt: 'json_quote(lost_at)',
+    split: 'split',
+    truth: { json: 'truth' },
+    outcome: 'outcome',
+    blame: 'blame',
+    miss: 'miss',
+    lostAt: 'lost_at',
     recalled: 'recalled',
     maskIou: 'mask_iou',
     correct: passesSql('iou', rule),
   }
-  const from = "results JOIN samples ON samples.id = sample_id WHERE run_id = :runId AND outcome <> 'pending'"
-  return readColumns(db, expressions, from, { runId, threshold: rule.threshold })
+  return readColumns(db, expressions, FINISHED, { runId, threshold: rule.threshold })
 }
 
-export function textColumnsOf(
-  db: Database,
-  runId: number,
-): Columns<
-  { id: number; expression: string; category: string | null; score: number | null } & Record<FieldSource, Fields | null>
-> {
+type BreakdownColumns = Columns<
+  Omit<ScoredResult, 'blame'> &
+    Record<'split' | 'category', string | null> &
+    Record<FieldSource, Fields | null> & {
+      expression: string
+      truth: Box[] | null
+      score: number | null
+      /** How many of the thresholds 1/steps, 2/steps and so on its IoU is above. */
+      stepsPassed: number | null
+    }
+>
+
+const IDS_A_PAGE = 2048
+
+/** Of the finished results, at the standard rule. In pages, whose values die young and so cost the collector little. */
+export function* breakdownPagesOf(db: Database, runId: number, steps: number): Generator<BreakdownColumns> {
+  const nearest = `CAST(iou * ${steps} + 0.5 AS INTEGER)`
   const expressions = {
-    id: 'id',
-    expression: 'json_quote(expression)',
-    category: 'json_quote(category)',
+    image: 'image_id',
+    split: 'split',
+    category: 'category',
+    expression: 'expression',
+    truth: { json: 'truth' },
+    field: { json: 'samples.fields' },
+    resultField: { json: 'results.fields' },
+    outcome: 'outcome',
+    correct: 'correct',
+    recalled: 'recalled',
     score: 'score',
-    field: 'samples.fields',
-    resultField: 'results.fields',
+    maskIou: 'mask_iou',
+    stepsPassed: `${nearest} - (iou <= ${nearest} / ${steps}.0)`,
   }
-  return readColumns(db, expressions, 'results JOIN samples ON id = sample_id WHERE run_id = :runId', { runId })
+  const next = db.prepare('SELECT min(sample_id) FROM results WHERE run_id = ? AND sample_id >= ?').pluck()
+  const page = `${FINISHED} AND sample_id >= :first AND sample_id < :first + ${IDS_A_PAGE}`
+  for (let first = next.get(runId, 0); typeof first === 'number'; first = next.get(runId, first + IDS_A_PAGE))
+    yield readColumns(db, expressions, page, { runId, first })
 }
 
 export function labelledColumnsOf(
@@ -75,7 +100,7 @@ export function labelledColumnsOf(
   const expressions = {
     id: 'id',
     image: 'image_id',
-    split: 'json_quote(split)',
+    split: 'split',
     proposed: "origin IS 'model-proposed'",
   }
   return readColumns(db, expressions, 'samples WHERE dataset_id = :datasetId AND truth IS NOT NULL', { datasetId })
@@ -84,7 +109,7 @@ export function labelledColumnsOf(
 export function predictionsOf(db: Database, runId: number): Map<number, Box[]> {
   const { id, prediction } = readColumns<{ id: number; prediction: Box[] }>(
     db,
-    { id: 'sample_id', prediction: 'prediction' },
+    { id: 'sample_id', prediction: { json: 'prediction' } },
     'results WHERE run_id = :runId',
     { runId },
   )

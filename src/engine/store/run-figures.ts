@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
-import type { Miss } from '../../core/analysis/miss.ts'
+import { MISSES } from '../../core/analysis/miss.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import type { Database } from './database.ts'
 import type { Run } from './runs.ts'
@@ -13,17 +13,6 @@ export function passesSql(column: string, rule: ScoringRule): string {
 
 function single<Value>(db: Database, sql: string, parameters: object): Value {
   return db.prepare(sql).pluck().get(parameters) as Value
-}
-
-export function accuracyOf(db: Database, runId: number, rule: ScoringRule): number {
-  const sql = `SELECT avg(${passesSql('iou', rule)}) FROM results WHERE run_id = :runId`
-  return single(db, sql, { runId, threshold: rule.threshold })
-}
-
-/** Null where nothing is scored. */
-export function accuraciesAbove(db: Database, runId: number, thresholds: readonly number[]): (number | null)[] {
-  const means = thresholds.map((threshold) => `avg(iou > ${threshold})`)
-  return db.prepare(`SELECT ${means} FROM results WHERE run_id = ?`).raw().get(runId) as (number | null)[]
 }
 
 type Effort = Record<'largest' | 'candidates' | 'replies' | 'meanSteps' | 'withoutSteps' | 'modelMs', number>
@@ -49,11 +38,17 @@ export function countSamples(db: Database, datasetId: number): number {
   return single(db, 'SELECT count(*) FROM samples WHERE dataset_id = :datasetId', { datasetId })
 }
 
-/** Samples on which any of the other runs predicts something else. */
-export function countDifferingAnswers(db: Database, runId: number, otherIds: readonly number[]): number {
-  const sql = `SELECT count(*) FROM results AS own WHERE run_id = :runId AND EXISTS (SELECT 1 FROM results
-    WHERE run_id IN (SELECT value FROM json_each(:others)) AND sample_id = own.sample_id AND prediction <> own.prediction)`
-  return single(db, sql, { runId, others: JSON.stringify(otherIds) })
+/** Those of the samples on which any of the other runs predicts something else. */
+export function countDifferingAnswers(
+  db: Database,
+  runId: number,
+  otherIds: readonly number[],
+  sampleIds: readonly number[],
+): number {
+  const sql = `SELECT count(*) FROM results AS own WHERE run_id = :runId AND sample_id IN (SELECT value FROM json_each(:samples))
+    AND EXISTS (SELECT 1 FROM results WHERE run_id IN (SELECT value FROM json_each(:others))
+      AND sample_id = own.sample_id AND prediction <> own.prediction)`
+  return single(db, sql, { runId, others: JSON.stringify(otherIds), samples: JSON.stringify(sampleIds) })
 }
 
 /** How an oracle's run fared on a run's wrong picks, of which it holds `held`. */
@@ -88,30 +83,47 @@ export function countPoints(db: Database, runId: number): number {
   return single(db, "SELECT count(*) FROM results WHERE run_id = :runId AND instr(prediction, 'isPoint')", { runId })
 }
 
-/** Each kind of miss among these samples, at the standard rule. */
-export function countMisses(db: Database, runId: number, sampleIds: readonly number[]): Partial<Record<Miss, number>> {
-  const sql = `SELECT miss, count(*) FROM json_each(?) CROSS JOIN results ON sample_id = value AND run_id = ?
-    WHERE miss IS NOT NULL GROUP BY miss`
-  return Object.fromEntries(db.prepare<unknown[], [Miss, number]>(sql).raw().all(JSON.stringify(sampleIds), runId))
-}
-
 export interface Sums {
   tokens: number
   modelMs: number
 }
 const SUMS = 'total(prompt_tokens + completion_tokens) AS tokens, total(duration_ms) AS modelMs'
 
-/** Of the scored results. `verdicts` has, at each sample's id, 0 unless it is scored, then 1 if wrong and 2 if right. */
-export function verdictsOf(db: Database, runId: number, rule: ScoringRule): Sums & { verdicts: Uint8Array } {
-  const { packed, ...sums } = db
+export const [UNSCORED, WRONG, RIGHT] = [0, 1, 2]
+
+/** Each has a value at each sample's id. */
+export interface Verdicts {
+  verdicts: Uint8Array
+  /** At the standard rule: its place in `MISSES` counted from 1, or 0. */
+  misses: Uint8Array
+}
+
+const MISS_NUMBER = `CASE miss ${MISSES.map((miss, place) => `WHEN '${miss}' THEN ${place + 1}`).join(' ')} ELSE 0 END`
+
+/** Of the scored results. `scoredIds` spares a caller who knows them the reading of the right ones. */
+export function verdictsOf(
+  db: Database,
+  runId: number,
+  rule: ScoringRule,
+  scoredIds?: readonly number[],
+): Sums & Verdicts {
+  const passes = passesSql('iou', rule)
+  const { passed, wrong, ...sums } = db
     .prepare(
-      `SELECT group_concat(sample_id * 2 + ${passesSql('iou', rule)}) AS packed, ${SUMS}
+      `SELECT ${scoredIds ? 'NULL' : `json_group_array(sample_id) FILTER (WHERE ${passes})`} AS passed, ${SUMS},
+         json_group_array(sample_id * 8 + ${MISS_NUMBER}) FILTER (WHERE NOT ${passes}) AS wrong
        FROM results WHERE run_id = :runId AND iou IS NOT NULL`,
     )
-    .get({ runId, threshold: rule.threshold }) as Sums & { packed: string | null }
-  const verdicts = new Uint8Array(single<number>(db, 'SELECT ifnull(max(id), 0) + 1 FROM samples', {}))
-  for (const value of JSON.parse(`[${packed ?? ''}]`) as number[]) verdicts[Math.floor(value / 2)] = 1 + (value % 2)
-  return { ...sums, verdicts }
+    .get({ runId, threshold: rule.threshold }) as Sums & Record<'passed' | 'wrong', string>
+  const size = single<number>(db, 'SELECT ifnull(max(id), 0) + 1 FROM samples', {})
+  const [verdicts, misses] = [new Uint8Array(size), new Uint8Array(size)]
+  for (const id of scoredIds ?? (JSON.parse(passed) as number[])) verdicts[id] = RIGHT
+  for (const value of JSON.parse(wrong) as number[]) {
+    const id = Math.floor(value / 8)
+    verdicts[id] = WRONG
+    misses[id] = value % 8
+  }
+  return { ...sums, verdicts, misses }
 }
 
 export function sumsOver(db: Database, runId: number, sampleIds: readonly number[]): Sums {

@@ -1,0 +1,36 @@
+import type { ScoringRule } from '../../core/analysis/score.ts'
+import type { TrialOutcome, TrialPart } from '../../core/analysis/trial.ts'
+import type { Database } from '../store/database.ts'
+import { RIGHT, UNSCORED, verdictsOf, WRONG } from '../store/run-figures.ts'
+import type { Run } from '../store/runs.ts'
+import { trialDesignOf } from '../store/trials.ts'
+
+/** What a trial did to the samples of a run. Null unless it was drawn from that run. */
+export function trialOutcomeOf(db: Database, trial: Run, base: Run, rule: ScoringRule): TrialOutcome | null {
+  const design = trialDesignOf(db, trial.id)
+  if (design?.baseId !== base.id) return null
+  const [after, before] = [verdictsOf(db, trial.id, rule).verdicts, verdictsOf(db, base.id, rule).verdicts]
+  const partOf = (ids: readonly number[]): TrialPart => {
+    const scored = ids.filter((id) => (before[id] ?? UNSCORED) !== UNSCORED)
+    const drawn = scored.filter((id) => after[id] !== UNSCORED)
+    const turned = (from: number): number => drawn.filter((id) => before[id] === from && after[id] !== from).length
+    return {
+      standsFor: scored.length,
+      wrongBefore: scored.filter((id) => before[id] === WRONG).length,
+      drawn: drawn.length,
+      mended: turned(WRONG),
+      broke: turned(RIGHT),
+    }
+  }
+  const [filtered, control] = [partOf(design.filtered), partOf(design.rest)]
+  return {
+    name: trial.name,
+    base: base.name,
+    filter: design.filter,
+    isFinished: trial.finished === trial.total,
+    filtered,
+    control,
+    mended: filtered.mended + control.mended,
+    broke: filtered.broke + control.broke,
+  }
+}

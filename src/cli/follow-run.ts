@@ -1,6 +1,7 @@
 import type { RunSummary } from '../contract/runs.ts'
 import { tokensOf } from '../core/analysis/usage.ts'
 import { formatPercent, plural } from '../core/format.ts'
+import type { Move } from '../core/runs/moved.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { summariseRun } from '../engine/runs/summary.ts'
 import { findRun } from '../engine/store/runs.ts'
@@ -18,15 +19,28 @@ function detailOf({ accuracy, remainingMs, spent }: RunSummary): string {
   return details.filter(Boolean).join(', ')
 }
 
+export function shellWord(name: string): string {
+  return /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`
+}
+
 /** Drives a run in the foreground and reports on it. Ctrl-C pauses it. */
-export async function followRun(context: EngineContext, runId: number, patches: unknown[] = []): Promise<Output> {
+export async function followRun(
+  context: EngineContext,
+  runId: number,
+  patches: unknown[] = [],
+  moves: Move[] = [],
+): Promise<Output> {
   const summary = (): RunSummary => summariseRun(context, findRun(context.db, runId))
-  const job = await context.runner.start(runId, patches)
-  summary().warnings.forEach(warn)
+  const job = await context.runner.start(runId, patches, moves)
+  const known = summary().warnings
+  known.forEach(warn)
   await followJob(job, () => detailOf(summary()))
+  summary()
+    .warnings.filter((warning) => !known.includes(warning))
+    .forEach(warn)
 
   const { name, pauseReason, pauseProblem, errors, total } = summary()
-  const resume = `groundscope resume ${/^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`}`
+  const resume = `groundscope resume ${shellWord(name)}`
   if (pauseReason) warn(`${explained({ message: pauseReason, problem: pauseProblem })} To go on: ${resume}`)
   else if (errors > 0) warn(`${errors} of ${total} samples failed, and count as wrong. To try them again: ${resume}`)
   return { ...(await reportOutput(context, runId)), failed: pauseReason !== null || (errors > 0 && errors === total) }

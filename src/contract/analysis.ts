@@ -13,6 +13,7 @@ import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/analysis/s
 import { ANSWER_STEP } from '../core/answers/answer.ts'
 import { FIGURE_FORMATS, figureSchema } from './figures.ts'
 import type { FieldSource } from './filter.ts'
+import type { PromptHistory } from './prompts.ts'
 import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 
 /** Why a figure is not a benchmark result. `label` goes wherever the figure does. */
@@ -157,6 +158,18 @@ export type ExperimentRequest = z.infer<typeof experimentSchema>
 export const analysisContract = {
   report: oc.input(oneRun).output(type<Report>()),
   tables: oc.input(oneRun.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
+  /** The table of runs by splits, for a paper. */
+  table: oc
+    .input(
+      z.object({
+        runIds: z.array(id).min(1),
+        format: z.enum(TABLE_FORMATS),
+        paper: z.boolean(),
+        intervals: z.boolean(),
+      }),
+    )
+    .output(type<string>()),
+  prompts: oc.output(type<PromptHistory[]>()),
   figure: oc
     .input(z.object({ figure: figureSchema, format: z.enum(FIGURE_FORMATS), name: z.string() }))
     .output(type<{ file: File; warnings: string[] }>()),

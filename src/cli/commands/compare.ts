@@ -1,16 +1,20 @@
 import { Command } from 'commander'
 import type { Comparison } from '../../contract/compare.ts'
+import { DEFAULT_DIFFERENCE, samplesNeeded } from '../../core/analysis/sample-size.ts'
 import { InputError } from '../../core/errors.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { typedFilter } from '../../engine/exports/choose.ts'
 import { action } from '../action.ts'
+import { type DifferenceOption, withDifferenceOption } from '../forecast.ts'
 import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
 /** The fields of the first pair also stand at the top. */
-export function comparisonJson(comparison: Comparison): object {
-  return { ...comparison.pairs[0], ...comparison }
+export function comparisonJson(comparison: Comparison, difference = DEFAULT_DIFFERENCE): object {
+  const variance = comparison.pairs[0]?.variance
+  const needed = variance ? { difference, samples: samplesNeeded(difference, variance) } : null
+  return { ...comparison.pairs[0], ...comparison, samplesNeeded: needed }
 }
 
 export function compareCommand(): Command {
@@ -21,15 +25,18 @@ export function compareCommand(): Command {
       '--filter <query>',
       'as in the address of the grid, such as "wording=position"; results are those of the first run',
     )
-  return withScoringOptions(command).action(
-    action<ScoringOptions & { filter?: string }>(({ context, args, options }) => {
+  return withScoringOptions(withDifferenceOption(command)).action(
+    action<ScoringOptions & DifferenceOption & { filter?: string }>(({ context, args, options }) => {
       const comparison = compareRuns(context.db, args, ruleOf(options), typedFilter(options.filter))
       if (comparison.shared === 0) {
         throw new InputError(
           `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,
         )
       }
-      return { json: comparisonJson(comparison), text: renderTables(comparisonTables(comparison), options.format) }
+      return {
+        json: comparisonJson(comparison, options.difference),
+        text: renderTables(comparisonTables(comparison, options.difference), options.format),
+      }
     }),
   )
 }

@@ -2,12 +2,8 @@ import { Argument, Command, InvalidArgumentError } from 'commander'
 import type { ExperimentRequest } from '../../contract/analysis.ts'
 import { EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
 import { diagnosisSentence } from '../../core/analysis/diagnosis.ts'
-import { roughly } from '../../core/analysis/figures.ts'
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../core/analysis/presets.ts'
-import { repeatsSentence } from '../../core/analysis/repeats.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
-import { tokensOf } from '../../core/analysis/usage.ts'
-import { plural } from '../../core/format.ts'
 import { diagnose } from '../../engine/analysis/breakdown.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import * as experiments from '../../engine/analysis/experiment.ts'
@@ -18,11 +14,13 @@ import type { EngineContext } from '../../engine/api/context.ts'
 import { findRun, type Run } from '../../engine/store/runs.ts'
 import { action, type Output, plain, warn } from '../action.ts'
 import { followRun } from '../follow-run.ts'
+import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
 import { type ConfigOptions, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
 import { comparisonJson } from './compare.ts'
 import { reportOutput } from './report.ts'
 
 type Options = ConfigOptions &
+  DifferenceOption &
   Pick<ExperimentRequest, 'from' | 'name' | 'split' | 'limit' | 'seed'> & { selector?: unknown[]; estimate?: boolean }
 
 function parseSelector(text: string): unknown {
@@ -49,7 +47,7 @@ function findings({ db }: EngineContext, preset: PresetName, source: Run, runs: 
   const text = renderTables(comparisonTables(comparison), 'text')
   return {
     json: { comparison: comparisonJson(comparison), repeats },
-    text: repeats ? `${text}\n\n${repeatsSentence(repeats)}` : text,
+    text,
   }
 }
 
@@ -58,10 +56,10 @@ async function runExperiment(context: EngineContext, preset: PresetName, options
   const experiment = await experiments.planExperiment(context, request)
   const outline = experiments.outlineOf(experiment)
   const estimate = await experiments.estimateExperiment(context, experiment)
-  const price = estimate.cost ? `, costing about ${roughly(estimate.cost)}` : ''
-  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${plural(outline.samples, 'sample')}: about ${roughly(estimate.calls)} model calls and ${roughly(tokensOf(estimate))} tokens${price}.`
+  const expected = forecastOf(estimate, options)
+  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${expected.text}`
   outline.notes.forEach(warn)
-  if (options.estimate) return { json: { ...outline, estimate }, text: forecast }
+  if (options.estimate) return { json: { ...outline, estimate, ...expected.json }, text: forecast }
 
   const runs = await experiments.createExperiment(context, experiment)
   console.error(plain(forecast))
@@ -97,7 +95,7 @@ export function experimentCommand(): Command {
     .option('--seed <s>', 'with --limit, a repeatable random N', wholeNumber(0))
     .option('--estimate', 'print the expected calls, tokens and cost, and run nothing')
     .addHelpText('after', `\nPresets:\n${list}`)
-  return withConfigOptions(command).action(
+  return withConfigOptions(withDifferenceOption(command)).action(
     action<Options>(({ context, args: [preset], options }) => runExperiment(context, preset as PresetName, options)),
   )
 }

@@ -34,15 +34,21 @@ export function runsCommand(): Command {
         ...summariseRun(context, run),
         dataset: findDataset(db, run.datasetId).name,
       }))
-      const rows = runs.map(({ name, oracle, dataset, method, status, finished, total, accuracy }) => [
-        oracle ? `${name} (oracle)` : name,
-        dataset,
-        method ?? 'imported',
-        status,
-        `${formatCount(finished)} of ${formatCount(total)}`,
-        formatPercent(accuracy),
-      ])
-      return { json: runs, text: listing('Runs', ['name', 'dataset', 'method', 'status', 'finished', 'correct'], rows) }
+      const rows = runs.map(
+        ({ name, oracle, chosenBy, trial, lineage, failed, dataset, method, status, finished, total, accuracy }) => [
+          oracle || trial || chosenBy ? `${name} (${oracle ? 'oracle' : trial ? 'trial' : 'chosen'})` : name,
+          dataset,
+          method ?? 'imported',
+          failed ? 'failed' : status,
+          `${formatCount(finished)} of ${formatCount(total)}`,
+          formatPercent(failed ? null : accuracy),
+          lineage.at(-1)?.name ?? '',
+        ],
+      )
+      return {
+        json: runs,
+        text: listing('Runs', ['name', 'dataset', 'method', 'status', 'finished', 'correct', 'from'], rows),
+      }
     }),
   )
 }

@@ -11,7 +11,7 @@ import { findRun } from '../../engine/store/runs.ts'
 import { action, type Output, warn } from '../action.ts'
 import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
-function reportOf(context: EngineContext, key: string | number, rule?: ScoringRule): Report {
+export function reportOf(context: EngineContext, key: string | number, rule?: ScoringRule): Report {
   const run = findRun(context.db, key)
   return { ...summariseRun(context, run), ...scoreRun(context.db, run.id, rule) }
 }

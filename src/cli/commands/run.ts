@@ -1,12 +1,21 @@
 import { Command, InvalidArgumentError } from 'commander'
-import type { Estimate, RunRequest } from '../../contract/runs.ts'
-import { createRun, findSameRun } from '../../engine/runs/create-run.ts'
+import { DEFAULT_CONTROL, type RunRequest } from '../../contract/runs.ts'
+import type { Pair } from '../../core/analysis/pair.ts'
+import { compareRuns } from '../../engine/analysis/compare-runs.ts'
+import type { EngineContext } from '../../engine/api/context.ts'
+import { filteredSampleIds } from '../../engine/browse/sample-index.ts'
+import { typedFilter } from '../../engine/exports/choose.ts'
+import { createRun, findSameRun, withFilteredIds } from '../../engine/runs/create-run.ts'
 import { estimateRun } from '../../engine/runs/estimate.ts'
-import { action } from '../action.ts'
-import { followRun } from '../follow-run.ts'
+import { trialFactsOf } from '../../engine/store/trials.ts'
+import { action, type Output } from '../action.ts'
+import { followRun, shellWord } from '../follow-run.ts'
+import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
 import { type ConfigOptions, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
 
-type Options = ConfigOptions & Omit<RunRequest, 'patches' | 'sampleIds'> & { estimate?: boolean; resume?: boolean }
+type Options = ConfigOptions &
+  Omit<RunRequest, 'patches' | 'sampleIds' | 'filter'> &
+  DifferenceOption & { filter?: string; estimate?: boolean; resume?: boolean }
 
 function parseShard(text: string): RunRequest['shard'] {
   const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : []
@@ -14,10 +23,16 @@ function parseShard(text: string): RunRequest['shard'] {
   return { index, count }
 }
 
-function describe({ samples, calls, promptTokens, completionTokens, cost }: Estimate): string {
-  const about = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 2 })
-  const price = cost ? `, costing about ${about(cost)}` : ''
-  return `${samples} samples: about ${about(calls)} model calls, ${about(promptTokens)} tokens in and ${about(completionTokens)} out${price}.`
+/** A finished trial's output, with what it projects and how to go on. */
+function withProjection({ db }: EngineContext, runId: number, output: Output): Output {
+  const baseId = trialFactsOf(db, runId)?.baseId
+  if (!baseId || output.failed) return output
+  const [{ a, trial, projected, sentence }] = compareRuns(db, [runId, baseId]).pairs as [Pair]
+  const next = `For all the samples, paying only for the rest: groundscope run --from ${shellWord(a)} --full --name NAME`
+  return {
+    json: { ...(output.json as object), outcome: trial, projected },
+    text: `${output.text}\n\n${sentence}\n${next}`,
+  }
 }
 
 export function runCommand(): Command {
@@ -26,22 +41,33 @@ export function runCommand(): Command {
     .requiredOption('--name <run>', 'a name for the run')
     .option('--dataset <name>', 'the dataset; with --from, that of the earlier run')
     .option('--from <run>', "start from this run's samples and config")
+    .option('--filter <query>', 'only samples that pass, as the grid spells it; with --from, a trial on them')
+    .option(
+      '--control <n>',
+      `a trial's random samples from the rest of that run (default: ${DEFAULT_CONTROL})`,
+      wholeNumber(0),
+    )
+    .option('--full', 'with a trial as --from: all the samples of the run that it was drawn from')
     .option('--split <split>', 'only this split')
     .option('--limit <n>', 'only the first N samples', wholeNumber(1))
-    .option('--seed <s>', 'with --limit, a repeatable random N', wholeNumber(0))
+    .option('--seed <s>', "with --limit, a repeatable random N; also draws a trial's control", wholeNumber(0))
     .option('--shard <i/n>', 'only part I of N, split by image', parseShard)
     .option('--resume', 'if this very run exists, go on with it')
     .option('--estimate', 'print the expected calls, tokens and cost, and run nothing')
-  return withConfigOptions(command).action(
+  return withConfigOptions(withDifferenceOption(command)).action(
     action<Options>(async ({ context, options }) => {
-      const request = { ...options, patches: patchesOf(options) }
-      const existing = options.resume && !options.estimate ? findSameRun(context.db, request) : undefined
-      if (existing) return followRun(context, existing.id, request.patches)
+      const { db } = context
+      const filter = options.filter === undefined ? undefined : typedFilter(options.filter)
+      const asked = { ...options, filter, patches: patchesOf(options) }
+      const request = await withFilteredIds(db, asked, (wanted) => filteredSampleIds(db, wanted))
+      const existing = options.resume && !options.estimate ? findSameRun(db, request) : undefined
+      if (existing) return withProjection(context, existing.id, await followRun(context, existing.id, request.patches))
       const estimate = await estimateRun(context, request)
-      if (options.estimate) return { json: estimate, text: describe(estimate) }
+      const forecast = forecastOf(estimate, options)
+      if (options.estimate) return { json: { ...estimate, ...forecast.json }, text: forecast.text }
       const runId = await createRun(context, request)
-      console.error(describe(estimate))
-      return followRun(context, runId)
+      console.error(forecast.text)
+      return withProjection(context, runId, await followRun(context, runId))
     }),
   )
 }

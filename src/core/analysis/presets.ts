@@ -7,6 +7,7 @@ import { switchTo } from '../methods/options.ts'
 import type { Plan } from '../methods/plan.ts'
 import { planOf } from '../methods/plan.ts'
 import { resolveConfig } from '../methods/resolve-config.ts'
+import { type ServerTerms, withSavedTerms } from '../runs/server-terms.ts'
 
 export const PAPER_MODELS = {
   detector: 'yolo-world-v2-s',
@@ -113,10 +114,15 @@ interface Extras {
   /** The user's own changes, on top of the preset's. */
   patches?: unknown[] | undefined
   selectors?: unknown[] | undefined
+  servers?: readonly ServerTerms[]
 }
 
 /** The configs of a preset's runs. */
-export function variantsOf(name: PresetName, source: Settings, { patches = [], selectors = [] }: Extras): Variant[] {
+export function variantsOf(
+  name: PresetName,
+  source: Settings,
+  { patches = [], selectors = [], servers = [] }: Extras,
+): Variant[] {
   const config = resolveConfig(source)
   if (!appliesTo(name, config)) throw new InputError(whyNot(name, methodOf(config).name))
   const { to, patch = {} } = PRESETS[name]
@@ -126,14 +132,17 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
     )
   // The method is pinned, since it would otherwise follow the servers that a patch names.
   const patched = (base: Settings, own: unknown = {}): Settings =>
-    patchSettings(base, ...(to ? switchTo(to) : [{ method: config.method }]), patch, ...patches, own)
+    withSavedTerms(
+      patchSettings(base, ...(to ? switchTo(to) : [{ method: config.method }]), patch, ...patches, own),
+      servers,
+    )
 
   if (name === 'selectors') {
     if (source.select.form === 'marks')
       throw new InputError('In this run the captioner picks among numbered marks, so it has no selector to replace.')
     return selectors.map((selector) => {
       const settings = patched(source, { selector })
-      return { suffix: resolveConfig(settings).selector.model.replace(/^.*\//, ''), settings }
+      return { suffix: shortName(resolveConfig(settings).selector.model), settings }
     })
   }
   if (name === 'repeats') {
@@ -150,7 +159,31 @@ export function variantsOf(name: PresetName, source: Settings, { patches = [], s
     throw new InputError("The paper's models need servers that have them.", { code: 'paper-servers-missing' })
   // A server may know a model by a name of its own.
   const named = (role: 'captioner' | 'reasoner'): RoleSettings => ({ model: PAPER_MODELS[role], ...served[role] })
-  return [{ suffix: name, settings: { ...served, captioner: named('captioner'), reasoner: named('reasoner') } }]
+  const settings = withSavedTerms({ ...served, captioner: named('captioner'), reasoner: named('reasoner') }, servers)
+  const others = new Set(unlikeThePaper(resolveConfig(settings)).map(({ model }) => shortName(model)))
+  return [{ suffix: others.size > 0 ? [...others].join('-') : name, settings }]
+}
+
+const shortName = (model: string): string => model.replace(/^.*\//, '')
+
+/** Servers spell a model in their own ways, such as "llama3.2-vision:11b". An alias that moves, such as "deepseek-chat", proves nothing. */
+const PAPER_SPELLINGS = {
+  captioner: (model: string) => /llama.?3.?2(?=.*11b)(?=.*vision)/i.test(model),
+  reasoner: (model: string) => /deepseek.*v3(?=.*0324)/i.test(model),
+}
+
+/** The parts of a config whose model is not the one that the paper used. */
+function unlikeThePaper(config: Config): { part: string; model: string; expected: string }[] {
+  const { model, url, identity } = config.detector
+  const detector = url ? (identity ?? 'http-detector') : model
+  const roles = planOf(config).roles.flatMap((part) => {
+    const like = part === 'captioner' ? part : 'reasoner'
+    return PAPER_SPELLINGS[like](config[part].model)
+      ? []
+      : [{ part, model: config[part].model, expected: PAPER_MODELS[like] }]
+  })
+  const expected = PAPER_MODELS.detector
+  return [...(detector === expected ? [] : [{ part: 'detector', model: detector, expected }]), ...roles]
 }
 
 function whyNot(name: PresetName, method: string): string {
@@ -174,6 +207,13 @@ export function notesOn(name: PresetName, source: Config, variant: Config): stri
   if (name === 'selectors' && !describes(planOf(source))) {
     return [
       `This run uses the ${source.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
+    ]
+  }
+  const others = name === 'paper-models' ? unlikeThePaper(variant) : []
+  if (others.length > 0) {
+    const parts = others.map(({ part, model, expected }) => `the ${part} is ${model}, not ${expected}`)
+    return [
+      `These are not the paper's own models: ${parts.join('; ')}. The run is named after the models that it uses.`,
     ]
   }
   if (name === 'repeats' && isGreedy(variant)) {

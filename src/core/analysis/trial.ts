@@ -73,6 +73,10 @@ export interface TrialOutcome {
   broke: number
 }
 
+export function projectionText({ difference, interval }: Projection): string {
+  return `${signedPoints(difference)} points (95% interval ${range(interval, signedPoints)})`
+}
+
 export function trialSentence(trial: TrialOutcome, projected: Projection | null): string {
   const { name, base, filtered, control, mended, broke } = trial
   const counts = `Of ${plural(filtered.drawn + control.drawn, 'sample')}, ${name} mended ${formatCount(mended)} and broke ${formatCount(broke)}.`
@@ -89,7 +93,7 @@ export function trialSentence(trial: TrialOutcome, projected: Projection | null)
       : high < 0
         ? 'a full run should come out behind'
         : 'a full run could go either way, and a larger draw would narrow that'
-  return `${counts} On ${whole} that projects to ${signedPoints(difference)} points (95% interval ${range(interval, signedPoints)}): ${reading}.`
+  return `${counts} On ${whole} that projects to ${projectionText(projected)}: ${reading}.`
 }
 
 /** The share in points, for a part's line in a table. */

@@ -7,13 +7,15 @@ import { InputError } from '../../core/errors.ts'
 import { sameExcept } from '../../core/methods/config-differences.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { planRun } from '../runs/create-run.ts'
+import { planRun, storeRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { checkKeys } from '../runs/models-for.ts'
 import type { Services } from '../runs/services.ts'
 import { findDataset } from '../store/datasets.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
-import { findRun, freeRunName, insertRun, type Run } from '../store/runs.ts'
+import { findRun, freeRunName, type Run } from '../store/runs.ts'
+import { storedServers } from '../store/servers.ts'
+import { type TrialDesign, trialDesignOf } from '../store/trials.ts'
 import { write } from '../store/write.ts'
 import { holdsExactly, runsLike } from './relatives.ts'
 
@@ -27,13 +29,14 @@ interface PlannedRun {
 interface Experiment {
   source: Run
   sampleIds: readonly number[]
+  chosenBy: string | null
+  trial: TrialDesign | null
   runs: PlannedRun[]
   notes: string[]
 }
 
-/** Whole settings as the only patch: a preset may take a key away, which a patch on top of a run cannot. */
 function requestFor(source: Run, settings: Settings, sampleIds: readonly number[]): RunRequest {
-  return { name: source.name, dataset: source.datasetId, patches: [settings], sampleIds: [...sampleIds] }
+  return { name: source.name, dataset: source.datasetId, settings, sampleIds: [...sampleIds] }
 }
 
 /** Checks everything and stores nothing. */
@@ -45,7 +48,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
     throw new InputError(`"${source.name}" holds another system's predictions, so it has no config to change.`)
   const config = resolveConfig(source.settings)
   const isFrozen = planOf(config).stages.includes('describe')
-  const variants = variantsOf(preset, source.settings, request)
+  const variants = variantsOf(preset, source.settings, { ...request, servers: storedServers(db) })
   const configs = variants.map(({ settings }) => resolveConfig(settings))
   const [{ settings }] = variants as [(typeof variants)[0]]
 
@@ -70,7 +73,9 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const notes = notesOn(preset, config, resolveConfig(settings))
   if (preset === 'selectors' && isFrozen && source.finished - source.errors < source.total)
     notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the runs.`)
-  return { source, sampleIds, runs, notes }
+  const chosenBy = preset === 'diagnose' ? source.name : source.chosenBy
+  const trial = sampleIds.length === source.total ? trialDesignOf(db, source.id) : null
+  return { source, sampleIds, chosenBy, trial, runs, notes }
 }
 
 /** Stored calls are what freezes the earlier stages. A rehearsal that needs any other than the selector's shows a gap. */
@@ -115,13 +120,16 @@ export async function estimateExperiment(
 }
 
 /** Stores the runs that are new, all or none, and returns every run. The caller drives those with work left. */
-export function createExperiment(services: Services, { source, runs, sampleIds }: Experiment): Promise<Run[]> {
+export function createExperiment(
+  services: Services,
+  { source, runs, sampleIds, chosenBy, trial }: Experiment,
+): Promise<Run[]> {
   const { db } = services
   const store = ({ name, settings, existing }: PlannedRun): Run => {
     if (existing) return existing
     checkKeys(services, resolveConfig(settings))
     const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, settings, sampleIds }
-    return findRun(db, insertRun(db, run))
+    return findRun(db, storeRun(db, { ...run, chosenBy, trial }))
   }
   return write(db, () => runs.map(store))
 }

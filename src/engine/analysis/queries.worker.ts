@@ -5,6 +5,7 @@ import type { Database } from '../store/database.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 import { breakDown } from './breakdown.ts'
 import { compareRuns } from './compare-runs.ts'
+import { promptHistories } from './prompt-history.ts'
 import { RecallSweeps } from './recall-sweeps.ts'
 import { listSamples } from './sample-lists.ts'
 import { scoreRun } from './score-run.ts'
@@ -18,6 +19,7 @@ function queriesOn(db: Database) {
     listSamples: atOneMoment((request: ListRequest) => listSamples(db, request)),
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),
+    promptHistories: atOneMoment(() => promptHistories(db)),
     scoreRun: (runId: number) => scoreRun(db, runId),
     compareRuns: ({ runIds, filter }: Omit<ListRequest, 'list'>) => compareRuns(db, runIds, undefined, filter),
   }

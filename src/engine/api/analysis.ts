@@ -3,6 +3,7 @@ import { analysisContract, type Report } from '../../contract/analysis.ts'
 import { createExperiment, estimateExperiment, hasWorkLeft, outlineOf, planExperiment } from '../analysis/experiment.ts'
 import { drawFigure } from '../analysis/figures/draw-figure.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
+import { accuracyTables } from '../analysis/tables/accuracy.ts'
 import { paperTables } from '../analysis/tables/paper.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import type { JobControl } from '../jobs/jobs.ts'
@@ -28,6 +29,10 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
     tables: os.tables.handler(async ({ input }) =>
       renderTables(paperTables([await reportOn(input.runId)]), input.format),
     ),
+    table: os.table.handler(async ({ input: { runIds, format, ...options } }) =>
+      renderTables(accuracyTables(await Promise.all(runIds.map(reportOn)), { ...options, isForPrint: true }), format),
+    ),
+    prompts: os.prompts.handler(() => queries.call('promptHistories', undefined)),
     figure: os.figure.handler(async ({ input: { figure, format, name } }) => {
       const { bytes, warnings } = await drawFigure(context, figure, format)
       const fileName = `${name.replace(/[^\p{L}\p{N}+_-]+/gu, '-').slice(-80)}.${format}`

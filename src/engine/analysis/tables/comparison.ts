@@ -1,13 +1,20 @@
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/analysis/figures.ts'
 import { MISSES } from '../../../core/analysis/miss.ts'
+import type { Pair } from '../../../core/analysis/pair.ts'
+import { type Repeats, repeatsSentence, type Spread } from '../../../core/analysis/repeats.ts'
+import { DEFAULT_DIFFERENCE, neededSentence } from '../../../core/analysis/sample-size.ts'
+import { meanLabel, splitsInMean } from '../../../core/analysis/split-mean.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
+import { netChange, type TrialPart } from '../../../core/analysis/trial.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 
 const LONGEST_VALUE = 48
+/** On samples that a run's results chose, a pair has its counts alone. */
+const COUNT_COLUMNS = 5
 
 function shortened(value: string | null): string {
   if (value === null) return NO_FIGURE
@@ -18,7 +25,58 @@ function rateCell(rate: Rate | undefined): string {
   return `${points(rate?.accuracy)}${rate?.interval ? ` (${range(rate.interval)})` : ''}`
 }
 
-export function comparisonTables(comparison: Comparison): Table[] {
+function trialTables({ trial, projected, sentence }: Pair): Table[] {
+  if (!trial) return []
+  const row = (label: string, part: TrialPart): string[] => [
+    label,
+    ...[part.drawn, part.standsFor, part.mended, part.broke].map(formatCount),
+    netChange(part),
+    '',
+  ]
+  const whole = formatCount(trial.filtered.standsFor + trial.control.standsFor)
+  const difference = projected ? signedPoints(projected.difference) : NO_FIGURE
+  const rows = [
+    ['', 'samples', 'standing for', 'mended', 'broke', 'difference', '95% interval'],
+    row('filtered', trial.filtered),
+    row('control', trial.control),
+    ['projected', '', whole, '', '', difference, range(projected?.interval, signedPoints)],
+  ]
+  return [{ title: `The trial ${trial.name} less ${trial.base}, in points`, rows, notes: [sentence] }]
+}
+
+function repeatsTable(repeats: Repeats): Table {
+  const { runs, splits, meanOverSplits } = repeats
+  const row = (label: string, { mean, deviation }: Spread): string[] => [label, points(mean), points(deviation, 2)]
+  const bySplit = [
+    ...splits.map((each) => row(each.split ?? 'no split', each)),
+    row('mean over splits', meanOverSplits),
+  ]
+  return {
+    title: `Accuracy (%) over the repeats ${runs.map(({ name }) => name).join(', ')}`,
+    rows: [['', 'mean', 'standard deviation'], row('all', repeats), ...(splits.length > 1 ? bySplit : [])],
+    notes: [repeatsSentence(repeats)],
+  }
+}
+
+/** The best figure of each row that has one for every run. Oracles and point accuracies are no rivals. */
+function bestOf({ runs, splits, chosenBy }: Comparison): Table['best'] {
+  const isRival = ({ caveats }: ComparedRun): boolean =>
+    !caveats.some(({ label }) => label === 'oracle' || label === 'points')
+  if (chosenBy.length > 0 || runs.filter(isRival).length < 2) return []
+  const rowsOf = (run: ComparedRun): number[] =>
+    [
+      ...run.splits.map(({ accuracy }) => accuracy),
+      ...(splits.length > 1 ? [run.accuracy, run.meanOverSplits] : []),
+    ].map((share) => Number(points(share)))
+  const rivals = runs.filter(isRival).map(rowsOf)
+  return runs.flatMap((run, place) =>
+    rowsOf(run).flatMap((value, row): [number, number][] =>
+      isRival(run) && rivals.every((rival) => (rival[row] as number) <= value) ? [[row + 1, place + 2]] : [],
+    ),
+  )
+}
+
+export function comparisonTables(comparison: Comparison, difference = DEFAULT_DIFFERENCE): Table[] {
   const { runs, splits, pairs, shared, images, caveats, configDifferences } = comparison
   const names = runs.map((run) => labelled(run.name, run.caveats))
   const each = (cellOf: (run: ComparedRun) => string): string[] => runs.map(cellOf)
@@ -31,16 +89,22 @@ export function comparisonTables(comparison: Comparison): Table[] {
   ])
   const pooled = [
     ['all', formatCount(shared), ...each(rateCell)],
-    ['mean over splits', '', ...each((run) => points(run.meanOverSplits))],
+    [
+      splitsInMean(splits).length < splits.length ? meanLabel(splits) : 'mean over splits',
+      '',
+      ...each((run) => points(run.meanOverSplits)),
+    ],
   ]
+  const best = bestOf(comparison)
   const accuracy: Table = {
     title: labelled(
       `Accuracy (%) with 95% intervals, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}`,
       caveats,
     ),
     rows: [['', 'samples', ...names], ...bySplit, ...(splits.length > 1 ? pooled : [])],
+    best,
     notes: [
-      `${ruleNote(comparison.rule)} Intervals and p-values are clustered by image.`,
+      `${ruleNote(comparison.rule)} Intervals are clustered by image.${best?.length ? ' Marked: the best of a row.' : ''}`,
       ...caveats.map(({ text }) => text),
       ...caveatNotes(runs),
     ],
@@ -57,8 +121,19 @@ export function comparisonTables(comparison: Comparison): Table[] {
         range(pair.interval, signedPoints),
         ...[pair.pValue, pair.adjustedPValue].map((p) => p?.toPrecision(3) ?? NO_FIGURE),
       ]),
+    ].map((row) => (comparison.chosenBy.length > 0 ? row.slice(0, COUNT_COLUMNS) : row)),
+    notes: [
+      ...pairs.filter(({ trial }) => !trial).map(({ sentence }) => sentence),
+      ...pairs
+        .slice(0, 1)
+        .flatMap(({ a, b, variance }) =>
+          variance
+            ? [
+                `${neededSentence(difference, variance)} That is four times in five at p < 0.05, at the spread between ${a} and ${b}.`,
+              ]
+            : [],
+        ),
     ],
-    notes: pairs.map(({ sentence }) => sentence),
   }
   const kinds = MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind]))
   const misses: Table = {
@@ -87,8 +162,10 @@ export function comparisonTables(comparison: Comparison): Table[] {
     notes: [],
   }
   return [
+    ...pairs.flatMap(trialTables),
     accuracy,
     paired,
+    ...comparison.repeats.map(repeatsTable),
     ...(misses.rows.length > 1 ? [misses] : []),
     ...(runs.some(({ wholeRun }) => wholeRun) ? [effort] : []),
     ...(configDifferences.length > 0 ? [configs] : []),

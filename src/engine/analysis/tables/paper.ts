@@ -1,11 +1,11 @@
 import type { Report } from '../../../contract/analysis.ts'
-import { NO_FIGURE, points, range, roughly } from '../../../core/analysis/figures.ts'
+import { NO_FIGURE, points, roughly } from '../../../core/analysis/figures.ts'
 import * as paper from '../../../core/analysis/published.ts'
-import { meanOf } from '../../../core/analysis/statistics.ts'
 import { formatCount } from '../../../core/format.ts'
 import { hasReasoning } from '../../../core/methods/index.ts'
-import { inSplitOrder } from '../coverage.ts'
-import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
+import { accuracyTables } from './accuracy.ts'
+import { splitTable } from './by-split.ts'
+import { labelled, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 import { summaryOf } from './summary.ts'
 
@@ -25,71 +25,20 @@ interface BySplit {
   notes?: string[]
 }
 
-const PUBLISHED = 'Published figures are those of the GroundingAgent paper (Luo et al., AAAI 2026), on the full splits.'
-
-function bySplit(spec: BySplit): Table[] {
-  const { figureOf, decimals = 1, details = { samples: sampleCount } } = spec
-  const shown = (report: Report): Split[] =>
-    report.splits.filter((split) => figureOf(split) !== null && (spec.only?.includes(split.split ?? '') ?? true))
-  const reports = spec.reports.filter((report) => shown(report).length > 0)
-  const names = [...new Set(reports.flatMap((report) => shown(report).map(({ split }) => split)))].sort(inSplitOrder)
-  if (names.length === 0) return []
-  // A mean stands beside the paper's only when it is over the same eight splits.
-  const hasMean = paper.PAPER_SPLITS.every((name) => names.includes(name))
-  const mean = (cell: string): string[] => (hasMean ? [cell] : [])
-  const published = Object.entries(spec.published ?? {})
-    .map(([name, figures]) => [
-      `${name} (published)`,
-      ...names.map((split) => figures[paper.PAPER_SPLITS.indexOf(split ?? '')]?.toFixed(decimals) ?? NO_FIGURE),
-      ...mean(figures[paper.PAPER_SPLITS.length]?.toFixed(decimals) ?? NO_FIGURE),
-    ])
-    .filter(([, ...cells]) => cells.some((cell) => cell !== NO_FIGURE))
-  const own = reports.flatMap((report) => {
-    const cells = (cellOf: (split: Split) => string): string[] =>
-      names.map((name) => shown(report).find(({ split }) => split === name)).map((at) => (at ? cellOf(at) : NO_FIGURE))
-    const eight = shown(report).filter(({ split }) => paper.PAPER_SPLITS.includes(split ?? ''))
-    const average = eight.length === paper.PAPER_SPLITS.length ? meanOf(eight.map((at) => figureOf(at) ?? 0)) : null
-    const label = labelled(spec.nameOf?.(report) ?? report.name, report.caveats)
-    return [
-      [label, ...cells((split) => points(figureOf(split), decimals)), ...mean(points(average, decimals))],
-      ...Object.entries(details).map(([name, cellOf]) => [`  ${name}`, ...cells(cellOf), ...mean('')]),
-    ]
+function bySplit({ reports, figureOf, only, nameOf, details = { samples: sampleCount }, ...table }: BySplit): Table[] {
+  const rows = reports.map((report) => {
+    const figures = report.splits
+      .filter((split) => figureOf(split) !== null && (only?.includes(split.split ?? '') ?? true))
+      .map((split) => {
+        const cells = Object.entries(details).map(([name, cellOf]) => [name, cellOf(split)])
+        return [
+          split.split,
+          { value: 100 * (figureOf(split) ?? 0), samples: null, details: Object.fromEntries(cells) },
+        ] as const
+      })
+    return { label: labelled(nameOf?.(report) ?? report.name, report.caveats), figures: new Map(figures) }
   })
-  const header = ['', ...names.map((name) => name ?? (names.length > 1 ? 'no split' : 'all')), ...mean('mean of 8')]
-  const notes = [...(spec.notes ?? []), ...(published.length > 0 ? [PUBLISHED] : [])]
-  return [{ title: spec.title, rows: [header, ...published, ...own], notes }]
-}
-
-function accuracyTables(reports: readonly Report[]): Table[] {
-  const accuracy = (title: string, chosen: readonly Report[], published: paper.PublishedRows): Table[] =>
-    bySplit({
-      title,
-      published,
-      reports: chosen,
-      figureOf: (split) => split.accuracy,
-      details: { '95% interval': ({ interval }) => range(interval), samples: sampleCount },
-      notes: [
-        ...chosen.slice(0, 1).map(({ rule }) => `${ruleNote(rule)} Intervals are clustered by image.`),
-        ...caveatNotes(
-          chosen.map(({ name, caveats }) => ({ name, caveats: caveats.filter(({ label }) => label !== 'subset') })),
-        ),
-        ...new Set(chosen.flatMap(({ trainingData }) => trainingData)),
-      ],
-    })
-  const results = reports.filter(({ oracle }) => !oracle)
-  const oracles = reports.filter(({ oracle }) => oracle)
-  return [
-    ...accuracy('Accuracy (%)', results, paper.PUBLISHED_ACCURACY),
-    ...accuracy('Oracle ablations: accuracy with the truth given (%)', oracles, paper.PUBLISHED_ORACLES),
-    ...bySplit({
-      title: 'Accuracy by selector (%)',
-      reports: results.filter(({ selector }) => selector),
-      figureOf: (split) => split.accuracy,
-      published: paper.PUBLISHED_SELECTORS,
-      only: ['refcoco_testA', 'refcoco_testB'],
-      nameOf: ({ selector, name }) => `${selector} in ${name}`,
-    }),
-  ]
+  return splitTable({ ...table, rows })
 }
 
 const onPaperSplits = (reports: readonly Report[]): boolean =>
@@ -133,7 +82,15 @@ function behaviour(all: readonly Report[]): Table[] {
 export function paperTables(reports: readonly Report[]): Table[] {
   return [
     ...reports.map(summaryOf),
-    ...accuracyTables(reports),
+    ...accuracyTables(reports, { paper: true, intervals: true, isForPrint: false }),
+    ...bySplit({
+      title: 'Accuracy by selector (%)',
+      reports: reports.filter(({ selector, oracle }) => selector && !oracle),
+      figureOf: (split) => split.accuracy,
+      published: paper.PUBLISHED_SELECTORS,
+      only: ['refcoco_testA', 'refcoco_testB'],
+      nameOf: ({ selector, name }) => `${selector} in ${name}`,
+    }),
     ...bySplit({
       title: 'Candidate recall (%)',
       reports,

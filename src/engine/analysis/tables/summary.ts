@@ -3,7 +3,7 @@ import { percent, points, range, roughly, ruleText } from '../../../core/analysi
 import { repeatsSentence } from '../../../core/analysis/repeats.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { type Bill, tokensOf } from '../../../core/analysis/usage.ts'
-import { formatCount, plural } from '../../../core/format.ts'
+import { examples, formatCount, plural } from '../../../core/format.ts'
 import { labelled } from './labels.ts'
 import type { Table } from './render.ts'
 
@@ -30,6 +30,7 @@ export function summaryOf(report: Report): Table {
       ? `Accuracy: ${rateText(report)}, at ${ruleText(report.rule)}.`
       : `Point accuracy: ${rateText(report)}, inside the true box.`
   const lines = [
+    report.failed && 'Failed: every finished sample is an error.',
     scored > 0 ? accuracy : 'No labelled sample is finished.',
     corrected &&
       `With corrected labels: ${rateText(corrected)}; ${corrected.relabelled} relabelled, ${corrected.excluded} excluded, ${corrected.reworded} reworded but not asked again.`,
@@ -50,6 +51,8 @@ export function summaryOf(report: Report): Table {
     report.modelSecondsPerSample !== null &&
       `Seconds a sample: ${roughly(report.secondsPerSample)} by the clock, ${roughly(report.modelSecondsPerSample)} in model calls with cached ones counted.`,
     report.method && `Spent: ${billText(report.spent)}. Saved by the cache: ${billText(report.saved)}.`,
+    report.lineage.length > 0 &&
+      `Made from: ${report.lineage.map(({ name, changed }) => (changed.length > 0 ? `${name}, changing ${examples(changed)}` : name)).join('; then ')}.`,
     ...report.caveats.map(({ text }) => text),
   ]
   return {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { CartesianGrid, type DotItemDotProps, Line, LineChart, XAxis, YAxis } from 'recharts'
-import { seriesColour } from '../../ui/index.ts'
 import { AXIS, SHARE_AXIS } from './axes.ts'
 
 interface Props {
   points: { accuracy: number | null }[]
+  colour: string
   /** The field of a point that runs from 0 to 1, left to right. */
   along: string
   formatTick?(value: number): string
@@ -15,7 +15,7 @@ interface Props {
   children?: ReactNode
 }
 
-export function AccuracyLine({ points, along, formatTick, rightMargin, dot, children }: Props): ReactNode {
+export function AccuracyLine({ points, colour, along, formatTick, rightMargin, dot, children }: Props): ReactNode {
   return (
     <LineChart
       responsive
@@ -28,14 +28,7 @@ export function AccuracyLine({ points, along, formatTick, rightMargin, dot, chil
       <XAxis dataKey={along} type="number" domain={[0, 1]} {...AXIS} tickFormatter={formatTick} height={22} />
       <YAxis {...SHARE_AXIS} />
       {children}
-      <Line
-        dataKey="accuracy"
-        stroke={seriesColour(0)}
-        strokeWidth={2}
-        dot={dot}
-        activeDot={false}
-        isAnimationActive={false}
-      />
+      <Line dataKey="accuracy" stroke={colour} strokeWidth={2} dot={dot} activeDot={false} isAnimationActive={false} />
     </LineChart>
   )
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChartColumn, GitCompareArrows } from 'lucide-react'
+import { ChartColumn, CircleX, GitCompareArrows } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Redirect, useLocation, useParams } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
@@ -7,6 +7,9 @@ import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { EmptyState, LinkButton, Loaded, Page, Select } from '../../ui/index.ts'
 import { TagsAgainstBlame } from '../review/TagsAgainstBlame.tsx'
+import { Lineage } from '../runs/Lineage.tsx'
+import { RunSwatch } from '../runs/RunSwatch.tsx'
+import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Behaviour } from './Behaviour.tsx'
 import { Breakdowns } from './Breakdowns.tsx'
 import { besidesOracle, CaveatBadges, CaveatNotice } from './Caveats.tsx'
@@ -50,8 +53,10 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
   const breakdown = useQuery(orpc.analysis.breakdown.queryOptions({ input }))
   const toolbar = (
     <>
+      <RunSwatch runId={run.id} />
       <Select
         label="Run"
+        className="analyse-picker"
         hideLabel
         options={runs.map(({ id, name, oracle }) => ({ id, label: name, description: oracle ? 'Oracle' : undefined }))}
         value={run.id}
@@ -62,6 +67,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
   )
   const actions = (
     <>
+      <TrialButton runId={run.id} />
       <RunExperiments runId={run.id} size="medium" />
       <LinkButton icon={GitCompareArrows} href={routes.compare([run.id])}>
         Compare
@@ -71,10 +77,19 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
   )
   return (
     <Page title="Analyse" toolbar={toolbar} actions={actions}>
+      <Lineage run={run} />
       <UnfinishedRun run={run} />
       <Loaded query={report}>
         {(figures) =>
-          figures.scored === 0 ? (
+          run.failed ? (
+            <EmptyState
+              icon={CircleX}
+              title="Every sample failed"
+              action={<LinkButton href={routes.browse({ run: run.id, outcome: ['error'] })}>See why</LinkButton>}
+            >
+              An error says nothing of the model, so there is nothing to analyse. Mend the cause, then retry the run.
+            </EmptyState>
+          ) : figures.scored === 0 ? (
             <EmptyState
               icon={ChartColumn}
               title="Nothing is scored yet"

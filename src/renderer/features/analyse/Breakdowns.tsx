@@ -1,37 +1,23 @@
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Breakdown, Group, Report } from '../../../contract/analysis.ts'
+import { BREAKDOWNS } from '../../../contract/figures.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import { LENGTH_LABELS, SIZE_LABELS } from '../../../core/analysis/buckets.ts'
+import { BREAKDOWN_TEXT, type Dimension, groupLabel } from '../../../core/analysis/chart-text.ts'
 import { range } from '../../../core/analysis/figures.ts'
 import { valueInWords } from '../../../core/answers/fields.ts'
 import { routes } from '../../routes.ts'
-import { Button, formatCount, formatPercent, Panel } from '../../ui/index.ts'
+import { Button, formatCount, formatPercent, Panel, runColour } from '../../ui/index.ts'
 import { CoverageChart } from './CoverageChart.tsx'
+import { RunFigureButton } from './FigureButton.tsx'
 import { Misses } from './Misses.tsx'
 import { RateBar } from './RateBar.tsx'
 import { ThresholdChart } from './ThresholdChart.tsx'
 
-type Dimension = keyof Breakdown['groups']
-
-const DIMENSIONS: Record<Dimension, { title: string; description: string; labels?: Record<string, string> }> = {
-  split: { title: 'By split', description: 'Accuracy, its 95% interval and the samples scored' },
-  category: { title: 'By category', description: 'The most frequent first; a pale bar rests on one image' },
-  size: { title: 'By target size', description: "The true box's share of the image", labels: SIZE_LABELS },
-  length: { title: 'By expression length', description: 'In words', labels: LENGTH_LABELS },
-  wording: {
-    title: 'By kind of wording',
-    description: 'Found by word lists; an expression may have several kinds, or none',
-    labels: { position: 'Position', colour: 'Colour', order: 'Order', relation: 'Relation' },
-  },
-}
-
 const ROWS_AT_FIRST = 9
 
 export function Breakdowns({ report, breakdown }: { report: Report; breakdown: Breakdown }): ReactNode {
-  const dimensions = (Object.keys(DIMENSIONS) as Dimension[]).filter((name) =>
-    breakdown.groups[name].some(({ key }) => key),
-  )
+  const dimensions = BREAKDOWNS.filter((name) => breakdown.groups[name].some(({ key }) => key))
   return (
     <div className="breakdowns">
       <Misses report={report} />
@@ -39,18 +25,19 @@ export function Breakdowns({ report, breakdown }: { report: Report; breakdown: B
         <Panel
           title="Accuracy against coverage"
           description="When only so many of the answers are kept, the highest scores first"
+          actions={<RunFigureButton run={report} kind="coverage" />}
         >
-          <CoverageChart points={breakdown.byCoverage} />
+          <CoverageChart runId={report.id} points={breakdown.byCoverage} />
         </Panel>
       )}
       {dimensions.map((name) => (
         <Groups
           key={name}
-          {...DIMENSIONS[name]}
+          {...BREAKDOWN_TEXT[name]}
           dimension={name}
           groups={breakdown.groups[name]}
           report={report}
-          labelOf={(key) => DIMENSIONS[name].labels?.[key] ?? (key || 'None')}
+          labelOf={(key) => groupLabel(name, key)}
           filterOf={(key) => ({ [name]: [key] })}
         />
       ))}
@@ -59,6 +46,7 @@ export function Breakdowns({ report, breakdown }: { report: Report; breakdown: B
           key={`${source} ${name}`}
           title={`By ${name}`}
           description={`A field of the ${source === 'field' ? 'dataset' : 'predictions'}`}
+          field={`${source}.${name}`}
           groups={groups}
           report={report}
           labelOf={valueInWords}
@@ -66,7 +54,11 @@ export function Breakdowns({ report, breakdown }: { report: Report; breakdown: B
         />
       ))}
       {report.pointAccuracy === null && (
-        <Panel title="By IoU threshold" description="A point opens the samples that reach it">
+        <Panel
+          title="By IoU threshold"
+          description="A point opens the samples that reach it"
+          actions={<RunFigureButton run={report} kind="threshold" />}
+        >
           <ThresholdChart runId={report.id} points={breakdown.byThreshold} />
         </Panel>
       )}
@@ -78,20 +70,25 @@ interface GroupsProps {
   title: string
   description: string
   dimension?: Dimension
+  field?: string
   groups: Group[]
   report: Report
   labelOf(key: string): string
   filterOf(key: string): SampleFilter
 }
 
-function Groups({ title, description, dimension, groups, report, labelOf, filterOf }: GroupsProps): ReactNode {
+function Groups({ title, description, dimension, field, groups, report, labelOf, filterOf }: GroupsProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const countOf = ({ key, scored }: Group): string => {
     const coverage = dimension === 'split' ? report.splits.find(({ split }) => (split ?? '') === key) : undefined
     return `${formatCount(scored)}${coverage && !coverage.complete ? ` of ${formatCount(coverage.fullSize)}` : ''}`
   }
   return (
-    <Panel title={title} description={description}>
+    <Panel
+      title={title}
+      description={description}
+      actions={<RunFigureButton run={report} kind={dimension ?? 'field'} field={field} />}
+    >
       <div className="bars">
         {groups.slice(0, showsAll ? undefined : ROWS_AT_FIRST).map((group) => (
           <Link
@@ -101,7 +98,7 @@ function Groups({ title, description, dimension, groups, report, labelOf, filter
             href={routes.browse({ run: report.id, ...filterOf(group.key) })}
           >
             <span className="truncate">{labelOf(group.key)}</span>
-            <RateBar rate={group} />
+            <RateBar rate={group} colour={runColour(report.id)} />
             <span className="number">{formatPercent(group.accuracy)}</span>
             <span className="number muted small">{countOf(group)}</span>
           </Link>

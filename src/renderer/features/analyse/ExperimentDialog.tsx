@@ -1,15 +1,17 @@
-import { useQuery } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ExperimentRequest } from '../../../contract/analysis.ts'
 import type { Config } from '../../../core/agent/config.ts'
 import type { RoleSettings } from '../../../core/agent/settings.ts'
-import { roughly } from '../../../core/analysis/figures.ts'
+import { estimateInWords } from '../../../core/analysis/estimate-text.ts'
 import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../core/analysis/presets.ts'
-import { tokensOf } from '../../../core/analysis/usage.ts'
 import { planOf } from '../../../core/methods/plan.ts'
-import { orpc } from '../../api.ts'
-import { Button, Dialog, ErrorNotice, formatCompact, IconButton, Loading, NumberField, plural } from '../../ui/index.ts'
+import { api, orpc } from '../../api.ts'
+import { Button, Dialog, ErrorNotice, IconButton, Loading, NumberField, plural } from '../../ui/index.ts'
+import { CountField } from '../runs/CountField.tsx'
+import { afterTyping } from '../runs/new-run/StartActions.tsx'
+import { SampleSize } from '../runs/SampleSize.tsx'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
 import { CaveatNotice } from './Caveats.tsx'
 
@@ -17,15 +19,15 @@ interface Props {
   preset: PresetName
   runId: number
   config: Config
-  isStarting: boolean
-  onStart(request: ExperimentRequest): void
+  /** With the runs to compare. Without it, the user stays on the page. */
+  onStarted?(runIds: number[]): void
   onClose(): void
 }
 
 const SERVED_ROLES = ['captioner', 'reasoner'] as const
 
 /** Asks for what a preset needs, and shows what it will run and cost. */
-export function ExperimentDialog({ preset, runId, config, isStarting, onStart, onClose }: Props): ReactNode {
+export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: Props): ReactNode {
   const { baseUrl, model } = config.selector
   const blank: RoleSettings = { baseUrl, model: baseUrl ? '' : model }
   const [selectors, setSelectors] = useState([{ key: 0, role: blank }])
@@ -34,31 +36,42 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
     reasoner: {},
   })
   const [temperature, setTemperature] = useState(Number.NaN)
-  const [limit, setLimit] = useState(Number.NaN)
+  const [limit, setLimit] = useState<number>()
 
   const extras: Partial<Record<PresetName, Partial<ExperimentRequest> | false>> = {
-    selectors: selectors.every(({ role }) => role.model) && { selectors: selectors.map(({ role }) => role) },
+    selectors: selectors.every(({ role }) => !!role.model) && { selectors: selectors.map(({ role }) => role) },
     'paper-models': SERVED_ROLES.every((role) => served[role].baseUrl && served[role].model) && { patches: [served] },
     repeats: { patches: temperature > 0 ? planOf(config).roles.map((role) => ({ [role]: { temperature } })) : [] },
   }
-  const request = { preset, from: runId, ...(limit > 0 && { limit, seed: 0 }), ...extras[preset] }
-  const isFilled = Boolean(extras[preset])
+  const request = { preset, from: runId, ...(limit ? { limit, seed: 0 } : {}), ...extras[preset] }
+  const isFilled = extras[preset] !== false
   const plan = useQuery({
-    ...orpc.analysis.planExperiment.queryOptions({ input: request }),
+    queryKey: ['experiment', request],
+    queryFn: ({ signal }) => afterTyping(signal).then(() => api.analysis.planExperiment(request)),
     enabled: isFilled,
     gcTime: 0,
   })
+  const start = useMutation(
+    orpc.analysis.startExperiment.mutationOptions({
+      onSuccess({ runIds }) {
+        onClose()
+        onStarted?.(runIds)
+      },
+      meta: { showsError: true },
+    }),
+  )
+  const canStart = isFilled && plan.isSuccess
 
   return (
     <Dialog
       title={PRESETS[preset].title}
       onClose={onClose}
-      onSubmit={() => isFilled && onStart(request)}
+      onSubmit={() => canStart && !start.isPending && start.mutate(request)}
       actions={
         <>
           <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isDisabled={!plan.data || !isFilled} isPending={isStarting}>
-            Start and compare
+          <Button type="submit" variant="primary" isDisabled={!canStart} isPending={start.isPending}>
+            {onStarted ? 'Start and compare' : 'Start'}
           </Button>
         </>
       }
@@ -79,32 +92,24 @@ export function ExperimentDialog({ preset, runId, config, isStarting, onStart, o
         {preset === 'repeats' && (
           <NumberField
             label="Temperature"
-            placeholder="0"
+            placeholder="As before"
             minValue={0}
             maxValue={2}
             value={temperature}
             onChange={setTemperature}
           />
         )}
-        <NumberField
-          label="Random subset of"
-          placeholder="All samples"
-          minValue={1}
-          step={1}
-          value={limit}
-          onChange={setLimit}
-        />
+        <CountField label="Random subset of" placeholder="All samples" value={limit} onChange={setLimit} />
       </div>
-      <ErrorNotice error={plan.error} />
+      {preset !== 'diagnose' && <SampleSize samples={plan.data?.samples} onSubset={setLimit} />}
+      <ErrorNotice error={start.error ?? plan.error} />
       {plan.isLoading && <Loading label="Estimating…" />}
       {isFilled && plan.data && (
         <>
           <CaveatNotice texts={plan.data.notes} />
           <p>
             {plan.data.runs.map(({ name, id }) => (id ? `${name} (exists)` : name)).join(', ')}, on{' '}
-            {plural(plan.data.samples, 'sample')}: about {formatCompact(plan.data.estimate.calls)} model calls and{' '}
-            {formatCompact(tokensOf(plan.data.estimate))} tokens
-            {plan.data.estimate.cost ? `, costing about ${roughly(plan.data.estimate.cost)}` : ''}.
+            <strong>{plural(plan.data.samples, 'sample')}</strong>: {estimateInWords(plan.data.estimate)}.
           </p>
         </>
       )}

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { ImageDown } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { FIGURE_FORMATS, type Figure, type FigureFormat } from '../../../contract/figures.ts'
+import { FIGURE_FORMATS, type Figure, type FigureFormat, type RunChart } from '../../../contract/figures.ts'
 import { api } from '../../api.ts'
 import { Button, IconButton, Menu, MenuItem, useToast } from '../../ui/index.ts'
 import { saveFile } from '../../ui/save-file.ts'
@@ -38,4 +38,12 @@ export function FigureButton({ figure, name, label, isDisabled }: Props): ReactN
       ))}
     </Menu>
   )
+}
+
+/** For a chart of one run. */
+export function RunFigureButton({
+  run,
+  ...chart
+}: { run: { id: number; name: string } } & Omit<RunChart, 'runIds'>): ReactNode {
+  return <FigureButton figure={{ ...chart, runIds: [run.id] }} name={`${run.name}-${chart.field ?? chart.kind}`} />
 }

@@ -1,76 +1,33 @@
-import { useMutation } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { Eye } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import { hasOwnSteps, type Report } from '../../../contract/analysis.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { type Diagnosis, diagnosisSentence } from '../../../core/analysis/diagnosis.ts'
 import { points } from '../../../core/analysis/figures.ts'
-import { BLAMES } from '../../../core/analysis/score.ts'
+import { type FunnelStep, funnelOf } from '../../../core/analysis/funnel.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
+import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { BLAME_TEXT, Button, blameColour, formatCount, Panel, plural } from '../../ui/index.ts'
+import { ExperimentDialog } from './ExperimentDialog.tsx'
+import { RunFigureButton } from './FigureButton.tsx'
 import { stretch } from './RateBar.tsx'
 import { UnfinishedRun } from './UnfinishedRun.tsx'
 
-interface Step {
-  label: string
-  meaning?: string
-  /** The samples left before and after the step. */
-  from: number
-  to: number
-  colour: string
-  filter: SampleFilter
-  kind: 'level' | 'loss' | 'part'
-}
-
-function lossesAtSteps({ scored, lostAt }: Report): Step[] {
-  let left = scored
-  return Object.entries(lostAt).map(([label, count]) => {
-    const from = left
-    left -= count
-    return { label, from, to: left, colour: blameColour('wrong-pick'), filter: { lostAt: [label] }, kind: 'loss' }
-  })
-}
-
-function stepsOf(report: Report, diagnosis: Diagnosis | null | undefined): Step[] {
-  const { scored, correct, blame } = report
-  let left = scored
-  const losses = BLAMES.flatMap((name): Step[] => {
-    const [from, count] = [left, blame[name] ?? 0]
-    left -= count
-    const loss = { ...BLAME_TEXT[name], from, to: left, colour: blameColour(name), filter: { blame: [name] } }
-    if (count === 0) return []
-    if (name !== 'wrong-pick' || !diagnosis) return [{ ...loss, kind: 'loss' }]
-    const { badDescription, badReasoning, oracleRunId } = diagnosis
-    const part = (label: string, start: number, size: number, cell: 'only-other' | 'neither'): Step => ({
-      label,
-      from: start,
-      to: start - size,
-      colour: loss.colour,
-      kind: 'part',
-      filter: { blame: [name], versus: oracleRunId, cell: [cell] },
-    })
-    return [
-      { ...loss, kind: 'loss' },
-      part('Bad description', from, badDescription, 'only-other'),
-      part('Bad reasoning', from - badDescription, badReasoning, 'neither'),
-    ]
-  })
-  const level = { to: 0, kind: 'level' } as const
-  return [
-    {
-      ...level,
-      label: 'All samples',
-      from: scored,
-      colour: 'var(--border-strong)',
-      filter: { verdict: ['correct', 'wrong'] },
-    },
-    ...(hasOwnSteps(report) ? lossesAtSteps(report) : losses),
-    { ...level, label: 'Correct', from: correct, colour: 'var(--correct)', filter: { verdict: ['correct'] } },
-  ]
+function lookOf(
+  { kind, label, blame, isMended }: FunnelStep,
+  place: number,
+  oracleRunId?: number,
+): { colour: string; filter: SampleFilter } {
+  if (place === 0) return { colour: 'var(--border-strong)', filter: { verdict: ['correct', 'wrong'] } }
+  if (kind === 'level') return { colour: 'var(--correct)', filter: { verdict: ['correct'] } }
+  if (!blame) return { colour: blameColour('wrong-pick'), filter: { lostAt: [label] } }
+  const part: SampleFilter = kind === 'part' ? { versus: oracleRunId, cell: [isMended ? 'only-other' : 'neither'] } : {}
+  return { colour: blameColour(blame), filter: { blame: [blame], ...part } }
 }
 
 interface Props {
@@ -81,27 +38,38 @@ interface Props {
 }
 
 export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
-  const start = useMutation(orpc.analysis.startExperiment.mutationOptions())
   const { id, scored, oracle } = report
+  const [isAsking, setAsking] = useState(false)
+  const settings = useQuery(orpc.runs.get.queryOptions({ input: { runId: id } })).data?.settings
+  const steps = funnelOf(report, hasOwnSteps(report), diagnosis).map((step, place) => ({
+    ...step,
+    ...lookOf(step, place, diagnosis?.oracleRunId),
+  }))
   const method = report.method === null ? null : methodNamed(report.method)
   const wrongPicks = report.blame['wrong-pick'] ?? 0
   const oracleRun = runs.find((run) => run.id === diagnosis?.oracleRunId)
   const isDue = diagnosis === null || (diagnosis && diagnosis.unsettled > 0 && oracleRun?.status === 'done')
   return (
-    <Panel title="Where the targets were lost" description="From all samples to the correct ones, in accuracy points">
+    <Panel
+      title="Where the targets were lost"
+      description="From all samples to the correct ones, in accuracy points"
+      actions={<RunFigureButton run={report} kind="funnel" />}
+    >
       <div className="bars">
-        {stepsOf(report, diagnosis).map(({ label, meaning, from, to, colour, filter, kind }) => (
+        {steps.map(({ label, blame, from, to, colour, filter, kind }) => (
           <Link
             key={label}
             className={`bar-row funnel-${kind}`}
-            title={meaning}
+            title={blame && kind === 'loss' ? BLAME_TEXT[blame].meaning : undefined}
             href={routes.browse({ run: id, ...filter })}
           >
             <span className="truncate">{label}</span>
             <span className="bar-track" aria-hidden>
               <span className="bar-fill" style={{ ...stretch(to / scored, from / scored), background: colour }} />
             </span>
-            <span className="number">{`${kind === 'level' ? '' : '−'}${points((from - to) / scored)}`}</span>
+            <span className="number">
+              {points(((kind === 'level' ? 1 : -1) * (from - to)) / scored).replace('-', '−')}
+            </span>
             <span className="number muted small">{plural(from - to, 'sample')}</span>
           </Link>
         ))}
@@ -114,10 +82,18 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
             Bad description, or bad reasoning? Ask the selector again, with the query as the target's description. This
             uses the truth, so it is a diagnosis and not a result.
           </p>
-          <Button icon={Eye} isPending={start.isPending} onPress={() => start.mutate({ preset: 'diagnose', from: id })}>
-            Rerun {formatCount(wrongPicks)} with the oracle
+          <Button icon={Eye} onPress={() => setAsking(true)}>
+            Rerun {formatCount(wrongPicks)} with the oracle…
           </Button>
         </div>
+      )}
+      {isAsking && settings && (
+        <ExperimentDialog
+          preset="diagnose"
+          runId={id}
+          config={resolveConfig(settings)}
+          onClose={() => setAsking(false)}
+        />
       )}
       {wrongPicks > 0 && method?.chooser === 'evidence' && (
         <p className="muted small">

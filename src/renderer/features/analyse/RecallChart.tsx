@@ -1,27 +1,28 @@
 import type { ReactNode } from 'react'
 import { CartesianGrid, Line, LineChart, ReferenceDot, XAxis, YAxis } from 'recharts'
+import { FEWEST_BOXES } from '../../../core/analysis/chart-text.ts'
 import { BOX_SETS, type BoxSet, type RecallCurves, type RecallPoint } from '../../../core/analysis/sweep.ts'
-import { formatPercent, seriesColour } from '../../ui/index.ts'
+import { formatPercent, runColour } from '../../ui/index.ts'
 import { AXIS, SHARE_AXIS } from './axes.ts'
 
-export const SET_NAMES: Record<BoxSet, string> = { raw: 'Raw boxes', nms: 'After NMS', candidates: 'Candidates' }
 const DASHES: Record<BoxSet, string | undefined> = { raw: '2 3', nms: '7 4', candidates: undefined }
-const colourOf = (set: BoxSet): string => seriesColour(BOX_SETS.length - 1 - BOX_SETS.indexOf(set))
 
 export type Targets = Exclude<keyof RecallPoint, 'threshold' | 'meanBoxes'>
 
 /** A sample of a set's line, for the legend. */
-export function SetLine({ set }: { set: BoxSet }): ReactNode {
+export function SetLine({ set, runId }: { set: BoxSet; runId: number }): ReactNode {
   return (
     <svg width="24" height="8" aria-hidden="true">
-      <path d="M0 4H24" stroke={colourOf(set)} strokeWidth="2" strokeDasharray={DASHES[set]} />
+      <path d="M0 4H24" stroke={runColour(runId)} strokeWidth="2" strokeDasharray={DASHES[set]} />
     </svg>
   )
 }
 
 interface Props {
+  runId: number
   curves: RecallCurves
-  /** Another run's, drawn in grey. */
+  otherId: number
+  /** That run's, drawn thinner. */
   others: RecallCurves | undefined
   targets: Targets
   /** Of the chosen threshold in each curve. */
@@ -29,10 +30,7 @@ interface Props {
   onPick(set: BoxSet, index: number): void
 }
 
-/** The axis of box counts is logarithmic, and starts here. */
-const FEWEST_BOXES = 0.5
-
-export function RecallChart({ curves, others, targets, index, onPick }: Props): ReactNode {
+export function RecallChart({ runId, curves, otherId, others, targets, index, onPick }: Props): ReactNode {
   const isDrawn = (point: RecallPoint | undefined): point is RecallPoint =>
     point !== undefined && point[targets] !== null && (point.meanBoxes ?? 0) >= FEWEST_BOXES
   const most = Math.max(2, curves.raw[0]?.meanBoxes ?? 0, others?.raw[0]?.meanBoxes ?? 0)
@@ -61,7 +59,7 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
             key={set}
             {...line}
             data={others[set].filter(isDrawn)}
-            stroke="var(--text-muted)"
+            stroke={runColour(otherId)}
             strokeDasharray={DASHES[set]}
             dot={false}
           />
@@ -71,7 +69,7 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
           key={set}
           {...line}
           data={curves[set].filter(isDrawn)}
-          stroke={colourOf(set)}
+          stroke={runColour(runId)}
           strokeWidth={2}
           strokeDasharray={DASHES[set]}
           dot={({ cx, cy, index: at, payload }) => (
@@ -92,7 +90,7 @@ export function RecallChart({ curves, others, targets, index, onPick }: Props): 
               x={point.meanBoxes ?? 0}
               y={point[targets] ?? 0}
               r={5}
-              fill={colourOf(set)}
+              fill={runColour(runId)}
               stroke="var(--surface)"
             />
           )

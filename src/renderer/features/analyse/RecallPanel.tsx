@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import type { MissedRequest, RecallSweep, Report, SweepRequest } from '../../../contract/analysis.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { BOX_SET_NAMES } from '../../../core/analysis/chart-text.ts'
 import { BOX_SETS, type BoxSet } from '../../../core/analysis/sweep.ts'
 import { hasCandidates } from '../../../core/methods/index.ts'
 import { orpc } from '../../api.ts'
@@ -17,8 +18,9 @@ import {
   Select,
 } from '../../ui/index.ts'
 import { RunningJob } from '../jobs/RunningJob.tsx'
+import { FigureButton } from './FigureButton.tsx'
 import { MissedDialog } from './MissedDialog.tsx'
-import { RecallChart, SET_NAMES, SetLine, type Targets } from './RecallChart.tsx'
+import { RecallChart, SetLine, type Targets } from './RecallChart.tsx'
 import { RuleSlider, ThresholdSlider } from './sliders.tsx'
 
 const TARGETS: { id: Targets; label: string }[] = [
@@ -64,6 +66,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
       {comparable.length > 0 && (
         <Select
           label="Against"
+          className="recall-picker"
           hideLabel
           options={[
             { id: 0, label: 'No other run' },
@@ -73,6 +76,10 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
           onChange={setOtherId}
         />
       )}
+      <FigureButton
+        name={`${report.name}-recall`}
+        figure={{ kind: 'recall', runIds: [report.id, otherId].filter(Boolean), sweep: { split, targets, ...rules } }}
+      />
     </>
   )
   const reset = (): void => {
@@ -90,7 +97,15 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
     }
     return (
       <div className="recall" aria-busy={sweep.isPlaceholderData}>
-        <RecallChart curves={curves} targets={targets} index={index} others={other.data?.curves} onPick={openMissed} />
+        <RecallChart
+          runId={report.id}
+          otherId={otherId}
+          curves={curves}
+          targets={targets}
+          index={index}
+          others={other.data?.curves}
+          onPick={openMissed}
+        />
         <div className="stack">
           <ThresholdSlider thresholds={thresholds} index={index} onChange={setThreshold} />
           <RuleSlider
@@ -128,10 +143,10 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
                     <Button
                       size="small"
                       variant="quiet"
-                      aria-label={`${SET_NAMES[set]}: missed samples`}
+                      aria-label={`${BOX_SET_NAMES[set]}: missed samples`}
                       onPress={() => openMissed(set)}
                     >
-                      <SetLine set={set} /> {SET_NAMES[set]}
+                      <SetLine set={set} runId={report.id} /> {BOX_SET_NAMES[set]}
                     </Button>
                   </th>
                   <td className="number">{formatDecimal(curves[set][index]?.meanBoxes, 1)}</td>
@@ -177,7 +192,7 @@ function footnote({ samples, available, lowered }: RecallSweep, other: RecallSwe
       ? `On a random ${formatCount(samples)} of ${plural(available, 'sample')}; choose a split for all of it.`
       : `On ${plural(samples, 'sample')}.`,
     lowered > 0 && `On ${formatCount(lowered)} the run tried a lower threshold too; this does not.`,
-    other && `The grey lines are the other run's, on its ${plural(other.samples, 'sample')}.`,
+    other && `The thin lines are the other run's, on its ${plural(other.samples, 'sample')}.`,
   ]
     .filter(Boolean)
     .join(' ')

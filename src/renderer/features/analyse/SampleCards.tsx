@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { SampleCard } from '../../../contract/compare.ts'
 import { imageUrl, orpc } from '../../api.ts'
-import { formatCount, IconButton, Loaded } from '../../ui/index.ts'
+import { Checkbox, formatCount, IconButton, Loaded } from '../../ui/index.ts'
 import { type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 import './analyse.css'
@@ -18,12 +18,14 @@ interface Props {
   /** Drawn over the truth. */
   boxesOf(card: SampleCard): StyledBox[]
   footOf(card: SampleCard): ReactNode
+  /** Gives each a box to tick. */
+  ticks?: { ids: readonly number[]; most: number; onChange(ids: number[]): void }
   /** Beside the pager. */
   children?: ReactNode
 }
 
 /** Thumbnails of any list of samples, a page at a time. */
-export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, children }: Props): ReactNode {
+export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, ticks, children }: Props): ReactNode {
   const [wanted, setStart] = useState(0)
   const start = wanted < sampleIds.length ? wanted : 0
   const page = sampleIds.slice(start, start + PAGE)
@@ -69,6 +71,17 @@ export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, childr
                   </span>
                   <span className="row wrap small">{footOf(card)}</span>
                 </Link>
+                {ticks && (
+                  <Checkbox
+                    className="listed-tick"
+                    aria-label={`Put “${card.expression}” in the panel`}
+                    isSelected={ticks.ids.includes(card.id)}
+                    isDisabled={ticks.ids.length >= ticks.most && !ticks.ids.includes(card.id)}
+                    onChange={(isTicked) =>
+                      ticks.onChange(isTicked ? [...ticks.ids, card.id] : ticks.ids.filter((id) => id !== card.id))
+                    }
+                  />
+                )}
               </li>
             ))}
           </ul>

@@ -1,15 +1,23 @@
-import { useQuery } from '@tanstack/react-query'
-import { Copy, Table2 } from 'lucide-react'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Copy, Download, Table2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { TABLE_FORMATS, type TableFormat } from '../../../contract/analysis.ts'
 import { messageOf } from '../../../core/errors.ts'
 import { Button, Dialog, Loaded, Tabs, useToast } from '../../ui/index.ts'
+import { saveFile } from '../../ui/save-file.ts'
 import './analyse.css'
 
 const NAMES: Record<TableFormat, string> = { text: 'Text', markdown: 'Markdown', csv: 'CSV', latex: 'LaTeX' }
+const ENDINGS: Record<TableFormat, string> = { text: 'txt', markdown: 'md', csv: 'csv', latex: 'tex' }
 
 interface Props {
   title: string
+  label?: string
+  isDisabled?: boolean
+  /** Whatever else `load` depends on. */
+  variant?: unknown
+  /** Options, beside the buttons. */
+  children?: ReactNode
   load(format: TableFormat): Promise<string>
 }
 
@@ -18,18 +26,23 @@ export function TablesButton(props: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
   return (
     <>
-      <Button icon={Table2} onPress={() => setOpen(true)}>
-        Tables
+      <Button icon={Table2} isDisabled={props.isDisabled} onPress={() => setOpen(true)}>
+        {props.label ?? 'Tables'}
       </Button>
       {isOpen && <TablesDialog {...props} onClose={() => setOpen(false)} />}
     </>
   )
 }
 
-function TablesDialog({ title, load, onClose }: Props & { onClose(): void }): ReactNode {
+function TablesDialog({ title, load, variant, children, onClose }: Props & { onClose(): void }): ReactNode {
   const [format, setFormat] = useState<TableFormat>('text')
   const toast = useToast()
-  const tables = useQuery({ queryKey: ['tables', title, format], queryFn: () => load(format), gcTime: 0 })
+  const tables = useQuery({ queryKey: ['tables', title, variant, format], queryFn: () => load(format), gcTime: 0 })
+  const save = useMutation({
+    mutationFn: () => saveFile(new File([`${tables.data}\n`], `tables.${ENDINGS[format]}`)),
+    onSuccess: (saved) => saved && toast(saved),
+    meta: { keepsQueries: true },
+  })
   const copy = (): Promise<void> =>
     navigator.clipboard.writeText(tables.data ?? '').then(
       () => toast(`Copied as ${NAMES[format]}.`),
@@ -48,9 +61,15 @@ function TablesDialog({ title, load, onClose }: Props & { onClose(): void }): Re
       size="large"
       onClose={onClose}
       actions={
-        <Button variant="primary" icon={Copy} isDisabled={!tables.data} onPress={copy}>
-          Copy
-        </Button>
+        <>
+          <div className="row grow">{children}</div>
+          <Button icon={Download} isDisabled={!tables.data} onPress={() => save.mutate()}>
+            Save
+          </Button>
+          <Button variant="primary" icon={Copy} isDisabled={!tables.data} onPress={copy}>
+            Copy
+          </Button>
+        </>
       }
     >
       <Tabs<TableFormat>

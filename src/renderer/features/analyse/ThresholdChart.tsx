@@ -4,7 +4,7 @@ import { Link } from 'wouter'
 import type { Breakdown } from '../../../contract/analysis.ts'
 import { STANDARD_RULE } from '../../../core/analysis/score.ts'
 import { routes } from '../../routes.ts'
-import { formatPercent, seriesColour } from '../../ui/index.ts'
+import { formatPercent, runColour } from '../../ui/index.ts'
 import { AccuracyLine } from './AccuracyLine.tsx'
 
 export function ThresholdChart({ runId, points }: { runId: number; points: Breakdown['byThreshold'] }): ReactNode {
@@ -14,12 +14,12 @@ export function ThresholdChart({ runId, points }: { runId: number; points: Break
     return (
       <Link key={threshold} className="chart-point" href={href} aria-label={label}>
         <title>{label}</title>
-        <circle cx={cx} cy={cy} r={3.5} fill={seriesColour(0)} />
+        <circle cx={cx} cy={cy} r={3.5} fill={runColour(runId)} />
       </Link>
     )
   }
   return (
-    <AccuracyLine points={points} along="threshold" rightMargin={12} dot={dot}>
+    <AccuracyLine points={points} colour={runColour(runId)} along="threshold" rightMargin={12} dot={dot}>
       <ReferenceLine x={STANDARD_RULE.threshold} stroke="var(--border-strong)" strokeDasharray="4 3" />
     </AccuracyLine>
   )

@@ -18,10 +18,12 @@ import {
   Page,
   Panel,
   plural,
+  runColour,
   Select,
-  seriesColour,
 } from '../../ui/index.ts'
 import { besidesOracle, CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
+import { FigureButton } from '../analyse/FigureButton.tsx'
+import { PaperTableButton } from '../analyse/PaperTableButton.tsx'
 import { RateBar } from '../analyse/RateBar.tsx'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
 import { TablesButton } from '../analyse/TablesButton.tsx'
@@ -29,9 +31,11 @@ import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { useFocus } from './address.ts'
 import { PairPanel } from './PairPanel.tsx'
+import { RepeatsPanel } from './RepeatsPanel.tsx'
 import { RunName } from './RunName.tsx'
 import { RunTable } from './RunTable.tsx'
 import { SampleLists } from './SampleLists.tsx'
+import { TrialPanel } from './TrialPanel.tsx'
 
 export function ComparePage(): ReactNode {
   const wanted = useUrlRuns()
@@ -46,9 +50,11 @@ export function ComparePage(): ReactNode {
   const actions = (
     <>
       {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
+      {runIds.length > 0 && <PaperTableButton runIds={runIds} />}
       {runIds.length > 1 && (
         <TablesButton
           title="Tables of the comparison"
+          variant={[runIds, filter]}
           load={(format) => api.compare.tables({ runIds, filter, format })}
         />
       )}
@@ -118,7 +124,7 @@ function RunPicker({
     <div className="row wrap">
       {chosen.map((run, place) => (
         <span key={run.id} className="compared-chip">
-          <RunName place={place} name={run.name} />
+          <RunName place={place} run={run} />
           <IconButton
             size="small"
             icon={X}
@@ -162,7 +168,7 @@ function warningsOf({ name, warnings }: RunSummary): string[] {
 }
 
 function Compared({ comparison, warnings }: { comparison: Comparison; warnings: string[] }): ReactNode {
-  const { runs, shared, images, caveats, rule } = comparison
+  const { runs, pairs, repeats, shared, images, caveats, rule, chosenBy } = comparison
   const { list = 'onlyA', ...pair } = useFocus(runs.map(({ id }) => id))
   const focus = { ...pair, list }
   if (shared === 0) {
@@ -176,10 +182,22 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
   const notes = runs.flatMap(({ name, caveats }) => caveats.map(({ text }) => `${name}: ${text}`))
   return (
     <>
+      {pairs.map((each) => (
+        <TrialPanel key={`${each.a} ${each.b}`} runs={runs} pair={each} />
+      ))}
+      {repeats.map((set) => (
+        <RepeatsPanel key={set.runs[0]?.id} repeats={set} />
+      ))}
       <div className="columns">
         <Panel
-          title="Accuracy"
+          title={chosenBy.length > 0 ? 'Accuracy on the chosen samples' : 'Accuracy'}
           description={`${ruleText(rule)}, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}, with 95% intervals`}
+          actions={
+            <FigureButton
+              name="accuracy"
+              figure={{ kind: 'accuracy', runIds: runs.map(({ id }) => id), filter: pair.filter }}
+            />
+          }
         >
           <div className="bars">
             {runs.map((run, place) => (
@@ -189,10 +207,10 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
                 href={routes.analyse(run.id)}
                 title={`${formatCount(run.correct)} correct`}
               >
-                <RunName place={place} name={run.name}>
+                <RunName place={place} run={run}>
                   <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle' || label === 'points')} />
                 </RunName>
-                <RateBar rate={run} colour={seriesColour(place)} />
+                <RateBar rate={run} colour={runColour(run.id)} />
                 <strong className="number">{formatPercent(run.accuracy)}</strong>
                 <span className="number muted small">{range(run.interval)}</span>
               </Link>
@@ -202,7 +220,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />
       </div>
-      <SampleLists comparison={comparison} focus={focus} />
+      <SampleLists key={runs[0]?.datasetId} comparison={comparison} focus={focus} />
       <RunTable comparison={comparison} />
     </>
   )

@@ -7,6 +7,7 @@ import type { SampleDetail } from '../../../contract/traces.ts'
 import { api, orpc } from '../../api.ts'
 import { routes, useUrlFilter, useUrlRuns } from '../../routes.ts'
 import { Badge, EmptyState, IconButton, LinkButton, Loaded, Page, Select, useShortcuts } from '../../ui/index.ts'
+import { FigureButton } from '../analyse/FigureButton.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
 import { comparisonAt, type Focus, sampleAt, useFocus } from './address.ts'
@@ -78,11 +79,14 @@ export function CompareSamplePage(): ReactNode {
         </>
       }
       actions={
-        focus ? (
-          <ListStepper sampleId={sampleId} runIds={runIds} focus={focus} />
-        ) : (
-          <FilterStepper sampleId={sampleId} runIds={runIds} />
-        )
+        <>
+          <FigureButton name="sample" label="Figure" figure={{ kind: 'panel', runIds, sampleIds: [sampleId] }} />
+          {focus ? (
+            <ListStepper sampleId={sampleId} runIds={runIds} focus={focus} />
+          ) : (
+            <FilterStepper sampleId={sampleId} runIds={runIds} />
+          )}
+        </>
       }
     >
       <Loaded query={query}>{body}</Loaded>

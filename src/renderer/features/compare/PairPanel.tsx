@@ -5,6 +5,7 @@ import { NO_FIGURE, pText, range, signedPoints } from '../../../core/analysis/fi
 import { CELLS, type Cell } from '../../../core/analysis/pair.ts'
 import { formatCount, Panel, Select, Stat } from '../../ui/index.ts'
 import { CaveatBadges } from '../analyse/Caveats.tsx'
+import { SampleSize } from '../runs/SampleSize.tsx'
 import { comparisonAt, type Focus } from './address.ts'
 import { letterOf } from './RunName.tsx'
 
@@ -12,7 +13,13 @@ export function cellName(cell: Cell, a: string, b: string): string {
   return { bothCorrect: 'Both right', onlyA: `Only ${a}`, onlyB: `Only ${b}`, neither: 'Neither' }[cell]
 }
 
-export function PairPanel({ comparison: { runs, pairs }, focus }: { comparison: Comparison; focus: Focus }): ReactNode {
+export function PairPanel({
+  comparison: { runs, pairs, chosenBy },
+  focus,
+}: {
+  comparison: Comparison
+  focus: Focus
+}): ReactNode {
   const [, navigate] = useLocation()
   const runIds = runs.map(({ id }) => id)
   const placeOf = (name: string): number => runs.findIndex((run) => run.name === name)
@@ -55,23 +62,30 @@ export function PairPanel({ comparison: { runs, pairs }, focus }: { comparison: 
             </Link>
           ))}
         </div>
-        <Stat
-          label={`${a} minus ${b}, in points`}
-          value={pair.difference === null ? NO_FIGURE : signedPoints(pair.difference)}
-          detail={
-            pair.pValue !== null && (
-              <>
-                95%: {range(pair.interval, signedPoints)}
-                <br />
-                {pText(pair.pValue)}
-              </>
-            )
-          }
-        />
+        {chosenBy.length > 0 ? (
+          <p className="muted">
+            No difference and no p-value: the results of {chosenBy.join(' and ')} chose these samples.
+          </p>
+        ) : (
+          <Stat
+            label={`${a} minus ${b}, in points`}
+            value={pair.difference === null ? NO_FIGURE : signedPoints(pair.difference)}
+            detail={
+              pair.pValue !== null && (
+                <>
+                  95%: {range(pair.interval, signedPoints)}
+                  <br />
+                  {pText(pair.pValue)}
+                </>
+              )
+            }
+          />
+        )}
       </div>
       <p>
-        {pair.sentence} <CaveatBadges caveats={oracles.slice(0, 1)} />
+        {!pair.trial && pair.sentence} <CaveatBadges caveats={oracles.slice(0, 1)} />
       </p>
+      {!!pair.variance && <SampleSize variance={pair.variance} />}
     </Panel>
   )
 }

@@ -154,7 +154,7 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
   return (
     <section className="across-column" aria-label={run?.name} style={{ gridColumn: place + 1 }}>
       <div className="across-head">
-        <RunName place={place} name={run?.name ?? ''}>
+        <RunName place={place} run={run ?? { id: 0, name: '' }}>
           <span className="grow" />
           {result && (
             <Link className="small" href={routes.sample(id, { run: run?.id })}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { seriesColour } from '../../ui/index.ts'
+import { runColour } from '../../ui/index.ts'
 import './compare.css'
 
 /** Runs go by letter, in the order of the comparison. */
@@ -7,10 +7,16 @@ export function letterOf(place: number): string {
   return String.fromCharCode('A'.charCodeAt(0) + place)
 }
 
-export function RunName({ place, name, children }: { place: number; name: string; children?: ReactNode }): ReactNode {
+interface Props {
+  place: number
+  run: { id: number; name: string }
+  children?: ReactNode
+}
+
+export function RunName({ place, run: { id, name }, children }: Props): ReactNode {
   return (
     <span className="row compared-name">
-      <span className="compared-letter" style={{ borderColor: seriesColour(place) }}>
+      <span className="compared-letter" style={{ borderColor: runColour(id) }}>
         {letterOf(place)}
       </span>
       <span className="truncate" title={name}>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { range, roughly } from '../../../core/analysis/figures.ts'
 import { MISSES } from '../../../core/analysis/miss.ts'
+import { meanLabel } from '../../../core/analysis/split-mean.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
 import { formatCount, formatDuration, formatPercent, MISS_TEXT, Panel, plural } from '../../ui/index.ts'
@@ -40,7 +41,11 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
     value === undefined ? '–' : value === null ? 'no price set' : roughly(value)
   const pooled: Row[] = [
     { label: 'All', detail: plural(shared, 'sample'), cellOf: rateCell },
-    { label: 'Mean over splits', detail: 'unweighted', cellOf: (run) => formatPercent(run.meanOverSplits) },
+    {
+      label: 'Mean over splits',
+      detail: `unweighted ${meanLabel(splits)}`,
+      cellOf: (run) => formatPercent(run.meanOverSplits),
+    },
   ]
   const effort: Row[] = [
     { label: 'Tokens a sample', detail: 'cached or not', cellOf: (run) => formatCount(run.tokensPerSample) },
@@ -92,7 +97,7 @@ export function RunTable({ comparison }: { comparison: Comparison }): ReactNode 
             <td />
             {runs.map(({ id, name, caveats }, place) => (
               <th key={id} scope="col">
-                <RunName place={place} name={name} />
+                <RunName place={place} run={{ id, name }} />
                 <span className="row wrap">
                   <CaveatBadges caveats={caveats} />
                 </span>

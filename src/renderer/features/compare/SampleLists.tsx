@@ -1,17 +1,40 @@
 import { useQuery } from '@tanstack/react-query'
-import { Check, LayoutGrid, TagIcon } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Check, LayoutGrid, TagIcon, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import type { Comparison, SampleCard } from '../../../contract/compare.ts'
+import { MOST_PANEL_SAMPLES } from '../../../contract/figures.ts'
+import { filterToQuery, type SampleFilter, withoutRun } from '../../../contract/filter.ts'
+import type { Cell } from '../../../core/analysis/pair.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Badge, LinkButton, Loaded, Panel, Verdict } from '../../ui/index.ts'
+import { Badge, IconButton, LinkButton, Loaded, Panel, Verdict } from '../../ui/index.ts'
 import { BoxSwatch, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { FigureButton } from '../analyse/FigureButton.tsx'
 import { SampleCards } from '../analyse/SampleCards.tsx'
 import { comparisonAt, type Focus, sampleAt } from './address.ts'
 import { cellName } from './PairPanel.tsx'
 import { letterOf } from './RunName.tsx'
 
 const GRID_CELLS = { bothCorrect: 'both', onlyA: 'only-this', onlyB: 'only-other', neither: 'neither' } as const
+
+/**
+ * The grid filters one pair of one dataset, and takes conditions on the results of its own run alone. It also shows the
+ * pair's samples that a third run lacks.
+ */
+function gridFilterOf(
+  runs: Comparison['runs'],
+  { a, b, list, filter = {} }: Focus & { list: Cell },
+): SampleFilter | null {
+  const datasets = new Set(
+    runs.filter(({ id }, place) => place === 0 || id === a || id === b).map((run) => run.datasetId),
+  )
+  const { run = runs[0]?.id, versus, sort, ...conditions } = filter
+  const judged = filterToQuery(conditions) === filterToQuery(withoutRun(conditions)) ? a : run
+  const other = judged === a ? b : a
+  if (datasets.size > 1 || (judged !== a && judged !== b) || (filter.cell && versus !== other)) return null
+  const cell = judged === a || !list.startsWith('only') ? list : list === 'onlyA' ? 'onlyB' : 'onlyA'
+  return { ...filter, run: judged, versus: other, cell: [GRID_CELLS[cell]] }
+}
 
 export function listName({ list, a, b }: Focus, runIds: readonly number[]): string {
   if (list === 'label-errors') return 'Likely label errors'
@@ -43,23 +66,27 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
         </span>
       ))
     )
-  // The grid filters one pair of one dataset, so it holds the same samples only then.
-  const fitsGrid =
-    runs.every(({ datasetId }) => datasetId === runs[0]?.datasetId) && runs.length === 2 && (filter.run ?? a) === a
-  const actions = !isQueue && (
+  const [ticked, setTicked] = useState<number[]>([])
+  const inGrid = isQueue ? null : gridFilterOf(runs, { ...focus, filter, list })
+  const actions = (
     <>
-      {fitsGrid && (
-        <LinkButton
-          size="small"
-          icon={LayoutGrid}
-          href={routes.browse({ ...filter, run: a, versus: b, cell: [GRID_CELLS[list]] })}
-        >
+      <FigureButton
+        name="samples"
+        label={ticked.length > 0 ? `Panel of ${ticked.length}` : 'Tick samples for a panel'}
+        isDisabled={ticked.length === 0}
+        figure={{ kind: 'panel', runIds, sampleIds: ticked }}
+      />
+      {ticked.length > 0 && <IconButton size="small" icon={X} label="Untick all" onPress={() => setTicked([])} />}
+      {inGrid && (
+        <LinkButton size="small" icon={LayoutGrid} href={routes.browse(inGrid)}>
           Open in the grid
         </LinkButton>
       )}
-      <LinkButton size="small" icon={TagIcon} href={comparisonAt(runIds, { ...focus, list: 'label-errors' })}>
-        Likely label errors{suspects.data && ` (${suspects.data.length})`}
-      </LinkButton>
+      {!isQueue && (
+        <LinkButton size="small" icon={TagIcon} href={comparisonAt(runIds, { ...focus, list: 'label-errors' })}>
+          Likely label errors{suspects.data && ` (${suspects.data.length})`}
+        </LinkButton>
+      )}
     </>
   )
   const description = isQueue
@@ -78,6 +105,7 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
               runIds={runIds}
               boxesOf={boxesOf}
               footOf={footOf}
+              ticks={{ ids: ticked, most: MOST_PANEL_SAMPLES, onChange: setTicked }}
               hrefOf={(id) => sampleAt(id, runIds, focus)}
             >
               <span className="row small">
@@ -85,7 +113,8 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
               </span>
               {places.slice(0, isQueue ? 1 : 2).map((place) => (
                 <span key={place} className="row small">
-                  <BoxSwatch kind={kindOf(place)} /> {isQueue ? 'The runs' : `${letterOf(place)}: ${runs[place]?.name}`}
+                  <BoxSwatch kind={kindOf(place)} />{' '}
+                  <span className="truncate">{isQueue ? 'The runs' : `${letterOf(place)}: ${runs[place]?.name}`}</span>
                 </span>
               ))}
             </SampleCards>

@@ -5,6 +5,7 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatPercent, LinkButton, Panel } from '../../ui/index.ts'
 import { RunBadges } from '../runs/RunBadges.tsx'
+import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { methodInWords } from '../runs/run-text.ts'
 
 const SHOWN = 5
@@ -41,7 +42,8 @@ export function RecentRuns({ runs }: { runs: readonly RunSummary[] }): ReactNode
               <tr key={id}>
                 <th scope="row">
                   <div className="row">
-                    <Link className="truncate" href={routes.browse(filter)}>
+                    <RunSwatch runId={id} />
+                    <Link className="truncate" title={name} href={routes.browse(filter)}>
                       {name}
                     </Link>
                     <RunBadges run={run} />
@@ -52,7 +54,7 @@ export function RecentRuns({ runs }: { runs: readonly RunSummary[] }): ReactNode
                   {status !== 'done' && `${formatCount(finished)} of `}
                   {formatCount(total)}
                 </td>
-                <td className="number">{formatPercent(run.accuracy)}</td>
+                <td className="number">{formatPercent(run.failed ? null : run.accuracy)}</td>
                 <td className="number">
                   {scored > correct ? (
                     <Link href={routes.browse({ ...filter, verdict: ['wrong'] })}>

@@ -1,11 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
+import { sameServer } from '../../../core/agent/patch-settings.ts'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { sumTallies, tokensOf } from '../../../core/analysis/usage.ts'
 import { planOf } from '../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'
+import { addressesOf } from '../../../core/runs/moved.ts'
 import { orpc } from '../../api.ts'
-import { Button, Dialog, ErrorNotice, formatCost, formatCount, NumberField } from '../../ui/index.ts'
+import { Button, Dialog, ErrorNotice, formatCost, formatCount, NumberField, TextField } from '../../ui/index.ts'
 import { LimitFields } from './LimitFields.tsx'
 import type { RunDialogProps } from './RunDialogs.tsx'
 
@@ -14,17 +16,20 @@ export function ResumeDialog({ run, onClose }: RunDialogProps): ReactNode {
   const resume = useMutation(orpc.runs.resume.mutationOptions({ onSuccess: onClose, meta: { showsError: true } }))
   const [changedLimits, setLimits] = useState<Settings['limits']>()
   const [concurrency, setConcurrency] = useState(Number.NaN)
+  const [addresses, setAddresses] = useState<Record<string, string>>({})
   const config = detail.data?.settings && resolveConfig(detail.data.settings)
   const limits = changedLimits ?? config?.limits
   const onServers = config ? planOf(config).servedRoles : []
-  const tokens = tokensOf(sumTallies(onServers.map((role) => run.spent.byRole[role])))
+  const servers = config ? addressesOf(config) : []
+  const tokens = tokensOf(sumTallies([...onServers, 'agent' as const].map((role) => run.spent.byRole[role])))
   const { cost } = run.spent
   const isStillCapped = tokens >= (limits?.tokens ?? Infinity) || (cost ?? 0) >= (limits?.cost ?? Infinity)
   const [wasRefused, setRefused] = useState(false)
   const submit = (): void => {
     setRefused(isStillCapped)
     const paces = Number.isNaN(concurrency) ? [] : onServers.map((role) => ({ [role]: { concurrency } }))
-    if (!isStillCapped) resume.mutate({ runId: run.id, patches: [{ limits }, ...paces] })
+    const moved = Object.entries(addresses).flatMap(([from, to]) => (to.trim() ? [{ from, to: to.trim() }] : []))
+    if (!isStillCapped) resume.mutate({ runId: run.id, moved, patches: [{ limits }, ...paces] })
   }
   return (
     <Dialog
@@ -58,6 +63,21 @@ export function ResumeDialog({ run, onClose }: RunDialogProps): ReactNode {
             value={concurrency}
             onChange={setConcurrency}
           />
+          {servers.map((address, place) => (
+            <TextField
+              key={address}
+              mono
+              label={`New address of ${address}`}
+              placeholder="It has not moved"
+              autoFocus={run.pauseProblem?.code === 'server-fault' && sameServer(run.pauseProblem.server, address)}
+              description={
+                place === servers.length - 1 &&
+                'Only for the same models at another address: their stored calls are used again.'
+              }
+              value={addresses[address] ?? ''}
+              onChange={(to) => setAddresses({ ...addresses, [address]: to })}
+            />
+          ))}
         </>
       )}
       <ErrorNotice

@@ -1,4 +1,4 @@
-import { Check, Clock, Eye, Pause, Play } from 'lucide-react'
+import { Check, Clock, Eye, Pause, Play, TestTubeDiagonal, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { Badge } from '../../ui/index.ts'
@@ -8,15 +8,21 @@ const STATES = {
   waiting: { tone: 'neutral', icon: Clock, text: 'Waiting' },
   paused: { tone: 'warning', icon: Pause, text: 'Paused' },
   done: { tone: 'good', icon: Check, text: 'Done' },
+  failed: { tone: 'bad', icon: X, text: 'Failed' },
 } as const
 
 export function RunBadges({ run, isWaiting }: { run: RunSummary; isWaiting?: boolean }): ReactNode {
-  const { tone, icon, text } = STATES[isWaiting ? 'waiting' : run.status]
+  const { tone, icon, text } = STATES[isWaiting ? 'waiting' : run.failed ? 'failed' : run.status]
   return (
     <>
       <Badge tone={tone} icon={icon}>
         {text}
       </Badge>
+      {(run.trial || run.chosenBy) && (
+        <Badge tone="warning" icon={TestTubeDiagonal} title="Its accuracy on these samples does not hold for others.">
+          {run.trial ? 'Trial' : 'Chosen samples'}
+        </Badge>
+      )}
       {run.oracle && (
         <Badge tone="warning" icon={Eye} title="It uses the true box, so it is a diagnosis and not a result.">
           Oracle: {run.oracle}

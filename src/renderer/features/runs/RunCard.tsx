@@ -1,13 +1,21 @@
-import { useMutation } from '@tanstack/react-query'
-import { Braces, ChartColumn, CopyPlus, Ellipsis, Gauge, LayoutGrid, Pause, Pencil, Play, Trash2 } from 'lucide-react'
+import {
+  Braces,
+  ChartColumn,
+  Columns2,
+  CopyPlus,
+  Ellipsis,
+  Gauge,
+  LayoutGrid,
+  Pencil,
+  TestTubeDiagonal,
+  Trash2,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { Problem } from '../../../core/errors.ts'
-import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
-  Button,
   Checkbox,
   formatDate,
   IconButton,
@@ -21,11 +29,15 @@ import {
 } from '../../ui/index.ts'
 import { RunExperiments } from '../analyse/RunExperiments.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { Lineage } from './Lineage.tsx'
+import { MovedButton, ResumeButton } from './ResumeButton.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
-import { ConfigDialog, DeleteDialog, RenameDialog } from './RunDialogs.tsx'
+import { ConfigDialog, DeleteDialog, RenameDialog, type RunDialogProps } from './RunDialogs.tsx'
 import { RunFigures } from './RunFigures.tsx'
+import { RunSwatch } from './RunSwatch.tsx'
 import { methodInWords } from './run-text.ts'
+import { TrialDialog } from './trial/TrialDialog.tsx'
 
 const SERVER_PROBLEMS: Problem['code'][] = [
   'server-fault',
@@ -34,61 +46,55 @@ const SERVER_PROBLEMS: Problem['code'][] = [
   'key-forgotten',
   'key-unreadable',
 ]
-const DIALOGS = { rename: RenameDialog, delete: DeleteDialog, config: ConfigDialog, resume: ResumeDialog }
+const DIALOGS = {
+  rename: RenameDialog,
+  delete: DeleteDialog,
+  config: ConfigDialog,
+  resume: ResumeDialog,
+  trial: ({ run, onClose }: RunDialogProps) => <TrialDialog runId={run.id} onClose={onClose} />,
+}
 
 interface RunCardProps {
   run: RunSummary
   datasetName: string | undefined
-  parentName: string | undefined
   /** For its turn in the demo. */
   isWaiting: boolean
   isTicked: boolean
-  canTick: boolean
   onTick(isTicked: boolean): void
   onStartFrom(): void
 }
 
 export function RunCard(props: RunCardProps): ReactNode {
-  const { run, datasetName, parentName, isWaiting } = props
+  const { run, datasetName, isWaiting } = props
   const { id: runId, name, status, errors, pauseReason, pauseProblem } = run
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null)
-  const pause = useMutation(orpc.runs.pause.mutationOptions())
-  const resume = useMutation(orpc.runs.resume.mutationOptions())
   const filter = { dataset: run.datasetId, run: runId }
   const isOurs = run.method !== null
   const isUnfinished = status === 'paused' || (status === 'done' && errors > 0)
   const canResume = isOurs && isUnfinished && !isWaiting
-  const isCapped = pauseProblem?.code === 'cap-reached'
-  const facts = [methodInWords(run), datasetName, parentName && `from ${parentName}`, formatDate(run.createdAt)]
+  const facts = [methodInWords(run), datasetName, formatDate(run.createdAt)]
   const OpenDialog = dialog && DIALOGS[dialog]
 
   return (
     <li className="panel run-card" aria-label={name}>
-      <Checkbox
-        aria-label={`Compare ${name}`}
-        isSelected={props.isTicked}
-        isDisabled={!props.canTick}
-        onChange={props.onTick}
-      />
+      <Checkbox aria-label={`Compare ${name}`} isSelected={props.isTicked} onChange={props.onTick} />
       <div className="stack">
         <div className="row wrap">
           <div className="run-title">
             <div className="row">
-              <h2 className="truncate">
+              <RunSwatch runId={runId} />
+              <h2 className="truncate" title={name}>
                 <Link href={routes.browse(filter)}>{name}</Link>
               </h2>
               <RunBadges run={run} isWaiting={isWaiting} />
             </div>
             <p className="muted small truncate">{facts.filter(Boolean).join(' · ')}</p>
           </div>
-          {(status === 'running' || canResume) && (
-            <Button
-              icon={canResume ? Play : Pause}
-              isPending={pause.isPending || resume.isPending}
-              onPress={() => (isCapped ? setDialog('resume') : (canResume ? resume : pause).mutate({ runId }))}
-            >
-              {!canResume ? 'Pause' : isCapped ? 'Raise the cap…' : status === 'done' ? 'Retry failed' : 'Resume'}
-            </Button>
+          {(status === 'running' || canResume) && <ResumeButton run={run} />}
+          {run.trial?.baseId && (
+            <LinkButton icon={Columns2} href={routes.compare([runId, run.trial.baseId])}>
+              Projection
+            </LinkButton>
           )}
           <LinkButton icon={LayoutGrid} href={routes.browse(filter)}>
             Browse
@@ -99,11 +105,14 @@ export function RunCard(props: RunCardProps): ReactNode {
           <RunExperiments runId={runId} size="medium" />
           <ExportMenu filter={filter} />
           <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
+            <MenuItem icon={TestTubeDiagonal} isDisabled={run.scored === 0} onAction={() => setDialog('trial')}>
+              Try a change…
+            </MenuItem>
             <MenuItem icon={CopyPlus} isDisabled={!isOurs} onAction={props.onStartFrom}>
               New run from this…
             </MenuItem>
             <MenuItem icon={Gauge} isDisabled={!canResume} onAction={() => setDialog('resume')}>
-              Resume with other limits…
+              Resume with other limits or servers…
             </MenuItem>
             <MenuItem icon={Braces} isDisabled={!isOurs} onAction={() => setDialog('config')}>
               Show config
@@ -117,15 +126,19 @@ export function RunCard(props: RunCardProps): ReactNode {
             </MenuItem>
           </Menu>
         </div>
+        <Lineage run={run} />
         <RunFigures run={run} />
         {pauseReason && !isWaiting && (
           <Notice
             tone="warning"
             action={
               SERVER_PROBLEMS.some((code) => code === pauseProblem?.code) && (
-                <LinkButton size="small" href={routes.settings()}>
-                  Check the server
-                </LinkButton>
+                <>
+                  <MovedButton run={run} />
+                  <LinkButton size="small" href={routes.settings()}>
+                    Check the server
+                  </LinkButton>
+                </>
               )
             }
           >

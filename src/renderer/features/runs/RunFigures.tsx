@@ -37,9 +37,11 @@ export function RunFigures({ run }: { run: RunSummary }): ReactNode {
       <JobProgress progress={run.progress} />
       <dl>
         <Figure
-          label={status === 'done' ? 'Accuracy' : 'Accuracy so far'}
-          value={formatPercent(accuracy)}
-          detail={scored > 0 ? `${formatCount(correct)} of ${formatCount(scored)}` : unscored}
+          label={status === 'done' ? (run.trial || run.chosenBy ? 'Accuracy on these' : 'Accuracy') : 'Accuracy so far'}
+          value={formatPercent(run.failed ? null : accuracy)}
+          detail={
+            run.failed ? 'only errors' : scored > 0 ? `${formatCount(correct)} of ${formatCount(scored)}` : unscored
+          }
         />
         {run.method && (
           <>

@@ -2,17 +2,19 @@ import { useQuery } from '@tanstack/react-query'
 import { Columns2, Database, Play, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation, useSearch } from 'wouter'
+import { MOST_RUNS } from '../../../contract/compare.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import { Button, EmptyState, ErrorNotice, LinkButton, Loaded, Page, SearchField, useShortcuts } from '../../ui/index.ts'
+import { PaperTableButton } from '../analyse/PaperTableButton.tsx'
 import { NewRunDialog } from './new-run/NewRunDialog.tsx'
+import { PromptHistoryButton } from './PromptHistory.tsx'
 import { RunCard } from './RunCard.tsx'
 import { methodInWords } from './run-text.ts'
 import './runs.css'
 import { useRuns } from './use-runs.ts'
 
-const MOST_COMPARED = 6
 /** Fewer fit on one screen. */
 const RUNS_WORTH_A_SEARCH = 5
 
@@ -31,6 +33,7 @@ export function RunsPage(): ReactNode {
   const runOf = (id: number | null): RunSummary | undefined => all.find((run) => run.id === id)
   const datasetName = (run: RunSummary): string | undefined => datasets?.find(({ id }) => id === run.datasetId)?.name
   const ticked = tickedIds.flatMap((id) => runOf(id) ?? [])
+  const canCompare = ticked.length >= 2 && ticked.length <= MOST_RUNS
   const compare = (): void => navigate(routes.compare(ticked.map(({ id }) => id)))
   const shown = all.filter((run) =>
     `${run.name} ${methodInWords(run)} ${datasetName(run)}`.toLowerCase().includes(search.trim().toLowerCase()),
@@ -42,7 +45,7 @@ export function RunsPage(): ReactNode {
   }
   useShortcuts('Runs', [
     { keys: 'n', label: 'New run', run: () => setOpened({}), isDisabled: !hasData },
-    { keys: 'c', label: 'Compare the ticked runs', run: compare, isDisabled: ticked.length < 2 },
+    { keys: 'c', label: 'Compare the ticked runs', run: compare, isDisabled: !canCompare },
   ])
 
   const newRun = (
@@ -55,13 +58,8 @@ export function RunsPage(): ReactNode {
       key={run.id}
       run={run}
       datasetName={datasetName(run)}
-      parentName={runOf(run.parentId)?.name}
       isWaiting={run.status === 'paused' && !!demo?.runIds.includes(run.id)}
       isTicked={ticked.includes(run)}
-      canTick={
-        ticked.includes(run) ||
-        (ticked.length < MOST_COMPARED && ticked.every((one) => one.datasetId === run.datasetId))
-      }
       onTick={(isTicked) => setTickedIds(isTicked ? [...tickedIds, run.id] : tickedIds.filter((id) => id !== run.id))}
       onStartFrom={() => setOpened({ from: run })}
     />
@@ -76,14 +74,14 @@ export function RunsPage(): ReactNode {
       }
       actions={
         <>
-          {all.length > 1 && ticked.length < 2 && (
-            <span className="muted small">Tick two to six runs of one dataset</span>
-          )}
+          {all.length > 1 && !canCompare && <span className="muted small">Tick two to six runs to compare</span>}
           {all.length > 1 && (
-            <Button icon={Columns2} isDisabled={ticked.length < 2} onPress={compare}>
-              {ticked.length < 2 ? 'Compare' : `Compare ${ticked.length} runs`}
+            <Button icon={Columns2} isDisabled={!canCompare} onPress={compare}>
+              {canCompare ? `Compare ${ticked.length} runs` : 'Compare'}
             </Button>
           )}
+          {all.length > 0 && <PaperTableButton runIds={ticked.map(({ id }) => id)} />}
+          {all.length > 0 && <PromptHistoryButton />}
           {newRun}
         </>
       }

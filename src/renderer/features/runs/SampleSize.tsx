@@ -7,6 +7,7 @@ import {
   visibleSentence,
 } from '../../../core/analysis/sample-size.ts'
 import { Button, formatCount, plural, Select } from '../../ui/index.ts'
+import './runs.css'
 
 const DIFFERENCES = [0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2].map((id) => ({ id, label: inPoints(id) }))
 

@@ -1,0 +1,93 @@
+import { latexText } from './latex-text.ts'
+import { isBest, isDetail, type Table } from './table.ts'
+
+// In points, for \small type in a text block of 7 inches.
+const TEXT_BLOCK = 500
+const COLUMN_GAP = 8
+const CHARACTER = 4.5
+const DETAIL_CHARACTER = 3.5
+/** No column of text wraps to less. */
+const NARROWEST = 58
+
+/** Figures as print has them: dashes in ranges, and true minus signs. */
+function inPrint(cell: string): string {
+  if (!/^([-+\d.,()± ]|to|of)+$/.test(cell)) return cell
+  return cell
+    .replace(/(?<![-+\d.])([\d.]+) to (?=\d)/g, '$1–')
+    .replace(' of ', '/')
+    .replace(/^-$/, '–')
+    .replaceAll('-', '−')
+}
+
+/** The widest that a cell may be before it wraps, so that the columns fit side by side. */
+function widestCell(widths: readonly number[]): number {
+  let cap = Math.ceil(Math.max(...widths))
+  while (cap > NARROWEST && widths.reduce((sum, width) => sum + Math.min(width, cap) + COLUMN_GAP, 0) > TEXT_BLOCK)
+    cap--
+  return cap
+}
+
+function groupLines(header: NonNullable<Table['printHeader']>): string[] {
+  const spans: { group: string; first: number; last: number }[] = []
+  for (const [column, [group]] of header.entries()) {
+    const span = spans.at(-1)
+    if (group && span?.group === group) span.last = column + 1
+    else spans.push({ group, first: column + 1, last: column + 1 })
+  }
+  const cells = spans.map(
+    ({ group, first, last }) => group && `\\multicolumn{${last - first + 1}}{c}{${latexText(group)}}`,
+  )
+  const rules = spans.filter(({ group }) => group).map(({ first, last }) => `\\cmidrule(lr){${first}-${last}}`)
+  return rules.length > 0 ? [`${cells.join(' & ')} \\\\`, rules.join(' ')] : []
+}
+
+function tabular(table: Table, header: readonly string[]): string[] {
+  const { printHeader, blocks = [] } = table
+  const rows = [
+    printHeader?.map(([, label]) => label) ?? header,
+    ...table.rows.slice(1).map((row) => row.map((cell, column) => (column > 0 ? inPrint(cell) : cell))),
+  ]
+  const widthOf = (row: readonly string[], column: number): number =>
+    (row[column] ?? '').replace(/[^\0-\u2bff]/gu, '[U+0000]').length * (isDetail(row) ? DETAIL_CHARACTER : CHARACTER)
+  const cap = widestCell(header.map((_, column) => Math.max(...rows.map((row) => widthOf(row, column)))))
+  const [head, ...body] = rows.map((row, place) => {
+    const cells = row.map((cell, column) => {
+      const wraps = widthOf(row, column) > cap
+      let text = latexText(cell, { mayBreak: wraps })
+      if (isBest(table, place, column)) text = `\\textbf{${text}}`
+      if (wraps)
+        text = `\\parbox[${place === 0 ? 'b' : 't'}]{${cap}pt}{\\ragged${column === 0 ? 'right' : 'left'} ${text}\\strut}`
+      return isDetail(row) && text ? `{\\scriptsize ${column === 0 ? '\\quad ' : ''}${text}}` : text
+    })
+    return `${blocks.includes(place) ? '\\midrule\n' : ''}${cells.join(' & ')} \\\\`
+  })
+  return [
+    `\\begin{tabular}{@{}l${'r'.repeat(header.length - 1)}@{}}`,
+    '\\toprule',
+    ...groupLines(printHeader ?? []),
+    head as string,
+    '\\midrule',
+    ...body,
+    '\\bottomrule',
+    '\\end{tabular}}',
+  ]
+}
+
+export const LATEX_PREAMBLE = '% Needs \\usepackage{booktabs,graphicx,amssymb}'
+
+/** Long cells wrap. What is still too wide for the text block is scaled down to it. */
+export function asLatex(table: Table): string {
+  const title = latexText(table.title, { mayBreak: true })
+  const notes = table.notes.map((note) => latexText(note, { mayBreak: true })).join('\n')
+  const [header] = table.rows
+  if (!header) return `{\\raggedright\\textbf{${title}.}\n${notes}\\par}`
+  return [
+    '\\begin{table*}',
+    `\\centering\\small\\setlength{\\tabcolsep}{${COLUMN_GAP / 2}pt}`,
+    `\\caption{${title}.}`,
+    '\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
+    ...tabular(table, header),
+    ...(notes ? [`\\par\\smallskip{\\footnotesize\\raggedright ${notes}\\par}`] : []),
+    '\\end{table*}',
+  ].join('\n')
+}

@@ -1,18 +1,22 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { MissedRequest } from '../../../contract/analysis.ts'
+import { BOX_SET_NAMES } from '../../../core/analysis/chart-text.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Dialog, Loaded, Verdict } from '../../ui/index.ts'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
-import { SET_NAMES } from './RecallChart.tsx'
 import { SampleCards } from './SampleCards.tsx'
 
 export function MissedDialog({ request, onClose }: { request: MissedRequest; onClose(): void }): ReactNode {
   const missed = useQuery(orpc.analysis.missed.queryOptions({ input: request }))
   const { runId, set, threshold } = request
   return (
-    <Dialog title={`${SET_NAMES[set]}: targets missed at a threshold of ${threshold}`} size="large" onClose={onClose}>
+    <Dialog
+      title={`${BOX_SET_NAMES[set]}: targets missed at a threshold of ${threshold}`}
+      size="large"
+      onClose={onClose}
+    >
       <Loaded query={missed}>
         {(sampleIds) =>
           sampleIds.length === 0 ? (

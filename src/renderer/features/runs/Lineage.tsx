@@ -19,7 +19,11 @@ export function Lineage({ run: { id, lineage } }: { run: RunSummary }): ReactNod
         <Fragment key={step.id}>
           {index > 0 && ' → '}
           <RunSwatch runId={step.id} />{' '}
-          <Link className="truncate" title={`Compare with ${step.name}`} href={routes.compare([id, step.id])}>
+          <Link
+            className="truncate lineage-name"
+            title={`Compare with ${step.name}`}
+            href={routes.compare([id, step.id])}
+          >
             {step.name}
           </Link>
           {step.changed.length > 0 ? `, changing ${examples(step.changed)}` : ', unchanged'}

@@ -10,6 +10,7 @@ import { doctorCommand } from './commands/doctor.ts'
 import { experimentCommand } from './commands/experiment.ts'
 import { exportCommand } from './commands/export.ts'
 import { fetchCommand } from './commands/fetch.ts'
+import { figureCommand } from './commands/figure.ts'
 import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
 import { installCommand } from './commands/install.ts'
@@ -18,6 +19,7 @@ import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { reportCommand } from './commands/report.ts'
 import { resumeCommand } from './commands/resume.ts'
+import { reviewCommand } from './commands/review.ts'
 import { runCommand } from './commands/run.ts'
 import { serveCommand } from './commands/serve.ts'
 
@@ -41,6 +43,8 @@ for (const command of [
   experimentCommand(),
   reportCommand(),
   compareCommand(),
+  figureCommand(),
+  reviewCommand(),
   exportCommand(),
   mergeCommand(),
   modelsCommand(),

@@ -34,6 +34,8 @@ export interface FolderPicture {
   isMissing: boolean
   size: Size | null
   expressions: number
+  /** Its samples that still need a box. */
+  unlabelled: { id: number; expression: string }[]
 }
 
 export interface LabelledSample {
@@ -44,28 +46,28 @@ export interface LabelledSample {
   source: Pick<Label, 'expression' | 'truth'>
 }
 
+const newSampleSchema = z.object({
+  imageId: id,
+  expression: labelSchema.shape.expression,
+  truth: truthSchema,
+  origin: originSchema,
+  /** Its id in files. Sent again, it adds nothing. */
+  sourceId: z.string().min(1).max(100).optional(),
+})
+export type NewSample = z.infer<typeof newSampleSchema>
+
 export const annotateContract = {
-  /** A value that equals the source's takes its correction away. */
-  change: oc.input(z.object({ sampleId: id, change: labelSchema.partial() })),
+  /** A value that equals the source's takes its correction away. Answers with the label as it was. */
+  change: oc.input(z.object({ sampleId: id, change: labelSchema.partial() })).output(type<Label>()),
   openFolder: oc
     .input(z.object({ path: z.string().min(1, 'name a folder'), name: z.string().optional() }))
     .output(type<{ datasetId: number; warnings: string[] }>()),
   folders: oc.output(type<Folder[]>()),
   pictures: oc.input(z.object({ datasetId: id })).output(type<FolderPicture[]>()),
   samples: oc.input(z.object({ imageId: id })).output(type<LabelledSample[]>()),
-  add: oc
-    .input(
-      z.object({
-        imageId: id,
-        expression: labelSchema.shape.expression,
-        truth: truthSchema,
-        origin: originSchema,
-        /** The new sample's id in files. Sent again, it adds nothing. */
-        sourceId: z.string().min(1).max(100).optional(),
-      }),
-    )
-    .output(type<{ sampleId: number }>()),
+  add: oc.input(newSampleSchema).output(type<{ sampleId: number }>()),
   /** Takes the size that the picture's file has now, and scales its boxes to it. */
   adoptSize: oc.input(z.object({ imageId: id })),
-  remove: oc.input(z.object({ sampleId: id })),
+  /** Answers with what adds it again. */
+  remove: oc.input(z.object({ sampleId: id })).output(type<NewSample>()),
 }

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Interval } from '../core/analysis/statistics.ts'
 import type { Bill } from '../core/analysis/usage.ts'
 import { formatCount } from '../core/format.ts'
+import { TABLE_FORMATS } from './analysis.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Reviewer } from './review.ts'
 
@@ -144,6 +145,10 @@ export const reviewSetsContract = {
   delete: oc.input(z.object({ setId: id })),
   report: oc.input(z.object({ setId: id })).output(type<SetReport>()),
   compare: oc.input(z.object({ setId: id, otherId: id })).output(type<SetComparison>()),
+  /** Of the report, or with `otherId` of the comparison. */
+  tables: oc
+    .input(z.object({ setId: id, otherId: id.optional(), format: z.enum(TABLE_FORMATS) }))
+    .output(type<string>()),
   importTags: oc.input(tagsImportSchema).output(type<ImportedTags>()),
   /** Of the samples that this model has yet to tag. */
   estimateProposals: oc.input(proposalSchema).output(type<Bill & { samples: number }>()),

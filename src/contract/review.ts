@@ -26,7 +26,27 @@ export function reviewerLabel({ name, kind }: Pick<Reviewer, 'name' | 'kind'>): 
   return kind === 'model' ? `${name} (model-labelled)` : name
 }
 
-export const TAG_COLOURS = ['#44aa99', '#aa4499', '#117733', '#ddaa33', '#332288', '#882255', '#88ccee', '#bb5566']
+export const TAG_COLOURS = {
+  Gold: '#ddcc77',
+  Teal: '#44aa99',
+  Purple: '#aa4499',
+  Rose: '#cc6677',
+  Violet: '#8577e0',
+  Blue: '#0072b2',
+  Sky: '#56b4e9',
+  Green: '#009e73',
+  Orange: '#e69f00',
+  Grey: '#8a94a3',
+  Olive: '#999933',
+  Pink: '#cc79a7',
+  Vermilion: '#d55e00',
+}
+
+/** The one that the fewest tags have. */
+export function nextTagColour(tags: readonly Tag[]): string {
+  const uses = (colour: string): number => tags.filter((tag) => tag.colour === colour).length
+  return Object.values(TAG_COLOURS).reduce((least, colour) => (uses(colour) < uses(least) ? colour : least))
+}
 
 const tagSchema = z.object({
   id,

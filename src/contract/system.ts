@@ -5,6 +5,8 @@ import { DEVICES, type Settings } from '../core/agent/settings.ts'
 export interface SystemInfo {
   version: string
   workspace: string
+  /** Differs between any two workspaces, even at one path. The interface keeps its drafts under it. */
+  workspaceKey: string
   /** Without one, a typed key is held in memory until the process exits. */
   hasKeychain: boolean
 }

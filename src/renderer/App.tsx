@@ -1,24 +1,30 @@
-import { QueryClientProvider } from '@tanstack/react-query'
-import { Compass } from 'lucide-react'
-import { type ComponentType, lazy, type ReactNode, Suspense, useState } from 'react'
+import { QueryClientProvider, useQuery } from '@tanstack/react-query'
+import { Compass, EyeOff } from 'lucide-react'
+import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import { RouterProvider } from 'react-aria-components'
 import { Route, Switch, useLocation } from 'wouter'
-import { createQueryClient } from './api.ts'
-import { ReviewHistory } from './features/review/ReviewHistory.tsx'
+import { createQueryClient, orpc } from './api.ts'
+import { Edits } from './features/edits/Edits.tsx'
+import { useMe } from './features/review/use-reviewer.ts'
 import { DropAnywhere } from './features/trace/DropAnywhere.tsx'
 import { routes } from './routes.ts'
 import { Navigation } from './shell/Navigation.tsx'
 import { PageBoundary } from './shell/PageBoundary.tsx'
 import {
+  Button,
+  closeOutdatedToasts,
   createToastQueue,
   EmptyState,
   explained,
   LinkButton,
+  Loaded,
   Loading,
   Page,
   Shortcuts,
   showToast,
   Toasts,
+  useHeldKeys,
+  WorkspaceKey,
 } from './ui/index.ts'
 
 function page(load: () => Promise<ComponentType>): ComponentType {
@@ -29,6 +35,8 @@ const PAGES: Record<string, ComponentType> = {
   '/': page(async () => (await import('./features/home/HomePage.tsx')).HomePage),
   '/browse': page(async () => (await import('./features/browse/BrowsePage.tsx')).BrowsePage),
   '/sample/:id': page(async () => (await import('./features/sample/TracePage.tsx')).TracePage),
+  '/review': page(async () => (await import('./features/review-sets/SetsPage.tsx')).SetsPage),
+  '/review/:id': page(async () => (await import('./features/review-sets/SetPage.tsx')).SetPage),
   '/ground': page(async () => (await import('./features/trace/GroundPage.tsx')).GroundPage),
   '/annotate': page(async () => (await import('./features/annotate/AnnotatePage.tsx')).AnnotatePage),
   '/runs': page(async () => (await import('./features/runs/RunsPage.tsx')).RunsPage),
@@ -39,42 +47,92 @@ const PAGES: Record<string, ComponentType> = {
   '/analyse/:runId?': page(async () => (await import('./features/analyse/AnalysePage.tsx')).AnalysePage),
 }
 
+/** They are about runs by name. */
+const NOT_WHILE_BLIND = /^\/($|runs|analyse|compare|prompts)/
+
 export function App(): ReactNode {
   const [path, navigate] = useLocation()
   const [toasts] = useState(createToastQueue)
   const [queries] = useState(() =>
-    createQueryClient((error) => showToast(toasts, { message: explained(error), tone: 'bad' })),
+    createQueryClient(
+      (error) => showToast(toasts, { message: explained(error), tone: 'bad' }),
+      () => closeOutdatedToasts(toasts),
+    ),
   )
+  const [, section] = path.split('/')
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is the change of section that outdates them
+  useEffect(() => closeOutdatedToasts(toasts), [toasts, section])
   return (
     <QueryClientProvider client={queries}>
       <RouterProvider navigate={(to) => navigate(to)}>
         <Toasts queue={toasts}>
           <Shortcuts>
-            <ReviewHistory>
-              <div className="shell">
-                <Navigation />
-                <main>
+            <div className="shell">
+              <Navigation />
+              <main>
+                <InWorkspace>
                   <PageBoundary path={path}>
-                    <Suspense fallback={<Loading />}>
-                      <Switch>
-                        {Object.entries(PAGES).map(([pattern, Content]) => (
-                          <Route key={pattern} path={pattern}>
-                            <Content />
-                          </Route>
-                        ))}
-                        <Route component={NoSuchPage} />
-                      </Switch>
-                    </Suspense>
+                    <Pages path={path} />
                   </PageBoundary>
-                </main>
-              </div>
-              <DropAnywhere />
-            </ReviewHistory>
+                </InWorkspace>
+              </main>
+            </div>
+            <DropAnywhere />
           </Shortcuts>
         </Toasts>
       </RouterProvider>
     </QueryClientProvider>
   )
+}
+
+function InWorkspace({ children }: { children: ReactNode }): ReactNode {
+  const info = useQuery(orpc.system.info.queryOptions())
+  useHeldKeys(info.isPending)
+  return (
+    <Loaded query={info}>
+      {({ workspaceKey }) => (
+        <WorkspaceKey key={workspaceKey} value={workspaceKey}>
+          <Edits>{children}</Edits>
+        </WorkspaceKey>
+      )}
+    </Loaded>
+  )
+}
+
+function Pages({ path }: { path: string }): ReactNode {
+  const me = useMe()
+  if (me.isBlind && NOT_WHILE_BLIND.test(path)) {
+    const actions = (
+      <>
+        <LinkButton variant="primary" href={routes.review()}>
+          Go to the review sets
+        </LinkButton>
+        <Button onPress={() => me.choose({ isBlind: false })}>Leave blind mode</Button>
+      </>
+    )
+    return (
+      <Page title="Blind mode">
+        <EmptyState icon={EyeOff} title="This page names the runs, and you are reviewing blind" action={actions} />
+      </Page>
+    )
+  }
+  return (
+    <Suspense fallback={<PageLoading />}>
+      <Switch>
+        {Object.entries(PAGES).map(([pattern, Content]) => (
+          <Route key={pattern} path={pattern}>
+            <Content />
+          </Route>
+        ))}
+        <Route component={NoSuchPage} />
+      </Switch>
+    </Suspense>
+  )
+}
+
+function PageLoading(): ReactNode {
+  useHeldKeys(true)
+  return <Loading />
 }
 
 function NoSuchPage(): ReactNode {

@@ -55,11 +55,12 @@ export function imageUrl(imageId: number, size?: number): string {
 }
 
 /** Every mutation refreshes the queries on screen, and shows its failure, unless its `meta` says otherwise. */
-export function createQueryClient(showError: (error: Error) => void): QueryClient {
+export function createQueryClient(showError: (error: Error) => void, onStart: () => void): QueryClient {
   const client: QueryClient = new QueryClient({
     // The engine is on this machine: a failure is no passing fault of a network, and being offline does not matter.
     defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
     mutationCache: new MutationCache({
+      onMutate: onStart,
       onError: (error, _input, _result, { meta }) =>
         void (meta?.showsError || failureOf(error).problem.code === 'stopped' || showError(error)),
       onSuccess: (_data, _input, _result, { meta }) => void (meta?.keepsQueries || client.invalidateQueries()),

@@ -14,6 +14,7 @@ export const routes = {
   browse: (filter: SampleFilter = {}): string => withQuery('/browse', filterToQuery(filter)),
   sample: (sampleId: number, filter: SampleFilter = {}): string =>
     withQuery(`/sample/${sampleId}`, filterToQuery(filter)),
+  review: (setId?: number): string => (setId ? `/review/${setId}` : '/review'),
   ground: (): string => '/ground',
   annotate: (datasetId?: number): string => withQuery('/annotate', filterToQuery({ dataset: datasetId })),
   runs: (): string => '/runs',

@@ -1,5 +1,7 @@
 import { implement, type Router } from '@orpc/server'
 import { reviewSetsContract } from '../../contract/review-sets.ts'
+import { renderTables } from '../analysis/tables/render.ts'
+import { setComparisonTable, setTables } from '../exports/review-tables.ts'
 import { estimateProposals, proposeTags } from '../review/propose-tags.ts'
 import { deleteSet, listSets } from '../store/review-sets.ts'
 import { write } from '../store/write.ts'
@@ -15,6 +17,14 @@ export function reviewSetsRouter(context: EngineContext): Router<typeof reviewSe
     delete: os.delete.handler(({ input }) => write(db, () => deleteSet(db, input.setId))),
     report: os.report.handler(({ input }) => edits.call('report', input.setId)),
     compare: os.compare.handler(({ input }) => edits.call('compare', input)),
+    tables: os.tables.handler(async ({ input: { setId, otherId, format } }) =>
+      renderTables(
+        otherId
+          ? [setComparisonTable(await edits.call('compare', { setId, otherId }))]
+          : setTables(await edits.call('report', setId)),
+        format,
+      ),
+    ),
     importTags: os.importTags.handler(
       ({ input }) => startWork(context, { kind: 'chore', title: 'Import tags' }, 'importTags', input).ended,
     ),

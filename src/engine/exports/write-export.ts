@@ -6,6 +6,7 @@ import type { ExportRequest } from '../../contract/exports.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import type { Database } from '../store/database.ts'
 import { freeze } from '../store/database.ts'
+import { findSet } from '../store/review-sets.ts'
 import { bundleLines } from './bundle/write-bundle.ts'
 import { cocoParts } from './coco.ts'
 import { csvLines } from './csv.ts'
@@ -52,7 +53,7 @@ export async function writeExport(db: Database, job: ExportJob, report: OnProgre
     exported.sampleIds.length === 0 && 'No sample passes the filter.',
   ]
   return {
-    fileName: stemOf(exported, job) + EXPORT_ENDINGS[job.format],
+    fileName: stemOf(db, exported, job) + EXPORT_ENDINGS[job.format],
     samples: exported.sampleIds.length,
     leftOut: exported.leftOut.size,
     bytes: statSync(job.path).size,
@@ -60,9 +61,13 @@ export async function writeExport(db: Database, job: ExportJob, report: OnProgre
   }
 }
 
-function stemOf(exported: ExportSet, { format, sampleId }: ExportJob): string {
+/** A review set's file goes by the set, so that a blind reviewer is not told the run. */
+function stemOf(db: Database, exported: ExportSet, { format, sampleId, filter }: ExportJob): string {
   const [row] = sampleId === undefined ? [] : exported.rows()
-  const subject = (format !== 'dataset' && exported.run?.name) || exported.dataset.name
+  const subject =
+    (filter.set && findSet(db, filter.set).name) ||
+    (format !== 'dataset' && exported.run?.name) ||
+    exported.dataset.name
   const parts = [subject, row?.sourceId, exported.oracle && !subject.includes('oracle') && 'oracle']
   return parts
     .filter((part) => typeof part === 'string')

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { NAME_LIMIT, NOTE_LIMIT, TAG_COLOURS, type Tag } from '../../contract/review.ts'
+import { NAME_LIMIT, NOTE_LIMIT, nextTagColour, type Tag } from '../../contract/review.ts'
 import type { ImportedTags, TagsImport } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import { examples, plural } from '../../core/format.ts'
@@ -60,7 +60,7 @@ export function importTags(db: Database, request: TagsImport): ImportedTags {
       const tag = createTag(db, {
         name,
         scope: 'result',
-        colour: TAG_COLOURS[known.length % TAG_COLOURS.length] as string,
+        colour: nextTagColour(known),
       })
       known.push(tag)
       return tag

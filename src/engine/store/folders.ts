@@ -1,4 +1,5 @@
 import type { Folder, FolderPicture } from '../../contract/annotate.ts'
+import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import type { DatasetImage } from './imported-rows.ts'
 
@@ -15,17 +16,20 @@ export function listFolders(db: Database): Folder[] {
 }
 
 export function listPictures(db: Database, datasetId: number): FolderPicture[] {
-  type Row = Pick<FolderPicture, 'id' | 'name' | 'expressions'> & Record<'width' | 'height' | 'found', number | null>
+  type Row = Pick<FolderPicture, 'id' | 'name' | 'expressions'> &
+    Record<'width' | 'height' | 'found', number | null> & { unlabelled: string }
   return db
     .prepare<[number], Row>(
       `SELECT id, name, width, height, path IS NOT NULL AS found,
-         (SELECT count(*) FROM samples WHERE image_id = images.id) AS expressions
+         (SELECT count(*) FROM samples WHERE image_id = images.id) AS expressions,
+         (SELECT json_group_array(json_object('id', samples.id, 'expression', ${LABEL.expression})) FROM samples ${WITH_CORRECTIONS}
+          WHERE image_id = images.id AND ${LABEL.truth} IS NULL AND NOT ${LABEL.isExcluded}) AS unlabelled
        FROM images WHERE dataset_id = ? ORDER BY id`,
     )
     .all(datasetId)
-    .map(({ width, height, found, ...picture }) => {
+    .map(({ width, height, found, unlabelled, ...picture }) => {
       const size = width && height ? { width, height } : null
-      return { ...picture, size, isMissing: !found || !size }
+      return { ...picture, size, isMissing: !found || !size, unlabelled: JSON.parse(unlabelled) }
     })
 }
 

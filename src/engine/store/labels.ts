@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Label, LabelledSample } from '../../contract/annotate.ts'
+import type { Label, LabelledSample, NewSample } from '../../contract/annotate.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import { newSourceId } from '../../core/sample.ts'
@@ -59,37 +59,41 @@ function isDraft(db: Database, sampleId: number): boolean {
   return db.prepare(sql).get(sampleId) !== undefined
 }
 
-export function changeLabel(db: Database, sampleId: number, change: Partial<Label>): void {
-  db.transaction(() => {
-    const { label, source } = labelledSample(db, sampleId)
-    const expression = change.expression ?? label.expression
-    const truth = change.truth === undefined ? label.truth : (change.truth ?? source.truth)
-    const origin = (change.truth === undefined ? label.origin : change.origin) ?? 'drawn'
-    const excluded = change.excluded ?? label.excluded
-    if (isDraft(db, sampleId)) {
-      db.prepare("UPDATE samples SET expression = ?, truth = ?, origin = ?, draft = 'edited' WHERE id = ?").run(
-        expression,
-        JSON.stringify(truth),
-        origin,
+/** Returns the label as it was. */
+export function changeLabel(db: Database, sampleId: number, change: Partial<Label>): Label {
+  return db
+    .transaction(() => {
+      const { label, source } = labelledSample(db, sampleId)
+      const expression = change.expression ?? label.expression
+      const truth = change.truth === undefined ? label.truth : (change.truth ?? source.truth)
+      const origin = (change.truth === undefined ? label.origin : change.origin) ?? 'drawn'
+      const excluded = change.excluded ?? label.excluded
+      if (isDraft(db, sampleId)) {
+        db.prepare("UPDATE samples SET expression = ?, truth = ?, origin = ?, draft = 'edited' WHERE id = ?").run(
+          expression,
+          JSON.stringify(truth),
+          origin,
+          sampleId,
+        )
+        Object.assign(source, { expression, truth })
+        const { datasetId, imageId } = loadSample(db, sampleId)
+        refreshFingerprint(db, datasetId)
+        refreshMisses(db, [imageId])
+      }
+      const newTruth = isDeepStrictEqual(truth, source.truth) ? null : JSON.stringify(truth)
+      const newExpression = expression === source.expression ? null : expression
+      db.prepare('DELETE FROM corrections WHERE sample_id = ?').run(sampleId)
+      if (newTruth === null && newExpression === null && !excluded) return label
+      db.prepare('INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?)').run(
         sampleId,
+        newTruth,
+        newTruth && origin,
+        newExpression,
+        Number(excluded),
       )
-      Object.assign(source, { expression, truth })
-      const { datasetId, imageId } = loadSample(db, sampleId)
-      refreshFingerprint(db, datasetId)
-      refreshMisses(db, [imageId])
-    }
-    const newTruth = isDeepStrictEqual(truth, source.truth) ? null : JSON.stringify(truth)
-    const newExpression = expression === source.expression ? null : expression
-    db.prepare('DELETE FROM corrections WHERE sample_id = ?').run(sampleId)
-    if (newTruth === null && newExpression === null && !excluded) return
-    db.prepare('INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?)').run(
-      sampleId,
-      newTruth,
-      newTruth && origin,
-      newExpression,
-      Number(excluded),
-    )
-  }).immediate()
+      return label
+    })
+    .immediate()
 }
 
 export function addSample(
@@ -115,16 +119,28 @@ export function addSample(
   return db.transaction(add).immediate()
 }
 
-export function removeSample(db: Database, sampleId: number): void {
-  db.transaction(() => {
-    const { datasetId, imageId } = loadSample(db, sampleId)
-    if (!isDraft(db, sampleId)) {
-      throw new InputError('This sample was imported, or a run holds it, so it cannot be deleted. Exclude it instead.')
-    }
-    db.prepare('DELETE FROM samples WHERE id = ?').run(sampleId)
-    refreshFingerprint(db, datasetId)
-    refreshMisses(db, [imageId])
-  }).immediate()
+export function removeSample(db: Database, sampleId: number): NewSample {
+  return db
+    .transaction(() => {
+      const { sourceId, label } = labelledSample(db, sampleId)
+      const { datasetId, imageId } = loadSample(db, sampleId)
+      if (!isDraft(db, sampleId)) {
+        throw new InputError(
+          'This sample was imported, or a run holds it, so it cannot be deleted. Exclude it instead.',
+        )
+      }
+      db.prepare('DELETE FROM samples WHERE id = ?').run(sampleId)
+      refreshFingerprint(db, datasetId)
+      refreshMisses(db, [imageId])
+      return {
+        imageId,
+        sourceId,
+        expression: label.expression,
+        truth: label.truth ?? [],
+        origin: label.origin ?? 'drawn',
+      }
+    })
+    .immediate()
 }
 
 /** Call it inside a transaction. */

@@ -1,5 +1,6 @@
 import {
   ChartColumn,
+  ClipboardCheck,
   Columns2,
   Database,
   House,
@@ -54,6 +55,7 @@ export function Navigation(): ReactNode {
       {item('Datasets', Database, routes.datasets())}
       {item('Runs', Play, routes.runs())}
       {item('Browse', LayoutGrid, routes.browse(lastFilter), isBrowsing)}
+      {item('Review', ClipboardCheck, routes.review())}
       {item('Analyse', ChartColumn, routes.analyse(lastFilter.run), path.startsWith(routes.analyse()))}
       {item('Compare', Columns2, routes.compare())}
       {item('Annotate', PenLine, routes.annotate())}

@@ -1,22 +1,14 @@
-import { createContext, type ReactNode, type RefObject, use, useEffect, useRef, useState } from 'react'
-import { Dialog } from './Dialog.tsx'
-import './Shortcuts.css'
+import { createContext, type ReactNode, type RefObject, use, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { plural } from '../../core/format.ts'
+import { KeyQueue, TEXT_ENTRY } from './key-queue.ts'
+import { type Shortcut, type ShortcutGroup, ShortcutList } from './ShortcutList.tsx'
+import { useToast } from './Toasts.tsx'
 
-export interface Shortcut {
-  /** `KeyboardEvent.key` values, letters in lower case, after any of `Mod+` (Ctrl or ⌘) and `Shift+`. */
-  keys: string | readonly string[]
-  label: string
-  run(key: string): void
-  /** Stands for the keys in the list, such as "1 … 9". */
-  display?: string
-  isDisabled?: boolean
-}
+const Registry = createContext<{ groups: Set<RefObject<ShortcutGroup>>; queue: KeyQueue; showList(): void } | null>(
+  null,
+)
 
-type Group = RefObject<{ title: string; shortcuts: readonly Shortcut[] }>
-
-const Registry = createContext<{ groups: Set<Group>; showList(): void } | null>(null)
-
-const TEXT_ENTRY = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=range])'
 const OVERLAY = '[role=dialog], [role=menu], .popover'
 /** Controls that use some keys themselves. */
 const OWN_KEYS: readonly [selector: string, keys: RegExp][] = [
@@ -27,25 +19,33 @@ const OWN_KEYS: readonly [selector: string, keys: RegExp][] = [
   ['[aria-haspopup]', /^Arrow(Up|Down)/],
 ]
 
-const KEY_NAMES: Record<string, string> = {
-  ArrowLeft: '←',
-  ArrowRight: '→',
-  ArrowUp: '↑',
-  ArrowDown: '↓',
-  Escape: 'Esc',
-  ' ': 'Space',
-  Mod: navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl',
-}
+/** What a waiting key can do in a field or to a selection. The browser's own keys never wait. */
+const CAN_WAIT = /^(Shift\+)?(.|Enter|Escape|Backspace|Delete|Arrow\w+)$/u
 
 /** Binds keys while the component is mounted, and lists them under `?`. They rest in text fields and dialogs. */
 export function useShortcuts(title: string, shortcuts: readonly Shortcut[]): void {
   const groups = use(Registry)?.groups
   const group = useRef({ title, shortcuts })
   group.current = { title, shortcuts }
-  useEffect(() => {
+  useLayoutEffect(() => {
     groups?.add(group)
     return () => void groups?.delete(group)
   }, [groups])
+}
+
+/** While what the keys would act on is still loading, they wait for it. If it fails to load, they are dropped. */
+export function useHeldKeys(isLoading: boolean, hasFailed = false): void {
+  const queue = use(Registry)?.queue
+  useLayoutEffect(
+    () => (hasFailed ? queue?.drop() : isLoading ? queue?.hold() : undefined),
+    [queue, isLoading, hasFailed],
+  )
+}
+
+/** The same for one piece of work, such as a move that a click has started. */
+export function useKeysAfter(): (work: Promise<unknown>) => void {
+  const queue = use(Registry)?.queue
+  return (work) => queue?.holdDuring(work)
 }
 
 export function useShowShortcuts(): (() => void) | undefined {
@@ -66,77 +66,52 @@ function isForShortcuts({ target, key, altKey, defaultPrevented }: KeyboardEvent
 }
 
 export function Shortcuts({ children }: { children: ReactNode }): ReactNode {
+  const toast = useToast()
   const [isListed, setListed] = useState(false)
-  const [registry] = useState(() => ({ groups: new Set<Group>(), showList: () => setListed(true) }))
+  const [registry] = useState(() => ({
+    groups: new Set<RefObject<ShortcutGroup>>(),
+    queue: new KeyQueue((keys) => toast(`Ignored ${plural(keys, 'key')}, pressed before the sample was there.`)),
+    showList: () => setListed(true),
+  }))
   useEffect(() => {
+    const { groups, queue } = registry
     const onKeyDown = (event: KeyboardEvent): void => {
-      if (!isForShortcuts(event)) return
       const name = nameOf(event)
-      const shortcut = [...registry.groups]
+      const isFree = isForShortcuts(event)
+      const shortcut = [...groups]
         .flatMap((group) => group.current.shortcuts)
-        .findLast(({ keys, isDisabled }) => !isDisabled && [keys].flat().includes(name))
-      if (!shortcut) return
-      event.preventDefault()
-      event.stopPropagation()
-      shortcut.run(name)
-    }
-    const leaveField = ({ key, target }: KeyboardEvent): void => {
-      if (key !== 'Escape' || !(target instanceof HTMLElement) || target.ariaExpanded === 'true') return
-      if (target.matches(TEXT_ENTRY) && !target.closest(OVERLAY)) target.blur()
+        .findLast(({ keys, isDisabled }) => isFree && !isDisabled && [keys].flat().includes(name))
+      const isBehind = event.isTrusted && (queue.hasWaiting || (queue.isHeld && isFree))
+      const waits = isBehind && (shortcut !== undefined || CAN_WAIT.test(name))
+      if (waits || shortcut) {
+        event.preventDefault()
+        event.stopPropagation()
+      }
+      if (waits) queue.add(event)
+      else if (shortcut) {
+        // At once, so that the very next key finds what this one has changed.
+        const work = flushSync(() => shortcut.run(name))
+        if (work instanceof Promise) queue.holdDuring(work)
+      } else leaveField(event)
     }
     const listening = new AbortController()
     // In the capture phase, since react-aria's controls stop the keys that reach them.
-    for (const listener of [onKeyDown, leaveField]) {
-      window.addEventListener('keydown', listener, { capture: true, signal: listening.signal })
-    }
+    const options = { capture: true, signal: listening.signal }
+    window.addEventListener('keydown', onKeyDown, options)
+    window.addEventListener('pointerdown', () => queue.drop(), options)
     return () => listening.abort()
   }, [registry])
   return (
     <Registry value={registry}>
       {children}
-      {isListed && <ShortcutList groups={[...registry.groups]} onClose={() => setListed(false)} />}
+      {isListed && (
+        <ShortcutList groups={[...registry.groups].map(({ current }) => current)} onClose={() => setListed(false)} />
+      )}
     </Registry>
   )
 }
 
-function keysInWords({ keys, display }: Shortcut): string[] {
-  const inWords = (key: string): string =>
-    key
-      .split(/\+(?=.)/)
-      .map((part) => KEY_NAMES[part] ?? (part.length === 1 ? part.toUpperCase() : part))
-      .join(' ')
-  return display ? [display] : [keys].flat().map(inWords)
-}
-
-function ShortcutList({ groups, onClose }: { groups: Group[]; onClose(): void }): ReactNode {
-  const byTitle = Map.groupBy(
-    groups.filter((group) => group.current.shortcuts.length > 0),
-    (group) => group.current.title,
-  )
-  return (
-    <Dialog title="Keyboard shortcuts" size="large" onClose={onClose}>
-      <div className="shortcut-groups">
-        {[...byTitle].map(([title, members]) => (
-          <section key={title}>
-            <h3 className="eyebrow">{title}</h3>
-            <dl>
-              {[...new Map(members.flatMap((group) => group.current.shortcuts).map((one) => [one.label, one]))].map(
-                ([label, shortcut]) => (
-                  <div key={label} className="row">
-                    <dt className="grow">{label}</dt>
-                    <dd className="row">
-                      {keysInWords(shortcut).map((key) => (
-                        <kbd key={key}>{key}</kbd>
-                      ))}
-                    </dd>
-                  </div>
-                ),
-              )}
-            </dl>
-          </section>
-        ))}
-      </div>
-      <p className="muted small">Keys rest while you type in a field. Esc leaves the field.</p>
-    </Dialog>
-  )
+function leaveField({ key, target }: KeyboardEvent): void {
+  if (key !== 'Escape' || !(target instanceof HTMLElement) || target.ariaExpanded === 'true') return
+  if (target.matches(TEXT_ENTRY) && !target.closest(OVERLAY)) target.blur()
 }

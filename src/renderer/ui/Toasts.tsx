@@ -6,24 +6,33 @@ import './Toasts.css'
 
 interface Toast {
   message: string
-  /** A `bad` toast stays until it is closed. */
+  /** A `bad` toast stays until it is closed or outdated. */
   tone?: 'neutral' | 'bad'
   action?: { label: string; run(): void }
 }
 
-export type ToastQueue = Aria.UNSTABLE_ToastQueue<Toast>
+export type ToastQueue = Aria.UNSTABLE_ToastQueue<Toast & { shownAt: number }>
 
 const QueueContext = createContext<ToastQueue | null>(null)
 
 export function createToastQueue(): ToastQueue {
-  return new Aria.UNSTABLE_ToastQueue<Toast>({ maxVisibleToasts: 3 })
+  return new Aria.UNSTABLE_ToastQueue({ maxVisibleToasts: 3 })
 }
 
 export function showToast(queue: ToastQueue, toast: Toast): void {
   for (const shown of queue.visibleToasts) {
     if (shown.content.tone !== 'bad' || shown.content.message === toast.message) queue.close(shown.key)
   }
-  queue.add(toast, { timeout: toast.tone === 'bad' ? undefined : 6000 })
+  queue.add({ ...toast, shownAt: performance.now() }, { timeout: toast.tone === 'bad' ? undefined : 6000 })
+}
+
+/** A toast this new is about the very step that has just ended. */
+const FRESH_MS = 1000
+
+/** Once the user has moved on or changed something, the earlier ones say what no longer holds. */
+export function closeOutdatedToasts(queue: ToastQueue): void {
+  for (const { key, content } of queue.visibleToasts)
+    if (performance.now() - content.shownAt > FRESH_MS) queue.close(key)
 }
 
 export function useToast(): (message: string, options?: Omit<Toast, 'message'>) => void {

@@ -2,6 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactElement, useRef, useSt
 import { type Box, type Size, toXyxy } from '../../core/geometry/box.ts'
 import { dragBox, type Grip, HANDLES, roundBox, spanBox } from '../../core/geometry/edit-box.ts'
 import type { Point } from '../../core/geometry/viewport.ts'
+import { focusSoon } from '../ui/index.ts'
 import { placement } from './BoxMark.tsx'
 import { pointIn } from './use-camera.ts'
 
@@ -9,6 +10,8 @@ export interface Editing {
   boxes: readonly Box[]
   /** Called once for each gesture, when it ends. */
   onChange(boxes: Box[]): void
+  /** For Enter on a box. */
+  onAccept?(movesOn: boolean): void
 }
 
 interface Props extends Editing {
@@ -34,11 +37,11 @@ const SHORTEST_DRAG = 4
 const KEY_STEPS_ACROSS = 100
 
 /** Gives the keys to the last box, once the editor has drawn it. */
-export function focusBox(): void {
-  requestAnimationFrame(() => document.querySelector<HTMLElement>('.box-editor > :last-child')?.focus())
+export function focusBox(): Promise<void> {
+  return focusSoon('.box-editor > :last-child')
 }
 
-export function BoxEditor({ boxes, onChange, size, scale }: Props): ReactElement {
+export function BoxEditor({ boxes, onChange, onAccept, size, scale }: Props): ReactElement {
   const layer = useRef<HTMLDivElement>(null)
   const drag = useRef<Drag | null>(null)
   const [draft, setDraft] = useState<Box[] | null>(null)
@@ -83,6 +86,7 @@ export function BoxEditor({ boxes, onChange, size, scale }: Props): ReactElement
       const by = { x: arrow.x * step, y: arrow.y * step }
       setDraft(shown.with(index, dragBox(box, event.shiftKey ? 'se' : 'move', by, size)))
     } else if (event.key === 'Delete' || event.key === 'Backspace') onChange(shown.toSpliced(index, 1))
+    else if (event.key === 'Enter' && onAccept && !draft) onAccept(event.shiftKey)
     else return
     event.preventDefault()
     event.stopPropagation()

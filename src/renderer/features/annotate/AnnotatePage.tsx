@@ -1,8 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { ArrowLeft, ChevronLeft, ChevronRight, LayoutGrid, RefreshCw } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useLocation } from 'wouter'
-import { pinned } from '../../../core/methods/resolve-config.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import {
@@ -13,13 +12,16 @@ import {
   Notice,
   Page,
   plural,
+  useHeldKeys,
   useShortcuts,
   useToast,
 } from '../../ui/index.ts'
+import { UndoButton } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
 import { PictureEditor } from './PictureEditor.tsx'
 import { PictureStrip } from './PictureStrip.tsx'
+import { useSitting } from './use-sitting.ts'
 import '../trace/workbench.css'
 import './annotate.css'
 
@@ -31,8 +33,8 @@ export function AnnotatePage(): ReactNode {
 function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number | undefined }): ReactNode {
   const [, navigate] = useLocation()
   const toast = useToast()
-  const [settings, setSettings] = useState(() => pinned(null))
   const folder = useQuery(orpc.annotate.folders.queryOptions()).data?.find((one) => one.datasetId === datasetId)
+  const dataset = useQuery(orpc.datasets.list.queryOptions()).data?.find(({ id }) => id === datasetId)
   const query = useQuery(orpc.annotate.pictures.queryOptions({ input: { datasetId } }))
   const pictures = query.data ?? []
   const current = Math.max(
@@ -52,6 +54,8 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
     if (next) navigate(`${routes.annotate(datasetId)}&image=${next.id}`, { replace: true })
   }
 
+  const { sitting, task } = useSitting(pictures, current, go)
+  useHeldKeys(query.isPending, query.isLoadingError)
   useShortcuts('Move', [
     { keys: ['ArrowLeft', 'ArrowUp'], label: 'Previous picture', run: () => go(current - 1) },
     { keys: ['ArrowRight', 'ArrowDown'], label: 'Next picture', run: () => go(current + 1) },
@@ -74,10 +78,11 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
         isDisabled={!pictures[current + 1]}
         onPress={() => go(current + 1)}
       />
+      <UndoButton />
       {folder && (
         <IconButton
           icon={RefreshCw}
-          label="Look for new pictures"
+          label="Read the folder again"
           isPending={rescan.isPending}
           onPress={() => rescan.mutate({ path: folder.path, name: folder.name })}
         />
@@ -91,7 +96,7 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
   return (
     <Page
       layout="fill"
-      title={folder?.name ?? 'Annotate'}
+      title={dataset?.name ?? 'Annotate'}
       leading={<IconButton icon={ArrowLeft} label="All folders" onPress={() => navigate(routes.annotate())} />}
       toolbar={<span className="muted">{plural(expressions, 'expression')}</span>}
       actions={actions}
@@ -101,7 +106,7 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
           picture ? (
             <>
               <PictureStrip pictures={pictures} current={current} onChoose={go} />
-              <PictureEditor key={picture.id} picture={picture} settings={settings} onSettings={setSettings} />
+              <PictureEditor key={picture.id} picture={picture} datasetId={datasetId} task={task} sitting={sitting} />
             </>
           ) : (
             <div className="page-content">

@@ -1,15 +1,16 @@
 import { Plus, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Box, Size } from '../../../core/geometry/box.ts'
 import { spanBox } from '../../../core/geometry/edit-box.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
-import { Button, IconButton, NumberField } from '../../ui/index.ts'
+import { Button, IconButton, NumberField, useKeysAfter } from '../../ui/index.ts'
 import { type Editing, focusBox } from '../../viewer/BoxEditor.tsx'
 
 const CORNERS = ['x1', 'y1', 'x2', 'y2'] as const
 
 /** The boxes being edited, as numbers. */
 export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | null }): ReactNode {
+  const keysAfter = useKeysAfter()
   const frame = size ?? extentOf(boxes)
 
   function add(): void {
@@ -18,14 +19,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
       y: Math.round(frame.height * share),
     })
     onChange([...boxes, spanBox(at(1 / 3), at(2 / 3), frame)])
-    focusBox()
-  }
-
-  function setCorner(index: number, box: Box, corner: (typeof CORNERS)[number], value: number): void {
-    // A field rounds what it shows, and reports that as a change when it loses the focus.
-    if (Number.isNaN(value) || Math.abs(value - box[corner]) < 0.01) return
-    const { x1, y1, x2, y2 }: Box = { ...box, [corner]: value }
-    onChange(boxes.with(index, spanBox({ x: x1, y: y1 }, { x: x2, y: y2 }, frame)))
+    keysAfter(focusBox())
   }
 
   return (
@@ -33,15 +27,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
       {boxes.map((box, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a box keeps its place in the list as it moves
         <fieldset key={index} className="box-fields" aria-label={`Corners of box ${index + 1}`}>
-          {CORNERS.map((corner) => (
-            <NumberField
-              key={corner}
-              label={corner}
-              formatOptions={{ maximumFractionDigits: 2, useGrouping: false }}
-              value={box[corner]}
-              onChange={(value) => setCorner(index, box, corner, value)}
-            />
-          ))}
+          <Corners box={box} frame={frame} onChange={(typed) => onChange(boxes.with(index, typed))} />
           <IconButton
             icon={Trash2}
             label={`Remove box ${index + 1}`}
@@ -57,4 +43,35 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
       </div>
     </>
   )
+}
+
+/** Typed one by one, new corners pass the old ones. They wait here until the four make a box. */
+function Corners({ box, frame, onChange }: { box: Box; frame: Size; onChange(box: Box): void }): ReactNode {
+  const [waiting, setWaiting] = useState<{ over: string; corners: Box } | null>(null)
+  const over = JSON.stringify(box)
+  const shown = waiting?.over === over ? waiting.corners : box
+  const faultOf = ({ x1, y1, x2, y2 }: Box): Partial<Record<keyof Box, string>> => ({
+    ...(x2 <= x1 && { x2: 'Must exceed x1' }),
+    ...(y2 <= y1 && { y2: 'Must exceed y1' }),
+  })
+
+  function setCorner(corner: (typeof CORNERS)[number], value: number): void {
+    // A field rounds what it shows, and reports that as a change when it loses the focus.
+    if (Number.isNaN(value) || Math.abs(value - shown[corner]) < 0.01) return
+    const corners = { ...shown, [corner]: value }
+    const isBox = Object.keys(faultOf(corners)).length === 0
+    setWaiting(isBox ? null : { over, corners })
+    if (isBox) onChange(spanBox({ x: corners.x1, y: corners.y1 }, { x: corners.x2, y: corners.y2 }, frame))
+  }
+
+  return CORNERS.map((corner) => (
+    <NumberField
+      key={corner}
+      label={corner}
+      formatOptions={{ maximumFractionDigits: 2, useGrouping: false }}
+      value={shown[corner]}
+      error={shown === box ? null : faultOf(shown)[corner]}
+      onChange={(value) => setCorner(corner, value)}
+    />
+  ))
 }

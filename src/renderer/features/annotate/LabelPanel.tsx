@@ -2,9 +2,10 @@ import { RotateCcw, Undo2 } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import type { Label } from '../../../contract/annotate.ts'
 import type { Size } from '../../../core/geometry/box.ts'
-import { Badge, Button, Checkbox, TextField, useShortcuts } from '../../ui/index.ts'
+import { Badge, Button, Checkbox, TextField } from '../../ui/index.ts'
+import { useEditState, useEdits, useUnsaved } from '../edits/Edits.tsx'
 import { BoxFields } from './BoxFields.tsx'
-import { isSameTruth, type Labelling } from './use-label.ts'
+import { changeIn, isSameTruth, type Labelling } from './use-label.ts'
 import './annotate.css'
 
 const STATES: Record<Labelling['state'], string> = {
@@ -27,11 +28,9 @@ interface Props {
 
 /** Edits a sample's expression and boxes. There is no save button. */
 export function LabelPanel({ labelling, size, children }: Props): ReactNode {
-  const { label, source, change, undo, state, editing } = labelling
+  const { label, source, change, state, editing } = labelling
   const isCorrected = label.expression !== source.expression || !isSameTruth(label.truth, source.truth)
-  useShortcuts('Label', [
-    { keys: 'Mod+z', label: 'Undo a change to the label', run: () => undo?.(), isDisabled: !undo },
-  ])
+  const [{ undo }, { canUndo }] = [useEdits(), useEditState()]
   return (
     <div className="side-form">
       <div className="side-scroll stack">
@@ -62,7 +61,7 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
         {children}
       </div>
       <div className="side-foot row">
-        <Button icon={Undo2} isDisabled={!undo} onPress={undo}>
+        <Button icon={Undo2} isDisabled={!canUndo} onPress={undo}>
           Undo change
         </Button>
         {isCorrected && state !== 'saving' && (
@@ -80,12 +79,32 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
 }
 
 /** Saves on Enter, on losing the focus, and on going away. */
-function ExpressionField({ label, source, change }: Labelling): ReactNode {
-  const [typed, setTyped] = useState<string | null>(null)
+function ExpressionField({ sampleId, label, source, change }: Labelling): ReactNode {
+  const edits = useEdits()
+  const slot = `words ${sampleId}`
+  const [isBlank, setBlank] = useState(false)
+  const draft = useUnsaved(slot)
+  const typed = isBlank ? '' : changeIn(draft).expression
+
+  function forget(): void {
+    const kept = edits.unsaved(slot)
+    if (kept) edits.discard(kept)
+  }
+  function type(expression: string): void {
+    setBlank(!expression.trim())
+    if (!expression.trim()) forget()
+    else
+      edits.draft({
+        slot,
+        action: { kind: 'label', sampleId, change: { expression } },
+        label: `Reworded “${label.expression}”`,
+      })
+  }
   function commit(): void {
-    const expression = typed?.trim()
+    const expression = changeIn(edits.unsaved(slot)).expression?.trim()
     if (expression && expression !== label.expression) change({ expression })
-    setTyped(null)
+    forget()
+    setBlank(false)
   }
   const onLeave = useEffectEvent(commit)
   useEffect(() => () => onLeave(), [])
@@ -94,9 +113,9 @@ function ExpressionField({ label, source, change }: Labelling): ReactNode {
       label="Expression"
       maxLength={2000}
       description={label.expression !== source.expression && `The source says “${source.expression}”.`}
-      error={typed?.trim() === '' ? 'An expression cannot be empty; the last one stays.' : null}
+      error={isBlank ? 'An expression cannot be empty; the last one stays.' : null}
       value={typed ?? label.expression}
-      onChange={setTyped}
+      onChange={type}
       onBlur={commit}
       onKeyDown={(event) => (event.key === 'Enter' ? commit() : event.continuePropagation())}
     />

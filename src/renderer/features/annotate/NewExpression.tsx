@@ -1,129 +1,173 @@
-import { useMutation } from '@tanstack/react-query'
-import { Check, ScanSearch } from 'lucide-react'
-import { type FormEvent, type ReactNode, useRef, useState } from 'react'
-import type { Label } from '../../../contract/annotate.ts'
-import type { Picture } from '../../../contract/traces.ts'
+import { Check, ScanSearch, SkipForward } from 'lucide-react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from 'react'
+import type { FolderPicture } from '../../../contract/annotate.ts'
 import type { PinnedSettings } from '../../../core/agent/settings.ts'
-import type { Box } from '../../../core/geometry/box.ts'
 import { methodOf } from '../../../core/methods/index.ts'
-import { orpc } from '../../api.ts'
-import { Button, Notice, TextField, useShortcuts } from '../../ui/index.ts'
+import { Button, Checkbox, ErrorNotice, Notice, TextField, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
+import { RunningJob } from '../jobs/RunningJob.tsx'
 import { Fold } from '../trace/Fold.tsx'
-import { GroundingStatus } from '../trace/GroundingStatus.tsx'
 import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
 import { marksOf } from '../trace/marks.ts'
 import { resultOf, useReading } from '../trace/reading.ts'
-import { useGrounding } from '../trace/use-grounding.ts'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
+import type { Task } from './proposals.ts'
+import { useNewExpression } from './use-new-expression.ts'
 
 /** Lays out the picture, with these marks and boxes to edit, beside a form. */
 export type EditorLayout = (marks: Mark[], editing: Editing, form: ReactNode) => ReactNode
 
-interface Props {
-  picture: Picture & { id: number }
+/** What stays the same from picture to picture. */
+export interface Sitting {
   settings: PinnedSettings
   onSettings(settings: PinnedSettings): void
+  carriesWords: boolean
+  onCarriesWords(carries: boolean): void
+  /** With the words that were last proposed for or saved. */
+  onWords(words: string): void
+  /** After these words were accepted. */
+  next(words: string): void
+}
+
+interface Props {
+  picture: FolderPicture
+  task: Task | undefined
+  sitting: Sitting
   layout: EditorLayout
 }
 
-interface Placed {
-  truth: Box[]
-  origin: NonNullable<Label['origin']>
-}
-
-const NOTHING: Placed = { truth: [], origin: 'drawn' }
 const NO_LAYERS = { truth: false, prediction: false, candidates: false, dropped: false, mask: false }
 
+/** The second click would accept a box that has not been seen. */
+function ignoreDoubleClick(event: MouseEvent): void {
+  if (event.detail < 2) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
 /** Enter asks the agent for a box, and Enter again accepts the box, whoever placed it. */
-export function NewExpression({ picture, settings, onSettings, layout }: Props): ReactNode {
+export function NewExpression({ picture, task, sitting, layout }: Props): ReactNode {
   const form = useRef<HTMLFormElement>(null)
-  const [expression, setExpression] = useState('')
-  const [placed, setPlaced] = useState(NOTHING)
-  const grounding = useGrounding()
-  const reading = useReading(picture, grounding.data ? resultOf(grounding.data) : null, null)
-  const hasWords = expression.trim() !== ''
-  const hasBox = placed.truth.length > 0
-  const add = useMutation(
-    orpc.annotate.add.mutationOptions({
-      onSuccess() {
-        setExpression('')
-        setPlaced(NOTHING)
-        grounding.cancel()
-        form.current?.querySelector('input')?.focus()
-      },
-    }),
-  )
+  const label = useNewExpression(picture, task, sitting.settings)
+  const { text, placed, isOutdated, proposal } = label
+  const reading = useReading(picture, proposal?.data ? resultOf(proposal.data) : null, null)
+  const isWaiting = Boolean(proposal?.isFetching) && !placed
+  const isBlocked = text.trim() === '' || isWaiting
+  const canAccept = placed !== undefined && !isOutdated
 
   function propose(): void {
-    grounding.mutate(
-      { picture: picture.id, query: expression, settings },
-      { onSuccess: ({ prediction }) => setPlaced({ truth: prediction, origin: 'model-proposed' }) },
-    )
+    label.propose()
+    if (!task?.sampleId) sitting.onWords(text.trim())
   }
 
-  function place(truth: Box[]): void {
-    // A late proposal must not replace what the user has placed meanwhile.
-    if (grounding.isPending) grounding.cancel()
-    setPlaced({ truth, origin: 'drawn' })
+  function accept(accepted: NonNullable<typeof placed>, movesOn: boolean): void {
+    label.save(accepted)
+    if (!task?.sampleId) sitting.onWords(text.trim())
+    if (movesOn) sitting.next(text.trim())
+    else form.current?.querySelector('input')?.focus()
   }
 
-  function accept(label: Placed): void {
-    if (!add.isPending) add.mutate({ imageId: picture.id, expression, ...label })
-  }
-
-  function submit(event?: FormEvent): void {
-    event?.preventDefault()
-    if (!hasWords || grounding.isPending) return
-    if (hasBox) accept(placed)
+  function submit(movesOn: boolean): void {
+    if (isBlocked || !form.current?.checkValidity()) return
+    if (canAccept) accept(placed, movesOn)
     else propose()
   }
 
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !event.shiftKey) return
+    event.preventDefault()
+    submit(true)
+  }
+
   useShortcuts('Annotate', [
-    { keys: 'a', label: 'Propose a box, or accept it (Enter while typing)', run: () => submit() },
+    { keys: ['Enter', 'a'], label: 'Propose a box, or accept it', run: () => submit(false) },
+    { keys: ['n', 'Shift+Enter'], label: 'Accept, and go to the next picture', run: () => submit(true) },
   ])
 
-  const editing = { boxes: placed.truth, onChange: place }
+  const editing: Editing = {
+    boxes: placed?.truth ?? [],
+    onChange: (truth) => label.place(truth, 'drawn'),
+    onAccept: submit,
+  }
   return layout(
     marksOf(reading, NO_LAYERS),
     editing,
-    <form ref={form} className="side-scroll stack" aria-label="New expression" onSubmit={submit}>
-      <TextField
-        label="New expression"
-        name="new-expression"
-        placeholder="the cup on the left"
-        maxLength={2000}
-        description="Enter asks the agent for a box; Enter again accepts it."
-        value={expression}
-        onChange={setExpression}
-      />
-      <div className="row">
-        <Button
-          type="submit"
-          variant="primary"
-          icon={hasBox ? Check : ScanSearch}
-          isDisabled={!hasWords || grounding.isPending}
-        >
-          {hasBox ? 'Accept' : 'Propose a box'}
-        </Button>
-        <Button isDisabled={!hasWords || grounding.isPending} onPress={hasBox ? propose : () => accept(NOTHING)}>
-          {hasBox ? 'Propose again' : 'It means no object'}
-        </Button>
-        {hasBox && <OriginBadge origin={placed.origin} />}
+    <form
+      ref={form}
+      className="side-scroll stack"
+      aria-label="New expression"
+      onSubmit={(event) => {
+        event.preventDefault()
+        submit(false)
+      }}
+    >
+      <div onKeyDownCapture={onKeyDown}>
+        <TextField
+          label={task?.sampleId ? 'Expression without a box' : 'New expression'}
+          name="new-expression"
+          placeholder="the cup on the left"
+          maxLength={2000}
+          description="Enter asks the agent for a box, and Enter again accepts it. Shift Enter accepts and moves on."
+          value={text}
+          onChange={label.write}
+        />
       </div>
-      <GroundingStatus grounding={grounding} />
-      {reading.result?.prediction.length === 0 && !hasBox && (
+      <div className="row wrap" onClickCapture={ignoreDoubleClick}>
+        <Button type="submit" variant="primary" icon={canAccept ? Check : ScanSearch} isDisabled={isBlocked}>
+          {canAccept ? 'Accept' : 'Propose a box'}
+        </Button>
+        {canAccept ? (
+          <Button icon={SkipForward} isDisabled={isBlocked} onPress={() => submit(true)}>
+            And next <kbd aria-hidden>N</kbd>
+          </Button>
+        ) : (
+          <Button isDisabled={isBlocked} onPress={() => accept({ truth: [], origin: 'drawn' }, false)}>
+            It means no object
+          </Button>
+        )}
+        {canAccept && placed.origin === 'drawn' && (
+          <Button variant="quiet" isDisabled={isBlocked} onPress={propose}>
+            Propose again
+          </Button>
+        )}
+        {placed && <OriginBadge origin={placed.origin} />}
+      </div>
+      {placed && isOutdated && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="small" onPress={label.keepBox}>
+              Keep the box
+            </Button>
+          }
+        >
+          This box was made for “{placed.forWords}”. Enter proposes one for the new words.
+        </Notice>
+      )}
+      {isWaiting ? (
+        <RunningJob kind="ground" step="Asking the models…" onStop={label.stop} />
+      ) : (
+        <ErrorNotice error={proposal?.error} />
+      )}
+      {reading.result?.prediction.length === 0 && !placed && (
         <Notice tone="warning">{reading.verdict?.sentence} Draw the box, or try other words.</Notice>
       )}
       <BoxFields {...editing} size={picture.size} />
-      <AdoptList reading={reading} onAdopt={(truth) => setPlaced({ truth, origin: 'model-proposed' })} />
-      <Fold title="Models" note={methodOf(settings).title}>
-        <ModelFields settings={settings} onChange={onSettings} />
+      <AdoptList reading={reading} onAdopt={(truth) => label.place(truth, 'model-proposed')} />
+      <Checkbox
+        isSelected={sitting.carriesWords}
+        onChange={sitting.onCarriesWords}
+        description="Their boxes are proposed in advance, three pictures ahead. A paid model is paid for those too."
+      >
+        Use the same words on the next pictures
+      </Checkbox>
+      <Fold title="Models" note={methodOf(sitting.settings).title}>
+        <ModelFields settings={sitting.settings} onChange={sitting.onSettings} />
       </Fold>
-      <Warnings settings={settings} />
+      <Warnings settings={sitting.settings} />
     </form>,
   )
 }

@@ -1,36 +1,52 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { LabelledSample } from '../../../contract/annotate.ts'
+import type { FolderPicture, Label, LabelledSample } from '../../../contract/annotate.ts'
 import type { Picture } from '../../../contract/traces.ts'
-import type { PinnedSettings } from '../../../core/agent/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { orpc } from '../../api.ts'
-import { Badge, Button, Dialog, useShortcuts } from '../../ui/index.ts'
+import { Badge, Button, Dialog, focusSoon, useShortcuts } from '../../ui/index.ts'
 import { focusBox } from '../../viewer/BoxEditor.tsx'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
+import { PictureNotice } from '../datasets/PictureNotice.tsx'
+import { useEditState, useEdits, useUndoKeys } from '../edits/Edits.tsx'
 import { pictureUrl } from '../trace/picture-url.ts'
 import { LabelPanel, OriginBadge } from './LabelPanel.tsx'
-import { type EditorLayout, NewExpression } from './NewExpression.tsx'
+import { type EditorLayout, NewExpression, type Sitting } from './NewExpression.tsx'
+import type { Task } from './proposals.ts'
 import { useLabel } from './use-label.ts'
 
 interface Props {
-  picture: Picture & { id: number }
-  settings: PinnedSettings
-  onSettings(settings: PinnedSettings): void
+  picture: FolderPicture
+  datasetId: number
+  task: Task | undefined
+  sitting: Sitting
+}
+
+export function focusWords(): Promise<void> {
+  return focusSoon('[name=new-expression]')
 }
 
 /** One picture of a folder: its expressions, and the one being written or changed. */
-export function PictureEditor({ picture, settings, onSettings }: Props): ReactNode {
-  const samples = useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: picture.id } })).data ?? []
+export function PictureEditor({ picture, datasetId, task, sitting }: Props): ReactNode {
+  const stored = useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: picture.id } })).data ?? []
+  const samples = stored.filter(({ id }) => id !== task?.sampleId)
+  const unsaved = useEditState().unsaved.flatMap(({ action, state }) =>
+    action.kind === 'add' &&
+    action.sample.imageId === picture.id &&
+    !stored.some(({ sourceId }) => sourceId === action.sample.sourceId)
+      ? [{ ...action.sample, state }]
+      : [],
+  )
   const [chosenId, setChosenId] = useState<number | null>(null)
   const chosen = samples.find(({ id }) => id === chosenId)
   const camera = useState(FITTED)
+  useUndoKeys()
 
-  function write(): void {
+  function write(): Promise<void> {
     setChosenId(null)
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('[name=new-expression]')?.focus())
+    return focusWords()
   }
 
   useShortcuts('Annotate', [
@@ -40,10 +56,13 @@ export function PictureEditor({ picture, settings, onSettings }: Props): ReactNo
 
   const others = samples
     .filter((sample) => sample !== chosen)
-    .flatMap(({ label }) => styledBoxes(label.truth, 'dropped', label.expression))
+    .map(({ label }): Pick<Label, 'truth' | 'expression'> => label)
+    .concat(unsaved)
+    .flatMap((label) => styledBoxes(label.truth, 'dropped', label.expression))
   const layout: EditorLayout = (marks, editing, form) => (
     <div className="workbench">
       <div className="workbench-main">
+        <PictureNotice picture={picture} datasetId={datasetId} canScale={stored.every(({ label }) => label.origin)} />
         <Viewer
           src={pictureUrl(picture)}
           size={picture.size}
@@ -54,7 +73,7 @@ export function PictureEditor({ picture, settings, onSettings }: Props): ReactNo
         />
       </div>
       <div className="workbench-side">
-        {samples.length > 0 && (
+        {samples.length + unsaved.length > 0 && (
           <section className="written">
             <h2 className="eyebrow">Expressions of this picture</h2>
             <ul className="plain-list">
@@ -72,6 +91,14 @@ export function PictureEditor({ picture, settings, onSettings }: Props): ReactNo
                   </button>
                 </li>
               ))}
+              {unsaved.map(({ sourceId, expression, state }) => (
+                <li key={sourceId} className="related-row">
+                  <span className="grow">{expression}</span>
+                  <Badge tone={state === 'failed' ? 'bad' : 'neutral'}>
+                    {state === 'failed' ? 'Not saved' : 'Saving…'}
+                  </Badge>
+                </li>
+              ))}
             </ul>
           </section>
         )}
@@ -80,14 +107,22 @@ export function PictureEditor({ picture, settings, onSettings }: Props): ReactNo
     </div>
   )
   if (chosen) return <Written key={chosen.id} sample={chosen} picture={picture} layout={layout} onDone={write} />
-  return <NewExpression picture={picture} settings={settings} onSettings={onSettings} layout={layout} />
+  return <NewExpression key={task?.sampleId} picture={picture} task={task} sitting={sitting} layout={layout} />
 }
 
 function Written(props: { sample: LabelledSample; picture: Picture; layout: EditorLayout; onDone(): void }): ReactNode {
   const { sample, picture, layout, onDone } = props
   const labelling = useLabel(sample)
   const [isDeleting, setDeleting] = useState(false)
-  const remove = useMutation(orpc.annotate.remove.mutationOptions({ onSettled: () => setDeleting(false) }))
+  const edits = useEdits()
+  const remove = (): void => {
+    edits.save({
+      action: { kind: 'remove', sampleId: sample.id },
+      label: `Deleted “${labelling.label.expression}”`,
+      announces: true,
+    })
+    onDone()
+  }
   return layout(
     [],
     labelling.editing,
@@ -106,16 +141,14 @@ function Written(props: { sample: LabelledSample; picture: Picture; layout: Edit
           size="small"
           onClose={() => setDeleting(false)}
           actions={
-            <Button
-              variant="danger"
-              isPending={remove.isPending}
-              onPress={() => remove.mutate({ sampleId: sample.id })}
-            >
+            <Button variant="danger" onPress={remove}>
               Delete
             </Button>
           }
         >
-          <p className="prose">“{labelling.label.expression}” goes for good, with its box, tags and note.</p>
+          <p className="prose">
+            “{labelling.label.expression}” goes. Undo brings back its words and its box, but not its tags and notes.
+          </p>
         </Dialog>
       )}
     </LabelPanel>,

@@ -1,18 +1,17 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { Label, LabelledSample } from '../../../contract/annotate.ts'
-import { api } from '../../api.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
+import { useEdits, useUndoKeys, useUnsaved } from '../edits/Edits.tsx'
+import type { Edit, Unsaved } from '../edits/edit-queue.ts'
 
 export interface Labelling {
+  sampleId: number
   /** With the changes that are still on their way to the database. */
   label: Label
   source: LabelledSample['source']
   /** `saved` only once the database has answered. */
   state: 'untouched' | 'saving' | 'saved' | 'failed'
   change(change: Partial<Label>): void
-  /** Undefined with nothing to undo. */
-  undo: (() => void) | undefined
   editing: Editing
 }
 
@@ -20,45 +19,44 @@ export function isSameTruth(a: Label['truth'], b: Label['truth']): boolean {
   return JSON.stringify(a) === JSON.stringify(b)
 }
 
-/** Each change is saved at once, in order, and can be undone while the sample is on screen. */
-export function useLabel({ id: sampleId, label: stored, source }: LabelledSample): Labelling {
-  const queries = useQueryClient()
-  const [unsaved, setUnsaved] = useState<Partial<Label>[]>([])
-  const [history, setHistory] = useState<Label[]>([])
-  const label: Label = Object.assign({ ...stored }, ...unsaved)
-  const save = useMutation({
-    mutationFn: (change: Partial<Label>) => api.annotate.change({ sampleId, change }),
-    scope: { id: 'label' },
-    meta: { keepsQueries: true },
-    async onSettled(_result, _error, change) {
-      await queries.invalidateQueries()
-      setUnsaved((changes) => changes.filter((one) => one !== change))
-    },
-  })
+export const labelSlot = (sampleId: number): string => `label ${sampleId}`
 
-  function send(change: Partial<Label>): void {
-    setUnsaved((changes) => [...changes, change])
-    save.mutate(change)
+export function changeIn(unsaved: Unsaved | undefined): Partial<Label> {
+  return unsaved?.action.kind === 'label' ? unsaved.action.change : {}
+}
+
+/** `waiting` is what the slot still holds, which this edit replaces and so must carry too. */
+export function labelEdit(
+  { id: sampleId, expression }: { id: number; expression: string },
+  change: Partial<Label>,
+  waiting?: Unsaved,
+): Edit {
+  const verb = change.excluded === undefined ? 'Changed the label of' : change.excluded ? 'Excluded' : 'Took back'
+  return {
+    slot: labelSlot(sampleId),
+    action: { kind: 'label', sampleId, change: { ...changeIn(waiting), ...change } },
+    label: `${verb} “${expression}”`,
   }
+}
+
+/** Each change is saved at once. */
+export function useLabel({ id, label: stored, source }: LabelledSample): Labelling {
+  const edits = useEdits()
+  const unsaved = useUnsaved(labelSlot(id))
+  const [isTouched, setTouched] = useState(false)
+  const label = { ...stored, ...changeIn(unsaved) }
+  useUndoKeys()
 
   function change(next: Partial<Label>): void {
-    setHistory([...history, label])
-    send(next)
+    setTouched(true)
+    edits.save(labelEdit({ id, expression: label.expression }, next, edits.unsaved(labelSlot(id))))
   }
-
-  const previous = history.at(-1)
-  const settled = save.isError ? 'failed' : save.isIdle ? 'untouched' : 'saved'
   return {
+    sampleId: id,
     label,
     source,
-    state: unsaved.length > 0 ? 'saving' : settled,
+    state: unsaved ? (unsaved.state === 'failed' ? 'failed' : 'saving') : isTouched ? 'saved' : 'untouched',
     change,
-    undo:
-      previous &&
-      (() => {
-        setHistory(history.slice(0, -1))
-        send(previous)
-      }),
     editing: { boxes: label.truth ?? [], onChange: (truth) => change({ truth, origin: 'drawn' }) },
   }
 }

@@ -17,8 +17,12 @@ import {
   Page,
   plural,
   Select,
+  useHeldKeys,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { HIDDEN_RUN, useMe } from '../review/use-reviewer.ts'
+import { RunSwatch } from '../runs/RunSwatch.tsx'
+import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Browser } from './Browser.tsx'
 import { ViewsMenu } from './ViewsMenu.tsx'
 
@@ -32,9 +36,13 @@ export function BrowsePage(): ReactNode {
       refetchInterval: ({ state }) => POLL_MS[state.data?.some(({ status }) => status === 'running') ? 'live' : 'idle'],
     }),
   )
+  const { isBlind } = useMe()
+  const isFresh = datasets.isFetchedAfterMount && runs.isFetchedAfterMount
+  useHeldKeys(datasets.isPending || runs.isPending)
   if (datasets.data && runs.data) {
+    const shown = isBlind ? runs.data.map((run) => ({ ...run, name: HIDDEN_RUN })) : runs.data
     // What was just made may be missing from a list that an earlier page loaded.
-    return <Chosen datasets={datasets.data} runs={runs.data} isFresh={!datasets.isFetching && !runs.isFetching} />
+    return <Chosen datasets={datasets.data} runs={shown} isFresh={isFresh} />
   }
   return (
     <Page title="Browse">
@@ -57,13 +65,14 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
   const { datasets, runs, isFresh } = props
   const filter = useUrlFilter()
   const [, navigate] = useLocation()
+  const { isBlind } = useMe()
   const run = runs.find(({ id }) => id === filter.run)
   const dataset = datasets.find(({ id }) => id === (run?.datasetId ?? filter.dataset))
 
   if (!dataset || (filter.run && !run)) {
     if (!isFresh) return <Page title="Browse">{null}</Page>
     if (filter.dataset || filter.run || !datasets[0])
-      return <Nothing filter={filter} dataset={dataset} hasAny={datasets.length > 0} />
+      return <Nothing filter={filter} dataset={dataset} runs={runs} hasAny={datasets.length > 0} />
     const latest = latestOf(runs)
     return (
       <Redirect
@@ -97,8 +106,10 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
             value={dataset.id}
             onChange={(id) => navigate(routes.browse({ dataset: id, run: latestOf(runsOf(id))?.id }))}
           />
+          {run && !isBlind && <RunSwatch runId={run.id} />}
           <Select
             label="Run"
+            isDisabled={isBlind}
             hideLabel
             className="browse-picker"
             options={[
@@ -122,20 +133,28 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
       }
       actions={
         <>
-          <ViewsMenu filter={filter} datasetId={dataset.id} />
-          {run && (
-            <LinkButton icon={ChartColumn} href={routes.analyse(run.id)}>
-              Analyse
-            </LinkButton>
+          <ViewsMenu filter={filter} datasetId={dataset.id} runs={runs} />
+          {!isBlind && (
+            <>
+              {run && (
+                <LinkButton icon={ChartColumn} href={routes.analyse(run.id)}>
+                  Analyse
+                </LinkButton>
+              )}
+              {run?.method ? (
+                <TrialButton runId={run.id} filter={filter} />
+              ) : (
+                <LinkButton
+                  icon={Play}
+                  variant={runsOf(dataset.id).length > 0 ? 'secondary' : 'primary'}
+                  href={routes.newRun({ ...filter, dataset: dataset.id })}
+                >
+                  New run
+                </LinkButton>
+              )}
+              <ExportMenu datasetId={dataset.id} filter={filter} />
+            </>
           )}
-          <LinkButton
-            icon={Play}
-            variant={runsOf(dataset.id).length > 0 ? 'secondary' : 'primary'}
-            href={routes.newRun({ ...filter, dataset: dataset.id })}
-          >
-            Run on these
-          </LinkButton>
-          <ExportMenu datasetId={dataset.id} filter={filter} />
         </>
       }
     >
@@ -144,10 +163,15 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
   )
 }
 
-function Nothing(props: { filter: SampleFilter; dataset: DatasetSummary | undefined; hasAny: boolean }): ReactNode {
-  const { filter, dataset, hasAny } = props
+function Nothing(props: {
+  filter: SampleFilter
+  dataset: DatasetSummary | undefined
+  runs: RunSummary[]
+  hasAny: boolean
+}): ReactNode {
+  const { filter, dataset, runs, hasAny } = props
   return (
-    <Page title="Browse">
+    <Page title="Browse" actions={dataset && <ViewsMenu filter={filter} datasetId={dataset.id} runs={runs} />}>
       {hasAny ? (
         <EmptyState
           icon={SearchX}

@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-quer
 import { SearchX } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react'
 import { useLocation } from 'wouter'
+import type { Counts } from '../../../contract/browse.ts'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
@@ -18,6 +19,7 @@ import {
   usePreference,
   useShortcuts,
 } from '../../ui/index.ts'
+import { useMe, useVisibleFilter } from '../review/use-reviewer.ts'
 import { useTagging } from '../review/use-tagging.ts'
 import { FilterPanel } from './FilterPanel.tsx'
 import { cleared } from './facets.ts'
@@ -37,19 +39,26 @@ interface Props {
   runs: readonly RunSummary[]
 }
 
+function withoutDisputes(counts: Counts): Counts {
+  return { ...counts, facets: { ...counts.facets, disputed: new Map() } }
+}
+
 export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
   const [, navigate] = useLocation()
   const queries = useQueryClient()
   const [cardSize, setCardSize] = usePreference('card-size', CARD_SIZES)
   const [inspector, setInspector] = usePreference('inspector', ['closed', 'open'])
-  const listing = useListing(filter)
+  const visible = useVisibleFilter(filter)
+  const listing = useListing(visible)
   const cursor = useCursor(filter, listing)
+  const { isBlind } = useMe()
   const { data: counts, isPlaceholderData: areCountsOld } = useQuery(
     // The first counts load the whole dataset, so the first cards go ahead of them.
     orpc.browse.counts.queryOptions({
-      input: { filter },
+      input: { filter: visible },
       placeholderData: keepPreviousData,
       enabled: listing.total !== undefined,
+      select: isBlind ? withoutDisputes : undefined,
     }),
   )
   const setFilter = useCallback(
@@ -60,9 +69,7 @@ export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
     !areCountsOld && !listing.isOutdated && listing.total !== undefined && counts?.total !== listing.total
 
   const runId = run?.id ?? null
-  const current = cursor.position === null ? undefined : listing.cardAt(cursor.position)
-  const inspectorHasKeys = inspector === 'open' && current !== undefined && cursor.selected.size === 0
-  const tagging = useTagging({ runId, sampleIds: cursor.targetIds, hasKeys: !inspectorHasKeys })
+  const tagging = useTagging({ runId, sampleIds: cursor.targetIds })
   const toggleInspector = (): void => setInspector(inspector === 'open' ? 'closed' : 'open')
   useShortcuts('Browse', [{ keys: 'i', label: 'Show or hide the review panel', run: toggleInspector }])
 
@@ -125,11 +132,12 @@ export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
             tags={tagging.tags}
             cardSize={cardSize}
             isInspecting={inspector === 'open'}
+            onInspect={() => setInspector('open')}
           />
         )}
-        <GridFooter runId={runId} total={listing.total ?? 0} counts={counts} cursor={cursor} tagging={tagging} />
+        <GridFooter filter={filter} total={listing.total ?? 0} counts={counts} cursor={cursor} tagging={tagging} />
       </div>
-      {inspector === 'open' && <Inspector card={current} filter={filter} hasKeys={inspectorHasKeys} />}
+      {inspector === 'open' && <Inspector card={cursor.card} filter={filter} />}
     </>
   )
 }

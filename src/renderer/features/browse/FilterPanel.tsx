@@ -2,11 +2,13 @@ import { ChevronRight } from 'lucide-react'
 import { type CSSProperties, memo, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Counts } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import type { Tag } from '../../../contract/review.ts'
+import { reviewerLabel, type Tag } from '../../../contract/review.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { ANSWER_STEP } from '../../../core/answers/answer.ts'
 import { Button, Checkbox, formatCount, SearchField, Select, Swatch, useShortcuts } from '../../ui/index.ts'
+import { useMe, useReviewers } from '../review/use-reviewer.ts'
 import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './facets.ts'
+import { IdsFilter } from './IdsFilter.tsx'
 import { IouFilter } from './IouFilter.tsx'
 import './filters.css'
 
@@ -19,6 +21,7 @@ interface Props {
 }
 
 const TYPING_PAUSE_MS = 200
+const ALL_PEOPLE = 0
 const SHORT_LIST = 8
 const LONG_LIST = 300
 
@@ -31,6 +34,9 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
   const panel = useRef<HTMLElement>(null)
   const focusSearch = (): void => panel.current?.querySelector('input')?.focus()
   useShortcuts('Browse', [{ keys: '/', label: 'Search the expressions', run: focusSearch }])
+  const reviewers = useReviewers()
+  const hasReviewers =
+    !useMe().isBlind && (reviewers.filter(({ kind }) => kind !== 'settled').length > 1 || filter.reviewer !== undefined)
   const others = runs.filter(({ id }) => id !== filter.run)
 
   // Each further field is a group of its own.
@@ -63,6 +69,18 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
             onChange={(versus) => onChange({ ...filter, versus })}
           />
         )}
+        {facets.includes('reviewed') && hasReviewers && (
+          <Select
+            label="Whose work"
+            hideLabel
+            options={[
+              { id: ALL_PEOPLE, label: 'By anyone', description: 'Models left out' },
+              ...reviewers.map((one) => ({ id: one.id, label: `By ${reviewerLabel(one)}` })),
+            ]}
+            value={filter.reviewer ?? ALL_PEOPLE}
+            onChange={(id) => onChange({ ...filter, reviewer: id === ALL_PEOPLE ? undefined : id })}
+          />
+        )}
         <Choices choices={choices} filter={filter} counts={counts} onChange={onChange} />
       </Group>
     )
@@ -86,6 +104,9 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
         {filter.run && search('traceWords', 'Words in the trace')}
       </div>
       {groups.toSpliced(4, 0, iou || null)}
+      <Group title="List of ids" isOpen={filter.ids !== undefined}>
+        <IdsFilter key={String(filter.ids)} ids={filter.ids ?? []} onChange={(ids) => onChange({ ...filter, ids })} />
+      </Group>
     </aside>
   )
 })

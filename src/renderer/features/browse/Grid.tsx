@@ -7,6 +7,7 @@ import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
 import { routes } from '../../routes.ts'
 import { useShortcuts } from '../../ui/index.ts'
+import { focusNote } from '../review/NoteField.tsx'
 import { SampleCard } from './SampleCard.tsx'
 import type { Cursor } from './use-cursor.ts'
 import type { SampleListing } from './use-listing.ts'
@@ -29,9 +30,10 @@ interface Props {
   cardSize: CardSize
   /** A click then moves the cursor, and a second one opens the sample. */
   isInspecting: boolean
+  onInspect(): void
 }
 
-export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting }: Props): ReactNode {
+export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting, onInspect }: Props): ReactNode {
   const [, navigate] = useLocation()
   const scroller = useRef<HTMLDivElement>(null)
   const [width, setWidth] = useState(0)
@@ -70,9 +72,10 @@ export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting }: 
     virtualizer.scrollToIndex(row)
     if (!document.activeElement?.closest('[role=dialog], textarea')) scroller.current?.focus({ preventScroll: true })
   })
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the cursor may ask again for the same position
   useEffect(() => {
     if (position !== null) reveal(Math.floor(position / columns))
-  }, [position, columns])
+  }, [position, columns, cursor.reveals])
 
   const screenful = columns * Math.max(1, Math.floor((virtualizer.scrollRect?.height ?? 0) / rowHeight))
   const steps: Record<string, number> = {
@@ -91,7 +94,13 @@ export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting }: 
     return key === 'ArrowUp' && wanted < 0 ? (position ?? 0) : Math.min(Math.max(wanted, 0), total - 1)
   }
   const move = (key: string): void => cursor.moveTo(destination(key))
-  const current = position === null ? undefined : listing.cardAt(position)
+  const current = cursor.card
+  const addNote = (): Promise<void> => {
+    cursor.moveTo(position ?? destination('ArrowRight'))
+    onInspect()
+    return focusNote()
+  }
+  useShortcuts('Review', [{ keys: 'a', label: 'Add a note', run: addNote }])
   const arrows = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown']
   useShortcuts('Move', [
     { keys: arrows, label: 'Move among the samples', run: move },

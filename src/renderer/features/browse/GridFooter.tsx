@@ -1,6 +1,7 @@
-import { ChevronUp, Eye, EyeOff, Settings2, Tags, Undo2 } from 'lucide-react'
+import { ChevronUp, Dices, Eye, EyeOff, Settings2, Tags } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Counts } from '../../../contract/browse.ts'
+import type { SampleFilter } from '../../../contract/filter.ts'
 import {
   Button,
   Dialog,
@@ -12,24 +13,28 @@ import {
   plural,
   Swatch,
 } from '../../ui/index.ts'
-import { useReviewHistory } from '../review/ReviewHistory.tsx'
+import { UndoButton } from '../edits/Edits.tsx'
+import { ReviewerMenu } from '../review/ReviewerMenu.tsx'
 import { NextFailureButton } from '../review/SampleStepper.tsx'
 import { TagManager } from '../review/TagManager.tsx'
 import { TagsAgainstBlameChart } from '../review/TagsAgainstBlame.tsx'
+import { useMe } from '../review/use-reviewer.ts'
 import type { Tagging } from '../review/use-tagging.ts'
+import { DrawDialog } from '../review-sets/DrawDialog.tsx'
 import type { Cursor } from './use-cursor.ts'
 
 interface Props {
-  runId: number | null
+  filter: SampleFilter
   total: number
   counts: Counts | undefined
   cursor: Cursor
   tagging: Tagging
 }
 
-export function GridFooter({ runId, total, counts, cursor, tagging }: Props): ReactNode {
-  const history = useReviewHistory()
-  const [dialog, setDialog] = useState<'tags' | 'chart' | null>(null)
+export function GridFooter({ filter, total, counts, cursor, tagging }: Props): ReactNode {
+  const { run: runId, set } = filter
+  const { isBlind } = useMe()
+  const [dialog, setDialog] = useState<'tags' | 'chart' | 'draw' | null>(null)
   const { size } = cursor.selected
   const { failures = 0, reviewed = 0 } = counts?.progress ?? {}
   const close = (): void => setDialog(null)
@@ -59,18 +64,25 @@ export function GridFooter({ runId, total, counts, cursor, tagging }: Props): Re
           {failures > 0 && (
             <>
               <span className="muted small number truncate">
-                {formatCount(reviewed)} of {plural(failures, 'failure')} reviewed
+                {formatCount(reviewed)} of {plural(failures, set ? 'sample' : 'failure')} reviewed
               </span>
-              <NextFailureButton size="small" onPress={cursor.toNextFailure} />
+              <NextFailureButton size="small" isQueue={set !== undefined} onPress={cursor.toNextFailure} />
             </>
           )}
         </>
       )}
-      <IconButton icon={Undo2} label="Undo" isDisabled={!history.canUndo} onPress={history.undo} />
-      {runId !== null && <IconButton icon={Tags} label="Tags against blame" onPress={() => setDialog('chart')} />}
+      <ReviewerMenu size="small" />
+      <UndoButton />
+      {runId && !isBlind && (
+        <>
+          <IconButton icon={Dices} label="Draw a review set from these" onPress={() => setDialog('draw')} />
+          <IconButton icon={Tags} label="Tags against blame" onPress={() => setDialog('chart')} />
+        </>
+      )}
       <IconButton icon={Settings2} label="Manage tags" onPress={() => setDialog('tags')} />
       {dialog === 'tags' && <TagManager onClose={close} />}
-      {dialog === 'chart' && runId !== null && (
+      {dialog === 'draw' && <DrawDialog filter={filter} onClose={close} />}
+      {dialog === 'chart' && runId && (
         <Dialog title="Tags against blame" size="large" onClose={close}>
           <div onClickCapture={(event) => (event.target as Element).closest('a') && setTimeout(close)}>
             <TagsAgainstBlameChart runId={runId} />

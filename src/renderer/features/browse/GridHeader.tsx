@@ -1,9 +1,11 @@
+import { useQuery } from '@tanstack/react-query'
 import { GitCompareArrows, Grid2x2, Grid3x3, PanelRight, RefreshCw, Square, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Counts } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import type { Tag } from '../../../contract/review.ts'
+import { reviewerLabel, type Tag } from '../../../contract/review.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
   Button,
@@ -17,6 +19,7 @@ import {
   Tooltip,
 } from '../../ui/index.ts'
 import { BoxSwatch } from '../../viewer/BoxMark.tsx'
+import { useMe, useReviewers } from '../review/use-reviewer.ts'
 import { choicesOf, cleared, GROUPS, isChosen, toggled } from './facets.ts'
 import type { CardSize } from './Grid.tsx'
 import type { SampleListing } from './use-listing.ts'
@@ -49,7 +52,10 @@ const SIZES = {
 } as const
 
 /** Every condition in force, each with the filter that is left without it. */
-function conditionsOf({ filter, tags, runs }: Props): { label: string; without: SampleFilter }[] {
+function conditionsOf(
+  { filter, tags, runs }: Props,
+  names: Record<'set' | 'reviewer', string | undefined>,
+): { label: string; without: SampleFilter }[] {
   const { run, words, traceWords, iouMin, iouMax, image, versus } = filter
   const other = runs.find(({ id }) => id === versus)?.name
   const ticked = GROUPS.filter(({ needsRun }) => run || !needsRun).flatMap(({ title, facets }) =>
@@ -68,7 +74,10 @@ function conditionsOf({ filter, tags, runs }: Props): { label: string; without: 
   })
   const range = `IoU: ${formatDecimal(iouMin ?? 0)} to ${formatDecimal(iouMax ?? 1)}`
   return [
+    ...(run && filter.set ? [condition(`Set: ${names.set ?? ''}`, 'set')] : []),
+    ...(names.reviewer ? [condition(`By ${names.reviewer}`, 'reviewer')] : []),
     ...ticked,
+    ...(filter.ids?.length ? [condition('A list of ids', 'ids')] : []),
     ...(words ? [condition(`Expression: ${words}`, 'words')] : []),
     ...(run && traceWords ? [condition(`Trace: ${traceWords}`, 'traceWords')] : []),
     ...(run && (iouMin ?? iouMax) !== undefined ? [condition(range, 'iouMin', 'iouMax')] : []),
@@ -79,7 +88,13 @@ function conditionsOf({ filter, tags, runs }: Props): { label: string; without: 
 export function GridHeader(props: Props): ReactNode {
   const { filter, counts, listing, cardSize, onChange } = props
   const { total } = listing
-  const conditions = conditionsOf(props)
+  const { isBlind } = useMe()
+  const reviewer = useReviewers().find(({ id }) => id === filter.reviewer && !isBlind)
+  const sets = useQuery(orpc.reviewSets.list.queryOptions({ enabled: filter.set !== undefined })).data
+  const conditions = conditionsOf(props, {
+    set: sets?.find(({ id }) => id === filter.set)?.name,
+    reviewer: reviewer && reviewerLabel(reviewer),
+  })
   const size = SIZES[cardSize]
   return (
     <div className="browse-header">
@@ -113,7 +128,7 @@ export function GridHeader(props: Props): ReactNode {
               label="Order"
               hideLabel
               className="browse-order"
-              options={ORDERS}
+              options={filter.set ? [{ ...ORDERS[0], label: 'Queue order' }, ...ORDERS.slice(1)] : ORDERS}
               value={filter.sort ?? 'dataset'}
               onChange={(order) => onChange({ ...filter, sort: order === 'dataset' ? undefined : order })}
             />
@@ -147,7 +162,7 @@ export function GridHeader(props: Props): ReactNode {
           <Button size="small" variant="quiet" onPress={() => onChange(cleared(filter))}>
             Clear all
           </Button>
-          {filter.run && props.runs.length > 1 && (
+          {filter.run && props.runs.length > 1 && !isBlind && (
             <LinkButton
               size="small"
               variant="quiet"

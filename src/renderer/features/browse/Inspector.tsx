@@ -10,11 +10,10 @@ import { CardFacts, CardPicture } from './SampleCard.tsx'
 interface Props {
   card: Card | undefined
   filter: SampleFilter
-  hasKeys: boolean
 }
 
 /** The sample under the cursor, with its tags and note. */
-export function Inspector({ card, filter, hasKeys }: Props): ReactNode {
+export function Inspector({ card, filter }: Props): ReactNode {
   return (
     <aside className="inspector stack" aria-label="Current sample">
       {card ? (
@@ -24,7 +23,7 @@ export function Inspector({ card, filter, hasKeys }: Props): ReactNode {
           </div>
           <h2>{card.expression}</h2>
           <CardFacts card={card} />
-          <ReviewPanel sampleId={card.id} runId={filter.run} hasKeys={hasKeys} />
+          <ReviewPanel sampleId={card.id} runId={filter.run} isBesideGrid />
           <LinkButton href={routes.sample(card.id, filter)}>
             {filter.run ? 'Open the trace' : 'Open the sample'}
           </LinkButton>

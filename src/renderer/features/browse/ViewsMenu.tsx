@@ -4,13 +4,19 @@ import { type ReactNode, useState } from 'react'
 import type { SavedView } from '../../../contract/browse.ts'
 import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
 import { NAME_LIMIT } from '../../../contract/review.ts'
-import { orpc } from '../../api.ts'
+import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Button, Dialog, Menu, MenuItem, MenuSection, MenuSeparator, TextField, useToast } from '../../ui/index.ts'
+import { Button, Menu, MenuItem, MenuSection, MenuSeparator, NameDialog, useToast } from '../../ui/index.ts'
 
 type Draft = Pick<SavedView, 'name' | 'filter'> & { id?: number }
 
-export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; datasetId: number }): ReactNode {
+interface Props {
+  filter: SampleFilter
+  datasetId: number
+  runs: readonly { id: number }[]
+}
+
+export function ViewsMenu({ filter, datasetId, runs }: Props): ReactNode {
   const toast = useToast()
   const { data: all = [] } = useQuery(orpc.browse.views.list.queryOptions())
   const [draft, setDraft] = useState<Draft | null>(null)
@@ -24,6 +30,8 @@ export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; dataset
   if (current && current.id !== lastId) setLastId(current.id)
   const changed = current ? undefined : views.find(({ id }) => id === lastId)
 
+  const lacksRun = (view: SavedView): boolean =>
+    [view.filter.run, view.filter.versus].some((id) => id && !runs.some((run) => run.id === id))
   const deleteView = ({ id, name, filter }: SavedView): void => {
     const action = { label: 'Undo', run: () => save.mutate({ name, filter }) }
     remove.mutate({ id }, { onSuccess: () => toast(`Deleted the view “${name}”`, { action }) })
@@ -41,7 +49,11 @@ export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; dataset
           <>
             <MenuSection title="Saved views">
               {views.map((view) => (
-                <MenuItem key={view.id} href={routes.browse(view.filter)}>
+                <MenuItem
+                  key={view.id}
+                  href={routes.browse(view.filter)}
+                  description={lacksRun(view) ? 'Its run was deleted' : undefined}
+                >
                   {view.name}
                 </MenuItem>
               ))}
@@ -69,39 +81,16 @@ export function ViewsMenu({ filter, datasetId }: { filter: SampleFilter; dataset
           </MenuItem>
         )}
       </Menu>
-      {draft && <NameDialog draft={draft} onClose={() => setDraft(null)} />}
+      {draft && (
+        <NameDialog
+          title={draft.id ? 'Rename the view' : 'Save this view'}
+          description="A view keeps the run and the filters, so its samples follow your tags and corrections."
+          initial={draft.name}
+          maxLength={NAME_LIMIT}
+          onSave={(name) => api.browse.views.save({ ...draft, name })}
+          onClose={() => setDraft(null)}
+        />
+      )}
     </>
-  )
-}
-
-function NameDialog({ draft, onClose }: { draft: Draft; onClose(): void }): ReactNode {
-  const [name, setName] = useState(draft.name)
-  const save = useMutation(orpc.browse.views.save.mutationOptions({ meta: { showsError: true }, onSuccess: onClose }))
-  return (
-    <Dialog
-      title={draft.id ? 'Rename the view' : 'Save this view'}
-      size="small"
-      onClose={onClose}
-      onSubmit={() => save.mutate({ ...draft, name })}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={save.isPending}>
-            Save
-          </Button>
-        </>
-      }
-    >
-      <TextField
-        label="Name"
-        description="A view keeps the run and the filters, so its samples follow your tags and corrections."
-        autoFocus
-        maxLength={NAME_LIMIT}
-        value={name}
-        onChange={setName}
-        validationBehavior="aria"
-        error={save.error?.message}
-      />
-    </Dialog>
   )
 }

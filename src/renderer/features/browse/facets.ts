@@ -59,6 +59,8 @@ const FIXED: readonly Choice[] = [
   ...choices('wording', { position: 'Position', colour: 'Colour', order: 'Order', relation: 'Relation' }),
   flag('reviewed', false, 'Not reviewed'),
   flag('reviewed', true, 'Reviewed'),
+  flag('disputed', true, 'Reviewers differ'),
+  flag('disputed', false, 'No disagreement'),
   flag('noted', true, 'Has a note'),
   flag('noted', false, 'No note'),
   flag('tagged', true, 'Any tag'),
@@ -74,7 +76,7 @@ export const GROUPS: readonly { title: string; facets: readonly ChoiceFacet[]; n
   { title: 'Blame', facets: ['blame'], needsRun: true },
   { title: 'Kind of miss', facets: ['miss'], needsRun: true },
   { title: 'Lost at', facets: ['lostAt'], needsRun: true },
-  { title: 'Review', facets: ['reviewed', 'noted'] },
+  { title: 'Review', facets: ['reviewed', 'noted', 'disputed'] },
   { title: 'Tag', facets: ['tag', 'tagged'] },
   { title: 'Split', facets: ['split'] },
   { title: 'Category', facets: ['category'] },
@@ -133,6 +135,7 @@ export function choicesOf(
       : FIXED.filter((choice) => choice.facet === facet)
   const isOffered = ({ value }: Choice): boolean =>
     // Every unannotated sample has "no note": it is worth a line only in a link that asks for it.
-    facet === 'reviewed' || (Boolean(counts?.has(String(value))) && !(facet === 'noted' && !value))
+    facet === 'reviewed' ||
+    (Boolean(counts?.has(String(value))) && (value !== false || (facet !== 'noted' && facet !== 'disputed')))
   return all.filter((choice) => isOffered(choice) || isChosen(filter, choice))
 }

@@ -14,6 +14,8 @@ export interface SampleListing {
   isOutdated: boolean
   cardAt(position: number): Card | undefined
   show(first: number, last: number): void
+  /** Keeps this card loaded, wherever the screen is. */
+  pin(position: number): void
   idsAt(offset: number, limit: number): Promise<number[]>
   locate(sampleId: number): Promise<number | null>
   /** Applies the filter again. Until then, a sample that stops matching keeps its place. */
@@ -30,6 +32,7 @@ export function useListing(filter: SampleFilter): SampleListing {
   const listing = useMemo((): Listing => ({ filter, visit: crypto.randomUUID() }), [filter])
   const [firstPage, setFirstPage] = useState(0)
   const [lastPage, setLastPage] = useState(0)
+  const [pinnedPage, setPinnedPage] = useState(0)
 
   // The visit stays out of the key, so that a refresh keeps the old cards on screen until the new ones arrive.
   const optionsOf = (page: number): { queryKey: unknown[]; queryFn(): Promise<Page>; gcTime: number } => ({
@@ -38,7 +41,8 @@ export function useListing(filter: SampleFilter): SampleListing {
     gcTime: 0,
   })
   const head = useQuery({ ...optionsOf(0), placeholderData: keepPreviousData })
-  const numbers = Array.from({ length: lastPage - firstPage + 1 }, (_, index) => firstPage + index).filter(Boolean)
+  const shown = Array.from({ length: lastPage - firstPage + 1 }, (_, index) => firstPage + index)
+  const numbers = [...new Set([...shown, pinnedPage])].filter(Boolean)
   const pages = useQueries({ queries: numbers.map(optionsOf) })
 
   return {
@@ -53,6 +57,7 @@ export function useListing(filter: SampleFilter): SampleListing {
       setFirstPage(Math.max(0, Math.floor(first / PAGE_SIZE - 0.5)))
       setLastPage(Math.floor(last / PAGE_SIZE + 0.5))
     }, []),
+    pin: (position) => setPinnedPage(Math.floor(position / PAGE_SIZE)),
     idsAt: (offset, limit) => api.browse.ids({ ...listing, offset, limit }),
     locate: (sampleId) => api.browse.locate({ ...listing, sampleId }),
     refresh() {

@@ -1,7 +1,9 @@
-import { Ellipsis, FileInput, FolderOpen, LayoutGrid, Play, RefreshCw, Trash2 } from 'lucide-react'
+import { useMutation } from '@tanstack/react-query'
+import { Ellipsis, FileInput, FolderOpen, LayoutGrid, PenLine, Play, RefreshCw, ScanSearch, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
+import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
   Button,
@@ -23,6 +25,7 @@ const SPLITS_SHOWN = 24
 
 export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(task: DatasetTask): void }): ReactNode {
   const { id, name, samples, images, missingImages, splits, warnings, fingerprint } = dataset
+  const recheck = useMutation(orpc.datasets.linkImages.mutationOptions())
   const description = (
     <span className="number">
       {plural(samples, 'sample')} · {plural(images, 'image')}
@@ -55,6 +58,20 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
         </MenuItem>
         <MenuItem icon={FolderOpen} onAction={() => open('link')}>
           Link an image folder
+        </MenuItem>
+        <MenuItem
+          icon={ScanSearch}
+          description="Finds those that have moved or changed size"
+          onAction={() => recheck.mutate({ datasetId: id })}
+        >
+          Check the images again
+        </MenuItem>
+        <MenuItem
+          icon={PenLine}
+          description="Write expressions, or give boxes to those without"
+          href={routes.annotate(id)}
+        >
+          Annotate
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={Trash2} danger onAction={() => open('delete')}>

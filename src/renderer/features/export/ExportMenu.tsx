@@ -1,13 +1,9 @@
-import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useState } from 'react'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import { api } from '../../api.ts'
-import { Button, Menu, MenuItem, MenuSection, useToast } from '../../ui/index.ts'
-import { RunningJob } from '../jobs/RunningJob.tsx'
-import './export.css'
+import { Button, Menu, MenuItem, MenuSection } from '../../ui/index.ts'
+import { useExport } from './use-export.tsx'
 
 interface Props {
   /** This and `runId` may be left out where the filter names them. */
@@ -19,33 +15,10 @@ interface Props {
   size?: 'small' | 'medium'
 }
 
-/** Long enough for a save dialog to be answered. */
-const LINK_LIFETIME_MS = 10 * 60_000
-
-/** What to tell the user. Null when the desktop app's dialog was cancelled. */
-async function save(file: File): Promise<string | null> {
-  if (window.groundscope) {
-    const path = await window.groundscope.saveFile(file.name, await file.arrayBuffer())
-    return path && `Exported ${path}`
-  }
-  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: file.name })
-  link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFETIME_MS)
-  return `Exported ${file.name}`
-}
-
 export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'medium' }: Props): ReactNode {
-  const toast = useToast()
-  const [isWriting, setWriting] = useState(false)
+  const { mutate, isPending, progress } = useExport()
   const run = runId ?? filter.run
-  const { mutate, isPending } = useMutation({
-    mutationFn: async (request: ExportRequest) => {
-      setWriting(true)
-      return save(await api.exports.file(request).finally(() => setWriting(false)))
-    },
-    meta: { keepsQueries: true },
-    onSuccess: (message) => message && toast(message),
-  })
+  const ofWhat = sampleId === undefined ? '' : ' of this sample alone'
   const item = (label: string, description: string, request: Omit<ExportRequest, 'filter'>): ReactNode => (
     <MenuItem
       description={description}
@@ -60,7 +33,7 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
     <Menu
       trigger={
         <Button icon={Download} size={size} isPending={isPending}>
-          Export
+          {sampleId === undefined ? 'Export' : 'Export sample'}
         </Button>
       }
     >
@@ -70,20 +43,20 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
         </MenuSection>
       )}
       {run !== undefined && (
-        <MenuSection title="Results">
+        <MenuSection title={`Results${ofWhat}`}>
           {item('JSONL', 'Box, IoU, blame and tags', { format: 'jsonl' })}
           {item('JSONL with traces', 'Also every prompt, reply and candidate', { format: 'jsonl', traces: true })}
           {item('CSV', 'For a spreadsheet', { format: 'csv' })}
           {item('COCO JSON', 'The predicted boxes', { format: 'coco' })}
         </MenuSection>
       )}
-      <MenuSection title="Labels">
+      <MenuSection title={`Labels${ofWhat}`}>
         {item('Corrected dataset', 'JSONL with your fixes, without excluded samples', { format: 'dataset' })}
         {run === undefined && item('COCO JSON', 'The corrected boxes', { format: 'coco' })}
         {run === undefined && item('CSV', 'Source labels with tags and notes', { format: 'csv' })}
       </MenuSection>
       {run !== undefined && (
-        <MenuSection title="For a colleague">
+        <MenuSection title={sampleId === undefined ? 'For a colleague' : 'This sample alone, for a colleague'}>
           {item('Shared run', 'One file with traces, tags, notes and fixes', { format: 'bundle' })}
           {item('Shared run with images', 'For pictures that they do not have', { format: 'bundle', withImages: true })}
         </MenuSection>
@@ -93,11 +66,7 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
   return (
     <>
       {menu}
-      {isWriting && (
-        <div className="panel export-progress">
-          <RunningJob kind="export" step="Exporting" />
-        </div>
-      )}
+      {progress}
     </>
   )
 }

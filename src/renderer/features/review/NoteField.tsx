@@ -1,78 +1,58 @@
-import { useQueryClient } from '@tanstack/react-query'
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { NOTE_LIMIT } from '../../../contract/review.ts'
-import { orpc } from '../../api.ts'
-import { TextField, useShortcuts } from '../../ui/index.ts'
-import { useReviewHistory } from './ReviewHistory.tsx'
+import { focusSoon, TextField } from '../../ui/index.ts'
+import { useEdits, useUnsaved } from '../edits/Edits.tsx'
 
 interface Props {
   sampleId: number
   runId: number | null
+  reviewerId: number
   /** Undefined while it loads. */
   saved: string | undefined
-  hasKeys: boolean
 }
 
 const PAUSE_MS = 400
 
-/** Saves after a pause in typing, on leaving the field and on leaving the sample. */
-export function NoteField({ sampleId, runId, saved, hasKeys }: Props): ReactNode {
-  const history = useReviewHistory()
-  const queries = useQueryClient()
-  const frame = useRef<HTMLDivElement>(null)
-  const unsent = useRef<string | null>(null)
-  const [draft, setDraft] = useState<string | null>(null)
-  const [hasFailed, setFailed] = useState(false)
+export function focusNote(): Promise<void> {
+  return focusSoon('.note textarea:not([readonly])')
+}
 
-  const save = async (): Promise<void> => {
-    const text = unsent.current
-    if (text === null) return
-    unsent.current = null
-    const isSaved = await history.apply({
-      runId,
-      edit: { kind: 'note', sampleId, text },
-      describe: () => 'Edited a note',
-      mergeKey: `note ${sampleId} ${runId}`,
-    })
-    setFailed(!isSaved)
-    if (!isSaved) {
-      unsent.current ??= text
-      return
-    }
-    const key = orpc.review.get.queryKey({ input: { sampleId, runId } })
-    queries.setQueryData(key, (review) => review && { ...review, note: text })
-    setDraft((current) => (current === text ? null : current))
-  }
-  const saveLatest = useEffectEvent(() => void save())
+/** Saves after a pause in typing, on leaving the field and on leaving the sample. */
+export function NoteField({ sampleId, runId, reviewerId, saved }: Props): ReactNode {
+  const edits = useEdits()
+  const slot = `note ${sampleId} ${runId} ${reviewerId}`
+  const unsaved = useUnsaved(slot)
+  const [typed] = unsaved?.action.kind === 'review' ? unsaved.action.change.edits : []
 
   useEffect(() => {
-    if (draft === null) return
-    const timer = setTimeout(saveLatest, PAUSE_MS)
+    if (unsaved?.state !== 'draft') return
+    const timer = setTimeout(() => edits.commit(slot), PAUSE_MS)
     return () => clearTimeout(timer)
-  }, [draft])
-  useEffect(() => () => saveLatest(), [])
-
-  const focus = (): void => frame.current?.querySelector('textarea')?.focus()
-  useShortcuts('Review', hasKeys ? [{ keys: 'a', label: 'Add a note', run: focus }] : [])
+  }, [edits, slot, unsaved])
+  useEffect(() => () => edits.commit(slot), [edits, slot])
 
   return (
-    <div className="note" ref={frame}>
+    <div className="note">
       <TextField
         label="Note"
         hideLabel
-        placeholder={hasKeys ? 'Add a note (A)' : 'Add a note'}
+        placeholder="Add a note (A)"
         rows={1}
         maxLength={NOTE_LIMIT}
         isReadOnly={saved === undefined}
-        value={draft ?? saved ?? ''}
-        onChange={(text) => {
-          unsent.current = text
-          setDraft(text)
-        }}
-        onBlur={save}
+        value={typed?.kind === 'note' ? typed.text : (saved ?? '')}
+        onChange={(text) =>
+          edits.draft({
+            slot,
+            action: { kind: 'review', change: { runId, reviewerId, edits: [{ kind: 'note', sampleId, text }] } },
+            label: 'Edited a note',
+            merges: true,
+          })
+        }
+        onBlur={() => edits.commit(slot)}
       />
       <span className="note-state" role="status">
-        {hasFailed ? 'Not saved' : draft === null ? saved && 'Saved' : 'Saving…'}
+        {unsaved ? (unsaved.state === 'failed' ? 'Not saved' : 'Saving…') : saved && 'Saved'}
       </span>
     </div>
   )

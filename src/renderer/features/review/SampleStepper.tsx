@@ -1,13 +1,24 @@
-import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { ChevronLeft, ChevronRight, SkipForward } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
-import { useLocation } from 'wouter'
+import { Link, useLocation } from 'wouter'
 import type { Neighbours } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import { orpc } from '../../api.ts'
-import { useUrlFilter } from '../../routes.ts'
-import { Button, formatCount, IconButton, Tooltip, useShortcuts, useToast } from '../../ui/index.ts'
+import { api, orpc } from '../../api.ts'
+import { routes, useUrlFilter } from '../../routes.ts'
+import {
+  Button,
+  explained,
+  formatCount,
+  IconButton,
+  ProgressBar,
+  Tooltip,
+  useKeysAfter,
+  useShortcuts,
+  useToast,
+} from '../../ui/index.ts'
 import { rememberPlace } from './place.ts'
+import { useVisibleFilter } from './use-reviewer.ts'
 
 type Direction = 'previous' | 'next' | 'nextFailure'
 
@@ -15,10 +26,14 @@ export interface SampleNavigation {
   /** Undefined while it loads, and when the filter names no dataset or run. */
   neighbours: Neighbours | undefined
   hasRun: boolean
+  /** Set in a review set's queue. */
+  queue?: SampleFilter | undefined
   go(direction: Direction): void
 }
 
-export const ALL_REVIEWED = 'No other failure in this view is waiting for review.'
+export function allReviewed({ set }: SampleFilter): string {
+  return `No other ${set ? 'sample of this set' : 'failure in this view'} is waiting for review.`
+}
 
 /** Steps through the filter in the address, or the one given, and binds the keys for it. */
 export function useSampleNavigation(
@@ -29,53 +44,82 @@ export function useSampleNavigation(
   const urlFilter = useUrlFilter()
   const filter = given ?? urlFilter
   const [, navigate] = useLocation()
-  const queries = useQueryClient()
   const toast = useToast()
   const hasRun = filter.run !== undefined
   const enabled = hasRun || filter.dataset !== undefined
-  const options = orpc.browse.neighbours.queryOptions({ input: { filter, sampleId } })
+  const visible = useVisibleFilter(filter)
+  const keysAfter = useKeysAfter()
+  const options = orpc.browse.neighbours.queryOptions({ input: { filter: visible, sampleId } })
   const { data: neighbours } = useQuery({ ...options, enabled, placeholderData: keepPreviousData })
   useEffect(() => rememberPlace(filter, sampleId), [filter, sampleId])
 
   const go = (direction: Direction): void => {
     if (!enabled) return
-    queries.fetchQuery(options).then(
-      ({ [direction]: target }) => {
-        // Replacing keeps the way back to the grid one step long.
-        if (target !== null) navigate(hrefOf(target), { replace: true })
-        else if (direction === 'nextFailure') toast(ALL_REVIEWED)
-      },
-      (error: Error) => toast(error.message, { tone: 'bad' }),
-    )
+    // A read of its own: the shared query is cancelled whenever an edit lands.
+    const moving = api.browse.neighbours({ filter: visible, sampleId }).then(({ [direction]: target }) => {
+      // Replacing keeps the way back to the grid one step long.
+      if (target !== null) navigate(hrefOf(target), { replace: true })
+      else if (direction === 'nextFailure') toast(allReviewed(filter))
+    })
+    moving.catch((error) => toast(explained(error), { tone: 'bad' }))
+    keysAfter(moving)
   }
   useShortcuts('Move', [
     { keys: 'ArrowLeft', label: 'Previous sample', run: () => go('previous') },
     { keys: 'ArrowRight', label: 'Next sample', run: () => go('next') },
     { keys: 'n', label: 'Next unreviewed failure', run: () => go('nextFailure'), isDisabled: !hasRun },
   ])
-  return { neighbours, hasRun, go }
+  return { neighbours, hasRun, go, queue: filter.set ? visible : undefined }
 }
 
-export function SampleStepper({ navigation: { neighbours, hasRun, go } }: { navigation: SampleNavigation }): ReactNode {
+export function SampleStepper({
+  navigation: { neighbours, hasRun, go, queue },
+}: {
+  navigation: SampleNavigation
+}): ReactNode {
   if (!neighbours) return null
   const { position, total, previous, next } = neighbours
   return (
     <div className="row">
+      {queue && <QueueProgress filter={queue} />}
       <IconButton icon={ChevronLeft} label="Previous sample" isDisabled={!previous} onPress={() => go('previous')} />
       <span className="muted number">
         {position === null ? '–' : formatCount(position + 1)} of {formatCount(total)}
       </span>
       <IconButton icon={ChevronRight} label="Next sample" isDisabled={!next} onPress={() => go('next')} />
-      {hasRun && <NextFailureButton onPress={() => go('nextFailure')} />}
+      {hasRun && <NextFailureButton isQueue={queue !== undefined} onPress={() => go('nextFailure')} />}
     </div>
   )
 }
 
-export function NextFailureButton({ onPress, size }: { onPress(): void; size?: 'small' }): ReactNode {
+function QueueProgress({ filter }: { filter: SampleFilter }): ReactNode {
+  const progress = useQuery(orpc.browse.counts.queryOptions({ input: { filter } })).data?.progress
+  if (!progress || !filter.set) return null
+  const { failures: all, reviewed } = progress
   return (
-    <Tooltip text="The next failure in this view that is not reviewed (N)">
+    <Link href={routes.review(filter.set)} className="queue-progress" title="The set's report">
+      <ProgressBar
+        label="Reviewed"
+        value={all > 0 ? reviewed / all : 1}
+        detail={`${formatCount(reviewed)} of ${formatCount(all)}`}
+      />
+    </Link>
+  )
+}
+
+export function NextFailureButton({
+  onPress,
+  isQueue,
+  size,
+}: {
+  onPress(): void
+  isQueue: boolean
+  size?: 'small'
+}): ReactNode {
+  return (
+    <Tooltip text={`The next ${isQueue ? 'sample of this set' : 'failure in this view'} that is not reviewed (N)`}>
       <Button size={size} icon={SkipForward} onPress={onPress}>
-        Next failure
+        {isQueue ? 'Next to review' : 'Next failure'}
       </Button>
     </Tooltip>
   )

@@ -1,27 +1,18 @@
 import { useMutation } from '@tanstack/react-query'
 import { Archive, ArchiveRestore, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { NAME_LIMIT, type Tag, type TagChange } from '../../../contract/review.ts'
+import {
+  DESCRIPTION_LIMIT,
+  NAME_LIMIT,
+  nextTagColour,
+  TAG_COLOURS,
+  type Tag,
+  type TagChange,
+} from '../../../contract/review.ts'
 import { orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, IconButton, Menu, MenuItem, Select, Swatch, TextField } from '../../ui/index.ts'
 import { useTags } from './use-tagging.ts'
 import './review.css'
-
-const COLOURS = [
-  ['Gold', '#ddcc77'],
-  ['Teal', '#44aa99'],
-  ['Purple', '#aa4499'],
-  ['Rose', '#cc6677'],
-  ['Violet', '#8577e0'],
-  ['Blue', '#0072b2'],
-  ['Sky', '#56b4e9'],
-  ['Green', '#009e73'],
-  ['Orange', '#e69f00'],
-  ['Grey', '#8a94a3'],
-  ['Olive', '#999933'],
-  ['Pink', '#cc79a7'],
-  ['Vermilion', '#d55e00'],
-] as const
 
 const SCOPES = [
   { id: 'result', label: 'A prediction', description: 'Belongs to one run' },
@@ -38,12 +29,12 @@ export function TagManager({ onClose }: { onClose(): void }): ReactNode {
   const create = useMutation(
     orpc.review.tags.create.mutationOptions({ meta: { showsError: true }, onSuccess: () => setName('') }),
   )
-  const [, colour] = COLOURS.find(([, one]) => !tags.some((tag) => tag.colour === one)) ?? COLOURS[0]
   return (
     <Dialog
       title="Tags"
+      size="large"
       onClose={onClose}
-      onSubmit={() => create.mutate({ name, scope, colour })}
+      onSubmit={() => create.mutate({ name, scope, colour: nextTagColour(tags) })}
       actions={
         <div className="stack grow">
           <ErrorNotice error={create.error} />
@@ -61,6 +52,7 @@ export function TagManager({ onClose }: { onClose(): void }): ReactNode {
         <thead className="muted small">
           <tr>
             <th colSpan={2}>Colour and name</th>
+            <th>When it applies</th>
             <th>About</th>
             <th colSpan={2}>Key</th>
           </tr>
@@ -76,10 +68,8 @@ export function TagManager({ onClose }: { onClose(): void }): ReactNode {
 }
 
 function TagRow({ tag }: { tag: Tag }): ReactNode {
-  const [name, setName] = useState(tag.name)
-  const update = useMutation(orpc.review.tags.update.mutationOptions({ meta: { showsError: true } }))
+  const update = useMutation(orpc.review.tags.update.mutationOptions())
   const change = (fields: Omit<TagChange, 'id'>): void => update.mutate({ id: tag.id, ...fields })
-  const rename = (): void => (name === tag.name ? update.reset() : change({ name }))
   return (
     <tr>
       <td>
@@ -90,7 +80,7 @@ function TagRow({ tag }: { tag: Tag }): ReactNode {
             </Button>
           }
         >
-          {COLOURS.map(([label, colour]) => (
+          {Object.entries(TAG_COLOURS).map(([label, colour]) => (
             <MenuItem key={colour} textValue={label} onAction={() => change({ colour })}>
               <span className="row">
                 <Swatch colour={colour} />
@@ -101,21 +91,10 @@ function TagRow({ tag }: { tag: Tag }): ReactNode {
         </Menu>
       </td>
       <td className="tag-name">
-        <TextField
-          label={`Name of ${tag.name}`}
-          hideLabel
-          value={name}
-          onChange={setName}
-          onBlur={rename}
-          onKeyDown={(event) => {
-            if (event.key === 'Enter') event.preventDefault()
-            else event.continuePropagation()
-            if (event.key === 'Enter' || event.key === 'Escape') rename()
-          }}
-          maxLength={NAME_LIMIT}
-          validationBehavior="aria"
-          error={update.error?.message}
-        />
+        <TagText tag={tag} field="name" label={`Name of ${tag.name}`} maxLength={NAME_LIMIT} />
+      </td>
+      <td className="tag-description">
+        <TagText tag={tag} field="description" label={`Description of ${tag.name}`} maxLength={DESCRIPTION_LIMIT} />
       </td>
       <td className="muted">{SCOPES.find(({ id }) => id === tag.scope)?.label}</td>
       <td className="tag-digit">
@@ -139,5 +118,37 @@ function TagRow({ tag }: { tag: Tag }): ReactNode {
         />
       </td>
     </tr>
+  )
+}
+
+/** Saves on Enter, on Esc and on losing the focus. */
+function TagText({
+  tag,
+  field,
+  ...rest
+}: {
+  tag: Tag
+  field: 'name' | 'description'
+  label: string
+  maxLength: number
+}): ReactNode {
+  const [text, setText] = useState(tag[field])
+  const update = useMutation(orpc.review.tags.update.mutationOptions({ meta: { showsError: true } }))
+  const save = (): void => (text === tag[field] ? update.reset() : update.mutate({ id: tag.id, [field]: text }))
+  return (
+    <TextField
+      {...rest}
+      hideLabel
+      value={text}
+      onChange={setText}
+      onBlur={save}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter') event.preventDefault()
+        else event.continuePropagation()
+        if (event.key === 'Enter' || event.key === 'Escape') save()
+      }}
+      validationBehavior="aria"
+      error={update.error?.message}
+    />
   )
 }

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
-import type { Edit, Tag } from '../../../contract/review.ts'
+import type { Tag } from '../../../contract/review.ts'
 import { orpc } from '../../api.ts'
-import { plural, useShortcuts, useToast } from '../../ui/index.ts'
-import { useReviewHistory } from './ReviewHistory.tsx'
+import { plural, useHeldKeys, useShortcuts, useToast } from '../../ui/index.ts'
+import { useEdits, useUndoKeys } from '../edits/Edits.tsx'
+import { useAuthor } from './use-reviewer.ts'
 
 export interface Tagging {
   /** Archived ones too. */
@@ -15,7 +16,8 @@ export interface Tagging {
 
 interface Target {
   runId: number | null
-  sampleIds(): number[] | Promise<number[]>
+  /** Called at the key, so it may also bring the samples into view. */
+  sampleIds(): number[]
   /** Of two panels on one page, only one may have the keys. */
   hasKeys?: boolean
 }
@@ -28,23 +30,31 @@ export function useTags(): readonly Tag[] {
 
 /** Tags and marks the target, by the functions returned and by keyboard. */
 export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Tagging {
-  const tags = useTags()
-  const history = useReviewHistory()
+  const { data: tags = NO_TAGS, isPending, isLoadingError } = useQuery(orpc.review.tags.list.queryOptions())
+  const edits = useEdits()
+  const reviewerId = useAuthor()
   const toast = useToast()
+  useHeldKeys(isPending, isLoadingError)
+  useUndoKeys()
 
-  const change = async (
+  const change = (
     edit: { kind: 'tag'; tagId: number; on?: boolean } | { kind: 'reviewed'; on?: boolean },
     describe: (samples: string, isOn: boolean) => string,
-  ): Promise<void> => {
+  ): void => {
     const ids = sampleIds()
-    await history.apply({
-      runId,
-      edit: Promise.resolve(ids).then((found): Edit | null =>
-        found.length > 0 ? { ...edit, sampleIds: found } : null,
-      ),
-      describe: (inverse) =>
-        inverse.kind === 'note' ? '' : describe(plural(inverse.sampleIds.length, 'sample'), !inverse.on),
-      announce: Array.isArray(ids) && ids.length > 1,
+    if (ids.length === 0) {
+      toast('Choose a sample first.')
+      return
+    }
+    edits.save({
+      action: { kind: 'review', change: { runId, reviewerId, edits: [{ ...edit, sampleIds: ids }] } },
+      label(reverse) {
+        const inverse = reverse?.kind === 'review' ? reverse.change.edits.at(-1) : undefined
+        return inverse && inverse.kind !== 'note'
+          ? describe(plural(inverse.sampleIds.length, 'sample'), !inverse.on)
+          : describe(plural(ids.length, 'sample'), edit.on ?? true)
+      },
+      announces: ids.length > 1,
     })
   }
 
@@ -52,11 +62,11 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
     tags,
     canApply: (tag) => runId !== null || tag.scope === 'sample',
     setTag: (tag, on) =>
-      void change({ kind: 'tag', tagId: tag.id, on }, (samples, isOn) =>
+      change({ kind: 'tag', tagId: tag.id, on }, (samples, isOn) =>
         isOn ? `Tagged ${samples} “${tag.name}”` : `Removed “${tag.name}” from ${samples}`,
       ),
     setReviewed: (on) =>
-      void change({ kind: 'reviewed', on }, (samples, isOn) => `Marked ${samples} as ${isOn ? '' : 'not '}reviewed`),
+      change({ kind: 'reviewed', on }, (samples, isOn) => `Marked ${samples} as ${isOn ? '' : 'not '}reviewed`),
   }
 
   const tagKeys = tags
@@ -67,12 +77,10 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
       run: () =>
         tagging.canApply(tag) ? tagging.setTag(tag) : toast(`“${tag.name}” is about a prediction. Choose a run first.`),
     }))
-  const reviewKeys = [
-    { keys: 'r', label: 'Mark as reviewed, or not', run: () => tagging.setReviewed() },
-    { keys: 'Mod+z', label: 'Undo a tag, mark or note', run: history.undo },
-    { keys: 'Mod+Shift+z', label: 'Redo', run: history.redo },
-  ]
   useShortcuts('Tag', hasKeys ? tagKeys : [])
-  useShortcuts('Review', hasKeys ? reviewKeys : [])
+  useShortcuts(
+    'Review',
+    hasKeys ? [{ keys: 'r', label: 'Mark as reviewed, or not', run: () => tagging.setReviewed() }] : [],
+  )
   return tagging
 }

@@ -12,6 +12,9 @@ import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { AdoptList } from '../annotate/AdoptList.tsx'
 import { LabelPanel } from '../annotate/LabelPanel.tsx'
 import { isSameTruth, useLabel } from '../annotate/use-label.ts'
+import { PictureNotice } from '../datasets/PictureNotice.tsx'
+import { useMe } from '../review/use-reviewer.ts'
+import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Related } from '../trace/Related.tsx'
 import { useReading } from '../trace/reading.ts'
 import { type TabId, Workbench } from '../trace/Workbench.tsx'
@@ -24,7 +27,8 @@ interface Props {
 
 /** A dataset's sample: its result if it has one, its label, and what else its image holds. */
 export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
-  const { picture, result, source, siblings } = sample
+  const { picture, result, run, source, siblings } = sample
+  const { isBlind } = useMe()
   const labelling = useLabel(sample)
   const { label, change } = labelling
   const reading = useReading(picture, result, label.truth)
@@ -36,9 +40,9 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const missed = isWrong ? missOf(result.prediction, label.truth ?? [], labelled) : null
   const otherWords = siblings.find((each) => each.source.truth?.some((box) => box === missed?.other))?.label.expression
 
-  function editBox(): void {
+  function editBox(): Promise<void> {
     onTab('label')
-    focusBox()
+    return focusBox()
   }
 
   useShortcuts('Trace', [{ keys: 'o', label: 'Other expressions and runs', run: () => onTab('related') }])
@@ -61,7 +65,15 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       tab={tab}
       onTab={onTab}
       noTrace={whyNoTrace(sample)}
-      remarks={tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
+      remarks={
+        <>
+          <PictureNotice picture={picture} datasetId={sample.datasetId} />
+          {tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
+        </>
+      }
+      tryOnRun={
+        run?.settings && !isBlind ? (settings) => <TrialButton runId={run.id} settings={settings} /> : undefined
+      }
       facts={[
         sample.split,
         sample.category,
@@ -109,7 +121,7 @@ function whyNoTrace({ run, result, runs, datasetId }: SampleDetail): { title: st
 
 /** How the label differs from the source's, on which official scores rest. */
 function Remarks({
-  sample: { source, result, picture },
+  sample: { source, result },
   label,
   miss,
 }: {
@@ -123,11 +135,6 @@ function Remarks({
     miss && miss !== 'no-box' && (
       <span key="miss">
         <strong>{MISS_TEXT[miss].label}.</strong> {MISS_TEXT[miss].meaning}.
-      </span>
-    ),
-    picture.isMissing && (
-      <span key="missing">
-        The image is missing: <Link href={routes.datasets()}>link its folder</Link>.
       </span>
     ),
     label.excluded && (

@@ -3,7 +3,7 @@ import { type PointerEvent, type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import type { Segmentation } from '../../../core/sample.ts'
-import { Button, EmptyState, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
+import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
 import { LayerBar, useLayers } from './LayerBar.tsx'
@@ -38,6 +38,8 @@ interface Props {
   segmentation?: Segmentation | null
   extraMarks?: readonly Mark[]
   editing?: Editing | undefined
+  /** Offers to try what-if's settings on the result's whole run. */
+  tryOnRun?: ((settings: Settings) => ReactNode) | undefined
 }
 
 /** A tab keeps the arrow keys while it has the focus; after a click they should still move between samples. */
@@ -77,9 +79,9 @@ export function Workbench(props: Props): ReactNode {
     reading.light(next.detection, 'text')
   }
 
-  function openWhatIf(): void {
+  function openWhatIf(): Promise<void> {
     onTab('what-if')
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('.side-form [name=query]')?.focus())
+    return focusSoon('.side-form [name=query]')
   }
 
   function showLoss(): void {
@@ -166,7 +168,11 @@ export function Workbench(props: Props): ReactNode {
           onChange={onTab}
           tabs={[
             { id: 'stages', label: 'Stages', content: stages },
-            { id: 'what-if', label: 'What if', content: <WhatIfForm reading={reading} whatIf={whatIf} /> },
+            {
+              id: 'what-if',
+              label: 'What if',
+              content: <WhatIfForm reading={reading} whatIf={whatIf} tryOnRun={props.tryOnRun} />,
+            },
             ...extraTabs,
           ]}
         />

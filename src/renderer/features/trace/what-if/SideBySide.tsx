@@ -13,8 +13,8 @@ interface Props {
 }
 
 /** The original and a replay in two columns. Stages that came out the same are folded away. */
-export function SideBySide({ original, replay: { trace, changes }, viewerOf }: Props): ReactNode {
-  const replayed = useReading(original.picture, resultOf(trace), original.truth)
+export function SideBySide({ original, replay: { trace, changes, truth }, viewerOf }: Props): ReactNode {
+  const replayed = useReading(original.picture, resultOf(trace), truth)
   const before = original.result?.trace
   const sides: [Reading, Trace | null | undefined][] = [
     [original, before],
@@ -43,6 +43,7 @@ export function SideBySide({ original, replay: { trace, changes }, viewerOf }: P
         <p className="muted small" role="status">
           {changes.length > 0 && `Changed: ${changes.join(', ')}. `}
           {plural(asked, 'new call')}, {trace.calls.length - asked} from the cache.
+          {original.truth && !truth && ' Not scored: the label may not apply to it.'}
         </p>
         {stagesOf(trace, before ?? trace).map((stage) => {
           const row = (

@@ -1,8 +1,9 @@
 import { Play } from 'lucide-react'
 import type { FormEvent, KeyboardEvent, ReactNode } from 'react'
+import type { Settings } from '../../../../core/agent/settings.ts'
 import { methodOf } from '../../../../core/methods/index.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
-import { Button, Notice, TextField } from '../../../ui/index.ts'
+import { Button, Checkbox, Notice, TextField } from '../../../ui/index.ts'
 import { Fold } from '../Fold.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
 import { ModelFields, Warnings } from '../ModelFields.tsx'
@@ -12,7 +13,13 @@ import { changesOf, keepsCandidates } from './edits.ts'
 import { PromptField } from './PromptField.tsx'
 import type { WhatIf } from './use-what-if.ts'
 
-export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: WhatIf }): ReactNode {
+interface Props {
+  reading: Reading
+  whatIf: WhatIf
+  tryOnRun: ((settings: Settings) => ReactNode) | undefined
+}
+
+export function WhatIfForm({ reading, whatIf, tryOnRun }: Props): ReactNode {
   const { original, draft, edit, grounding, replay } = whatIf
   const { settings } = draft
   const { stages } = planOfDraft(settings)
@@ -37,12 +44,30 @@ export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: What
         {reading.picture.isMissing && (
           <Notice tone="warning">A replay needs the image. Link its folder on the Datasets page.</Notice>
         )}
-        <TextField label="Query" name="query" value={draft.query} onChange={(query) => edit({ query })} />
+        <TextField
+          label="Query"
+          name="query"
+          value={draft.query}
+          onChange={(query) => edit({ query, meansSameObject: false })}
+        />
+        {whatIf.isReworded && reading.truth && (
+          <Checkbox
+            isSelected={draft.meansSameObject ?? false}
+            onChange={(meansSameObject) => edit({ meansSameObject })}
+            description="Only then is the answer scored against this sample's box."
+          >
+            These words mean the same object
+          </Checkbox>
+        )}
         {stages.includes('concepts') && (
           <TextField
             label="Concepts"
             placeholder="From the query"
-            description="Separated by commas. Left as they are, they follow the query."
+            description={
+              /[^,\s]/.test(draft.concepts)
+                ? 'Separated by commas. Left as they are, they follow the query.'
+                : 'With none here, they are taken from the query. Or name what to look for, with commas between.'
+            }
             value={draft.concepts}
             onChange={(concepts) => edit({ concepts })}
           />
@@ -93,6 +118,7 @@ export function WhatIfForm({ reading, whatIf }: { reading: Reading; whatIf: What
           <Button isDisabled={changes.length === 0 && !replay} onPress={whatIf.reset}>
             Reset
           </Button>
+          {JSON.stringify(settings) !== JSON.stringify(original.settings) && tryOnRun?.(settings)}
           <span className="muted small grow">
             {changes.length > 0 ? `Changed: ${changes.join(', ')}` : 'This alters no run.'}
           </span>

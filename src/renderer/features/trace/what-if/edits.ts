@@ -8,6 +8,8 @@ import { planOfDraft } from '../../../../core/methods/plan.ts'
 /** The what-if form. */
 export interface Draft {
   query: string
+  /** Said of a changed query. */
+  meansSameObject?: boolean
   caption: string
   /** Separated by commas. */
   concepts: string
@@ -48,7 +50,8 @@ export function givenBy(original: Draft, draft: Draft): Given {
   const edited = Object.entries(draft.descriptions).filter(([number, text]) => text !== original.descriptions[number])
   const given: Given = {}
   if (stages.includes('caption') && draft.caption !== original.caption) given.caption = draft.caption
-  if (stages.includes('concepts') && differ(concepts, conceptList(original.concepts))) given.concepts = concepts
+  if (stages.includes('concepts') && concepts.length > 0 && differ(concepts, conceptList(original.concepts)))
+    given.concepts = concepts
   if (stages.includes('describe') && edited.length > 0 && keepsCandidates(original, draft)) {
     // Or a new query could bring new concepts, and the edited text would land on another box.
     given.concepts = concepts

@@ -1,7 +1,10 @@
 import { useState } from 'react'
 import type { Settings } from '../../../../core/agent/settings.ts'
 import type { Trace } from '../../../../core/agent/trace.ts'
+import type { Box } from '../../../../core/geometry/box.ts'
+import { wordsOf } from '../../../../core/language/words.ts'
 import { pinned } from '../../../../core/methods/resolve-config.ts'
+import { useKept } from '../../../ui/index.ts'
 import type { Reading } from '../reading.ts'
 import { type Grounding, useGrounding } from '../use-grounding.ts'
 import { changesOf, type Draft, draftOf, givenBy } from './edits.ts'
@@ -9,12 +12,16 @@ import { changesOf, type Draft, draftOf, givenBy } from './edits.ts'
 export interface Replay {
   trace: Trace
   changes: string[]
+  /** Null where the label does not apply to it. */
+  truth: Box[] | null
 }
 
 export interface WhatIf {
   original: Draft
   draft: Draft
   edit(change: Partial<Draft>): void
+  /** Other words may mean another object, so they are scored only when the user says that they do not. */
+  isReworded: boolean
   grounding: Grounding
   /** The last one that finished. */
   replay: Replay | null
@@ -26,26 +33,44 @@ export interface WhatIf {
 export function useWhatIf(reading: Reading, expression: string, settings: Settings | null): WhatIf {
   const trace = reading.result?.trace ?? null
   const original = draftOf(trace?.query ?? expression, trace, pinned(settings))
-  const [edits, setEdits] = useState<Partial<WhatIf['draft']>>({})
+  // Models and prompts follow the user through a run's samples. The rest waits with its own sample.
+  const ofRun = JSON.stringify(original.settings)
+  const [ownSettings, keepSettings] = useKept<Draft['settings']>(`what-if ${ofRun}`)
+  const [edits, keepEdits] = useKept<Partial<Draft>>(`what-if ${reading.picture.id} ${original.query} ${ofRun}`)
   const [replay, setReplay] = useState<Replay | null>(null)
   const grounding = useGrounding()
-  const draft = { ...original, query: expression, ...edits }
+  const draft = { ...original, query: expression, ...edits, settings: ownSettings ?? original.settings }
+  const isReworded = ![expression, original.query].some(
+    (words) => String(wordsOf(words)) === String(wordsOf(draft.query)),
+  )
   return {
     original,
     draft,
-    edit: (change) => setEdits((before) => ({ ...before, ...change })),
+    edit({ settings, ...change }) {
+      if (settings) keepSettings(settings)
+      else keepEdits({ ...edits, ...change })
+    },
+    isReworded,
     grounding,
     replay,
     run() {
       const { query, settings } = draft
+      const truth = isReworded && !draft.meansSameObject ? null : reading.truth
+      const { size } = reading.picture
+      const fits = ({ image }: Trace): boolean =>
+        !size || !image || (size.width === image.width && size.height === image.height)
       grounding.mutate(
-        { picture: reading.picture.id, query, settings, given: givenBy(original, draft), truth: reading.truth },
-        { onSuccess: (trace) => setReplay({ trace, changes: changesOf(original, draft) }) },
+        { picture: reading.picture.id, query, settings, given: givenBy(original, draft), truth },
+        {
+          onSuccess: (trace) =>
+            setReplay({ trace, changes: changesOf(original, draft), truth: fits(trace) ? truth : null }),
+        },
       )
     },
     reset() {
       grounding.cancel()
-      setEdits({})
+      keepEdits(null)
+      keepSettings(null)
       setReplay(null)
     },
   }

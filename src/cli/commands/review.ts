@@ -1,0 +1,142 @@
+import { Command, Option } from 'commander'
+import { TABLE_FORMATS, type TableFormat } from '../../contract/analysis.ts'
+import { reviewerLabel } from '../../contract/review.ts'
+import { chartOfSet } from '../../contract/review-figures.ts'
+import { type DrawRequest, drawInWords, MAX_SET_SIZE, STRATA } from '../../contract/review-sets.ts'
+import { estimateInWords } from '../../core/analysis/estimate-text.ts'
+import { InputError } from '../../core/errors.ts'
+import { formatCount, plural } from '../../core/format.ts'
+import { renderTables } from '../../engine/analysis/tables/render.ts'
+import { drawSet } from '../../engine/browse/draw-set.ts'
+import { typedFilter } from '../../engine/exports/choose.ts'
+import { setComparisonTable, setTables } from '../../engine/exports/review-tables.ts'
+import { estimateProposals, proposeTags } from '../../engine/review/propose-tags.ts'
+import { compareSets, reportSet } from '../../engine/review/set-report.ts'
+import { deleteSet, findSet, listSets, membersOf } from '../../engine/store/review-sets.ts'
+import { findRun } from '../../engine/store/runs.ts'
+import { write } from '../../engine/store/write.ts'
+import { action, plain, warn } from '../action.ts'
+import { patchFromAssignments } from '../assignments.ts'
+import { followJob } from '../follow-job.ts'
+import { wholeNumber } from '../options.ts'
+import { saveFigure } from '../save-figure.ts'
+
+export function reviewCommand(): Command {
+  const command = new Command('review').description('draw a random set of samples to tag, and report its tags')
+  for (const part of [drawCommand, listCommand, reportCommand, compareCommand, proposeCommand, deleteCommand])
+    command.addCommand(part())
+  return command
+}
+
+const formatOption = (): Option =>
+  new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text')
+
+function drawCommand(): Command {
+  return new Command('draw')
+    .description("draw a named set from a run's samples; it stays fixed")
+    .argument('<run>')
+    .requiredOption('--name <set>', "the set's name")
+    .option('--size <n>', 'how many samples', wholeNumber(1, MAX_SET_SIZE), 200)
+    .option('--seed <s>', 'the same seed gives the same set', wholeNumber(0), 0)
+    .option('--filter <query>', 'as in the address of the grid', 'verdict=wrong')
+    .addOption(new Option('--by <field>', 'draw from each of its values in proportion').choices(STRATA))
+    .action(
+      action<Omit<DrawRequest, 'filter'> & { filter: string }>(({ context: { db }, args: [run = ''], options }) => {
+        const set = drawSet(db, { ...options, filter: { ...typedFilter(options.filter), run: findRun(db, run).id } })
+        if (set.size < options.size) warn(`Only ${formatCount(set.size)} pass the filter, so the set holds them all.`)
+        const ids = membersOf(db, set.id).map(({ sourceId }) => sourceId)
+        return { json: { ...set, ids }, text: `Drew "${set.name}" from ${set.runName}: ${drawInWords(set)}.` }
+      }),
+    )
+}
+
+function listCommand(): Command {
+  return new Command('list').description('the review sets, and how far each reviewer is').action(
+    action(({ context }) => {
+      const sets = listSets(context.db)
+      const lines = sets.flatMap((set) => [
+        `${set.name}, on ${set.runName}: ${drawInWords(set)}`,
+        ...set.reviewers.map((one) => `  ${reviewerLabel(one)}: ${formatCount(one.reviewed)} reviewed`),
+      ])
+      return { json: sets, text: lines.join('\n') || 'There is no review set yet.' }
+    }),
+  )
+}
+
+function reportCommand(): Command {
+  return new Command('report')
+    .description("each tag's share with its interval, the accuracy that it costs, and the reviewers' agreement")
+    .argument('<set>')
+    .addOption(formatOption())
+    .option('--figure <file>', 'also save the shares as a chart; ends in .svg or .pdf')
+    .action(
+      action<{ format: TableFormat; figure?: string }>(async ({ context, args: [set = ''], options }) => {
+        const report = reportSet(context.db, set)
+        if (options.figure) await saveFigure(context, chartOfSet(report), options.figure)
+        return { json: report, text: renderTables(setTables(report), options.format) }
+      }),
+    )
+}
+
+function compareCommand(): Command {
+  return new Command('compare')
+    .description("two sets' shares, and their differences")
+    .argument('<set>')
+    .argument('<other>')
+    .addOption(formatOption())
+    .action(
+      action<{ format: TableFormat }>(({ context, args: [set = '', other = ''], options }) => {
+        const comparison = compareSets(context.db, set, other)
+        return { json: comparison, text: renderTables([setComparisonTable(comparison)], options.format) }
+      }),
+    )
+}
+
+function proposeCommand(): Command {
+  return new Command('propose')
+    .description("let a vision model tag a set from the tags' descriptions; without --yes, only estimate the cost")
+    .argument('<set>')
+    .requiredOption('--server <url>', 'an OpenAI-compatible base URL')
+    .requiredOption('--model <name>', 'a model on it that sees pictures')
+    .option(
+      '--set <key=value>',
+      'another key of a chat role, such as apiKeyEnv=KEY or price.input=0.4; repeatable',
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
+    .option('--yes', 'go on after the estimate')
+    .action(
+      action<{ server: string; model: string; set?: string[]; yes?: boolean }>(
+        async ({ context, args: [set = ''], options }) => {
+          const more = patchFromAssignments((options.set ?? []).map((assignment) => `captioner.${assignment}`)) as {
+            captioner?: object
+          }
+          const request = {
+            setId: findSet(context.db, set).id,
+            model: { ...more.captioner, baseUrl: options.server, model: options.model },
+          }
+          const estimate = estimateProposals(context.db, request)
+          if (estimate.samples === 0) throw new InputError(`${options.model} has tagged all of this set already.`)
+          const forecast = `${plural(estimate.samples, 'sample')} to tag: ${estimateInWords(estimate)}.`
+          if (!options.yes) return { json: { estimate }, text: `${forecast} Add --yes to go on.` }
+          console.error(plain(forecast))
+          const proposed = await followJob(proposeTags(context, request))
+          proposed.warnings.forEach(warn)
+          const text = `${reviewerLabel(proposed.reviewer)} has tagged ${plural(proposed.tagged, 'sample')}.`
+          return { json: { estimate, ...proposed }, text, failed: proposed.failed > 0 }
+        },
+      ),
+    )
+}
+
+function deleteCommand(): Command {
+  return new Command('delete')
+    .description('delete a set; its tags and notes stay')
+    .argument('<set>')
+    .action(
+      action(async ({ context: { db }, args: [name = ''] }) => {
+        const set = findSet(db, name)
+        await write(db, () => deleteSet(db, set.id))
+        return { json: set, text: `Deleted the set "${set.name}". Its tags and notes stay.` }
+      }),
+    )
+}

@@ -1,0 +1,82 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query'
+import { useState } from 'react'
+import type { FolderPicture, Origin } from '../../../contract/annotate.ts'
+import type { PinnedSettings } from '../../../core/agent/settings.ts'
+import type { Trace } from '../../../core/agent/trace.ts'
+import type { Box } from '../../../core/geometry/box.ts'
+import { newSourceId } from '../../../core/sample.ts'
+import { useKept } from '../../ui/index.ts'
+import { useEdits } from '../edits/Edits.tsx'
+import { proposalOptions, type Task } from './proposals.ts'
+import { labelEdit } from './use-label.ts'
+
+interface Placed {
+  truth: Box[]
+  origin: Origin
+  /** The words that the model was given, where the box started as its proposal. */
+  forWords?: string | undefined
+}
+
+interface Draft {
+  text: string
+  placed?: Placed | undefined
+}
+
+export interface NewLabel {
+  text: string
+  write(text: string): void
+  /** Undefined with no box yet. */
+  placed: Placed | undefined
+  /** The box was made for other words than those now written. */
+  isOutdated: boolean
+  place(truth: Box[], origin: Origin): void
+  keepBox(): void
+  /** Null until one is asked for the words now written. */
+  proposal: UseQueryResult<Trace> | null
+  propose(): void
+  stop(): void
+  save(placed: Placed): void
+}
+
+/** The expression being written on a picture. It is kept, through a reload too, until it is saved. */
+export function useNewExpression(picture: FolderPicture, task: Task | undefined, settings: PinnedSettings): NewLabel {
+  const edits = useEdits()
+  const [kept, keep] = useKept<Draft>(`expression ${picture.id} ${task?.sampleId}`, localStorage)
+  const draft = kept ?? { text: task?.words ?? '' }
+  const words = draft.text.trim()
+  const [asked, ask] = useState<string | null | undefined>()
+  const isAsked = words !== '' && words === (asked === undefined ? task?.words : asked)
+  const query = useQuery(
+    isAsked ? proposalOptions(picture, words, settings) : { queryKey: ['no proposal'], enabled: false },
+  )
+  const proposed = isAsked ? query.data?.prediction : undefined
+  const placed = draft.placed ?? (proposed && { truth: proposed, origin: 'model-proposed' as const, forWords: words })
+  const setPlaced = (next: Placed | undefined): void => keep({ ...draft, placed: next })
+
+  return {
+    text: draft.text,
+    write: (text) => keep(text || draft.placed || task ? { ...draft, text } : null),
+    placed: placed?.truth.length ? placed : undefined,
+    isOutdated: placed?.forWords !== undefined && placed.forWords !== words,
+    place: (truth, origin) => setPlaced({ truth, origin, forWords: placed?.forWords && words }),
+    keepBox: () => setPlaced(placed && { ...placed, forWords: words }),
+    proposal: isAsked ? query : null,
+    propose() {
+      setPlaced(undefined)
+      ask(words)
+      if (isAsked && query.isError) void query.refetch()
+    },
+    stop: () => ask(null),
+    save({ truth, origin }) {
+      const sourceId = newSourceId()
+      const sample = { imageId: picture.id, expression: words, truth, origin, sourceId }
+      edits.save(
+        task?.sampleId
+          ? labelEdit({ id: task.sampleId, expression: words }, { expression: words, truth, origin })
+          : { slot: `add ${sourceId}`, action: { kind: 'add', sample }, label: `Added “${words}” to ${picture.name}` },
+      )
+      keep(null)
+      ask(undefined)
+    },
+  }
+}

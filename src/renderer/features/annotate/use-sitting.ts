@@ -1,0 +1,55 @@
+import { useState } from 'react'
+import type { FolderPicture } from '../../../contract/annotate.ts'
+import { CHAT_ROLES, type PinnedSettings } from '../../../core/agent/settings.ts'
+import { pinned } from '../../../core/methods/resolve-config.ts'
+import { useKept, useKeysAfter, useToast } from '../../ui/index.ts'
+import { useEditState, useEdits } from '../edits/Edits.tsx'
+import type { Sitting } from './NewExpression.tsx'
+import { focusWords } from './PictureEditor.tsx'
+import { type Task, useProposalsAhead } from './proposals.ts'
+import { labelSlot } from './use-label.ts'
+
+function isFree(settings: PinnedSettings): boolean {
+  return !CHAT_ROLES.some((role) => settings[role].baseUrl) && !settings.agent.url && !settings.detector.url
+}
+
+/** Work through a folder: what each picture waits for, with the next ones' proposals made ahead. */
+export function useSitting(
+  pictures: readonly FolderPicture[],
+  current: number,
+  go: (index: number) => void,
+): { sitting: Sitting; task: Task | undefined } {
+  const [edits, toast, keysAfter] = [useEdits(), useToast(), useKeysAfter()]
+  useEditState()
+  const [keptSettings, onSettings] = useKept<PinnedSettings>('annotating settings')
+  const settings = keptSettings ?? pinned(null)
+  const [chosenCarry, onCarriesWords] = useKept<boolean>('carries words')
+  const carriesWords = chosenCarry ?? isFree(settings)
+  const [words, onWords] = useState('')
+
+  /** An edit that is still on its way counts as made. */
+  function tasksOf({ id, unlabelled, expressions }: FolderPicture, carried = words): Task[] {
+    const open = unlabelled.filter((sample) => !edits.unsaved(labelSlot(sample.id)))
+    if (open.length > 0) return open.map((sample) => ({ words: sample.expression, sampleId: sample.id }))
+    const isDone =
+      expressions > 0 ||
+      edits.state().unsaved.some(({ action }) => action.kind === 'add' && action.sample.imageId === id)
+    return carriesWords && carried && !isDone ? [{ words: carried }] : []
+  }
+  useProposalsAhead(pictures.slice(current), (picture) => tasksOf(picture), settings)
+
+  const [picture, following] = [pictures[current], pictures[current + 1]]
+  function next(accepted: string): void {
+    const stays = picture !== undefined && tasksOf(picture).length > 0
+    if (!stays) go(current + 1)
+    if (!stays && !following) toast('That was the last picture.')
+    else if (stays || (following && tasksOf(following, accepted).length > 0))
+      (document.activeElement as HTMLElement | null)?.blur()
+    else keysAfter(focusWords())
+  }
+
+  return {
+    sitting: { settings, onSettings, carriesWords, onCarriesWords, onWords, next },
+    task: picture && tasksOf(picture)[0],
+  }
+}

@@ -1,0 +1,100 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { useLocation } from 'wouter'
+import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { NAME_LIMIT } from '../../../contract/review.ts'
+import { MAX_SET_SIZE, type STRATA } from '../../../contract/review-sets.ts'
+import { orpc } from '../../api.ts'
+import { routes } from '../../routes.ts'
+import { FormDialog, NumberField, plural, Select, TextField } from '../../ui/index.ts'
+
+const STRATA_LABELS: Record<(typeof STRATA)[number] | 'none', string> = {
+  none: 'None',
+  split: 'Split',
+  category: 'Category',
+  size: 'Target size',
+  length: 'Expression length',
+  verdict: 'Outcome',
+  blame: 'Blame',
+  miss: 'Kind of miss',
+  lostAt: 'Lost at',
+}
+
+const WHOLE = { formatOptions: { maximumFractionDigits: 0, useGrouping: false }, isRequired: true, className: 'grow' }
+
+/** `filter` is the grid's, where the dialog was opened from there. */
+export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; onClose(): void }): ReactNode {
+  const [, navigate] = useLocation()
+  const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
+  const sets = useQuery(orpc.reviewSets.list.queryOptions()).data ?? []
+  const { dataset, run: shownRun, sort, ...shown } = filter
+  const [run = runs[0]?.id, setRun] = useState(shownRun)
+  const pools = [
+    { id: 'shown', label: 'Those shown in the grid', filter: shown },
+    { id: 'failures', label: 'Its failures', filter: { verdict: ['wrong'] } satisfies SampleFilter },
+    { id: 'all', label: 'All its samples', filter: {} },
+  ].slice(['', 'verdict=wrong'].includes(filterToQuery(shown)) ? 1 : 0)
+  const [poolId, setPoolId] = useState(pools[0]?.id)
+  const from = { ...pools.find(({ id }) => id === poolId)?.filter, run }
+  const [name, setName] = useState('')
+  const [size, setSize] = useState(200)
+  const [seed, setSeed] = useState(0)
+  const [by, setBy] = useState<keyof typeof STRATA_LABELS>('none')
+  const counts = useQuery(orpc.browse.counts.queryOptions({ input: { filter: from }, enabled: run !== undefined })).data
+  const population = counts && counts.total - (from.verdict ? 0 : (counts.facets.verdict.get('pending') ?? 0))
+  const suggested = `Set ${(sets[0]?.id ?? 0) + 1}`
+  const draw = useMutation(
+    orpc.reviewSets.draw.mutationOptions({
+      meta: { showsError: true },
+      onSuccess: ({ id }) => navigate(routes.review(id)),
+    }),
+  )
+  return (
+    <FormDialog
+      title="Draw a review set"
+      verb="Draw"
+      mutation={draw}
+      isReady={run !== undefined && population !== 0}
+      onSubmit={() =>
+        draw.mutate({ name: name.trim() || suggested, filter: from, size, seed, by: by === 'none' ? undefined : by })
+      }
+      onClose={onClose}
+    >
+      <div className="row">
+        <Select
+          label="Run"
+          className="grow"
+          options={runs.map(({ id, name }) => ({ id, label: name }))}
+          value={run}
+          onChange={setRun}
+          isDisabled={shownRun !== undefined}
+        />
+        <Select label="From" className="grow" options={pools} value={poolId} onChange={setPoolId} />
+      </div>
+      <div className="row">
+        <NumberField {...WHOLE} label="Samples" minValue={1} maxValue={MAX_SET_SIZE} value={size} onChange={setSize} />
+        <NumberField {...WHOLE} label="Seed" minValue={0} value={seed} onChange={setSeed} />
+        <Select
+          label="Strata"
+          className="grow"
+          options={Object.entries(STRATA_LABELS).map(([id, label]) => ({ id: id as typeof by, label }))}
+          value={by}
+          onChange={setBy}
+        />
+      </div>
+      <TextField
+        label="Name"
+        description="Blind reviewers see it, so leave the run's name out."
+        placeholder={suggested}
+        maxLength={NAME_LIMIT}
+        value={name}
+        onChange={setName}
+      />
+      <p className="muted" role="status">
+        {population === undefined
+          ? 'Counting…'
+          : `${plural(population, 'sample')} to draw from${population > 0 && population <= size ? ', so the set will hold them all' : ''}. Once drawn, a set stays fixed.`}
+      </p>
+    </FormDialog>
+  )
+}

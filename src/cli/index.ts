@@ -17,11 +17,13 @@ import { installCommand } from './commands/install.ts'
 import { datasetsCommand, runsCommand } from './commands/list.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
+import { promptsCommand } from './commands/prompts.ts'
 import { reportCommand } from './commands/report.ts'
 import { resumeCommand } from './commands/resume.ts'
 import { reviewCommand } from './commands/review.ts'
 import { runCommand } from './commands/run.ts'
 import { serveCommand } from './commands/serve.ts'
+import { tableCommand } from './commands/table.ts'
 
 const program = new Command('groundscope')
   .description('Run, inspect and compare visual grounding.')
@@ -37,12 +39,14 @@ for (const command of [
   importCommand(),
   datasetsCommand(),
   runsCommand(),
+  promptsCommand(),
   fetchCommand(),
   runCommand(),
   resumeCommand(),
   experimentCommand(),
   reportCommand(),
   compareCommand(),
+  tableCommand(),
   figureCommand(),
   reviewCommand(),
   exportCommand(),

@@ -4,7 +4,7 @@ export type Problem =
   | { code: 'invalid-input' }
   | { code: 'stopped' }
   | { code: 'cap-reached'; limit: 'tokens' | 'cost' }
-  | { code: 'server-fault'; server: string }
+  | { code: 'server-fault'; server: string; timedOut?: boolean }
   | { code: 'address-changed' }
   | { code: 'key-variable-unset'; variable: string }
   | { code: 'key-in-keychain' }

@@ -166,7 +166,7 @@ test.each([
   expect(diagnose(context.db, findRun(context.db, from))).toBeNull()
   server.intercept = () => reply
   const { asked, report } = await experiment('diagnose')
-  expect([asked, labelsOf(report)]).toEqual([{ select: 1 }, ['oracle', 'subset']])
+  expect([asked, labelsOf(report)]).toEqual([{ select: 1 }, ['oracle', 'chosen', 'subset']])
   expect(diagnose(context.db, findRun(context.db, from))).toMatchObject(expected)
 })
 

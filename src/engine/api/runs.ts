@@ -1,6 +1,5 @@
 import { implement, type Router } from '@orpc/server'
 import { type RunRequest, runsContract } from '../../contract/runs.ts'
-import type { BrowseOperations } from '../browse/operations.ts'
 import { createRun, withFilteredIds } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { summariseRun } from '../runs/summary.ts'
@@ -9,8 +8,7 @@ import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 
 export function runsRouter(context: EngineContext): Router<typeof runsContract, object> {
-  const { db, runner } = context
-  const filters = context.worker<BrowseOperations>('filters')
+  const { db, filters, runner } = context
   const resolved = (request: RunRequest): Promise<RunRequest> =>
     withFilteredIds(db, request, (filter) => filters.call('ids', { filter }))
   const os = implement(runsContract)

@@ -13,7 +13,7 @@ import type { JobControl } from '../jobs/jobs.ts'
 import { CUT_PROMPT } from '../models/servers/remote.ts'
 import { DEFAULT_CONCURRENCY, stopAfter } from '../models/servers/server-queue.ts'
 import { resultOf, saveResult } from '../store/results.ts'
-import { queueOf } from '../store/run-samples.ts'
+import { queueOf, sampleIdsOf } from '../store/run-samples.ts'
 import { addWarnings, countsOfRun, firstSeenHash, type Run } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
 import { addSpending, spendingOf } from '../store/spending.ts'
@@ -42,7 +42,12 @@ export function samplesProgress({ finished, total }: Pick<Run, 'finished' | 'tot
 }
 
 /** Works through a run's pending samples, then its failed ones, until they are done or the job is stopped. */
-export async function driveRun(services: Services, runId: number, config: Config, job: JobControl): Promise<void> {
+export async function driveRun(
+  services: Services,
+  { id: runId, pauseProblem }: Run,
+  config: Config,
+  job: JobControl,
+): Promise<void> {
   const { db } = services
   const { signal } = job
   const interrupt = (error: unknown): void => job.interrupt(interruptionOf(error))
@@ -60,10 +65,13 @@ export async function driveRun(services: Services, runId: number, config: Config
   checkLimits()
 
   const stop = stopAfter(signal, job.waits)
-  const sessionOf = (ledger: SampleLedger): Session => ({
+  // Or a picture that always times out would pause every resume.
+  const hasTimedOut = pauseProblem?.code === 'server-fault' && pauseProblem.timedOut
+  const failed = new Set(sampleIdsOf(db, runId, 'failed'))
+  const sessionOf = (ledger: SampleLedger, sampleId: number): Session => ({
     services,
     config,
-    stop,
+    stop: { ...stop, isSecondTry: hasTimedOut || failed.has(sampleId) },
     async meter(role, cached, call, isWasted) {
       const tally = tallyOf(call)
       if (!isWasted) ledger.use(role, tally)
@@ -86,7 +94,7 @@ export async function driveRun(services: Services, runId: number, config: Config
     const ledger = new SampleLedger(db, runId, sample.id)
     const inspecting = pictures.of(sample)
     const picture = await inspecting.catch(() => null)
-    const models = modelsFor(sessionOf(ledger), () => inspecting)
+    const models = modelsFor(sessionOf(ledger, sample.id), () => inspecting)
     const oracle = sample.truth ? oracleFor(sample.truth) : undefined
     const trace = await ground({ query: sample.expression, config, models, oracle })
     if (!trace.error || !picture || signal.aborted || !(await pictures.hasChanged(picture)))

@@ -101,7 +101,8 @@ export class Runner {
     return this.#unstoredPauses.get(id) ?? stored
   }
 
-  async #drive({ id, finished, parentId }: Run, asked: Settings, job: JobControl): Promise<void> {
+  async #drive(run: Run, asked: Settings, job: JobControl): Promise<void> {
+    const { id, finished, parentId } = run
     const { db } = this.#services
     await write(db, () => {
       saveSettings(db, id, asked)
@@ -124,7 +125,7 @@ export class Runner {
       const settings = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
       if (settings !== asked) await write(db, () => saveSettings(db, id, settings))
       counted = performance.now()
-      await driveRun(this.#services, id, resolveConfig(settings), job)
+      await driveRun(this.#services, run, resolveConfig(settings), job)
     } finally {
       clearInterval(heartbeat)
       await beat()

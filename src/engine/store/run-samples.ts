@@ -6,6 +6,7 @@ const WHICH = {
   all: 'true',
   pending: "outcome = 'pending'",
   finished: "outcome <> 'pending'",
+  failed: "outcome = 'error'",
   open: "outcome IN ('pending', 'error')",
   answered: "outcome NOT IN ('pending', 'error')",
   'wrong picks': "blame = 'wrong-pick'",

@@ -25,10 +25,13 @@ export class Outages {
     }
   }
 
-  /** It is, where a later call was answered. With no other call to go by, a gateway's timeout is the request's doing. */
-  isRequestAtFault(call: object, { kind }: ServerFault): boolean {
+  /**
+   * For a call that is given up. It is at fault where a later call was answered. With no other call to go by, a
+   * gateway's timeout is the request's doing.
+   */
+  blamesRequest(call: object, { kind }: ServerFault, isSecondTry = false): boolean {
     if (kind !== 'unavailable' && kind !== 'timed out') return kind === 'flaky' || kind === 'request'
     if (this.#latestAnswered > (this.#firstFailures.get(call) ?? Number.POSITIVE_INFINITY)) return true
-    return kind === 'timed out' && this.#failing.size <= 1
+    return kind === 'timed out' && (isSecondTry || this.#failing.size <= 1)
   }
 }

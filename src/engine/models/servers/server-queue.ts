@@ -10,6 +10,8 @@ export interface Stop {
   paused: AbortSignal
   abandoned: AbortSignal
   waits: Waits
+  /** Its calls have failed before, so a gateway's timeout is put down to the request and pauses nothing. */
+  isSecondTry?: boolean
 }
 
 const GRACE_MS = 5000
@@ -73,7 +75,8 @@ export class ServerQueue {
         const wait = hasRetries ? (error.retryAfterMs ?? backOff) : Math.max(error.retryAfterMs ?? 0, backOff)
         const outlasts = isLimited && limits.retries === undefined && waitedMs < RATE_LIMIT_MS
         const hopeless = error.kind === 'account' || error.kind === 'request' || wait > LONGEST_WAIT_MS
-        if (hopeless || !(hasRetries || outlasts)) throw this.#giveUp(error, outages.isRequestAtFault(exchange, error))
+        if (hopeless || !(hasRetries || outlasts))
+          throw this.#giveUp(error, outages.blamesRequest(exchange, error, stop.isSecondTry))
         waitedMs += wait
         const cause = isLimited ? 'rate limit' : 'failure'
         await stop.waits.sitOut({ server: this.#address, cause, remainingMs: wait }, stop.paused)
@@ -85,7 +88,11 @@ export class ServerQueue {
     const whole = `${this.#address} ${message}.${['down', 'unavailable', 'timed out'].includes(kind) ? proxyHint(this.#address) : ''}`
     return isRequestAtFault
       ? new Error(whole)
-      : new Interruption(whole, { code: 'server-fault', server: this.#address })
+      : new Interruption(whole, {
+          code: 'server-fault',
+          server: this.#address,
+          ...(kind === 'timed out' && { timedOut: true }),
+        })
   }
 
   async #attempt<Reply>(

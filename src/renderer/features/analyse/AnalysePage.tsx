@@ -13,6 +13,7 @@ import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Behaviour } from './Behaviour.tsx'
 import { Breakdowns } from './Breakdowns.tsx'
 import { besidesOracle, CaveatBadges, CaveatNotice } from './Caveats.tsx'
+import { FigureButton } from './FigureButton.tsx'
 import { Funnel } from './Funnel.tsx'
 import { Headline } from './Headline.tsx'
 import { RecallPanel } from './RecallPanel.tsx'
@@ -107,7 +108,15 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
               </div>
               <Loaded query={breakdown}>{(loaded) => <Breakdowns report={figures} breakdown={loaded} />}</Loaded>
               {figures.candidateRecall !== null && <RecallPanel report={figures} runs={runs} />}
-              <TagsAgainstBlame runId={run.id} />
+              <TagsAgainstBlame
+                runId={run.id}
+                actionsFor={(chart) => (
+                  <FigureButton
+                    name={`${run.name}-tags`}
+                    figure={{ ...chart, notes: [`Tagged samples of ${run.name}.`] }}
+                  />
+                )}
+              />
               <p className="muted small">{figures.trainingData.join(' ')}</p>
             </>
           )

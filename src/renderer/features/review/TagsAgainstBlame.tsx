@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import type { CSSProperties, ReactNode } from 'react'
 import { Link } from 'wouter'
+import type { Chart } from '../../../contract/figures.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import type { TagCount } from '../../../contract/review.ts'
+import type { Tag, TagCount } from '../../../contract/review.ts'
 import { BLAMES } from '../../../core/analysis/score.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -26,9 +27,39 @@ const COLUMNS: readonly ChartColumn[] = [
   { label: 'Unscored', filter: { verdict: ['unscored', 'pending'] }, holds: ({ verdict }) => verdict === 'unscored' },
 ]
 
-export function TagsAgainstBlame({ runId }: { runId: number }): ReactNode {
+const TITLE = 'Tags against blame'
+
+const sum = (some: readonly TagCount[]): number => some.reduce((total, { count }) => total + count, 0)
+
+/** The tags in use, the most frequent first, and the columns that hold any. */
+function useGrid(counts: readonly TagCount[]): { columns: ChartColumn[]; rows: { tag: Tag; own: TagCount[] }[] } {
+  const rows = useTags()
+    .map((tag) => ({ tag, own: counts.filter(({ tagId }) => tagId === tag.id) }))
+    .filter(({ own }) => own.length > 0)
+    .sort((a, b) => sum(b.own) - sum(a.own))
+  return { columns: COLUMNS.filter(({ holds }) => counts.some(holds)), rows }
+}
+
+export function TagsAgainstBlame({
+  runId,
+  actionsFor,
+}: {
+  runId: number
+  actionsFor(chart: Chart): ReactNode
+}): ReactNode {
+  const { columns, rows } = useGrid(useQuery(orpc.review.againstBlame.queryOptions({ input: { runId } })).data ?? [])
+  const chart: Chart = {
+    kind: 'heat',
+    title: TITLE,
+    columns: columns.map(({ label }) => label),
+    rows: rows.map(({ tag, own }) => ({ label: tag.name, counts: columns.map(({ holds }) => sum(own.filter(holds))) })),
+  }
   return (
-    <Panel title="Tags against blame" description="What was tagged, by the stage that lost the target">
+    <Panel
+      title={TITLE}
+      actions={rows.length > 0 && actionsFor(chart)}
+      description="What was tagged, by the stage that lost the target"
+    >
       <TagsAgainstBlameChart runId={runId} />
     </Panel>
   )
@@ -53,12 +84,7 @@ export function TagsAgainstBlameChart({ runId }: { runId: number }): ReactNode {
 }
 
 function HeatMap({ runId, counts }: { runId: number; counts: readonly TagCount[] }): ReactNode {
-  const sum = (some: readonly TagCount[]): number => some.reduce((total, { count }) => total + count, 0)
-  const columns = COLUMNS.filter(({ holds }) => counts.some(holds))
-  const rows = useTags()
-    .map((tag) => ({ tag, own: counts.filter(({ tagId }) => tagId === tag.id) }))
-    .filter(({ own }) => own.length > 0)
-    .sort((a, b) => sum(b.own) - sum(a.own))
+  const { columns, rows } = useGrid(counts)
   const most = Math.max(...counts.map(({ count }) => count))
   return (
     <div className="heat-map">

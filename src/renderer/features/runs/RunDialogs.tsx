@@ -66,7 +66,8 @@ export function DeleteDialog({ run, onClose }: RunDialogProps): ReactNode {
       }
     >
       <p>
-        This removes its {plural(run.finished, 'result')} for good, with their traces and the tags and notes on them.
+        This removes its {plural(run.finished, 'result')} for good, with their traces, the tags and notes on them, and
+        the run's review sets.
       </p>
       <p className="muted">Corrected labels and tags about labels stay. So do its cached model calls.</p>
       <ErrorNotice error={remove.error} />

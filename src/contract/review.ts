@@ -22,6 +22,11 @@ export interface Reviewer {
   kind: (typeof REVIEWER_KINDS)[number]
 }
 
+/** Of a default reviewer, here or from a file, whom nobody has given a name. */
+export function isUnnamed({ name }: Reviewer): boolean {
+  return /^Default reviewer( \(\d+\))*$/.test(name)
+}
+
 export function reviewerLabel({ name, kind }: Pick<Reviewer, 'name' | 'kind'>): string {
   return kind === 'model' ? `${name} (model-labelled)` : name
 }

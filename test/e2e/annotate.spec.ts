@@ -87,7 +87,7 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
     prices: [],
   })
   const folder = join(app.workspace, 'kitchen')
-  await writeCups(folder)
+  await writeCups(folder, { images: 4 })
   await app.open('/annotate')
   await page.getByRole('combobox', { name: 'Folder of pictures' }).fill(folder)
   await page.keyboard.press('Tab')
@@ -113,14 +113,20 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   await page.keyboard.press('Enter')
   await expect(field).toHaveValue('')
 
-  await propose('right cup')
+  await propose('rigt cup')
+  await field.fill('right cu')
+  await expect(page.locator('.box-editor button')).toHaveCount(0)
+  await propose('right cu')
   await dragOnPicture(page, [340, 80], [580, 340])
-  await page.getByRole('button', { name: 'Accept' }).click()
+  await field.fill('right cup')
+  await page.reload()
+  await page.getByRole('button', { name: 'Keep the box' }).click()
+  await page.getByRole('button', { name: 'Accept' }).dblclick()
   await expect(page.locator('.written li')).toHaveText(['left cupModel-proposed', 'right cupDrawn'])
 
   await page.keyboard.press('Escape')
   await page.keyboard.press('ArrowRight')
-  await expect(page.getByText('2 of 2')).toBeVisible()
+  await expect(page.getByText('2 of 4')).toBeVisible()
   await page.keyboard.press('e')
   await expect(field).toBeFocused()
   await page.keyboard.type('a teapot')
@@ -129,6 +135,21 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   await page.getByRole('button', { name: 'Delete…' }).click()
   await page.getByRole('button', { name: 'Delete', exact: true }).click()
   await expect(page.getByText('2 expressions')).toBeVisible()
+
+  await test.step('the same words on the next pictures, one key each', async () => {
+    await page.getByText('Use the same words on the next pictures').click()
+    const asked = () => app.models.calls.filter(({ prompt }) => prompt.includes('a white cup')).length
+    await propose('a white cup')
+    await expect.poll(asked).toBe(3)
+    await page.keyboard.press('Shift+Enter')
+    await expect(page.getByRole('button', { name: 'Accept' })).toBeEnabled()
+    await page.keyboard.press('n')
+    await expect(page.getByText('4 of 4')).toBeVisible()
+    await page.keyboard.press('b')
+    for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key)
+    await expect(page.getByText('5 expressions')).toBeVisible()
+    expect(asked()).toBe(3)
+  })
 
   await page.getByRole('button', { name: 'Export' }).click()
   const saved = await app.save('mine.jsonl', () =>
@@ -144,5 +165,8 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   expect(rows).toMatchObject([
     { image: 'cups-0.png', expression: 'left cup', origin: 'model-proposed' },
     { image: 'cups-0.png', expression: 'right cup', origin: 'drawn' },
+    { image: 'cups-1.png', expression: 'a white cup', origin: 'model-proposed' },
+    { image: 'cups-2.png', expression: 'a white cup', origin: 'model-proposed' },
+    { image: 'cups-3.png', expression: 'a white cup', origin: 'drawn' },
   ])
 })

@@ -80,8 +80,9 @@ test('a tag shown as saved survives kill -9, a re-import and a rename', async ({
 
   await cards(page).nth(2).getByRole('link').click()
   await expect(page.getByRole('region', { name: 'Review' })).toContainText('Glare')
-  await page.keyboard.type('09')
-  await expect(page.getByRole('button', { name: 'Wrong label', pressed: true })).toBeVisible()
+  await page.keyboard.press('9')
+  await page.getByRole('button', { name: 'Glare' }).click()
+  await expect(page.getByRole('button', { name: 'Glare', pressed: true })).toBeVisible()
   await app.kill()
 
   await seedCups(app.context, { images: 3 })

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { importRun } from '../../src/engine/exports/bundle/import-bundle.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { desk, jsonl, quietly } from '../datasets/support.ts'
+import { scratchEngine } from '../support/engine.ts'
 import { writeCups } from '../support/seed.ts'
 import { exported, lines, reviewedRuns } from './support.ts'
 
@@ -47,7 +48,7 @@ test('it joins the same dataset under another name, and replaces no local work',
   const [first] = lines(
     (await exported(colleague.workspace, { format: 'jsonl', filter: { run: received.runId } })).content,
   )
-  expect(first).toMatchObject({ tags: ['Bad box', '=Glare (2)'], correction: { expression: 'mine' } })
+  expect(first).toMatchObject({ tags: ['Wrong label', '=Glare (2)'], correction: { expression: 'mine' } })
   expect((await receive(colleague, path)).name).toBe('first-2')
   expect(colleague.samples()).toHaveLength(10)
   expect(colleague.db.prepare("SELECT count(*) FROM tags WHERE name LIKE '=%'").pluck().get()).toBe(2)
@@ -119,4 +120,55 @@ test('a damaged, newer or inconsistent file is refused, and leaves nothing', asy
     'repeats the sample',
   )
   expect(colleague.db.prepare('SELECT * FROM datasets').all()).toEqual([])
+})
+
+test('a run arrives with its bill, its subset label, notes on its samples, and tags that mean what they meant', async () => {
+  const run = await reviewedRun()
+  await run.api.review.apply({
+    runId: null,
+    edits: [{ kind: 'note', sampleId: run.idOf('0/2'), text: 'on the sample' }],
+  })
+  const { id } = (await run.api.review.tags.list()).find(({ name }) => name === 'Wrong label')
+  await run.api.review.tags.update({ id, name: 'Blurred' })
+  onTestFinished(() => run.api.review.tags.update({ id, name: 'Wrong label' }))
+  const receiving = async (request) => {
+    const { api, context } = scratchEngine()
+    const { runId } = await receive(context, (await run.export({ format: 'bundle', ...request })).path)
+    return { api, report: await api.analysis.report({ runId }) }
+  }
+
+  const { api, report } = await receiving()
+  const { spent, saved, elapsedMs } = await run.api.runs.get({ runId: run.runId })
+  expect(report).toMatchObject({ spent, saved, elapsedMs, caveats: [] })
+  expect(spent.promptTokens).toBeGreaterThan(0)
+  const { note, tagIds } = await api.review.get({ sampleId: 3, runId: null })
+  expect([note, (await api.review.tags.list()).find(({ id }) => id === tagIds[0]).name]).toEqual([
+    'on the sample',
+    'Blurred',
+  ])
+
+  const { report: part } = await receiving({ filter: { run: run.runId, verdict: ['wrong'] } })
+  expect(part.caveats.map(({ label }) => label)).toContain('subset')
+  expect(part.chosenBy).toBe('first')
+  expect(part.spent.calls + part.saved.calls).toBeGreaterThan(0)
+})
+
+test.each([
+  ['other pictures', { image: 'dogs.png' }],
+  ['other things on pictures of the same name', { image: 'cups-0.png' }],
+  [
+    'pictures of the same name in another size',
+    { image: 'cups-0.png', expression: 'left cup', width: 300, height: 200 },
+  ],
+])('a dataset of the same name with %s is kept apart', async (_, row) => {
+  const run = await reviewedRun()
+  const colleague = desk()
+  await colleague.import(colleague.write('own.jsonl', jsonl([{ id: '0/0', expression: 'a dog', ...row }])), {
+    name: 'cups',
+  })
+  const { path } = await run.export({ format: 'bundle', filter: { run: run.runId, split: ['val'] } })
+  const first = await receive(colleague, path)
+  expect([first.dataset, (await receive(colleague, path)).dataset]).toEqual(['cups-2', 'cups-2'])
+  expect(first.warnings.join()).toContain('does not seem to be')
+  expect(colleague.samples('cups')).toHaveLength(1)
 })

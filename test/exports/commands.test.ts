@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { replaceFile } from '../../src/engine/exports/replace-file.ts'
 import { desk, fixture, jsonl } from '../datasets/support.ts'
 import { cli } from '../support/cli.ts'
 import { lines } from './support.ts'
@@ -35,4 +36,23 @@ test('import, link, export and share from the command line', async () => {
   const mistyped = await run('export', 'p', '--filter', 'verdict=wrnog', '--out', unwritten)
   expect(mistyped).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot take verdict=wrnog') })
   expect(existsSync(unwritten)).toBe(false)
+})
+
+test("a failed export leaves the old file, and no export replaces a workspace's database", async () => {
+  const user = desk()
+  const out = user.write('out.jsonl', 'old')
+  function* failing() {
+    yield 'new'
+    throw new Error('disk full')
+  }
+  await expect(replaceFile(out, failing())).rejects.toThrow('disk full')
+  expect([readFileSync(out, 'utf8'), readdirSync(user.folder)]).toEqual(['old', ['out.jsonl']])
+
+  await user.import(fixture('minigpt4'))
+  const link = join(user.folder, 'link.jsonl')
+  symlinkSync(user.db.name, link)
+  await expect(replaceFile(link, ['new'])).rejects.toThrow("belongs to a workspace's database")
+  const refused = await cli(user.workspace, 'export', '--dataset', 'd', '--out', user.db.name)
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("belongs to a workspace's database") })
+  expect(user.db.pragma('quick_check', { simple: true })).toBe('ok')
 })

@@ -52,6 +52,15 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   ])
 })
 
+test("its tags and notes are the default reviewer's", async () => {
+  const { api } = openReleased()
+  const filter = { run: 3, tagged: true }
+  const tagged = await api.browse.ids({ filter })
+  expect(tagged.length).toBeGreaterThan(0)
+  expect(await api.browse.ids({ filter: { ...filter, reviewer: 1 } })).toEqual(tagged)
+  expect((await api.review.tags.list()).at(-1).name).toBe('Wrong instance')
+})
+
 test('its traces gain the defaults of later fields', async () => {
   const { api } = openReleased("UPDATE traces SET trace = json_remove(trace, '$.notes')")
   const { trace } = (await api.traces.get({ sampleId: 1, runId: 3 })).result

@@ -1,4 +1,4 @@
-import { DEFAULT_REVIEWER } from '../../contract/review.ts'
+import { isUnnamed } from '../../contract/review.ts'
 import { scorePrediction } from '../../core/analysis/score.ts'
 import { writeSteps } from '../../core/answers/answer.ts'
 import type { Fields } from '../../core/answers/fields.ts'
@@ -45,7 +45,7 @@ export function detailsOf({ trace }: ExportRow, { run }: ExportSet): Record<stri
 
 /** Undefined where the row's own tags and note say it all. */
 export function reviewsOf({ reviews }: ExportRow): object[] | undefined {
-  if (reviews.every(({ reviewer }) => reviewer.id === DEFAULT_REVIEWER)) return undefined
+  if (reviews.length < 2 && reviews.every(({ reviewer }) => isUnnamed(reviewer))) return undefined
   return reviews.map(({ reviewer, tags, note, reviewed }) => ({
     reviewer: reviewer.name,
     kind: reviewer.kind,

@@ -97,7 +97,10 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
     const meter: Session['meter'] = async (role, cached, call) => {
       if (!cached) spent = withTally(spent, role, tallyOf(call))
     }
-    const session = { services, config, stop: stopAfter(job.signal, job.waits), meter }
+    // Not the job's own interrupt, which would take it off the list before its cause was read.
+    const fault = new AbortController()
+    const signal = AbortSignal.any([job.signal, fault.signal])
+    const session = { services, config, stop: stopAfter(signal, job.waits), meter }
     const pictures = new SamplePictures(services)
     const faults: string[] = []
     let done = 0
@@ -113,15 +116,15 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
     report()
     await new PQueue({ concurrency: Math.max(SAMPLES_AT_ONCE, config.captioner.concurrency ?? 0) }).addAll(
       sampleIds.map((sampleId) => async () => {
-        if (job.signal.aborted) return
+        if (signal.aborted) return
         await tagOne(sampleId).catch((error) =>
-          error instanceof Interruption ? job.interrupt(error) : faults.push(messageOf(error)),
+          error instanceof Interruption ? fault.abort(error) : faults.push(messageOf(error)),
         )
         done++
         report()
       }),
     )
-    job.signal.throwIfAborted()
+    signal.throwIfAborted()
     const warnings = [
       faults.length > 0 && `${plural(faults.length, 'sample')} got no tags. ${faults[0]}`,
       undescribed.length > 0 && `The model was not offered tags without a description: ${examples(undescribed)}.`,

@@ -18,7 +18,7 @@ export function OtherReviews({ sampleId, runId }: { sampleId: number; runId: num
   )
   if (others.length === 0) return null
   return (
-    <ul className="plain-list other-reviews small" aria-label="Other reviewers">
+    <ul className="other-reviews small" aria-label="Other reviewers">
       {others.map(({ reviewer, tagIds, note }) => (
         <li key={reviewer.id} className="row wrap">
           {reviewer.kind === 'model' && <Bot aria-hidden />}

@@ -1,0 +1,103 @@
+import { toXyxy } from '../../src/core/geometry/box.ts'
+import { readReview } from '../../src/engine/review/read-review.ts'
+import { labelledSample } from '../../src/engine/store/labels.ts'
+import { expect, test } from './support/app.ts'
+import { failRequests, slowDown } from './support/network.ts'
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key)
+}
+
+// The failures are the samples 3, 4 and 5 of each five.
+test('keys faster than the replies act on the sample that they lead to', { tag: '@window' }, async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 12 })
+  const review = (id) => readReview(app.context.db, id, runId)
+  const tagged = () =>
+    app.context.db.prepare("SELECT sample_id || ':' || tag_id FROM taggings ORDER BY rowid").pluck().all()
+  await app.open(`/browse?run=${runId}`)
+  await page.getByRole('gridcell').first().waitFor()
+  await slowDown(page)
+
+  await test.step('in the grid, with the panel closed', async () => {
+    await page.keyboard.type('n2n3an1 r2')
+    await press(page, 'Escape', 'n', 'ArrowRight', '4')
+    await expect.poll(tagged).toEqual(['3:2', '4:3', '6:4'])
+    await expect.poll(() => review(4).note).toBe('n1 r2')
+  })
+
+  await test.step('a card that is out of sight is shown', async () => {
+    await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, 1e6))
+    await expect(page.locator('[data-current]')).toHaveCount(0)
+    await press(page, '5')
+    await expect(page.locator('[data-current]')).toBeInViewport()
+    await expect.poll(() => review(6).tagIds).toEqual([4, 5])
+  })
+
+  await test.step('into a trace, through three more, and back', async () => {
+    await press(page, 'Enter', 'n', '1', 'n', 'ArrowRight', 'x', 'a', '7', 'Escape', 'ArrowLeft', '6', 'Escape', '2')
+    await expect.poll(() => tagged().slice(4)).toEqual(['8:1', '9:6', '9:2'])
+    expect([review(10).note, labelledSample(app.context.db, 10).label.excluded]).toEqual(['7', true])
+  })
+
+  await test.step('keys for a sample that fails to load are dropped', async () => {
+    await failRequests(page, 'neighbours')
+    await press(page, 'n', '7')
+    await expect(page.getByText('Ignored 1 key')).toBeVisible()
+    expect(tagged()).toHaveLength(7)
+  })
+})
+
+test('undo reverses the step that is meant, and nothing typed is lost', async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 1 })
+  const review = (id) => readReview(app.context.db, id, runId)
+  const label = (id) => labelledSample(app.context.db, id).label
+  const toast = page.getByRole('alertdialog')
+  await app.open(`/sample/3?run=${runId}`)
+  await page.getByRole('region', { name: 'Review' }).waitFor()
+  await slowDown(page)
+
+  await test.step('after X, and after a failed undo', async () => {
+    await press(page, '1', 'x', 'ControlOrMeta+z')
+    await expect(toast).toContainText('Undone: Excluded')
+    expect([review(3).tagIds, label(3).excluded]).toEqual([[1], false])
+    await press(page, '2')
+    await expect.poll(() => review(3).tagIds).toEqual([1, 2])
+    await failRequests(page, 'review/apply')
+    await press(page, 'ControlOrMeta+z')
+    await expect(toast).toContainText('Could not undo')
+    await failRequests(page, null)
+    await press(page, 'ControlOrMeta+z')
+    await expect.poll(() => review(3).tagIds).toEqual([1])
+  })
+
+  await test.step('a note whose save fails, and an expression at a reload', async () => {
+    await failRequests(page, 'review/apply')
+    await page.keyboard.type('akept')
+    await press(page, 'Escape', 'ArrowRight')
+    await expect(page.getByText('Not saved: Edited a note')).toBeVisible()
+    await page.getByRole('tab', { name: 'Label' }).click()
+    await page.getByRole('textbox', { name: 'Expression' }).fill('an empty cup')
+    await page.reload()
+    await expect.poll(() => [review(3).note, label(4).expression]).toEqual(['kept', 'an empty cup'])
+  })
+
+  await test.step('corners that pass the old ones', async () => {
+    await page.getByRole('tab', { name: 'Label' }).click()
+    await page.getByLabel('x1').focus()
+    await press(page, 'ControlOrMeta+a')
+    for (const corner of ['400', '370', '600', '390']) {
+      await page.keyboard.type(corner)
+      await press(page, 'Tab')
+    }
+    await expect.poll(() => label(4).truth.map(toXyxy)).toEqual([[400, 370, 600, 390]])
+  })
+
+  await test.step('the toast of a bulk tag', async () => {
+    await page.getByRole('button', { name: 'Back to the grid' }).click()
+    await page.getByRole('gridcell').first().waitFor()
+    await press(page, 'ControlOrMeta+a', '6', 'Escape', '7')
+    await expect.poll(() => review(4).tagIds).toEqual([6, 7])
+    await toast.getByRole('button', { name: 'Undo' }).click()
+    await expect.poll(() => [review(4).tagIds, review(5).tagIds]).toEqual([[7], []])
+  })
+})

@@ -51,9 +51,9 @@ test('undo reverses the step that is meant, and nothing typed is lost', async ({
   const { runId } = await app.seed({ images: 1 })
   const review = (id) => readReview(app.context.db, id, runId)
   const label = (id) => labelledSample(app.context.db, id).label
-  const toast = page.getByRole('alertdialog')
   await app.open(`/sample/3?run=${runId}`)
   await page.getByRole('region', { name: 'Review' }).waitFor()
+  const toast = page.getByRole('alertdialog')
   await slowDown(page)
 
   await test.step('after X, and after a failed undo', async () => {

@@ -122,8 +122,21 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
   expect(await replayed('query')).toEqual(['concepts', 'select'])
   await expect(page.getByRole('region', { name: 'Original' })).toContainText('Wrong pick')
+  await expect(page.locator('.pair-stages')).toContainText('Not scored')
+  await expect(replay).not.toContainText('Correct')
+  await page.keyboard.press('ArrowRight')
+  await expect(page.getByRole('textbox', { name: 'Query' })).toHaveValue('cup with nothing in it')
+  await page.keyboard.press('ArrowLeft')
+  await page.getByText('These words mean the same object').click()
+  expect(await replayed('query')).toEqual([])
   await expect(replay).toContainText('Correct')
   await expectAccessible(page)
+
+  await reset()
+  await page.getByRole('textbox', { name: 'Concepts' }).fill(' ')
+  await expect(page.getByText('With none here, they are taken from the query.')).toBeVisible()
+  await page.getByRole('button', { name: 'Replay' }).click()
+  await expect(replay).toContainText('Wrong pick')
 
   await reset()
   await page.getByLabel('Description of candidate 1').fill('The small one.')
@@ -158,6 +171,16 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await page.keyboard.press('Enter')
   await page.getByRole('button', { name: 'Stop' }).click()
   await expect(page.getByRole('progressbar')).toHaveCount(0)
+  await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
+
+  // Each replay takes over the call that the one before has left under way.
+  for (const _ of [1, 2]) {
+    app.models.calls.length = 0
+    await page.getByRole('button', { name: 'Replay' }).click()
+    await expect.poll(() => app.models.calls.length).toBe(1)
+  }
+  app.models.intercept = undefined
+  await replayed('query, select prompt')
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
   expect(stored()).toEqual(before)
 })

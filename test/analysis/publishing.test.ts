@@ -43,7 +43,7 @@ test('one table has the runs by splits, the best in bold, and the spread of repe
   const options = { runIds: [base, second, worse], paper: true, intervals: true }
   const records = parse(await api.analysis.table({ ...options, format: 'csv' }))
   const cell = (row, column) => records.find((record) => row.test(record[1]) && record[2] === column)?.[3]
-  // Samples 3 and 12 make up this split: 0%, 50% and 50% by the wording of each, then 100% in the third repeat.
+  // Of this split's two samples, one is right in every repeat and the other in the third alone.
   expect(cell(/^base, 3 repeats \(subset\)$/, 'refcoco_testB')).toBe('66.7')
   expect(cell(/^base, 3 repeats.*: standard deviation$/, 'refcoco_testB')).toBe('28.9')
   expect(cell(/^base, 3 repeats.*: best$/, 'refcoco_testB')).toBe('yes')

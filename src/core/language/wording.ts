@@ -1,18 +1,35 @@
-import { COLOURS, ORDINALS, RELATIONS } from './lexicon.ts'
-import { directionOf, wordsOf } from './words.ts'
+import { COLOURS, DIRECTIONS, ORDINALS, RELATIONS } from './lexicon.ts'
+import { wordsOf } from './words.ts'
 
 export const WORDINGS = ['position', 'colour', 'order', 'relation'] as const
 export type Wording = (typeof WORDINGS)[number]
 
+const DIRECTION_WORDS = new Set(Object.values(DIRECTIONS).flatMap((words) => [...words]))
+const WORDS: Record<Wording, Iterable<string>> = {
+  position: [...DIRECTION_WORDS, 'corner'],
+  colour: COLOURS,
+  order: [...ORDINALS.keys(), 'last'],
+  relation: RELATIONS,
+}
+
+// Each kind is a bit, since whole datasets pass through here.
+const bitOf = (wording: Wording): number => 1 << WORDINGS.indexOf(wording)
+const BITS = new Map<string, number>()
+for (const wording of WORDINGS)
+  for (const word of WORDS[wording]) BITS.set(word, (BITS.get(word) ?? 0) | bitOf(wording))
+const BY_BITS = Array.from({ length: 2 ** WORDINGS.length }, (_, bits) => WORDINGS.filter((kind) => bits & bitOf(kind)))
+
 /** The ways in which an expression singles out its target, by word lists; several or none may apply. */
-export function wordingOf(expression: string): Wording[] {
-  const words = wordsOf(expression)
-  const isRelative = (index: number): boolean => words[index + 1] === 'of'
-  const tests: Record<Wording, (word: string, index: number) => boolean> = {
-    position: (word) => directionOf(word) !== undefined || word === 'corner',
-    colour: (word) => COLOURS.has(word),
-    order: (word) => ORDINALS.has(word) || word === 'last',
-    relation: (word, index) => RELATIONS.has(word) || (directionOf(word) !== undefined && isRelative(index)),
+export function wordingOf(expression: string): readonly Wording[] {
+  return wordingOfWords(wordsOf(expression))
+}
+
+export function wordingOfWords(words: readonly string[]): readonly Wording[] {
+  let [bits, previous] = [0, '']
+  for (const word of words) {
+    bits |= word === 'of' && DIRECTION_WORDS.has(previous) ? bitOf('relation') : 0
+    bits |= BITS.get(word) ?? 0
+    previous = word
   }
-  return WORDINGS.filter((wording) => words.some(tests[wording]))
+  return BY_BITS[bits] ?? []
 }

@@ -5,7 +5,7 @@ import { accuracyByCoverage } from '../../core/analysis/confidence.ts'
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { groupBy, type ScoredResult, SliceSums } from '../../core/analysis/slices.ts'
 import { groupingOf, inNumberOrder, plainFields, rangeOf } from '../../core/answers/fields.ts'
-import { WORDINGS, wordingOf } from '../../core/language/wording.ts'
+import { WORDINGS, wordingOfWords } from '../../core/language/wording.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
 import { breakdownPagesOf } from '../store/run-columns.ts'
@@ -93,7 +93,7 @@ export function breakDown(db: Database, runId: number): Breakdown {
       if (bucket) size.add(bucket, result)
       const words = wordsOf(page.expression[row] as string)
       length.add(lengthBucketOfWords(words), result)
-      for (const kind of wordingOf(page.expression[row] as string)) wording.add(kind, result)
+      for (const kind of wordingOfWords(words)) wording.add(kind, result)
       for (const source of FIELD_SOURCES) {
         const own = page[source][row]
         if (own) for (const [name, value] of plainFields(own)) fields[source].push({ name, value, result })

@@ -97,7 +97,9 @@ export function splitTable({
     return figure.samples !== null && rivals.length > 1 && rivals.every((rival) => +shown(rival) <= +shown(figure))
   }
   const textOf = (figure: Figure | undefined): string =>
-    figure ? shown(figure) + (figure.deviation === undefined ? '' : ` ± ${formatDecimal(figure.deviation)}`) : NO_FIGURE
+    figure
+      ? shown(figure) + (figure.deviation === undefined ? '' : ` ± ${formatDecimal(figure.deviation, 1)}`)
+      : NO_FIGURE
 
   const header = [
     '',

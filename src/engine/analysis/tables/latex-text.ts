@@ -44,21 +44,21 @@ function signOf(sign: string): string {
   return `{[}U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}]`
 }
 
-/** A word of more than this may break after its punctuation, and after so many letters. */
-const LONG_WORD = 12
-
-/** A character that those fonts lack is written as its code, such as [U+732B]. */
-export function latexText(text: string, { mayBreak = false } = {}): string {
+/**
+ * A character that those fonts lack is written as its code, such as [U+732B]. A word of more letters than `longest` may
+ * break after its punctuation, and after so many letters.
+ */
+export function latexText(text: string, longest = Number.POSITIVE_INFINITY): string {
   const words = text
     .normalize('NFC')
     .replace(/\p{Cf}|\ufe0f/gu, '')
     .split(/[\s\p{Cc}]+/u)
   const written = words.filter(Boolean).map((word) => {
     const signs = [...word].map(signOf)
-    if (!mayBreak || (signs.length <= LONG_WORD && !signs.join('').includes('U+'))) return signs.join('')
+    if (word.replace(/[^\0-\u2bff]/gu, '[U+0000]').length <= longest) return signs.join('')
     let unbroken = 0
     const withBreak = (sign: string, index: number): string => {
-      if (index === signs.length - 1 || (++unbroken < LONG_WORD && !/[_/=&,\]]$/.test(sign))) return sign
+      if (index === signs.length - 1 || (++unbroken < longest && !/[_/=&,\]]$/.test(sign))) return sign
       unbroken = 0
       return `${sign}\\allowbreak{}`
     }

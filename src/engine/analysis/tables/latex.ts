@@ -5,13 +5,18 @@ import { isBest, isDetail, type Table } from './table.ts'
 const TEXT_BLOCK = 500
 const COLUMN_GAP = 8
 const CHARACTER = 4.5
+const WIDE_CHARACTER = 7
 const DETAIL_CHARACTER = 3.5
+/** Of a word in a title or a note. */
+const LONGEST_WORD = 24
 /** No column of text wraps to less. */
 const NARROWEST = 58
 
+const FIGURES = /^([-+−–/\d.,()± ]|to|of)+$/
+
 /** Figures as print has them: dashes in ranges, and true minus signs. */
 function inPrint(cell: string): string {
-  if (!/^([-+\d.,()± ]|to|of)+$/.test(cell)) return cell
+  if (!FIGURES.test(cell)) return cell
   return cell
     .replace(/(?<![-+\d.])([\d.]+) to (?=\d)/g, '$1–')
     .replace(' of ', '/')
@@ -20,9 +25,13 @@ function inPrint(cell: string): string {
 }
 
 /** The widest that a cell may be before it wraps, so that the columns fit side by side. */
-function widestCell(widths: readonly number[]): number {
+function widestCell(widths: readonly number[], fixed: readonly number[]): number {
   let cap = Math.ceil(Math.max(...widths))
-  while (cap > NARROWEST && widths.reduce((sum, width) => sum + Math.min(width, cap) + COLUMN_GAP, 0) > TEXT_BLOCK)
+  while (
+    cap > NARROWEST &&
+    widths.reduce((sum, width, column) => sum + Math.max(fixed[column] ?? 0, Math.min(width, cap)) + COLUMN_GAP, 0) >
+      TEXT_BLOCK
+  )
     cap--
   return cap
 }
@@ -49,11 +58,15 @@ function tabular(table: Table, header: readonly string[]): string[] {
   ]
   const widthOf = (row: readonly string[], column: number): number =>
     (row[column] ?? '').replace(/[^\0-\u2bff]/gu, '[U+0000]').length * (isDetail(row) ? DETAIL_CHARACTER : CHARACTER)
-  const cap = widestCell(header.map((_, column) => Math.max(...rows.map((row) => widthOf(row, column)))))
+  const isFigure = (row: readonly string[], column: number): boolean => column > 0 && FIGURES.test(row[column] ?? '')
+  const cap = widestCell(
+    header.map((_, column) => Math.max(...rows.map((row) => widthOf(row, column)))),
+    header.map((_, column) => Math.max(...rows.map((row) => (isFigure(row, column) ? widthOf(row, column) : 0)))),
+  )
   const [head, ...body] = rows.map((row, place) => {
     const cells = row.map((cell, column) => {
-      const wraps = widthOf(row, column) > cap
-      let text = latexText(cell, { mayBreak: wraps })
+      const wraps = widthOf(row, column) > cap && !isFigure(row, column)
+      let text = latexText(cell, wraps ? Math.floor(cap / WIDE_CHARACTER) : undefined)
       if (isBest(table, place, column)) text = `\\textbf{${text}}`
       if (wraps)
         text = `\\parbox[${place === 0 ? 'b' : 't'}]{${cap}pt}{\\ragged${column === 0 ? 'right' : 'left'} ${text}\\strut}`
@@ -77,8 +90,8 @@ export const LATEX_PREAMBLE = '% Needs \\usepackage{booktabs,graphicx,amssymb}'
 
 /** Long cells wrap. What is still too wide for the text block is scaled down to it. */
 export function asLatex(table: Table): string {
-  const title = latexText(table.title, { mayBreak: true })
-  const notes = table.notes.map((note) => latexText(note, { mayBreak: true })).join('\n')
+  const title = latexText(table.title, LONGEST_WORD)
+  const notes = table.notes.map((note) => latexText(note, LONGEST_WORD)).join('\n')
   const [header] = table.rows
   if (!header) return `{\\raggedright\\textbf{${title}.}\n${notes}\\par}`
   return [

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import owlvit
 import sam
+import siglip
 import smolvlm
 from graph import FLOAT, Graph
 
@@ -30,6 +31,10 @@ if __name__ == "__main__":
         "smolvlm-vision-int8": smolvlm.vision(weights / "smolvlm-256m-instruct", int8=["encoder.layers"]),
         "smolvlm-decoder": smolvlm.decoder(weights / "smolvlm-256m-instruct"),
         "smolvlm-decoder-int8": smolvlm.decoder(weights / "smolvlm-256m-instruct", int8=["layers", "lm_head"]),
+        "siglip-image": siglip.image(weights / "siglip-base-patch16-224"),
+        "siglip-image-int8": siglip.image(weights / "siglip-base-patch16-224", int8=["encoder.layers"]),
+        "siglip-text": siglip.text(weights / "siglip-base-patch16-224"),
+        "siglip-text-int8": siglip.text(weights / "siglip-base-patch16-224", int8=["encoder.layers"]),
         "sam-image": sam.image(weights / "sam-vit-base"),
         "sam-mask": sam.mask(weights / "sam-vit-base"),
     }

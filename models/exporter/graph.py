@@ -65,16 +65,20 @@ class Graph:
         return self.stored(name) if self.header[name]["dtype"] == "F32" else self.Cast(self.stored(name), to=FLOAT)
 
     def linear(self, x, layer):
-        multiply = self.int8_product if any(part in layer for part in self.int8) else self.MatMul
-        product = multiply(x, self.Transpose(self.weight(f"{layer}.weight"), perm=[1, 0]))
+        weight = self.weight(f"{layer}.weight")
+        is_int8 = any(part in layer for part in self.int8)
+        product = self.int8_product(x, weight) if is_int8 else self.MatMul(x, self.Transpose(weight, perm=[1, 0]))
         return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
 
     def int8_product(self, x, weight):
         """Weights stay within 64, since x86 without VNNI adds pairs of products in 16 bits, which saturate above that.
 
         Each token is scaled by itself first: a few huge ones would leave the others no precision."""
-        step = self.Div(self.ReduceMax(self.Abs(weight), [0], keepdims=0), 64.0)
-        levels = self.Cast(self.Round(self.Div(weight, step)), to=TensorProto.INT8)
+        # The runtime holds on to what it folds, so no step here makes a float copy of the weights.
+        highest, lowest = self.ReduceMax(weight, [1], keepdims=0), self.ReduceMin(weight, [1], keepdims=0)
+        step = self.Div(self.Max(highest, self.Neg(lowest)), 64.0)
+        zeros = self.Cast(self.Mul(step, 0.0), to=TensorProto.INT8)
+        levels = self.Transpose(self.QuantizeLinear(weight, step, zeros, axis=0), perm=[1, 0])
         peak = self.Max(self.ReduceMax(x, [-1]), self.Neg(self.ReduceMin(x, [-1])), 1e-12)
         return self.Mul(self.DynamicQuantizeMatMul(self.Div(x, peak), levels, step, domain="com.microsoft"), peak)
 

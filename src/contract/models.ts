@@ -7,7 +7,7 @@ type Seen = 'yes' | 'no' | 'unknown'
 /** A catalogue entry, and how much of it is on disk. */
 export interface EmbeddedModel {
   id: string
-  role: 'detector' | 'chat' | 'segmenter'
+  role: 'detector' | 'matcher' | 'chat' | 'segmenter'
   title: string
   source: string
   licence: string

@@ -50,6 +50,8 @@ export interface Server extends Omit<ServerDraft, 'key'> {
   models: string[]
   /** The last one that answered a test. */
   testedModel: string | null
+  /** The last one that told what a test picture showed. */
+  seeingModel: string | null
 }
 
 export interface TestStep {

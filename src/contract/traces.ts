@@ -8,12 +8,13 @@ import type { Fields } from '../core/answers/fields.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import type { Segmentation } from '../core/sample.ts'
 import type { LabelledSample } from './annotate.ts'
+import { droppedIdSchema, groundingsContract } from './groundings.ts'
 import type { Download } from './jobs.ts'
 
 export const MAX_DROPPED_BYTES = 100_000_000
 
 /** A dataset's image goes by its number, and a dropped picture by the hash of its bytes. */
-export const pictureIdSchema = z.union([z.number().int(), z.string().regex(/^[0-9a-f]{64}$/, 'expected a picture id')])
+export const pictureIdSchema = z.union([z.number().int(), droppedIdSchema])
 export type PictureId = z.infer<typeof pictureIdSchema>
 
 export interface Picture {
@@ -52,7 +53,7 @@ const id = z.number().int()
 
 export const tracesContract = {
   get: oc.input(z.object({ sampleId: id, runId: id.optional() })).output(type<SampleDetail>()),
-  /** Grounds a query outside any run. Only an oracle config reads `truth`. */
+  /** Grounds a query outside any run, and keeps nothing. Only an oracle config reads `truth`. */
   ground: oc
     .input(
       z.object({
@@ -66,6 +67,7 @@ export const tracesContract = {
     .output(type<Trace>()),
   /** The weights that a `ground` call is waiting for. */
   download: oc.output(type<Download | null>()),
+  kept: groundingsContract,
   drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
   pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size>()),
 }

@@ -28,6 +28,7 @@ async function observe(config) {
       imageSize: async () => ({ width: 600, height: 400 }),
       detect: port('detector', { detections }),
       scoreBoxes: port('detector', { logits: Array(5).fill([0, 0]) }),
+      match: port('matcher', { logits: Array(12).fill([0, 0]) }),
       check: port('checker', { yesLogOdds: 0, phraseLogLikelihood: 0 }),
       segment: port('segmenter', { mask: { size: [1, 1], counts: '1' } }),
       agent: port('agent', { boxes: [], text: '' }),
@@ -42,6 +43,8 @@ async function observe(config) {
 test.each([
   ...METHODS.map(({ name }) => ({ method: name, ...NEEDED[name] })),
   { method: 'marks', select: { evidence: true, generalised: true }, masks: true },
+  { method: 'marks', marks: { edition: 1 }, select: { evidence: true }, evidence: { edition: 1 } },
+  { method: 'marks', marks: { lookAgain: true } },
   { oracle: 'query+', describe: { samples: 2, attentive: true }, concepts: { useCaption: false } },
   { select: { form: 'per-candidate', evidence: true, inviteRejection: true } },
 ])('the plan of %j names every stage, model and prompt that is used', async (patch) => {
@@ -81,7 +84,7 @@ test("the evidence's weights tell configs apart exactly where they are read", ()
 })
 
 test("the embedded model's checks are not billed at a server's price", async () => {
-  const config = resolveConfig(settingsOf({ select: { evidence: true } }))
+  const config = resolveConfig(settingsOf({ select: { evidence: true }, evidence: { edition: 1 } }))
   const { calls } = (await observe(config)).trace
   expect(calls.map(({ stage }) => stage).join(' ')).toBe(
     'caption concepts detect describe describe rank check check select',

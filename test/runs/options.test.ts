@@ -48,8 +48,8 @@ test('the selector is given the evidence, beside the descriptions', async () => 
   expect(trace.candidates.map(({ primary, view }) => `${primary} ${view.kind}`)).toEqual(['true marked', 'true marked'])
 })
 
-test('the captioner picks among numbered marks on one picture', async () => {
-  const { trace, server } = await firstTrace({ select: { form: 'marks' } })
+test('in edition 1 the captioner picks among numbered marks on one picture', async () => {
+  const { trace, server } = await firstTrace({ select: { form: 'marks' }, marks: { edition: 1 } })
   expect(trace.calls.map(({ stage, role }) => `${stage} ${role}`)).toEqual([
     'caption captioner',
     'concepts reasoner',

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
 import { fromXyxy, iou } from '../../src/core/geometry/box.ts'
 import { decodeMask } from '../../src/core/geometry/mask.ts'
+import { forOwnPicture } from '../../src/core/methods/own-picture.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 import { scratchEngine } from '../support/engine.ts'
@@ -15,12 +16,16 @@ test('both methods run on real weights', async () => {
     groundPicture(context, { path, query: 'cup of espresso', settings: parseSettings({ ...settings, device: 'cpu' }) })
       .ended
 
-  const evidence = await groundCup({ evidence: { margin: 100, checked: 2 }, masks: true })
-  expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'rank', 'check', 'check', 'segment'])
+  const evidence = await groundCup({ masks: true })
+  expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'detect', 'rank', 'check', 'segment'])
   expect(new Set(evidence.calls.map(({ device }) => device))).toEqual(new Set(['cpu']))
   expect(iou(evidence.prediction[0], cup)).toBeGreaterThan(0.7)
   const { data, width } = decodeMask(evidence.masks[0])
   expect([data[60 * width + 290], data[380 * width + 20]]).toEqual([1, 0])
+
+  const askOwn = (query) => groundPicture(context, { path, query, settings: forOwnPicture({ device: 'cpu' }) }).ended
+  expect(await askOwn('the giraffe')).toMatchObject({ prediction: [], confidence: { reading: 'not-found' } })
+  expect(evidence.confidence.reading).toBe('sure')
 
   const paper = await groundCup({ method: 'paper', filter: { primary: 2 } })
   expect(paper.calls.map(({ stage }) => stage)).toEqual([

@@ -36,7 +36,7 @@ afterEach(() => vi.unstubAllEnvs())
 test('a download shows its progress, can be cancelled, and continues where it stopped', async () => {
   const { api, hub, state } = await withoutWeights()
   const needed = await api.models.toDownload({ settings: {} })
-  expect(needed).toBe(sizeOf(id) + sizeOf('smolvlm-256m-instruct'))
+  expect(needed).toBe(sizeOf(id) + sizeOf('siglip-base-patch16-224'))
 
   await api.models.download({ id })
   await expect.poll(state, PATIENT).toMatchObject({ downloading: true, bytesPresent: PIECE, ready: false })

@@ -70,15 +70,45 @@ test('a dropped picture is served by its id, and a file that is no picture leave
   await expect(api.traces.pictureSize({ picture: '../cups/cups-0.png' })).rejects.toThrow()
 })
 
-test('only the latest dropped pictures are kept', async () => {
-  const { api, context } = await engine()
+test('a grounding is kept with its picture, and can be exported or saved as a sample', async () => {
+  const { api, context, server } = await engine()
+  const file = new File([readFileSync(join(context.workspace, 'cups/cups-0.png'))], 'mine.png')
+  const { id: picture } = await api.traces.drop({ file })
+  const { id } = await api.traces.kept.add({
+    picture,
+    name: '../my cups.png',
+    query: 'left cup',
+    settings: server.config,
+  })
+  const box = { x1: 20, y1: 40, x2: 280, y2: 360 }
+  expect(await api.traces.kept.list({ limit: 5 })).toMatchObject([{ id, query: 'left cup', prediction: [box] }])
+
+  const [json, png] = await Promise.all(['json', 'png'].map((format) => api.traces.kept.file({ id, format })))
+  expect([json.name, JSON.parse(await json.text()).bbox_xyxy]).toEqual(['my-cups-left-cup.json', [20, 40, 280, 360]])
+  expect(await sharp(await png.bytes()).metadata()).toMatchObject({ format: 'png' })
+
+  const [saved, again] = await Promise.all([1, 2].map(() => api.traces.kept.saveAsSample({ id })))
+  expect(again).toEqual(saved)
+  await api.traces.kept.delete({ id })
+  await expect(api.traces.kept.get({ id })).rejects.toThrow('has been deleted')
+  expect(await api.traces.get(saved)).toMatchObject({
+    label: { expression: 'left cup', truth: [box], origin: 'model-proposed' },
+    picture: { isMissing: false },
+  })
+})
+
+test('only the latest dropped pictures are kept, and those that were grounded', async () => {
+  const { api, context, server } = await engine()
   const ids = []
   for (let width = 1; width <= 22; width++) {
     const bytes = await sharp({ create: { width, height: 1, channels: 3, background: 'red' } })
       .png()
       .toBuffer()
     ids.push((await api.traces.drop({ file: new File([bytes], 'dot.png') })).id)
+    if (width === 1)
+      await api.traces.kept.add({ picture: ids[0], name: 'dot.png', query: 'cup', settings: server.config })
   }
-  expect(readdirSync(join(context.workspace, 'dropped'))).toHaveLength(20)
+  expect(readdirSync(join(context.workspace, 'dropped'))).toHaveLength(21)
+  expect(await api.traces.pictureSize({ picture: ids[0] })).toEqual({ width: 1, height: 1 })
   expect(await api.traces.pictureSize({ picture: ids.at(-1) })).toEqual({ width: 22, height: 1 })
 })

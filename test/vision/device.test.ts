@@ -49,6 +49,15 @@ describe.skipIf(!device)(
       })
     })
 
+    describe('SigLIP', () => {
+      const { vision, model } = realModel('siglip-base-patch16-224')
+      test('a match', async () => {
+        const call = { picture: coffee(), phrases: ['a cup', 'a silver spoon'], boxes: [cup] }
+        const results = await onBoth((on) => vision.match({ ...call, model: { ...model, device: on } }))
+        expectNear(...results.map(({ logits }) => logits), 0.01)
+      })
+    })
+
     describe('SmolVLM', () => {
       const { vision, model } = realModel('smolvlm-256m-instruct')
       test.each([

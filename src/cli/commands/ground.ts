@@ -1,12 +1,14 @@
 import { resolve } from 'node:path'
 import { Command } from 'commander'
-import { patchSettings } from '../../core/agent/patch-settings.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { outcomeOf } from '../../core/analysis/score.ts'
+import { confidenceInWords } from '../../core/analysis/verdict.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
+import { forOwnPicture } from '../../core/methods/own-picture.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
 import { saveOverlay } from '../../engine/api/work.ts'
+import { groundingRecord } from '../../engine/exports/grounding-record.ts'
 import { groundPicture } from '../../engine/runs/ground-picture.ts'
 import { action, warn } from '../action.ts'
 import { followJob } from '../follow-job.ts'
@@ -17,7 +19,13 @@ function describe(trace: Trace): string {
   const boxes = trace.prediction.map((box) => `Box (x1, y1, x2, y2): ${toXyxy(box).map(Math.round).join(', ')}`)
   const steps = trace.selection?.steps.map((step, index) => `${index + 1}. ${step}`) ?? []
   const explanation = trace.selection?.explanation ? [`Computed: ${trace.selection.explanation}`] : []
-  return [...(boxes.length > 0 ? boxes : [`No box (${outcomeOf(trace)}).`]), ...steps, ...explanation].join('\n')
+  const confidence = trace.confidence ? [`${confidenceInWords(trace.confidence)}.`] : []
+  return [
+    ...(boxes.length > 0 ? boxes : [`No box (${outcomeOf(trace)}).`]),
+    ...confidence,
+    ...steps,
+    ...explanation,
+  ].join('\n')
 }
 
 export function groundCommand(): Command {
@@ -29,22 +37,11 @@ export function groundCommand(): Command {
   return withConfigOptions(command).action(
     action<ConfigOptions & { out?: string }>(async ({ context, args: [image = '', query = ''], options }) => {
       const path = resolve(image)
-      const settings = patchSettings(null, ...patchesOf(options))
-      const warnings = warningsOf(resolveConfig(settings))
-      warnings.forEach(warn)
+      const settings = forOwnPicture(...patchesOf(options))
+      warningsOf(resolveConfig(settings)).forEach(warn)
       const trace = await followJob(groundPicture(context, { path, query, settings }))
       if (options.out) await saveOverlay(context, { path, trace, out: resolve(options.out) })
-      const boxes = trace.prediction.map(toXyxy)
-      const json = {
-        image: path,
-        expression: query,
-        bbox_xyxy: boxes[0] ?? null,
-        boxes_xyxy: boxes,
-        outcome: outcomeOf(trace),
-        warnings,
-        trace,
-      }
-      return { json, text: describe(trace), failed: trace.error !== null }
+      return { json: groundingRecord(path, settings, trace), text: describe(trace), failed: trace.error !== null }
     }),
   )
 }

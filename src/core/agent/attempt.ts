@@ -13,7 +13,7 @@ export interface Attempt {
   trace: Trace
 }
 
-export interface Question extends Pick<ChatRequest, 'prompt' | 'view' | 'ending'> {
+export interface Question extends Pick<ChatRequest, 'prompt' | 'view' | 'withClean' | 'ending'> {
   stage: Stage
   role: ChatRole
   /** Prose may be cut at its cap; a list or an answer may not. */
@@ -36,12 +36,13 @@ export function isEmbedded({ config }: Attempt, role: ChatRole): boolean {
 }
 
 export async function ask(attempt: Attempt, question: Question): Promise<string> {
-  const { stage, role, wants, candidate, draw, prompt, view, ending } = question
+  const { stage, role, wants, candidate, draw, prompt, view, withClean, ending } = question
   const settings = attempt.config[role]
   const embedded = isEmbedded(attempt, role)
   const { text, thinking, ...spending } = await attempt.models[role]({
     prompt,
     view,
+    ...(withClean && !embedded && { withClean }),
     ending: embedded ? ending : undefined,
     maxTokens: settings.maxTokens ?? TOKEN_CAPS[embedded ? 'embedded' : 'server'][wants],
     temperature: draw?.temperature ?? settings.temperature ?? 0,

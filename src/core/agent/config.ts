@@ -7,8 +7,12 @@ export type RoleConfig = Omit<RoleSettings, 'baseUrl' | 'model'> & {
 }
 
 /** Settings with nothing left open. */
-export type Config = Omit<Settings, 'method' | 'detector' | ChatRole> &
-  Record<ChatRole, RoleConfig> & { method: string; detector: Settings['detector'] & DetectorDefaults }
+export type Config = Omit<Settings, 'method' | 'detector' | 'filter' | ChatRole> &
+  Record<ChatRole, RoleConfig> & {
+    method: string
+    detector: Settings['detector'] & DetectorDefaults
+    filter: Settings['filter'] & { benchmark: boolean }
+  }
 
 export interface DetectorDefaults {
   template: string

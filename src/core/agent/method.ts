@@ -8,7 +8,7 @@ import type { Call, Stage } from './trace.ts'
 /** A stage that a config will run. */
 export interface Step {
   stage: Stage
-  /** Whom it calls. The checker is always the embedded chat model. */
+  /** Whom it calls. The checker and the matcher are always embedded. */
   models?: Call['role'][]
   /** The sections of the config that it reads, beside those of its models. */
   settings?: (keyof Settings)[]
@@ -18,7 +18,13 @@ export interface Step {
 
 /** Settings that only some methods take. The others refuse them, rather than pass over them in silence. */
 export type Option =
-  'oracle' | 'describe.attentive' | 'select.generalised' | 'select.evidence' | 'select.form=marks' | 'agent.url'
+  | 'oracle'
+  | 'describe.attentive'
+  | 'select.generalised'
+  | 'select.evidence'
+  | 'select.form=marks'
+  | 'marks.lookAgain'
+  | 'agent.url'
 
 /** One expression's way through a method. */
 export interface Course {
@@ -40,6 +46,8 @@ export interface Method {
   options: Option[]
   /** Whether settings that name another method mean this one, as they did in an earlier release. */
   claims?(settings: PinnedSettings): boolean
+  /** Whether it looks for small and absent targets unless `filter.benchmark` says not to. */
+  isOpenMinded?(settings: Settings): boolean
   /** Throws for settings that it cannot honour. */
   check?(config: Config): void
   plan(config: Config): Step[]

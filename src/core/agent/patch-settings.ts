@@ -1,16 +1,7 @@
 import { InputError } from '../errors.ts'
+import { changesIn, editionsIn } from './editions.ts'
+import { isRecord, overlay } from './overlay.ts'
 import { CHAT_ROLES, type ChatRole, parseSettings, type RoleSettings, type Settings } from './settings.ts'
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-export function overlay(base: unknown, patch: unknown): unknown {
-  if (patch === undefined) return base
-  if (!isRecord(base) || !isRecord(patch)) return patch
-  const keys = new Set([...Object.keys(base), ...Object.keys(patch)])
-  return Object.fromEntries([...keys].map((key) => [key, overlay(base[key], patch[key])]))
-}
 
 export function sameServer(a: string | null | undefined, b: string | null | undefined): boolean {
   return (a ?? '').replace(/\/+$/, '') === (b ?? '').replace(/\/+$/, '')
@@ -48,7 +39,11 @@ function applyPatch(base: Settings, patch: unknown): Settings {
     const { baseUrl, ...kept } = inheritable({ ...base.selector, baseUrl: base.reasoner.baseUrl }, next)
     start.selector = kept
   }
-  return parseSettings(overlay(start, patch))
+  const editions = editionsIn(patch)
+  const edition = editions.evidence?.edition
+  const isMoved = (edition === 1 || edition === 2) && edition !== base.evidence.edition
+  const evidence = isMoved ? changesIn(base.evidence, edition) : base.evidence
+  return parseSettings(overlay({ ...start, evidence }, overlay(editions, patch)))
 }
 
 /** Lays patches over settings, one after another, and checks the outcome. */

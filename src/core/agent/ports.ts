@@ -6,11 +6,15 @@ import type { EncodedMask } from '../geometry/mask.ts'
 
 export const MOST_MARKS = 30
 
+const markSchema = z.object({ number: z.number().int().min(0).max(9999), box: boxSchema })
+export type Mark = z.infer<typeof markSchema>
+
 /** What a vision model is shown. With the sample's image, this is enough to draw the same pixels again. */
 export const viewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('whole') }),
   z.object({ kind: z.literal('crop'), box: boxSchema }),
   z.object({ kind: z.literal('numbered'), boxes: z.array(boxSchema).max(MOST_MARKS) }),
+  z.object({ kind: z.literal('tagged'), marks: z.array(markSchema).max(MOST_MARKS) }),
   z.object({
     kind: z.literal('marked'),
     box: boxSchema,
@@ -30,6 +34,8 @@ export interface Detection {
 export interface ChatRequest {
   prompt: string
   view?: PictureView
+  /** The picture as it is goes before the view, where the server takes two. */
+  withClean?: true
   maxTokens: number
   temperature: number
   /** Tells apart calls that are otherwise the same, and seeds their sampling. */
@@ -84,9 +90,17 @@ export interface AgentReply extends Spending, Details {
 /** The models, bound to one image. Nothing here knows the truth. */
 export interface Models {
   imageSize(): Promise<Size>
-  detect(concepts: string[], minScore: number): Promise<Spending & { detections: Detection[] }>
+  /** With `within`, the detector sees only that part of the picture, and boxes count from its corner. */
+  detect(concepts: string[], minScore: number, within?: Box): Promise<Spending & { detections: Detection[] }>
   /** `logits[phrase][box]`: the best logit for the phrase among detector boxes that overlap that box by over `minOverlap`. */
-  scoreBoxes(phrases: string[], boxes: Box[], minOverlap: number): Promise<Spending & { logits: number[][] }>
+  scoreBoxes(
+    phrases: string[],
+    boxes: Box[],
+    minOverlap: number,
+    within?: Box,
+  ): Promise<Spending & { logits: number[][] }>
+  /** `logits[phrase][box]`: how well the phrase describes the crop of that box. */
+  match(phrases: string[], boxes: Box[]): Promise<Spending & { logits: number[][] }>
   check(request: CheckRequest): Promise<CheckReply>
   segment(box: Box): Promise<Spending & { mask: EncodedMask }>
   agent(query: string): Promise<AgentReply>

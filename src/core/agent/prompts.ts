@@ -69,6 +69,13 @@ Query: {query}
 
 ${STEPS} {answerRule}`,
 
+  chooseMark: `Objects in the picture are outlined, each in its own colour. The tag that touches an outline and has its colour gives its number: {numbers}. If you also have the picture without outlines, read details from that one.
+
+Choose the outline that fits what this query refers to. Left and right are as you see them. Where several are on the right object, take the one that holds all of it and little else.
+Query: {query}
+{evidence}
+${STEPS} {answerRule}`,
+
   weighEvidence:
     'In the evidence, "detector" is how well an object detector finds that the candidate matches the query, and "check" is how likely a vision model thinks it that a crop of the candidate shows the query; both run from 0 to 1. Taken together, the evidence favours candidate {leader}.',
 
@@ -76,6 +83,8 @@ ${STEPS} {answerRule}`,
     'End with a last line of the form "Answer: <number>", giving the number of the one candidate that fits best.',
   answerOneOrNone:
     'End with a last line of the form "Answer: <number>", giving the number of the one candidate that fits best, or "Answer: none" if no candidate fits.',
+  answerOrLook:
+    'End with a last line of the form "Answer: <number>". If the object has no outline, or only one that misses much of it, end instead with the two lines "Look for: <one to three plain nouns for it, separated by commas>" and "Answer: none".',
   answerSet:
     'The query may mean one object, several or none. End with a last line that lists every candidate it means, such as "Answer: 0, 3", or "Answer: none".',
 

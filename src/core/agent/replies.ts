@@ -20,6 +20,12 @@ export function readConcepts(reply: string): string[] {
   return [...new Set(concepts)].slice(0, MAX_CONCEPTS)
 }
 
+/** The nouns after the last "Look for:". */
+export function readWanted(reply: string): string[] {
+  const lists = [...withoutMarkup(reply).matchAll(/^\W*look for ?[:：](.*)$/gim)]
+  return readConcepts(lists.at(-1)?.[1] ?? '')
+}
+
 const ANSWER_LABEL = /\banswer(?:\s+is\b\s{0,3}:?|\s{0,3}[:：=]|"\s?:)/gi
 
 /** What follows each "Answer:", the last first, since a model may correct itself. */
@@ -32,7 +38,7 @@ function answersIn(reply: string): string[] {
 }
 
 export function readSteps(reply: string): string[] {
-  const beforeAnswer = withoutMarkup(reply).replace(/^[#> \t]*(?:final )?answer\s?[:：].*$/gim, '')
+  const beforeAnswer = withoutMarkup(reply).replace(/^[#> \t]*(?:(?:final )?answer|look for)\s?[:：].*$/gim, '')
   return beforeAnswer
     .split(/(?:\breasoning step|^[#>\- \t]*step) ?\d+ ?[:.：]/im)
     .slice(1)

@@ -1,10 +1,13 @@
 import { z } from 'zod'
 import { BOX_CONVENTIONS, isForPoints } from '../answers/conventions.ts'
 import { InputError } from '../errors.ts'
+import { EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn } from './editions.ts'
+import { isRecord, overlay } from './overlay.ts'
 import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
 export const DEFAULT_DETECTOR = 'owlvit-base-patch32'
+export const MATCHER = 'siglip-base-patch16-224'
 export const SEGMENTER = 'sam-vit-base'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
@@ -65,6 +68,29 @@ const promptSchemas = Object.fromEntries(
   (Object.keys(DEFAULT_PROMPTS) as PromptName[]).map((name) => [name, promptSchema(name)]),
 ) as Record<PromptName, z.ZodDefault<z.ZodString>>
 
+const editionSchema = z.literal([1, 2])
+
+const evidenceSchema = z
+  .strictObject({
+    edition: editionSchema.default(2),
+    checked: z.number().int().min(0).optional(),
+    margin: z.number().min(0).optional(),
+    smallLead: z.number().min(0).optional(),
+    abstain: z.boolean().optional(),
+    weights: z.record(z.string(), z.number()).default({}),
+  })
+  .superRefine((given, context) => {
+    const known = EVIDENCE_DEFAULTS[given.edition]
+    const refuseUnknown = (values: object, among: object, ...path: string[]): void => {
+      for (const key of Object.keys(values).filter((name) => !Object.hasOwn(among, name)))
+        context.addIssue({ code: 'custom', path: [...path, key], message: `edition ${given.edition} has no such key` })
+    }
+    refuseUnknown(given, known)
+    refuseUnknown(given.weights, known.weights, 'weights')
+  })
+  .transform((given) => overlay(EVIDENCE_DEFAULTS[given.edition], given) as EvidenceSettings)
+  .prefault({})
+
 /** A config as a run stores it: defaults filled in, but the method and the selector's inheritance left open for `--from`. */
 export const settingsSchema = z.strictObject({
   /** One of `METHODS`, which `resolveConfig` checks. */
@@ -89,7 +115,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   device: z.enum(DEVICES).default('auto'),
-  /** Of the embedded chat model. 8 bits are faster on a CPU only, so a GPU defaults to fp32. */
+  /** Of the matcher and the embedded chat model. 8 bits are faster on a CPU only, so a GPU defaults to fp32. */
   precision: z.enum(['int8', 'fp32']).optional(),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),
@@ -111,7 +137,13 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   filter: z
-    .strictObject({ minArea: fraction.default(0.025), nmsOverlap: fraction.default(0.5), primary: count.default(10) })
+    .strictObject({
+      minArea: fraction.default(0.025),
+      nmsOverlap: fraction.default(0.5),
+      primary: count.default(10),
+      /** The target is taken to be there, and no smaller than `minArea`. Unless set, the method says. */
+      benchmark: z.boolean().optional(),
+    })
     .prefault({}),
   describe: z
     .strictObject({
@@ -132,26 +164,14 @@ export const settingsSchema = z.strictObject({
       generalised: z.boolean().default(false),
     })
     .prefault({}),
-  evidence: z
+  evidence: evidenceSchema,
+  marks: z
     .strictObject({
-      checked: z.number().int().min(0).default(3),
-      /** A candidate that trails the best by more than this is not checked. */
-      margin: z.number().min(0).default(1.25),
-      weights: z
-        .strictObject({
-          query: z.number().default(1),
-          noun: z.number().default(0.6),
-          person: z.number().default(1.2),
-          position: z.number().default(7),
-          order: z.number().default(1),
-          relation: z.number().default(1),
-          size: z.number().default(0.5),
-          sizeWord: z.number().default(1.5),
-          edge: z.number().default(2),
-          yes: z.number().default(0.5),
-          likelihood: z.number().default(0.25),
-        })
-        .prefault({}),
+      edition: editionSchema.default(2),
+      /** The picture without marks is sent too, where the server takes two. */
+      clean: z.boolean().default(true),
+      /** The model may say that none fits, and name what to look for in one more round. */
+      lookAgain: z.boolean().default(false),
     })
     .prefault({}),
   direct: z
@@ -180,7 +200,7 @@ export type PinnedSettings = Settings & { method: string }
 export type SettingsPatch = z.input<typeof settingsSchema>
 
 export function parseSettings(value: unknown): Settings {
-  const parsed = settingsSchema.safeParse(value)
+  const parsed = settingsSchema.safeParse(isRecord(value) ? overlay(editionsIn(value), value) : value)
   if (parsed.success) return parsed.data
   const faults = parsed.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
   throw new InputError(`The config is not valid. ${faults.join('; ')}`)

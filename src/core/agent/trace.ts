@@ -35,12 +35,16 @@ export const TERMS = {
   query: "the detector's score for the whole query",
   noun: "the detector's score for the query's noun",
   person: "the detector's score for the person that the query names",
+  kind: 'being of the kind that the query names',
+  extreme: 'having none of its kind further in the named direction',
   position: 'its position in the picture',
   order: 'its place in a row of its kind',
   relation: 'its position beside the landmark',
   size: 'its size',
   sizeWord: 'being as big or as small as the query says',
   edge: "touching the picture's side, as something partly seen does",
+  crop: 'how well its crop matches the query',
+  colour: 'how well its crop matches the named colours',
   yes: 'the yes-or-no check of its crop',
   likelihood: 'how well the query describes its crop',
 } as const
@@ -76,7 +80,7 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
   stage: z.enum(STAGES),
-  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'segmenter', 'agent']),
+  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'matcher', 'segmenter', 'agent']),
   candidate: z.number().int().optional(),
   view: viewSchema.optional(),
   prompt: z.string(),
@@ -104,6 +108,15 @@ const selectionSchema = z.object({
 })
 export type Selection = z.infer<typeof selectionSchema>
 
+const READINGS = ['sure', 'unsure', 'not-found'] as const
+
+const confidenceSchema = z.object({
+  /** The chance that the best candidate is the target. */
+  value: z.number(),
+  reading: z.enum(READINGS),
+})
+export type Confidence = z.infer<typeof confidenceSchema>
+
 /** Everything that happened for one expression. A null field belongs to a stage that did not run. */
 export const traceSchema = z.object({
   method: z.string(),
@@ -115,10 +128,17 @@ export const traceSchema = z.object({
   concepts: z.array(z.string()).nullable(),
   /** The score threshold that was finally applied. */
   threshold: z.number().nullable(),
+  /** The parts of a large picture that got a closer look. */
+  tiles: z.array(boxSchema).optional(),
   detections: z.array(rawBoxSchema),
   candidates: z.array(candidateSchema),
   selection: selectionSchema.nullable(),
   prediction: z.array(boxSchema),
+  confidence: confidenceSchema.optional(),
+  /** A first round whose candidates the model refused. The fields above are then those of the second. */
+  refused: z
+    .object({ concepts: z.array(z.string()), candidates: z.array(candidateSchema), selection: selectionSchema })
+    .optional(),
   /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
   masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
   /** These three are what another system told beside its boxes. */
@@ -148,6 +168,15 @@ export function emptyTrace(method: Trace['method'], query: string): Trace {
     notes: [],
     error: null,
   }
+}
+
+/** Those that only finalists get. */
+export function isFromCheck({ name }: Term): boolean {
+  return name === 'crop' || name === 'colour' || name === 'yes' || name === 'likelihood'
+}
+
+export function valueIn({ terms }: Candidate, ...names: Term['name'][]): number | undefined {
+  return terms?.find(({ name }) => names.includes(name))?.value
 }
 
 export function sumOfTerms(terms: readonly Term[]): number {

@@ -1,4 +1,4 @@
-import type { RawBox, Stage, Trace } from '../agent/trace.ts'
+import type { Confidence, RawBox, Stage, Trace } from '../agent/trace.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
 import { hasCandidates, methodNamed } from '../methods/index.ts'
 import { lostStepOf } from './miss.ts'
@@ -27,6 +27,16 @@ export function formatIou(overlap: number): string {
   const { threshold } = STANDARD_RULE
   const decimals = [2, 3, 4].find((count) => overlap === threshold || Number(overlap.toFixed(count)) !== threshold)
   return overlap.toFixed(decimals ?? 6)
+}
+
+export const READING_NAMES: Record<Confidence['reading'], string> = {
+  sure: 'Found',
+  unsure: 'Unsure',
+  'not-found': 'Not found',
+}
+
+export function confidenceInWords({ value, reading }: Confidence): string {
+  return `${READING_NAMES[reading]}: the best candidate has a ${Math.round(100 * value)}% chance of being right`
 }
 
 /** Says in one sentence how a result came out and, if it is wrong, where the target was lost. */
@@ -67,6 +77,7 @@ function answerOf({ outcome, prediction, trace }: Result): string {
   if (outcome === 'no-answer') return 'The model gave no answer'
   if (outcome === 'error') return 'The model failed'
   if (outcome === 'unreadable') return 'The reply held no valid answer'
+  if (trace?.confidence && outcome === 'rejected') return 'Nothing in the picture looks like what was asked for'
   return outcome === 'rejected' ? 'The model chose no object' : 'No candidate was found'
 }
 
@@ -139,6 +150,8 @@ function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss
   const byEvidence = methodNamed(trace.method).chooser === 'evidence'
   if (blame === 'undescribed') {
     const right = `candidate ${numberOf(nearest('other')?.index)} is ${the}`
+    if (trace.calls.some(({ view }) => view?.kind === 'tagged'))
+      return { stage: 'rank', sentence: `Lost in ranking: ${right}, but ranked too low to be marked, and ${chose}.` }
     return byEvidence
       ? { stage: 'rank', sentence: `Lost in ranking: ${right}, but ranked too low to be checked, and ${chose}.` }
       : { stage: 'describe', sentence: `Lost before description: ${right}, but got no description, and ${chose}.` }

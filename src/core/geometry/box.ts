@@ -58,6 +58,10 @@ export function clip(box: Box, { width, height }: Size): Box {
   }
 }
 
+export function shifted({ x1, y1, x2, y2 }: Box, x: number, y: number): Box {
+  return { x1: x1 + x, y1: y1 + y, x2: x2 + x, y2: y2 + y }
+}
+
 export function sharedArea(a: Box, b: Box): number {
   return area({
     x1: Math.max(a.x1, b.x1),

@@ -13,6 +13,7 @@ import {
   WORN,
 } from './lexicon.ts'
 import { respell } from './spelling.ts'
+import { subjectOf, THE_VIEW } from './subject.ts'
 import { directionOf, isContentWord, wordsOf } from './words.ts'
 
 export type Bearing = 'left' | 'right' | 'above' | 'below' | 'behind' | 'before' | 'near'
@@ -67,7 +68,7 @@ function isVerb(word: string, at: number): boolean {
   return LINKING_VERBS.has(word) || (at > 0 && /[a-z]{2}(?:ing|[^e]ed)$/.test(word))
 }
 
-/** The last noun of the first noun phrase; a word for a person wins wherever in that phrase it stands. */
+/** Edition 1's subject: the last noun of the first noun phrase; a word for a person wins wherever in that phrase it stands. */
 function headOf(words: string[]): string | undefined {
   const phrase: string[] = []
   for (const [at, word] of words.entries()) {
@@ -91,27 +92,32 @@ function headOf(words: string[]): string | undefined {
   return WORN.has(last) ? 'person' : phrase.slice(-2).join(' ')
 }
 
-function splitRelation(text: string): { own: string; relation: ReadQuery['relation'] } {
+type NounFinder = (words: string[]) => string | undefined
+
+function splitRelation(text: string, nounOf: NounFinder): { own: string; relation: ReadQuery['relation'] } {
   const [first] = BEARINGS.flatMap(([pattern, bearing]) => {
     const match = pattern.exec(text)
     const landmark =
       match &&
-      headOf(
+      nounOf(
         text
           .slice(match.index + match[0].length)
           .trim()
           .split(' '),
       )
-    return match && match.index > 0 && landmark ? [{ at: match.index, bearing, landmark }] : []
+    return match && match.index > 0 && landmark && !THE_VIEW.test(landmark)
+      ? [{ at: match.index, bearing, landmark }]
+      : []
   }).sort((a, b) => a.at - b.at)
   return first
     ? { own: text.slice(0, first.at), relation: { bearing: first.bearing, landmark: first.landmark } }
     : { own: text, relation: null }
 }
 
-export function readQuery(query: string): ReadQuery {
+export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
+  const nounOf = edition === 1 ? headOf : subjectOf
   const words = wordsOf(query).map(respell)
-  const { own, relation } = splitRelation(words.join(' '))
+  const { own, relation } = splitRelation(words.join(' '), nounOf)
   const placing = own.replace(NOT_A_DIRECTION, '').split(' ')
   const hour = CLOCK.exec(own)?.[1]
   const directions = [
@@ -127,7 +133,7 @@ export function readQuery(query: string): ReadQuery {
   // "Man with a small dog" says nothing of the man's size.
   const opening = own.split(/ (?:with|in|on|holding|wearing) /, 1)[0]?.split(' ') ?? []
   const says = (list: ReadonlySet<string>, among = opening): boolean => among.some((word) => list.has(word))
-  const subject = headOf(words) ?? null
+  const subject = nounOf(words) ?? null
   return {
     subject,
     size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,

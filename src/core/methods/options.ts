@@ -9,6 +9,7 @@ const OPTIONS: Record<Option, { isOn(settings: Settings): boolean; off: Settings
   'describe.attentive': { isOn: ({ describe }) => describe.attentive, off: { describe: { attentive: false } } },
   'select.generalised': { isOn: ({ select }) => select.generalised, off: { select: { generalised: false } } },
   'select.evidence': { isOn: ({ select }) => select.evidence, off: { select: { evidence: false } } },
+  'marks.lookAgain': { isOn: ({ marks }) => marks.lookAgain, off: { marks: { lookAgain: false } } },
   'agent.url': { isOn: ({ agent }) => Boolean(agent.url), off: { agent: { url: null } } },
   'select.form=marks': { isOn: ({ select }) => select.form === 'marks', off: { select: { form: 'single' } } },
 }
@@ -27,5 +28,5 @@ export function requireOwnOptions(config: Config, method: Method): void {
 /** The patches that move a config to another method, and turn off what that one does not take. */
 export function switchTo(name: string): SettingsPatch[] {
   const off = foreignTo(methodNamed(name)).map((option) => OPTIONS[option].off)
-  return [...off, { method: name, select: { form: 'single' } }]
+  return [...off, { method: name, select: { form: 'single' }, ...(name === 'marks' && { marks: { edition: 2 } }) }]
 }

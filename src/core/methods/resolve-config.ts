@@ -52,11 +52,13 @@ export function resolveConfig(settings: Settings): Config {
   const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
   const method = settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
+  const benchmark = settings.filter.benchmark ?? !methodOf({ ...settings, method }).isOpenMinded?.(settings)
   const config = {
     ...settings,
     method,
     precision,
     detector: resolveDetector(settings.detector),
+    filter: { ...settings.filter, benchmark },
     captioner,
     reasoner,
     selector,

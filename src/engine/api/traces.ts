@@ -6,6 +6,7 @@ import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
 import { groundPicture } from '../runs/ground-picture.ts'
 import type { EngineContext } from './context.ts'
+import { groundingsRouter } from './groundings.ts'
 
 export function tracesRouter(context: EngineContext): Router<typeof tracesContract, object> {
   const os = implement(tracesContract)
@@ -16,6 +17,7 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
       return groundPicture(context, { ...task, path, settings: parseSettings(settings) }, signal).ended
     }),
     download: os.download.handler(() => downloadIn(context.jobs.list('ground').at(-1)?.progress)),
+    kept: groundingsRouter(context),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
     pictureSize: os.pictureSize.handler(async ({ input }) => {
       const { width, height } = await context.pictures.inspect(existingPicturePath(context.db, input.picture))

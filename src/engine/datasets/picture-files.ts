@@ -6,10 +6,11 @@ import { InputError, messageOf } from '../../core/errors.ts'
 import type { Pictures } from '../models/vision/pictures.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
+import { groundedPictures } from '../store/groundings.ts'
 import { imagePathOf } from '../store/samples.ts'
 import { isFile } from './find-images.ts'
 
-/** Copies outlive a restart, so that a page still opens, but must not pile up in the workspace. */
+/** Copies that no kept grounding shows outlive a restart, so that a page still opens, but must not pile up. */
 const DROPPED_KEPT = 20
 
 function droppedFolder(workspace: string): string {
@@ -30,13 +31,10 @@ export function existingPicturePath(db: Database, id: PictureId): string {
 }
 
 /** Copies a dropped file into the workspace, if it is a picture. */
-export async function keepDropped(
-  { workspace, pictures }: { workspace: string; pictures: Pictures },
-  file: File,
-): Promise<PictureId> {
+export async function keepDropped({ db, pictures }: { db: Database; pictures: Pictures }, file: File): Promise<string> {
   const bytes = await file.bytes()
   const id = hash('sha256', bytes)
-  const folder = droppedFolder(workspace)
+  const folder = droppedFolder(workspaceOf(db))
   const path = join(folder, id)
   await mkdir(folder, { recursive: true })
   await writeFile(path, bytes)
@@ -46,8 +44,10 @@ export async function keepDropped(
     await rm(path, { force: true })
     throw new InputError(messageOf(error).replace(path, () => file.name))
   }
+  const grounded = groundedPictures(db)
+  const spare = (await readdir(folder)).filter((name) => !grounded.has(name))
   const copies = await Promise.all(
-    (await readdir(folder)).map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),
+    spare.map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),
   )
   for (const { name } of copies.sort((a, b) => b.time - a.time).slice(DROPPED_KEPT)) {
     await rm(join(folder, name), { force: true })

@@ -9,11 +9,11 @@ import type {
   PictureView,
   Spending,
 } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
-import { type Box, iou } from '../../core/geometry/box.ts'
+import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
 import type { Stop } from '../models/servers/server-queue.ts'
-import type { Effort, ModelChoice, SegmentResult } from '../models/vision/calls.ts'
+import type { Effort, ModelChoice, Picture, SegmentResult } from '../models/vision/calls.ts'
 import type { PictureFacts } from '../models/vision/pictures.ts'
 import { identityOf } from '../models/weights/catalogue.ts'
 import { WorkerCrashError } from '../workers/worker-process.ts'
@@ -51,6 +51,10 @@ const MAX_DETECTIONS = 1000
 
 export function chatModelOf({ precision, device }: Config): ModelChoice {
   return { id: EMBEDDED_CHAT_MODEL, precision, device }
+}
+
+export function matcherOf({ precision, device }: Config): ModelChoice {
+  return { id: MATCHER, precision, device }
 }
 
 export function detectorOf({ detector, device }: Config): ModelChoice {
@@ -129,8 +133,9 @@ export function planChat(
     return { content: { model: identityOf(call.model), request, image }, make }
   }
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
-    const url = request.view && (await dataUrl(session, picture, request.view, CHAT_IMAGE_SIDE))
-    const reply = await services.remote.chat({ ...config[name], baseUrl }, request, url, stop, (wasted) =>
+    const views = [request.withClean && ({ kind: 'whole' } as const), request.view].filter((view) => view !== undefined)
+    const urls = await Promise.all(views.map((view) => dataUrl(session, picture, view, CHAT_IMAGE_SIDE)))
+    const reply = await services.remote.chat({ ...config[name], baseUrl }, request, urls, stop, (wasted) =>
       session.meter(name, false, withTokenCounts(wasted, request), true),
     )
     return withTokenCounts(reply, request)
@@ -152,6 +157,19 @@ export function planCheck(session: Session, picture: InspectedPicture, request: 
   return {
     content: { model: identityOf(call.model), check: request, image: picture.hash },
     make: () => embedded(session, picture, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
+  }
+}
+
+export function planMatch(
+  session: Session,
+  picture: InspectedPicture,
+  phrases: string[],
+  boxes: Box[],
+): PlannedCall<Spending & { logits: number[][] }> {
+  const call = { model: matcherOf(session.config), picture, phrases, boxes }
+  return {
+    content: { model: identityOf(call.model), phrases, boxes, image: picture.hash },
+    make: () => embedded(session, picture, MATCHER, () => session.services.vision.match(call)),
   }
 }
 
@@ -180,6 +198,10 @@ export function planAgent(session: Session, picture: InspectedPicture, query: st
 
 type Detected = Spending & { detections: Detection[] }
 
+function partOf({ path, hash }: InspectedPicture, region: Box | undefined): Picture {
+  return region ? { path, hash: `${hash} ${toXyxy(region)}`, region } : { path, hash }
+}
+
 function withBestBoxes<Found extends Pick<Detected, 'detections' | 'notes'>>(found: Found): Found {
   if (found.detections.length <= MAX_DETECTIONS) return found
   const detections = found.detections.toSorted((a, b) => b.score - a.score).slice(0, MAX_DETECTIONS)
@@ -191,14 +213,16 @@ function planRemoteDetect(
   picture: InspectedPicture,
   url: string,
   concepts: string[],
+  within: Box | undefined,
 ): PlannedCall<Detected> {
   const { detector } = session.config
   const make = async (): Promise<Omit<Detected, 'cached'>> => {
-    const image = await dataUrl(session, picture, { kind: 'whole' })
-    const found = await session.services.remote.detect(url, { image, size: picture, concepts }, detector, session.stop)
+    const image = await dataUrl(session, picture, within ? { kind: 'crop', box: within } : { kind: 'whole' })
+    const size = within ? { width: within.x2 - within.x1, height: within.y2 - within.y1 } : picture
+    const found = await session.services.remote.detect(url, { image, size, concepts }, detector, session.stop)
     return { ...NO_TOKENS, ...withBestBoxes(found), model: detector.identity ?? url }
   }
-  return { content: { server: detector.identity ?? url, concepts, image: picture.hash }, make }
+  return { content: { server: detector.identity ?? url, concepts, image: picture.hash, within }, make }
 }
 
 export function planDetect(
@@ -206,13 +230,14 @@ export function planDetect(
   picture: InspectedPicture,
   concepts: string[],
   minScore: number,
+  within?: Box,
 ): PlannedCall<Detected> {
   const { detector } = session.config
   const { model, url, template } = detector
-  if (url) return planRemoteDetect(session, picture, url, concepts)
-  const call = { model: detectorOf(session.config), picture, concepts, template, minScore }
+  if (url) return planRemoteDetect(session, picture, url, concepts, within)
+  const call = { model: detectorOf(session.config), picture: partOf(picture, within), concepts, template, minScore }
   return {
-    content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash },
+    content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash, within },
     make: async () =>
       withBestBoxes(await embedded(session, picture, model, () => session.services.vision.detect(call))),
   }
@@ -227,17 +252,18 @@ export function planScoreBoxes(
   phrases: string[],
   boxes: Box[],
   minOverlap: number,
+  within?: Box,
 ): PlannedCall<Spending & { logits: number[][] }> {
   const { detector } = session.config
   const { model, url } = detector
   if (!url) {
-    const call = { model: detectorOf(session.config), picture, phrases, boxes, minOverlap }
+    const call = { model: detectorOf(session.config), picture: partOf(picture, within), phrases, boxes, minOverlap }
     return {
-      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: picture.hash },
+      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: picture.hash, within },
       make: () => embedded(session, picture, model, () => session.services.vision.scoreBoxes(call)),
     }
   }
-  const detect = planRemoteDetect(session, picture, url, phrases)
+  const detect = planRemoteDetect(session, picture, url, phrases, within)
   const make = async (): Promise<Omit<Spending, 'cached'> & { logits: number[][] }> => {
     const { detections, ...spending } = await detect.make()
     const logit = (phrase: string, box: Box): number => {

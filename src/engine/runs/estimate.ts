@@ -21,6 +21,7 @@ import {
   planChat,
   planCheck,
   planDetect,
+  planMatch,
   planScoreBoxes,
   planSegment,
   type Session,
@@ -93,12 +94,14 @@ class Rehearsal {
         this.#answer(role, planChat(session, picture, role, request), this.#standInReply(role, request, query, picture))
     return {
       imageSize: async () => ({ width, height }),
-      detect: async (concepts, minScore) =>
-        this.#answer('detector', planDetect(session, picture, concepts, minScore), {
-          detections: strips.map((box) => ({ box, score: 1, concept: concepts[0] as string })),
+      detect: async (...asked) =>
+        this.#answer('detector', planDetect(session, picture, ...asked), {
+          detections: strips.map((box) => ({ box, score: 1, concept: asked[0][0] as string })),
         }),
-      scoreBoxes: async (phrases, boxes, minOverlap) =>
-        this.#answer('detector', planScoreBoxes(session, picture, phrases, boxes, minOverlap), { logits: [] }),
+      scoreBoxes: async (...asked) =>
+        this.#answer('detector', planScoreBoxes(session, picture, ...asked), { logits: [] }),
+      match: async (phrases, boxes) =>
+        this.#answer('matcher', planMatch(session, picture, phrases, boxes), { logits: [] }),
       check: async (request) =>
         this.#answer(checkRoleOf(session.config), planCheck(session, picture, request), {
           yesLogOdds: 0,
@@ -122,7 +125,7 @@ class Rehearsal {
     picture: InspectedPicture,
   ): { text: string; thinking: null } & Partial<Spending> {
     const { config } = this.#session
-    const isMarks = request.view?.kind === 'numbered'
+    const isMarks = request.view?.kind === 'numbered' || request.view?.kind === 'tagged'
     const isProse = request.view
       ? hasCandidates(config) && !isMarks
       : role === 'reasoner' && !request.prompt.includes(query)

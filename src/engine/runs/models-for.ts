@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events'
 import type { Config } from '../../core/agent/config.ts'
 import type { ChatModel, Models, Spending } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER, type Settings } from '../../core/agent/settings.ts'
+import { type ChatRole, SEGMENTER, type Settings } from '../../core/agent/settings.ts'
 import { checkRoleOf } from '../../core/agent/stages/check.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { planOf } from '../../core/methods/plan.ts'
@@ -14,11 +14,13 @@ import {
   chatModelOf,
   detectorOf,
   type InspectedPicture,
+  matcherOf,
   type PlannedCall,
   planAgent,
   planChat,
   planCheck,
   planDetect,
+  planMatch,
   planScoreBoxes,
   planSegment,
   restarting,
@@ -30,6 +32,7 @@ function embeddedModelsOf(config: Config): ModelChoice[] {
   const { models, roles, servedRoles } = planOf(config)
   return [
     ...(models.includes('detector') && !config.detector.url ? [detectorOf(config)] : []),
+    ...(models.includes('matcher') ? [matcherOf(config)] : []),
     ...(models.includes('checker') || roles.length > servedRoles.length ? [chatModelOf(config)] : []),
     ...(models.includes('segmenter') ? [{ id: SEGMENTER, device: config.device }] : []),
   ]
@@ -60,15 +63,15 @@ export async function prepareModels(services: Services, config: Config, { report
   for (const model of isNamed ? needed : []) await unlessAborted(vision.admit(model), signal)
 }
 
-/** Where `auto` finds a GPU for the chat model, the precision that was left open becomes the one that is fast there. */
+/** Where `auto` finds a GPU for a model that has 8-bit graphs, the precision that was left open becomes the one that is fast there. */
 export async function withFastestPrecision(
   { vision }: Pick<Services, 'vision'>,
   settings: Settings,
 ): Promise<Settings> {
   const inFull: Settings = { ...settings, precision: 'fp32' }
-  const chat = embeddedModelsOf(resolveConfig(inFull)).find(({ id }) => id === EMBEDDED_CHAT_MODEL)
-  if (!chat || !leavesPrecisionOpen(settings)) return settings
-  return (await vision.admit(chat)).provider === 'cpu' ? settings : inFull
+  const model = embeddedModelsOf(resolveConfig(inFull)).find(({ precision }) => precision)
+  if (!model || !leavesPrecisionOpen(settings)) return settings
+  return (await vision.admit(model)).provider === 'cpu' ? settings : inFull
 }
 
 export function leavesPrecisionOpen({ device, precision }: Settings): boolean {
@@ -109,9 +112,9 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
 
   return {
     imageSize: () => picture().then(({ width, height }) => ({ width, height })),
-    detect: (concepts, minScore) => call('detector', (image) => planDetect(session, image, concepts, minScore)),
-    scoreBoxes: (phrases, boxes, minOverlap) =>
-      call('detector', (image) => planScoreBoxes(session, image, phrases, boxes, minOverlap)),
+    detect: (...asked) => call('detector', (image) => planDetect(session, image, ...asked)),
+    scoreBoxes: (...asked) => call('detector', (image) => planScoreBoxes(session, image, ...asked)),
+    match: (phrases, boxes) => call('matcher', (image) => planMatch(session, image, phrases, boxes)),
     check: (request) => call(checkRoleOf(session.config), (image) => planCheck(session, image, request)),
     segment: (box) => call('segmenter', (image) => planSegment(session, image, box)),
     agent: (query) => call('agent', (image) => planAgent(session, image, query)),

@@ -1,7 +1,7 @@
 import type { Database } from './database.ts'
 
-/** `habits` is followed by a server and a model. */
-type Preference = 'modelsFolder' | `habits ${string}`
+/** `habits` is followed by a server and a model, and `sees` by a server. */
+type Preference = 'modelsFolder' | `habits ${string}` | `sees ${string}`
 
 export function readPreference(db: Database, key: Preference): string | undefined {
   return db.prepare<[string], string>('SELECT value FROM preferences WHERE key = ?').pluck().get(key)

@@ -1,6 +1,7 @@
 import type { Server } from '../../contract/servers.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
+import { readPreference } from './preferences.ts'
 
 /** What the database holds of a key: never the key in the clear. */
 export interface StoredKey {
@@ -13,12 +14,17 @@ export type StoredServer = Omit<Server, 'keyProblem' | 'keyFailure'>
 
 export function storedServers(db: Database): StoredServer[] {
   return db
-    .prepare<[], Omit<StoredServer, 'prices' | 'models'> & { prices: string; models: string }>(
+    .prepare<[], Omit<StoredServer, 'prices' | 'models' | 'seeingModel'> & { prices: string; models: string }>(
       `SELECT id, name, base_url AS baseUrl, key_source AS keySource, key_variable AS keyVariable, concurrency, prices,
        models, tested_model AS testedModel FROM servers ORDER BY id`,
     )
     .all()
-    .map((row) => ({ ...row, prices: JSON.parse(row.prices), models: JSON.parse(row.models) }))
+    .map((row) => ({
+      ...row,
+      prices: JSON.parse(row.prices),
+      models: JSON.parse(row.models),
+      seeingModel: readPreference(db, `sees ${row.baseUrl}`) ?? null,
+    }))
 }
 
 export function storedKey(db: Database, address: string): StoredKey | undefined {
@@ -30,7 +36,7 @@ export function storedKey(db: Database, address: string): StoredKey | undefined 
 /** Returns its id, which is new unless given. */
 export function putServer(
   db: Database,
-  server: Omit<StoredServer, 'id' | 'keySource' | 'keyVariable'>,
+  server: Omit<StoredServer, 'id' | 'keySource' | 'keyVariable' | 'seeingModel'>,
   key: StoredKey,
   id: number | null,
 ): number {

@@ -2,9 +2,9 @@ import { type Attempt, record } from '../attempt.ts'
 import type { Config } from '../config.ts'
 import { fill } from '../prompts.ts'
 import type { Candidate } from '../trace.ts'
-import { term } from './rank.ts'
+import { term } from './terms.ts'
 
-/** A lone finalist needs no check. */
+/** Edition 1's check, by the embedded chat model. A lone finalist needs no check. */
 export async function checkFinalists(attempt: Attempt, finalists: Candidate[]): Promise<void> {
   if (finalists.length > 1) for (const candidate of finalists) await checkCandidate(attempt, candidate)
 }

@@ -1,3 +1,4 @@
+import { readQuery } from '../../language/query.ts'
 import { contentWords, wordsOf } from '../../language/words.ts'
 import { type Attempt, ask, isEmbedded } from '../attempt.ts'
 import { fill } from '../prompts.ts'
@@ -6,6 +7,11 @@ import { readConcepts } from '../replies.ts'
 /** Many expressions name a person only by their clothes or place. */
 export function conceptsFromWords(query: string): string[] {
   return [...new Set([...contentWords(query), 'person'])]
+}
+
+/** The subject may be two words, or one that is seldom a noun. */
+export function conceptsWithSubject(query: string): string[] {
+  return [...new Set([readQuery(query).subject ?? [], conceptsFromWords(query)].flat())]
 }
 
 export async function askForConcepts(attempt: Attempt): Promise<string[]> {

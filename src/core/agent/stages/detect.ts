@@ -1,17 +1,76 @@
+import { areaFraction, toXyxy } from '../../geometry/box.ts'
+import { readQuery } from '../../language/query.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Step } from '../method.ts'
+import type { Detection } from '../ports.ts'
 import { filterDetections } from './filter.ts'
+import { tilesOf, withTiles } from './tiles.ts'
 
 export const DETECTION_STEPS: Step[] = [
   { stage: 'detect', models: ['detector'] },
   { stage: 'filter', settings: ['filter'] },
 ]
 
-/** Stages 3 and 4. */
-export async function findCandidates(attempt: Attempt, concepts: string[], threshold: number): Promise<void> {
-  const { config, models, image, trace } = attempt
-  const found = await models.detect(concepts, Math.min(threshold, config.detector.recordThreshold))
+/** Everyday kinds, not a dataset's. Their boxes are whole objects, and stand in when a query names its target oddly or not at all. */
+const EVERYDAY =
+  `person animal dog cat horse bird vehicle car bike boat furniture chair sofa bed table food fruit vegetable
+  cake sandwich plate bowl cup bottle bag toy plant screen appliance book sign object`.split(/\s+/)
+
+/** Of the threshold: a noun with no box this far above it has not been found. */
+const CLEARLY = 2
+
+interface Search {
+  /** The concepts that name the target itself. Those of the query's subject, unless given. */
+  asked?: string[]
+  /** Boxes from elsewhere, to filter with those found. */
+  others?: Detection[]
+}
+
+function subjectsAmong(concepts: string[], query: string): string[] {
+  const { subject } = readQuery(query)
+  return concepts.filter((concept) => concept === subject || concept === subject?.split(' ').at(-1))
+}
+
+async function detect(attempt: Attempt, concepts: string[], threshold: number, least: number): Promise<Detection[]> {
+  const found = await attempt.models.detect(concepts, least)
   const reply = `${found.detections.filter(({ score }) => score >= threshold).length} boxes at ${threshold} or more`
   record(attempt, { stage: 'detect', role: 'detector', prompt: concepts.join(', '), reply, thinking: null }, found)
-  Object.assign(trace, { threshold }, filterDetections(found.detections, image, { ...config.filter, threshold }))
+  return found.detections
+}
+
+/** Stages 3 and 4. Outside a benchmark, what was asked for passes at any size, and is looked for in tiles if need be. */
+export async function findCandidates(
+  attempt: Attempt,
+  concepts: string[],
+  threshold: number,
+  { asked = subjectsAmong(concepts, attempt.query), others = [] }: Search = {},
+): Promise<void> {
+  const { config, image, trace } = attempt
+  const spared = config.filter.benchmark ? [] : asked
+  const least = Math.min(threshold, config.detector.recordThreshold)
+  let found = await detect(attempt, concepts, threshold, least)
+  const clear = CLEARLY * config.detector.threshold
+  const isFound = found.some(({ concept, score }) => spared.includes(concept) && score >= clear)
+  const tiles = tilesOf(image)
+  if (spared.length > 0 && !isFound && tiles.length > 0 && !trace.tiles) {
+    trace.tiles = tiles
+    trace.notes.push({
+      stage: 'detect',
+      text: `No “${spared[0]}” was clear in the whole picture, so it was searched in ${tiles.length} tiles too.`,
+    })
+    attempt.models = withTiles(attempt.models, tiles, image)
+    found = await detect(attempt, concepts, threshold, least)
+  }
+  const rules = { ...config.filter, threshold, spared }
+  Object.assign(trace, { threshold }, filterDetections([...found, ...others], image, rules))
+}
+
+/** The large objects of the picture, each under its likeliest kind. One stored call serves all its queries. */
+export async function findEverydayObjects(attempt: Attempt): Promise<Detection[]> {
+  const { config, image } = attempt
+  const { threshold } = config.detector
+  const large = (await detect(attempt, EVERYDAY, threshold, threshold))
+    .filter(({ box, score }) => score >= threshold && areaFraction(box, image) >= config.filter.minArea)
+    .sort((a, b) => a.score - b.score)
+  return [...new Map(large.map((found) => [toXyxy(found.box).join(), found])).values()]
 }

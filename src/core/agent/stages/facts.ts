@@ -1,11 +1,9 @@
 import type { Attempt } from '../attempt.ts'
-import type { Candidate, Term } from '../trace.ts'
+import { type Candidate, valueIn } from '../trace.ts'
 import { placeOf } from './placement.ts'
+import { probabilityOf } from './terms.ts'
 import { bestFirst } from './weigh.ts'
 
-const probabilityOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
-const valueIn = ({ terms }: Candidate, name: Term['name']): number | undefined =>
-  terms?.find((term) => term.name === name)?.value
 const third = (fraction: number, names: string[]): string => names[Math.min(2, Math.floor(fraction * 3))] as string
 
 /** What the ranking and the checks found of a candidate, in words for the selector. */
@@ -15,7 +13,7 @@ export function factsOf(attempt: Attempt, candidate: Candidate): string {
   const { x, y } = placeOf(candidate.box, attempt.image)
   const kind = candidates.filter(({ concept }) => concept === candidate.concept)
   const fromLeft = 1 + kind.filter((other) => across(other) < x).length
-  const yes = valueIn(candidate, 'yes')
+  const yes = valueIn(candidate, 'yes', 'crop')
   const facts = [
     `at the ${third(y, ['top', 'middle', 'bottom'])} ${third(x, ['left', 'centre', 'right'])}`,
     kind.length > 1 && `${candidate.concept} ${fromLeft} of ${kind.length} from the left`,
@@ -27,6 +25,6 @@ export function factsOf(attempt: Attempt, candidate: Candidate): string {
 
 /** The candidate that the evidence method would choose. */
 export function leaderOf({ trace }: Attempt): Candidate {
-  const checked = trace.candidates.filter((candidate) => valueIn(candidate, 'yes') !== undefined)
+  const checked = trace.candidates.filter((candidate) => valueIn(candidate, 'yes', 'crop') !== undefined)
   return bestFirst(checked.length > 0 ? checked : trace.candidates)[0] as Candidate
 }

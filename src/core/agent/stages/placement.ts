@@ -43,6 +43,15 @@ export function orderFit(place: Place, rivals: Place[], rank: number, from: Dire
   return 0 - Math.min(2, Math.abs(ahead.length - rank))
 }
 
+/** Zero when no rival lies further in that direction, and -1 when one surely of its kind does. The middle needs one on each side. */
+export function extremeFit(place: Place, rivals: (Place & { likeness: number })[], direction: Direction): number {
+  const beyond = (side: Direction): number =>
+    rivals
+      .filter((rival) => directionFit(rival, side) > directionFit(place, side) + LEVEL)
+      .reduce((most, { likeness }) => Math.max(most, likeness), 0)
+  return direction === 'middle' ? Math.min(beyond('left'), beyond('right')) - 1 : 0 - beyond(direction)
+}
+
 /** 1 on the named side of the landmark and -1 on the other. The landmark itself is not what is asked for. */
 export function relationFit(place: Place, landmark: Place, bearing: Bearing): number {
   if (place === landmark) return -2

@@ -1,9 +1,10 @@
 import type { Attempt } from '../attempt.ts'
 import type { Config } from '../config.ts'
+import type { Edition } from '../editions.ts'
 import type { Course, Step } from '../method.ts'
-import { askForConcepts } from './concepts.ts'
+import { askForConcepts, conceptsFromWords, conceptsWithSubject } from './concepts.ts'
 import { askForCaption } from './describe.ts'
-import { DETECTION_STEPS, findCandidates } from './detect.ts'
+import { DETECTION_STEPS, findCandidates, findEverydayObjects } from './detect.ts'
 
 /** The paper's stages 1 to 4. */
 export function planProposal({ concepts }: Config): Step[] {
@@ -31,5 +32,27 @@ export async function proposeCandidates(attempt: Attempt, { enter, given }: Cour
 
   enter('detect')
   await findCandidates(attempt, trace.concepts, config.detector.threshold)
+  return trace.candidates.length > 0
+}
+
+export const WORD_STEPS: Step[] = [{ stage: 'concepts' }, ...DETECTION_STEPS]
+
+/** Candidates with no chat call: the concepts are the query's words. False when there are none. */
+export async function proposeFromWords(attempt: Attempt, { enter, given }: Course, edition: Edition): Promise<boolean> {
+  const { config, query, trace } = attempt
+  trace.concepts = given.concepts ?? (edition === 1 ? conceptsFromWords(query) : conceptsWithSubject(query))
+  if (trace.concepts.length === 0) return false
+
+  enter('detect')
+  const { threshold, fallbackThreshold } = config.detector
+  const others = edition === 1 ? [] : await findEverydayObjects(attempt)
+  await findCandidates(attempt, trace.concepts, threshold, { others })
+  if (trace.candidates.length === 0 && fallbackThreshold < threshold) {
+    trace.notes.push({
+      stage: 'detect',
+      text: `No candidate at ${threshold}, so the threshold was lowered to ${fallbackThreshold}.`,
+    })
+    await findCandidates(attempt, trace.concepts, fallbackThreshold)
+  }
   return trace.candidates.length > 0
 }

@@ -1,52 +1,92 @@
-import { areaFraction } from '../../geometry/box.ts'
-import { PEOPLE } from '../../language/lexicon.ts'
-import { readQuery } from '../../language/query.ts'
+import { area, areaFraction, type Box, iou, sharedArea } from '../../geometry/box.ts'
+import type { Direction } from '../../language/lexicon.ts'
+import { type ReadQuery, readQuery } from '../../language/query.ts'
+import { isPerson } from '../../language/subject.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Term } from '../trace.ts'
-import { directionFit, orderFit, type Place, placeOf, relationFit } from './placement.ts'
+import { filterDetections } from './filter.ts'
+import { directionFit, extremeFit, orderFit, placeOf, relationFit } from './placement.ts'
+import { framed, SAME_KIND, scoreCandidates, term } from './terms.ts'
 
-/** A detector box that overlaps a candidate by more than this speaks for it. */
-const SAME_OBJECT = 0.6
-/** Candidates this close to the best logit for the noun are things of that kind, to be counted in a row. */
-const SAME_KIND = 1.5
+/** Shares of the picture. People mostly refer to things of about the usual size, and seldom to minor ones. */
+const SIZE = { least: 0.025, small: 0.04, minor: 0.06, usual: 0.2 }
+const MINOR_SLOPE = 5
+/** A box with more than this share of it in another is a part of that, and no rival. */
+const INSIDE = 0.7
+const LANDMARKS = { most: 4, threshold: 0.01, nmsOverlap: 0.3, minArea: 0, primary: 0 }
 
-export function term({ config }: Attempt, name: Term['name'], value: number): Term {
-  return { name, value, weight: config.evidence.weights[name] }
+const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0)
+const logSizeOf = (share: number): number => Math.log(Math.max(share, SIZE.least))
+
+function sizeFit(share: number): number {
+  const logSize = logSizeOf(share)
+  return -((logSize - Math.log(SIZE.usual)) ** 2) + MINOR_SLOPE * Math.min(0, logSize - Math.log(SIZE.minor))
 }
 
-/** Gives each candidate the terms that need no vision-language model. A term that the query gives no cause for is left out. */
+/** From 1 down to 0, where only something small fits the words: size must not hide what was asked for. */
+function sizeMatters(fits: number[], shares: number[], smallLead: number): number {
+  const large = fits.filter((_, at) => (shares[at] as number) > SIZE.small)
+  return Math.min(1, Math.max(0, 2 * (smallLead - Math.max(...fits) + Math.max(...large))))
+}
+
+function isRival(other: Box, box: Box): boolean {
+  return sharedArea(other, box) < INSIDE * Math.min(area(other), area(box)) && area(other) > area(box) / 4
+}
+
+/** The landmark is looked for by itself, since it may be no candidate. Each likely box of it has a say. */
+async function relationTo(
+  attempt: Attempt,
+  { landmark, bearing }: NonNullable<ReadQuery['relation']>,
+): Promise<(box: Box) => number> {
+  const { image, models } = attempt
+  const found = await models.detect([landmark], LANDMARKS.threshold)
+  const likely = filterDetections(found.detections, image, LANDMARKS)
+    .candidates.sort((a, b) => b.score - a.score)
+    .slice(0, LANDMARKS.most)
+  const reply = `${likely.length} boxes for the landmark`
+  record(attempt, { stage: 'rank', role: 'detector', prompt: landmark, reply, thinking: null }, found)
+  const all = sum(likely.map(({ score }) => score ** 2))
+  const sideOf = (box: Box, other: Box): number =>
+    iou(box, other) > 0.5 ? -1 : relationFit(placeOf(box, image), placeOf(other, image), bearing)
+  return (box) => sum(likely.map((other) => (sideOf(box, other.box) * other.score ** 2) / all))
+}
+
+/** Gives each candidate the terms that the detector and the words allow. One that the query gives no cause for is left out. */
 export async function rankCandidates(attempt: Attempt): Promise<void> {
   const { query, image, trace, config } = attempt
   const { subject, directions, order, relation, size, partial } = readQuery(query)
-  const framed = (noun = 'person'): string => config.detector.template.replaceAll('{concept}', () => noun)
-  const phrases = [query, framed(subject ?? undefined), ...(relation ? [framed(relation.landmark)] : [])]
-  const boxes = trace.candidates.map(({ box }) => box)
-  const scored = await attempt.models.scoreBoxes(phrases, boxes, SAME_OBJECT)
-  const reply = scored.logits.map((row) => row.map((logit) => logit.toFixed(2)).join(', ')).join('\n')
-  record(attempt, { stage: 'rank', role: 'detector', prompt: phrases.join('\n'), reply, thinking: null }, scored)
+  const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [query, framed(attempt, subject ?? 'person')])
+  const fitToLandmark = relation && (await relationTo(attempt, relation))
+  const bestNoun = Math.max(...ofNoun)
+  const rows = trace.candidates.map((candidate, at) => ({
+    candidate,
+    place: placeOf(candidate.box, image),
+    share: areaFraction(candidate.box, image),
+    whole: ofQuery[at] ?? 0,
+    noun: ofNoun[at] ?? 0,
+  }))
+  const fits = rows.map(({ whole, noun }) => (whole + noun) / 2)
+  const shares = rows.map(({ share }) => share)
+  const sizeWeight = subject === null ? 1 : sizeMatters(fits, shares, config.evidence.smallLead ?? 0)
 
-  const [ofQuery = [], ofNoun = [], ofLandmark = []] = scored.logits
-  const places = boxes.map((box) => placeOf(box, image))
-  const rivals = places.filter((_, number) => (ofNoun[number] ?? 0) > Math.max(...ofNoun) - SAME_KIND)
-  const landmark = places[ofLandmark.indexOf(Math.max(...ofLandmark))]
-  for (const candidate of trace.candidates) {
-    const { number, box } = candidate
-    const place = places[number] as Place
-    const logArea = Math.log(areaFraction(box, image))
+  for (const { candidate, place, share, whole, noun } of rows) {
+    const rivals = rows
+      .filter((other) => isRival(other.candidate.box, candidate.box))
+      .map((other) => ({ ...other.place, likeness: Math.exp(other.noun - bestNoun) }))
+    const ofItsKind = rivals.filter(({ likeness }) => Math.log(likeness) > -SAME_KIND)
+    const overDirections = (name: Term['name'], fit: (direction: Direction) => number): Term | false =>
+      directions.length > 0 && term(attempt, name, sum(directions.map(fit)))
     const terms = [
-      term(attempt, 'query', ofQuery[number] ?? 0),
+      term(attempt, 'query', whole),
       // The detector is much surer of people than of other things.
-      subject !== null && term(attempt, PEOPLE.has(subject) ? 'person' : 'noun', ofNoun[number] ?? 0),
-      directions.length > 0 &&
-        term(
-          attempt,
-          'position',
-          directions.reduce((sum, direction) => sum + directionFit(place, direction), 0),
-        ),
-      order && term(attempt, 'order', orderFit(place, rivals, order.place, order.from)),
-      relation && landmark && term(attempt, 'relation', relationFit(place, landmark, relation.bearing)),
-      term(attempt, 'size', logArea),
-      size && term(attempt, 'sizeWord', size === 'big' ? logArea : -logArea),
+      term(attempt, subject !== null && isPerson(subject) ? 'person' : 'noun', noun),
+      subject !== null && term(attempt, 'kind', Math.min(0, noun - bestNoun + 1)),
+      overDirections('position', (direction) => directionFit(place, direction)),
+      overDirections('extreme', (direction) => extremeFit(place, rivals, direction)),
+      order && term(attempt, 'order', orderFit(place, ofItsKind, order.place, order.from)),
+      fitToLandmark && term(attempt, 'relation', fitToLandmark(candidate.box)),
+      term(attempt, 'size', sizeWeight * sizeFit(share)),
+      size && term(attempt, 'sizeWord', (size === 'big' ? 1 : -1) * logSizeOf(share)),
       partial && term(attempt, 'edge', Number(place.touchesSide)),
     ]
     candidate.terms = terms.filter((each): each is Term => Boolean(each))

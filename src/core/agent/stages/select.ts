@@ -15,10 +15,13 @@ export function selectCandidate(attempt: Attempt): Promise<Selection> {
   return choose(attempt, attempt.trace.candidates)
 }
 
+export function ruleOf({ select }: Config): PromptName {
+  return select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne'
+}
+
 /** The prompts that `answerRuleOf` is made of. */
-export function answerPrompts({ select }: Config): PromptName[] {
-  const rule = select.generalised ? 'answerSet' : select.inviteRejection ? 'answerOneOrNone' : 'answerOne'
-  return select.evidence ? ['weighEvidence', rule] : [rule]
+export function answerPrompts(config: Config, rule: PromptName = ruleOf(config)): PromptName[] {
+  return config.select.evidence ? ['weighEvidence', rule] : [rule]
 }
 
 export function listCandidates(attempt: Attempt, candidates: Candidate[]): string {
@@ -31,10 +34,10 @@ export function listCandidates(attempt: Attempt, candidates: Candidate[]): strin
   return lines.join('\n') || '(none)'
 }
 
-export function answerRuleOf(attempt: Attempt): string {
+export function answerRuleOf(attempt: Attempt, rule?: PromptName): string {
   const { config } = attempt
   const leader = config.select.evidence ? String(leaderOf(attempt).number) : ''
-  return answerPrompts(config)
+  return answerPrompts(config, rule)
     .map((name) => fill(config.prompts[name], { leader }))
     .join(' ')
 }
@@ -54,7 +57,7 @@ function chooseAmong(attempt: Attempt, candidates: Candidate[]): Promise<Selecti
 export async function askForNumber(
   attempt: Attempt,
   candidates: Candidate[],
-  question: Pick<Question, 'role' | 'prompt' | 'view'>,
+  question: Pick<Question, 'role' | 'prompt' | 'view' | 'withClean'>,
 ): Promise<Selection> {
   const { generalised, inviteRejection } = attempt.config.select
   const offered = candidates.map(({ number }) => number)

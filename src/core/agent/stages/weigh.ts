@@ -3,7 +3,9 @@ import type { Config } from '../config.ts'
 import type { Course, Step } from '../method.ts'
 import { type Candidate, sumOfTerms } from '../trace.ts'
 import { checkFinalists } from './check.ts'
+import { matchFinalists } from './match.ts'
 import { rankCandidates } from './rank.ts'
+import { rankAsInEdition1 } from './rank-edition-1.ts'
 
 export const totalOf = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
 
@@ -19,15 +21,31 @@ export function finalistsOf({ config, trace }: Attempt): Candidate[] {
     .filter((candidate) => lead - totalOf(candidate) <= config.evidence.margin)
 }
 
+export const RANKING_STEP: Step = { stage: 'rank', models: ['detector'], settings: ['evidence'] }
+
 export function planWeighing({ evidence }: Config): Step[] {
-  const check: Step = { stage: 'check', models: ['checker'], prompts: ['checkDescribe', 'checkQuestion'] }
-  return [{ stage: 'rank', models: ['detector'], settings: ['evidence'] }, ...(evidence.checked > 1 ? [check] : [])]
+  const check: Step | false =
+    evidence.edition === 1
+      ? evidence.checked > 1 && { stage: 'check', models: ['checker'], prompts: ['checkDescribe', 'checkQuestion'] }
+      : evidence.checked > 0 && { stage: 'check', models: ['matcher'] }
+  return check ? [RANKING_STEP, check] : [RANKING_STEP]
+}
+
+export function rank(attempt: Attempt): Promise<void> {
+  return attempt.config.evidence.edition === 1 ? rankAsInEdition1(attempt) : rankCandidates(attempt)
+}
+
+/** Edition 2 checks a lone finalist too, since the confidence needs it. */
+export async function check(attempt: Attempt, finalists: Candidate[]): Promise<void> {
+  const { edition, checked } = attempt.config.evidence
+  if (edition === 1) await checkFinalists(attempt, finalists)
+  else if (checked > 0) await matchFinalists(attempt, finalists)
 }
 
 /** For a model that is told what the evidence method finds. */
 export async function gatherEvidence(attempt: Attempt, { enter }: Course): Promise<void> {
   enter('rank')
-  await rankCandidates(attempt)
+  await rank(attempt)
   enter('check')
-  await checkFinalists(attempt, finalistsOf(attempt))
+  await check(attempt, finalistsOf(attempt))
 }

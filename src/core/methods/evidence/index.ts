@@ -1,11 +1,10 @@
 import type { Attempt } from '../../agent/attempt.ts'
 import type { Course, Method } from '../../agent/method.ts'
-import { checkFinalists } from '../../agent/stages/check.ts'
-import { conceptsFromWords } from '../../agent/stages/concepts.ts'
-import { DETECTION_STEPS, findCandidates } from '../../agent/stages/detect.ts'
-import { rankCandidates } from '../../agent/stages/rank.ts'
-import { bestFirst, finalistsOf, planWeighing, totalOf } from '../../agent/stages/weigh.ts'
-import { type Candidate, TERMS } from '../../agent/trace.ts'
+import { confidenceIn, NOT_FOUND } from '../../agent/stages/confidence.ts'
+import { makePrimary } from '../../agent/stages/filter.ts'
+import { proposeFromWords, WORD_STEPS } from '../../agent/stages/propose.ts'
+import { bestFirst, check, finalistsOf, planWeighing, rank, totalOf } from '../../agent/stages/weigh.ts'
+import { type Candidate, isFromCheck, TERMS } from '../../agent/trace.ts'
 
 export const evidence: Method = {
   name: 'evidence',
@@ -14,40 +13,39 @@ export const evidence: Method = {
   stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
   chooser: 'evidence',
   options: [],
-  plan: (config) => [{ stage: 'concepts' }, ...DETECTION_STEPS, ...planWeighing(config), { stage: 'select' }],
+  isOpenMinded: (settings) => settings.evidence.edition > 1,
+  plan: (config) => [...WORD_STEPS, ...planWeighing(config), { stage: 'select' }],
   ground: groundByEvidence,
 }
 
-async function groundByEvidence(attempt: Attempt, { enter, given }: Course): Promise<void> {
-  const { config, query, trace } = attempt
-  trace.concepts = given.concepts ?? conceptsFromWords(query)
-  if (trace.concepts.length === 0) return
-
-  enter('detect')
-  const { threshold, fallbackThreshold } = config.detector
-  await findCandidates(attempt, trace.concepts, threshold)
-  if (trace.candidates.length === 0 && fallbackThreshold < threshold) {
-    trace.notes.push({
-      stage: 'detect',
-      text: `No candidate at ${threshold}, so the threshold was lowered to ${fallbackThreshold}.`,
-    })
-    await findCandidates(attempt, trace.concepts, fallbackThreshold)
+async function groundByEvidence(attempt: Attempt, course: Course): Promise<void> {
+  const { config, trace } = attempt
+  const { edition, abstain } = config.evidence
+  if (!(await proposeFromWords(attempt, course, edition))) {
+    if (edition > 1) Object.assign(trace, { confidence: NOT_FOUND, score: NOT_FOUND.value })
+    return
   }
-  if (trace.candidates.length === 0) return
 
-  enter('rank')
-  await rankCandidates(attempt)
+  course.enter('rank')
+  await rank(attempt)
   const ranked = bestFirst(trace.candidates)
   const finalists = finalistsOf(attempt)
-  for (const candidate of trace.candidates) candidate.primary = finalists.includes(candidate)
-  for (const { detection, primary } of trace.candidates) {
-    Object.assign(trace.detections[detection] ?? {}, { fate: primary ? 'primary' : 'other' })
-  }
+  makePrimary(trace, finalists)
 
-  enter('check')
-  await checkFinalists(attempt, finalists)
+  course.enter('check')
+  await check(attempt, finalists)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
-  const explanation = explain(winner, runnerUp ?? ranked[1])
+  const lead = runnerUp ? totalOf(winner) - totalOf(runnerUp) : Number.POSITIVE_INFINITY
+  const confidence = confidenceIn(winner, lead, trace.candidates)
+  if (confidence) Object.assign(trace, { confidence, score: confidence.value })
+  if (abstain && confidence?.reading === 'not-found') {
+    const explanation = `No candidate looks like what was asked for. The nearest is candidate ${winner.number}.`
+    trace.selection = { outcome: 'rejected', chosen: [], steps: [], explanation }
+    return
+  }
+  // A rival that was not checked lacks those terms.
+  const compared = runnerUp ? winner : { ...winner, terms: winner.terms?.filter((term) => !isFromCheck(term)) }
+  const explanation = explain(compared, runnerUp ?? ranked[1])
   trace.selection = { outcome: 'chosen', chosen: [winner.number], steps: [], explanation }
 }
 

@@ -1,39 +1,20 @@
-import type { Attempt } from '../../agent/attempt.ts'
 import type { Method } from '../../agent/method.ts'
 import { MOST_MARKS } from '../../agent/ports.ts'
-import { fill } from '../../agent/prompts.ts'
-import { planProposal, proposeCandidates } from '../../agent/stages/propose.ts'
-import { answerPrompts, answerRuleOf, askForNumber, listCandidates } from '../../agent/stages/select.ts'
-import { gatherEvidence, planWeighing } from '../../agent/stages/weigh.ts'
-import type { Selection } from '../../agent/trace.ts'
 import { InputError } from '../../errors.ts'
-
-/** The primary candidates come first, so a box's index is its number. */
-function chooseAmongMarks(attempt: Attempt): Promise<Selection> {
-  const marked = attempt.trace.candidates.filter(({ primary }) => primary)
-  const values = {
-    query: attempt.query,
-    candidates: listCandidates(attempt, marked),
-    answerRule: answerRuleOf(attempt),
-  }
-  return askForNumber(attempt, marked, {
-    role: 'captioner',
-    prompt: fill(attempt.config.prompts.selectMarks, values),
-    view: { kind: 'numbered', boxes: marked.map(({ box }) => box) },
-  })
-}
+import { groundAsInEdition1, planEdition1 } from './edition-1.ts'
+import { groundInOneCall, planOneCall } from './one-call.ts'
 
 export const marks: Method = {
   name: 'marks',
   title: 'Numbered marks',
-  summary: 'The captioner sees the candidates numbered on the picture, and picks one.',
-  stages: ['caption', 'concepts', 'detect', 'filter', 'select'],
+  summary: 'A vision LLM picks among numbered boxes, in one call a sample. Best once you have such a server.',
+  stages: ['concepts', 'detect', 'filter', 'select'],
   chooser: 'model',
-  options: ['select.generalised', 'select.evidence', 'select.form=marks'],
+  options: ['select.generalised', 'select.evidence', 'select.form=marks', 'marks.lookAgain'],
 
   claims: ({ method, select }) => method === 'paper' && select.form === 'marks',
 
-  check({ oracle, describe, select, filter }) {
+  check({ oracle, describe, select, filter, marks }) {
     const ofDescriptions = {
       oracle,
       'describe.attentive': describe.attentive,
@@ -41,6 +22,8 @@ export const marks: Method = {
     }
     const [idle] = Object.entries(ofDescriptions).find(([, isOn]) => isOn) ?? []
     if (idle) throw new InputError(`${idle} changes descriptions, and the marks method makes none.`)
+    if (marks.lookAgain && (marks.edition === 1 || select.generalised))
+      throw new InputError('marks.lookAgain needs marks.edition=2, and does not go with select.generalised.')
     if (select.form === 'per-candidate') throw new InputError('select.form=per-candidate needs method=paper.')
     if (filter.primary > MOST_MARKS)
       throw new InputError(
@@ -48,21 +31,8 @@ export const marks: Method = {
       )
   },
 
-  plan: (config) => [
-    ...planProposal(config),
-    ...(config.select.evidence ? planWeighing(config) : []),
-    {
-      stage: 'select',
-      models: ['captioner'],
-      settings: ['select'],
-      prompts: [...answerPrompts(config), 'selectMarks'],
-    },
-  ],
-
-  async ground(attempt, course) {
-    if (!(await proposeCandidates(attempt, course))) return
-    if (attempt.config.select.evidence) await gatherEvidence(attempt, course)
-    course.enter('select')
-    attempt.trace.selection = await chooseAmongMarks(attempt)
-  },
+  isOpenMinded: (settings) => settings.marks.edition > 1,
+  plan: (config) => (config.marks.edition === 1 ? planEdition1 : planOneCall)(config),
+  ground: (attempt, course) =>
+    (attempt.config.marks.edition === 1 ? groundAsInEdition1 : groundInOneCall)(attempt, course),
 }

@@ -14,7 +14,7 @@ export type Body = ChatCompletionCreateParamsNonStreaming
 export function requestBody(
   role: ServerRole,
   request: ChatRequest,
-  imageUrl: string | undefined,
+  imageUrls: readonly string[],
   refused: ReadonlySet<Negotiable>,
 ): Body {
   const { prompt, maxTokens, temperature, repeat } = request
@@ -22,9 +22,8 @@ export function requestBody(
   if (new URL(role.baseUrl).hostname === 'api.openai.com') caps.reverse()
   const cap = caps.find((name) => !refused.has(name))
   const optional = Object.entries({ temperature, seed: repeat, ...(cap && { [cap]: maxTokens }) })
-  const content = imageUrl
-    ? [{ type: 'image_url', image_url: { url: imageUrl } } as const, { type: 'text', text: prompt } as const]
-    : prompt
+  const images = imageUrls.map((url) => ({ type: 'image_url', image_url: { url } }) as const)
+  const content = images.length > 0 ? [...images, { type: 'text', text: prompt } as const] : prompt
   return {
     ...Object.fromEntries(optional.filter(([name]) => !refused.has(name as Negotiable))),
     ...role.parameters,
@@ -47,6 +46,14 @@ const UNSUPPORTED =
   /unsupported|not support|n't support|unknown (name|field|param)|unrecogni[sz]ed|unexpected (keyword|field|param)|extra (inputs|fields)|deprecated|only (the default|1\b)|only be set to 1/i
 const TOO_LARGE = /too (large|big|high)|exceed|at most|maximum|less than|range|between|<=/i
 const STATED_LIMIT = /at most (\d+)|\[\d+, ?(\d+)\]|> (\d+), which is the maximum|less than or equal to `?(\d+)/i
+
+const ONE_IMAGE =
+  /\b(?:at most|up to|only|more than|maximum of) (?:supports? )?(?:1|one|a single) image|(?:multiple|too many) images|single image/i
+
+/** Some servers say so with a 500. */
+export function refusesSecondImage(message: string): boolean {
+  return ONE_IMAGE.test(message)
+}
 
 /** Undefined when the request is at fault in a way that only the user can mend, as with a temperature out of range. */
 export function objectionIn(message: string, body: Body, role: ServerRole): Objection | undefined {

@@ -11,7 +11,7 @@ import { askDetector, type DetectorReply, type DetectorRequest } from './http-de
 import type { Keys } from './keys.ts'
 import { fetchModelList } from './model-list.ts'
 import { bearer, faultOfClient, openAiClient } from './openai-client.ts'
-import { type Negotiable, objectionIn, requestBody, type ServerRole } from './parameters.ts'
+import { type Negotiable, objectionIn, refusesSecondImage, requestBody, type ServerRole } from './parameters.ts'
 import { type CallLimits, ServerQueue, type Stop } from './server-queue.ts'
 import type { Habits } from './whole-reply.ts'
 import { type CappedReply, wholeReply } from './whole-reply.ts'
@@ -38,6 +38,7 @@ const NOTHING_SAID: Completion = {
 interface Refusals {
   parameters: Set<Negotiable>
   highestCap: number
+  secondImage?: boolean
 }
 
 /** The models behind HTTP: OpenAI-compatible chat servers, a detector and a user's agent. */
@@ -60,7 +61,7 @@ export class RemoteModels {
   async chat(
     role: ServerRole,
     request: ChatRequest,
-    imageUrl: string | undefined,
+    imageUrls: readonly string[],
     stop: Stop,
     onWasted: (reply: Completion) => void,
   ): Promise<Omit<ChatReply, 'cached'>> {
@@ -81,8 +82,8 @@ export class RemoteModels {
       },
       ask: (maxTokens, prompt = request.prompt) =>
         this.#queue(role.baseUrl).send(role, stop, (signal) => {
-          const image = prompt === request.prompt ? imageUrl : undefined
-          return this.#complete(client, role, key, { ...request, prompt, maxTokens }, image, signal)
+          const images = prompt === request.prompt ? imageUrls : []
+          return this.#complete(client, role, key, { ...request, prompt, maxTokens }, images, signal)
         }),
       onWasted,
     })
@@ -142,15 +143,17 @@ export class RemoteModels {
     role: ServerRole,
     key: string | undefined,
     request: ChatRequest,
-    imageUrl: string | undefined,
+    imageUrls: readonly string[],
     signal: AbortSignal,
   ): Promise<CappedReply> {
     const name = `${role.baseUrl} ${role.model}`
     const refusals = this.#refusals.get(name) ?? { parameters: new Set(), highestCap: Number.POSITIVE_INFINITY }
     this.#refusals.set(name, refusals)
     for (let cap = Math.min(request.maxTokens, refusals.highestCap); ; ) {
-      const body = requestBody(role, { ...request, maxTokens: cap }, imageUrl, refusals.parameters)
+      const images = refusals.secondImage ? imageUrls.slice(-1) : imageUrls
+      const body = requestBody(role, { ...request, maxTokens: cap }, images, refusals.parameters)
       const notes = [...refusals.parameters].map((parameter) => `The model refuses ${parameter}, so it was left out.`)
+      if (images.length < imageUrls.length) notes.push('The model takes one picture, so the clean one was left out.')
       if (cap < request.maxTokens) notes.push(`The server refuses ${request.maxTokens} tokens, so the cap was ${cap}.`)
       const started = performance.now()
       const replyOf = (said: Completion): CappedReply => ({
@@ -165,7 +168,8 @@ export class RemoteModels {
         const fault = faultOfClient(error, key)
         const objection = fault.kind === 'request' ? objectionIn(fault.message, body, role) : undefined
         if (objection?.to === 'small cap') return replyOf(NOTHING_SAID)
-        if (objection?.to === 'parameter') refusals.parameters.add(objection.name)
+        if (images.length > 1 && refusesSecondImage(fault.message)) refusals.secondImage = true
+        else if (objection?.to === 'parameter') refusals.parameters.add(objection.name)
         else if (objection?.most && objection.most < cap) cap = refusals.highestCap = objection.most
         else if (objection && cap > LOWEST_CAP) cap = Math.ceil(cap / 2)
         else throw fault

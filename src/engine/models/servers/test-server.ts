@@ -2,6 +2,7 @@ import type { Server, TestStep } from '../../../contract/servers.ts'
 import { failureOf, messageOf } from '../../../core/errors.ts'
 import { installedPath } from '../../installation.ts'
 import type { Database } from '../../store/database.ts'
+import { writePreference } from '../../store/preferences.ts'
 import { rememberModels, rememberTestedModel } from '../../store/servers.ts'
 import { write } from '../../store/write.ts'
 import type { Pictures } from '../vision/pictures.ts'
@@ -51,7 +52,10 @@ export async function testServer(
     const path = installedPath('resources', 'demo', 'coffee.jpg')
     const jpeg = await services.pictures.render(path, { kind: 'whole' }, PICTURE_SIDE)
     const url = `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
-    return `Shown a cup of coffee, ${await ask(services, server, model, 'In five words, what does this picture show?', url)}`
+    const said = await ask(services, server, model, 'In five words, what does this picture show?', url)
+    // A model that sees no pictures may answer all the same.
+    if (/coffee|espresso|cup/i.test(said)) await write(db, () => writePreference(db, `sees ${server.baseUrl}`, model))
+    return `Shown a cup of coffee, ${said}`
   })
   return [listing, chat, sight]
 }
@@ -69,12 +73,12 @@ async function ask(
   { baseUrl, concurrency }: Server,
   model: string,
   prompt: string,
-  imageUrl?: string,
+  ...imageUrls: string[]
 ): Promise<string> {
   const { text, durationMs } = await remote.chat(
     { baseUrl, model, concurrency, ...CHAT_LIMITS },
     { prompt, maxTokens: REPLY_TOKENS, temperature: 0, repeat: 0, keepTruncated: true },
-    imageUrl,
+    imageUrls,
     stopAfter(new AbortController().signal),
     () => {},
   )

@@ -10,6 +10,8 @@ export interface Picture {
   path: string
   /** Of the file's bytes, from `Pictures.inspect`. Encodings are cached under it. */
   hash: string
+  /** For a detector: the part that it sees, in whole pixels. The hash then stands for that part. */
+  region?: Box
 }
 
 export interface ModelChoice extends ModelVariant {
@@ -36,6 +38,11 @@ export interface ScoreBoxesCall extends ModelCall {
   phrases: string[]
   boxes: Box[]
   minOverlap: number
+}
+
+export interface MatchCall extends ModelCall {
+  phrases: string[]
+  boxes: Box[]
 }
 
 export interface ChatCall extends ModelCall {
@@ -105,6 +112,7 @@ export type Located<Call> = Call & { folder: string }
 export type VisionOperations = {
   detect(call: Located<DetectCall>): Promise<PackedDetections & Effort>
   scoreBoxes(call: Located<ScoreBoxesCall>): Promise<ScoreBoxesResult & Effort>
+  match(call: Located<MatchCall>): Promise<ScoreBoxesResult & Effort>
   chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
   check(call: Located<CheckCall>): Promise<CheckResult & Effort>
   segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>

@@ -20,12 +20,13 @@ import { loadGroundingDino } from './detectors/grounding-dino.ts'
 import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
-import { type Probe, probeChat, probeDetector, probeSegmenter, type Reading } from './probes.ts'
+import { type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter, type Reading } from './probes.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
 import { chooseProvider, type Provider } from './runtime/providers.ts'
 import { loadSam } from './sam.ts'
+import { loadSiglip } from './siglip.ts'
 
 /** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
 const MODELS_KEPT = 2
@@ -110,6 +111,7 @@ export function createVisionOperations(): VisionOperations {
     providers.get(device, () => chooseProvider(device))
   const roles = {
     detector: new Models('detector', DETECTORS, probeDetector),
+    matcher: new Models('matcher', { siglip: loadSiglip }, probeMatcher),
     chat: new Models('chat', { smolvlm: loadSmolVlm }, probeChat),
     segmenter: new Models('segmenter', { sam: loadSam }, probeSegmenter),
   }
@@ -135,6 +137,7 @@ export function createVisionOperations(): VisionOperations {
   return {
     detect: serve(roles.detector, detect),
     scoreBoxes: serve(roles.detector, scoreBoxes),
+    match: serve(roles.matcher, (match, call) => match(call)),
     chat: serve(roles.chat, (model, call) => model.chat(call)),
     check: serve(roles.chat, (model, call) => model.check(call)),
     segment: serve(roles.segmenter, (segment, call) => segment(call)),

@@ -5,6 +5,7 @@ import type { ModelChoice, Picture } from './calls.ts'
 import type { SmolVlm } from './chat/smolvlm.ts'
 import type { Detector, Scored } from './detectors/detector.ts'
 import type { Segmenter } from './sam.ts'
+import type { Matcher } from './siglip.ts'
 
 /** A number that a model computes for a fixed input, and how far rounding on another device may move it. */
 export interface Reading {
@@ -54,6 +55,12 @@ function readingsOf(phrase: string, { boxAt, logits }: Scored): Reading[] {
 
 export const probeDetector: Probe<Detector> = async (detector) =>
   (await detector(picture, PHRASES)).flatMap((scored, index) => readingsOf(PHRASES[index] as string, scored))
+
+export const probeMatcher: Probe<Matcher> = async (match, model) => {
+  const { logits } = await match({ model, picture, phrases: PHRASES, boxes: [CUP] })
+  const tolerance = model.precision === 'int8' ? EIGHT_BIT_LOGIT : LOGIT
+  return logits.flat().map((value, index) => ({ name: `the logit of "${PHRASES[index]}"`, value, tolerance }))
+}
 
 export const probeChat: Probe<SmolVlm> = async (chat, model) => {
   const question = { question: 'Is this a cup?', describePrompt: 'What is this?', phrase: 'a cup' }

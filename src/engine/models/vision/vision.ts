@@ -13,6 +13,7 @@ import type {
   Device,
   Effort,
   Located,
+  MatchCall,
   ModelChoice,
   ProviderReport,
   ScoreBoxesCall,
@@ -48,6 +49,10 @@ export class Vision {
   /** A box that no detector box overlaps enough takes the logit of the one that overlaps it most. */
   async scoreBoxes(call: ScoreBoxesCall): Promise<ScoreBoxesResult & Effort> {
     return this.#worker.call('scoreBoxes', this.#locate(call))
+  }
+
+  async match(call: MatchCall): Promise<ScoreBoxesResult & Effort> {
+    return this.#worker.call('match', this.#locate(call))
   }
 
   async chat(call: ChatCall): Promise<ChatResult & Effort> {

@@ -20,10 +20,10 @@ const seenSchema = z.enum(['yes', 'no', 'unknown'])
 
 const entrySchema = z.object({
   id: z.string(),
-  role: z.enum(['detector', 'chat', 'segmenter']),
+  role: z.enum(['detector', 'matcher', 'chat', 'segmenter']),
   title: z.string(),
   /** Names the adapter that runs it. */
-  family: z.enum(['owlvit', 'owlv2', 'yolo-world', 'grounding-dino', 'smolvlm', 'sam']),
+  family: z.enum(['owlvit', 'owlv2', 'yolo-world', 'grounding-dino', 'siglip', 'smolvlm', 'sam']),
   source: z.string(),
   revision: z.string(),
   /** The weights come first. */
@@ -59,7 +59,7 @@ export interface ModelVariant {
   path?: string | undefined
   /** Of a detector's export: false runs its layers as they were exported. */
   rewrite?: boolean | undefined
-  /** Of the chat model's image encoder, and of its writing. `fp32` when absent. */
+  /** Of the matcher, and of the chat model's image encoder and writing. `fp32` when absent. */
   precision?: 'fp32' | 'int8' | undefined
 }
 

@@ -21,6 +21,16 @@ function roleOf(settings: Settings, role: ChatRole): RoleSettings {
   return role === 'selector' ? { ...inheritable(reasoner, selector), ...selector } : settings[role]
 }
 
+export function withMethod(settings: PinnedSettings, method: string): PinnedSettings {
+  // A form may hold a model that is not named yet, which a patch would refuse.
+  const { oracle, describe, select, marks, agent } = patchSettings(
+    null,
+    { oracle: settings.oracle, describe: settings.describe, select: settings.select, marks: settings.marks },
+    ...switchTo(method),
+  )
+  return { ...settings, oracle, describe, select, marks, agent, method }
+}
+
 interface Props {
   settings: PinnedSettings
   onChange(settings: PinnedSettings): void
@@ -36,15 +46,6 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
   ]
   const plan = planOfDraft(settings)
 
-  function chooseMethod(next: string): void {
-    // A form may hold a model that is not named yet, which a patch would refuse.
-    const { oracle, describe, select, agent } = patchSettings(
-      null,
-      { oracle: settings.oracle, describe: settings.describe, select: settings.select },
-      ...switchTo(next),
-    )
-    onChange({ ...settings, oracle, describe, select, agent, method: next })
-  }
   function chooseDetector(model: string): void {
     // Thresholds and the template belong to the old detector.
     if (model !== OVER_HTTP) onChange({ ...settings, detector: parseSettings({ detector: { model } }).detector })
@@ -62,7 +63,7 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           label="Method"
           options={METHODS.map(({ name, title }) => ({ id: name, label: title }))}
           value={methodOf(settings).name}
-          onChange={chooseMethod}
+          onChange={(method) => onChange(withMethod(settings, method))}
         />
         {plan.models.includes('detector') && (
           <Select

@@ -1,6 +1,7 @@
 import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { formatIou } from '../../../core/analysis/verdict.ts'
+import type { Confidence } from '../../../core/agent/trace.ts'
+import { confidenceInWords, formatIou, READING_NAMES } from '../../../core/analysis/verdict.ts'
 import { Badge, Verdict } from '../../ui/index.ts'
 import { Mentions } from './Mentions.tsx'
 import type { Reading } from './reading.ts'
@@ -9,6 +10,19 @@ export function OracleBadge(): ReactNode {
   return (
     <Badge tone="warning" icon={Eye} title="This used the true box, so it is a diagnosis and not a result">
       Oracle
+    </Badge>
+  )
+}
+
+const TONES = { sure: 'neutral', unsure: 'warning', 'not-found': 'bad' } as const
+
+export function ConfidenceBadge({ confidence }: { confidence: Confidence | undefined }): ReactNode {
+  if (!confidence) return null
+  const { value, reading } = confidence
+  return (
+    <Badge tone={TONES[reading]} title={confidenceInWords(confidence)}>
+      {reading === 'sure' ? 'Confidence' : READING_NAMES[reading]}
+      {reading !== 'not-found' && ` ${Math.round(100 * value)}%`}
     </Badge>
   )
 }
@@ -37,6 +51,7 @@ export function VerdictLine({
         {score && result.prediction.length > 0 && !result.prediction[0]?.isPoint && (
           <span className="muted number small">IoU {formatIou(score.iou)}</span>
         )}
+        <ConfidenceBadge confidence={result.trace?.confidence} />
       </span>
       <p className="verdict-sentence">
         <Mentions reading={reading} text={sentence} />

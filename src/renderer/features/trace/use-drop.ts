@@ -2,8 +2,8 @@ import { useMutation } from '@tanstack/react-query'
 import { useLocation } from 'wouter'
 import { MAX_DROPPED_BYTES } from '../../../contract/traces.ts'
 import { api } from '../../api.ts'
-import { routes } from '../../routes.ts'
 import { formatBytes } from '../../ui/index.ts'
+import { groundAddress } from './ground/address.ts'
 
 const DATA_FILE = /\.(groundscope|jsonl?|csv|tsv|parquet|pth?|p|pkl)$/i
 
@@ -23,7 +23,7 @@ export function useDrop(): { open(files: File[]): void; isPending: boolean } {
         throw new Error(`${file.name} is over the limit of ${formatBytes(MAX_DROPPED_BYTES)} for a picture.`)
       }
       const { id } = await api.traces.drop({ file })
-      navigate(`${routes.ground()}?${new URLSearchParams({ picture: String(id), name: file.name })}`)
+      navigate(groundAddress(id, file.name))
     },
   })
   return { open: mutate, isPending }

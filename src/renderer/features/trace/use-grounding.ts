@@ -15,18 +15,21 @@ interface Task {
   truth?: Box[] | null
 }
 
-export type Grounding = UseMutationResult<Trace, Error, Task> & { cancel(): void }
+export type Stoppable<Result, Input> = UseMutationResult<Result, Error, Input> & { cancel(): void }
+export type Grounding = Stoppable<Trace, Task>
 
-/** Grounds one query at a time outside any run. Leaving the page stops it, so that no call is paid for unseen. */
-export function useGrounding(): Grounding {
+/** One call at a time. Leaving the page stops it, so that no call is paid for unseen. */
+export function useStoppable<Result, Input>(
+  call: (input: Input, options: { signal: AbortSignal }) => Promise<Result>,
+): Stoppable<Result, Input> {
   const running = useRef<AbortController | null>(null)
   const abort = useCallback(() => running.current?.abort(), [])
   useEffect(() => abort, [abort])
   const mutation = useMutation({
-    mutationFn(task: Task) {
+    mutationFn(input: Input) {
       abort()
       running.current = new AbortController()
-      return api.traces.ground(task, { signal: running.current.signal })
+      return call(input, { signal: running.current.signal })
     },
     meta: { showsError: true, keepsQueries: true },
   })
@@ -37,4 +40,9 @@ export function useGrounding(): Grounding {
       mutation.reset()
     },
   }
+}
+
+/** Grounds a query outside any run, and keeps nothing. */
+export function useGrounding(): Grounding {
+  return useStoppable<Trace, Task>(api.traces.ground)
 }

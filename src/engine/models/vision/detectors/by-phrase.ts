@@ -1,5 +1,7 @@
 import type { Size } from '../../../../core/geometry/box.ts'
-import { decode, type Pixels } from '../pixels/decode.ts'
+import type { Picture } from '../calls.ts'
+import type { Pixels } from '../pixels/decode.ts'
+import { pixelsFor } from '../pixels/views.ts'
 import type { Parts } from '../runtime/cut.ts'
 import { Memo } from '../runtime/memo.ts'
 import type { Tensors } from '../runtime/tensors.ts'
@@ -18,17 +20,17 @@ export function detectorByPhrase(parts: Parts, adapter: Adapter): Detector {
   const texts = new Memo<Tensors>(5000)
   const answers = new Memo<Scored>(256)
 
-  async function encodeImage(path: string): Promise<{ size: Size; tensors: Tensors }> {
-    const picture = await decode(path)
+  async function encodeImage(source: Picture): Promise<{ size: Size; tensors: Tensors }> {
+    const picture = await pixelsFor(source)
     const size = { width: picture.width, height: picture.height }
     return { size, tensors: await parts.image(adapter.imageInputs(picture)) }
   }
 
-  return async ({ path, hash }, phrases) => {
+  return async (source, phrases) => {
     const scored: Scored[] = []
     for (const phrase of phrases) {
-      const answer = answers.get(`${hash} ${phrase}`, async () => {
-        const image = await images.get(hash, () => encodeImage(path))
+      const answer = answers.get(`${source.hash} ${phrase}`, async () => {
+        const image = await images.get(source.hash, () => encodeImage(source))
         const text = await texts.get(phrase, () => parts.text(adapter.textInputs(phrase)))
         return adapter.read(await parts.join({ ...image.tensors, ...text }), image.size, phrase)
       })

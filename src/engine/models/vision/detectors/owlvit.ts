@@ -1,8 +1,9 @@
 import { square } from '../../../../core/geometry/box.ts'
-import { decode } from '../pixels/decode.ts'
+import type { Picture } from '../calls.ts'
 import { BICUBIC } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
+import { pixelsFor } from '../pixels/views.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
@@ -29,8 +30,8 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
   const images = new Memo<EncodedImage>(128)
   const texts = new Memo<Float32Array>(20_000)
 
-  async function encodeImage(path: string): Promise<EncodedImage> {
-    const picture = await decode(path)
+  async function encodeImage(source: Picture): Promise<EncodedImage> {
+    const picture = await pixelsFor(source)
     const size = { width: picture.width, height: picture.height }
     const outputs = await imageGraph({ pixels: toPlanes(resample(picture, square(SIDE), BICUBIC), CLIP) })
     return {
@@ -50,10 +51,10 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
     return rowsOf(floatsOf(outputs, 'embeddings'), EMBEDDING)
   }
 
-  return async ({ path, hash }, phrases) => {
+  return async (source, phrases) => {
     // The file is decoded on another thread while the phrases are encoded.
     const [image, encoded] = await Promise.all([
-      images.get(hash, () => encodeImage(path)),
+      images.get(source.hash, () => encodeImage(source)),
       texts.getAll(phrases, encodeTexts),
     ])
     return encoded.map((text) => ({ boxAt: image.boxAt, logits: logitsOf(image, text) }))

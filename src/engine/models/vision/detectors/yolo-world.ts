@@ -1,10 +1,10 @@
 import type { Box, Size } from '../../../../core/geometry/box.ts'
 import { square } from '../../../../core/geometry/box.ts'
-import { decode } from '../pixels/decode.ts'
+import type { Picture } from '../calls.ts'
 import { resizeAsOpenCv } from '../pixels/opencv-resize.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { fitWithin } from '../pixels/resample.ts'
-import { pad } from '../pixels/views.ts'
+import { pad, pixelsFor } from '../pixels/views.ts'
 import { foldTextIntoClassifier, mixBeforeEnlarging, spellOutSoftmax } from '../rewrites/yolo-layers.ts'
 import { Export, type Layout } from '../runtime/export.ts'
 import type { Graphs } from '../runtime/graphs.ts'
@@ -73,8 +73,8 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
   const images = new Memo<EncodedImage>(16)
   const answers = new Memo<Scored[]>(16)
 
-  async function encodeImage(path: string): Promise<EncodedImage> {
-    const picture = await decode(path)
+  async function encodeImage(source: Picture): Promise<EncodedImage> {
+    const picture = await pixelsFor(source)
     const fitted = fitWithin(picture, side)
     const [left, top] = [(side - fitted.width) >> 1, (side - fitted.height) >> 1]
     const letterbox = pad(resizeAsOpenCv(picture, fitted), square(side), left, top, GREY)
@@ -105,9 +105,9 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
   }
 
   // The text feeds the neck, so a phrase's scores depend on the whole list.
-  return ({ path, hash }, phrases) =>
-    answers.get(JSON.stringify([hash, phrases]), async () =>
-      score(await images.get(hash, () => encodeImage(path)), phrases),
+  return (source, phrases) =>
+    answers.get(JSON.stringify([source.hash, phrases]), async () =>
+      score(await images.get(source.hash, () => encodeImage(source)), phrases),
     )
 }
 

@@ -25,45 +25,45 @@ const COLOURS = [
 const WHITE = [255, 255, 255]
 const DOTS_A_SIDE = 160
 
-function paint(picture: Pixels, { x1, y1, x2, y2 }: Box, colour: number[]): void {
+export function paint(picture: Pixels, { x1, y1, x2, y2 }: Box, colour: number[]): void {
   for (let y = Math.max(0, y1); y < Math.min(y2, picture.height); y++)
     for (let x = Math.max(0, x1); x < Math.min(x2, picture.width); x++)
       picture.data.set(colour, (y * picture.width + x) * 3)
 }
 
+export function outline(picture: Pixels, box: Box, line: number, colour: number[]): void {
+  const sides = [{ x2: box.x1 + line }, { x1: box.x2 - line }, { y2: box.y1 + line }, { y1: box.y2 - line }]
+  for (const side of sides) paint(picture, { ...box, ...side }, colour)
+}
+
 const overlap = (a: Box, b: Box): boolean => a.x1 < b.x2 && b.x1 < a.x2 && a.y1 < b.y2 && b.y1 < a.y2
 
-/** Outlines each box, given in whole pixels, and writes its index in its top left corner. */
+/** Edition 1's marks. Outlines each box, given in whole pixels, and writes its index in its top left corner. */
 export function drawNumbers(picture: Pixels, boxes: Box[]): Pixels {
   const drawn = { ...picture, data: new Uint8Array(picture.data) }
   const dot = Math.max(1, Math.round(Math.max(picture.width, picture.height) / DOTS_A_SIDE))
   const line = Math.ceil(dot * 0.75)
   const colourOf = (index: number): number[] => COLOURS[index % COLOURS.length] as number[]
-  boxes.forEach((box, index) => {
-    const sides = [{ x2: box.x1 + line }, { x1: box.x2 - line }, { y2: box.y1 + line }, { y1: box.y2 - line }]
-    for (const side of sides) paint(drawn, { ...box, ...side }, colourOf(index))
-  })
+  for (const [index, box] of boxes.entries()) outline(drawn, box, line, colourOf(index))
   const labels: Box[] = []
   boxes.forEach(({ x1, y1 }, index) => {
-    const digits = [...String(index)].map(Number)
-    const width = (digits.length * 6 + 1) * dot
+    const width = (String(index).length * 6 + 1) * dot
     let label = { x1, y1, x2: x1 + width, y2: y1 + 9 * dot }
     // Boxes often share a corner.
     while (labels.some((other) => overlap(other, label))) label = { ...label, x1: label.x1 + dot, x2: label.x2 + dot }
     labels.push(label)
     paint(drawn, label, colourOf(index))
-    digits.forEach((digit, place) => {
-      writeDigit(drawn, digit, label.x1 + (place * 6 + 1) * dot, y1 + dot, dot)
-    })
+    writeNumber(drawn, index, label.x1 + dot, y1 + dot, dot, WHITE)
   })
   return drawn
 }
 
-function writeDigit(picture: Pixels, digit: number, left: number, top: number, dot: number): void {
-  DIGITS[digit]?.forEach((dots, row) => {
-    for (let column = 0; column < 5; column++) {
-      const [x1, y1] = [left + column * dot, top + row * dot]
-      if (dots & (16 >> column)) paint(picture, { x1, y1, x2: x1 + dot, y2: y1 + dot }, WHITE)
-    }
-  })
+export function writeNumber(picture: Pixels, number: number, x: number, y: number, dot: number, ink: number[]): void {
+  for (const [place, digit] of [...String(number)].entries())
+    DIGITS[Number(digit)]?.forEach((dots, row) => {
+      for (let column = 0; column < 5; column++) {
+        const [x1, y1] = [x + (place * 6 + column) * dot, y + row * dot]
+        if (dots & (16 >> column)) paint(picture, { x1, y1, x2: x1 + dot, y2: y1 + dot }, ink)
+      }
+    })
 }

@@ -1,24 +1,32 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
-import type { PictureView } from '../../../../core/agent/ports.ts'
-import { type Box, clip, type Size } from '../../../../core/geometry/box.ts'
+import type { Mark, PictureView } from '../../../../core/agent/ports.ts'
+import { type Box, clip, type Size, shifted } from '../../../../core/geometry/box.ts'
+import type { Picture } from '../calls.ts'
 import { decode, type Pixels, pixelsOf, toSharp } from './decode.ts'
 import { drawNumbers } from './numbers.ts'
+import { drawTags, marginOf } from './tags.ts'
 
+const FRAME_GREY = 48
 const RED = [255, 0, 0]
 /** The least that sharp accepts; a weaker blur cannot be seen. */
 const MIN_SIGMA = 0.3
 
 /** Makes views of pictures. The last few stay decoded and blurred, since each has several candidates to show. */
 export class Views {
-  readonly #recent = new LRUCache<string, Pixels, () => Promise<Pixels>>({
-    max: 96,
-    maxSize: 320_000_000,
-    sizeCalculation: ({ data }) => data.length,
-    fetchMethod: (_key, _stale, { context }) => context(),
-    // Work that is pushed out of the cache half done still has a caller.
-    ignoreFetchAbort: true,
-  })
+  readonly #recent: LRUCache<string, Pixels, () => Promise<Pixels>>
+
+  constructor(bytes = 320_000_000) {
+    this.#recent = new LRUCache({
+      max: 96,
+      maxSize: bytes,
+      // A picture too large to stay is still kept until the next.
+      sizeCalculation: ({ data }) => Math.min(data.length, bytes),
+      fetchMethod: (_key, _stale, { context }) => context(),
+      // Work that is pushed out of the cache half done still has a caller.
+      ignoreFetchAbort: true,
+    })
+  }
 
   /** The result may be shared, and must not be changed. */
   async of(path: string, view: PictureView): Promise<Pixels> {
@@ -35,6 +43,8 @@ export class Views {
           picture,
           view.boxes.map((box) => wholePixels(box, picture)),
         )
+      case 'tagged':
+        return tagged(picture, view.marks)
       case 'marked': {
         const { box, blurSigma, outlineWidth } = view
         const blurred = await this.#recent.forceFetch(`${key} ${blurSigma}`, {
@@ -57,6 +67,19 @@ function wholePixels(box: Box, size: Size): Box {
   const left = Math.min(Math.round(x1), size.width - 1)
   const top = Math.min(Math.round(y1), size.height - 1)
   return { x1: left, y1: top, x2: Math.max(Math.round(x2), left + 1), y2: Math.max(Math.round(y2), top + 1) }
+}
+
+/** What a detector is to see. */
+export async function pixelsFor({ path, region }: Picture): Promise<Pixels> {
+  const picture = await decode(path)
+  return region ? crop(picture, wholePixels(region, picture)) : picture
+}
+
+function tagged(picture: Pixels, marks: Mark[]): Pixels {
+  const margin = marginOf(picture)
+  const canvas = { width: picture.width + 2 * margin, height: picture.height + 2 * margin }
+  const moved = marks.map(({ number, box }) => ({ number, box: shifted(wholePixels(box, picture), margin, margin) }))
+  return drawTags(pad(picture, canvas, margin, margin, FRAME_GREY), moved, margin)
 }
 
 function crop(picture: Pixels, box: Box): Pixels {

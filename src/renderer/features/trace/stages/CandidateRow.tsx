@@ -60,7 +60,7 @@ function Shown({ reading: { picture }, candidate: { view, number, description } 
   const [isOpen, setOpen] = useState(false)
   const thumbnail = view && pictureUrl(picture, 256, view)
   if (!thumbnail) return null
-  const title = `What the captioner saw of candidate ${number}`
+  const title = `What the ${view?.kind === 'crop' ? 'check' : 'captioner'} saw of candidate ${number}`
   return (
     <>
       <button type="button" className="candidate-view" onClick={() => setOpen(true)}>

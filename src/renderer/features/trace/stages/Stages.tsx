@@ -8,7 +8,7 @@ import { CallsButton } from './CallsButton.tsx'
 import type { StageProps } from './CandidateRow.tsx'
 import { ConceptsStage, DetectStage, FilterStage, SegmentStage } from './detection.tsx'
 import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
-import { CaptionStage, DescribeStage, SelectStage } from './language.tsx'
+import { CaptionStage, DescribeStage, RefusedRound, SelectStage } from './language.tsx'
 import { OwnSteps } from './own-steps.tsx'
 import './stages.css'
 
@@ -102,10 +102,11 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
         <span className="eyebrow grow">{methodNamed(trace.method).title}</span>
         <CallsButton title="All calls" calls={trace.calls} picture={reading.picture} />
       </div>
+      <RefusedRound reading={reading} trace={trace} />
       {stagesOf(trace).map((stage) => (
         <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
       ))}
-      <FieldList fields={{ ...trace.fields, score: trace.score }} />
+      <FieldList fields={{ ...trace.fields, score: trace.confidence ? undefined : trace.score }} />
     </div>
   )
 }

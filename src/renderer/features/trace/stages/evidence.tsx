@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Candidate, sumOfTerms, TERMS, type Term } from '../../../../core/agent/trace.ts'
+import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../../../../core/agent/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/analysis/score.ts'
 import { bestIou } from '../../../../core/geometry/box.ts'
 import { CandidateNumber } from '../Mentions.tsx'
@@ -9,7 +9,6 @@ import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 /** With more terms than this, the concept gives way, so that the sum stays in view. */
 const ROOMY_COLUMNS = 4
 
-const isFromCheck = ({ name }: Term): boolean => name === 'yes' || name === 'likelihood'
 export const rankTerms = ({ terms = [] }: Candidate): Term[] => terms.filter((term) => !isFromCheck(term))
 const points = (value: number): string =>
   value

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import type { PictureView } from '../../../../core/agent/ports.ts'
 import { hasCandidates } from '../../../../core/methods/index.ts'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { pictureUrl } from '../picture-url.ts'
@@ -20,15 +21,35 @@ export function DescribeStage({ reading, trace }: StageProps): ReactNode {
   )
 }
 
+function Marks({ reading, view }: Pick<StageProps, 'reading'> & { view: PictureView | undefined }): ReactNode {
+  const src = (view?.kind === 'numbered' || view?.kind === 'tagged') && pictureUrl(reading.picture, undefined, view)
+  return src && <img className="numbered-view" src={src} alt="The numbered marks that the captioner saw" />
+}
+
+/** Its numbers are its own, so they light no box of the second round. */
+export function RefusedRound({ reading, trace: { refused, calls } }: StageProps): ReactNode {
+  if (!refused) return null
+  const { view, reply } = calls.find(({ stage }) => stage === 'select') ?? {}
+  return (
+    <section className="stage" data-state="done">
+      <div className="stage-head row">
+        <h2>first round</h2>
+      </div>
+      <p>Searched for {refused.concepts.join(', ')}. The model found that none fits.</p>
+      <Marks reading={reading} view={view} />
+      <pre>{reply}</pre>
+    </section>
+  )
+}
+
 export function SelectStage({ reading, trace }: StageProps): ReactNode {
   const { selection, calls, candidates } = trace
   if (!selection) return null
   const { outcome, chosen, steps, explanation } = selection
   const { reply, view } = calls.findLast(({ stage }) => stage === 'select') ?? {}
-  const marks = view?.kind === 'numbered' && pictureUrl(reading.picture, undefined, view)
   return (
     <>
-      {marks && <img className="numbered-view" src={marks} alt="The numbered marks that the captioner saw" />}
+      <Marks reading={reading} view={view} />
       {explanation && (
         <p className="prose">
           <Mentions reading={reading} text={explanation} />{' '}

@@ -1,0 +1,46 @@
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import type { Settings } from '../core/agent/settings.ts'
+import type { Trace } from '../core/agent/trace.ts'
+
+/** A query that was grounded on a dropped picture, and kept. */
+export interface KeptGrounding {
+  id: number
+  picture: string
+  name: string
+  settings: Settings
+  trace: Trace
+  /** The sample that it was saved as. */
+  sampleId: number | null
+  createdAt: string
+}
+
+export type GroundingCard = Pick<KeptGrounding, 'id' | 'picture' | 'name' | 'createdAt'> &
+  Pick<Trace, 'query' | 'image' | 'prediction' | 'confidence' | 'error'>
+
+export const droppedIdSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected a picture id')
+
+const byId = z.object({ id: z.number().int() })
+
+export const groundingsContract = {
+  /** Grounds a query on a dropped picture, and keeps the result. */
+  add: oc
+    .input(
+      z.object({
+        picture: droppedIdSchema,
+        name: z.string().max(1000),
+        query: z.string().max(2000),
+        settings: z.unknown(),
+      }),
+    )
+    .output(type<{ id: number }>()),
+  /** Newest first. */
+  list: oc
+    .input(z.object({ picture: droppedIdSchema.optional(), limit: z.number().int().min(1) }))
+    .output(type<GroundingCard[]>()),
+  get: oc.input(byId).output(type<KeptGrounding>()),
+  delete: oc.input(byId),
+  file: oc.input(byId.extend({ format: z.enum(['png', 'json']) })).output(type<File>()),
+  /** Its answer becomes a model-proposed label. */
+  saveAsSample: oc.input(byId).output(type<{ sampleId: number }>()),
+}

@@ -1,0 +1,91 @@
+import type { Term } from './trace.ts'
+
+/** Our own methods change, and a stored config must still give the results that it gave. */
+export type Edition = 1 | 2
+
+export interface EvidenceSettings {
+  edition: Edition
+  checked: number
+  /** A candidate that trails the best by more than this is not checked. */
+  margin: number
+  /** Size stops counting once a small box leads all large ones by this many logits. */
+  smallLead?: number
+  /** What reads as not found gets no box. */
+  abstain?: boolean
+  weights: Partial<Record<Term['name'], number>>
+}
+
+export const EVIDENCE_DEFAULTS: Record<Edition, EvidenceSettings> = {
+  1: {
+    edition: 1,
+    checked: 3,
+    margin: 1.25,
+    weights: {
+      query: 1,
+      noun: 0.6,
+      person: 1.2,
+      position: 7,
+      order: 1,
+      relation: 1,
+      size: 0.5,
+      sizeWord: 1.5,
+      edge: 2,
+      yes: 0.5,
+      likelihood: 0.25,
+    },
+  },
+  2: {
+    edition: 2,
+    checked: 4,
+    margin: 4,
+    smallLead: 1.5,
+    abstain: false,
+    weights: {
+      query: 1.05,
+      noun: 0.6,
+      person: 1.25,
+      kind: 1.4,
+      position: 9,
+      extreme: 2,
+      order: 1.35,
+      relation: 2.2,
+      size: 1.15,
+      sizeWord: 3,
+      edge: 2,
+      crop: 0.35,
+      colour: 0.3,
+    },
+  },
+}
+
+interface Named {
+  evidence?: { edition?: unknown; weights?: Record<string, unknown> }
+  marks?: { edition?: unknown }
+  prompts?: Record<string, unknown>
+}
+
+/** The editions that a config or a patch means. One that names what only edition 1 has, as all released runs do, means that. */
+export function editionsIn(value: unknown): Partial<Record<'evidence' | 'marks', { edition: unknown }>> {
+  const { evidence, marks, prompts } = (value ?? {}) as Named
+  const meant = (named: unknown, ...ofFirst: unknown[]): unknown =>
+    named ?? (ofFirst.some((part) => part !== undefined) ? 1 : undefined)
+  const { yes, likelihood } = evidence?.weights ?? {}
+  const editions = {
+    evidence: meant(evidence?.edition, yes, likelihood, prompts?.checkQuestion, prompts?.checkDescribe),
+    marks: meant(marks?.edition, prompts?.selectMarks),
+  }
+  return Object.fromEntries(Object.entries(editions).flatMap(([key, edition]) => (edition ? [[key, { edition }]] : [])))
+}
+
+/** What a user changed goes along to another edition, where that has it too. */
+export function changesIn({ edition, weights, ...limits }: EvidenceSettings, next: Edition): object {
+  const defaults = EVIDENCE_DEFAULTS[edition]
+  const changed = (values: object, from: object, among: object): object =>
+    Object.fromEntries(
+      Object.entries(values).filter(([key, value]) => key in among && value !== Reflect.get(from, key)),
+    )
+  return {
+    ...changed(limits, defaults, EVIDENCE_DEFAULTS[next]),
+    weights: changed(weights, defaults.weights, EVIDENCE_DEFAULTS[next].weights),
+  }
+}

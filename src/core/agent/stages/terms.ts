@@ -1,0 +1,32 @@
+import { type Attempt, record } from '../attempt.ts'
+import type { Term } from '../trace.ts'
+
+/** A detector box that overlaps a candidate by more than this speaks for it. */
+const SAME_OBJECT = 0.6
+/** Candidates this close to the best logit for the noun are things of that kind, to be counted in a row. */
+export const SAME_KIND = 1.5
+
+export function term({ config }: Attempt, name: Term['name'], value: number): Term {
+  return { name, value, weight: config.evidence.weights[name] ?? 0 }
+}
+
+export function probabilityOf(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds))
+}
+
+export function framed({ config }: Attempt, noun: string): string {
+  return config.detector.template.replaceAll('{concept}', () => noun)
+}
+
+export function tableOf(logits: number[][]): string {
+  return logits.map((row) => row.map((logit) => logit.toFixed(2)).join(', ')).join('\n')
+}
+
+/** The detector's logits, by phrase and then candidate. */
+export async function scoreCandidates(attempt: Attempt, phrases: string[]): Promise<number[][]> {
+  const boxes = attempt.trace.candidates.map(({ box }) => box)
+  const scored = await attempt.models.scoreBoxes(phrases, boxes, SAME_OBJECT)
+  const reply = tableOf(scored.logits)
+  record(attempt, { stage: 'rank', role: 'detector', prompt: phrases.join('\n'), reply, thinking: null }, scored)
+  return scored.logits
+}

@@ -1,0 +1,41 @@
+import { copyFile, mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { isAnswer, outcomeOf } from '../../core/analysis/score.ts'
+import { InputError } from '../../core/errors.ts'
+import { type Database, workspaceOf } from '../store/database.ts'
+import { insertDataset, listDatasets } from '../store/datasets.ts'
+import { findGrounding, linkSample } from '../store/groundings.ts'
+import { writeImages } from '../store/imported-rows.ts'
+import { addSample } from '../store/labels.ts'
+import { write } from '../store/write.ts'
+import { existingPicturePath } from './picture-files.ts'
+
+const DATASET = 'Grounded pictures'
+
+/** Adds a kept grounding to the workspace's dataset of such samples, once, and returns the sample's id. */
+export async function saveGroundingAsSample(db: Database, id: number): Promise<number> {
+  const { picture, name: givenName, trace } = findGrounding(db, id)
+  const { query, image, prediction } = trace
+  if (!image || !isAnswer(outcomeOf(trace))) throw new InputError('This grounding failed, so it has no answer to save.')
+  const folder = join(workspaceOf(db), 'pictures')
+  // Two pictures may have one name, and a name may be anything.
+  const name = `${picture.slice(0, 8)}-${givenName.replace(/[^\p{L}\p{N}._-]+/gu, '_').slice(-60)}`
+  const path = join(folder, name)
+  await mkdir(folder, { recursive: true })
+  await copyFile(existingPicturePath(db, picture), path)
+  return write(db, () => {
+    const saved = findGrounding(db, id).sampleId
+    if (saved !== null) return saved
+    const imageId = writeImages(db, datasetIn(db, folder), [{ name, path, ...image }]).get(name) as number
+    const sampleId = addSample(db, imageId, { expression: query.trim(), truth: prediction, origin: 'model-proposed' })
+    linkSample(db, id, sampleId)
+    return sampleId
+  })
+}
+
+function datasetIn(db: Database, folder: string): number {
+  const datasets = listDatasets(db)
+  let name = DATASET
+  for (let suffix = 2; datasets.some((dataset) => dataset.name === name); suffix++) name = `${DATASET} ${suffix}`
+  return datasets.find((dataset) => dataset.folder === folder)?.id ?? insertDataset(db, name, folder)
+}

@@ -1,0 +1,49 @@
+import type { GroundingCard, KeptGrounding } from '../../contract/groundings.ts'
+import { parseSettings } from '../../core/agent/settings.ts'
+import { traceSchema } from '../../core/agent/trace.ts'
+import { InputError } from '../../core/errors.ts'
+import type { Database } from './database.ts'
+
+type NewGrounding = Pick<KeptGrounding, 'picture' | 'name' | 'settings' | 'trace'>
+
+export function insertGrounding(db: Database, { picture, name, settings, trace }: NewGrounding): number {
+  const sql = 'INSERT INTO groundings (picture, name, settings, trace) VALUES (?, ?, ?, ?)'
+  return Number(db.prepare(sql).run(picture, name, JSON.stringify(settings), JSON.stringify(trace)).lastInsertRowid)
+}
+
+export function findGrounding(db: Database, id: number): KeptGrounding {
+  const row = db
+    .prepare<[number], KeptGrounding & Record<'settings' | 'trace', string>>(
+      'SELECT id, picture, name, settings, trace, sample_id AS sampleId, created_at AS createdAt FROM groundings WHERE id = ?',
+    )
+    .get(id)
+  if (!row) throw new InputError('This grounding has been deleted.')
+  return { ...row, settings: parseSettings(JSON.parse(row.settings)), trace: traceSchema.parse(JSON.parse(row.trace)) }
+}
+
+/** Newest first. */
+export function listGroundings(db: Database, picture: string | null, limit: number): GroundingCard[] {
+  return db
+    .prepare<unknown[], GroundingCard & { answer: string }>(
+      `SELECT id, picture, name, created_at AS createdAt,
+         json_extract(trace, '$.query', '$.image', '$.prediction', '$.confidence', '$.error') AS answer
+       FROM groundings WHERE picture = ifnull(?, picture) ORDER BY id DESC LIMIT ?`,
+    )
+    .all(picture, limit)
+    .map(({ answer, ...row }) => {
+      const [query, image, prediction, confidence, error] = JSON.parse(answer)
+      return { ...row, query, image, prediction, confidence: confidence ?? undefined, error }
+    })
+}
+
+export function groundedPictures(db: Database): Set<string> {
+  return new Set(db.prepare<[], string>('SELECT DISTINCT picture FROM groundings').pluck().all())
+}
+
+export function linkSample(db: Database, id: number, sampleId: number): void {
+  db.prepare('UPDATE groundings SET sample_id = ? WHERE id = ?').run(sampleId, id)
+}
+
+export function removeGrounding(db: Database, id: number): void {
+  db.prepare('DELETE FROM groundings WHERE id = ?').run(id)
+}

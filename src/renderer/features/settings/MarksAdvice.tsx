@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import type { Method } from '../../../core/agent/method.ts'
+import type { RoleSettings } from '../../../core/agent/settings.ts'
+import { marks } from '../../../core/methods/marks/index.ts'
+import { priceOf } from '../../../core/runs/server-terms.ts'
+import { orpc } from '../../api.ts'
+import { Button, Notice } from '../../ui/index.ts'
+
+interface Props {
+  method: Method
+  onAccept(captioner: RoleSettings): void
+}
+
+/** Recommends numbered marks once a server has shown that it sees pictures. */
+export function MarksAdvice({ method, onAccept }: Props): ReactNode {
+  const server = useQuery(orpc.servers.list.queryOptions()).data?.find(({ seeingModel }) => seeingModel)
+  const model = server?.seeingModel
+  if (!server || !model || method === marks || !method.stages.includes('filter')) return null
+  const { baseUrl, concurrency, name } = server
+  const accept = (
+    <Button size="small" onPress={() => onAccept({ baseUrl, model, concurrency, ...priceOf(server, model) })}>
+      Use it
+    </Button>
+  )
+  return (
+    <Notice title="Recommended: numbered marks" action={accept}>
+      <span className="small">
+        {model} on {name} sees pictures, so it can pick the box itself, in one call a sample.
+      </span>
+    </Notice>
+  )
+}

@@ -1,0 +1,88 @@
+import { ScanSearch } from 'lucide-react'
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { useLocation } from 'wouter'
+import type { Picture } from '../../../../contract/traces.ts'
+import type { PinnedSettings } from '../../../../core/agent/settings.ts'
+import { FITTED } from '../../../../core/geometry/viewport.ts'
+import { methodOf } from '../../../../core/methods/index.ts'
+import { planOfDraft } from '../../../../core/methods/plan.ts'
+import { api } from '../../../api.ts'
+import { Button, Checkbox, Page, TextField } from '../../../ui/index.ts'
+import { Viewer } from '../../../viewer/Viewer.tsx'
+import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
+import { GroundingStatus } from '../GroundingStatus.tsx'
+import { ModelFields, Warnings, withMethod } from '../ModelFields.tsx'
+import { pictureUrl } from '../picture-url.ts'
+import { useStoppable } from '../use-grounding.ts'
+import { groundAddress } from './address.ts'
+import { ChooseButton } from './ChooseButton.tsx'
+import { KeptList } from './KeptList.tsx'
+
+interface Props {
+  picture: Picture
+  settings: PinnedSettings
+  onSettings(settings: PinnedSettings): void
+}
+
+export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
+  const [, navigate] = useLocation()
+  const [query, setQuery] = useState('')
+  const camera = useState(FITTED)
+  const task = { picture: String(picture.id), name: picture.name, settings }
+  const grounding = useStoppable((asked: string, options) => api.traces.kept.add({ ...task, query: asked }, options))
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    if (query.trim())
+      grounding.mutate(query, { onSuccess: ({ id }) => navigate(groundAddress(picture.id, picture.name, id)) })
+  }
+
+  function allowAnyTarget(isAllowed: boolean): void {
+    onSettings({
+      ...settings,
+      filter: { ...settings.filter, benchmark: !isAllowed },
+      evidence: { ...settings.evidence, abstain: isAllowed },
+      select: { ...settings.select, inviteRejection: isAllowed },
+    })
+  }
+
+  return (
+    <Page layout="fill" title={picture.name} actions={<ChooseButton />}>
+      <div className="workbench">
+        <div className="workbench-main">
+          <Viewer src={pictureUrl(picture)} size={picture.size} alt={picture.name} camera={camera} marks={[]} />
+        </div>
+        <form className="workbench-side" onSubmit={submit}>
+          <div className="side-scroll stack">
+            <div className="row end">
+              <TextField
+                className="grow"
+                label="Which object?"
+                placeholder="the cup on the left"
+                autoFocus
+                value={query}
+                onChange={setQuery}
+              />
+              <Button type="submit" variant="primary" icon={ScanSearch} isDisabled={!query.trim()}>
+                Ground
+              </Button>
+            </div>
+            <GroundingStatus grounding={grounding} />
+            <ModelFields settings={settings} onChange={onSettings} />
+            {planOfDraft(settings).stages.includes('filter') && (
+              <Checkbox isSelected={!settings.filter.benchmark} onChange={allowAnyTarget}>
+                The object may be small, or not there
+              </Checkbox>
+            )}
+            <MarksAdvice
+              method={methodOf(settings)}
+              onAccept={(captioner) => onSettings({ ...withMethod(settings, 'marks'), captioner })}
+            />
+            <Warnings settings={settings} />
+            <KeptList title="Asked of this picture" picture={task.picture} />
+          </div>
+        </form>
+      </div>
+    </Page>
+  )
+}

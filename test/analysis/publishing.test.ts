@@ -109,10 +109,6 @@ ${renderTables(tables, 'latex')}
   // None but the last, of thirty columns, needs to be scaled by more than a tenth.
   const widths = [...log.matchAll(/^NATURAL ([\d.]+)pt/gm)].map(([, width]) => Number(width))
   expect(widths).toHaveLength(tables.filter(({ rows }) => rows.length > 0).length)
-  if (process.env.KEEP) {
-    console.log(widths)
-    writeFileSync(process.env.KEEP, readFileSync(join(folder, 'tables.pdf')))
-  }
   expect(Math.max(...widths.slice(0, -1))).toBeLessThan((7 * 72.27) / 0.9)
   expect(latexText('τ ≥ é 猫')).toBe("$\\tau$ $\\geq$ \\'{e} {[}U+732B]")
 })

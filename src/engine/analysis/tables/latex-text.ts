@@ -44,6 +44,11 @@ function signOf(sign: string): string {
   return `{[}U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}]`
 }
 
+/** In characters, counting those that are written as their codes. */
+export function printedLength(text: string): number {
+  return [...text].reduce((length, sign) => length + (signOf(sign).includes('U+') ? 8 : 1), 0)
+}
+
 /**
  * A character that those fonts lack is written as its code, such as [U+732B]. A word of more letters than `longest` may
  * break after its punctuation, and after so many letters.
@@ -51,11 +56,12 @@ function signOf(sign: string): string {
 export function latexText(text: string, longest = Number.POSITIVE_INFINITY): string {
   const words = text
     .normalize('NFC')
+    .replace(/(?<=^|[\s(])"/g, '“')
     .replace(/\p{Cf}|\ufe0f/gu, '')
     .split(/[\s\p{Cc}]+/u)
   const written = words.filter(Boolean).map((word) => {
     const signs = [...word].map(signOf)
-    if (word.replace(/[^\0-\u2bff]/gu, '[U+0000]').length <= longest) return signs.join('')
+    if (printedLength(word) <= longest) return signs.join('')
     let unbroken = 0
     const withBreak = (sign: string, index: number): string => {
       if (index === signs.length - 1 || (++unbroken < longest && !/[_/=&,\]]$/.test(sign))) return sign

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
+import { overlay } from '../core/agent/overlay.ts'
 import { CHAT_ROLES } from '../core/agent/settings.ts'
 import { InputError, messageOf } from '../core/errors.ts'
 import { patchFromAssignments } from './assignments.ts'
@@ -37,11 +38,11 @@ function readConfig(file: string): unknown {
 }
 
 export function patchesOf({ config, set = [], concurrency }: ConfigOptions): unknown[] {
+  const paces =
+    concurrency === undefined ? [] : ['detector', 'agent', ...CHAT_ROLES].map((role) => [role, { concurrency }])
+  // As one patch, or a new server in --set would drop the concurrency as the old one's.
   return [
     ...(config === undefined ? [] : [readConfig(config)]),
-    ...(concurrency === undefined
-      ? []
-      : ['detector', 'agent', ...CHAT_ROLES].map((role) => ({ [role]: { concurrency } }))),
-    patchFromAssignments(set),
+    overlay(Object.fromEntries(paces), patchFromAssignments(set)),
   ]
 }

@@ -41,6 +41,7 @@ const CHANGES = {
   'self-consistency': [{ 'describe.samples': 5 }],
   'per-candidate': [{ 'select.form': 'per-candidate' }],
   direct: [{ method: 'direct' }],
+  benchmark: [{ 'filter.benchmark': true }],
   repeats: [{}, { repeat: 1 }, { repeat: 2 }],
   'oracle-query': [{ oracle: 'query' }],
   'oracle-query-plus': [{ oracle: 'query+' }],
@@ -49,7 +50,7 @@ const CHANGES = {
 
 test.each(PRESET_NAMES)('%s changes its own settings and no other', (name) => {
   const source = parseSettings({
-    method: name === 'paper-method' ? 'evidence' : 'paper',
+    method: ['paper-method', 'benchmark'].includes(name) ? 'evidence' : 'paper',
     detector: { threshold: 0.2 },
     filter: { primary: 4 },
     describe: { blurSigma: 3 },

@@ -70,6 +70,12 @@ const presets = {
     description: 'The captioner is asked for the box',
     to: 'direct',
   },
+  benchmark: {
+    title: "A benchmark's rules",
+    description: 'Takes every target to be there, and to fill 2.5% of its picture or more',
+    needs: ({ stages }) => stages.includes('rank'),
+    patch: { filter: { benchmark: true } },
+  },
   repeats: {
     title: 'Three repeats',
     description: 'This run and two more that share no chat call with it',
@@ -188,6 +194,7 @@ function unlikeThePaper(config: Config): { part: string; model: string; expected
 
 function whyNot(name: PresetName, method: string): string {
   if (PRESETS[name].to) return `This run uses the ${method} method already.`
+  if (name === 'benchmark') return `"benchmark" is for the evidence method, and this run uses the ${method} method.`
   const reason =
     name === 'repeats'
       ? `The ${method} method leaves nothing to chance, so its repeats would be copies`

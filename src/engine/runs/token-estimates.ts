@@ -7,8 +7,11 @@ export const ESTIMATED_TOKENS = `A server sent no token counts, so its tokens an
 
 type Counted = Pick<ChatReply, 'text' | 'thinking' | 'promptTokens' | 'completionTokens'> & { notes?: string[] }
 
-export function promptTokensOf({ prompt, view }: ChatRequest, tokensPerPicture = TOKENS_PER_PICTURE): number {
-  return Math.ceil(prompt.length / CHARACTERS_PER_TOKEN) + (view ? tokensPerPicture : 0)
+export function promptTokensOf(
+  { prompt, view, withClean }: ChatRequest,
+  tokensPerPicture = TOKENS_PER_PICTURE,
+): number {
+  return Math.ceil(prompt.length / CHARACTERS_PER_TOKEN) + [view, withClean].filter(Boolean).length * tokensPerPicture
 }
 
 /** No prompt is free, so a count of zero is as good as none. */

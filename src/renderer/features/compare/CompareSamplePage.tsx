@@ -6,7 +6,17 @@ import { MOST_RUNS } from '../../../contract/compare.ts'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { api, orpc } from '../../api.ts'
 import { routes, useUrlFilter, useUrlRuns } from '../../routes.ts'
-import { Badge, EmptyState, IconButton, LinkButton, Loaded, Page, Select, useShortcuts } from '../../ui/index.ts'
+import {
+  Badge,
+  EmptyState,
+  IconButton,
+  LinkButton,
+  Loaded,
+  Page,
+  Select,
+  useHeldKeys,
+  useShortcuts,
+} from '../../ui/index.ts'
 import { FigureButton } from '../analyse/FigureButton.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
@@ -34,6 +44,7 @@ export function CompareSamplePage(): ReactNode {
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => state.data?.some(({ result }) => result?.outcome === 'pending') === true && 2000,
   })
+  useHeldKeys(query.isPending || query.isPlaceholderData, query.isError)
   const [first] = query.data ?? []
   const back = (): void => navigate(focus ? comparisonAt(runIds, focus) : routes.compare(runIds))
   useShortcuts('Move', [{ keys: 'Escape', label: 'Back to the comparison', run: back }])
@@ -102,7 +113,8 @@ interface StepperProps {
 /** Through a cell of the comparison, or the queue of likely label errors. */
 function ListStepper({ sampleId, runIds, focus }: StepperProps & { focus: Focus }): ReactNode {
   const [, navigate] = useLocation()
-  const { data: ids } = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
+  const { data: ids, isPending, isError } = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
+  useHeldKeys(isPending, isError)
   const at = ids?.indexOf(sampleId) ?? -1
   const neighbours = ids && {
     position: at < 0 ? null : at,

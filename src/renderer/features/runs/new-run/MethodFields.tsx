@@ -7,6 +7,7 @@ import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
 import { AgentFields } from '../../settings/AgentFields.tsx'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
+import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { seenInWords } from '../../settings/seen-in-words.ts'
 import { ROLE_NAMES } from '../run-text.ts'
@@ -45,6 +46,7 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
         value={method.name}
         onChange={(next) => onChange({ method: next })}
       />
+      <MarksAdvice method={method} onAccept={(captioner) => onChange({ method: 'marks', captioner })} />
       {method.stages.includes('agent') && (
         <AgentFields value={changes.agent ?? base.agent} onChange={(agent) => onChange({ agent })} />
       )}

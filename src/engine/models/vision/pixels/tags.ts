@@ -127,7 +127,9 @@ export function drawTags(framed: Pixels, marks: Mark[], margin: number): Pixels 
     const [red = 0, green = 0, blue = 0] = colour
     paint(framed, tag, colour)
     const ink = 0.3 * red + 0.6 * green + 0.1 * blue > 130 ? BLACK : WHITE
-    writeNumber(framed, number, tag.x1 + 2 * dot, tag.y1 + 2 * dot, dot, ink)
+    // Twice, for bold strokes.
+    for (const left of [2 * dot, Math.floor(1.5 * dot)])
+      writeNumber(framed, number, tag.x1 + left, tag.y1 + 2 * dot, dot, ink)
   }
   return framed
 }

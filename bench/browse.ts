@@ -4,6 +4,7 @@ import { loadavg } from 'node:os'
 import { createORPCClient } from '@orpc/client'
 import { RPCLink } from '@orpc/client/fetch'
 import { chromium } from '@playwright/test'
+import { openDatabase } from '../src/engine/store/database.ts'
 import { launchOptions } from '../test/e2e/support/chromium.ts'
 import { startServe } from '../test/e2e/support/serve.ts'
 import { largeWorkspace } from './support/large-workspace.ts'
@@ -63,20 +64,40 @@ function memoryOf(pid) {
   return `${sum(own) + files} MB (${own.join(' + ')} of their own, ${files} of shared files); resident sizes add up to ${sum(megabytes('VmRSS'))} MB`
 }
 
-async function measureAnswers(serve, samples) {
+function connect(serve) {
   const address = new URL(serve.address('/'))
   const headers = { authorization: `Bearer ${address.searchParams.get('token')}` }
-  const api = createORPCClient(new RPCLink({ url: `${address.origin}/rpc`, headers }))
-  const page = (filter) => api.browse.page({ filter, offset: 0, limit: 100 })
-  const screen = (filter) => Promise.all([page(filter), api.browse.counts({ filter })])
+  return createORPCClient(new RPCLink({ url: `${address.origin}/rpc`, headers }))
+}
 
+async function measureFirstCounts(label, api) {
   await Promise.all([api.datasets.list(), api.runs.list()])
   let firstPage
   const cold = await timed(async () => {
-    firstPage = await timed(() => page({ run: 1 }))
+    firstPage = await timed(() => api.browse.page({ filter: { run: 1 }, offset: 0, limit: 100 }))
     await api.browse.counts({ filter: { run: 1 } })
   })
-  console.log(`Once after a start: first page in ${firstPage.toFixed(0)} ms, its counts at ${cold.toFixed(0)} ms`)
+  console.log(`${label}: first page in ${firstPage.toFixed(0)} ms, its counts at ${cold.toFixed(0)} ms`)
+}
+
+/** As after an update of the app, or a run that has just finished. */
+async function measureWithoutSavedColumns(workspace) {
+  const db = openDatabase(workspace)
+  db.exec('DELETE FROM saved_columns')
+  db.close()
+  const serve = await startServe(workspace)
+  const api = connect(serve)
+  await measureFirstCounts('Once, with no columns saved', api)
+  await api.browse.counts({ filter: { run: 1 } })
+  await serve.stop()
+}
+
+async function measureAnswers(serve, samples) {
+  const api = connect(serve)
+  const page = (filter) => api.browse.page({ filter, offset: 0, limit: 100 })
+  const screen = (filter) => Promise.all([page(filter), api.browse.counts({ filter })])
+
+  await measureFirstCounts('Once after a start', api)
   const loads = []
   for (const run of RUNS.slice(1)) loads.push(await timed(() => screen({ run })))
   console.log(`Once for each further run: ${quantile(loads, 0.5).toFixed(0)} ms`)
@@ -112,9 +133,11 @@ async function measureScrolling(serve) {
 }
 
 for (const samples of process.env.BENCH_SAMPLES?.split(',').map(Number) ?? [15_000, 150_000]) {
-  const serve = await startServe(await largeWorkspace({ samples }))
+  const workspace = await largeWorkspace({ samples })
+  console.log(`\n${samples} samples, 6 runs. Each filter is its first 100 cards with all counts.`)
+  await measureWithoutSavedColumns(workspace)
+  const serve = await startServe(workspace)
   try {
-    console.log(`\n${samples} samples, 6 runs. Each filter is its first 100 cards with all counts.`)
     await measureAnswers(serve, samples)
     await measureScrolling(serve)
     if (process.platform === 'linux') console.log(`Memory of the engine and its workers: ${memoryOf(serve.pid)}`)

@@ -1,9 +1,11 @@
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
+import { FACETS } from '../../src/contract/browse.ts'
 import { emptyTrace } from '../../src/core/agent/trace.ts'
+import { ColumnStore } from '../../src/engine/browse/column-store.ts'
 import { browseOperations } from '../../src/engine/browse/operations.ts'
-import { filteredSampleIds } from '../../src/engine/browse/sample-index.ts'
+import { filteredSampleIds, SampleIndex } from '../../src/engine/browse/sample-index.ts'
 import { applyChange } from '../../src/engine/review/apply-change.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { resultOf, saveResult } from '../../src/engine/store/results.ts'
@@ -200,4 +202,30 @@ test('views are named once, and a view of a deleted run says so', () => {
   expect(() => ids(view.filter)).toThrow('a run that no longer exists')
   deleteView(db, view.id)
   expect(listViews(db)).toEqual([])
+})
+
+test('saved columns give the same answers as fresh ones, whatever has changed since', () => {
+  const { db } = generated()
+  const answers = (index) => {
+    const rows = index.select({ run: 1, words: 'the', sort: 'iou-ascending' })
+    return [rows.ids(), FACETS.map((facet) => rows.counts(facet))]
+  }
+  const saved = () => db.prepare('SELECT * FROM saved_columns').all()
+  for (const change of [
+    `UPDATE samples SET fields = '{"light":"dim"}' WHERE id < 50`,
+    'UPDATE results SET correct = 1 - correct WHERE sample_id < 3',
+    "INSERT INTO corrections (sample_id, expression) VALUES (7, 'the red one on the left')",
+    'DELETE FROM results WHERE sample_id > 190',
+    'UPDATE images SET width = 6400',
+  ]) {
+    const before = new SampleIndex(db, new ColumnStore(db, 0))
+    answers(before)
+    before.store.save()
+    db.exec(change)
+    const restored = answers(new SampleIndex(db))
+    expect(saved()).toHaveLength(2)
+    db.exec('SAVEPOINT fresh; DELETE FROM saved_columns')
+    expect(restored, change).toEqual(answers(new SampleIndex(db)))
+    db.exec('ROLLBACK TO fresh; RELEASE fresh')
+  }
 })

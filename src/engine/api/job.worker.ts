@@ -1,4 +1,5 @@
 import type { OnProgress } from '../../contract/jobs.ts'
+import { prepareColumns } from '../browse/sample-index.ts'
 import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
 import { deleteDataset, linkImages } from '../datasets/maintain.ts'
@@ -19,16 +20,24 @@ function workOn(db: Database) {
     <Input, Output>(work: (db: Database, input: Input, report: OnProgress) => Output) =>
     (input: Input, report: OnProgress): Output =>
       work(db, input, report)
+  const importing = <Input, Output extends { datasetId: number }>(
+    work: (db: Database, input: Input, report: OnProgress) => Output | Promise<Output>,
+  ) =>
+    on(async (_db, input: Input, report) => {
+      const imported = await work(db, input, report)
+      prepareColumns(db, imported)
+      return imported
+    })
   return {
-    importDataset: on(importDataset),
+    importDataset: importing(importDataset),
     previewDataset: on(previewDataset),
-    fetchRefCoco: on(fetchRefCoco),
+    fetchRefCoco: importing(fetchRefCoco),
     linkImages: on(linkImages),
     openFolder: on(openFolder),
     deleteDataset: on(deleteDataset),
-    importPredictions: on(importPredictions),
+    importPredictions: importing(importPredictions),
     previewPredictions: on(previewPredictions),
-    importRun: on(importRun),
+    importRun: importing(importRun),
     importTags: on(importTags),
     writeExport: on(writeExport),
     drawOverlay,

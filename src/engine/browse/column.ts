@@ -1,13 +1,25 @@
 export type Value = string | number | boolean
 
+export interface ColumnState {
+  codes: Int32Array
+  values: string[][]
+  codeOf: Map<Value, number>
+}
+
 /** One facet of every row. A row holds the code of its value, or of its set of values; code 0 is no value. */
 export class Column {
   readonly codes: Int32Array
-  readonly #values: string[][] = [[]]
-  readonly #codeOf = new Map<Value, number>()
+  readonly #values: string[][]
+  readonly #codeOf: Map<Value, number>
 
-  constructor(rows: number) {
-    this.codes = new Int32Array(rows)
+  constructor(rows: number, state?: ColumnState) {
+    this.codes = state?.codes ?? new Int32Array(rows)
+    this.#values = state?.values ?? [[]]
+    this.#codeOf = state?.codeOf ?? new Map()
+  }
+
+  get state(): ColumnState {
+    return { codes: this.codes, values: this.#values, codeOf: this.#codeOf }
   }
 
   get distinct(): number {
@@ -67,8 +79,16 @@ export class Column {
   }
 }
 
-export function columnsNamed<Name extends string>(names: readonly Name[], rows: number): Record<Name, Column> {
-  return Object.fromEntries(names.map((name) => [name, new Column(rows)])) as Record<Name, Column>
+export function columnsNamed<Name extends string>(
+  names: readonly Name[],
+  rows: number,
+  states?: Record<string, ColumnState>,
+): Record<Name, Column> {
+  return Object.fromEntries(names.map((name) => [name, new Column(rows, states?.[name])])) as Record<Name, Column>
+}
+
+export function statesOf(columns: Record<string, Column>): Record<string, ColumnState> {
+  return Object.fromEntries(Object.entries(columns).map(([name, { state }]) => [name, state]))
 }
 
 /** The index of the first element that is not below the value. */

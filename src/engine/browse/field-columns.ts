@@ -1,11 +1,13 @@
 import { groupingOf, isRange, plainFields, rangeOf, splitCondition } from '../../core/answers/fields.ts'
-import { Column } from './column.ts'
+import { Column, type ColumnState } from './column.ts'
 
 interface Field {
   values: Column
   ranges: Column
   isNumeric: boolean
 }
+
+export type FieldsState = [name: string, values: ColumnState, ranges: ColumnState, isNumeric: boolean][]
 
 /** Rows that each bring names of their own must not fill the memory. */
 const MOST_NAMES = 100
@@ -15,8 +17,19 @@ export class FieldColumns {
   readonly #fields = new Map<string, Field>()
   readonly #rows: number
 
-  constructor(rows: number) {
+  constructor(rows: number, state: FieldsState = []) {
     this.#rows = rows
+    for (const [name, values, ranges, isNumeric] of state)
+      this.#fields.set(name, { values: new Column(rows, values), ranges: new Column(rows, ranges), isNumeric })
+  }
+
+  get state(): FieldsState {
+    return [...this.#fields].map(([name, { values, ranges, isNumeric }]) => [
+      name,
+      values.state,
+      ranges.state,
+      isNumeric,
+    ])
   }
 
   set(row: number, json: string | null): void {

@@ -45,6 +45,8 @@ export function browseOperations(db: Database): BrowseOperations {
     },
     counts({ filter }) {
       const filtered = index.select(filter)
+      // Once the answer has gone.
+      setImmediate(() => index.store.save())
       const facets = Object.fromEntries(FACETS.map((facet) => [facet, filtered.counts(facet)])) as Counts['facets']
       return { total: filtered.total, unfiltered: filtered.unfiltered, facets, progress: filtered.progress() }
     },

@@ -1,11 +1,18 @@
 import { IOU_BINS } from '../../contract/filter.ts'
 import type { Database } from '../store/database.ts'
 import { resultFacts } from '../store/filter-facts.ts'
-import { type Column, columnsNamed } from './column.ts'
-import { FieldColumns } from './field-columns.ts'
+import { type Column, type ColumnState, columnsNamed, statesOf } from './column.ts'
+import { FieldColumns, type FieldsState } from './field-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
 
 const FACETS = ['verdict', 'outcome', 'blame', 'miss', 'lostAt', 'iou', 'recalled', 'reasoning'] as const
+
+export interface ResultsState {
+  facets: Record<string, ColumnState>
+  fields: FieldsState
+  ious: Float64Array
+  absent: Uint8Array
+}
 
 /** One run's results, in the rows of its dataset. With no run, every row is present and has none. */
 export class ResultColumns {
@@ -19,16 +26,20 @@ export class ResultColumns {
   readonly #samples: SampleColumns
   readonly #runId: number | null
 
-  constructor(db: Database, samples: SampleColumns, runId: number | null) {
+  constructor(db: Database, samples: SampleColumns, runId: number | null, state?: ResultsState) {
     this.#db = db
     this.#samples = samples
     this.#runId = runId
     const rows = samples.ids.length
-    this.facets = columnsNamed(FACETS, rows)
-    this.fields = new FieldColumns(rows)
-    this.ious = new Float64Array(rows).fill(Number.NaN)
-    this.absent = new Uint8Array(rows).fill(runId === null ? 0 : 1)
-    this.read()
+    this.facets = columnsNamed(FACETS, rows, state?.facets)
+    this.fields = new FieldColumns(rows, state?.fields)
+    this.ious = state?.ious ?? new Float64Array(rows).fill(Number.NaN)
+    this.absent = state?.absent ?? new Uint8Array(rows).fill(runId === null ? 0 : 1)
+    if (!state) this.read()
+  }
+
+  get state(): ResultsState {
+    return { facets: statesOf(this.facets), fields: this.fields.state, ious: this.ious, absent: this.absent }
   }
 
   read(only?: readonly number[]): void {

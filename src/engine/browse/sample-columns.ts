@@ -3,14 +3,21 @@ import { wordingOf } from '../../core/language/wording.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
 import { listedIds, sampleFacts } from '../store/filter-facts.ts'
-import { type Column, columnsNamed, lowerBound } from './column.ts'
-import { FieldColumns } from './field-columns.ts'
+import { type Column, type ColumnState, columnsNamed, lowerBound, statesOf } from './column.ts'
+import { FieldColumns, type FieldsState } from './field-columns.ts'
 
 const FACETS = ['image', 'split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'] as const
 
 /** Lower-case words, each between spaces. */
 export function searchable(text: string): string {
   return ['', ...wordsOf(text), ''].join(' ')
+}
+
+export interface SamplesState {
+  ids: Int32Array
+  facets: Record<string, ColumnState>
+  fields: FieldsState
+  words: string
 }
 
 /** What the filters need of one dataset's samples, one row each, in import order. */
@@ -22,14 +29,18 @@ export class SampleColumns {
   readonly #db: Database
   readonly #datasetId: number
 
-  constructor(db: Database, datasetId: number) {
+  constructor(db: Database, datasetId: number, state?: SamplesState) {
     this.#db = db
     this.#datasetId = datasetId
-    this.ids = listedIds(db, datasetId)
-    this.facets = columnsNamed(FACETS, this.ids.length)
-    this.fields = new FieldColumns(this.ids.length)
-    this.words = Array.from(this.ids, () => '')
-    this.read()
+    this.ids = state?.ids ?? listedIds(db, datasetId)
+    this.facets = columnsNamed(FACETS, this.ids.length, state?.facets)
+    this.fields = new FieldColumns(this.ids.length, state?.fields)
+    this.words = state?.words.split('\n') ?? Array.from(this.ids, () => '')
+    if (!state) this.read()
+  }
+
+  get state(): SamplesState {
+    return { ids: this.ids, facets: statesOf(this.facets), fields: this.fields.state, words: this.words.join('\n') }
   }
 
   /** -1 for a sample of another dataset. */

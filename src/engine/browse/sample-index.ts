@@ -3,11 +3,12 @@ import { filterToQuery, type SampleFilter, withoutRun } from '../../contract/fil
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
 import { membersOf } from '../store/review-sets.ts'
+import { ColumnStore } from './column-store.ts'
 import { FilteredRows } from './filtered-rows.ts'
 import { placesIn, samplesWithIds } from './listed-samples.ts'
-import { ResultColumns } from './result-columns.ts'
+import type { ResultColumns } from './result-columns.ts'
 import { ReviewColumns } from './review-columns.ts'
-import { SampleColumns } from './sample-columns.ts'
+import type { SampleColumns } from './sample-columns.ts'
 import { expressionMisses, traceMisses } from './word-search.ts'
 
 interface Loaded {
@@ -26,13 +27,15 @@ const RUNS_KEPT = 8
  * change log, so the writes of every process show at once.
  */
 export class SampleIndex {
+  readonly store: ColumnStore
   readonly #db: Database
   readonly #datasets = new LRUCache<number, Loaded>({ max: DATASETS_KEPT })
   readonly #filtered = new LRUCache<string, FilteredRows>({ max: 4 })
   #revision = 0
 
-  constructor(db: Database) {
+  constructor(db: Database, store: ColumnStore = new ColumnStore(db)) {
     this.#db = db
+    this.store = store
   }
 
   /** In the filter's order. An unfiltered list does not wait for the columns to load, so a grid shows at once. */
@@ -59,14 +62,14 @@ export class SampleIndex {
   #evaluate(datasetId: number, filter: SampleFilter): FilteredRows {
     const db = this.#db
     const loaded = this.#datasets.get(datasetId) ?? {
-      samples: new SampleColumns(db, datasetId),
+      samples: this.store.samples(datasetId),
       results: new LRUCache({ max: RUNS_KEPT }),
       reviews: new LRUCache({ max: RUNS_KEPT }),
     }
     this.#datasets.set(datasetId, loaded)
     const { samples } = loaded
     const resultsOf = (runId: number | undefined): ResultColumns => {
-      const columns = loaded.results.get(runId ?? 0) ?? new ResultColumns(db, samples, runId ?? null)
+      const columns = loaded.results.get(runId ?? 0) ?? this.store.results(datasetId, samples, runId)
       loaded.results.set(runId ?? 0, columns)
       return columns
     }
@@ -123,4 +126,11 @@ export class SampleIndex {
 /** The ids of the samples that pass, in the filter's order. It reads the whole dataset: call it in a child or a command. */
 export function filteredSampleIds(db: Database, filter: SampleFilter): number[] {
   return [...new SampleIndex(db).ids(filter)]
+}
+
+/** After an import, so that the grid's first counts need not wait for them. */
+export function prepareColumns(db: Database, { datasetId, runId }: { datasetId: number; runId?: number }): void {
+  const index = new SampleIndex(db)
+  index.select({ dataset: datasetId, run: runId })
+  index.store.save()
 }

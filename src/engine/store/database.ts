@@ -13,6 +13,7 @@ import { ownSystems } from './migrations/006-own-systems.ts'
 import { reviewers } from './migrations/007-reviewers.ts'
 import { trials } from './migrations/008-trials.ts'
 import { groundings } from './migrations/009-groundings.ts'
+import { savedColumns } from './migrations/010-saved-columns.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -30,6 +31,7 @@ const MIGRATIONS: readonly Migration[] = [
   reviewers,
   trials,
   groundings,
+  savedColumns,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -40,3 +40,12 @@ export function write<Value>(db: Database, work: () => Value, { waitsForDisk = t
     }
   })
 }
+
+/** For what only saves time later: it is left undone where the workspace is busy, full or read-only. */
+export function writeIfFree(db: Database, work: () => void): void {
+  try {
+    tryNow(db, work, false)
+  } catch (error) {
+    if (!(error instanceof Sqlite.SqliteError && /^SQLITE_(BUSY|FULL|READONLY)/.test(error.code))) throw error
+  }
+}

@@ -70,7 +70,7 @@ export function Shortcuts({ children }: { children: ReactNode }): ReactNode {
   const [isListed, setListed] = useState(false)
   const [registry] = useState(() => ({
     groups: new Set<RefObject<ShortcutGroup>>(),
-    queue: new KeyQueue((keys) => toast(`Ignored ${plural(keys, 'key')}, pressed before the sample was there.`)),
+    queue: new KeyQueue((keys) => toast(`Ignored ${plural(keys, 'key')}, since the sample did not open.`)),
     showList: () => setListed(true),
   }))
   useEffect(() => {

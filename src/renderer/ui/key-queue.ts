@@ -49,11 +49,16 @@ export class KeyQueue {
     }
   }
 
-  /** If the work fails, the keys that waited for it are dropped. */
+  /** If the work fails or answers false, the keys that waited for it are dropped. */
   holdDuring(work: Promise<unknown>): void {
     const release = this.hold()
     // One task later, what the work has set is on the screen, with any hold of its own.
-    void work.catch(() => this.drop()).finally(() => setTimeout(release))
+    void work
+      .catch(() => false)
+      .then((result) => {
+        if (result === false) this.drop()
+        setTimeout(release)
+      })
   }
 
   drop(): void {

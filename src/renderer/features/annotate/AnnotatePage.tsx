@@ -22,6 +22,7 @@ import { OpenFolder } from './OpenFolder.tsx'
 import { PictureEditor } from './PictureEditor.tsx'
 import { PictureStrip } from './PictureStrip.tsx'
 import { useSitting } from './use-sitting.ts'
+import '../trace/stages/stages.css'
 import '../trace/workbench.css'
 import './annotate.css'
 

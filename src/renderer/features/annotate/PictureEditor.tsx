@@ -58,7 +58,7 @@ export function PictureEditor({ picture, datasetId, task, sitting }: Props): Rea
     .filter((sample) => sample !== chosen)
     .map(({ label }): Pick<Label, 'truth' | 'expression'> => label)
     .concat(unsaved)
-    .flatMap((label) => styledBoxes(label.truth, 'dropped', label.expression))
+    .flatMap((label) => styledBoxes(label.truth, 'source', label.expression))
   const layout: EditorLayout = (marks, editing, form) => (
     <div className="workbench">
       <div className="workbench-main">

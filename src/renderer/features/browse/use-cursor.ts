@@ -68,13 +68,16 @@ export function useCursor(filter: SampleFilter, listing: SampleListing): Cursor 
   })
   useEffect(() => returnToPlace(filter), [filter])
 
-  const toNextFailure = async (): Promise<void> => {
+  const toNextFailure = async (): Promise<boolean> => {
     const { nextFailure } = await api.browse.neighbours({ filter: visible, sampleId: card?.id ?? null })
-    if (nextFailure === null) return toast(allReviewed(filter))
-    if (await moveToSample(nextFailure)) return
+    if (nextFailure === null) {
+      toast(allReviewed(filter))
+      return false
+    }
+    if (await moveToSample(nextFailure)) return true
     // A live run has added it since the list was made.
     listing.refresh()
-    await moveToSample(nextFailure)
+    return moveToSample(nextFailure)
   }
 
   return {

@@ -60,6 +60,7 @@ export function useSampleNavigation(
       // Replacing keeps the way back to the grid one step long.
       if (target !== null) navigate(hrefOf(target), { replace: true })
       else if (direction === 'nextFailure') toast(allReviewed(filter))
+      return target !== null
     })
     moving.catch((error) => toast(explained(error), { tone: 'bad' }))
     keysAfter(moving)

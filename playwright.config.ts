@@ -1,13 +1,21 @@
+import { join } from 'node:path'
 import { defineConfig } from '@playwright/test'
 
 /** The specs that `npm test` runs in the window too. `npm run test:window` runs them all there. */
 const SHORT = /@window/
 
+/** One at a time, since windows share the display's focus and clipboard. */
+const IN_WINDOW = { workers: 1, use: { host: 'window' } }
+
+// Every spec starts the engine and its workers anew; this spares each their compilation.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules', '.cache', 'node')
+
 export default defineConfig({
   testDir: 'test/e2e',
   outputDir: 'out/test-results',
   globalSetup: './test/e2e/support/prepare-window.ts',
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   timeout: 600_000,
   expect: { timeout: 40_000 },
@@ -15,7 +23,7 @@ export default defineConfig({
   use: { viewport: { width: 1280, height: 720 }, actionTimeout: 60_000 },
   projects: [
     { name: 'browser', grepInvert: /@window-only/ },
-    { name: 'window', grep: SHORT, use: { host: 'window' } },
-    { name: 'window-rest', grepInvert: SHORT, use: { host: 'window' } },
+    { name: 'window', grep: SHORT, ...IN_WINDOW },
+    { name: 'window-rest', grepInvert: SHORT, ...IN_WINDOW },
   ],
 })

@@ -3,6 +3,7 @@ import { ORPCError, onError } from '@orpc/server'
 import { RPCHandler } from '@orpc/server/fetch'
 import { Hono } from 'hono'
 import { failureOf, InputError, messageOf } from '../../core/errors.ts'
+import { hasSavedColumns } from '../store/saved-columns.ts'
 import type { EngineContext } from './context.ts'
 import { interfaceFiles } from './http/interface-files.ts'
 import { securityHeaders } from './http/security-headers.ts'
@@ -29,6 +30,8 @@ function explain(error: unknown): never {
 
 /** The API, the images and the built interface, for Electron's protocol and for `serve` alike. */
 export function createEngine(context: EngineContext): FetchHandler {
+  // In a large workspace, loading the columns is wait enough.
+  if (hasSavedColumns(context.db)) context.filters.start()
   const router = createRouter(context)
   const rpc = new RPCHandler(router, { clientInterceptors: [onError(explain)] })
   const plain = new OpenAPIHandler(router, { clientInterceptors: [onError(explain)] })

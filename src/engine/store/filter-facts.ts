@@ -119,6 +119,8 @@ export function reviewFacts(db: Database, scope: WorkScope, only: Only): Iterabl
 export function disputeFacts(db: Database, { run }: WorkScope, only: Only): Iterable<[sampleId: number]> {
   const sql = `SELECT sample_id FROM reviews WHERE run_id = :run AND reviewed ${among('sample_id', only)}
       AND reviewer_id IN (SELECT id FROM reviewers WHERE kind = 'person')
+      AND EXISTS (SELECT 1 FROM reviews AS other
+        WHERE sample_id = reviews.sample_id AND ifnull(run_id, 0) = :run AND reviewer_id <> reviews.reviewer_id)
     GROUP BY sample_id HAVING count(DISTINCT (
       SELECT json_group_array(tag_id ORDER BY tag_id) FROM taggings
       WHERE sample_id = reviews.sample_id AND ifnull(run_id, 0) IN (0, :run) AND reviewer_id = reviews.reviewer_id)) > 1`

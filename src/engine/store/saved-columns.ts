@@ -27,3 +27,7 @@ export function saveColumns(db: Database, place: ColumnsPlace, saved: SavedColum
     WHERE id = :datasetId AND (:runId IS NULL OR :runId IN (SELECT id FROM runs))`
   writeIfFree(db, () => db.prepare(sql).run({ ...place, ...saved }))
 }
+
+export function hasSavedColumns(db: Database): boolean {
+  return db.prepare('SELECT 1 FROM saved_columns').get() !== undefined
+}

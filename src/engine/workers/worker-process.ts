@@ -48,9 +48,8 @@ export class WorkerProcess<Served extends Operations> {
     { report, signal }: { report?: OnProgress; signal?: AbortSignal | undefined } = {},
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     if (signal?.aborted) return Promise.reject(signal.reason)
-    this.#process ??= this.#start()
+    const child = this.start()
     const request: Request = { id: this.#nextId++, operation, input }
-    const child = this.#process
     const { promise, resolve, reject } = Promise.withResolvers<Awaited<ReturnType<Served[Name]>>>()
     this.#waiters.set(request.id, { resolve, reject, report })
     child.send(toWire(request))
@@ -62,12 +61,18 @@ export class WorkerProcess<Served extends Operations> {
     return promise.finally(() => signal?.removeEventListener('abort', abort))
   }
 
+  /** Ahead of the first call, which then need not wait for it. */
+  start(): ChildProcess {
+    this.#process ??= this.#spawn()
+    return this.#process
+  }
+
   /** Stops the child at once, since an inference cannot be interrupted. Calls in flight fail. */
   stop(): void {
     if (this.#process) this.#lose(this.#process, 'was stopped')
   }
 
-  #start(): ChildProcess {
+  #spawn(): ChildProcess {
     const { workspace = '', environment } = this.#options
     const child = spawn(stockNode(), [...NODE_FLAGS, ...heapFlagsOf(this.#name), programOf(this.#name), workspace], {
       env: { ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },

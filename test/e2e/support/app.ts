@@ -106,6 +106,8 @@ export const test = base.extend({
   },
 })
 
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block']
+
 /** No serious or critical axe finding on the page as it stands, in light and in dark, and no sideways overflow. */
 export async function expectAccessible(page) {
   for (const colorScheme of ['dark', 'light']) {
@@ -114,7 +116,12 @@ export async function expectAccessible(page) {
       .setLegacyMode()
       // react-aria's spoken messages linger there for seconds, naming buttons that have gone.
       .exclude('[data-live-announcer]')
-      .options({ preload: false, resultTypes: ['violations'] })
+      // The themes differ in colours alone.
+      .options({
+        preload: false,
+        resultTypes: ['violations'],
+        ...(colorScheme === 'dark' && { runOnly: COLOUR_RULES }),
+      })
       .analyze()
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -6,7 +6,7 @@ const roughly = (value: number): number => Number(value.toPrecision(2))
 /** "about 1,200 model calls and 1.3M tokens, costing about 0.40" */
 export function estimateInWords(estimate: Bill): string {
   const { calls, cost } = estimate
-  if (calls === 0) return 'no new model calls: the cache holds them'
+  if (calls === 0) return 'no new model calls expected: the cache answers a rehearsal of it'
   const tokens = roughly(tokensOf(estimate))
   const price =
     cost === null ? '; cost unknown without prices' : cost > 0 ? `, costing about ${formatCost(roughly(cost))}` : ''

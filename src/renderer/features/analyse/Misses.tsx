@@ -4,7 +4,7 @@ import type { Report } from '../../../contract/analysis.ts'
 import { MISSES } from '../../../core/analysis/miss.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatPercent, MISS_TEXT, Panel, runColour } from '../../ui/index.ts'
-import { RunFigureButton } from './FigureButton.tsx'
+import { RunFigureButton } from '../publish/FigureButton.tsx'
 import { stretch } from './RateBar.tsx'
 
 export function Misses({ report }: { report: Report }): ReactNode {

@@ -18,7 +18,7 @@ import {
   Select,
 } from '../../ui/index.ts'
 import { RunningJob } from '../jobs/RunningJob.tsx'
-import { FigureButton } from './FigureButton.tsx'
+import { FigureButton } from '../publish/FigureButton.tsx'
 import { MissedDialog } from './MissedDialog.tsx'
 import { RecallChart, SetLine, type Targets } from './RecallChart.tsx'
 import { RuleSlider, ThresholdSlider } from './sliders.tsx'

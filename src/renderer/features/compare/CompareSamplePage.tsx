@@ -17,7 +17,7 @@ import {
   useHeldKeys,
   useShortcuts,
 } from '../../ui/index.ts'
-import { FigureButton } from '../analyse/FigureButton.tsx'
+import { FigureButton } from '../publish/FigureButton.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
 import { comparisonAt, type Focus, sampleAt, useFocus } from './address.ts'

@@ -4,7 +4,7 @@ import type { ReviewSet, SetComparison } from '../../../contract/review-sets.ts'
 import { range, signedPoints } from '../../../core/analysis/figures.ts'
 import { api, orpc } from '../../api.ts'
 import { Loaded, Panel, Select } from '../../ui/index.ts'
-import { TablesButton } from '../analyse/TablesButton.tsx'
+import { TablesButton } from '../publish/TablesButton.tsx'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { ShareCell } from './SetReport.tsx'
 

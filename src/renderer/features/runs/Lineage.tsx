@@ -26,7 +26,7 @@ export function Lineage({ run: { id, lineage } }: { run: RunSummary }): ReactNod
           >
             {step.name}
           </Link>
-          {step.changed.length > 0 ? `, changing ${examples(step.changed)}` : ', unchanged'}
+          {step.changed.length > 0 ? `, changing ${examples(step.changed)}` : ', with the same config'}
         </Fragment>
       ))}
     </p>

@@ -27,8 +27,8 @@ import {
   pauseInWords,
   plural,
 } from '../../ui/index.ts'
-import { RunExperiments } from '../analyse/RunExperiments.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { RunExperiments } from './experiments/RunExperiments.tsx'
 import { Lineage } from './Lineage.tsx'
 import { MovedButton, ResumeButton } from './ResumeButton.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'

@@ -8,13 +8,13 @@ import { differingKeys } from '../../../../core/methods/config-differences.ts'
 import { orpc } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
 import { Dialog, ErrorNotice, examples, formatCount, Loading, Select, TextField } from '../../../ui/index.ts'
-import { PromptField } from '../../trace/what-if/PromptField.tsx'
 import { CountField } from '../CountField.tsx'
 import { withMethod } from '../new-run/draft.ts'
 import { MethodFields } from '../new-run/MethodFields.tsx'
 import { OtherFields } from '../new-run/OtherFields.tsx'
 import { StartActions, useEstimate } from '../new-run/StartActions.tsx'
 import { freeName, useDraft } from '../new-run/use-draft.ts'
+import { PromptField } from '../PromptField.tsx'
 import '../../settings/settings.css'
 import '../runs.css'
 
@@ -124,10 +124,13 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
             />
             <CountField label="Seed" placeholder="0" value={seed} onChange={setSeed} />
           </div>
-          <PromptField
-            settings={{ ...withMethod(base, changes), prompts: changes.prompts ?? base.prompts }}
-            onChange={({ prompts }) => draft.change({ prompts })}
-          />
+          <div className="stack trial-prompt">
+            <PromptField
+              showsLabel
+              settings={{ ...withMethod(base, changes), prompts: changes.prompts ?? base.prompts }}
+              onChange={({ prompts }) => draft.change({ prompts })}
+            />
+          </div>
           {settings && (
             <p className={changed.length > 0 ? 'small' : 'small caution'}>
               {changed.length > 0

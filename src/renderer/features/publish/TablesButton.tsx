@@ -5,7 +5,7 @@ import { TABLE_FORMATS, type TableFormat } from '../../../contract/analysis.ts'
 import { messageOf } from '../../../core/errors.ts'
 import { Button, Dialog, Loaded, Tabs, useToast } from '../../ui/index.ts'
 import { saveFile } from '../../ui/save-file.ts'
-import './analyse.css'
+import './publish.css'
 
 const NAMES: Record<TableFormat, string> = { text: 'Text', markdown: 'Markdown', csv: 'CSV', latex: 'LaTeX' }
 const ENDINGS: Record<TableFormat, string> = { text: 'txt', markdown: 'md', csv: 'csv', latex: 'tex' }

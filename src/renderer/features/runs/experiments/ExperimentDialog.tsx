@@ -1,19 +1,18 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { ExperimentRequest } from '../../../contract/analysis.ts'
-import type { Config } from '../../../core/agent/config.ts'
-import type { RoleSettings } from '../../../core/agent/settings.ts'
-import { estimateInWords } from '../../../core/analysis/estimate-text.ts'
-import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../core/analysis/presets.ts'
-import { planOf } from '../../../core/methods/plan.ts'
-import { api, orpc } from '../../api.ts'
-import { Button, Dialog, ErrorNotice, IconButton, Loading, NumberField, plural } from '../../ui/index.ts'
-import { CountField } from '../runs/CountField.tsx'
-import { afterTyping } from '../runs/new-run/StartActions.tsx'
-import { SampleSize } from '../runs/SampleSize.tsx'
-import { ModelPicker } from '../settings/ModelPicker.tsx'
-import { CaveatNotice } from './Caveats.tsx'
+import type { ExperimentRequest } from '../../../../contract/analysis.ts'
+import type { Config } from '../../../../core/agent/config.ts'
+import type { RoleSettings } from '../../../../core/agent/settings.ts'
+import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
+import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../../core/analysis/presets.ts'
+import { planOf } from '../../../../core/methods/plan.ts'
+import { api, orpc } from '../../../api.ts'
+import { Button, Dialog, ErrorNotice, IconButton, Loading, Notice, NumberField, plural } from '../../../ui/index.ts'
+import { ModelPicker } from '../../settings/ModelPicker.tsx'
+import { CountField } from '../CountField.tsx'
+import { afterTyping } from '../new-run/StartActions.tsx'
+import { SampleSize } from '../SampleSize.tsx'
 
 interface Props {
   preset: PresetName
@@ -106,8 +105,12 @@ export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: 
       {plan.isLoading && <Loading label="Estimating…" />}
       {isFilled && plan.data && (
         <>
-          <CaveatNotice texts={plan.data.notes} />
-          <p>
+          {plan.data.notes.map((note) => (
+            <Notice key={note} tone="warning">
+              {note}
+            </Notice>
+          ))}
+          <p className="experiment-plan">
             {plan.data.runs.map(({ name, id }) => (id ? `${name} (exists)` : name)).join(', ')}, on{' '}
             <strong>{plural(plan.data.samples, 'sample')}</strong>: {estimateInWords(plan.data.estimate)}.
           </p>

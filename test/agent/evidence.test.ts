@@ -170,3 +170,9 @@ describe('a config keeps the check that it had', () => {
     expect(() => patchSettings(first, { evidence: { weights: { crop: 1 } } })).toThrow(/weights.crop: edition 1 has no/)
   })
 })
+
+test('edition 2 reads a place in a row from fewer words', () => {
+  expect(readQuery('third stall').order).toEqual({ place: 2, from: 'left' })
+  expect(readQuery('glass between the bottles').directions).toEqual(['middle'])
+  expect([readQuery('the shorter giraffe').size, readQuery('the shorter giraffe', 1).size]).toEqual(['small', null])
+})

@@ -46,8 +46,8 @@ export interface Method {
   options: Option[]
   /** Whether settings that name another method mean this one, as they did in an earlier release. */
   claims?(settings: PinnedSettings): boolean
-  /** Whether it looks for small and absent targets unless `filter.benchmark` says not to. */
-  isOpenMinded?(settings: Settings): boolean
+  /** Whether, by default, it takes a lower threshold and looks for small targets too. */
+  searchesWidely?(settings: Settings): boolean
   /** Throws for settings that it cannot honour. */
   check?(config: Config): void
   plan(config: Config): Step[]

@@ -114,6 +114,7 @@ function splitRelation(text: string, nounOf: NounFinder): { own: string; relatio
     : { own: text, relation: null }
 }
 
+/** Edition 2 finds the subject better, and also reads "between", "shorter" and a bare "third". */
 export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
   const nounOf = edition === 1 ? headOf : subjectOf
   const words = wordsOf(query).map(respell)
@@ -134,7 +135,7 @@ export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
   const opening = own.split(/ (?:with|in|on|holding|wearing) /, 1)[0]?.split(' ') ?? []
   const says = (list: ReadonlySet<string>, among = opening): boolean => among.some((word) => list.has(word))
   const subject = nounOf(words) ?? null
-  return {
+  const read: ReadQuery = {
     subject,
     size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,
     partial: says(PARTLY_SEEN, placing),
@@ -142,4 +143,10 @@ export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
     order,
     relation,
   }
+  if (edition === 1) return read
+  if (/^\S* ?shorte(?:r|st)\b/.test(own)) read.size ??= 'small'
+  if (directions.length > 0) return read
+  if (words.includes('between')) read.directions = ['middle']
+  else if (ordinalAt >= 0) read.order = { place: ORDINALS.get(placing[ordinalAt] as string) as number, from: 'left' }
+  return read
 }

@@ -13,10 +13,16 @@ import { planOf } from './plan.ts'
 
 const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
 
-function resolveDetector(detector: Settings['detector']): Config['detector'] {
+/** Of the catalogue's threshold. A method that ranks its candidates can afford more of them. */
+const WIDE_SEARCH = 0.4
+
+function resolveDetector(detector: Settings['detector'], isWide: boolean): Config['detector'] {
   const detectors = catalogue.filter(({ role }) => role === 'detector')
   const defaults = detector.url ? HTTP_DETECTOR : detectors.find(({ id }) => id === detector.model)?.defaults
-  if (defaults) return { ...defaults, ...detector }
+  if (defaults) {
+    const share = isWide && !detector.url ? WIDE_SEARCH : 1
+    return { ...defaults, threshold: Number((share * defaults.threshold).toFixed(4)), ...detector }
+  }
   const known = detectors.map(({ id }) => id).join(', ')
   throw new InputError(`detector.model is "${detector.model}", which is none of: ${known}.`, {
     code: 'unknown-detector',
@@ -52,12 +58,13 @@ export function resolveConfig(settings: Settings): Config {
   const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
   const method = settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
-  const benchmark = settings.filter.benchmark ?? !methodOf({ ...settings, method }).isOpenMinded?.(settings)
+  const isWide = methodOf({ ...settings, method }).searchesWidely?.(settings) ?? false
+  const benchmark = settings.filter.benchmark ?? !isWide
   const config = {
     ...settings,
     method,
     precision,
-    detector: resolveDetector(settings.detector),
+    detector: resolveDetector(settings.detector, isWide),
     filter: { ...settings.filter, benchmark },
     captioner,
     reasoner,

@@ -2,8 +2,8 @@ import { type Candidate, type Confidence, valueIn } from '../trace.ts'
 import { probabilityOf } from './terms.ts'
 
 /** Two logistic fits on the development pictures: that such a thing is there at all, and that the leader is then the one. */
-const PRESENT = { bias: 6.7, noun: 1.2, crop: 0.3 }
-const PICKED = { bias: 0.1, lead: 0.7, noun: 0.27 }
+const PRESENT = { bias: 7, noun: 1.35, crop: 0.3 }
+const PICKED = { bias: 0.15, lead: 0.73, noun: 0.26 }
 /** A wider lead tells no more. */
 const CLEAR_LEAD = 4
 const SURE = 0.6

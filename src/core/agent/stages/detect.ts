@@ -16,8 +16,8 @@ const EVERYDAY =
   `person animal dog cat horse bird vehicle car bike boat furniture chair sofa bed table food fruit vegetable
   cake sandwich plate bowl cup bottle bag toy plant screen appliance book sign object`.split(/\s+/)
 
-/** Of the threshold: a noun with no box this far above it has not been found. */
-const CLEARLY = 2
+/** A noun with no box of this score has not been found. */
+const CLEAR_SCORE = 0.1
 
 interface Search {
   /** The concepts that name the target itself. Those of the query's subject, unless given. */
@@ -49,7 +49,7 @@ export async function findCandidates(
   const spared = config.filter.benchmark ? [] : asked
   const least = Math.min(threshold, config.detector.recordThreshold)
   let found = await detect(attempt, concepts, threshold, least)
-  const clear = CLEARLY * config.detector.threshold
+  const clear = Math.max(CLEAR_SCORE, threshold)
   const isFound = found.some(({ concept, score }) => spared.includes(concept) && score >= clear)
   const tiles = tilesOf(image)
   if (spared.length > 0 && !isFound && tiles.length > 0 && !trace.tiles) {
@@ -66,9 +66,8 @@ export async function findCandidates(
 }
 
 /** The large objects of the picture, each under its likeliest kind. One stored call serves all its queries. */
-export async function findEverydayObjects(attempt: Attempt): Promise<Detection[]> {
+export async function findEverydayObjects(attempt: Attempt, threshold: number): Promise<Detection[]> {
   const { config, image } = attempt
-  const { threshold } = config.detector
   const large = (await detect(attempt, EVERYDAY, threshold, threshold))
     .filter(({ box, score }) => score >= threshold && areaFraction(box, image) >= config.filter.minArea)
     .sort((a, b) => a.score - b.score)

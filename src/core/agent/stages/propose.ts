@@ -45,14 +45,16 @@ export async function proposeFromWords(attempt: Attempt, { enter, given }: Cours
 
   enter('detect')
   const { threshold, fallbackThreshold } = config.detector
-  const others = edition === 1 ? [] : await findEverydayObjects(attempt)
-  await findCandidates(attempt, trace.concepts, threshold, { others })
+  const { concepts } = trace
+  const search = async (least: number): Promise<void> =>
+    findCandidates(attempt, concepts, least, { others: edition === 1 ? [] : await findEverydayObjects(attempt, least) })
+  await search(threshold)
   if (trace.candidates.length === 0 && fallbackThreshold < threshold) {
     trace.notes.push({
       stage: 'detect',
       text: `No candidate at ${threshold}, so the threshold was lowered to ${fallbackThreshold}.`,
     })
-    await findCandidates(attempt, trace.concepts, fallbackThreshold)
+    await search(fallbackThreshold)
   }
   return trace.candidates.length > 0
 }

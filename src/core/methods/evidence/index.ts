@@ -13,7 +13,7 @@ export const evidence: Method = {
   stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
   chooser: 'evidence',
   options: [],
-  isOpenMinded: (settings) => settings.evidence.edition > 1,
+  searchesWidely: (settings) => settings.evidence.edition > 1,
   plan: (config) => [...WORD_STEPS, ...planWeighing(config), { stage: 'select' }],
   ground: groundByEvidence,
 }

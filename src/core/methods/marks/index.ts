@@ -31,7 +31,7 @@ export const marks: Method = {
       )
   },
 
-  isOpenMinded: (settings) => settings.marks.edition > 1,
+  searchesWidely: (settings) => settings.marks.edition > 1,
   plan: (config) => (config.marks.edition === 1 ? planEdition1 : planOneCall)(config),
   ground: (attempt, course) =>
     (attempt.config.marks.edition === 1 ? groundAsInEdition1 : groundInOneCall)(attempt, course),

@@ -1,4 +1,5 @@
-import type { RawBox, Trace } from '../../../core/agent/trace.ts'
+import { bestFirst } from '../../../core/agent/stages/weigh.ts'
+import type { Candidate, RawBox, Trace } from '../../../core/agent/trace.ts'
 import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
 import type { Layers } from './LayerBar.tsx'
 import type { Reading } from './reading.ts'
@@ -6,6 +7,13 @@ import { stepBoxesOf } from './step-boxes.ts'
 
 export function isDropped({ fate }: RawBox): boolean {
   return fate === 'too-small' || fate === 'suppressed'
+}
+
+const LEADING = 8
+
+/** A ranking can hold dozens of candidates. Only the best few, and the primary ones, are shown unasked. */
+export function leadingOf(candidates: Candidate[]): Candidate[] {
+  return bestFirst(candidates).filter(({ primary, terms }, place) => primary || !terms || place < LEADING)
 }
 
 export function dropReason({ fate, suppressedBy }: RawBox, trace: Trace): string {
@@ -27,8 +35,10 @@ export function marksOf({ result, truth, verdict, lit, step }: Reading, layers: 
     const isShown = isNearest || isLit(id) || (layers.dropped && isDropped(raw))
     return isShown ? [{ id, box: raw.box, kind: 'dropped', label }] : []
   })
+  const leading = leadingOf(candidates)
   const offered = candidates
-    .filter((candidate) => !chosen.includes(candidate) && (layers.candidates || isLit(candidate.detection)))
+    .filter((candidate) => !chosen.includes(candidate))
+    .filter((candidate) => (layers.candidates && leading.includes(candidate)) || isLit(candidate.detection))
     .map(({ detection: id, box, number }): Mark => ({ id, box, kind: 'candidate', label: `${number}` }))
   const predicted: Mark[] =
     chosen.length > 0

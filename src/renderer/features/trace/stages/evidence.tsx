@@ -1,8 +1,10 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../../../../core/agent/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/analysis/score.ts'
 import { bestIou } from '../../../../core/geometry/box.ts'
+import { Button } from '../../../ui/index.ts'
 import { CandidateNumber } from '../Mentions.tsx'
+import { leadingOf } from '../marks.ts'
 import { rowOf, tiedTo } from '../reading.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 
@@ -19,7 +21,11 @@ const workingOf = ({ value, weight }: Term): string => `${points(value)} × weig
 
 /** Each term times its weight, best sum first. The best of each column is bold. */
 export function RankStage({ reading, trace }: StageProps): ReactNode {
+  const [showsAll, setShowsAll] = useState(false)
+  const leading = leadingOf(trace.candidates)
+  const isTarget = ({ box }: Candidate): boolean => passes(bestIou(reading.truth ?? [], box), STANDARD_RULE)
   const rows = trace.candidates
+    .filter((one) => showsAll || leading.includes(one) || isTarget(one) || reading.lit?.detection === one.detection)
     .map((candidate) => ({ candidate, terms: rankTerms(candidate), sum: sumOfTerms(rankTerms(candidate)) }))
     .sort((a, b) => b.sum - a.sum)
   const termOf = (terms: Term[], name: string): Term[] => terms.filter((term) => term.name === name)
@@ -52,9 +58,7 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
                 <span className="row">
                   <CandidateNumber reading={reading} candidate={candidate} isInRow />
                   {columns.length <= ROOMY_COLUMNS && <span className="truncate">{candidate.concept}</span>}
-                  {passes(bestIou(reading.truth ?? [], candidate.box), STANDARD_RULE) && (
-                    <span className="terms-target">target</span>
-                  )}
+                  {isTarget(candidate) && <span className="terms-target">target</span>}
                 </span>
               </th>
               {columns.map(({ name, values }) => (
@@ -71,6 +75,11 @@ export function RankStage({ reading, trace }: StageProps): ReactNode {
           ))}
         </tbody>
       </table>
+      {rows.length < trace.candidates.length && (
+        <Button variant="quiet" size="small" onPress={() => setShowsAll(true)}>
+          Show all {trace.candidates.length}
+        </Button>
+      )}
     </div>
   )
 }

@@ -126,9 +126,9 @@ test('charts and panels are drawn from the figures of the report, with names as 
   const chart = (kind, ...runIds) => chartOf(db, { kind, runIds })
   expect(chart('funnel', base).bars.map(({ label, text }) => `${label} ${text}`)).toEqual([
     'All samples 100.0',
-    'Not detected -20.0',
-    'Rejected -20.0',
-    'Wrong pick -20.0',
+    'Not detected −20.0',
+    'Rejected −20.0',
+    'Wrong pick −20.0',
     'Correct 40.0',
   ])
   expect(chart('accuracy', worse, base).bars).toMatchObject(

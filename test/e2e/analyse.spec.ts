@@ -14,6 +14,8 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   ])
   app.models.intercept = () => 'Answer: 1'
   await funnel.getByRole('button', { name: 'Rerun 2 with the oracle' }).click()
+  await expect(page.getByRole('dialog')).toContainText('first-diagnose, on 2 samples: about 1 model call')
+  await page.getByRole('button', { name: 'Start', exact: true }).click()
   await expect(funnel.getByRole('link', { name: /Bad description/ })).toContainText('2 samples')
 
   const calls = app.models.calls.length
@@ -30,6 +32,12 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await page.getByRole('button', { name: 'Candidates: missed samples' }).click()
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/saucer/, /saucer/])
   await page.keyboard.press('Escape')
+
+  const figure = await app.save('funnel.svg', async () => {
+    await funnel.getByRole('button', { name: 'Save the figure' }).click()
+    await page.getByRole('menuitem', { name: 'SVG' }).click()
+  })
+  expect(figure).toMatchObject({ name: 'first-funnel.svg', text: expect.stringContaining('of which bad description') })
 
   await page.getByRole('button', { name: 'Tables' }).click()
   await page.getByRole('tab', { name: 'LaTeX' }).click()
@@ -49,5 +57,8 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   app.models.intercept = undefined
   await page.getByRole('button', { name: 'Experiments' }).click()
   await page.getByRole('menuitem', { name: /Per-candidate selection/ }).click()
+  await page.getByLabel('Random subset of').fill('4')
+  await expect(page.getByRole('dialog')).toContainText(/on 4 samples: about \d+ model calls/)
+  await page.getByRole('button', { name: 'Start and compare' }).click()
   await expect(page.getByRole('row', { name: 'select.form' })).toContainText('singleper-candidate')
 })

@@ -65,7 +65,21 @@ test('queues likely label errors, and labels an oracle', async ({ app, page }) =
   await page.getByRole('option', { name: /B and C/ }).click()
   await expect(page.getByRole('region', { name: 'B against C' })).toContainText('right on exactly the same samples')
 
+  await expect(page.getByRole('link', { name: 'Open in the grid' })).toHaveAttribute(
+    'href',
+    /run=2.*versus=3&cell=only-this/,
+  )
+
   await page.getByRole('link', { name: 'Likely label errors (4)' }).click()
+  await page
+    .getByRole('checkbox', { name: /in the panel/ })
+    .first()
+    .press('Space')
+  const panel = await app.save('panel.pdf', async () => {
+    await page.getByRole('button', { name: 'Panel of 1' }).click()
+    await page.getByRole('menuitem', { name: 'PDF' }).click()
+  })
+  expect(panel.text).toMatch(/^%PDF/)
   const queue = page.getByRole('region', { name: 'Likely label errors' }).getByRole('listitem')
   await queue.first().click()
   const tag = page.getByRole('button', { name: 'Wrong label' })

@@ -1,6 +1,7 @@
 import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { saveView } from '../../src/engine/store/views.ts'
+import { startModelServer } from '../support/model-server.ts'
 import { finishRun, seedCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
@@ -71,11 +72,14 @@ test('a run is set up on a seeded subset of a split, pauses at its cap, and goes
   await expect(run).toContainText('The cap of 9000 tokens is reached')
   await announcementsEnd(page)
   await expectAccessible(page)
-  await run.getByRole('button', { name: 'Raise the cap' }).click()
+  await run.getByRole('link', { name: 'Analyse' }).click()
+  await page.getByRole('button', { name: 'Raise the cap' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click()
   await expect(page.getByRole('alert')).toContainText('Raise the cap above')
   await page.getByLabel('Token cap').fill('')
   await page.keyboard.press('Enter')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await page.goBack()
   await expect(run).toContainText(/Done.*8 of 8.*Spent[\d.]+K tokens cost \d/)
 
   const twin = await finishRun(app.context, {
@@ -107,10 +111,13 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
   await expect(estimate(page)).toContainText('10 samples, no new model calls')
   await page.getByLabel('Name').fill('live')
   await page.getByLabel('Other config keys').fill('{"repeat": 1}')
+  await expect(estimate(page)).toContainText('10 samples, about')
   await page.getByRole('button', { name: 'Start', exact: true }).click()
 
   const run = card(page, 'live')
-  await expect(run).toContainText(/Running.*from first.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/)
+  await expect(run).toContainText(
+    /Running.*From first, changing repeat.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/,
+  )
   await run.getByRole('button', { name: 'Pause' }).click()
   await expect(run).toContainText('Paused on request')
   release()
@@ -140,6 +147,47 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   expect(app.models.calls.map(({ stage, model }) => `${stage} ${model}`)).toEqual(['select contrary'])
   expect(findRun(app.context.db, 'cups-paper').settings.selector.price).toBeUndefined()
   await expect(page).toHaveURL(/\/runs$/)
+})
+
+test('a prompt goes from what-if to a trial, and on to a full run that follows its server', async ({ app, page }) => {
+  const { runId } = await app.seed()
+  app.models.intercept = ({ prompt }) => (prompt.includes('Be contrary') ? 'Answer: 1' : undefined)
+  await app.open(`/sample/3?run=${runId}`)
+  await page.getByRole('tab', { name: 'What if' }).click()
+  await page.getByText('Prompts', { exact: true }).click()
+  await page.getByLabel('Template').fill('Be contrary. {primary} {caption} Query: {query}')
+  await page.getByRole('button', { name: 'Trial' }).click()
+  await page.getByLabel('Control').fill('1')
+  await expect(estimate(page)).toContainText('7 samples, about 4 model calls')
+  await expect(page.getByRole('dialog')).toContainText('Changed: prompts.select.')
+  await expectAccessible(page)
+  await page.keyboard.press('Enter')
+
+  const trial = page.getByRole('region', { name: 'Trial: first-trial' })
+  await expect(trial).toContainText(/mended 2 and broke \d\. On all 10 samples of first that projects to/)
+  await expect(page.getByRole('region', { name: 'A against B' })).toContainText('No difference and no p-value')
+  await trial.getByRole('button', { name: 'Full run' }).click()
+  await page.getByLabel('Other config keys').fill('{"selector": {"retries": 0}}')
+  await expect(estimate(page)).toContainText('10 samples, about 1 model call')
+  app.models.close()
+  await page.keyboard.press('Tab')
+  await page.getByRole('button', { name: 'Start', exact: true }).click()
+
+  const moved = await startModelServer()
+  moved.intercept = app.models.intercept
+  await page.getByRole('button', { name: 'It has moved' }).click()
+  await page.getByLabel(`New address of ${app.models.baseUrl}`).fill(moved.baseUrl)
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('region', { name: 'Accuracy', exact: true }))
+    .toContainText('on 10 shared samples')
+    .finally(moved.close)
+  expect(moved.calls.map(({ stage }) => stage)).toEqual(['select'])
+
+  await app.open('/runs')
+  await page.getByRole('button', { name: 'Prompts' }).click()
+  await expect(page.getByRole('region', { name: 'Version 1' })).toContainText(
+    /contrary.*first-trialProjected.*first-trial-full40.0%/s,
+  )
 })
 
 test('runs are renamed, deleted and compared from the keyboard, and Home leads back to them', async ({ app, page }) => {
@@ -190,7 +238,7 @@ test('a run’s card exports it, and starts the experiments that need answers', 
     await choose(page, role, 'local')
     await chooseModel(page, role, 'scripted')
   }
-  await expect(page.getByRole('dialog')).toContainText('first-paper-models, on 5 samples')
+  await expect(page.getByRole('dialog')).toContainText(/not the paper's own models.*first-scripted, on 5 samples/)
   await expectAccessible(page)
 
   await fromCard('Experiments', /Three repeats/)

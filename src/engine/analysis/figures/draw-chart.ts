@@ -10,7 +10,7 @@ const RULE = { stroke: '#d9d9d9', 'stroke-width': 0.4 }
 const STROKE = { stroke: INK, 'stroke-width': 0.6 }
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 const GAP = 4
-const LABEL_LINES = 4
+const LABEL_LINES = 6
 
 export function drawChart(chart: Chart): Sheet {
   const sheet = new Sheet(COLUMN)

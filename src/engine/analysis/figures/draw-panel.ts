@@ -60,7 +60,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
       'xlink:href': `data:image/jpeg;base64,${jpeg.toString('base64')}`,
     }
 
-    const captionTop = sheet.top + shown.height + 1
+    const captionTop = sheet.top + shown.height + 2
     const verdicts = results.map((result) => sheet.wrap(verdictOf(result, truth), width))
     for (const [place, result] of results.entries()) {
       const corner = { x: leftOf(first + place), y: sheet.top }
@@ -100,7 +100,7 @@ function drawBox(sheet: Sheet, { x1, y1, x2, y2, isPoint }: Box, kind: keyof typ
   const width = kind === 'truth' ? 1.6 : 1
   const outline = isPoint ? { cx: x1, cy: y1, r: 3.5 } : { x: x1, y: y1, width: x2 - x1, height: y2 - y1 }
   const tag = isPoint ? 'circle' : 'rect'
-  sheet.shape(tag, { ...outline, fill: 'none', stroke: '#000000', 'stroke-width': width + 0.7 })
+  sheet.shape(tag, { ...outline, fill: 'none', ...STROKES[kind], stroke: '#000000', 'stroke-width': width + 0.7 })
   sheet.shape(tag, { ...outline, fill: 'none', ...STROKES[kind], 'stroke-width': width })
 }
 

@@ -24,6 +24,7 @@ type Scored = Run & { scores: RunScores; colour: string; label: string }
 
 /** As many as stay readable in a column. */
 const MOST_GROUPS = 20
+const LONGEST_NAME = 48
 const WHISKERS = 'Whiskers: 95% intervals, clustered by image.'
 const GREY = '#777777'
 
@@ -105,7 +106,10 @@ function groupChart(run: Scored, title: string, groups: Group[], labelOf: (key: 
       interval,
       colour: run.colour,
     })),
-    notes: [`Samples in brackets. ${WHISKERS}`, ...cut],
+    notes: [
+      `Samples in brackets. ${WHISKERS}${groups.some(({ interval }) => !interval) ? ' One image gives none.' : ''}`,
+      ...cut,
+    ],
   }
 }
 
@@ -120,7 +124,7 @@ function funnelChart(db: Database, run: Scored): BarChart {
       label: kind === 'part' ? `of which ${label.toLowerCase()}` : label,
       from: to / scores.scored,
       value: from / scores.scored,
-      text: points(((kind === 'level' ? 1 : -1) * (from - to)) / scores.scored),
+      text: points(((kind === 'level' ? 1 : -1) * (from - to)) / scores.scored).replace('-', '−'),
       colour: kind === 'level' ? run.colour : GREY,
     })),
   }
@@ -147,7 +151,8 @@ function accuracyChart(db: Database, { runIds, filter }: RunChart): BarChart {
     title: labelled(`Accuracy on ${plural(shared, 'shared sample')}`, caveats),
     axis: accuracyAxis([]),
     bars: runs.map(({ id, name, accuracy, interval, caveats }) => ({
-      label: labelled(name, caveats),
+      // Cut here, or the chart would cut the labels at its end.
+      label: labelled(name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name, caveats),
       value: accuracy ?? 0,
       interval,
       colour: coloursOfRun(id)[0],

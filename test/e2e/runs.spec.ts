@@ -116,7 +116,7 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
 
   const run = card(page, 'live')
   await expect(run).toContainText(
-    /Running.*From first, changing repeat.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/,
+    /Running.*From +first, changing repeat.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/,
   )
   await run.getByRole('button', { name: 'Pause' }).click()
   await expect(run).toContainText('Paused on request')
@@ -181,7 +181,7 @@ test('a prompt goes from what-if to a trial, and on to a full run that follows i
   await expect(page.getByRole('region', { name: 'Accuracy', exact: true }))
     .toContainText('on 10 shared samples')
     .finally(moved.close)
-  expect(moved.calls.map(({ stage }) => stage)).toEqual(['select'])
+  expect(moved.calls).toMatchObject([{ prompt: expect.stringContaining('Be contrary') }])
 
   await app.open('/runs')
   await page.getByRole('button', { name: 'Prompts' }).click()

@@ -2,6 +2,7 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Estimate, RunRequest } from '../../../../contract/runs.ts'
+import type { Settings } from '../../../../core/agent/settings.ts'
 import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
 import { api } from '../../../api.ts'
 import { Button, explained, formatBytes, plural } from '../../../ui/index.ts'
@@ -17,7 +18,9 @@ export async function afterTyping(signal: AbortSignal): Promise<void> {
 type Estimated = UseQueryResult<Estimate & { bytes: number }>
 
 /** It has data only for this very request, so no estimate outlives a change. */
-export function useEstimate(request: Omit<RunRequest, 'name'> | undefined): Estimated {
+export function useEstimate(asked: (Omit<RunRequest, 'name'> & { settings: Settings }) | undefined): Estimated {
+  // A cap changes no estimate, and is often typed just before the click on Start.
+  const request = asked && { ...asked, settings: { ...asked.settings, limits: undefined } }
   return useQuery({
     queryKey: ['run-estimate', request],
     async queryFn({ signal }) {

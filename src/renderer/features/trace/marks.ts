@@ -13,7 +13,9 @@ const LEADING = 8
 
 /** A ranking can hold dozens of candidates. Only the best few, and the primary ones, are shown unasked. */
 export function leadingOf(candidates: Candidate[]): Candidate[] {
-  return bestFirst(candidates).filter(({ primary, terms }, place) => primary || !terms || place < LEADING)
+  const always = candidates.filter(({ primary, terms }) => primary || !terms)
+  const others = bestFirst(candidates.filter((candidate) => !always.includes(candidate)))
+  return [...always, ...others.slice(0, Math.max(0, LEADING - always.length))]
 }
 
 export function dropReason({ fate, suppressedBy }: RawBox, trace: Trace): string {

@@ -13,6 +13,7 @@ import { differenceOfShares, type StratifiedMean, stratifiedMean } from '../../c
 import { examples, formatCount, plural } from '../../core/format.ts'
 import type { Database } from '../store/database.ts'
 import { findSet, membersOf } from '../store/review-sets.ts'
+import { findRun, type Run } from '../store/runs.ts'
 import { listTags } from '../store/tags.ts'
 import { reviewsOf } from './read-review.ts'
 
@@ -43,6 +44,7 @@ function settledValue(sample: Rated, tagId: number): number {
 
 class RatedSet {
   readonly set: ReviewSet
+  readonly run: Run
   readonly samples: Rated[]
   readonly reviewed: Rated[]
   readonly reviewedTwice: Rated[]
@@ -52,6 +54,7 @@ class RatedSet {
     const set = findSet(db, key)
     const people = set.reviewers.filter(({ kind }) => kind === 'person').map(({ id }) => id)
     this.set = set
+    this.run = findRun(db, set.runId)
     this.peopleCount = people.length
     this.samples = membersOf(db, set.id).map((member) => {
       const reviews = reviewsOf(db, member.sampleId, set.runId).filter(({ reviewed }) => reviewed)
@@ -116,10 +119,12 @@ function reportTag(rated: RatedSet, { id, name, colour }: Tag): TagReport {
   }
 }
 
-function caveatsOf({ set, reviewed }: RatedSet, open: number, settled: number): string[] {
+function caveatsOf({ set, run, reviewed }: RatedSet, open: number, settled: number): string[] {
   if (reviewed.length === 0) return ['No person has reviewed any of it yet.']
   const unseen = set.strata.filter((_, place) => !reviewed.some(({ stratum }) => stratum === place))
   return [
+    Boolean(run.settings?.oracle) && 'The run was given the truth, so it is a diagnosis and not a result.',
+    run.chosenBy !== null && "The run's samples were chosen by earlier results, so the figures speak of those alone.",
     reviewed.length < set.size &&
       `People have reviewed ${formatCount(reviewed.length)} of its ${formatCount(set.size)} samples, and the figures rest on those. They are a fair sample only if taken in the queue's order.`,
     unseen.length > 0 &&

@@ -1,5 +1,6 @@
 import type { ImportedRun } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
+import { checkRoleOf } from '../../../core/agent/stages/check.ts'
 import type { Call } from '../../../core/agent/trace.ts'
 import { tallyOf, type Usage, withTally } from '../../../core/analysis/usage.ts'
 import { examples, formatCount } from '../../../core/format.ts'
@@ -22,6 +23,7 @@ export function saveRun(
   report: OnProgress,
 ): ImportedRun {
   const { header, settings, entries } = staged
+  const config = settings && resolveConfig(settings)
   const runId = insertRun(db, { ...place, settings, chosenBy: header.run.chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
   const traced = { elapsedMs: 0, spent: {} as Usage, saved: {} as Usage }
@@ -31,7 +33,9 @@ export function saveRun(
     saveResult(db, runId, sampleId, result.trace ? resultOf(result.trace) : untraced(result))
     for (const call of result.trace?.calls ?? []) {
       const side = call.cached ? 'saved' : 'spent'
-      traced[side] = withTally(traced[side], call.role, tallyOf(call))
+      // Release 0.1.0 traced the embedded model's checks as the captioner's, whose price they would then get.
+      const role = config && call.stage === 'check' && call.role === 'captioner' ? checkRoleOf(config) : call.role
+      traced[side] = withTally(traced[side], role, tallyOf(call))
     }
   }
   const effort = header.run.effort ?? traced

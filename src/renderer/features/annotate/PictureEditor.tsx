@@ -10,7 +10,7 @@ import { focusBox } from '../../viewer/BoxEditor.tsx'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
 import { PictureNotice } from '../datasets/PictureNotice.tsx'
-import { useEditState, useEdits, useUndoKeys } from '../edits/Edits.tsx'
+import { EDITABLE, useEditState, useEdits, useUndoKeys } from '../edits/Edits.tsx'
 import { pictureUrl } from '../trace/picture-url.ts'
 import { LabelPanel, OriginBadge } from './LabelPanel.tsx'
 import { type EditorLayout, NewExpression, type Sitting } from './NewExpression.tsx'
@@ -30,7 +30,8 @@ export function focusWords(): Promise<void> {
 
 /** One picture of a folder: its expressions, and the one being written or changed. */
 export function PictureEditor({ picture, datasetId, task, sitting }: Props): ReactNode {
-  const stored = useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: picture.id } })).data ?? []
+  const stored =
+    useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: picture.id }, ...EDITABLE })).data ?? []
   const samples = stored.filter(({ id }) => id !== task?.sampleId)
   const unsaved = useEditState().unsaved.flatMap(({ action, state }) =>
     action.kind === 'add' &&

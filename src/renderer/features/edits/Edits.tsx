@@ -16,6 +16,9 @@ import type { Action } from './actions.ts'
 import { EditQueue, type EditState, labelOf, type Unsaved } from './edit-queue.ts'
 import './edits.css'
 
+/** Options for a query whose data is edited. A copy from an earlier visit may lack an edit, and the next would build on it. */
+export const EDITABLE = { gcTime: 0 }
+
 const QueueContext = createContext<EditQueue | null>(null)
 
 export function useEdits(): EditQueue {

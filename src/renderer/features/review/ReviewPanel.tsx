@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import type { Tag } from '../../../contract/review.ts'
 import { orpc } from '../../api.ts'
 import { Checkbox, ErrorNotice, IconButton, Swatch, ToggleButton, Tooltip, useShortcuts } from '../../ui/index.ts'
-import { UndoButton } from '../edits/Edits.tsx'
+import { EDITABLE, UndoButton } from '../edits/Edits.tsx'
 import { focusNote, NoteField } from './NoteField.tsx'
 import { OtherReviews } from './OtherReviews.tsx'
 import { ReviewerMenu } from './ReviewerMenu.tsx'
@@ -29,7 +29,9 @@ export function ReviewPanel({ sampleId, runId = null, isBesideGrid = false }: Pr
   useShortcuts('Review', hasKeys ? [{ keys: 'a', label: 'Add a note', run: focusNote }] : [])
   const [isManaging, setManaging] = useState(false)
   // What shows as set is what the database has answered, never a guess ahead of it.
-  const { data: review, error } = useQuery(orpc.review.get.queryOptions({ input: { sampleId, runId, reviewerId } }))
+  const { data: review, error } = useQuery(
+    orpc.review.get.queryOptions({ input: { sampleId, runId, reviewerId }, ...EDITABLE }),
+  )
   const has = (tag: Tag): boolean => review?.tagIds.includes(tag.id) ?? false
 
   const group = (scope: Tag['scope'], title: string): ReactNode => {
@@ -70,7 +72,7 @@ export function ReviewPanel({ sampleId, runId = null, isBesideGrid = false }: Pr
           key={`${sampleId} ${runId} ${reviewerId}`}
           sampleId={sampleId}
           runId={runId}
-          saved={review?.note}
+          saved={error ? undefined : review?.note}
           reviewerId={reviewerId}
         />
         <Checkbox isSelected={review?.reviewed ?? false} onChange={() => tagging.setReviewed()}>

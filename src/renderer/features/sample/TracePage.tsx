@@ -6,6 +6,7 @@ import type { SampleDetail } from '../../../contract/traces.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import { Badge, IconButton, Loaded, Page, runColour, useHeldKeys, useShortcuts } from '../../ui/index.ts'
+import { EDITABLE } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
@@ -28,6 +29,7 @@ export function TracePage(): ReactNode {
   const query = useQuery(
     orpc.traces.get.queryOptions({
       input: { sampleId, runId: filter.run },
+      ...EDITABLE,
       placeholderData: keepPreviousData,
       select: isBlind ? withoutRunNames : undefined,
       refetchInterval: ({ state }) => state.data?.result?.outcome === 'pending' && PENDING_POLL_MS,

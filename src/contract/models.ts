@@ -51,7 +51,7 @@ export const modelsContract = {
   cuda: oc.output(type<CudaProvider & DownloadState>()),
   /** Returns at once; `jobs.list` shows the progress. */
   installCuda: oc,
-  /** The bytes that a run with this config must download first. */
+  /** The bytes that a run with this config, or runs with a list of them, must download first. */
   toDownload: oc.input(z.object({ settings: z.unknown() })).output(type<number>()),
   folder: oc.output(type<ModelsFolder>()),
   /** Null restores the default. */

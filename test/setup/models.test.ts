@@ -37,6 +37,8 @@ test('a download shows its progress, can be cancelled, and continues where it st
   const { api, hub, state } = await withoutWeights()
   const needed = await api.models.toDownload({ settings: {} })
   expect(needed).toBe(sizeOf(id) + sizeOf('siglip-base-patch16-224'))
+  const ofBoth = await api.models.toDownload({ settings: [{}, { method: 'paper' }] })
+  expect(ofBoth).toBe(needed + sizeOf('smolvlm-256m-instruct'))
 
   await api.models.download({ id })
   await expect.poll(state, PATIENT).toMatchObject({ downloading: true, bytesPresent: PIECE, ready: false })

@@ -27,7 +27,8 @@ export function listModels({ weights }: RunServices): EmbeddedModel[] {
 }
 
 export function bytesToDownload({ weights }: RunServices, settings: unknown): number {
-  return weightsNeeded(resolveConfig(parseSettings(settings)))
+  const needed = [settings].flat().flatMap((one) => weightsNeeded(resolveConfig(parseSettings(one))))
+  return [...new Set(needed)]
     .map((id) => weights.status(id))
     .reduce((sum, { bytes, bytesPresent }) => sum + bytes - bytesPresent, 0)
 }

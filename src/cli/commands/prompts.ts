@@ -27,7 +27,9 @@ function changedLines(diff: readonly DiffPart[]): string[] {
 function runLine({ name, accuracy, scored, labels, projected }: PromptUse): string {
   const result = projected
     ? `projected ${projectionText(projected)} against ${projected.base}`
-    : `${percent(accuracy)} of ${plural(scored, 'sample')}`
+    : scored > 0
+      ? `${percent(accuracy)} of ${plural(scored, 'sample')}`
+      : 'nothing scored'
   return `  ${name}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}: ${result}`
 }
 

@@ -91,7 +91,9 @@ function Result({ id, name, accuracy, scored, labels, projected }: PromptUse): R
       <p className="small">
         {projected
           ? `Projected ${projectionText(projected)} against ${projected.base}`
-          : `${formatPercent(accuracy)} of ${plural(scored, 'sample')}`}{' '}
+          : scored > 0
+            ? `${formatPercent(accuracy)} of ${plural(scored, 'sample')}`
+            : 'Nothing scored'}{' '}
         {!projected && labels.length > 0 && <Badge tone="warning">{labels.join(', ')}</Badge>}
       </p>
     </div>

@@ -74,7 +74,9 @@ export function RunsPage(): ReactNode {
       }
       actions={
         <>
-          {all.length > 1 && !canCompare && <span className="muted small">Tick two to six runs to compare</span>}
+          {all.length > 1 && !canCompare && (
+            <span className="muted small runs-hint">Tick two to six runs to compare</span>
+          )}
           {all.length > 1 && (
             <Button icon={Columns2} isDisabled={!canCompare} onPress={compare}>
               {canCompare ? `Compare ${ticked.length} runs` : 'Compare'}

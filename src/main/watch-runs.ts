@@ -9,9 +9,9 @@ import { bringForward, goTo } from './window.ts'
 const REFRESH_MS = 1000
 const NO_PROGRESS = -1
 
-function noticeOf({ name, pauseReason, accuracy, total, errors }: RunSummary): { title: string; body: string } {
+function noticeOf({ name, pauseReason, failed, accuracy, total, errors }: RunSummary): { title: string; body: string } {
   if (pauseReason) return { title: `${name} is paused`, body: pauseReason }
-  if (run.failed) return { title: `${name} failed`, body: 'Every sample ended in an error.' }
+  if (failed) return { title: `${name} failed`, body: 'Every sample ended in an error.' }
   const facts = [
     plural(total, 'sample'),
     accuracy !== null && `${formatPercent(accuracy)} correct`,

@@ -5,6 +5,7 @@ import { useLocation } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { Demo } from '../../../contract/system.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
+import { DEMO_CONFIGS } from '../../../core/runs/demo.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice, pauseInWords } from '../../ui/index.ts'
@@ -17,7 +18,7 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
   const underWay = useQuery(
     orpc.system.demo.queryOptions({ gcTime: 0, refetchInterval: ({ state }) => !!state.data && 700 }),
   )
-  const bytes = useQuery(orpc.models.toDownload.queryOptions({ input: { settings: {} } })).data
+  const bytes = useQuery(orpc.models.toDownload.queryOptions({ input: { settings: DEMO_CONFIGS } })).data
   if (underWay.data && !demo) setDemo(underWay.data)
 
   const demoRuns = (demo?.runIds ?? []).flatMap((id) => runs.find((run) => run.id === id) ?? [])

@@ -11,6 +11,7 @@ import { Fold } from '../trace/Fold.tsx'
 import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
 import { marksOf } from '../trace/marks.ts'
 import { resultOf, useReading } from '../trace/reading.ts'
+import { ConfidenceBadge } from '../trace/VerdictLine.tsx'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
@@ -134,6 +135,7 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
           </Button>
         )}
         {placed && <OriginBadge origin={placed.origin} />}
+        {placed?.truth === proposal?.data?.prediction && <ConfidenceBadge confidence={proposal?.data?.confidence} />}
       </div>
       {placed && isOutdated && (
         <Notice

@@ -55,10 +55,11 @@ function latestOf(runs: readonly RunSummary[]): RunSummary | undefined {
   return runs.toSorted((a, b) => a.id - b.id).findLast(({ oracle }) => !oracle)
 }
 
-function describeRun({ status, finished, total, accuracy, oracle }: RunSummary): string {
+function describeRun({ status, finished, total, accuracy, oracle, chosenBy, failed }: RunSummary): string {
   const progress =
     status === 'done' ? plural(total, 'sample') : `${status}, ${formatCount(finished)} of ${formatCount(total)}`
-  return [oracle && 'Oracle', accuracy !== null && formatPercent(accuracy), progress].filter(Boolean).join(' · ')
+  const score = failed ? 'Failed' : accuracy !== null && formatPercent(accuracy)
+  return [oracle && 'Oracle', chosenBy && 'Chosen samples', score, progress].filter(Boolean).join(' · ')
 }
 
 function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh: boolean }): ReactNode {

@@ -33,6 +33,8 @@ for (const samples of SIZES) {
   measure('compare 2 runs', () => compareRuns(db, [1, 2]))
   measure('compare 6 runs', () => compareRuns(db, runIds))
   measure('likely label errors', () => listSamples(db, { runIds, list: 'label-errors' }))
+  db.exec('DELETE FROM saved_columns')
+  measure('breakdown, no columns', () => breakDown(db, 1), 1)
   measure('breakdown', () => breakDown(db, 1))
   measure('first sweep (once)', () => sweeps.sweep(db, { runId: 1 }, () => {}), 1)
   measure('a slider', (round) => sweeps.sweep(db, { runId: 1, nmsOverlap: 0.6 + round / 10 }, () => {}))

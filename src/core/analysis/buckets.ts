@@ -32,10 +32,7 @@ export const LENGTH_LABELS: Record<LengthBucket, string> = {
 }
 
 export function lengthBucketOf(expression: string): LengthBucket {
-  return lengthBucketOfWords(wordsOf(expression))
-}
-
-export function lengthBucketOfWords({ length }: readonly string[]): LengthBucket {
+  const { length } = wordsOf(expression)
   if (length <= 2) return '1-2'
   if (length <= 4) return '3-4'
   return length <= 8 ? '5-8' : 'over-8'

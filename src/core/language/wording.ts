@@ -21,12 +21,8 @@ const BY_BITS = Array.from({ length: 2 ** WORDINGS.length }, (_, bits) => WORDIN
 
 /** The ways in which an expression singles out its target, by word lists; several or none may apply. */
 export function wordingOf(expression: string): readonly Wording[] {
-  return wordingOfWords(wordsOf(expression))
-}
-
-export function wordingOfWords(words: readonly string[]): readonly Wording[] {
   let [bits, previous] = [0, '']
-  for (const word of words) {
+  for (const word of wordsOf(expression)) {
     bits |= word === 'of' && DIRECTION_WORDS.has(previous) ? bitOf('relation') : 0
     bits |= BITS.get(word) ?? 0
     previous = word

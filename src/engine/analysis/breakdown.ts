@@ -1,17 +1,18 @@
 import type { Breakdown, Group } from '../../contract/analysis.ts'
-import { FIELD_SOURCES, type FieldSource } from '../../contract/filter.ts'
-import { LENGTH_BUCKETS, lengthBucketOfWords, SIZE_BUCKETS, sizeBucketOf } from '../../core/analysis/buckets.ts'
+import { FIELD_SOURCES } from '../../contract/filter.ts'
+import { LENGTH_BUCKETS, SIZE_BUCKETS } from '../../core/analysis/buckets.ts'
+import type { Dimension } from '../../core/analysis/chart-text.ts'
 import { accuracyByCoverage } from '../../core/analysis/confidence.ts'
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { groupBy, type ScoredResult, SliceSums } from '../../core/analysis/slices.ts'
-import { groupingOf, inNumberOrder, plainFields, rangeOf } from '../../core/answers/fields.ts'
-import { WORDINGS, wordingOfWords } from '../../core/language/wording.ts'
-import { wordsOf } from '../../core/language/words.ts'
+import { type Fields, groupingOf, inNumberOrder, plainFields, rangeOf } from '../../core/answers/fields.ts'
+import { WORDINGS } from '../../core/language/wording.ts'
+import type { Column } from '../browse/column.ts'
+import { ColumnStore } from '../browse/column-store.ts'
 import type { Database } from '../store/database.ts'
-import { breakdownPagesOf } from '../store/run-columns.ts'
+import { breakdownColumnsOf } from '../store/run-columns.ts'
 import { diagnosisBy } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
-import { imageSizesIn } from '../store/samples.ts'
 import { inSplitOrder } from './coverage.ts'
 import { runsLike } from './relatives.ts'
 
@@ -24,12 +25,11 @@ class Groups {
 
   /** The groups come in the order of these keys, and then as they are met. */
   constructor(keys: readonly string[] = []) {
-    for (const key of keys) this.#sums.set(key, new SliceSums())
+    for (const key of keys) this.of(key)
   }
 
-  add(key: string, result: Counted): void {
-    const sums = this.#sums.get(key) ?? (this.#sums.set(key, new SliceSums()).get(key) as SliceSums)
-    sums.add(result)
+  of(key: string): SliceSums {
+    return this.#sums.get(key) ?? (this.#sums.set(key, new SliceSums()).get(key) as SliceSums)
   }
 
   get scored(): Group[] {
@@ -37,8 +37,26 @@ class Groups {
   }
 }
 
-function byThreshold(byStepsPassed: Uint32Array): Breakdown['byThreshold'] {
-  const passing = (least: number): number => byStepsPassed.subarray(least).reduce((sum, count) => sum + count, 0)
+/** By a facet of the grid's. `rows` has each result's row in it. */
+function groupsBy(
+  facet: Column,
+  rows: readonly number[],
+  results: readonly Counted[],
+  keys?: readonly string[],
+): Group[] {
+  const groups = new Groups(keys)
+  const { codes, values } = facet.state
+  const byCode = values.map((own) => own.map((key) => groups.of(key)))
+  for (let place = 0; place < rows.length; place++)
+    for (const sums of byCode[codes[rows[place] as number] as number] as SliceSums[])
+      sums.add(results[place] as Counted)
+  return groups.scored
+}
+
+function byThreshold(stepsPassed: readonly (number | null)[]): Breakdown['byThreshold'] {
+  const counts = new Uint32Array(THRESHOLD_STEPS + 1)
+  for (const steps of stepsPassed) if (steps !== null) (counts[Math.max(0, steps)] as number)++
+  const passing = (least: number): number => counts.subarray(least).reduce((sum, count) => sum + count, 0)
   return Array.from({ length: passing(0) && THRESHOLD_STEPS - 1 }, (_, step) => ({
     threshold: (step + 1) / THRESHOLD_STEPS,
     accuracy: passing(step + 1) / passing(0),
@@ -47,14 +65,15 @@ function byThreshold(byStepsPassed: Uint32Array): Breakdown['byThreshold'] {
 
 const mostFrequentFirst = (a: Group, b: Group): number => b.scored - a.scored
 
-interface FieldValue {
-  name: string
-  value: string
-  result: Counted
-}
-
 /** A field with one value, or with a value for each sample, tells nothing. */
-function groupsByField(entries: readonly FieldValue[]): { name: string; groups: Group[] }[] {
+function groupsByField(
+  results: readonly Counted[],
+  fields: readonly (Fields | null)[],
+): { name: string; groups: Group[] }[] {
+  if (fields.every((own) => own === null)) return []
+  const entries = fields.flatMap((own, place) =>
+    plainFields(own).map(([name, value]) => ({ name, value, result: results[place] as Counted })),
+  )
   return [...groupBy(entries, ({ name }) => name)].flatMap(([name, members]) => {
     const values = [...new Set(members.map(({ value }) => value))]
     const isNumeric = values.every((value) => rangeOf(value) !== null)
@@ -63,7 +82,7 @@ function groupsByField(entries: readonly FieldValue[]): { name: string; groups: 
     if (!grouping || isId) return []
     const byKey = new Groups()
     for (const { value, result } of members)
-      byKey.add(grouping === 'range' ? (rangeOf(value) as string) : value, result)
+      byKey.of(grouping === 'range' ? (rangeOf(value) as string) : value).add(result)
     const groups = byKey.scored.sort(isNumeric ? (a, b) => inNumberOrder(a.key, b.key) : mostFrequentFirst)
     return groups.length > 1 ? [{ name, groups }] : []
   })
@@ -71,52 +90,41 @@ function groupsByField(entries: readonly FieldValue[]): { name: string; groups: 
 
 /** Where a run succeeds and fails, at the standard rule and by the source labels, as the grid's filters have them. */
 export function breakDown(db: Database, runId: number): Breakdown {
-  const run = findRun(db, runId)
-  const [split, category] = [new Groups(), new Groups()]
-  const [size, length, wording] = [new Groups(SIZE_BUCKETS), new Groups(LENGTH_BUCKETS), new Groups(WORDINGS)]
-  const fields: Record<FieldSource, FieldValue[]> = { field: [], resultField: [] }
-  const byStepsPassed = new Uint32Array(THRESHOLD_STEPS + 1)
-  const sizes = imageSizesIn(db, run.datasetId)
-  const [scores, hits]: [(number | null)[], number[]] = [[], []]
-  for (const page of breakdownPagesOf(db, runId, THRESHOLD_STEPS)) {
-    for (let row = 0; row < page.image.length; row++) {
-      const result = {
-        image: page.image[row],
-        outcome: page.outcome[row],
-        correct: page.correct[row],
-        recalled: page.recalled[row],
-        maskIou: page.maskIou[row],
-      } as Counted
-      split.add(page.split[row] ?? '', result)
-      category.add(page.category[row] ?? '', result)
-      const bucket = sizeBucketOf(page.truth[row] ?? null, sizes.get(result.image) ?? null)
-      if (bucket) size.add(bucket, result)
-      const words = wordsOf(page.expression[row] as string)
-      length.add(lengthBucketOfWords(words), result)
-      for (const kind of wordingOfWords(words)) wording.add(kind, result)
-      for (const source of FIELD_SOURCES) {
-        const own = page[source][row]
-        if (own) for (const [name, value] of plainFields(own)) fields[source].push({ name, value, result })
-      }
-      if (result.correct === null) continue
-      ;(byStepsPassed[Math.max(0, page.stepsPassed[row] ?? 0)] as number)++
-      scores.push(page.score[row] ?? null)
-      hits.push(result.correct)
-    }
-  }
+  const store = new ColumnStore(db)
+  // One transaction, so that the figures of a live run agree with each other.
+  const breakdown = db.transaction(() => breakdownOf(db, findRun(db, runId), store))()
+  if (!db.inTransaction) store.save()
+  return breakdown
+}
+
+function breakdownOf(db: Database, run: Run, store: ColumnStore): Breakdown {
+  const samples = store.samples(run.datasetId)
+  const columns = breakdownColumnsOf(db, run.id, THRESHOLD_STEPS)
+  const { outcome, correct, recalled, maskIou, score } = columns
+  const rows = columns.id.map((id) => samples.rowOf(id))
+  const results = columns.image.map(
+    (image, at) =>
+      ({ image, outcome: outcome[at], correct: correct[at], recalled: recalled[at], maskIou: maskIou[at] }) as Counted,
+  )
+  const by = (facet: Dimension, keys?: readonly string[]): Group[] =>
+    groupsBy(samples.facets[facet], rows, results, keys)
   return {
     groups: {
-      split: split.scored.sort((a, b) => inSplitOrder(a.key || null, b.key || null)),
-      category: category.scored.sort(mostFrequentFirst),
-      size: size.scored,
-      length: length.scored,
-      wording: wording.scored,
+      split: by('split').sort((a, b) => inSplitOrder(a.key || null, b.key || null)),
+      category: by('category').sort(mostFrequentFirst),
+      size: by('size', SIZE_BUCKETS),
+      length: by('length', LENGTH_BUCKETS),
+      wording: by('wording', WORDINGS),
     },
-    byField: FIELD_SOURCES.flatMap((source) => groupsByField(fields[source]).map((field) => ({ source, ...field }))),
-    byCoverage: scores.some((score) => score !== null)
-      ? accuracyByCoverage(scores.map((score, row) => ({ score, correct: hits[row] as number })))
+    byField: FIELD_SOURCES.flatMap((source) =>
+      groupsByField(results, columns[source]).map((field) => ({ source, ...field })),
+    ),
+    byCoverage: score.some((own) => own !== null)
+      ? accuracyByCoverage(
+          correct.flatMap((hit, at) => (hit === null ? [] : [{ correct: hit, score: score[at] ?? null }])),
+        )
       : [],
-    byThreshold: byThreshold(byStepsPassed),
+    byThreshold: byThreshold(columns.stepsPassed),
     diagnosis: diagnose(db, run),
   }
 }

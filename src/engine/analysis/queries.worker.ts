@@ -15,7 +15,7 @@ function queriesOn(db: Database) {
   // One transaction each, so that the figures of a live run agree with each other.
   const atOneMoment = db.transaction.bind(db) as <Query>(query: Query) => Query
   return {
-    breakDown: atOneMoment((runId: number) => breakDown(db, runId)),
+    breakDown: (runId: number) => breakDown(db, runId),
     listSamples: atOneMoment((request: ListRequest) => listSamples(db, request)),
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),

@@ -77,10 +77,11 @@ export function sharedSamples(
     const matched = matches.get(run.datasetId)
     const ids = matched ? labelled.id.map((id) => matched.get(id)?.otherId ?? 0) : labelled.id
     const isWhole = !matched && run.scored === ids.length
-    return { run, ids, ...verdictsOf(db, run.id, rule, isWhole ? ids : undefined) }
+    return { run, ids, isWhole, ...verdictsOf(db, run.id, rule, isWhole ? ids : undefined) }
   })
+  const partial = read.filter(({ isWhole }) => !isWhole)
   const isShared = labelled.id.map(
-    (id, row) => (passing?.has(id) ?? true) && read.every(({ ids, verdicts }) => verdicts[ids[row] as number]),
+    (id, row) => (passing?.has(id) ?? true) && partial.every(({ ids, verdicts }) => verdicts[ids[row] as number]),
   )
   const areAllShared = !isShared.includes(false)
   const pick = <Value>(column: Value[]): Value[] => (areAllShared ? column : column.filter((_, row) => isShared[row]))
@@ -88,9 +89,9 @@ export function sharedSamples(
   const sizes = countsOf(labelled.split)
   const sharedSizes = runs.map(({ id }) => sharedSplitSizes(db, id))
   return {
-    runs: read.map(({ run, ids, verdicts, misses, ...wholeRun }) => {
+    runs: read.map(({ run, ids, verdicts, misses, tokens, modelMs }) => {
       const sampleIds = pick(ids)
-      const sums = sampleIds.length === run.scored ? wholeRun : sumsOver(db, run.id, sampleIds)
+      const sums = sampleIds.length === run.scored ? { tokens, modelMs } : sumsOver(db, run.id, sampleIds)
       const correct = new Uint8Array(sampleIds.length).map((_, row) =>
         Number(verdicts[sampleIds[row] as number] === RIGHT),
       )

@@ -57,27 +57,20 @@ export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): 
 
 type BreakdownColumns = Columns<
   Omit<ScoredResult, 'blame'> &
-    Record<'split' | 'category', string | null> &
     Record<FieldSource, Fields | null> & {
-      expression: string
-      truth: Box[] | null
+      id: number
       score: number | null
       /** How many of the thresholds 1/steps, 2/steps and so on its IoU is above. */
       stepsPassed: number | null
     }
 >
 
-const IDS_A_PAGE = 2048
-
-/** Of the finished results, at the standard rule. In pages, whose values die young and so cost the collector little. */
-export function* breakdownPagesOf(db: Database, runId: number, steps: number): Generator<BreakdownColumns> {
+/** Of the finished results, at the standard rule. */
+export function breakdownColumnsOf(db: Database, runId: number, steps: number): BreakdownColumns {
   const nearest = `CAST(iou * ${steps} + 0.5 AS INTEGER)`
   const expressions = {
+    id: 'sample_id',
     image: 'image_id',
-    split: 'split',
-    category: 'category',
-    expression: 'expression',
-    truth: { json: 'truth' },
     field: { json: 'samples.fields' },
     resultField: { json: 'results.fields' },
     outcome: 'outcome',
@@ -87,10 +80,7 @@ export function* breakdownPagesOf(db: Database, runId: number, steps: number): G
     maskIou: 'mask_iou',
     stepsPassed: `${nearest} - (iou <= ${nearest} / ${steps}.0)`,
   }
-  const next = db.prepare('SELECT min(sample_id) FROM results WHERE run_id = ? AND sample_id >= ?').pluck()
-  const page = `${FINISHED} AND sample_id >= :first AND sample_id < :first + ${IDS_A_PAGE}`
-  for (let first = next.get(runId, 0); typeof first === 'number'; first = next.get(runId, first + IDS_A_PAGE))
-    yield readColumns(db, expressions, page, { runId, first })
+  return readColumns(db, expressions, FINISHED, { runId })
 }
 
 export function labelledColumnsOf(

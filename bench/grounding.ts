@@ -59,7 +59,8 @@ function takeTurn(side, turn) {
   for (const file of readdirSync(USAGE_FOLDER)) {
     const usage = JSON.parse(readFileSync(join(USAGE_FOLDER, file), 'utf8') || '{}')
     side.cpuSeconds += ((usage.userCPUTime ?? 0) + (usage.systemCPUTime ?? 0)) / 1e6
-    if (file.startsWith('inference')) side.workerBytes = Math.max(side.workerBytes, usage.maxRSS * 1024)
+    // The largest process is the one with the models, whatever its name.
+    side.workerBytes = Math.max(side.workerBytes, (usage.maxRSS ?? 0) * 1024)
   }
   side.results.push(...rowsOf(side.cli(['export', name, '--format', 'jsonl'])))
 }
@@ -77,7 +78,7 @@ function meanInWords(results, of) {
   )
   const variance = (sum(residuals.map((each) => each ** 2)) * residuals.length) / (residuals.length - 1)
   const reach = (2 * Math.sqrt(variance)) / results.length
-  return `${percent(mean)} (${percent(mean - reach)} to ${percent(mean + reach)})`
+  return `${percent(mean)} (${percent(mean - reach)} to ${percent(Math.min(1, mean + reach))})`
 }
 
 const LOST_EARLY = ['no-concepts', 'not-detected', 'loose-box', 'too-small', 'suppressed', 'error']

@@ -41,11 +41,26 @@ const WRITERS: Record<ExportFormat, (exported: ExportSet, job: ExportJob, db: Da
   bundle: (exported, job, db) => bundleLines(db, exported, job),
 }
 
+const CHUNK_LENGTH = 65_536
+
+/** A stream spends more on each piece than on its bytes, and gzip a trip to another thread. */
+function* inChunks(pieces: Iterable<string | Buffer>): Generator<string | Buffer> {
+  let text = ''
+  for (const piece of pieces) {
+    if (typeof piece === 'string') text += piece
+    if (typeof piece === 'string' && text.length < CHUNK_LENGTH) continue
+    yield text
+    text = ''
+    if (typeof piece !== 'string') yield piece
+  }
+  yield text
+}
+
 export async function writeExport(db: Database, job: ExportJob, report: OnProgress): Promise<WrittenExport> {
   // One snapshot, even of a run that is still going.
   freeze(db)
   const exported = openExportSet(db, job, report)
-  const content = await WRITERS[job.format](exported, job, db)
+  const content = inChunks(await WRITERS[job.format](exported, job, db))
   const file = createWriteStream(job.path)
   await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))
   const warnings = [

@@ -5,7 +5,7 @@ import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
 import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { ESTIMATED_TOKENS } from '../../src/engine/runs/token-estimates.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
-import { settingsOf } from '../../src/renderer/features/runs/new-run/draft.ts'
+import { roleOf, settingsOf } from '../../src/renderer/features/runs/new-run/draft.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { answer, completion, scriptedReply, startModelServer } from '../support/model-server.ts'
 import { finishRun } from '../support/seed.ts'
@@ -28,6 +28,7 @@ test('another server brings its own price and concurrency, and the cap fires', a
   const inForm = settingsOf(findRun(context.db, from).settings, changes, await api.servers.list())
   for (const settings of [findRun(context.db, moved).settings, inForm])
     expect(resolveConfig(settings)).toMatchObject({ captioner: cheap, reasoner: terms, selector: terms })
+  expect(roleOf('selector', findRun(context.db, from).settings, changes)).toEqual(changes.reasoner)
   const run = await api.runs.get({ runId: moved })
   expect(run.pauseProblem).toEqual({ code: 'cap-reached', limit: 'cost' })
   expect(run.spent.cost).toBeCloseTo(dear.calls.length * 0.101)

@@ -45,8 +45,15 @@ export function rolesOf(base: Settings, changes: Changes): readonly ChatRole[] {
 
 /** The selector follows the reasoner until it is given a model of its own. */
 export function roleOf(role: ChatRole, base: Settings, changes: Changes): RoleSettings {
-  const own = changes[role] ?? base[role]
-  return role === 'selector' ? { ...inheritable(roleOf('reasoner', base, changes), own), ...own } : own
+  if (role !== 'selector') return changes[role] ?? base[role]
+  const reasoner = roleOf('reasoner', base, changes)
+  // One that follows the reasoner to another server leaves its price and concurrency behind.
+  const { baseUrl, ...following } = inheritable(
+    { ...base.selector, baseUrl: base.reasoner.baseUrl },
+    { baseUrl: reasoner.baseUrl },
+  )
+  const own = changes.selector ?? (base.selector.baseUrl === undefined ? following : base.selector)
+  return { ...inheritable(reasoner, own), ...own }
 }
 
 export function usesServers(base: Settings, changes: Changes): boolean {

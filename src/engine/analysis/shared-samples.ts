@@ -89,9 +89,9 @@ export function sharedSamples(
   const sizes = countsOf(labelled.split)
   const sharedSizes = runs.map(({ id }) => sharedSplitSizes(db, id))
   return {
-    runs: read.map(({ run, ids, verdicts, misses, tokens, modelMs }) => {
+    runs: read.map(({ run, ids, verdicts, misses }) => {
       const sampleIds = pick(ids)
-      const sums = sampleIds.length === run.scored ? { tokens, modelMs } : sumsOver(db, run.id, sampleIds)
+      const sums = sumsOver(db, run, sampleIds)
       const correct = new Uint8Array(sampleIds.length).map((_, row) =>
         Number(verdicts[sampleIds[row] as number] === RIGHT),
       )

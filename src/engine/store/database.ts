@@ -14,6 +14,7 @@ import { reviewers } from './migrations/007-reviewers.ts'
 import { trials } from './migrations/008-trials.ts'
 import { groundings } from './migrations/009-groundings.ts'
 import { savedColumns } from './migrations/010-saved-columns.ts'
+import { runSums } from './migrations/011-run-sums.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -32,6 +33,7 @@ const MIGRATIONS: readonly Migration[] = [
   trials,
   groundings,
   savedColumns,
+  runSums,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
 import { MISSES } from '../../core/analysis/miss.ts'
-import type { ScoringRule } from '../../core/analysis/score.ts'
+import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import type { Database } from './database.ts'
 import type { Run } from './runs.ts'
 
@@ -87,7 +88,6 @@ export interface Sums {
   tokens: number
   modelMs: number
 }
-const SUMS = 'total(prompt_tokens + completion_tokens) AS tokens, total(duration_ms) AS modelMs'
 
 export const [UNSCORED, WRONG, RIGHT] = [0, 1, 2]
 
@@ -101,32 +101,36 @@ export interface Verdicts {
 const MISS_NUMBER = `CASE miss ${MISSES.map((miss, place) => `WHEN '${miss}' THEN ${place + 1}`).join(' ')} ELSE 0 END`
 
 /** Of the scored results. `scoredIds` spares a caller who knows them the reading of the right ones. */
-export function verdictsOf(
-  db: Database,
-  runId: number,
-  rule: ScoringRule,
-  scoredIds?: readonly number[],
-): Sums & Verdicts {
+export function verdictsOf(db: Database, runId: number, rule: ScoringRule, scoredIds?: readonly number[]): Verdicts {
   const passes = passesSql('iou', rule)
-  const { passed, wrong, ...sums } = db
-    .prepare(
-      `SELECT ${scoredIds ? 'NULL' : `json_group_array(sample_id) FILTER (WHERE ${passes})`} AS passed, ${SUMS},
-         json_group_array(sample_id * 8 + ${MISS_NUMBER}) FILTER (WHERE NOT ${passes}) AS wrong
-       FROM results WHERE run_id = :runId AND iou IS NOT NULL`,
+  const listed = (value: string, from: string): number[] =>
+    JSON.parse(
+      single(db, `SELECT json_group_array(${value}) FROM ${from} AND run_id = :runId`, {
+        runId,
+        threshold: rule.threshold,
+      }),
     )
-    .get({ runId, threshold: rule.threshold }) as Sums & Record<'passed' | 'wrong', string>
+  const failures = isDeepStrictEqual(rule, STANDARD_RULE)
+    ? 'results INDEXED BY wrong_results WHERE correct = 0'
+    : `results WHERE NOT ${passes}`
   const size = single<number>(db, 'SELECT ifnull(max(id), 0) + 1 FROM samples', {})
   const [verdicts, misses] = [new Uint8Array(size), new Uint8Array(size)]
-  for (const id of scoredIds ?? (JSON.parse(passed) as number[])) verdicts[id] = RIGHT
-  for (const value of JSON.parse(wrong) as number[]) {
+  for (const id of scoredIds ?? listed('sample_id', `results WHERE ${passes}`)) verdicts[id] = RIGHT
+  for (const value of listed(`sample_id * 8 + ${MISS_NUMBER}`, failures)) {
     const id = Math.floor(value / 8)
     verdicts[id] = WRONG
     misses[id] = value % 8
   }
-  return { ...sums, verdicts, misses }
+  return { verdicts, misses }
 }
 
-export function sumsOver(db: Database, runId: number, sampleIds: readonly number[]): Sums {
-  const sql = `SELECT ${SUMS} FROM results WHERE run_id = ? AND sample_id IN (SELECT value FROM json_each(?))`
+/** Over some of a run's scored samples. */
+export function sumsOver(db: Database, { id: runId, scored }: Run, sampleIds: readonly number[]): Sums {
+  if (sampleIds.length === scored)
+    return db
+      .prepare('SELECT scored_tokens AS tokens, scored_model_ms AS modelMs FROM runs WHERE id = ?')
+      .get(runId) as Sums
+  const sql = `SELECT total(prompt_tokens + completion_tokens) AS tokens, total(duration_ms) AS modelMs
+    FROM results WHERE run_id = ? AND sample_id IN (SELECT value FROM json_each(?))`
   return db.prepare(sql).get(runId, JSON.stringify(sampleIds)) as Sums
 }

@@ -112,7 +112,7 @@ async function callThroughLimit(seconds, headers, patience = {}) {
   }
   const request = { prompt: 'Hello', maxTokens: 9, temperature: 0, repeat: 0, keepTruncated: false }
   const role = { baseUrl: server.baseUrl, model: 'scripted', ...patience }
-  return context.remote.chat(role, request, undefined, stopAfter(new AbortController().signal, waits), () => {})
+  return context.remote.chat(role, request, [], stopAfter(new AbortController().signal, waits), () => {})
 }
 
 test('a limit per minute is waited out, whatever wait it names, and one that stays is not', async () => {

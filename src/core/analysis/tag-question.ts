@@ -51,7 +51,7 @@ export function tagQuestion(
     `Tags:\n${tags.map(({ name, description }, index) => `${FIRST_TAG + index}. ${name}: ${description}`).join('\n')}`,
     'Give your reason in a sentence or two. End with a line "Answer:" and the numbers of all tags that apply, with commas between, or "Answer: none".',
   ].join('\n\n')
-  return { prompt, view: { kind: 'numbered', boxes: [...truth, ...prediction] } }
+  return { prompt, view: { kind: 'tagged', marks: [...truth, ...prediction].map((box, number) => ({ number, box })) } }
 }
 
 /** Null for a reply that names no tag clearly, nor says that none applies. */
@@ -59,4 +59,9 @@ export function readTags<Tag>(reply: string, tags: readonly Tag[]): Tag[] | null
   const offered = tags.map((_, index) => FIRST_TAG + index)
   const { outcome, chosen } = readSelection(reply, offered, true)
   return outcome === 'unreadable' ? null : tags.filter((_, index) => chosen.includes(FIRST_TAG + index))
+}
+
+/** Without the last line, whose numbers mean nothing to a reader. */
+export function reasonIn(reply: string): string {
+  return reply.replace(/^\W*answer\b.*$/gim, '').trim()
 }

@@ -4,7 +4,7 @@ import type { ProposalRequest, ProposedTags } from '../../contract/review-sets.t
 import type { Config } from '../../core/agent/config.ts'
 import { type ChatRequest, Interruption } from '../../core/agent/ports.ts'
 import { parseSettings } from '../../core/agent/settings.ts'
-import { readTags, tagQuestion } from '../../core/analysis/tag-question.ts'
+import { readTags, reasonIn, tagQuestion } from '../../core/analysis/tag-question.ts'
 import { type Bill, billOf, sumTallies, tallyOf, type Usage, withTally } from '../../core/analysis/usage.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { examples, plural } from '../../core/format.ts'
@@ -110,7 +110,7 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
       const { text } = await models.captioner(requestFor(db, plan, sampleId))
       const given = readTags(text, tags)
       if (!given) throw new Error('The reply named no tag by its number.')
-      const note = text.slice(0, NOTE_LIMIT)
+      const note = reasonIn(text).slice(0, NOTE_LIMIT)
       await write(db, () => giveVerdict(db, { sampleId, runId, reviewerId: reviewer.id, tags: given, note }))
     }
     report()

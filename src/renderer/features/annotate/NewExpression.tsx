@@ -158,7 +158,6 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
         <Notice tone="warning">{reading.verdict?.sentence} Draw the box, or try other words.</Notice>
       )}
       <BoxFields {...editing} size={picture.size} />
-      <AdoptList reading={reading} onAdopt={(truth) => label.place(truth, 'model-proposed')} />
       <Checkbox
         isSelected={sitting.carriesWords}
         onChange={sitting.onCarriesWords}
@@ -170,6 +169,7 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
         <ModelFields settings={sitting.settings} onChange={sitting.onSettings} />
       </Fold>
       <Warnings settings={sitting.settings} />
+      <AdoptList reading={reading} onAdopt={(truth) => label.place(truth, 'model-proposed')} />
     </form>,
   )
 }

@@ -111,7 +111,7 @@ export function WhatIfForm({ reading, whatIf, tryOnRun }: Props): ReactNode {
       </div>
       <div className="side-foot stack">
         <GroundingStatus grounding={grounding} />
-        <div className="row">
+        <div className="row wrap">
           <Button type="submit" variant="primary" icon={Play} isDisabled={isBlocked}>
             {trace ? 'Replay' : 'Ground'}
           </Button>
@@ -119,7 +119,7 @@ export function WhatIfForm({ reading, whatIf, tryOnRun }: Props): ReactNode {
             Reset
           </Button>
           {JSON.stringify(settings) !== JSON.stringify(original.settings) && tryOnRun?.(settings)}
-          <span className="muted small grow">
+          <span className="muted small">
             {changes.length > 0 ? `Changed: ${changes.join(', ')}` : 'This alters no run.'}
           </span>
         </div>

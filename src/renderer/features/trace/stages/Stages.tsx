@@ -77,7 +77,9 @@ export function StageSection({ stage, reading, trace }: StageProps & { stage: St
       <div className="stage-head row">
         <h2>{stage}</h2>
         {isLostHere && <Badge tone="bad">{error ? 'Failed here' : 'Lost here'}</Badge>}
-        {!hasRun && !error && <span className="muted small">did not run</span>}
+        {!hasRun && !error && (
+          <span className="muted small">{trace.refused && calls.length > 0 ? 'first round only' : 'did not run'}</span>
+        )}
         <span className="grow" />
         <CallsButton title={`Calls of the ${stage} stage`} calls={calls} picture={reading.picture} />
       </div>

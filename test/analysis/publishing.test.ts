@@ -15,6 +15,12 @@ import { comparisonTables } from '../../src/engine/analysis/tables/comparison.ts
 import { latexText } from '../../src/engine/analysis/tables/latex-text.ts'
 import { paperTables } from '../../src/engine/analysis/tables/paper.ts'
 import { renderTables } from '../../src/engine/analysis/tables/render.ts'
+import { drawSet } from '../../src/engine/browse/draw-set.ts'
+import { setComparisonTable, setTables } from '../../src/engine/exports/review-tables.ts'
+import { applyChange } from '../../src/engine/review/apply-change.ts'
+import { compareSets, reportSet } from '../../src/engine/review/set-report.ts'
+import { membersOf } from '../../src/engine/store/review-sets.ts'
+import { reviewerNamed } from '../../src/engine/store/reviewers.ts'
 import { cli } from '../support/cli.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -83,8 +89,20 @@ test.skipIf(!hasLatex)('every table compiles with booktabs, graphicx and amssymb
   const anySign = Array.from({ length: 0x2800 }, (_, code) => String.fromCodePoint(code)).filter(
     (sign) => !latexText(sign).includes('U+'),
   )
+  const set = drawSet(db, { name: AWKWARD.slice(0, 80), filter: { run: long }, size: 10, seed: 0 })
+  const sampleIds = membersOf(db, set.id).map(({ sampleId }) => sampleId)
+  for (const [count, kind] of ['person', 'person', 'model'].entries()) {
+    const { id: reviewerId } = reviewerNamed(db, `τ ${count}`, kind)
+    const edits = [
+      { kind: 'reviewed', sampleIds },
+      { kind: 'tag', tagId: 1, sampleIds: sampleIds.slice(count + 3) },
+    ]
+    applyChange(db, { runId: long, reviewerId, edits })
+  }
   const tables = [
     ...forPrint,
+    ...setTables(reportSet(db, set.id)),
+    setComparisonTable(compareSets(db, set.id, set.id)),
     ...paperTables(reports),
     ...[ids, [trial, base]].flatMap((runs) => comparisonTables(compareRuns(db, runs))),
     { title: AWKWARD, rows: [], notes: [anySign.join(' '), LONG.repeat(3), '猫'.repeat(200)] },

@@ -271,6 +271,12 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
   await expect(page.locator('.verdict-sentence')).toHaveText('The model gave a box.')
   await expect(page.locator('.box-label')).toHaveText('Prediction')
   await expect(page.getByRole('tab', { name: 'What if' })).toBeVisible()
+
+  await page.getByRole('link', { name: 'Ground', exact: true }).click()
+  await page.getByRole('link', { name: 'left cup' }).click()
+  await page.getByRole('button', { name: 'Save as a sample' }).click()
+  await page.getByRole('button', { name: 'Open its sample' }).click()
+  await expect(page).toHaveURL(/\/sample\/\d+/)
 })
 
 test('a picture can be chosen or pasted', async ({ app, page }) => {

@@ -25,7 +25,7 @@ export class SampleColumns {
   readonly ids: Int32Array
   readonly facets: Record<(typeof FACETS)[number], Column>
   readonly fields: FieldColumns
-  readonly words: string[]
+  #words: string | string[]
   readonly #db: Database
   readonly #datasetId: number
 
@@ -35,8 +35,14 @@ export class SampleColumns {
     this.ids = state?.ids ?? listedIds(db, datasetId)
     this.facets = columnsNamed(FACETS, this.ids.length, state?.facets)
     this.fields = new FieldColumns(this.ids.length, state?.fields)
-    this.words = state?.words.split('\n') ?? Array.from(this.ids, () => '')
+    this.#words = state?.words ?? Array.from(this.ids, () => '')
     if (!state) this.read()
+  }
+
+  /** Split at the first search, which most visits never make. */
+  get words(): string[] {
+    if (typeof this.#words === 'string') this.#words = this.#words.split('\n')
+    return this.#words
   }
 
   get state(): SamplesState {

@@ -1,4 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { join } from 'node:path'
+import envPaths from 'env-paths'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError, ProblemError } from '../../core/errors.ts'
 import type { WorkerName } from './programs.ts'
@@ -21,6 +23,9 @@ const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings']
 /** A small young generation saves each worker tens of megabytes. A job makes much garbage, which must not pile up. */
 const heapFlagsOf = (name: WorkerName): string[] =>
   name === 'job' ? ['--max-semi-space-size=16', '--heap-growing-percent=100'] : ['--max-semi-space-size=4']
+
+/** Node keeps compiled code here, which shortens every later start of a worker. */
+const COMPILED = join(envPaths('groundscope', { suffix: '' }).cache, 'compiled')
 
 interface WorkerOptions {
   /** For one that serves with `serveWorkspace`. */
@@ -75,7 +80,7 @@ export class WorkerProcess<Served extends Operations> {
   #spawn(): ChildProcess {
     const { workspace = '', environment } = this.#options
     const child = spawn(stockNode(), [...NODE_FLAGS, ...heapFlagsOf(this.#name), programOf(this.#name), workspace], {
-      env: { ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
+      env: { NODE_COMPILE_CACHE: COMPILED, ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
       // Standard output belongs to the command's JSON.
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // Windows hides a child's console only when it inherits no stream.

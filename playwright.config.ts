@@ -3,6 +3,8 @@ import { defineConfig } from '@playwright/test'
 
 /** The specs that `npm test` runs in the window too. `npm run test:window` runs them all there. */
 const SHORT = /@window/
+/** Those that `npm run test:weights` runs. */
+const SLOW = /@weights/
 
 /** One at a time, since windows share the display's focus and clipboard. */
 const IN_WINDOW = { workers: 1, use: { host: 'window' } }
@@ -21,9 +23,11 @@ export default defineConfig({
   expect: { timeout: 40_000 },
   reporter: 'list',
   use: { viewport: { width: 1280, height: 720 }, actionTimeout: 60_000 },
+  // The window's come first, so that the browser's fill the other worker meanwhile.
   projects: [
-    { name: 'browser', grepInvert: /@window-only/ },
     { name: 'window', grep: SHORT, ...IN_WINDOW },
-    { name: 'window-rest', grepInvert: SHORT, ...IN_WINDOW },
+    { name: 'window-rest', grepInvert: [SHORT, SLOW], ...IN_WINDOW },
+    { name: 'weights', grep: SLOW, ...IN_WINDOW },
+    { name: 'browser', grepInvert: [/@window-only/, SLOW] },
   ],
 })

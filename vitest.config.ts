@@ -1,10 +1,16 @@
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
+/** The slow checks of single models against their reference code, which `npm run test:weights` runs. */
+const SLOW = ['smolvlm', 'sam', 'exports'].map((name) => `test/vision/${name}.test.ts`)
+
 export default defineConfig({
   // The limits only catch hangs: real weights download on first use, and run on small machines.
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
+      { extends: true, test: { name: 'weights', include: SLOW } },
+    ],
     // Much of a test's time is waiting for a worker or a server, so no core is kept free.
     maxWorkers: '100%',
     testTimeout: 600_000,

@@ -9,7 +9,7 @@ async function press(page, ...keys) {
 }
 
 // The failures are the samples 3, 4 and 5 of each five.
-test('keys faster than the replies act on the sample that they lead to', { tag: '@window' }, async ({ app, page }) => {
+test('keys faster than the replies act on the sample that they lead to', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 12 })
   const review = (id) => readReview(app.context.db, id, runId)
   const tagged = () =>

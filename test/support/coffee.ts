@@ -1,0 +1,15 @@
+import { parseSettings } from '../../src/core/agent/settings.ts'
+import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { installedPath } from '../../src/engine/installation.ts'
+import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
+
+export const COFFEE = installedPath('resources', 'demo', 'coffee.jpg')
+export const CUP = fromXyxy([172, 18, 408, 308])
+
+/** On real weights. */
+export const groundCup = (context, settings) =>
+  groundPicture(context, {
+    path: COFFEE,
+    query: 'cup of espresso',
+    settings: parseSettings({ ...settings, device: 'cpu' }),
+  }).ended

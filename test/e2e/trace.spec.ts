@@ -188,6 +188,8 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
 test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@window' }, async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   await app.open(`/sample/3?run=${runId}`)
+  // In the window, the engine's answer that it has stopped can overtake the page's own abort.
+  app.allowConsoleError(/status of 500.*traces\/ground/)
   const limited = answer(429, { error: { message: 'Slow down' } }, { 'retry-after': '300' })
   app.models.intercept = (call, response) => (call.stage === 'concepts' ? limited(call, response) : undefined)
   const jobsInEngine = () =>

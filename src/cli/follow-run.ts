@@ -35,11 +35,9 @@ export async function followRun(
   const known = summary().warnings
   known.forEach(warn)
   await followJob(job, () => detailOf(summary()))
-  summary()
-    .warnings.filter((warning) => !known.includes(warning))
-    .forEach(warn)
 
-  const { name, pauseReason, pauseProblem, errors, total } = summary()
+  const { name, warnings, pauseReason, pauseProblem, errors, total } = summary()
+  warnings.filter((warning) => !known.includes(warning)).forEach(warn)
   const resume = `groundscope resume ${shellWord(name)}`
   if (pauseReason) warn(`${explained({ message: pauseReason, problem: pauseProblem })} To go on: ${resume}`)
   else if (errors > 0) warn(`${errors} of ${total} samples failed, and count as wrong. To try them again: ${resume}`)

@@ -12,6 +12,10 @@ export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => n
   }
 }
 
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
 export interface ConfigOptions {
   config?: string
   set?: string[]
@@ -21,11 +25,7 @@ export interface ConfigOptions {
 export function withConfigOptions(command: Command): Command {
   return command
     .option('--config <file>', 'a JSON config; every key has a default')
-    .option(
-      '--set <key.path=value>',
-      'change one key of the config; repeatable',
-      (value: string, earlier: string[] = []) => [...earlier, value],
-    )
+    .option('--set <key.path=value>', 'change one key of the config; repeatable', repeatable)
     .option('--concurrency <n>', 'calls at once to each server', wholeNumber(1, 1024))
 }
 

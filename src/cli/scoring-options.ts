@@ -13,11 +13,15 @@ function threshold(text: string): number {
   throw new InvalidArgumentError('Expected a number between 0 and 1, such as 0.75.')
 }
 
+export function formatOption(): Option {
+  return new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text')
+}
+
 export function withScoringOptions(command: Command): Command {
   return command
     .option('--iou <threshold>', 'a sample is correct above this IoU', threshold, STANDARD_RULE.threshold)
     .option('--at-least', 'also correct at exactly the threshold, as in lmms-eval and InternVL')
-    .addOption(new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text'))
+    .addOption(formatOption())
 }
 
 export function ruleOf({ iou, atLeast = false }: ScoringOptions): ScoringRule {

@@ -6,7 +6,7 @@ import { formatCount, plural } from '../../core/format.ts'
 import { planFetch } from '../../engine/datasets/fetch/sources.ts'
 import { action } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
-import { wholeNumber } from '../options.ts'
+import { repeatable, wholeNumber } from '../options.ts'
 
 interface Options {
   split?: string[]
@@ -20,11 +20,7 @@ export function fetchCommand(): Command {
   return new Command('fetch')
     .description('download RefCOCO annotations and the images that they need, and import them')
     .addArgument(new Argument('<benchmark>').choices(BENCHMARKS))
-    .option(
-      '--split <split>',
-      'val, testA, testB or test; repeatable (default: all)',
-      (split: string, earlier: string[] = []) => [...earlier, split],
-    )
+    .option('--split <split>', 'val, testA, testB or test; repeatable (default: all)', repeatable)
     .option('--limit <n>', 'only the first n samples of each split', wholeNumber(1))
     .option('--name <name>', "the dataset's name (default: the benchmark's)")
     .option('--yes', 'do not ask before downloading')

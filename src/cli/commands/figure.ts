@@ -7,6 +7,7 @@ import type { Database } from '../../engine/store/database.ts'
 import { findRun, type Run } from '../../engine/store/runs.ts'
 import { findSample } from '../../engine/store/samples.ts'
 import { action } from '../action.ts'
+import { repeatable } from '../options.ts'
 import { saveFigure } from '../save-figure.ts'
 
 interface Options {
@@ -35,7 +36,7 @@ export function figureCommand(): Command {
     .addArgument(new Argument('<figure>').choices([...CHART_NAMES, 'panel']))
     .argument('<run...>', '"accuracy" compares two to six, "panel" shows up to six, and "recall" one or two')
     .requiredOption('--out <file>', 'ends in .svg or .pdf')
-    .option('--sample <id>', 'for "panel"; repeatable', (id: string, earlier: string[] = []) => [...earlier, id])
+    .option('--sample <id>', 'for "panel"; repeatable', repeatable)
     .option('--filter <query>', 'for "accuracy": as for compare')
     .option('--field <name>', 'for "field": a field of the dataset or the predictions')
     .option('--split <split>', 'for "recall": only this split')

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander'
-import { TABLE_FORMATS, type TableFormat } from '../../contract/analysis.ts'
+import type { TableFormat } from '../../contract/analysis.ts'
 import { reviewerLabel } from '../../contract/review.ts'
 import { chartOfSet } from '../../contract/review-figures.ts'
 import { type DrawRequest, drawInWords, MAX_SET_SIZE, STRATA } from '../../contract/review-sets.ts'
@@ -18,8 +18,9 @@ import { write } from '../../engine/store/write.ts'
 import { action, plain, warn } from '../action.ts'
 import { patchFromAssignments } from '../assignments.ts'
 import { followJob } from '../follow-job.ts'
-import { wholeNumber } from '../options.ts'
+import { repeatable, wholeNumber } from '../options.ts'
 import { saveFigure } from '../save-figure.ts'
+import { formatOption } from '../scoring-options.ts'
 
 export function reviewCommand(): Command {
   const command = new Command('review').description('draw a random set of samples to tag, and report its tags')
@@ -27,9 +28,6 @@ export function reviewCommand(): Command {
     command.addCommand(part())
   return command
 }
-
-const formatOption = (): Option =>
-  new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text')
 
 function drawCommand(): Command {
   return new Command('draw')
@@ -101,7 +99,7 @@ function proposeCommand(): Command {
     .option(
       '--set <key=value>',
       'another key of a chat role, such as apiKeyEnv=KEY or price.input=0.4; repeatable',
-      (value: string, earlier: string[] = []) => [...earlier, value],
+      repeatable,
     )
     .option('--yes', 'go on after the estimate')
     .action(

@@ -1,6 +1,4 @@
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
+import { isRecord } from '../is-record.ts'
 
 export function overlay(base: unknown, patch: unknown): unknown {
   if (patch === undefined) return base

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts'
+import { isRecord } from '../is-record.ts'
 import { changesIn, editionsIn } from './editions.ts'
-import { isRecord, overlay } from './overlay.ts'
+import { overlay } from './overlay.ts'
 import { CHAT_ROLES, type ChatRole, parseSettings, type RoleSettings, type Settings } from './settings.ts'
 
 export function sameServer(a: string | null | undefined, b: string | null | undefined): boolean {

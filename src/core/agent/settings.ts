@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { BOX_CONVENTIONS, isForPoints } from '../answers/conventions.ts'
 import { InputError } from '../errors.ts'
+import { isRecord } from '../is-record.ts'
 import { EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn } from './editions.ts'
-import { isRecord, overlay } from './overlay.ts'
+import { overlay } from './overlay.ts'
 import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'

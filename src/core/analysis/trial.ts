@@ -73,6 +73,11 @@ export interface TrialOutcome {
   broke: number
 }
 
+/** Null until it is finished. */
+export function projectTrial({ isFinished, filtered, control }: TrialOutcome): Projection | null {
+  return isFinished ? project([filtered, control]) : null
+}
+
 export function projectionText({ difference, interval }: Projection): string {
   return `${signedPoints(difference)} points (95% interval ${range(interval, signedPoints)})`
 }

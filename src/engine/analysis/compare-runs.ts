@@ -7,7 +7,7 @@ import { comparePairs, type Pair, sumByImage } from '../../core/analysis/pair.ts
 import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
 import { meanOverSplits } from '../../core/analysis/split-mean.ts'
 import { rateOf, share } from '../../core/analysis/statistics.ts'
-import { project, trialSentence } from '../../core/analysis/trial.ts'
+import { projectTrial, trialSentence } from '../../core/analysis/trial.ts'
 import { billOf, sumTallies } from '../../core/analysis/usage.ts'
 import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/methods/config-differences.ts'
@@ -100,7 +100,7 @@ function withTrial(db: Database, pair: Pair, all: readonly Run[], rule: ScoringR
   const [a, b] = [pair.a, pair.b].map((name) => all.find((run) => run.name === name)) as [Run, Run]
   const trial = trialOutcomeOf(db, a, b, rule) ?? trialOutcomeOf(db, b, a, rule)
   if (!trial) return pair
-  const projected = trial.isFinished ? project([trial.filtered, trial.control]) : null
+  const projected = projectTrial(trial)
   return { ...pair, trial, projected, sentence: trialSentence(trial, projected) }
 }
 

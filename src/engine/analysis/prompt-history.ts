@@ -3,7 +3,7 @@ import type { DiffPart, PromptHistory, PromptUse, PromptVersion } from '../../co
 import { DEFAULT_PROMPTS, type PromptName } from '../../core/agent/prompts.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { share } from '../../core/analysis/statistics.ts'
-import { project } from '../../core/analysis/trial.ts'
+import { projectTrial } from '../../core/analysis/trial.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Database } from '../store/database.ts'
@@ -32,7 +32,7 @@ function projectionOf(db: Database, run: Run): PromptUse['projected'] {
   const baseId = trialFactsOf(db, run.id)?.baseId
   if (!baseId) return null
   const trial = trialOutcomeOf(db, run, findRun(db, baseId), STANDARD_RULE)
-  const projected = trial?.isFinished && project([trial.filtered, trial.control])
+  const projected = trial && projectTrial(trial)
   return projected ? { ...projected, baseId, base: trial.base } : null
 }
 

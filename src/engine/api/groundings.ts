@@ -1,6 +1,6 @@
 import { parse } from 'node:path'
 import { implement, type Router } from '@orpc/server'
-import { groundingsContract, type KeptGrounding } from '../../contract/groundings.ts'
+import { groundingsContract } from '../../contract/groundings.ts'
 import { parseSettings } from '../../core/agent/settings.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
 import { saveGroundingAsSample } from '../datasets/save-grounding.ts'
@@ -9,15 +9,7 @@ import { groundPicture } from '../runs/ground-picture.ts'
 import { findGrounding, insertGrounding, listGroundings, removeGrounding } from '../store/groundings.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
-import { startWork } from './work.ts'
-
-async function overlayOf(context: EngineContext, { picture, trace }: KeptGrounding): Promise<Uint8Array<ArrayBuffer>> {
-  const marks = { truth: [], prediction: trace.prediction, masks: trace.masks ?? [] }
-  const path = existingPicturePath(context.db, picture)
-  return new Uint8Array(
-    await startWork(context, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended,
-  )
-}
+import { overlayPng } from './work.ts'
 
 export function groundingsRouter(context: EngineContext): Router<typeof groundingsContract, object> {
   const { db } = context
@@ -36,7 +28,9 @@ export function groundingsRouter(context: EngineContext): Router<typeof groundin
       const kept = findGrounding(db, id)
       const content =
         format === 'png'
-          ? await overlayOf(context, kept)
+          ? new Uint8Array(
+              await overlayPng(context, { path: existingPicturePath(db, kept.picture), trace: kept.trace }),
+            )
           : JSON.stringify(groundingRecord(kept.name, kept.settings, kept.trace), null, 2)
       const name = `${parse(kept.name).name} ${kept.trace.query}`.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 60)
       return new File([content], `${name}.${format}`, { type: 'application/octet-stream' })

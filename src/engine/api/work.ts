@@ -62,20 +62,21 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
   return work(folder).finally(() => rm(folder, { recursive: true, force: true }))
 }
 
-/** Saves the picture as a PNG with the trace's boxes and masks on it. */
-export async function saveOverlay(
-  services: Services,
-  {
-    path,
-    trace,
-    out,
-    truth = [],
-  }: { path: string; trace: Pick<Trace, 'prediction' | 'masks'>; out: string; truth?: Box[] },
-): Promise<void> {
-  if (out === path) throw new InputError(`The overlay would replace the picture ${path}. Choose another file.`)
+interface Overlay {
+  path: string
+  trace: Pick<Trace, 'prediction' | 'masks'>
+  truth?: Box[]
+}
+
+/** The picture as a PNG with the trace's boxes and masks on it. */
+export function overlayPng(services: Services, { path, trace, truth = [] }: Overlay): Promise<Uint8Array> {
   const marks = { truth, prediction: trace.prediction, masks: trace.masks ?? [] }
-  const png = await startWork(services, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended
-  await replaceFile(out, [png])
+  return startWork(services, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended
+}
+
+export async function saveOverlay(services: Services, { out, ...overlay }: Overlay & { out: string }): Promise<void> {
+  if (out === overlay.path) throw new InputError(`The overlay would replace the picture ${out}. Choose another file.`)
+  await replaceFile(out, [await overlayPng(services, overlay)])
 }
 
 function startDownload<Result>(

@@ -1,10 +1,11 @@
 import { extname } from 'node:path'
 import type { DatasetFormat } from '../../contract/data-formats.ts'
 import { InputError } from '../../core/errors.ts'
+import { isRecord } from '../../core/is-record.ts'
 import { readJsonRows } from './files/json.ts'
 import { openParquet, type ParquetTable } from './files/parquet.ts'
 import { checkCount } from './files/read.ts'
-import { hasFields, isRecord, type Row, rowsOf, withPlainFieldNames } from './files/rows.ts'
+import { hasFields, type Row, rowsOf, withPlainFieldNames } from './files/rows.ts'
 import { readTorchFile } from './files/torch.ts'
 import {
   readPackedRefL4,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
+import { isRecord } from '../../../core/is-record.ts'
 
 /** One record of a user's file. */
 export interface Row {
@@ -10,10 +11,6 @@ export interface Row {
 }
 
 export const quadSchema = z.tuple([z.number(), z.number(), z.number(), z.number()], { error: 'expected four numbers' })
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 export function hasFields(value: unknown, ...fields: string[]): boolean {
   return isRecord(value) && fields.every((field) => field in value)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Quad } from '../../../core/geometry/box.ts'
-import { hasFields, isRecord, parseRow, type Row } from '../files/rows.ts'
+import { isRecord } from '../../../core/is-record.ts'
+import { hasFields, parseRow, type Row } from '../files/rows.ts'
 import type { Reading, ReadSample } from '../read-sample.ts'
 import { readOwn } from './own.ts'
 import { ROTATED, rotated, rowsOfShapes, type Shape, wordsAmong } from './shapes.ts'

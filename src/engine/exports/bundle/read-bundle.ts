@@ -2,9 +2,10 @@ import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { InputError, messageOf } from '../../../core/errors.ts'
+import { isRecord } from '../../../core/is-record.ts'
 import { parseJson } from '../../datasets/files/json.ts'
 import { inspect } from '../../datasets/files/read.ts'
-import { isRecord, parseRow, type Row } from '../../datasets/files/rows.ts'
+import { parseRow, type Row } from '../../datasets/files/rows.ts'
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Header, headerSchema } from './format.ts'
 
 const MAX_LINE_LENGTH = 70_000_000

@@ -3,7 +3,8 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
-import { Badge, LinkButton, runColour, Swatch, Verdict } from '../../ui/index.ts'
+import { Badge, LinkButton, Verdict } from '../../ui/index.ts'
+import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { OracleBadge } from './VerdictLine.tsx'
 
 /** The most that a comparison takes. */
@@ -57,7 +58,7 @@ export function Related({ sample, onPoint }: Props): ReactNode {
                   className="related-row"
                   aria-current={id === run?.id}
                 >
-                  <Swatch colour={runColour(id)} />
+                  <RunSwatch runId={id} />
                   <span className="grow">{name}</span>
                   {isOracle && <OracleBadge />}
                   <Verdict result={score} />

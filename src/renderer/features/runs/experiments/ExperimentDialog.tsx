@@ -11,7 +11,7 @@ import { api, orpc } from '../../../api.ts'
 import { Button, Dialog, ErrorNotice, IconButton, Loading, Notice, NumberField, plural } from '../../../ui/index.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { CountField } from '../CountField.tsx'
-import { afterTyping } from '../new-run/StartActions.tsx'
+import { afterTyping } from '../new-run/StartDialog.tsx'
 import { SampleSize } from '../SampleSize.tsx'
 
 interface Props {

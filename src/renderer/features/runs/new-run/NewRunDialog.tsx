@@ -5,14 +5,14 @@ import type { RunSummary } from '../../../../contract/runs.ts'
 import { parseSettings } from '../../../../core/agent/settings.ts'
 import { DEMO_DATASET, withoutDemoShortcuts } from '../../../../core/runs/demo.ts'
 import { orpc } from '../../../api.ts'
-import { Dialog, ErrorNotice, examples, Select, TextField } from '../../../ui/index.ts'
+import { ErrorNotice, examples, Select, TextField } from '../../../ui/index.ts'
 import { CountField } from '../CountField.tsx'
 import { methodInWords } from '../run-text.ts'
 import { SampleSize } from '../SampleSize.tsx'
 import { chosenMethod, unseenSettings } from './draft.ts'
 import { MethodFields } from './MethodFields.tsx'
 import { OtherFields } from './OtherFields.tsx'
-import { StartActions, useEstimate } from './StartActions.tsx'
+import { StartDialog, useEstimate } from './StartDialog.tsx'
 import { freeName, useDraft } from './use-draft.ts'
 import { useScopes } from './use-scopes.ts'
 import '../../settings/settings.css'
@@ -91,20 +91,14 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
   const unseen = unseenSettings(base)
 
   return (
-    <Dialog
+    <StartDialog
       title={props.isFull ? 'From the trial to a full run' : 'New run'}
-      size="large"
+      estimate={estimate}
+      fault={draft.fault}
+      canStart={canStart}
+      isStarting={start.isPending}
+      onStart={() => request && start.mutate({ ...request, name: typedName || suggestedName })}
       onClose={onClose}
-      onSubmit={() => canStart && !start.isPending && start.mutate({ ...request, name: typedName || suggestedName })}
-      actions={
-        <StartActions
-          estimate={estimate}
-          fault={draft.fault}
-          canStart={canStart}
-          isStarting={start.isPending}
-          onCancel={onClose}
-        />
-      }
     >
       <ErrorNotice error={start.error ?? earlier.error} />
       <div className="new-run">
@@ -149,6 +143,6 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
           />
         </div>
       </div>
-    </Dialog>
+    </StartDialog>
   )
 }

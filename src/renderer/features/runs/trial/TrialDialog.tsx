@@ -12,7 +12,7 @@ import { CountField } from '../CountField.tsx'
 import { withMethod } from '../new-run/draft.ts'
 import { MethodFields } from '../new-run/MethodFields.tsx'
 import { OtherFields } from '../new-run/OtherFields.tsx'
-import { StartActions, useEstimate } from '../new-run/StartActions.tsx'
+import { StartDialog, useEstimate } from '../new-run/StartDialog.tsx'
 import { freeName, useDraft } from '../new-run/use-draft.ts'
 import { PromptField } from '../PromptField.tsx'
 import '../../settings/settings.css'
@@ -81,20 +81,14 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
     part ? `${formatCount(part.drawn)} of the ${formatCount(part.of)} ${what}` : '…'
 
   return (
-    <Dialog
+    <StartDialog
       title={`Try a change on ${run.name}`}
-      size="large"
+      estimate={estimate}
+      fault={draft.fault}
+      canStart={canStart}
+      isStarting={start.isPending}
+      onStart={() => request && start.mutate({ ...request, name: typedName || suggestedName })}
       onClose={onClose}
-      onSubmit={() => canStart && !start.isPending && start.mutate({ ...request, name: typedName || suggestedName })}
-      actions={
-        <StartActions
-          estimate={estimate}
-          fault={draft.fault}
-          canStart={canStart}
-          isStarting={start.isPending}
-          onCancel={onClose}
-        />
-      }
     >
       <ErrorNotice error={start.error} />
       <p className="muted">
@@ -149,6 +143,6 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
           <OtherFields draft={draft} />
         </div>
       </div>
-    </Dialog>
+    </StartDialog>
   )
 }

@@ -5,7 +5,7 @@ import type { Estimate, RunRequest } from '../../../../contract/runs.ts'
 import type { Settings } from '../../../../core/agent/settings.ts'
 import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
 import { api } from '../../../api.ts'
-import { Button, explained, formatBytes, plural } from '../../../ui/index.ts'
+import { Button, Dialog, explained, formatBytes, plural } from '../../../ui/index.ts'
 
 const TYPING_PAUSE_MS = 300
 
@@ -34,18 +34,23 @@ export function useEstimate(asked: (Omit<RunRequest, 'name'> & { settings: Setti
 }
 
 interface Props {
+  title: string
   estimate: Estimated
   /** What keeps the form from describing a run. */
   fault: string | undefined
   canStart: boolean
   isStarting: boolean
-  onCancel(): void
+  onStart(): void
+  onClose(): void
+  children: ReactNode
 }
 
-/** The foot of a form that starts a run. */
-export function StartActions({ estimate: { data, error }, fault, canStart, isStarting, onCancel }: Props): ReactNode {
+/** A form that starts a run, with the estimate at its foot. */
+export function StartDialog(props: Props): ReactNode {
+  const { title, estimate, fault, canStart, isStarting, onStart, onClose, children } = props
+  const { data, error } = estimate
   const problem = fault ?? (error && explained(error))
-  return (
+  const actions = (
     <>
       <p className="grow" role="status">
         {problem ? (
@@ -59,10 +64,21 @@ export function StartActions({ estimate: { data, error }, fault, canStart, isSta
           <span className="muted">Estimating…</span>
         )}
       </p>
-      <Button onPress={onCancel}>Cancel</Button>
+      <Button onPress={onClose}>Cancel</Button>
       <Button type="submit" variant="primary" icon={Play} isDisabled={!canStart} isPending={isStarting}>
         Start
       </Button>
     </>
+  )
+  return (
+    <Dialog
+      title={title}
+      size="large"
+      onClose={onClose}
+      onSubmit={() => canStart && !isStarting && onStart()}
+      actions={actions}
+    >
+      {children}
+    </Dialog>
   )
 }

@@ -35,6 +35,11 @@ if __name__ == "__main__":
         "siglip-image-int8": siglip.image(weights / "siglip-base-patch16-224", int8=["encoder.layers"]),
         "siglip-text": siglip.text(weights / "siglip-base-patch16-224"),
         "siglip-text-int8": siglip.text(weights / "siglip-base-patch16-224", int8=["encoder.layers"]),
+        "siglip2-patches": siglip.patches(weights / "siglip2-base-patch16-224"),
+        "siglip2-patches-int8": siglip.patches(weights / "siglip2-base-patch16-224", int8=["encoder.layers"]),
+        "siglip2-head": siglip.head(weights / "siglip2-base-patch16-224"),
+        "siglip2-text": siglip.text(weights / "siglip2-base-patch16-224"),
+        "siglip2-text-int8": siglip.text(weights / "siglip2-base-patch16-224", int8=["encoder.layers"]),
         "sam-image": sam.image(weights / "sam-vit-base"),
         "sam-mask": sam.mask(weights / "sam-vit-base"),
     }

@@ -1,8 +1,9 @@
-"""SigLIP B/16 at 224 pixels, cut between image and text. Both give unit vectors."""
+"""SigLIP and SigLIP 2, B/16 at 224 pixels, cut between image and text. Embeddings are unit vectors."""
 
 from graph import FLOAT, INT64, Graph
 
-WIDTH, HEADS, TOKENS, EPSILON = 768, 12, 64, 1e-6
+WIDTH, HEADS, TOKENS, PATCHES, EPSILON = 768, 12, 64, 196, 1e-6
+HEAD = "vision_model.head"
 
 
 def gelu(g):
@@ -13,25 +14,48 @@ def unit(g, x):
     return g.Div(x, g.ReduceL2(x, [-1]))
 
 
-def pooled(g, x, head):
-    """A learned token attends to the patches. Its three projections are stored as one matrix."""
-    weights = g.Split(g.weight(f"{head}.attention.in_proj_weight"), num_outputs=3, outputs=3)
-    biases = g.Split(g.weight(f"{head}.attention.in_proj_bias"), num_outputs=3, outputs=3)
-    projected = [
-        g.Add(g.MatMul(source, g.Transpose(weight, perm=[1, 0])), bias)
-        for source, weight, bias in zip([g.weight(f"{head}.probe"), x, x], weights, biases)
+def projected(g, *sources):
+    """The head's query, key and value, whose three projections are stored as one matrix."""
+    weights = g.Split(g.weight(f"{HEAD}.attention.in_proj_weight"), num_outputs=3, outputs=3)
+    biases = g.Split(g.weight(f"{HEAD}.attention.in_proj_bias"), num_outputs=3, outputs=3)
+    return [
+        source and g.Add(g.MatMul(source, g.Transpose(weight, perm=[1, 0])), bias)
+        for source, weight, bias in zip(sources, weights, biases)
     ]
-    x = g.linear(g.attention(*projected, HEADS), f"{head}.attention.out_proj")
-    hidden = gelu(g)(g.linear(g.layer_norm(x, f"{head}.layernorm", EPSILON), f"{head}.mlp.fc1"))
-    return g.Add(x, g.linear(hidden, f"{head}.mlp.fc2"))
+
+
+def embedded(g, pooled):
+    hidden = gelu(g)(g.linear(g.layer_norm(pooled, f"{HEAD}.layernorm", EPSILON), f"{HEAD}.mlp.fc1"))
+    return unit(g, g.Add(pooled, g.linear(hidden, f"{HEAD}.mlp.fc2")))
+
+
+def encoded(g):
+    tower = "vision_model"
+    x = g.patches(g.input("pixels", FLOAT, [1, 3, 224, 224]), f"{tower}.embeddings.patch_embedding", 16)
+    x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
+    return g.layer_norm(g.encoder(x, tower, HEADS, EPSILON, gelu(g)), f"{tower}.post_layernorm", EPSILON)
 
 
 def image(folder, int8=()):
-    g, tower = Graph(folder, int8), "vision_model"
-    x = g.patches(g.input("pixels", FLOAT, [1, 3, 224, 224]), f"{tower}.embeddings.patch_embedding", 16)
-    x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
-    x = g.layer_norm(g.encoder(x, tower, HEADS, EPSILON, gelu(g)), f"{tower}.post_layernorm", EPSILON)
-    g.output("embedding", unit(g, pooled(g, x, f"{tower}.head")), [1, 1, WIDTH])
+    """A learned token attends to the patches."""
+    g = Graph(folder, int8)
+    x = encoded(g)
+    attended = g.attention(*projected(g, g.weight(f"{HEAD}.probe"), x, x), HEADS)
+    g.output("embedding", embedded(g, g.linear(attended, f"{HEAD}.attention.out_proj")), [1, 1, WIDTH])
+    return g
+
+
+def patches(folder, int8=()):
+    """What the head would pool if it attended to one patch alone. Any mean of these is its result for that attention."""
+    g = Graph(folder, int8)
+    *_, values = projected(g, None, None, encoded(g))
+    g.output("values", g.linear(values, f"{HEAD}.attention.out_proj"), [1, PATCHES, WIDTH])
+    return g
+
+
+def head(folder):
+    g = Graph(folder)
+    g.output("embeddings", embedded(g, g.input("pooled", FLOAT, ["count", WIDTH])), ["count", WIDTH])
     return g
 
 

@@ -1,7 +1,9 @@
 import type { Term } from './trace.ts'
 
 /** Our own methods change, and a stored config must still give the results that it gave. */
-export type Edition = 1 | 2
+export const EDITIONS = [1, 2, 3] as const
+export type Edition = (typeof EDITIONS)[number]
+export const LATEST_EDITION = 3
 
 export interface EvidenceSettings {
   edition: Edition
@@ -56,6 +58,37 @@ export const EVIDENCE_DEFAULTS: Record<Edition, EvidenceSettings> = {
       colour: 0.3,
     },
   },
+  3: {
+    edition: 3,
+    checked: 6,
+    margin: 5,
+    smallLead: 1.5,
+    abstain: false,
+    weights: {
+      query: 1,
+      noun: 0.35,
+      person: 0.9,
+      kind: 1.25,
+      object: 0.6,
+      overlap: 0.55,
+      position: 9.5,
+      extreme: 2.5,
+      depth: 1.1,
+      order: 1.55,
+      relation: 1.95,
+      size: 1.25,
+      sizeWord: 3,
+      edge: 3,
+      crop: 0.37,
+      scene: 0.35,
+      colour: 1,
+    },
+  },
+}
+
+/** The catalogue's id of the model that checks the finalists, from edition 2 on. */
+export function matcherIn({ edition }: EvidenceSettings): string {
+  return edition === 2 ? 'siglip-base-patch16-224' : 'siglip2-base-patch16-224'
 }
 
 interface Named {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts'
 import { isRecord } from '../is-record.ts'
-import { changesIn, editionsIn } from './editions.ts'
+import { changesIn, EDITIONS, editionsIn } from './editions.ts'
 import { overlay } from './overlay.ts'
 import { CHAT_ROLES, type ChatRole, parseSettings, type RoleSettings, type Settings } from './settings.ts'
 
@@ -41,8 +41,8 @@ function applyPatch(base: Settings, patch: unknown): Settings {
     start.selector = kept
   }
   const editions = editionsIn(patch)
-  const edition = editions.evidence?.edition
-  const isMoved = (edition === 1 || edition === 2) && edition !== base.evidence.edition
+  const edition = EDITIONS.find((known) => known === editions.evidence?.edition)
+  const isMoved = edition !== undefined && edition !== base.evidence.edition
   const evidence = isMoved ? changesIn(base.evidence, edition) : base.evidence
   return parseSettings(overlay({ ...start, evidence }, overlay(editions, patch)))
 }

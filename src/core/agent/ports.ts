@@ -79,6 +79,14 @@ export interface CheckReply extends Spending {
   phraseLogLikelihood: number
 }
 
+/** How a matcher that reads patches looks at boxes. */
+export interface Look {
+  /** What it sees of the picture for each box, in whole pixels. */
+  windows: Box[]
+  /** The parts of a box that fit a phrase count for more. */
+  focused: boolean
+}
+
 export type ChatModel = (request: ChatRequest) => Promise<ChatReply>
 
 export interface AgentReply extends Spending, Details {
@@ -99,8 +107,8 @@ export interface Models {
     minOverlap: number,
     within?: Box,
   ): Promise<Spending & { logits: number[][] }>
-  /** `logits[phrase][box]`: how well the phrase describes the crop of that box. */
-  match(phrases: string[], boxes: Box[]): Promise<Spending & { logits: number[][] }>
+  /** `logits[phrase][box]`: how well the phrase describes what is in that box. */
+  match(phrases: string[], boxes: Box[], look?: Look): Promise<Spending & { logits: number[][] }>
   check(request: CheckRequest): Promise<CheckReply>
   segment(box: Box): Promise<Spending & { mask: EncodedMask }>
   agent(query: string): Promise<AgentReply>

@@ -2,13 +2,12 @@ import { z } from 'zod'
 import { BOX_CONVENTIONS, isForPoints } from '../answers/conventions.ts'
 import { InputError } from '../errors.ts'
 import { isRecord } from '../is-record.ts'
-import { EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn } from './editions.ts'
+import { EDITIONS, EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn, LATEST_EDITION } from './editions.ts'
 import { overlay } from './overlay.ts'
 import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
 export const DEFAULT_DETECTOR = 'owlvit-base-patch32'
-export const MATCHER = 'siglip-base-patch16-224'
 export const SEGMENTER = 'sam-vit-base'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
@@ -69,11 +68,9 @@ const promptSchemas = Object.fromEntries(
   (Object.keys(DEFAULT_PROMPTS) as PromptName[]).map((name) => [name, promptSchema(name)]),
 ) as Record<PromptName, z.ZodDefault<z.ZodString>>
 
-const editionSchema = z.literal([1, 2])
-
 const evidenceSchema = z
   .strictObject({
-    edition: editionSchema.default(2),
+    edition: z.literal(EDITIONS).default(LATEST_EDITION),
     checked: z.number().int().min(0).optional(),
     margin: z.number().min(0).optional(),
     smallLead: z.number().min(0).optional(),
@@ -168,7 +165,7 @@ export const settingsSchema = z.strictObject({
   evidence: evidenceSchema,
   marks: z
     .strictObject({
-      edition: editionSchema.default(2),
+      edition: z.literal([1, 2]).default(2),
       /** The picture without marks is sent too, where the server takes two. */
       clean: z.boolean().default(true),
       /** The model may say that none fits, and name what to look for in one more round. */

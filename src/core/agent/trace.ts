@@ -36,15 +36,19 @@ export const TERMS = {
   noun: "the detector's score for the query's noun",
   person: "the detector's score for the person that the query names",
   kind: 'being of the kind that the query names',
+  object: 'the score with which it was detected',
+  overlap: 'overlapping no box that fits the noun better',
   extreme: 'having none of its kind further in the named direction',
   position: 'its position in the picture',
+  depth: 'being large if in front, and small if behind',
   order: 'its place in a row of its kind',
   relation: 'its position beside the landmark',
   size: 'its size',
   sizeWord: 'being as big or as small as the query says',
   edge: "touching the picture's side, as something partly seen does",
   crop: 'how well its crop matches the query',
-  colour: 'how well its crop matches the named colours',
+  scene: 'how well it matches the query when seen in the whole picture',
+  colour: 'how well it matches the named colour',
   yes: 'the yes-or-no check of its crop',
   likelihood: 'how well the query describes its crop',
 } as const
@@ -172,7 +176,7 @@ export function emptyTrace(method: Trace['method'], query: string): Trace {
 
 /** Those that only finalists get. */
 export function isFromCheck({ name }: Term): boolean {
-  return name === 'crop' || name === 'colour' || name === 'yes' || name === 'likelihood'
+  return ['crop', 'scene', 'colour', 'yes', 'likelihood'].includes(name)
 }
 
 export function valueIn({ terms }: Candidate, ...names: Term['name'][]): number | undefined {

@@ -1,4 +1,5 @@
 import type { Config } from '../../core/agent/config.ts'
+import { matcherIn } from '../../core/agent/editions.ts'
 import type {
   AgentReply,
   ChatReply,
@@ -6,10 +7,11 @@ import type {
   CheckReply,
   CheckRequest,
   Detection,
+  Look,
   PictureView,
   Spending,
 } from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/agent/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
 import type { Stop } from '../models/servers/server-queue.ts'
@@ -53,8 +55,8 @@ export function chatModelOf({ precision, device }: Config): ModelChoice {
   return { id: EMBEDDED_CHAT_MODEL, precision, device }
 }
 
-export function matcherOf({ precision, device }: Config): ModelChoice {
-  return { id: MATCHER, precision, device }
+export function matcherOf({ evidence, precision, device }: Config): ModelChoice {
+  return { id: matcherIn(evidence), precision, device }
 }
 
 export function detectorOf({ detector, device }: Config): ModelChoice {
@@ -165,11 +167,12 @@ export function planMatch(
   picture: InspectedPicture,
   phrases: string[],
   boxes: Box[],
+  look?: Look,
 ): PlannedCall<Spending & { logits: number[][] }> {
-  const call = { model: matcherOf(session.config), picture, phrases, boxes }
+  const call = { model: matcherOf(session.config), picture, phrases, boxes, look }
   return {
-    content: { model: identityOf(call.model), phrases, boxes, image: picture.hash },
-    make: () => embedded(session, picture, MATCHER, () => session.services.vision.match(call)),
+    content: { model: identityOf(call.model), phrases, boxes, image: picture.hash, look },
+    make: () => embedded(session, picture, call.model.id, () => session.services.vision.match(call)),
   }
 }
 

@@ -100,8 +100,7 @@ class Rehearsal {
         }),
       scoreBoxes: async (...asked) =>
         this.#answer('detector', planScoreBoxes(session, picture, ...asked), { logits: [] }),
-      match: async (phrases, boxes) =>
-        this.#answer('matcher', planMatch(session, picture, phrases, boxes), { logits: [] }),
+      match: async (...asked) => this.#answer('matcher', planMatch(session, picture, ...asked), { logits: [] }),
       check: async (request) =>
         this.#answer(checkRoleOf(session.config), planCheck(session, picture, request), {
           yesLogOdds: 0,

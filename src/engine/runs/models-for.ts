@@ -114,7 +114,7 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     imageSize: () => picture().then(({ width, height }) => ({ width, height })),
     detect: (...asked) => call('detector', (image) => planDetect(session, image, ...asked)),
     scoreBoxes: (...asked) => call('detector', (image) => planScoreBoxes(session, image, ...asked)),
-    match: (phrases, boxes) => call('matcher', (image) => planMatch(session, image, phrases, boxes)),
+    match: (...asked) => call('matcher', (image) => planMatch(session, image, ...asked)),
     check: (request) => call(checkRoleOf(session.config), (image) => planCheck(session, image, request)),
     segment: (box) => call('segmenter', (image) => planSegment(session, image, box)),
     agent: (query) => call('agent', (image) => planAgent(session, image, query)),

@@ -14,6 +14,11 @@ export function probabilityOf(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds))
 }
 
+/** The logarithm of the sum of their exponentials. */
+export function logSumOf(logits: number[]): number {
+  return Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit), 0))
+}
+
 export function framed({ config }: Attempt, noun: string): string {
   return config.detector.template.replaceAll('{concept}', () => noun)
 }

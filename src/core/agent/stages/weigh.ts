@@ -3,7 +3,7 @@ import type { Config } from '../config.ts'
 import type { Course, Step } from '../method.ts'
 import { type Candidate, sumOfTerms } from '../trace.ts'
 import { checkFinalists } from './check.ts'
-import { matchFinalists } from './match.ts'
+import { matchCrops, matchInContext } from './match.ts'
 import { rankCandidates } from './rank.ts'
 import { rankAsInEdition1 } from './rank-edition-1.ts'
 
@@ -35,11 +35,11 @@ export function rank(attempt: Attempt): Promise<void> {
   return attempt.config.evidence.edition === 1 ? rankAsInEdition1(attempt) : rankCandidates(attempt)
 }
 
-/** Edition 2 checks a lone finalist too, since the confidence needs it. */
+/** Later editions check a lone finalist too, since the confidence needs it. */
 export async function check(attempt: Attempt, finalists: Candidate[]): Promise<void> {
   const { edition, checked } = attempt.config.evidence
   if (edition === 1) await checkFinalists(attempt, finalists)
-  else if (checked > 0) await matchFinalists(attempt, finalists)
+  else if (checked > 0) await (edition === 2 ? matchCrops : matchInContext)(attempt, finalists)
 }
 
 /** For a model that is told what the evidence method finds. */

@@ -1,4 +1,4 @@
-import type { ChatRequest, CheckRequest, Detection } from '../../../core/agent/ports.ts'
+import type { ChatRequest, CheckRequest, Detection, Look } from '../../../core/agent/ports.ts'
 import type { DEVICES } from '../../../core/agent/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { EncodedMask } from '../../../core/geometry/mask.ts'
@@ -43,6 +43,7 @@ export interface ScoreBoxesCall extends ModelCall {
 export interface MatchCall extends ModelCall {
   phrases: string[]
   boxes: Box[]
+  look?: Look | undefined
 }
 
 export interface ChatCall extends ModelCall {

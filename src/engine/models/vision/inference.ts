@@ -20,13 +20,14 @@ import { loadGroundingDino } from './detectors/grounding-dino.ts'
 import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
+import { loadSiglip } from './matchers/siglip.ts'
+import { loadSiglip2 } from './matchers/siglip2.ts'
 import { type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter, type Reading } from './probes.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
 import { chooseProvider, type Provider } from './runtime/providers.ts'
 import { loadSam } from './sam.ts'
-import { loadSiglip } from './siglip.ts'
 
 /** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
 const MODELS_KEPT = 2
@@ -111,7 +112,7 @@ export function createVisionOperations(): VisionOperations {
     providers.get(device, () => chooseProvider(device))
   const roles = {
     detector: new Models('detector', DETECTORS, probeDetector),
-    matcher: new Models('matcher', { siglip: loadSiglip }, probeMatcher),
+    matcher: new Models('matcher', { siglip: loadSiglip, siglip2: loadSiglip2 }, probeMatcher),
     chat: new Models('chat', { smolvlm: loadSmolVlm }, probeChat),
     segmenter: new Models('segmenter', { sam: loadSam }, probeSegmenter),
   }

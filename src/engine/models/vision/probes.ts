@@ -4,8 +4,8 @@ import { installedPath } from '../../installation.ts'
 import type { ModelChoice, Picture } from './calls.ts'
 import type { SmolVlm } from './chat/smolvlm.ts'
 import type { Detector, Scored } from './detectors/detector.ts'
+import type { Matcher } from './matchers/matcher.ts'
 import type { Segmenter } from './sam.ts'
-import type { Matcher } from './siglip.ts'
 
 /** A number that a model computes for a fixed input, and how far rounding on another device may move it. */
 export interface Reading {

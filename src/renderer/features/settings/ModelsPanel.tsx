@@ -18,7 +18,7 @@ import {
 import { RunningJob } from '../jobs/RunningJob.tsx'
 import { seenInWords } from './seen-in-words.ts'
 
-const ROLES = { detector: 'Detector', matcher: 'Checking crops', chat: 'Every chat role', segmenter: 'Masks' }
+const ROLES = { detector: 'Detector', matcher: 'Checking candidates', chat: 'Every chat role', segmenter: 'Masks' }
 
 export function ModelsPanel(): ReactNode {
   const models = useQuery(

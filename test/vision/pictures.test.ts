@@ -16,7 +16,7 @@ import { scratchFolder } from '../support/scratch.ts'
 import { coffee, expectNear, fixture, fixturePath } from './support.ts'
 
 const pictures = new Pictures()
-afterAll(() => pictures.stop())
+afterAll(() => pictures.close())
 
 const at = ({ data, width }, x, y) => [...data.subarray((y * width + x) * 3, (y * width + x + 1) * 3)]
 const quarters = (pixels) => [at(pixels, 12, 8), at(pixels, 36, 8), at(pixels, 12, 24), at(pixels, 36, 24)]

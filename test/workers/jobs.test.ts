@@ -32,7 +32,7 @@ test('a job ends with its request, and the others go on', async () => {
   request.abort()
   await expect(given.ended).rejects.toMatchObject({ problem: { code: 'stopped' } })
   expect(jobs.list()).toMatchObject([{ title: 'Wanted', status: 'running', progress: { done: 1, total: 2 } }])
-  await jobs.cancelAll()
+  await jobs.close()
   expect(jobs.list()).toEqual([])
 })
 

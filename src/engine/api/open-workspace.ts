@@ -48,7 +48,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     cache: new CallCache(db),
   }
   const runner = new Runner(services)
-  const workers: { stop(): void }[] = [services.pictures, services.vision]
+  const workers: { close(): void }[] = [services.pictures, services.vision]
   function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
     const started = new WorkerProcess<Served>(name, { workspace })
     workers.push(started)
@@ -61,8 +61,8 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     filters: worker('filters'),
     edits: worker('edits'),
     async close() {
-      await services.jobs.cancelAll()
-      for (const worker of workers) worker.stop()
+      await services.jobs.close()
+      for (const worker of workers) worker.close()
       services.remote.close()
       db.close()
     },

@@ -31,16 +31,20 @@ export interface StartedJob<Result = unknown> {
 
 const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags']
 
+export const closing = (): Interruption => new Interruption('Groundscope is closing.', { code: 'stopped' })
+
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
   readonly #started = new Map<number, StartedJob>()
   #nextId = 1
+  #isClosed = false
 
   /** A success stays listed until the next job of its kind, and a failure until it is dismissed or tried again. */
   start<Result>(
     { kind, title, subject, signal }: JobSpec,
     work: (job: JobControl) => Promise<Result>,
   ): StartedJob<Result> {
+    if (this.#isClosed) throw closing()
     for (const other of this.list(kind)) {
       if (other.status === 'done' || (other.status === 'failed' && other.subject === subject))
         this.#started.delete(other.id)
@@ -101,7 +105,9 @@ export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
     await this.#started.get(id)?.cancel()
   }
 
-  async cancelAll(): Promise<void> {
+  /** Cancels all jobs, and refuses those that a request under way would still start. */
+  async close(): Promise<void> {
+    this.#isClosed = true
     await Promise.all([...this.#started.values()].map(({ cancel }) => cancel()))
   }
 }

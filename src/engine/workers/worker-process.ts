@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import envPaths from 'env-paths'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError, ProblemError } from '../../core/errors.ts'
+import { closing } from '../jobs/jobs.ts'
 import type { WorkerName } from './programs.ts'
 import { programOf, stockNode } from './programs.ts'
 import type { Answer, Operations, Request } from './serve.ts'
@@ -40,6 +41,7 @@ export class WorkerProcess<Served extends Operations> {
   readonly #waiters = new Map<number, Waiter>()
   #process: ChildProcess | undefined
   #nextId = 0
+  #isClosed = false
 
   constructor(name: WorkerName, options: WorkerOptions = {}) {
     this.#name = name
@@ -53,6 +55,7 @@ export class WorkerProcess<Served extends Operations> {
     { report, signal }: { report?: OnProgress; signal?: AbortSignal | undefined } = {},
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     if (signal?.aborted) return Promise.reject(signal.reason)
+    if (this.#isClosed) return Promise.reject(closing())
     const child = this.start()
     const request: Request = { id: this.#nextId++, operation, input }
     const { promise, resolve, reject } = Promise.withResolvers<Awaited<ReturnType<Served[Name]>>>()
@@ -75,6 +78,12 @@ export class WorkerProcess<Served extends Operations> {
   /** Stops the child at once, since an inference cannot be interrupted. Calls in flight fail. */
   stop(): void {
     if (this.#process) this.#lose(this.#process, 'was stopped')
+  }
+
+  /** For good: a caller that tried again would start a child that nobody stops, and the program could not end. */
+  close(): void {
+    this.#isClosed = true
+    this.stop()
   }
 
   #spawn(): ChildProcess {

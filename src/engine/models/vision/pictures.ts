@@ -25,7 +25,7 @@ export class Pictures {
     return this.#worker.call('render', { path, view, maxSide })
   }
 
-  stop(): void {
-    this.#worker.stop()
+  close(): void {
+    this.#worker.close()
   }
 }

@@ -81,6 +81,10 @@ export class Vision {
     this.#worker.stop()
   }
 
+  close(): void {
+    this.#worker.close()
+  }
+
   #locate<Call extends Chosen>(call: Call): Located<Call> {
     return { ...call, folder: this.#weights.folderOf(call.model.id) }
   }

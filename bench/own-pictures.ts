@@ -67,6 +67,7 @@ async function measure(label, settings, prepare = (sample) => sample) {
 }
 
 await measure('Edition 1', parseSettings({ evidence: { edition: 1 } }))
+await measure('Edition 2, as on the Ground page', forOwnPicture({ evidence: { edition: 2 } }))
 await measure('As in a run', parseSettings({}))
 await measure('As on the Ground page', forOwnPicture())
 await measure('Enlarged, without tiles', forOwnPicture(), (sample) => enlarged(sample, UNTILED_WIDTH))

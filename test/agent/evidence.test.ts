@@ -164,7 +164,7 @@ describe('a config keeps the check that it had', () => {
 
   test('another edition brings its defaults, and keeps what was changed', () => {
     const first = parseSettings({ evidence: { edition: 1, checked: 2, weights: { yes: 9, edge: 5 } } })
-    expect(patchSettings(first, { evidence: { edition: 2 } }).evidence).toEqual(
+    expect(patchSettings(first, { evidence: { edition: 3 } }).evidence).toEqual(
       parseSettings({ evidence: { checked: 2, weights: { edge: 5 } } }).evidence,
     )
     expect(() => patchSettings(first, { evidence: { weights: { crop: 1 } } })).toThrow(/weights.crop: edition 1 has no/)

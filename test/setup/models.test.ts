@@ -36,7 +36,7 @@ afterEach(() => vi.unstubAllEnvs())
 test('a download shows its progress, can be cancelled, and continues where it stopped', async () => {
   const { api, hub, state } = await withoutWeights()
   const needed = await api.models.toDownload({ settings: {} })
-  expect(needed).toBe(sizeOf(id) + sizeOf('siglip-base-patch16-224'))
+  expect(needed).toBe(sizeOf(id) + sizeOf('siglip2-base-patch16-224'))
   const ofBoth = await api.models.toDownload({ settings: [{}, { method: 'paper' }] })
   expect(ofBoth).toBe(needed + sizeOf('smolvlm-256m-instruct'))
 

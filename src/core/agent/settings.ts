@@ -175,6 +175,15 @@ export const settingsSchema = z.strictObject({
   direct: z
     .strictObject({ box: z.enum(BOX_CONVENTIONS.filter((name) => !isForPoints(name))).default('0-1000:xyxy') })
     .prefault({}),
+  /** For the answers of a model or an agent. The evidence method has a confidence of its own. */
+  confidence: z
+    .strictObject({
+      /** Unless set, on outside a benchmark's rules. */
+      enabled: z.boolean().optional(),
+      /** How often that model is right in general. */
+      accuracy: z.number().gt(0).lt(1).optional(),
+    })
+    .prefault({}),
   /** Stage 7: SAM turns each chosen box into a mask. */
   masks: z.boolean().default(false),
   oracle: z.enum(['query', 'query+']).nullable().default(null),

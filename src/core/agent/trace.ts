@@ -15,6 +15,7 @@ export const STAGES = [
   'check',
   'select',
   'agent',
+  'confidence',
   'segment',
 ] as const
 export type Stage = (typeof STAGES)[number]
@@ -37,10 +38,8 @@ export const TERMS = {
   person: "the detector's score for the person that the query names",
   kind: 'being of the kind that the query names',
   object: 'the score with which it was detected',
-  overlap: 'overlapping no box that fits the noun better',
   extreme: 'having none of its kind further in the named direction',
   position: 'its position in the picture',
-  depth: 'being large if in front, and small if behind',
   order: 'its place in a row of its kind',
   relation: 'its position beside the landmark',
   size: 'its size',
@@ -115,7 +114,7 @@ export type Selection = z.infer<typeof selectionSchema>
 const READINGS = ['sure', 'unsure', 'not-found'] as const
 
 const confidenceSchema = z.object({
-  /** The chance that the best candidate is the target. */
+  /** The chance that the answer, or the best candidate where there is none, is the target. */
   value: z.number(),
   reading: z.enum(READINGS),
 })

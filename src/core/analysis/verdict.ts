@@ -36,7 +36,8 @@ export const READING_NAMES: Record<Confidence['reading'], string> = {
 }
 
 export function confidenceInWords({ value, reading }: Confidence): string {
-  return `${READING_NAMES[reading]}: the best candidate has a ${Math.round(100 * value)}% chance of being right`
+  if (value === 0) return READING_NAMES[reading]
+  return `${READING_NAMES[reading]}: the best box has a ${Math.round(100 * value)}% chance of being right`
 }
 
 /** Says in one sentence how a result came out and, if it is wrong, where the target was lost. */
@@ -77,7 +78,8 @@ function answerOf({ outcome, prediction, trace }: Result): string {
   if (outcome === 'no-answer') return 'The model gave no answer'
   if (outcome === 'error') return 'The model failed'
   if (outcome === 'unreadable') return 'The reply held no valid answer'
-  if (trace?.confidence && outcome === 'rejected') return 'Nothing in the picture looks like what was asked for'
+  if (trace?.confidence && outcome === 'rejected' && methodNamed(trace.method).chooser === 'evidence')
+    return 'Nothing in the picture looks like what was asked for'
   return outcome === 'rejected' ? 'The model chose no object' : 'No candidate was found'
 }
 

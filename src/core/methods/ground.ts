@@ -4,6 +4,8 @@ import { segment } from '../agent/stages/segment.ts'
 import { emptyTrace, type Stage, type Trace } from '../agent/trace.ts'
 import { messageOf } from '../errors.ts'
 import { methodOf } from './index.ts'
+import { getsSecondOpinion } from './rules.ts'
+import { addSecondOpinion } from './second-opinion.ts'
 
 export interface Task {
   query: string
@@ -27,6 +29,8 @@ export async function ground({ query, config, models, given = {}, oracle }: Task
     await methodOf(config).ground(attempt, { enter, given, oracle })
     const chosen = trace.candidates.filter(({ number }) => trace.selection?.chosen.includes(number))
     trace.prediction.push(...chosen.map(({ box }) => box))
+    enter('confidence')
+    if (getsSecondOpinion(config)) await addSecondOpinion({ ...attempt, models })
     enter('segment')
     for (const box of trace.masks ? trace.prediction : []) await segment(attempt, box)
   } catch (error) {

@@ -4,6 +4,7 @@ import type { PinnedSettings } from '../agent/settings.ts'
 import { CHAT_ROLES, type ChatRole, type Settings } from '../agent/settings.ts'
 import type { Call, Stage } from '../agent/trace.ts'
 import { methodOf } from './index.ts'
+import { getsSecondOpinion } from './rules.ts'
 
 /** What a config will do. */
 export interface Plan {
@@ -22,6 +23,7 @@ const ALWAYS_DECISIVE = ['method', 'oracle', 'masks', 'repeat', 'precision'] as 
 
 export function planOf(config: Config): Plan {
   const steps = methodOf(config).plan(config)
+  if (getsSecondOpinion(config)) steps.push({ stage: 'confidence', models: ['detector'], settings: ['confidence'] })
   if (config.masks) steps.push({ stage: 'segment', models: ['segmenter'] })
   const models = [...new Set(steps.flatMap((step) => step.models ?? []))]
   const roles = CHAT_ROLES.filter((role) => models.includes(role))

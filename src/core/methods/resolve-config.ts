@@ -2,7 +2,7 @@ import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import type { Config, DetectorDefaults, RoleConfig } from '../agent/config.ts'
 import { inheritable } from '../agent/patch-settings.ts'
 import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../agent/settings.ts'
-import { EMBEDDED_CHAT_MODEL, parseSettings } from '../agent/settings.ts'
+import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, parseSettings } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
 import { agent } from './agent/index.ts'
 import { evidence } from './evidence/index.ts'
@@ -10,6 +10,7 @@ import { methodOf } from './index.ts'
 import { requireOwnOptions } from './options.ts'
 import { paper } from './paper/index.ts'
 import { planOf } from './plan.ts'
+import { getsSecondOpinion, hasDefaultDetector, keepsToBenchmark, searchesWidely } from './rules.ts'
 
 const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
 
@@ -58,20 +59,20 @@ export function resolveConfig(settings: Settings): Config {
   const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
   const method = settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
-  const isWide = methodOf({ ...settings, method }).searchesWidely?.(settings) ?? false
-  const benchmark = settings.filter.benchmark ?? !isWide
   const config = {
     ...settings,
     method,
     precision,
-    detector: resolveDetector(settings.detector, isWide),
-    filter: { ...settings.filter, benchmark },
+    detector: resolveDetector(settings.detector, searchesWidely({ ...settings, method })),
+    filter: { ...settings.filter, benchmark: keepsToBenchmark({ ...settings, method }) },
     captioner,
     reasoner,
     selector,
   }
   methodOf(config).check?.(config)
   requireOwnOptions(config, methodOf(config))
+  if (getsSecondOpinion(config) && !hasDefaultDetector(config))
+    throw new InputError(`confidence.enabled needs the detector ${DEFAULT_DETECTOR}, on which it is calibrated.`)
   const unpriced = planOf(config).servedRoles.find((role) => !config[role].price)
   if (settings.limits.cost !== null && unpriced) {
     throw new InputError(`A cost cap needs the price of the ${unpriced}'s model.`, {

@@ -1,7 +1,7 @@
 import type { Config } from '../agent/config.ts'
-import { DEFAULT_DETECTOR } from '../agent/settings.ts'
 import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
+import { hasDefaultDetector } from './rules.ts'
 
 /** What a reader must know before trusting a result made with this config. */
 export function warningsOf(config: Config): string[] {
@@ -10,7 +10,7 @@ export function warningsOf(config: Config): string[] {
   const warnings: string[] = []
   if (config.oracle)
     warnings.push(`Oracle (${config.oracle}): this uses the true box, so it is a diagnosis and not a result.`)
-  if (stages.includes('rank') && (config.detector.url || config.detector.model !== DEFAULT_DETECTOR)) {
+  if (stages.includes('rank') && !hasDefaultDetector(config)) {
     warnings.push(
       "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",
     )

@@ -1,6 +1,6 @@
 """Writes what transformers computes with the real weights, for the tests to compare with.
 
-    python test/vision/reference/embedded.py owlvit|siglip|smolvlm|sam REPOSITORY_OR_FOLDER
+    python test/vision/reference/embedded.py owlvit|siglip|siglip2|smolvlm|sam REPOSITORY_OR_FOLDER
 """
 
 import json
@@ -43,6 +43,39 @@ def siglip(source):
     crops = [PHOTO.crop(box) for box in boxes]
     given = processor(text=phrases, images=crops, padding="max_length", truncation=True, return_tensors="pt")
     return {"phrases": phrases, "boxes": boxes, "logits": rounded(model(**given).logits_per_text)}
+
+
+def siglip2(source):
+    """The head's own attention, with its query zeroed, follows whatever weights its mask gives it."""
+    processor = transformers.SiglipImageProcessorPil.from_pretrained(source)
+    model = transformers.SiglipModel.from_pretrained(source)
+    tokenizer = tokenizers.Tokenizer.from_file(transformers.utils.cached_file(source, "tokenizer.json"))
+    tokenizer.enable_truncation(64)
+    phrases = ["a cup of espresso", *(" ".join(text.split()) for text in TEXTS), "𓀀", "very " * 80 + "long"]
+    boxes, windows = [[170, 15, 412, 305], [322.5, 62, 428, 328]], [[0, 0, 600, 400], [300, 10, 450, 380]]
+    texts = model.text_model(torch.tensor([tokenizer.encode(phrase).ids for phrase in phrases])).pooler_output
+    head = model.vision_model.head
+    head.attention.in_proj_weight[:768] = head.attention.in_proj_bias[:768] = 0
+
+    def logits(patches, log_weights):
+        """By phrase, and then by row of weights."""
+        x = head.attention(head.probe.expand(1, len(log_weights), -1), patches, patches, attn_mask=log_weights)[0][0]
+        x = x + head.mlp(head.layernorm(x))
+        return torch.cosine_similarity(texts[:, None], x[None], dim=-1) * model.logit_scale.exp() + model.logit_bias
+
+    def profile(low, high, start, end):
+        low, high, at = 14 * (low - start) / (end - start), 14 * (high - start) / (end - start), torch.arange(14.0)
+        covered = ((at + 1).clamp(max=high) - at.clamp(min=low)).clamp(min=0)
+        return covered.log() - ((at + 0.5 - (low + high) / 2) / ((high - low) / 2 + 0.2)) ** 2 / 2
+
+    even, focused = [], []
+    for box, window in zip(boxes, windows):
+        patches = model.vision_model(**processor(PHOTO.crop(window), return_tensors="pt")).last_hidden_state
+        weights = (profile(*box[1::2], *window[1::2])[:, None] + profile(*box[::2], *window[::2])).reshape(1, -1)
+        even.append(logits(patches, weights)[:, 0])
+        focused.append(logits(patches, weights + 0.4 * logits(patches, torch.eye(196).log())).diagonal())
+    by_phrase = lambda columns: rounded(torch.stack(columns, dim=1))
+    return {"phrases": phrases, "boxes": boxes, "windows": windows, "even": by_phrase(even), "focused": by_phrase(focused)}
 
 
 def smolvlm(source):
@@ -102,5 +135,5 @@ def sam(source):
 if __name__ == "__main__":
     name, source = sys.argv[1:]
     with torch.no_grad():
-        values = {"owlvit": owlvit, "siglip": siglip, "smolvlm": smolvlm, "sam": sam}[name](source)
+        values = {"owlvit": owlvit, "siglip": siglip, "siglip2": siglip2, "smolvlm": smolvlm, "sam": sam}[name](source)
     (ROOT / f"test/fixtures/vision/{name}.json").write_text(json.dumps(values) + "\n")

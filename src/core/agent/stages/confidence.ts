@@ -1,24 +1,69 @@
+import { answerOverlap, type Box } from '../../geometry/box.ts'
 import { type Candidate, type Confidence, valueIn } from '../trace.ts'
-import { probabilityOf } from './terms.ts'
+import { logSumOf, probabilityOf } from './terms.ts'
+import { totalOf } from './weigh.ts'
 
-/** Two logistic fits on the development pictures: that such a thing is there at all, and that the leader is then the one. */
-const PRESENT = { bias: 7, noun: 1.35, crop: 0.3 }
-const PICKED = { bias: 0.15, lead: 0.73, noun: 0.26 }
+/** Logistic fits on the development pictures: that such a thing is there at all, and that the leader is then the one. */
+const FITS = {
+  2: { present: { bias: 7, noun: 1.35, crop: 0.3, scene: 0 }, picked: { bias: 0.15, lead: 0.73, noun: 0.26 } },
+  3: { present: { bias: 8.9, noun: 1.12, crop: 0.45, scene: 0.23 }, picked: { bias: -0.15, lead: 0.85, noun: 0.17 } },
+}
+/** The same with no check, and what the ranking's support adds to the log-odds that a model is right. */
+const UNCHECKED = { present: { bias: 5.3, noun: 1.6 }, support: 0.5 }
+/** The ranking is never surer of a box, or against it, than this allows. */
+const DOUBT = 0.02
 /** A wider lead tells no more. */
 const CLEAR_LEAD = 4
 const SURE = 0.6
 
 export const NOT_FOUND: Confidence = { value: 0, reading: 'not-found' }
 
-/** Undefined where no crop was matched. A query that names no kind of thing is taken to mean something that is there. */
-export function confidenceIn(winner: Candidate, lead: number, candidates: Candidate[]): Confidence | undefined {
-  if (valueIn(winner, 'crop') === undefined) return undefined
-  const nounOf = (candidate: Candidate): number => valueIn(candidate, 'noun', 'person') ?? 0
-  const noun = Math.max(...candidates.map(nounOf))
-  const crop = Math.max(...candidates.flatMap((candidate) => valueIn(candidate, 'crop') ?? []))
-  const namesKind = valueIn(winner, 'kind') !== undefined
-  const present = namesKind ? probabilityOf(PRESENT.bias + PRESENT.noun * noun + PRESENT.crop * crop) : 1
-  const picked = probabilityOf(PICKED.bias + PICKED.lead * Math.min(lead, CLEAR_LEAD) + PICKED.noun * nounOf(winner))
+const nounOf = (candidate: Candidate): number => valueIn(candidate, 'noun', 'person') ?? 0
+/** A query that names no kind of thing is taken to mean something that is there. */
+const namesKind = (candidates: Candidate[]): boolean => candidates.some((one) => valueIn(one, 'kind') !== undefined)
+
+function confidenceOf(present: number, picked: number): Confidence {
   const value = present * picked
   return { value, reading: present < 0.5 ? 'not-found' : value < SURE ? 'unsure' : 'sure' }
+}
+
+/** Of the evidence method's own answer. Undefined where no crop was matched. */
+export function confidenceIn(
+  winner: Candidate,
+  lead: number,
+  candidates: Candidate[],
+  edition: keyof typeof FITS,
+): Confidence | undefined {
+  const checked = candidates.filter((candidate) => valueIn(candidate, 'crop') !== undefined)
+  if (checked.length === 0) return undefined
+  const { present, picked } = FITS[edition]
+  const best = (name: 'crop' | 'scene'): number => Math.max(...checked.map((one) => valueIn(one, name) ?? 0))
+  const noun = Math.max(...candidates.map(nounOf))
+  const isThere = present.bias + present.noun * noun + present.crop * best('crop') + present.scene * best('scene')
+  const isTheOne = picked.bias + picked.lead * Math.min(lead, CLEAR_LEAD) + picked.noun * nounOf(winner)
+  return confidenceOf(namesKind(candidates) ? probabilityOf(isThere) : 1, probabilityOf(isTheOne))
+}
+
+/** The ranking's own chance that the target is where this box is. */
+export function supportFor(box: Box, ranked: Candidate[]): number {
+  const agreeing = ranked.filter((candidate) => answerOverlap(box, candidate.box) > 0.5)
+  return agreeing.length > 0 ? Math.exp(logSumOf(agreeing.map(totalOf)) - logSumOf(ranked.map(totalOf))) : 0
+}
+
+export interface Chooser {
+  /** How often it is right in general. */
+  accuracy: number
+  /** What it does about a target that is not there. `never` where all are taken to be there. */
+  absence: 'never' | 'answers' | 'may-refuse'
+}
+
+/** Of a box that a model or an agent gave. */
+export function confidenceInChoice(support: number, ranked: Candidate[], { accuracy, absence }: Chooser): Confidence {
+  const { present } = UNCHECKED
+  // That it gave a box, when it could have refused, speaks for the thing being there.
+  const unrefused = absence === 'may-refuse' ? -Math.log(1 - accuracy) : 0
+  const isThere = present.bias + present.noun * Math.max(...ranked.map(nounOf)) + unrefused
+  const agreement = Math.log((support + DOUBT) / (1 - support + DOUBT))
+  const isTheOne = Math.log(accuracy / (1 - accuracy)) + UNCHECKED.support * agreement
+  return confidenceOf(absence !== 'never' && namesKind(ranked) ? probabilityOf(isThere) : 1, probabilityOf(isTheOne))
 }

@@ -13,8 +13,6 @@ const SIZE = { least: 0.025, small: 0.04, minor: 0.06, usual: 0.2 }
 const MINOR_SLOPE = 5
 /** A box with more than this share of it in another is a part of that, and no rival. */
 const INSIDE = 0.7
-/** Boxes that overlap by more than this may be two guesses at one thing. */
-const OVERLAPPING = 0.25
 const LANDMARKS = { most: 4, threshold: 0.01, nmsOverlap: 0.3, minArea: 0, primary: 0 }
 
 const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0)
@@ -59,7 +57,6 @@ export async function rankCandidates(attempt: Attempt): Promise<void> {
   const { subject, directions, order, relation, size, partial } = readQuery(query)
   const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [query, framed(attempt, subject ?? 'person')])
   const fitToLandmark = relation && (await relationTo(attempt, relation))
-  const depth = Number(directions.includes('front')) - Number(directions.includes('back'))
   const bestNoun = Math.max(...ofNoun)
   const rows = trace.candidates.map((candidate, at) => ({
     candidate,
@@ -77,7 +74,6 @@ export async function rankCandidates(attempt: Attempt): Promise<void> {
       .filter((other) => isRival(other.candidate.box, candidate.box))
       .map((other) => ({ ...other.place, likeness: Math.exp(other.noun - bestNoun) }))
     const ofItsKind = rivals.filter(({ likeness }) => Math.log(likeness) > -SAME_KIND)
-    const overlapping = rows.filter((other) => iou(other.candidate.box, candidate.box) > OVERLAPPING)
     const overDirections = (name: Term['name'], fit: (direction: Direction) => number): Term | false =>
       directions.length > 0 && term(attempt, name, sum(directions.map(fit)))
     const terms = [
@@ -86,10 +82,8 @@ export async function rankCandidates(attempt: Attempt): Promise<void> {
       term(attempt, subject !== null && isPerson(subject) ? 'person' : 'noun', noun),
       subject !== null && term(attempt, 'kind', Math.min(0, noun - bestNoun + 1)),
       term(attempt, 'object', Math.log(Math.max(candidate.score, Number.EPSILON))),
-      term(attempt, 'overlap', noun - Math.max(noun, ...overlapping.map((other) => other.noun))),
       overDirections('position', (direction) => directionFit(place, direction)),
       overDirections('extreme', (direction) => extremeFit(place, rivals, direction)),
-      depth !== 0 && term(attempt, 'depth', depth * logSizeOf(share)),
       order && term(attempt, 'order', orderFit(place, ofItsKind, order.place, order.from)),
       fitToLandmark && term(attempt, 'relation', fitToLandmark(candidate.box)),
       term(attempt, 'size', sizeWeight * sizeFit(share)),

@@ -36,7 +36,7 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
   await check(attempt, finalists)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
   const lead = runnerUp ? totalOf(winner) - totalOf(runnerUp) : Number.POSITIVE_INFINITY
-  const confidence = confidenceIn(winner, lead, trace.candidates)
+  const confidence = edition === 1 ? undefined : confidenceIn(winner, lead, trace.candidates, edition)
   if (confidence) Object.assign(trace, { confidence, score: confidence.value })
   if (abstain && confidence?.reading === 'not-found') {
     const explanation = `No candidate looks like what was asked for. The nearest is candidate ${winner.number}.`

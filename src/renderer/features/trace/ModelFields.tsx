@@ -65,7 +65,7 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           value={methodOf(settings).name}
           onChange={(method) => onChange(withMethod(settings, method))}
         />
-        {plan.models.includes('detector') && (
+        {plan.stages.includes('detect') && (
           <Select
             label="Detector"
             options={detectors}

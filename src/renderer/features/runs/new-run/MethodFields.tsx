@@ -6,12 +6,13 @@ import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
 import { AgentFields } from '../../settings/AgentFields.tsx'
+import { ConfidenceFields } from '../../settings/ConfidenceFields.tsx'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
 import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
 import { seenInWords } from '../../settings/seen-in-words.ts'
 import { ROLE_NAMES } from '../run-text.ts'
-import { type Changes, chosenMethod, roleOf, rolesOf } from './draft.ts'
+import { type Changes, chosenMethod, roleOf, rolesOf, withMethod } from './draft.ts'
 
 const METHOD_OPTIONS = METHODS.map(({ name, title, summary }) => ({ id: name, label: title, description: summary }))
 
@@ -77,6 +78,14 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
           onChange={(device) => onChange({ device })}
         />
       </div>
+      <ConfidenceFields
+        settings={{
+          ...withMethod(base, changes),
+          detector: { ...base.detector, model: detector },
+          confidence: changes.confidence ?? base.confidence,
+        }}
+        onChange={(confidence) => onChange({ confidence })}
+      />
       <Checkbox isSelected={changes.masks ?? base.masks} onChange={(masks) => onChange({ masks })}>
         Also make a mask of each chosen box, with SAM
       </Checkbox>

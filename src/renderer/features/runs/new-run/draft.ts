@@ -23,6 +23,7 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   agent?: Settings['agent']
   device?: Settings['device']
   masks?: boolean
+  confidence?: Settings['confidence']
   limits?: Settings['limits']
   prompts?: Settings['prompts']
   json?: string
@@ -77,7 +78,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
   })
   const own = withMethod(base, changes)
   const agent = planOfDraft(own).models.includes('agent') ? (changes.agent ?? own.agent) : own.agent
-  const fields = patchSettings({ ...own, agent }, ...roles, {
+  const fields = patchSettings({ ...own, agent, confidence: changes.confidence ?? own.confidence }, ...roles, {
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,
@@ -91,7 +92,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
   return settings
 }
 
-const SHOWN = /^(method|precision|masks|agent\..*|\w+\.(model|baseUrl|url|identity))$/
+const SHOWN = /^(method|precision|masks|(agent|confidence)\..*|\w+\.(model|baseUrl|url|identity))$/
 
 /** What a config sets, apart from the defaults, that the form has no field for. */
 export function unseenSettings(base: Settings): string[] {

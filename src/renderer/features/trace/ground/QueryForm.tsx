@@ -9,6 +9,7 @@ import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { api } from '../../../api.ts'
 import { Button, Checkbox, Page, TextField } from '../../../ui/index.ts'
 import { Viewer } from '../../../viewer/Viewer.tsx'
+import { ConfidenceFields } from '../../settings/ConfidenceFields.tsx'
 import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
 import { ModelFields, Warnings, withMethod } from '../ModelFields.tsx'
@@ -74,6 +75,7 @@ export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
                 The object may be small, or not there
               </Checkbox>
             )}
+            <ConfidenceFields settings={settings} onChange={(confidence) => onSettings({ ...settings, confidence })} />
             <MarksAdvice
               method={methodOf(settings)}
               onAccept={(captioner) => onSettings({ ...withMethod(settings, 'marks'), captioner })}

@@ -7,7 +7,7 @@ import { Mentions } from '../Mentions.tsx'
 import { CallsButton } from './CallsButton.tsx'
 import type { StageProps } from './CandidateRow.tsx'
 import { ConceptsStage, DetectStage, FilterStage, SegmentStage } from './detection.tsx'
-import { CheckStage, RankStage, rankTerms } from './evidence.tsx'
+import { CheckStage, ConfidenceStage, RankStage, rankTerms } from './evidence.tsx'
 import { CaptionStage, DescribeStage, RefusedRound, SelectStage } from './language.tsx'
 import { OwnSteps } from './own-steps.tsx'
 import './stages.css'
@@ -44,6 +44,7 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
     Body: OwnSteps,
     output: (trace) => (stagesOf(trace).includes('agent') ? [trace.steps, trace.prediction] : null),
   },
+  confidence: { Body: ConfidenceStage, output: ({ confidence }) => confidence ?? null },
   segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
 
@@ -108,7 +109,9 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
       {stagesOf(trace).map((stage) => (
         <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
       ))}
-      <FieldList fields={{ ...trace.fields, score: trace.confidence ? undefined : trace.score }} />
+      <FieldList
+        fields={{ ...trace.fields, score: trace.score === trace.confidence?.value ? undefined : trace.score }}
+      />
     </div>
   )
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../../../../core/agent/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/analysis/score.ts'
+import { confidenceInWords } from '../../../../core/analysis/verdict.ts'
 import { bestIou } from '../../../../core/geometry/box.ts'
 import { Button } from '../../../ui/index.ts'
 import { CandidateNumber } from '../Mentions.tsx'
@@ -114,4 +115,8 @@ export function CheckStage({ reading, trace }: StageProps): ReactNode {
       ))}
     </ul>
   )
+}
+
+export function ConfidenceStage({ trace: { confidence } }: StageProps): ReactNode {
+  return confidence && <p>{confidenceInWords(confidence)}.</p>
 }

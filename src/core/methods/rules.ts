@@ -1,0 +1,22 @@
+import { DEFAULT_DETECTOR, type PinnedSettings, type Settings } from '../agent/settings.ts'
+import { methodOf } from './index.ts'
+
+export function searchesWidely(settings: PinnedSettings): boolean {
+  return methodOf(settings).searchesWidely?.(settings) ?? false
+}
+
+export function keepsToBenchmark(settings: PinnedSettings): boolean {
+  return settings.filter.benchmark ?? !searchesWidely(settings)
+}
+
+/** The evidence's weights and confidence were fitted to it. */
+export function hasDefaultDetector({ detector }: Settings): boolean {
+  return !detector.url && detector.model === DEFAULT_DETECTOR
+}
+
+/** Whether a model's answers get a confidence from the evidence method's ranking. */
+export function getsSecondOpinion(settings: PinnedSettings): boolean {
+  if (methodOf(settings).chooser !== 'model') return false
+  const isCalibrated = hasDefaultDetector(settings) && !settings.select.generalised
+  return settings.confidence.enabled ?? (isCalibrated && !keepsToBenchmark(settings))
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { coffee, expectNear, fixture, realModel } from './support.ts'
+
+const { vision, model } = realModel('siglip2-base-patch16-224')
+const { phrases, boxes, windows, even, focused } = fixture('siglip2.json')
+
+test.each([
+  ['fp32', 0.01],
+  ['int8', 0.7],
+])('in %s the logits are those of transformers, and nothing is encoded twice', async (precision, tolerance) => {
+  const match = (isFocused, asked = phrases) =>
+    vision.match({
+      model: { ...model, precision },
+      picture: coffee(),
+      phrases: asked,
+      boxes: boxes.map(fromXyxy),
+      look: { windows: windows.map(fromXyxy), focused: isFocused },
+    })
+  expectNear((await match(false)).logits, even, tolerance)
+  expectNear((await match(true)).logits, focused, tolerance)
+  expect((await match(true, [phrases[0]])).graphRuns).toEqual(['siglip2-head'])
+})

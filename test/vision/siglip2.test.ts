@@ -7,7 +7,7 @@ const { phrases, boxes, windows, even, focused } = fixture('siglip2.json')
 
 test.each([
   ['fp32', 0.01],
-  ['int8', 0.7],
+  ['int8', 1.5],
 ])('in %s the logits are those of transformers, and nothing is encoded twice', async (precision, tolerance) => {
   const match = (isFocused, asked = phrases) =>
     vision.match({

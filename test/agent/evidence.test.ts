@@ -1,55 +1,19 @@
 import { describe, expect, test } from 'vitest'
 import { patchSettings } from '../../src/core/agent/patch-settings.ts'
 import { parseSettings } from '../../src/core/agent/settings.ts'
-import { area, fromXyxy, iou, sharedArea, shifted } from '../../src/core/geometry/box.ts'
+import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { readQuery } from '../../src/core/language/query.ts'
-import { ground } from '../../src/core/methods/ground.ts'
 import { forOwnPicture } from '../../src/core/methods/own-picture.ts'
 import { planOf } from '../../src/core/methods/plan.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { weightsNeeded } from '../../src/engine/runs/models-for.ts'
+import { groundAmong, spending } from './scene.ts'
 
-const spending = {
-  model: 'scripted',
-  promptTokens: null,
-  completionTokens: null,
-  durationMs: 0,
-  cached: false,
-  notes: [],
-}
-
-/** The detector knows each thing by name, unless it is under 0.1% of what it is shown. `looks` is the check's verdict. */
-function groundAmong(things, size, query, settings) {
-  const seenIn = (within = fromXyxy([0, 0, size.width, size.height])) =>
-    things
-      .filter(({ box }) => sharedArea(box, within) === area(box) && area(box) > area(within) / 1000)
-      .map((thing) => ({ score: 0.5, ...thing, box: shifted(thing.box, -within.x1, -within.y1) }))
-  const logitsOf = (phrases, boxes, among, hit, miss) => ({
-    ...spending,
-    logits: phrases.map((phrase) =>
-      boxes.map((box) => {
-        const thing = among.find((each) => iou(each.box, box) > 0.9 && phrase.includes(each.concept))
-        return thing ? hit(thing) : miss
-      }),
-    ),
-  })
-  const models = {
-    imageSize: async () => size,
-    detect: async (concepts, minScore, within) => ({
-      ...spending,
-      detections: seenIn(within).filter(({ concept, score }) => concepts.includes(concept) && score >= minScore),
-    }),
-    scoreBoxes: async (phrases, boxes, _overlap, within) => logitsOf(phrases, boxes, seenIn(within), () => 0, -5),
-    match: async (phrases, boxes) => logitsOf(phrases, boxes, things, ({ looks = 0 }) => looks, -14),
-    check: async ({ view }) => ({
-      ...spending,
-      yesLogOdds: things.find(({ box }) => iou(box, view.box) === 1).looks ?? 0,
-      phraseLogLikelihood: 0,
-    }),
-  }
-  return ground({ query, models, config: resolveConfig(parseSettings(settings)) })
-}
-
-describe.each([1, 2])('edition %i', (edition) => {
+describe.each([
+  [1, 3],
+  [2, 4],
+  [3, 6],
+])('edition %i', (edition, checked) => {
   /** Equal boxes, left to right. */
   async function groundInRow(row, query, { score = 0.5, looks = [] } = {}) {
     const things = row.map((concept, at) => ({
@@ -73,10 +37,10 @@ describe.each([1, 2])('edition %i', (edition) => {
   })
 
   test('the check decides among equals, and only the best few get it', async () => {
-    const { trace, place } = await groundInRow(Array(5).fill('fox'), 'sleepy fox', { looks: [0, 2, 1, 0, 9] })
-    expect([place, trace.candidates.filter(({ primary }) => primary).length]).toEqual([1, edition + 2])
+    const { trace, place } = await groundInRow(Array(7).fill('fox'), 'sleepy fox', { looks: [0, 2, 1, 0, 0, 0, 9] })
+    expect([place, trace.candidates.filter(({ primary }) => primary).length]).toEqual([1, checked])
     expect(trace.selection.explanation).toMatch(
-      [/1 leads candidate 2 .* yes-or-no/, /1 leads .* crop matches/][edition - 1],
+      edition === 1 ? /1 leads candidate 2 .* yes-or-no/ : /1 leads .* crop matches/,
     )
   })
 
@@ -95,6 +59,23 @@ describe.each([1, 2])('edition %i', (edition) => {
     const { trace } = await groundInRow(['dog'], 'dog', { score: 0.001 })
     expect(trace).toMatchObject({ selection: null, prediction: [], error: null })
   })
+})
+
+test('a finalist is seen with its surroundings and in the whole picture, and only the first colour counts', async () => {
+  const looks = []
+  const match = async (phrases, _boxes, look) => {
+    looks.push([phrases.length, look.focused, ...look.windows])
+    return { ...spending, logits: phrases.map((phrase) => [phrase === 'gray' ? 0 : -20]) }
+  }
+  const dog = { concept: 'dog', box: fromXyxy([10, 100, 210, 200]) }
+  const trace = await groundAmong([dog], { width: 400, height: 300 }, 'grey dog with a red ball', {}, { match })
+  const [close, whole] = [fromXyxy([0, 80, 250, 220]), fromXyxy([0, 0, 400, 300])]
+  expect(looks).toEqual([
+    [1, true, close],
+    [1, true, whole],
+    [11, false, close],
+  ])
+  expect(trace.candidates[0].terms.at(-1)).toMatchObject({ name: 'colour', value: expect.closeTo(0) })
 })
 
 describe('small and absent targets', () => {
@@ -160,6 +141,11 @@ describe('a config keeps the check that it had', () => {
     const settings = patchSettings(null, config)
     expect(settings).toEqual(parseSettings(config))
     expect([checkOf(settings), checkOf(patchSettings(settings, { masks: false }, settings))]).toEqual([role, role])
+  })
+
+  test('each edition downloads its own matcher alone', () => {
+    const needed = (edition) => weightsNeeded(resolveConfig(parseSettings({ evidence: { edition } }))).slice(1)
+    expect([2, 3].map(needed)).toEqual([['siglip-base-patch16-224'], ['siglip2-base-patch16-224']])
   })
 
   test('another edition brings its defaults, and keeps what was changed', () => {

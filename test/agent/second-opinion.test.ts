@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest'
+import { parseSettings } from '../../src/core/agent/settings.ts'
+import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { planOf } from '../../src/core/methods/plan.ts'
+import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { groundAmong, spending } from './scene.ts'
+
+const size = { width: 1000, height: 500 }
+const [left, right] = [0, 600].map((x) => fromXyxy([x, 100, x + 400, 400]))
+const dogs = [left, right].map((box) => ({ concept: 'dog', box }))
+const server = { baseUrl: 'http://127.0.0.1:1/v1', model: 'm' }
+const agent = { url: 'http://127.0.0.1:1' }
+const saying = (text) => async () => ({ ...spending, text, thinking: null })
+
+const askAgent = (query, reply, settings = { confidence: { enabled: true } }) =>
+  groundAmong(dogs, size, query, { agent, ...settings }, { agent: async () => ({ ...spending, text: '', ...reply }) })
+
+test("the ranking's view moves an agent's confidence, and leaves its answer and its score", async () => {
+  const agreed = await askAgent('left dog', { boxes: [left], score: 7 })
+  expect(agreed).toMatchObject({ prediction: [left], score: 7, candidates: [], confidence: { reading: 'sure' } })
+  // Odds of 4, times the root of 1.02 to 0.02.
+  expect(agreed.confidence.value).toBeCloseTo(0.966, 2)
+  expect(new Set(agreed.calls.map(({ stage }) => stage))).toEqual(new Set(['agent', 'confidence']))
+  expect(await askAgent('left dog', { boxes: [right] })).toMatchObject({
+    prediction: [right],
+    confidence: { reading: 'unsure', value: expect.closeTo(0.36, 2) },
+  })
+})
+
+test("where the ranking cannot tell, the confidence is the model's accuracy", async () => {
+  const { confidence } = await askAgent('dog', { boxes: [right] }, { confidence: { enabled: true, accuracy: 0.55 } })
+  expect(confidence).toEqual({ reading: 'unsure', value: expect.closeTo(0.55) })
+})
+
+test('a box for what is absent reads as not found, outside a benchmark', async () => {
+  const readingWith = async (benchmark) =>
+    (await askAgent('the giraffe', { boxes: [left] }, { confidence: { enabled: true }, filter: { benchmark } }))
+      .confidence.reading
+  expect([await readingWith(false), await readingWith(true)]).toEqual(['not-found', 'sure'])
+})
+
+test.each([
+  [[], { reading: 'not-found', value: 0 }],
+  [null, undefined],
+  [[left, right], undefined],
+])('the boxes %j need no ranking', async (boxes, confidence) => {
+  const trace = await askAgent('dog', { boxes })
+  expect([trace.confidence, trace.calls.length]).toEqual([confidence, 1])
+})
+
+test('marks has a confidence by default, which is its score, and the embedded model is trusted less', async () => {
+  const mark = (captioner) =>
+    groundAmong(dogs, size, 'dog', { method: 'marks', captioner }, { captioner: saying('Answer: 1') })
+  const [served, embedded] = [await mark(server), await mark({})]
+  expect(served).toMatchObject({ score: expect.closeTo(0.8, 1), confidence: { value: served.score, reading: 'sure' } })
+  expect(embedded.confidence).toEqual({ value: expect.closeTo(0.2, 1), reading: 'unsure' })
+})
+
+test.each([
+  [{ agent }, false],
+  [{ method: 'paper' }, false],
+  [{ method: 'direct' }, false],
+  [{ method: 'marks', detector: { url: agent.url } }, false],
+  [{ method: 'marks', confidence: { enabled: false } }, false],
+  [{ method: 'paper', filter: { benchmark: false } }, true],
+  [{ method: 'direct', confidence: { enabled: true } }, true],
+])('%j plans a confidence stage: %s', (settings, isPlanned) => {
+  expect(planOf(resolveConfig(parseSettings(settings))).stages.includes('confidence')).toBe(isPlanned)
+})
+
+test('a detector that it is not calibrated on is refused', () => {
+  const settings = parseSettings({ method: 'marks', detector: { url: agent.url }, confidence: { enabled: true } })
+  expect(() => resolveConfig(settings)).toThrow('confidence.enabled needs the detector owlvit-base-patch32')
+})

@@ -23,10 +23,13 @@ import type {
   VisionOperations,
 } from './calls.ts'
 
+/** Left to itself, glibc keeps up to 400 MB of the copies of weights that loading makes and frees. */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(2 ** 21), MALLOC_TRIM_THRESHOLD_: String(2 ** 25) }
+
 /** The embedded models, in a child that serves one call at a time. Call `Weights.ensure` for a model first. */
 export class Vision {
   readonly #worker = new WorkerProcess<VisionOperations>('inference', {
-    environment: () => cudaEnvironment(this.#weights.folder),
+    environment: () => ({ ...ALLOCATOR, ...cudaEnvironment(this.#weights.folder) }),
   })
   readonly #weights: Weights
 

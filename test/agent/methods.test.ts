@@ -44,7 +44,7 @@ test.each([
   ...METHODS.map(({ name }) => ({ method: name, ...NEEDED[name] })),
   { method: 'marks', select: { evidence: true, generalised: true }, masks: true },
   { method: 'marks', marks: { edition: 1 }, select: { evidence: true }, evidence: { edition: 1 } },
-  { method: 'direct', confidence: { enabled: true } },
+  { method: 'paper', confidence: { enabled: true } },
   { method: 'marks', marks: { lookAgain: true } },
   { oracle: 'query+', describe: { samples: 2, attentive: true }, concepts: { useCaption: false } },
   { select: { form: 'per-candidate', evidence: true, inviteRejection: true } },

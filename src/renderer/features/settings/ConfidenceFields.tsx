@@ -17,7 +17,7 @@ export function ConfidenceFields({ settings, onChange }: Props): ReactNode {
   return (
     <>
       <Checkbox isSelected={isOn} onChange={(enabled) => onChange({ ...confidence, enabled })}>
-        Give each answer a confidence, from the embedded detector
+        Give each answer a confidence, with OWL-ViT
       </Checkbox>
       {isOn && (
         <NumberField

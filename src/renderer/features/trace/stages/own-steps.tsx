@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: steps and pieces of text go by their place
 import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Stage } from '../../../../core/agent/trace.ts'
 import { lostStepOf } from '../../../../core/analysis/miss.ts'
 import { ANSWER_STEP, type OwnStep } from '../../../../core/answers/answer.ts'
 import { area } from '../../../../core/geometry/box.ts'
@@ -16,7 +17,10 @@ const ROWS_AT_FIRST = 8
 
 /** The steps that another system told of, and then its answer. */
 export function OwnSteps({ reading, trace }: StageProps): ReactNode {
-  const { steps = [], calls, error, prediction } = trace
+  const { steps = [], prediction } = trace
+  const isOwn = ({ stage }: { stage: Stage }): boolean => stage !== 'confidence' && stage !== 'segment'
+  const calls = trace.calls.filter(isOwn)
+  const error = trace.error && isOwn(trace.error) ? trace.error : null
   const isWrong = reading.verdict?.score?.correct === false
   const lost = isWrong && reading.truth ? lostStepOf(steps, reading.truth) : null
   const boxes = stepBoxesOf(trace)

@@ -1,5 +1,8 @@
+import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
+import { COFFEE } from '../support/coffee.ts'
 import { CUP_EXPRESSIONS, LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
@@ -50,5 +53,26 @@ test("another system's replies get a convention, a funnel, filters and a trace",
   await expect(page.getByText('Other object: left cup')).toBeVisible()
   await page.getByRole('button', { name: 'mug', exact: true }).hover()
   await expect(page.locator('.free-label[data-emphasis=spotlit]')).toHaveText('1 · mug')
+  await expectAccessible(page)
+})
+
+test("an agent's answer gets a confidence, and keeps its own reply @weights", async ({ app, page }) => {
+  const answer = JSON.stringify({ bbox_xyxy: [0, 0, 60, 60], text: 'In the corner.' })
+  const agent = createServer((request, response) => request.resume().on('end', () => response.end(answer))).unref()
+  await once(agent.listen(0, '127.0.0.1'), 'listening')
+  await app.open('/ground')
+  const choosing = page.waitForEvent('filechooser')
+  await page.getByRole('button', { name: 'Choose a picture' }).click()
+  await (await choosing).setFiles(COFFEE)
+  await page.getByRole('button', { name: 'Method' }).click()
+  await page.getByRole('option', { name: 'Your own agent' }).click()
+  await page.getByLabel("Agent's address").fill(`http://127.0.0.1:${agent.address().port}`)
+  await page.getByLabel('How often this model is right').fill('57')
+  await page.getByLabel('Which object?').fill('the cup')
+  await page.keyboard.press('Enter')
+  await expect(page.locator('[data-stage=confidence]')).toContainText(/Unsure.*right 57% of the time/, {
+    timeout: 500_000,
+  })
+  await expect(page.locator('[data-stage=agent] .prose')).toHaveText('In the corner.')
   await expectAccessible(page)
 })

@@ -130,3 +130,5 @@ export type Given = z.infer<typeof givenSchema>
 export class Interruption extends ProblemError {
   override name = 'Interruption'
 }
+
+export const closing = (): Interruption => new Interruption('Groundscope is closing.', { code: 'stopped' })

@@ -1,6 +1,6 @@
 import { addAbortListener, EventEmitter } from 'node:events'
 import type { Job, JobKind, OnProgress } from '../../contract/jobs.ts'
-import { Interruption } from '../../core/agent/ports.ts'
+import { closing, Interruption } from '../../core/agent/ports.ts'
 import { failureOf, messageOf } from '../../core/errors.ts'
 import { Waits } from './waits.ts'
 
@@ -30,8 +30,6 @@ export interface StartedJob<Result = unknown> {
 }
 
 const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags']
-
-export const closing = (): Interruption => new Interruption('Groundscope is closing.', { code: 'stopped' })
 
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {

@@ -121,7 +121,7 @@ test('a first demo shows its download, and says so when that fails', async ({ ap
     hub.status = 403
     app.env = { HF_ENDPOINT: hub.url, GROUNDSCOPE_MODELS: join(app.workspace, 'weights') }
     await app.open('/')
-    await expect(page.getByText('it downloads 1.9 GB of weights once')).toBeVisible()
+    await expect(page.getByText('it downloads 2.6 GB of weights once')).toBeVisible()
     await expectAccessible(page)
     await page.getByRole('button', { name: 'Run the demo' }).click()
     await expect(page.getByText('the server answered 403')).toBeVisible()

@@ -1,4 +1,5 @@
 import type { Confidence, RawBox, Stage, Trace } from '../agent/trace.ts'
+import { formatPercent } from '../format.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
 import { hasCandidates, methodNamed } from '../methods/index.ts'
 import { lostStepOf } from './miss.ts'
@@ -37,7 +38,7 @@ export const READING_NAMES: Record<Confidence['reading'], string> = {
 
 export function confidenceInWords({ value, reading }: Confidence): string {
   if (value === 0) return READING_NAMES[reading]
-  return `${READING_NAMES[reading]}: the best box has a ${Math.round(100 * value)}% chance of being right`
+  return `${READING_NAMES[reading]}: the best box has a ${formatPercent(value, 0)} chance of being right`
 }
 
 /** Says in one sentence how a result came out and, if it is wrong, where the target was lost. */

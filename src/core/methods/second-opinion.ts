@@ -5,6 +5,7 @@ import { type Chooser, confidenceInChoice, NOT_FOUND, supportFor } from '../agen
 import { proposeFromWords } from '../agent/stages/propose.ts'
 import { rank } from '../agent/stages/weigh.ts'
 import { type Candidate, type Confidence, emptyTrace } from '../agent/trace.ts'
+import { formatPercent } from '../format.ts'
 import type { Box } from '../geometry/box.ts'
 import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
@@ -12,8 +13,6 @@ import { resolveConfig } from './resolve-config.ts'
 
 /** For a model whose accuracy is not given. */
 const USUAL_ACCURACY = { served: 0.8, embedded: 0.2 }
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`
 
 function chooserIn(config: Config): Chooser {
   const role = planOf(config).roles.at(-1)
@@ -42,7 +41,7 @@ async function confidenceInBox(attempt: Attempt, box: Box): Promise<Confidence> 
   const chooser = chooserIn(attempt.config)
   attempt.trace.notes.push({
     stage: 'confidence',
-    text: `By itself, the evidence method's ranking gives this answer ${percent(support)}. The model is taken to be right ${percent(chooser.accuracy)} of the time in general; confidence.accuracy sets that.`,
+    text: `By itself, the evidence method's ranking gives this answer ${formatPercent(support, 0)}. The model is taken to be right ${formatPercent(chooser.accuracy, 0)} of the time in general; confidence.accuracy sets that.`,
   })
   return confidenceInChoice(support, ranked, chooser)
 }

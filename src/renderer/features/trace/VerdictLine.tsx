@@ -2,7 +2,7 @@ import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Confidence } from '../../../core/agent/trace.ts'
 import { confidenceInWords, formatIou, READING_NAMES } from '../../../core/analysis/verdict.ts'
-import { Badge, Verdict } from '../../ui/index.ts'
+import { Badge, formatPercent, Verdict } from '../../ui/index.ts'
 import { Mentions } from './Mentions.tsx'
 import type { Reading } from './reading.ts'
 
@@ -22,7 +22,7 @@ export function ConfidenceBadge({ confidence }: { confidence: Confidence | undef
   return (
     <Badge tone={TONES[reading]} title={confidenceInWords(confidence)}>
       {reading === 'sure' ? 'Confidence' : READING_NAMES[reading]}
-      {reading !== 'not-found' && ` ${Math.round(100 * value)}%`}
+      {reading !== 'not-found' && ` ${formatPercent(value, 0)}`}
     </Badge>
   )
 }

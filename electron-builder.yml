@@ -8,6 +8,16 @@ asar: false
 npmRebuild: false
 afterPack: scripts/finish-package.js
 publish: null
+# The older AppImage runtime needs FUSE 2, and is started with --no-sandbox.
+toolsets:
+  appimage: 1.0.3
+# The workers have a Node of their own, so Electron need not act as one. The two fuses for an archive cannot be set, and
+# the one for NODE_OPTIONS would also turn off NODE_EXTRA_CA_CERTS, which a proxy that inspects TLS needs.
+electronFuses:
+  runAsNode: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  resetAdHocDarwinSignature: true
 files:
   - out/{main,preload,renderer}/**
   - models/catalogue.json
@@ -23,6 +33,8 @@ fileAssociations:
 linux:
   target: AppImage
   category: Science
+  # Desktops find a window's launcher and icon by this name, which is desktopName in package.json.
+  syncDesktopName: true
 mac:
   # onnxruntime-node has no build for Intel Macs.
   target: { target: dmg, arch: arm64 }

@@ -7,8 +7,9 @@ import { fromXywh, fromXyxy, iou } from '../src/core/geometry/box.ts'
 import { ground } from '../src/core/methods/ground.ts'
 import { resolveConfig } from '../src/core/methods/resolve-config.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
-import { stopAfter } from '../src/engine/models/servers/server-queue.ts'
+import { stopAtOnce } from '../src/engine/models/servers/server-queue.ts'
 import { inspectPicture, modelsFor, prepareModels } from '../src/engine/runs/models-for.ts'
+import { openSession } from '../src/engine/runs/session.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 import { bandsOf, calibrationError, calibrationSvg } from './support/calibration.ts'
 
@@ -37,7 +38,6 @@ const MODELS = [
 const CASES = {
   'its accuracy given': (accuracy) => ({ confidence: { enabled: true, accuracy } }),
   'the same, and targets may be absent': (accuracy) => ({ confidence: { accuracy }, filter: { benchmark: false } }),
-  'no accuracy given': () => ({ confidence: { enabled: true } }),
 }
 
 const workspace = mkdtempSync(join(tmpdir(), 'groundscope-'))
@@ -46,7 +46,7 @@ const services = openWorkspace({ workspace })
 async function confidenceIn(job, { path, expression }, box, patch) {
   const config = resolveConfig(parseSettings({ ...patch, agent: { url: 'http://recorded.invalid' }, device: 'cpu' }))
   await prepareModels(services, config, job)
-  const session = { services, config, stop: stopAfter(job.signal, job.waits), async meter() {} }
+  const session = openSession(services, config, stopAtOnce(job.signal, job.waits))
   const agent = async () => ({ boxes: [box], text: '' })
   const models = { ...modelsFor(session, () => inspectPicture(services, path)), agent }
   return (await ground({ query: expression, config, models })).confidence.value

@@ -23,13 +23,21 @@ try {
     electronDist,
     electronVersion: readFileSync(join(electronDist, 'version'), 'utf8').trim(),
   }
-  await build({ dir: true, config: { ...runtime, directories: { output: join(scratch, 'dist') } } })
+  // Playwright drives the app through the inspector, which an installer turns off.
+  const electronFuses = { enableNodeCliInspectArguments: true }
+  await build({ dir: true, config: { ...runtime, electronFuses, directories: { output: join(scratch, 'dist') } } })
 
   const app = await _electron.launch({
     executablePath: globSync(join(scratch, 'dist', PROGRAM[process.platform]))[0],
     args: [`--user-data-dir=${join(scratch, 'settings')}`, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     cwd: scratch,
-    env: { ...process.env, PATH: scratch, GROUNDSCOPE_WORKSPACE: join(scratch, 'workspace') },
+    // With its fuse off, Electron does not become a plain Node.
+    env: {
+      ...process.env,
+      ELECTRON_RUN_AS_NODE: '1',
+      PATH: scratch,
+      GROUNDSCOPE_WORKSPACE: join(scratch, 'workspace'),
+    },
   })
   try {
     const page = await app.firstWindow()

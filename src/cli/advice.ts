@@ -25,6 +25,12 @@ const ADVICE: Advice = {
   'image-missing': () => 'Link its folder with "groundscope import images".',
   'export-too-large': null,
   'convention-needed': () => 'Declare the box convention with --box, after a look at --preview DIR.',
+  misread: ({ section, better }) =>
+    section
+      ? `To read the stored replies so, at no cost, resume with --set ${section}.box=${better.box}. To keep yours, resume with --set ${section}.keepBox=true.`
+      : `To read them so, add --box ${better.box}. To keep yours, add --keep-box.`,
+  'weights-changed': () =>
+    'Bring the first weights back and resume, or start a new run with --fresh. To go on with both, under a label, resume with --set allowMixedWeights=true.',
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

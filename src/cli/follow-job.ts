@@ -3,8 +3,8 @@ import { amountOf } from '../contract/jobs.ts'
 import { waitInWords } from '../core/agent/wait.ts'
 import type { StartedJob } from '../engine/jobs/jobs.ts'
 import { plain } from './action.ts'
+import { AWAITING_CALLS, onInterrupt } from './interrupts.ts'
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 const REFRESH_MS = 100
 
 /** Shows a job on stderr until it ends: a bar for each step, and in a log a line now and then. Ctrl-C stops the job. */
@@ -35,12 +35,15 @@ export async function followJob<Result>(job: StartedJob<Result>, moreDetail?: ()
     shown.bar.update(done, payload)
   }
   const timer = setInterval(refresh, REFRESH_MS)
-  for (const signal of SIGNALS) process.on(signal, job.cancel)
+  const stopListening = onInterrupt((now) => {
+    if (!now && ['run', 'tags'].includes(job.state().kind)) console.error(`\n${AWAITING_CALLS}`)
+    void job.cancel({ now })
+  })
   try {
     return await job.ended
   } finally {
     clearInterval(timer)
-    for (const signal of SIGNALS) process.off(signal, job.cancel)
+    stopListening()
     refresh()
     // A run also ends by pausing.
     closeBar(job.state().status === 'done' && job.state().kind !== 'run')

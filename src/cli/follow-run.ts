@@ -9,6 +9,7 @@ import { type Output, warn } from './action.ts'
 import { explained } from './advice.ts'
 import { reportOutput } from './commands/report.ts'
 import { followJob } from './follow-job.ts'
+import { showMisreading } from './preview-conventions.ts'
 
 function detailOf({ accuracy, remainingMs, spent }: RunSummary): string {
   const details = [
@@ -21,6 +22,10 @@ function detailOf({ accuracy, remainingMs, spent }: RunSummary): string {
 
 export function shellWord(name: string): string {
   return /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`
+}
+
+export function resumeCommandOf(name: string): string {
+  return `groundscope resume ${shellWord(name)}`
 }
 
 /** Drives a run in the foreground and reports on it. Ctrl-C pauses it. */
@@ -38,7 +43,8 @@ export async function followRun(
 
   const { name, warnings, pauseReason, pauseProblem, errors, total } = summary()
   warnings.filter((warning) => !known.includes(warning)).forEach(warn)
-  const resume = `groundscope resume ${shellWord(name)}`
+  const resume = resumeCommandOf(name)
+  if (pauseProblem?.code === 'misread') await showMisreading(context, pauseProblem)
   if (pauseReason) warn(`${explained({ message: pauseReason, problem: pauseProblem })} To go on: ${resume}`)
   else if (errors > 0) warn(`${errors} of ${total} samples failed, and count as wrong. To try them again: ${resume}`)
   return { ...(await reportOutput(context, runId)), failed: pauseReason !== null || (errors > 0 && errors === total) }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Estimate } from '../contract/runs.ts'
-import { estimateInWords } from '../core/analysis/estimate-text.ts'
+import { estimateInWords, reuseInWords } from '../core/analysis/estimate-text.ts'
 import {
   DEFAULT_DIFFERENCE,
   neededSentence,
@@ -41,7 +41,7 @@ export function forecastOf(
         `For a random subset, add --limit N --seed 1.${isAsked ? '' : ' Ctrl-C pauses, and no finished call is paid for twice.'}`,
       ]
   const lines = [
-    `${plural(samples, 'sample')}: ${estimateInWords(estimate)}.`,
+    `${plural(samples, 'sample')}: ${estimateInWords(estimate)}. ${reuseInWords(estimate.reused, { isExpected: true })}`.trim(),
     ...(isAsked || trial || difference || cost !== 0 ? advice : []),
   ]
   return { json: { samplesNeeded: { difference: wanted, samples: samplesNeeded(wanted) } }, text: lines.join('\n') }

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Settings } from '../core/agent/settings.ts'
 import type { CoveragePoint } from '../core/analysis/confidence.ts'
 import type { Diagnosis } from '../core/analysis/diagnosis.ts'
 import type { GeneralisedScore } from '../core/analysis/generalised.ts'
@@ -29,6 +30,10 @@ export interface Caveat {
     | 'dataset changed'
     | 'model-labelled'
     | 'errors'
+    | 'without errors'
+    | 'misread'
+    | 'mixed weights'
+    | 'temperature refused'
     | 'not frozen'
     | 'reworded'
   text: string
@@ -128,6 +133,8 @@ export interface ExperimentPlan {
   runs: { name: string; id: number | null }[]
   samples: number
   notes: string[]
+  /** For all its new runs together. */
+  limits: Settings['limits']
 }
 
 const id = z.number().int()

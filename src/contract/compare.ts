@@ -9,7 +9,7 @@ import type { Bill } from '../core/analysis/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/methods/config-differences.ts'
 import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
-import { filterSchema } from './filter.ts'
+import { comparisonFilterSchema } from './filter.ts'
 
 export const MOST_RUNS = 6
 export const LISTS = [...CELLS, 'label-errors'] as const
@@ -73,7 +73,7 @@ const id = z.number().int()
 const runs = z.object({
   runIds: z.array(id),
   /** Its conditions on results are about the first run, unless it names one. */
-  filter: filterSchema.optional(),
+  filter: comparisonFilterSchema.optional(),
 })
 
 /** A cell of the pair `a` and `b`, or the likely label errors. */

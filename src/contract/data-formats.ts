@@ -24,10 +24,6 @@ export type DatasetFormat = (typeof DATASET_FORMATS)[number]
 export const PREDICTION_FORMATS = ['jsonl', 'lmms-eval', 'internvl', 'vlm-r1', 'ref-l4'] as const
 export type PredictionFormat = (typeof PREDICTION_FORMATS)[number]
 
-/** Which of a reply's several boxes count. */
-export const BOX_CHOICES = ['first', 'last', 'all'] as const
-export type BoxChoice = (typeof BOX_CHOICES)[number]
-
 /** The evaluation splits that can be downloaded. */
 export const FETCHABLE = {
   refcoco: ['val', 'testA', 'testB'],

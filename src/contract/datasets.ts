@@ -1,10 +1,10 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import { BOX_CONVENTIONS, type BoxConvention } from '../core/answers/conventions.ts'
+import type { ConventionFit } from '../core/analysis/convention-fit.ts'
+import { answerRulesSchema } from '../core/answers/read-answer.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import {
   BENCHMARKS,
-  BOX_CHOICES,
   DATASET_FORMATS,
   type DatasetFormat,
   PREDICTION_FORMATS,
@@ -75,14 +75,6 @@ export interface ImportedPredictions extends ImportedRun {
   unmatchedRows: string[]
 }
 
-export interface ConventionFit {
-  box: BoxConvention
-  /** Of so many rows, drawn at random. */
-  accuracy: number
-  rows: number
-  examples: { imageId: number; expression: string; size: Size | null; truth: Box[]; prediction: Box[] }[]
-}
-
 export type ImportJob = Job<DatasetSummary | ImportedDataset | ImportedRun | ImportedPredictions>
 
 const path = z.string().trim().min(1, 'Give a path')
@@ -98,11 +90,8 @@ const fetchChoice = z.object({
   splits: z.array(z.string()),
   limit: z.number().int().positive().optional(),
 })
-const predictionRules = z.object({
+const predictionRules = answerRulesSchema.extend({
   format: z.enum(PREDICTION_FORMATS).optional(),
-  box: z.enum(BOX_CONVENTIONS).optional(),
-  boxes: z.enum(BOX_CHOICES).optional(),
-  maxPixels: z.number().int().positive().optional(),
   split: z.string().optional(),
 })
 const predictionFiles = predictionRules.extend({ path: z.union([path, z.array(path).min(1)]) })
@@ -118,7 +107,7 @@ export const datasetsContract = {
   linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
   fetch: oc.input(fetchChoice.extend({ name })).output(job),
-  /** The conventions under which the replies fit their labels best; none where the rows give their boxes themselves. */
+  /** The conventions under which the replies fit their labels best; none where the rows' own fields fit as they are. */
   previewPredictions: oc.input(predictionFiles.extend({ datasetId })).output(type<ConventionFit[]>()),
   importPredictions: oc.input(predictionFiles.extend({ datasetId, name })).output(job),
   /** For a script that has no file on the engine's machine: the rows as JSON Lines. It answers when they are saved. */

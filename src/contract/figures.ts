@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { filterSchema } from './filter.ts'
+import { comparisonFilterSchema } from './filter.ts'
 
 export const FIGURE_FORMATS = ['svg', 'pdf'] as const
 export type FigureFormat = (typeof FIGURE_FORMATS)[number]
@@ -71,7 +71,7 @@ const runChartSchema = z.object({
   /** `accuracy` takes up to six, `recall` two, and the others one. */
   runIds: z.array(id).min(1),
   /** For `accuracy`. */
-  filter: filterSchema.optional(),
+  filter: comparisonFilterSchema.optional(),
   /** For `field`: its name. */
   field: z.string().optional(),
   /** For `recall`. */

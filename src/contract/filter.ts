@@ -72,6 +72,10 @@ const resultFields = {
 export const filterSchema = z.object({ ...sampleFields, ...resultFields }).partial()
 export type SampleFilter = z.infer<typeof filterSchema>
 
+/** A comparison can also leave out each sample on which any of its runs has an error. */
+export const comparisonFilterSchema = filterSchema.extend({ withoutErrors: z.boolean().optional() })
+export type ComparisonFilter = z.infer<typeof comparisonFilterSchema>
+
 export function withoutRun(filter: SampleFilter): SampleFilter {
   return Object.fromEntries(Object.entries(filter).filter(([name]) => name in sampleFields))
 }

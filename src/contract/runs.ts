@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { ServerLabel } from '../core/agent/server-facts.ts'
 import type { Settings } from '../core/agent/settings.ts'
 import type { Trace } from '../core/agent/trace.ts'
 import type { Bill } from '../core/analysis/usage.ts'
@@ -23,6 +24,10 @@ export const runRequestSchema = z.object({
   /** A whole config, to start from in place of that run's. */
   settings: z.unknown().optional(),
   patches,
+  /** Runs whose stored replies it may use too. */
+  reuse: z.array(nameOrId).optional(),
+  /** It takes no replies from the run that it is made from. */
+  fresh: z.boolean().optional(),
   sampleIds: z.array(id).optional(),
   /** Only the samples that pass. With `from` this makes a trial, and its conditions on results are about that run. */
   filter: filterSchema.optional(),
@@ -60,6 +65,12 @@ export interface Ancestor {
   changed: string[]
 }
 
+/** So many calls were answered, or are expected to be, by replies that this other run paid for. */
+export interface Reuse {
+  run: string
+  calls: number
+}
+
 export interface RunSummary {
   id: number
   name: string
@@ -78,6 +89,8 @@ export interface RunSummary {
   status: 'running' | 'paused' | 'done'
   /** It has stopped, and every sample that it finished is an error. */
   failed: boolean
+  /** It is running, and only waits for its calls in flight. */
+  isPausing: boolean
   pauseReason: string | null
   pauseProblem: Problem | null
   total: number
@@ -92,15 +105,24 @@ export interface RunSummary {
   spent: Bill
   /** What the cache answered. */
   saved: Bill
+  /** Each run whose replies it may use. Null where it calls no server. */
+  reused: Reuse[] | null
+  inFlight: number
+  /** Calls that were sent and got no reply. They may be billed, and their tokens are not in `spent`. */
+  unanswered: number
   /** Its samples, or what the process that drives it is waiting for. */
   progress: Progress
   download: Download | null
+  /** What its servers did that its config does not show. */
+  labels: ServerLabel[]
   warnings: string[]
 }
 
 /** What a run is expected to ask of its models, leaving out what the cache holds. */
 export interface Estimate extends Bill {
   samples: number
+  /** Each run whose replies it may use. Null where it calls no server. */
+  reused: Reuse[] | null
   /** For a trial: how many samples each part has, and how many it stands for. */
   trial?: Record<'filtered' | 'control', { drawn: number; of: number }>
 }
@@ -113,7 +135,8 @@ export const runsContract = {
   get: oc.input(oneRun).output(type<RunSummary & { settings: Settings | null }>()),
   estimate: oc.input(runRequestSchema).output(type<Estimate>()),
   start: oc.input(runRequestSchema).output(type<{ runId: number }>()),
-  pause: oc.input(oneRun),
+  /** Calls in flight are awaited and kept, unless `now` drops them. */
+  pause: oc.input(oneRun.extend({ now: z.boolean().optional() })),
   resume: oc.input(oneRun.extend({ patches, moved: z.array(moveSchema).optional() })),
   rename: oc.input(oneRun.extend({ name: z.string() })),
   delete: oc.input(oneRun),

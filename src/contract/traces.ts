@@ -62,6 +62,8 @@ export const tracesContract = {
         settings: z.unknown(),
         given: givenSchema.optional(),
         truth: z.array(boxSchema).nullish(),
+        /** For a what-if: the result that it varies. Where it changes anything, that run's replies answer the rest. */
+        from: z.object({ runId: id, sampleId: id }).optional(),
       }),
     )
     .output(type<Trace>()),

@@ -1,3 +1,20 @@
+type Corners = Record<'x1' | 'y1' | 'x2' | 'y2', number>
+
+/** How some answers fare under one box convention. */
+export interface Fit {
+  box: string
+  /** Of so many rows. */
+  accuracy: number
+  rows: number
+  examples: {
+    imageId: number
+    expression: string
+    size: { width: number; height: number } | null
+    truth: Corners[]
+    prediction: Corners[]
+  }[]
+}
+
 /** What went wrong, for code to act on. A message states the cause alone, and each host adds its own advice by this. */
 export type Problem =
   | { code: 'failed' }
@@ -21,6 +38,9 @@ export type Problem =
   | { code: 'export-too-large' }
   | { code: 'run-exists' }
   | { code: 'convention-needed' }
+  /** `section` is the part of a run's config that holds the convention. An import has none. */
+  | { code: 'misread'; section?: 'direct' | 'agent' | undefined; own: Fit; better: Fit }
+  | { code: 'weights-changed' }
 
 /** An error as it is stored, or sent to another process. */
 export interface Failure {

@@ -8,6 +8,7 @@ import { createEngine } from '../engine/api/engine.ts'
 import type { FetchHandler } from '../engine/api/http/serve-on-loopback.ts'
 import { defaultWorkspace, openWorkspace } from '../engine/api/open-workspace.ts'
 import { installedPath } from '../engine/installation.ts'
+import { ECHO_MS, type Stopping } from '../engine/jobs/jobs.ts'
 import { databaseFile } from '../engine/store/database.ts'
 import { findRun } from '../engine/store/runs.ts'
 import { choosePaths, confirm, saveFile, showError } from './dialogs.ts'
@@ -33,7 +34,9 @@ const isWorkspace = (folder: string): boolean => existsSync(databaseFile(folder)
 export class Desktop {
   readonly #window: BrowserWindow = createWindow()
   #open: { context: EngineContext; engine: FetchHandler }
-  #quitting: 'no' | 'asking' | 'yes' = 'no'
+  #quitting: 'no' | 'asking' | 'pausing' | 'yes' = 'no'
+
+  #pausingSince = 0
 
   /** Without a workspace it opens the last one, and the default one if that fails. */
   constructor(workspace: string | undefined) {
@@ -57,6 +60,7 @@ export class Desktop {
       if (this.#quitting === 'yes' || this.#open.context.runner.runIds.length === 0) return
       event.preventDefault()
       if (this.#quitting === 'no') void this.#askToQuit()
+      else if (this.#quitting === 'pausing') this.quit()
     })
     load(this.#window, '/')
   }
@@ -70,10 +74,22 @@ export class Desktop {
     })
   }
 
-  /** With no question asked, as when the system says so. */
+  /** With no question asked, as when the system says so. The window stays for the calls in flight, until a second time. */
   quit(): void {
-    this.#quitting = 'yes'
-    if (!this.#window.isDestroyed()) this.#window.close()
+    const now = this.#quitting === 'pausing' && performance.now() - this.#pausingSince > ECHO_MS
+    if (this.#quitting !== 'pausing') this.#pausingSince = performance.now()
+    this.#quitting = 'pausing'
+    void this.#pauseRuns({ now }).then(() => {
+      this.#quitting = 'yes'
+      if (!this.#window.isDestroyed()) this.#window.close()
+    })
+  }
+
+  /** On the page of the runs, which shows what they wait for. */
+  async #pauseRuns(options?: Stopping): Promise<void> {
+    const { runner } = this.#open.context
+    if (runner.runIds.length > 0 && !this.#window.isDestroyed()) goTo(this.#window, '/runs')
+    await runner.pauseAll(options)
   }
 
   close(): Promise<void> {
@@ -93,6 +109,7 @@ export class Desktop {
   async #switchTo(folder: string): Promise<boolean> {
     if (resolve(folder) === this.#open.context.workspace) return true
     if (!(await this.#mayPause('Pause and open'))) return false
+    await this.#pauseRuns()
     const left = this.#open.context
     this.#open = this.#start(folder)
     load(this.#window, '/')
@@ -121,7 +138,7 @@ export class Desktop {
     const names = runner.runIds.map((id) => findRun(db, id).name)
     if (names.length === 0) return true
     const message = `${names.join(', ')} ${names.length === 1 ? 'is' : 'are'} still running`
-    const detail = 'Finished samples are kept, and a paused run can be resumed at any time.'
+    const detail = 'Calls in flight are awaited and finished samples are kept. A paused run can be resumed at any time.'
     return confirm(this.#window, { message, detail, yes, no: 'Keep running' })
   }
 

@@ -1,6 +1,6 @@
 import { useMemo } from 'react'
 import { useSearch } from 'wouter/use-browser-location'
-import { filterFromQuery, filterToQuery, type SampleFilter } from '../contract/filter.ts'
+import { type ComparisonFilter, filterFromQuery, filterToQuery, type SampleFilter } from '../contract/filter.ts'
 
 function withQuery(path: string, ...parts: string[]): string {
   const query = parts.filter(Boolean).join('&')
@@ -22,10 +22,15 @@ export const routes = {
   newRun: (filter: SampleFilter = {}): string => withQuery('/runs', 'new=1', filterToQuery(filter)),
   datasets: (): string => '/datasets',
   settings: (): string => '/settings',
-  compare: (runIds: readonly number[] = [], filter: SampleFilter = {}): string =>
-    withQuery('/compare', runList(runIds), filterToQuery(filter)),
-  compareSample: (sampleId: number, runIds: readonly number[], filter: SampleFilter = {}): string =>
-    withQuery(`/compare/sample/${sampleId}`, runList(runIds), filterToQuery(filter)),
+  compare: (runIds: readonly number[] = [], filter: ComparisonFilter = {}): string =>
+    withQuery('/compare', runList(runIds), filterToQuery(filter), filter.withoutErrors ? 'withoutErrors' : ''),
+  compareSample: (sampleId: number, runIds: readonly number[], filter: ComparisonFilter = {}): string =>
+    withQuery(
+      `/compare/sample/${sampleId}`,
+      runList(runIds),
+      filterToQuery(filter),
+      filter.withoutErrors ? 'withoutErrors' : '',
+    ),
   analyse: (runId?: number): string => (runId ? `/analyse/${runId}` : '/analyse'),
 }
 

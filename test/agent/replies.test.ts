@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fill } from '../../src/core/agent/prompts.ts'
 import { readConcepts, readSelection, readSteps, readYesOrNo } from '../../src/core/agent/replies.ts'
-import { splitThinking } from '../../src/engine/models/servers/completion.ts'
+import { splitThinking } from '../../src/core/answers/thinking.ts'
 
 const offered = [0, 1, 2, 3, 10]
 

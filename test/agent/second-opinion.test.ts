@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
+import { confidenceInWords } from '../../src/core/analysis/verdict.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { planOf } from '../../src/core/methods/plan.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
@@ -12,7 +13,7 @@ const server = { baseUrl: 'http://127.0.0.1:1/v1', model: 'm' }
 const agent = { url: 'http://127.0.0.1:1' }
 const saying = (text) => async () => ({ ...spending, text, thinking: null })
 
-const askAgent = (query, reply, settings = { confidence: { enabled: true } }) =>
+const askAgent = (query, reply, settings = { confidence: { enabled: true, accuracy: 0.8 } }) =>
   groundAmong(dogs, size, query, { agent, ...settings }, { agent: async () => ({ ...spending, text: '', ...reply }) })
 
 test("the ranking's view moves an agent's confidence, and leaves its answer and its score", async () => {
@@ -34,8 +35,13 @@ test("where the ranking cannot tell, the confidence is the model's accuracy", as
 
 test('a box for what is absent reads as not found, outside a benchmark', async () => {
   const readingWith = async (benchmark) =>
-    (await askAgent('the giraffe', { boxes: [left] }, { confidence: { enabled: true }, filter: { benchmark } }))
-      .confidence.reading
+    (
+      await askAgent(
+        'the giraffe',
+        { boxes: [left] },
+        { confidence: { enabled: true, accuracy: 0.8 }, filter: { benchmark } },
+      )
+    ).confidence.reading
   expect([await readingWith(false), await readingWith(true)]).toEqual(['not-found', 'sure'])
 })
 
@@ -48,12 +54,31 @@ test.each([
   expect([trace.confidence, trace.calls.length]).toEqual([confidence, 1])
 })
 
-test('marks has a confidence by default, which is its score, and the embedded model is trusted less', async () => {
-  const mark = (captioner) =>
-    groundAmong(dogs, size, 'dog', { method: 'marks', captioner }, { captioner: saying('Answer: 1') })
-  const [served, embedded] = [await mark(server), await mark({})]
-  expect(served).toMatchObject({ score: expect.closeTo(0.8, 1), confidence: { value: served.score, reading: 'sure' } })
-  expect(embedded.confidence).toEqual({ value: expect.closeTo(0.2, 1), reading: 'unsure' })
+const accuracy = { confidence: { accuracy: 0.8 } }
+const choosing = Object.fromEntries(
+  ['captioner', 'reasoner', 'selector'].map((role) => [role, saying('dog\nAnswer: 1')]),
+)
+
+test('marks has a confidence by default, which is its score and, with an accuracy, a percentage', async () => {
+  const trace = await groundAmong(dogs, size, 'dog', { method: 'marks', captioner: server, ...accuracy }, choosing)
+  expect(trace).toMatchObject({ score: expect.closeTo(0.8, 1), confidence: { value: trace.score, reading: 'sure' } })
+})
+
+test.each([
+  ['a server whose accuracy is not given', { method: 'marks', captioner: server }],
+  ['the embedded model', { method: 'marks', ...accuracy }],
+  ["the paper's method", { captioner: server, reasoner: server, filter: { benchmark: false }, ...accuracy }],
+  ['other weights of the evidence', { evidence: { weights: { position: 1 } } }],
+])('no percentage is claimed for %s', async (_name, settings) => {
+  const { confidence, score } = await groundAmong(dogs, size, 'left dog', settings, choosing)
+  expect([confidence.value, typeof score]).toEqual([null, 'number'])
+  expect(confidenceInWords(confidence)).not.toMatch(/%|chance/)
+})
+
+test('without a percentage, the reading says whether the ranking favours the answer', async () => {
+  const readingOf = async (box) =>
+    (await askAgent('left dog', { boxes: [box] }, { confidence: { enabled: true } })).confidence.reading
+  expect([await readingOf(left), await readingOf(right)]).toEqual(['sure', 'unsure'])
 })
 
 test.each([

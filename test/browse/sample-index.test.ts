@@ -137,7 +137,15 @@ describe('words', () => {
   test('in traces: replies and thinking of this run, never prompts, and no syntax', () => {
     const { db, ids } = generated(4)
     const say = (runId, sampleId, reply) => {
-      const call = { role: 'selector', prompt: 'boilerplate', reply, thinking: 'Hmm,\numbrellas', durationMs: 1 }
+      const call = {
+        role: 'selector',
+        prompt: 'boilerplate',
+        reply,
+        thinking: 'Hmm,\numbrellas',
+        durationMs: 1,
+        model: 'm',
+        notes: [],
+      }
       saveResult(db, runId, sampleId, resultOf({ ...emptyTrace('paper', ''), calls: [call] }))
     }
     const find = (traceWords) => ids({ run: 1, traceWords })

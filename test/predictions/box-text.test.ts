@@ -1,9 +1,13 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { boxFromText, writtenIn } from '../../src/core/answers/box-text.ts'
 import { BOX_CONVENTIONS } from '../../src/core/answers/conventions.ts'
+import { readAnswer } from '../../src/core/answers/read-answer.ts'
+import { toXyxy } from '../../src/core/geometry/box.ts'
 
-const quadsInText = (text) => writtenIn(text, 'pixels:xyxy')?.map(({ numbers }) => numbers) ?? []
+const IMAGE = { width: 100, height: 100 }
+const boxFromText = (text, box, image) => readAnswer({ text }, { box }, image).boxes[0]
+const quadsInText = (text, rules = { boxes: 'all' }, prompt) =>
+  readAnswer({ text, prompt }, rules, IMAGE).boxes?.map(toXyxy) ?? []
 const PLAIN = BOX_CONVENTIONS.filter((name) => /:\w{4}$/.test(name))
 
 test.each([
@@ -36,9 +40,42 @@ test('names decide, whatever order was declared', () => {
   expect(box).toEqual({ x1: 10, y1: 20, x2: 30, y2: 25 })
 })
 
-test('the last of several boxes counts', () => {
-  const box = boxFromText('[1, 2, 3, 4]. No: [5, 6, 7, 8]', 'pixels:xyxy', { width: 9, height: 9 })
-  expect(box).toEqual({ x1: 5, y1: 6, x2: 7, y2: 8 })
+test.each([
+  '<think>Perhaps [1, 2, 3, 4]? No.</think> It is not there.',
+  'Perhaps [1, 2, 3, 4]? No. It is not there.',
+  'It could be [1, 2, 3, 4]</think><answer>None</answer>',
+  '<think>So far [1, 2, 3, 4] looks right, but',
+  'USER: Answer as [1, 2, 3, 4]. ASSISTANT: I cannot see it.',
+  'system\nHelp.\nuser\nAnswer as [1, 2, 3, 4]\nassistant\nI cannot see it.',
+  '[INST] Answer as [1, 2, 3, 4] [/INST] I cannot see it.',
+  'You wrote: "Give a box such as [1, 2, 3, 4]". I cannot see it.',
+])('a box in the thinking or in a repeated prompt is no answer: %j', (text) => {
+  expect(quadsInText(text, {}, 'Find the cup. Give a box such as [1, 2, 3, 4].')).toEqual([])
+})
+
+const [A, B] = ['[10, 20, 30, 40]', '[1, 2, 3, 4]']
+
+test.each([
+  `[{"bbox_2d": ${A}, "label": "cup"}, {"bbox_2d": ${B}, "label": "no, a saucer. Not it"}]`,
+  `[{'label': 'cup', 'box': ${A}}, {'label': 'plate', 'box': ${B}}]`,
+  `[${A}, ${B}]`,
+  `<ref>cup</ref><box>[${A}]</box><ref>the plate</ref><box>[${B}]</box>`,
+  `1. cup: ${A}\n2. plate: ${B}`,
+  `- the cup ${A}\n- the plate ${B}`,
+  'cup<loc_10><loc_20><loc_30><loc_40>plate<loc_1><loc_2><loc_3><loc_4>',
+  '[{"x1": 10, "y1": 20, "x2": 30, "y2": 40}, {"x1": 1, "y1": 2, "x2": 3, "y2": 4}]',
+  `${B}. No: ${A}`,
+  `At first ${B}, but really ${A}`,
+  `The plate is at ${B}. The cup is at ${A}.`,
+  `I see [${B}, ${B}]. That was wrong, here is the list again: [${A}, ${B}]`,
+  `<think>Maybe ${B} <answer>${A}</answer>`,
+  `The box ${A} is not a plate.`,
+])('of a list the first counts, and of prose the last: %j', (text) => {
+  expect(quadsInText(text, {})).toEqual([[10, 20, 30, 40]])
+})
+
+test('a box that a prompt offers can still be chosen', () => {
+  expect(quadsInText(`It is ${A}.`, {}, `Choose the cup among ${A} and ${B}.`)).toEqual([[10, 20, 30, 40]])
 })
 
 test('every convention gives back the box that was written in it', () => {

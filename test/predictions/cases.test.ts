@@ -43,8 +43,8 @@ test.each(cases.filter(({ of }) => of === 'predictions'))(
     expect(run).toMatchObject({ total: expected.total, correct: expected.correct, warnings: [] })
     const rows = lines((await exported(user.workspace, { format: 'jsonl', filter: { run: runId } })).content)
     expectNear(
-      rows.map(({ bbox_xyxy }) => bbox_xyxy ?? []),
-      rows.map(({ id }) => expected.boxes_xyxy[id]),
+      rows.map(({ bbox_xyxy, point }) => point ?? bbox_xyxy ?? []),
+      rows.map(({ id }) => expected.points?.[id] ?? expected.boxes_xyxy[id]),
       expected.tolerance_px,
     )
   },
@@ -63,11 +63,11 @@ test.each([
   expect([best.box, best.accuracy, best.examples.length]).toEqual([box, 5 / 6, 3])
 })
 
-test('a convention that fits badly is used, and the better one named', async () => {
+test('a convention that fits badly is used if it is kept, and the better one named', async () => {
   const { path, file } = cases.find(({ name }) => name === 'paligemma-1024')
   const user = desk()
   await user.import(path('dataset.jsonl'))
-  const { correct, warnings } = await user.predict(path(file), { box: 'gemini' })
+  const { correct, warnings } = await user.predict(path(file), { box: 'gemini', keepBox: true })
   expect(correct).toBeLessThan(5)
   expect(warnings.join()).toContain('The best fit is paligemma')
 })

@@ -89,7 +89,7 @@ test('its stored calls are found, so that no run is paid for twice', async () =>
   const { api, context } = openReleased()
   await ended(api, await api.datasets.linkImages({ datasetId: 1, images: installedPath('resources', 'demo') }))
   for (const { name, correct, total } of (await api.runs.list()).filter(({ method }) => method)) {
-    const runId = await finishRun(context, { name: `${name} again`, from: name })
+    const runId = await finishRun(context, { name: `${name} again`, from: name, reuse: [name] })
     expect(await api.runs.get({ runId }), name).toMatchObject({
       finished: total,
       correct,

@@ -77,7 +77,12 @@ test('a model proposes tags after an estimate, goes on after a stop, and counts 
     server.calls.length > 2 ? answer(401, { error: { message: 'no' } })(call, response) : reply(call)
   expect(await propose()).toMatchObject({ status: 'failed' })
   server.intercept = reply
-  expect((await propose()).result).toMatchObject({ failed: 2, spent: { calls: 4 }, reviewer: { kind: 'model' } })
+  const asked = server.calls.length
+  expect((await propose()).result).toMatchObject({
+    failed: 2,
+    spent: { calls: server.calls.length - asked },
+    reviewer: { kind: 'model' },
+  })
   expect(server.calls.every(({ image }) => image.startsWith('data:image/jpeg'))).toBe(true)
 
   const before = await api.reviewSets.report({ setId })

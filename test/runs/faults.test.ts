@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { CUT_PROMPT } from '../../src/engine/models/servers/remote.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
 import { faultyEngine } from '../support/faults.ts'
 import { answer, completion, startModelServer } from '../support/model-server.ts'
@@ -135,12 +134,84 @@ test('a server that refuses a system message beside an image serves a whole run'
   expect(await api.runs.get({ runId })).toMatchObject({ errors: 0, correct: 1 })
 })
 
-test('a silently cut prompt is warned of', async () => {
+test('a silently cut prompt is an error that is billed and not stored, so that a mended server is asked again', async () => {
   const patches = [{ prompts: { answerOne: 'Take care. '.repeat(400) } }]
-  expect((await runWith(() => completion('Answer: 0', { promptTokens: 512 }), { patches })).run.warnings).toEqual([
-    CUT_PROMPT,
+  const counting = (promptTokens, selector) =>
+    runWith(() => completion('Answer: 0', { promptTokens }), { patches, selector })
+  const { run, trace, resume } = await counting(512)
+  expect([trace.error.message, run.spent.byRole.selector.calls]).toEqual([
+    expect.stringMatching(/has cut the prompt/),
+    1,
   ])
-  expect((await runWith(() => completion('Answer: 0', { promptTokens: 1300 }), { patches })).run.warnings).toEqual([])
+  expect(await resume()).toMatchObject({ errors: 0, correct: 1, spent: { byRole: { selector: { calls: 2 } } } })
+  expect([(await counting(1300)).run.errors, (await counting(512, { checkTokens: false })).run.errors]).toEqual([0, 0])
+})
+
+test.each([
+  ['a server that drops the image fails its samples', 0, 5],
+  ['a model that counts an image as one token does not', 1, 0],
+])('%s', async (_name, imageTokens, errors) => {
+  const counting = ({ image }) => completion('[33, 100, 467, 900]', { promptTokens: 55 + (image ? imageTokens : 0) })
+  const { run, trace, server, resume } = await runWith(counting, {
+    stage: null,
+    limit: 5,
+    patches: [{ method: 'direct' }],
+  })
+  // One question without the image settles it, and is billed.
+  expect([run.errors, server.calls.length, run.spent.calls]).toEqual([errors, 6, 6])
+  expect(trace.error?.message).toEqual(
+    errors ? expect.stringMatching(/dropped the image: it counted 55 tokens/) : undefined,
+  )
+  expect(await resume()).toMatchObject({ errors: 0, correct: 2 })
+})
+
+test('a Retry-After holds back every call to that server', async () => {
+  const { context, server, api } = await cupsEngine()
+  const times = []
+  server.intercept = async (call, response) => {
+    if (times.push(Date.now()) === 1) return refuse(429, { message: 'wait' }, { 'retry-after': '2' })(call, response)
+    return void (await sleep(200))
+  }
+  const captioner = { concurrency: 4 }
+  const runId = await finishRun(context, {
+    name: 'a',
+    limit: 15,
+    patches: [server.config, { method: 'direct', captioner }],
+  })
+  expect((await api.runs.get({ runId })).errors).toBe(0)
+  // Only those that were on their way already.
+  expect(times.filter((time) => time < times[0] + 1990).length).toBeLessThanOrEqual(4)
+})
+
+test('a Retry-After of 0 does not use up the retries at once', async () => {
+  const times = []
+  const fault = (call, response) =>
+    times.push(Date.now()) && refuse(503, { message: 'soon' }, { 'retry-after': '0' })(call, response)
+  expect((await runWith(fault, { times: 3 })).run.correct).toBe(1)
+  expect(times[2] - times[0]).toBeGreaterThan(1100)
+})
+
+test('a prompt that would not tell the model the query is refused before any call', async () => {
+  const { context, server } = await cupsEngine()
+  const start = (patch) => finishRun(context, { name: 'a', limit: 1, patches: [server.config, patch] })
+  await expect(start({ method: 'direct', prompts: { direct: 'Find it.' } })).rejects.toThrow(
+    'prompts.direct has no {query}',
+  )
+  await expect(start({ prompts: { select: '{primary} {answerRule}' } })).rejects.toThrow(
+    'prompts.select has no {query}',
+  )
+  expect(server.calls).toEqual([])
+  await start({ prompts: { direct: 'This method does not read me.', concepts: 'The nouns of {caption}' } })
+})
+
+test('a key among the parameters is refused, and its placeholder is filled in the request alone', async () => {
+  onTestFinished(() => vi.unstubAllEnvs())
+  vi.stubEnv('SELECTOR_KEY', 'sk-for-body')
+  const nested = { parameters: { extra: { Authorization: 'sk-for-body' }, eos_token: '</s>' } }
+  await expect(runWith(() => undefined, { selector: nested })).rejects.toThrow('holds a key in "Authorization"')
+  const selector = { apiKeyEnv: 'SELECTOR_KEY', parameters: { api_key: '{apiKey}', eos_token: '</s>' } }
+  const { server, context } = await runWith(() => undefined, { selector })
+  expect([server.calls.at(-1).body.api_key, context.db.serialize().includes('sk-for')]).toEqual(['sk-for-body', false])
 })
 
 test.each([

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import { expect, test, vi } from 'vitest'
 import { databaseFile, openDatabase } from '../../src/engine/store/database.ts'
@@ -47,7 +48,7 @@ async function withReference() {
 }
 
 test('after kill -9 at several moments the results are the same, and only calls in flight were paid twice', async () => {
-  const { server, startRun, expected, calls, resultsOfA } = await withReference()
+  const { server, api, startRun, expected, calls, resultsOfA } = await withReference()
   const kills = [1, 9, calls - 1]
   for (const moment of kills) {
     const { child, ended } = startRun()
@@ -57,6 +58,10 @@ test('after kill -9 at several moments the results are the same, and only calls 
   server.intercept = undefined
   expect((await startRun().ended).json).toMatchObject({ total: 15, correct: 6 })
   expect(resultsOfA()).toEqual(expected)
+  const [{ spent, unanswered }] = await api.runs.list()
+  expect(unanswered).toBeGreaterThanOrEqual(kills.length)
+  // A call is booked just before it is sent, so one that a kill overtook is counted too.
+  expect(spent.calls + unanswered).toBeGreaterThanOrEqual(server.calls.length)
   // One call to the chat server and one to the detector can be in flight.
   expect(server.calls.length).toBeLessThanOrEqual(calls + 2 * kills.length)
 })
@@ -74,6 +79,22 @@ test('Ctrl-C pauses, lets the call in flight finish, and pays for nothing twice'
   expect([resultsOfA(), server.calls.length]).toEqual([expected, calls])
 })
 
+test('a reply that takes nine seconds outlasts Ctrl-C and is kept, and a second Ctrl-C leaves at once', async () => {
+  const { server, startRun } = await withReference()
+  const first = startRun()
+  server.intercept = async () => void (first.child.kill('SIGINT') && (await sleep(9000)))
+  expect((await first.ended).json).toMatchObject({ spent: { calls: 1 }, unanswered: 0 })
+  expect(server.calls).toHaveLength(1)
+
+  const second = startRun()
+  server.intercept = async () => {
+    for (const _ of [1, 2]) await sleep(300).then(() => second.child.kill('SIGINT'))
+    return true
+  }
+  expect((await second.ended).json).toMatchObject({ status: 'paused', spent: { calls: 1 }, unanswered: 1 })
+  expect(server.calls[1].body).not.toEqual(server.calls[0].body)
+})
+
 test("the app sees the command line's run, cannot drive or delete it, and can pause it", async () => {
   const { server, context, api, startRun } = await withReference()
   server.intercept = ({ stage }) => stage === 'select' || undefined
@@ -84,10 +105,13 @@ test("the app sees the command line's run, cannot drive or delete it, and can pa
   await expect(api.runs.resume({ runId })).rejects.toThrow(/already running/)
   await expect(api.runs.delete({ runId })).rejects.toThrow(/already running/)
   await api.runs.pause({ runId })
+  expect(await api.runs.get({ runId })).toMatchObject({ status: 'running', isPausing: true, inFlight: 1 })
+  await api.runs.pause({ runId, now: true })
   expect((await ended).status).toBe(1)
   expect(await api.runs.get({ runId })).toMatchObject({
     status: 'paused',
     pauseReason: 'Paused on request.',
+    unanswered: 1,
     errors: 0,
   })
 })

@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
 import { notesOn, PAPER_MODELS, variantsOf } from '../../src/core/analysis/presets.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
 import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
-import { ESTIMATED_TOKENS } from '../../src/engine/runs/token-estimates.ts'
+import { ESTIMATED_TOKENS } from '../../src/engine/models/servers/token-counts.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { roleOf, settingsOf } from '../../src/renderer/features/runs/new-run/draft.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
@@ -49,6 +50,83 @@ test('pauses and retries change neither what was spent nor what the cache saved'
   for (const tokens of [7000, 12_000, 16_000, null, null]) await context.runner.finish(runId, [{ limits: { tokens } }])
   expect(await api.runs.get({ runId })).toMatchObject({ status: 'done', errors: 0 })
   expect(await billsOf(runId)).toEqual(expected)
+})
+
+const direct = { method: 'direct', captioner: { price: { input: 1.25, output: 10 } } }
+
+test('thinking that is counted in the total alone is billed as output, and no call goes past the cap', async () => {
+  const { context, server, api } = await engine()
+  const usage = { prompt_tokens: 900, completion_tokens: 20, total_tokens: 3920 }
+  server.intercept = (call) => ({ ...completion(scriptedReply(call)), usage })
+  const runId = await finishRun(context, {
+    name: 'a',
+    patches: [server.config, direct, { limits: { tokens: 10_000 } }],
+  })
+  expect(await api.runs.get({ runId })).toMatchObject({
+    pauseProblem: { code: 'cap-reached' },
+    spent: { calls: 3, completionTokens: 9060, cost: expect.closeTo((3 * (900 * 1.25 + 3020 * 10)) / 1e6, 9) },
+  })
+  expect(server.calls).toHaveLength(3)
+})
+
+test('a reply that is of no use is billed, a call with no reply is shown, and a refusal is neither', async () => {
+  const { context, server, api } = await engine()
+  const faults = [() => completion(''), (_call, response) => !!response.destroy(), answer(500, {})]
+  server.intercept = (call, response) => faults.shift()?.(call, response)
+  const runId = await finishRun(context, { name: 'a', limit: 1, patches: [server.config, direct] })
+  expect(await api.runs.get({ runId })).toMatchObject({ spent: { calls: 2, promptTokens: 2000 }, unanswered: 1 })
+})
+
+test('a refused key lets the calls in flight end, and none is bought twice', async () => {
+  const { context, server, api } = await engine()
+  server.intercept = async (call, response) =>
+    server.calls.length > 3 ? answer(401, {})(call, response) : void (await sleep(6000))
+  const runId = await finishRun(context, { name: 'a', patches: [server.config, direct] })
+  expect(await api.runs.get({ runId })).toMatchObject({ status: 'paused', finished: 3, spent: { calls: 3 } })
+  server.intercept = undefined
+  server.calls.length = 3
+  await context.runner.finish(runId)
+  expect([(await api.runs.get({ runId })).spent.calls, server.calls.length]).toEqual([15, 15])
+})
+
+test("a price that is saved later gives a run its cost, and a run from it takes today's", async () => {
+  const { context, server, api } = await engine()
+  const price = (input, id) => {
+    const prices = [{ model: 'scripted', input, output: 0 }]
+    return saveServer(
+      context,
+      { name: 's', baseUrl: server.baseUrl, key: { source: 'none' }, concurrency: 4, prices },
+      id,
+    )
+  }
+  const costOf = async (runId) => (await api.runs.get({ runId })).spent.cost
+  const first = await finishRun(context, { name: 'a', limit: 2, patches: [server.config, { method: 'direct' }] })
+  expect(await costOf(first)).toBeNull()
+  const id = await price(1)
+  const second = await finishRun(context, { name: 'b', from: 'a' })
+  expect([await costOf(first), await costOf(second)]).toEqual([0.002, 0.002])
+  await price(100, id)
+  expect([await costOf(await finishRun(context, { name: 'c', from: 'b' })), await costOf(second)]).toEqual([0.2, 0.002])
+})
+
+test("an experiment shows its run's cap, which holds for all its runs together and is raised for all", async () => {
+  const { context, server, api } = await engine()
+  const captioner = { price: { input: 1000, output: 0 } }
+  const patches = [server.config, { method: 'direct', captioner, limits: { cost: 20 } }]
+  const request = { preset: 'repeats', from: await finishRun(context, { name: 'a', patches }) }
+  expect((await api.analysis.planExperiment(request)).limits).toEqual({ tokens: null, cost: 20 })
+  const spentBy = async (asked) => {
+    const { runIds } = await api.analysis.startExperiment(asked)
+    await Promise.all(runIds.map((id) => context.runner.jobOf(id)?.ended))
+    return (await api.runs.list()).filter(({ parentId }) => parentId).reduce((sum, { spent }) => sum + spent.cost, 0)
+  }
+  expect(await spentBy(request)).toBe(20)
+  expect(await spentBy({ ...request, patches: [{ limits: { cost: 25 } }] })).toBe(25)
+})
+
+test("the form keeps an agent run's token cap", () => {
+  const base = parseSettings({ agent: { url: 'http://127.0.0.1:1' }, limits: { tokens: 500 } })
+  expect(settingsOf(base, {}, []).limits).toEqual({ tokens: 500, cost: null })
 })
 
 test('a cap holds a server that sends no usage, by an estimate that the run owns up to', async () => {

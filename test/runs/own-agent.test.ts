@@ -1,10 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 import { mergeWorkspaces } from '../../src/engine/runs/merge-shards.ts'
+import { startAgent as startAgentServer } from '../support/agent-server.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { finishRun, LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
 
@@ -15,17 +13,12 @@ const alwaysLeft = () => ({
 })
 
 async function startAgent(answer = alwaysLeft) {
-  const requests = []
-  const server = createServer(async (request, response) => {
-    requests.push(await json(request))
-    response.end(JSON.stringify(answer()))
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close())
-  return { requests, agent: { url: `http://127.0.0.1:${server.address().port}` } }
+  const server = await startAgentServer(answer)
+  onTestFinished(server.close)
+  return server
 }
 
-test('an agent is sent no truth, is asked once, and again under a new identity', async () => {
+test('an agent is sent no truth, and is asked again by each piece of work', async () => {
   const [{ context, api }, { requests, agent }] = [await cupsEngine({ images: 1 }), await startAgent()]
   const runId = await finishRun(context, { name: 'a', patches: [{ agent }] })
   expect(await api.analysis.report({ runId })).toMatchObject({
@@ -42,9 +35,9 @@ test('an agent is sent no truth, is asked once, and again under a new identity',
     height: 400,
   })
   const task = { path: `${context.workspace}/cups/cups-0.png`, query: 'left cup', settings: parseSettings({ agent }) }
-  expect((await groundPicture(context, task).ended).calls).toMatchObject([{ role: 'agent', cached: true }])
+  expect((await groundPicture(context, task).ended).calls).toMatchObject([{ role: 'agent', cached: false }])
   await finishRun(context, { name: 'b', from: 'a', patches: [{ agent: { identity: 'v2' } }] })
-  expect(requests).toHaveLength(10)
+  expect(requests).toHaveLength(11)
 })
 
 test('its shards pause at a cap, resume and merge', async () => {

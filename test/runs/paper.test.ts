@@ -63,7 +63,12 @@ test('an identity keeps the cache when its server moves', async () => {
   const named = (baseUrl) => ({ selector: { baseUrl, model: 'scripted', identity: 'ours' } })
   await finishRun(context, { name: 'a', patches: [server.config, named(server.baseUrl)] })
   server.calls.length = 0
-  const runId = await finishRun(context, { name: 'b', from: 'a', patches: [named(`${server.baseUrl}/moved`)] })
+  const runId = await finishRun(context, {
+    name: 'b',
+    from: 'a',
+    reuse: ['a'],
+    patches: [named(`${server.baseUrl}/moved`)],
+  })
   expect([server.calls, blames(context.db, runId)[0]]).toEqual([[], null])
 })
 

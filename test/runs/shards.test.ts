@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { mergeWorkspaces } from '../../src/engine/runs/merge-shards.ts'
+import { repliesOpenTo } from '../../src/engine/store/reply-sources.ts'
 import { findRun, listRuns } from '../../src/engine/store/runs.ts'
 import { spendingOf } from '../../src/engine/store/spending.ts'
 import { cli } from '../support/cli.ts'
@@ -41,8 +42,11 @@ test('merged shards equal a single run, however often they are merged', async ()
     expect(findRun(db, 'a')).toMatchObject({ correct: 8, pauseReason: null })
     expect(spendingOf(db, 1).spent.captioner).toEqual(spendingOf(single.db, 1).spent.captioner)
   }
-  expect(db.prepare('SELECT key FROM calls ORDER BY key').all()).toEqual(
-    single.db.prepare('SELECT key FROM calls ORDER BY key').all(),
+  // Each shard's replies start with an owner of their own.
+  const calls = 'SELECT DISTINCT substr(key, -43) FROM calls ORDER BY 1'
+  expect(db.prepare(calls).all()).toEqual(single.db.prepare(calls).all())
+  expect(repliesOpenTo(db, findRun(db, 'a'))).toHaveLength(
+    1 + new Set(db.prepare('SELECT substr(key, 1, 17) FROM calls').pluck().all()).size,
   )
 })
 

@@ -43,34 +43,44 @@ async function startProxy() {
   return { host: await listen(proxy), seen }
 }
 
-async function runWith(env) {
+/** Only the proxy knows the name `models.test`, and takes it for loopback. */
+async function runWith(env, host = 'models.test') {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
   const { context, server, api } = await cupsEngine({ images: 1 })
-  const patches = [server.config, { captioner: { retries: 0 } }]
+  const patches = [
+    JSON.parse(JSON.stringify(server.config).replaceAll('127.0.0.1', host)),
+    { captioner: { retries: 0 } },
+  ]
   return { server, run: await api.runs.get({ runId: await finishRun(context, { name: 'a', limit: 1, patches }) }) }
 }
 
-test('chat and detection go through HTTP_PROXY, written with no scheme, unless NO_PROXY lists the server', async () => {
+test('chat and detection go through HTTP_PROXY, written with no scheme', async () => {
   const { host, seen } = await startProxy()
   const { run, server } = await runWith({ HTTP_PROXY: `me:secret@${host}`, NO_PROXY: 'localhost' })
-  expect([run.correct, seen.length]).toEqual([1, server.calls.length])
-  expect(new Set(seen.splice(0))).toEqual(new Set(['/v1/chat/completions', '/detect']))
-  expect([(await runWith({ NO_PROXY: 'localhost,127.0.0.1' })).run.correct, seen]).toEqual([1, []])
+  expect([run.correct, seen.length]).toEqual([1, server.calls.length + server.listings.length])
+  expect(seen).toEqual(expect.arrayContaining(['/v1/chat/completions', '/detect']))
+})
+
+test.each(['127.0.0.1', 'localhost', '127.1'])('a server at %s never passes a proxy', async (loopback) => {
+  const { host, seen } = await startProxy()
+  const { run } = await runWith({ HTTP_PROXY: `me:secret@${host}`, NO_PROXY: '' }, loopback)
+  expect([run.correct, seen]).toEqual([1, []])
 })
 
 test("a proxy's refusal pauses the run and names the proxy, but not its password", async () => {
   const { run } = await runWith({ HTTP_PROXY: `http://me:guess@${(await startProxy()).host}`, NO_PROXY: '' })
-  expect(run.pauseReason).toMatch(/the proxy answered 407\)\. HTTP_PROXY is set.*127.0.0.1 in NO_PROXY/)
+  expect(run.pauseReason).toMatch(/the proxy answered 407\)\. HTTP_PROXY is set.*models.test in NO_PROXY/)
   expect(run.pauseReason).not.toContain('guess')
 })
 
 test('a download over TLS is tunnelled through HTTPS_PROXY', async () => {
   const folder = scratchFolder()
   const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')]
-  const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1'
+  const selfSigned = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=DNS:hub.test'
   execFileSync('openssl', [...selfSigned.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' })
   const tls = { key: readFileSync(key), cert: readFileSync(cert) }
-  const hub = await listen(createSecureServer(tls, (_request, response) => response.end('not the weights')))
+  const served = await listen(createSecureServer(tls, (_request, response) => response.end('not the weights')))
+  const hub = served.replace('127.0.0.1', 'hub.test')
   const { host, seen } = await startProxy()
   const download = (proxy) =>
     startCli(folder, ['models', 'download', 'sam-vit-base'], {

@@ -101,11 +101,11 @@ test('a cut reply that release 0.1.0 stored is asked for again', async () => {
   const { context } = await runWith(() => undefined)
   const cut = JSON.stringify({ text: musing(9), notes: ['The reply reached its cap of 400 tokens.'] })
   context.db.prepare("UPDATE calls SET reply = json_patch(reply, ?) WHERE reply ->> 'text' = ?").run(cut, CAPTION)
-  for (const [name, cached] of [
-    ['b', false],
-    ['c', true],
+  for (const [name, from, cached] of [
+    ['b', 'a', false],
+    ['c', 'b', true],
   ]) {
-    const { trace } = loadResult(context.db, await finishRun(context, { name, from: 'a' }), 1)
+    const { trace } = loadResult(context.db, await finishRun(context, { name, from, reuse: [from] }), 1)
     expect(trace.calls[0]).toMatchObject({ reply: CAPTION, cached })
   }
 })

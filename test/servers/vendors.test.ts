@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest'
 import { readErrorBody } from '../../src/engine/models/servers/error-body.ts'
-import { stopAfter } from '../../src/engine/models/servers/server-queue.ts'
+import { stopAtOnce } from '../../src/engine/models/servers/server-queue.ts'
 import { faultyEngine } from '../support/faults.ts'
 import { answer } from '../support/model-server.ts'
+import { finishRun } from '../support/seed.ts'
 
 const { cupsEngine, runWith } = faultyEngine()
 
@@ -11,6 +12,9 @@ const openAi = (message, param = null, code = null) => ({
 })
 const anthropic = (type, message) => ({ type: 'error', error: { type, message }, request_id: 'req_1' })
 const gemini = (code, status, message, details) => [{ error: { code, message, status, details } }]
+const openRouter = (code, raw) => ({
+  error: { code, message: 'Provider returned error', metadata: { raw, provider_name: 'Acme' } },
+})
 const geminiQuota = (quotaId, retryDelay) =>
   gemini(429, 'RESOURCE_EXHAUSTED', 'You exceeded your current quota, please check your plan and billing details.', [
     { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId }] },
@@ -56,6 +60,19 @@ test.each([
       "'max_tokens' or 'max_completion_tokens' is too large: 4096. This model's maximum context length is 4096 tokens and your request has 1096 input tokens.",
     ),
   ],
+  ...[
+    'max_tokens=4096 cannot be greater than max_model_len=max_total_tokens=4000. Please request fewer output tokens.',
+    "This model's maximum context length is 4096 tokens. However, you requested 4096 output tokens and your prompt contains at least 1 input tokens.",
+    "Requested token count exceeds the model's maximum context length of 4096 tokens. You requested a total of 5096 tokens: 1000 tokens from the input messages and 4096 tokens for the completion.",
+    'A wording that nobody has seen yet, about too much context.',
+  ].map((message) => [[4096, 2048], { object: 'error', message, type: 'BadRequestError', code: 400 }]),
+  [
+    [4096, 3000],
+    openRouter(
+      400,
+      JSON.stringify(anthropic('invalid_request_error', 'max_tokens: 4096 > 3000, which is the maximum allowed')),
+    ),
+  ],
 ])('a cap that is too large is lowered, not dropped: %j (%#)', async (caps, body) => {
   const fault = (call, response) => (call.body.max_tokens > 3000 ? answer(400, body)(call, response) : undefined)
   const { run, server, trace } = await runWith(fault, { times: 99 })
@@ -69,6 +86,11 @@ test.each([
   [/quota for the day/, 429, geminiQuota('GenerateRequestsPerDayPerProjectPerModel-FreeTier', '12s')],
   [/no credit/, 400, anthropic('invalid_request_error', 'Your credit balance is too low to access the Anthropic API.')],
   [/refused the key \(401: invalid x-api-key\)/, 401, anthropic('authentication_error', 'invalid x-api-key')],
+  [
+    /refused the key \(403: Key limit exceeded/,
+    403,
+    { error: { code: 403, message: 'Key limit exceeded (total limit)' } },
+  ],
   [/is unavailable \(529: Overloaded\)/, 529, anthropic('overloaded_error', 'Overloaded')],
 ])('the run pauses, failing no sample: %s', async (reason, status, body) => {
   const { run } = await runWith(answer(status, body), { times: 99, selector: { retries: 1 } })
@@ -112,7 +134,7 @@ async function callThroughLimit(seconds, headers, patience = {}) {
   }
   const request = { prompt: 'Hello', maxTokens: 9, temperature: 0, repeat: 0, keepTruncated: false }
   const role = { baseUrl: server.baseUrl, model: 'scripted', ...patience }
-  return context.remote.chat(role, request, [], stopAfter(new AbortController().signal, waits), () => {})
+  return context.remote.chat(role, request, [], { stop: stopAtOnce(undefined, waits) })
 }
 
 test('a limit per minute is waited out, whatever wait it names, and one that stays is not', async () => {
@@ -120,6 +142,34 @@ test('a limit per minute is waited out, whatever wait it names, and one that sta
   expect((await callThroughLimit(61, { 'retry-after': '1' })).text).toBe('OK')
   await expect(callThroughLimit(3600)).rejects.toThrow('limiting the rate')
   await expect(callThroughLimit(61, {}, { retries: 2 })).rejects.toThrow('limiting the rate')
+})
+
+test("OpenRouter's error shows its provider's own words", async () => {
+  const { trace } = await runWith(answer(400, openRouter(400, 'The image is too small.')))
+  expect(trace.error.message).toContain('Provider returned error: Acme: The image is too small.')
+})
+
+test("a guardrail's 403 is that sample's error, and the run finishes", async () => {
+  const blocked = answer(403, { error: { code: 403, message: 'Request blocked: prompt injection patterns detected' } })
+  const fault = (call, response) => (call.prompt.includes('Query: left cup') ? blocked(call, response) : undefined)
+  const { run, trace } = await runWith(fault, { times: 99, limit: 5 })
+  expect([run.status, run.errors, run.pauseReason]).toEqual(['done', 1, null])
+  expect(trace.error.message).toContain('refused this input')
+})
+
+test('a refused temperature labels the run, and is a difference and no temperature of 0', async () => {
+  const { context, server, api } = await cupsEngine()
+  const request = { limit: 2, patches: [server.config, { method: 'direct' }] }
+  const plain = await finishRun(context, { name: 'plain', ...request })
+  const refusal = answer(400, anthropic('invalid_request_error', '`temperature` is deprecated for this model.'))
+  server.intercept = (call, response) => ('temperature' in call.body ? refusal(call, response) : undefined)
+  const runId = await finishRun(context, { name: 'refused', ...request })
+  expect((await api.analysis.report({ runId })).caveats.map(({ label }) => label)).toContain('temperature refused')
+  expect((await api.compare.runs({ runIds: [plain, runId] })).configDifferences).toEqual([
+    { key: 'captioner.temperature', values: [null, expect.stringContaining('refused')] },
+  ])
+  const { notes } = await api.analysis.planExperiment({ preset: 'repeats', from: runId })
+  expect(notes).toEqual([expect.stringContaining('refuses a temperature')])
 })
 
 test("Anthropic's list of models is asked for in its own way, and its key follows no redirect", async () => {
@@ -133,8 +183,8 @@ test("Anthropic's list of models is asked for in its own way, and its key follow
   }
   const key = { source: 'typed', value: 'sk-ant-1' }
   const saved = await api.servers.save({ name: 'a', baseUrl: server.baseUrl, key, concurrency: 1, prices: [] })
-  server.intercept = asAnthropic(listing)
+  server.list = asAnthropic(listing)
   expect(await api.servers.test(saved)).toMatchObject([{ ok: true, detail: 'It lists 1 model.' }])
-  server.intercept = asAnthropic(answer(307, {}, { location: `${other.baseUrl}/models` }))
-  expect([(await api.servers.test(saved))[0].ok, other.calls]).toEqual([false, []])
+  server.list = asAnthropic(answer(307, {}, { location: `${other.baseUrl}/models` }))
+  expect([(await api.servers.test(saved))[0].ok, other.listings]).toEqual([false, []])
 })

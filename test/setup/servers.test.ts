@@ -21,7 +21,13 @@ const draft = (server, key = { source: 'none' }, rest = {}) => ({
   prices: [],
   ...rest,
 })
-const keysSeenBy = (server) => [...new Set(server.calls.map(({ headers }) => headers.authorization))]
+const keysSeenBy = (server) => [
+  ...new Set(
+    [...server.listings, ...server.calls]
+      .filter(({ stage }) => stage !== 'tags')
+      .map(({ headers }) => headers.authorization),
+  ),
+]
 
 async function modelServer() {
   const server = await startModelServer()
@@ -62,7 +68,7 @@ describe('the connection test', () => {
     const [{ api }, server] = [scratchEngine(), await modelServer()]
     const { id } = await api.servers.save(draft(server))
     expect(await api.servers.test({ id })).toEqual([{ step: 'models', ok: true, detail: 'It lists 2 models.' }])
-    expect(server.calls).toHaveLength(1)
+    expect(server.listings).toHaveLength(1)
 
     const steps = await api.servers.test({ id, model: 'contrary', picture: true })
     expect(steps.map(({ step, ok }) => [step, ok])).toEqual([
@@ -87,7 +93,7 @@ describe('the connection test', () => {
   test('names a wrong address and a server that is down', async () => {
     const [{ api }, server] = [scratchEngine(), await modelServer()]
     const { id } = await api.servers.save(draft(server))
-    server.intercept = () => ({ error: 'Unexpected endpoint' })
+    server.list = () => ({ error: 'Unexpected endpoint' })
     expect(await api.servers.test({ id })).toMatchObject([
       { ok: false, detail: expect.stringContaining('often in /v1') },
     ])
@@ -110,7 +116,7 @@ describe('a key', () => {
     const patch = { ...other.config, selector: { baseUrl: own.baseUrl, model: 'scripted' } }
     const runId = await finishRun(context, { name: 'first', patches: [patch] })
 
-    own.intercept = ({ headers }, response) =>
+    own.intercept = own.list = ({ headers }, response) =>
       answer(response, 401, { error: { message: `Bad ${headers.authorization}` } })
     const refusedId = await finishRun(context, { name: 'refused', from: runId, patches: [{ repeat: 1 }] })
     const replies = [
@@ -160,7 +166,7 @@ describe('a key', () => {
 
   test('does not follow a redirect to another server', async () => {
     const [{ api }, own, other] = [scratchEngine(), await modelServer(), await modelServer()]
-    own.intercept = (_call, response) => !!response.writeHead(307, { location: `${other.baseUrl}/models` }).end()
+    own.list = (_call, response) => !!response.writeHead(307, { location: `${other.baseUrl}/models` }).end()
     await api.servers.test(await api.servers.save(draft(own, typed)))
     expect(keysSeenBy(other)).toEqual([undefined])
   })

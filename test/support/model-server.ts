@@ -62,17 +62,19 @@ export const answer =
 
 /**
  * A chat server and detector on loopback. `server.intercept(call, response)` may return a text or a JSON body to send
- * in place of the script, or `true` after taking the response over.
+ * in place of the script, or `true` after taking the response over. Requests for its lists of models are kept apart, in
+ * `listings`, and `server.list` intercepts those.
  */
 export async function startModelServer({ port = 0 } = {}) {
   const http = createServer(async (request, response) => {
     const body = request.method === 'POST' ? await json(request).catch(() => ({})) : {}
     const content = body.messages?.at(-1).content ?? ''
     const prompt = typeof content === 'string' ? content : content.find((part) => part.type === 'text').text
-    const stage = { '/detect': 'detect', '/v1/models': 'models' }[request.url] ?? stageOf(prompt)
+    const stage = { '/detect': 'detect', '/v1/models': 'models', '/api/tags': 'tags' }[request.url] ?? stageOf(prompt)
     const call = { stage, prompt, model: body.model, body, headers: request.headers, image: content[0]?.image_url?.url }
-    server.calls.push(call)
-    let reply = await server.intercept?.(call, response)
+    const isListing = request.method === 'GET'
+    server[isListing ? 'listings' : 'calls'].push(call)
+    let reply = await server[isListing ? 'list' : 'intercept']?.(call, response)
     if (reply === true) return
     if (stage === 'detect')
       reply ??= { detections: DETECTIONS.map((found) => ({ ...found, concept: body.concepts[0] })) }
@@ -89,7 +91,9 @@ export async function startModelServer({ port = 0 } = {}) {
     /** Runs the paper's method wholly on this server. */
     config: { detector: { url: `${origin}/detect` }, captioner: role, reasoner: role },
     calls: [],
+    listings: [],
     intercept: undefined,
+    list: undefined,
     count: (stage) => server.calls.filter((call) => call.stage === stage).length,
     close: () => http.close().closeAllConnections(),
   }

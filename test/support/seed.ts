@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
+import { filteredSampleIds } from '../../src/engine/browse/sample-index.ts'
 import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
-import { createRun } from '../../src/engine/runs/create-run.ts'
+import { createRun, withFilteredIds } from '../../src/engine/runs/create-run.ts'
 
 export const LEFT_CUP = [20, 40, 280, 360]
 export const RIGHT_CUP = [340, 80, 580, 340]
@@ -53,7 +54,9 @@ export async function seedCups(context, options) {
 
 /** Makes a run to its end or its pause, and returns its id. */
 export async function finishRun(context, request) {
-  const runId = await createRun(context, { ...(request.from ? {} : { dataset: 'cups' }), ...request })
+  const { db } = context
+  const asked = { ...(request.from ? {} : { dataset: 'cups' }), ...request }
+  const runId = await createRun(context, await withFilteredIds(db, asked, (filter) => filteredSampleIds(db, filter)))
   await context.runner.finish(runId)
   return runId
 }

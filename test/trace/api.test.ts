@@ -39,10 +39,17 @@ test('a replay asks only the stages after the edit, and alters no run', async ()
   const { picture, run } = await api.traces.get({ sampleId: 1, runId })
   const asked = async (task) => {
     server.calls.length = 0
-    await api.traces.ground({ picture: picture.id, query: 'left cup', settings: run.settings, ...task })
+    await api.traces.ground({
+      picture: picture.id,
+      query: 'left cup',
+      settings: run.settings,
+      from: { runId, sampleId: 1 },
+      ...task,
+    })
     return [...new Set(server.calls.map(({ stage }) => stage))]
   }
-  expect(await asked({})).toEqual([])
+  // With nothing changed, the models must have.
+  expect(await asked({})).toEqual(['caption', 'concepts', 'detect', 'describe', 'select'])
   expect(await asked({ given: { descriptions: { 1: 'A blue cup.' } } })).toEqual(['select'])
   expect(await asked({ settings: { ...run.settings, selector: { model: 'contrary' } } })).toEqual(['select'])
   expect(await asked({ given: { concepts: ['glass'] } })).toEqual(['detect', 'describe', 'select'])

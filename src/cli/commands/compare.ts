@@ -6,7 +6,8 @@ import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { typedFilter } from '../../engine/exports/choose.ts'
-import { action } from '../action.ts'
+import { action, warn } from '../action.ts'
+import { resumeCommandOf } from '../follow-run.ts'
 import { type DifferenceOption, withDifferenceOption } from '../forecast.ts'
 import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
@@ -25,18 +26,27 @@ export function compareCommand(): Command {
       '--filter <query>',
       'as in the address of the grid, such as "wording=position"; results are those of the first run',
     )
+    .option('--without-errors', 'leave out each sample on which any of the runs has an error')
   return withScoringOptions(withDifferenceOption(command)).action(
-    action<ScoringOptions & DifferenceOption & { filter?: string }>(({ context, args, options }) => {
-      const comparison = compareRuns(context.db, args, ruleOf(options), typedFilter(options.filter))
-      if (comparison.shared === 0) {
-        throw new InputError(
-          `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,
-        )
-      }
-      return {
-        json: comparisonJson(comparison, options.difference),
-        text: renderTables(comparisonTables(comparison, options.difference), options.format),
-      }
-    }),
+    action<ScoringOptions & DifferenceOption & { filter?: string; withoutErrors?: boolean }>(
+      ({ context, args, options }) => {
+        const filter = { ...typedFilter(options.filter), withoutErrors: options.withoutErrors }
+        const comparison = compareRuns(context.db, args, ruleOf(options), filter)
+        const failed = comparison.runs.filter(({ caveats }) => caveats.some(({ label }) => label === 'errors'))
+        if (comparison.pairs.some(({ errors }) => errors > 0))
+          warn(
+            `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}. Or add --without-errors.`,
+          )
+        if (comparison.shared === 0) {
+          throw new InputError(
+            `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,
+          )
+        }
+        return {
+          json: comparisonJson(comparison, options.difference),
+          text: renderTables(comparisonTables(comparison, options.difference), options.format),
+        }
+      },
+    ),
   )
 }

@@ -2,6 +2,7 @@ import { Argument, Command, InvalidArgumentError } from 'commander'
 import type { ExperimentRequest } from '../../contract/analysis.ts'
 import { EMBEDDED_CHAT_MODEL } from '../../core/agent/settings.ts'
 import { diagnosisSentence } from '../../core/analysis/diagnosis.ts'
+import { capsInWords } from '../../core/analysis/estimate-text.ts'
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../core/analysis/presets.ts'
 import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import { diagnose } from '../../engine/analysis/breakdown.ts'
@@ -57,7 +58,11 @@ async function runExperiment(context: EngineContext, preset: PresetName, options
   const outline = experiments.outlineOf(experiment)
   const estimate = await experiments.estimateExperiment(context, experiment)
   const expected = forecastOf(estimate, options)
-  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${expected.text}`
+  const caps = capsInWords(outline.limits)
+  const capped = caps
+    ? `\nThe new runs pause when together they reach ${caps}. --set limits.cost=N or limits.tokens=N changes that.`
+    : ''
+  const forecast = `${outline.runs.map(({ name }) => name).join(', ')} on ${expected.text}${capped}`
   outline.notes.forEach(warn)
   if (options.estimate) return { json: { ...outline, estimate, ...expected.json }, text: forecast }
 
@@ -65,7 +70,9 @@ async function runExperiment(context: EngineContext, preset: PresetName, options
   console.error(plain(forecast))
   const reports: Output[] = []
   for (const run of runs) {
-    const report = await (experiments.hasWorkLeft(run) ? followRun : reportOutput)(context, run.id)
+    const report = await (experiments.hasWorkLeft(run)
+      ? followRun(context, run.id, experiments.capsFor(experiment, run))
+      : reportOutput(context, run.id))
     reports.push(report)
     if (report.failed) break
   }

@@ -17,6 +17,7 @@ interface Options extends Omit<ExportChoice, 'run'> {
   out?: string
   traces?: boolean
   withImages?: boolean
+  localPaths?: boolean
 }
 
 export function exportCommand(): Command {
@@ -33,9 +34,10 @@ export function exportCommand(): Command {
     .option('--sample <id>', 'only this sample; png needs it')
     .option('--traces', 'with jsonl: add each trace')
     .option('--with-images', 'with bundle: add the image files')
+    .option('--local-paths', 'keep absolute paths, as in the names of images')
     .action(
       action<Options>(async ({ context, args: [run], options }) => {
-        const { out, traces, withImages } = options
+        const { out, traces, withImages, localPaths } = options
         const format = options.format ?? formatOf(out)
         checkOptions(format, options)
         const request = {
@@ -43,6 +45,7 @@ export function exportCommand(): Command {
           format,
           traces,
           withImages,
+          localPaths,
           forFile: !!out,
         }
         const { samples, leftOut, bytes, warnings } = await followJob(

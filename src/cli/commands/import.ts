@@ -1,14 +1,16 @@
 import { Command, Option } from 'commander'
-import { BOX_CHOICES, DATASET_FORMATS, type DatasetFormat, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
+import { DATASET_FORMATS, type DatasetFormat, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
 import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
 import { reviewerLabel } from '../../contract/review.ts'
 import type { TagsImport } from '../../contract/review-sets.ts'
 import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
+import { BOX_CHOICES } from '../../core/answers/read-answer.ts'
+import { failureOf } from '../../core/errors.ts'
 import { examples, formatCount, formatPercent, plural } from '../../core/format.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
 import { wholeNumber } from '../options.ts'
-import { previewConventions } from '../preview-conventions.ts'
+import { previewConventions, showMisreading } from '../preview-conventions.ts'
 
 export function importCommand(): Command {
   return new Command('import')
@@ -57,22 +59,32 @@ function predictionsCommand(): Command {
     .requiredOption('--name <run>', "the new run's name")
     .option(
       '--box <convention>',
-      `how to read boxes in text: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
+      `how to read the numbers: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
       parseBoxConvention,
     )
+    .option('--keep-box', 'keep the convention even where another fits the labels far better')
     .option('--max-pixels <n>', "with --box qwen2.5-vl: its processor's max_pixels", wholeNumber(1))
     .addOption(
-      new Option('--boxes <which>', "which of a reply's several boxes count (default: last)").choices(BOX_CHOICES),
+      new Option(
+        '--boxes <which>',
+        "which of a reply's several boxes count (default: the first of a list, the last in prose)",
+      ).choices(BOX_CHOICES),
     )
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(PREDICTION_FORMATS))
     .option('--split <split>', 'match rows in this split only')
     .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')
     .action(
       action<PredictionOptions>(async ({ context, args: path, options }) => {
-        const { dataset, name, box, boxes, maxPixels, format, split, preview } = options
-        const request = { path, dataset, name, box, boxes, maxPixels, format, split }
+        const { dataset, name, box, boxes, maxPixels, keepBox, format, split, preview } = options
+        const request = { path, dataset, name, box, boxes, maxPixels, keepBox, format, split }
         if (preview) return previewConventions(context, request, preview)
-        return runOutput(await importing(context, 'importPredictions', request))
+        try {
+          return runOutput(await importing(context, 'importPredictions', request))
+        } catch (error) {
+          const { problem } = failureOf(error)
+          if (problem.code === 'misread') await showMisreading(context, problem)
+          throw error
+        }
       }),
     )
 }

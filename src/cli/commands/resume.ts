@@ -5,6 +5,7 @@ import { findRun } from '../../engine/store/runs.ts'
 import { action } from '../action.ts'
 import { followRun } from '../follow-run.ts'
 import { type ConfigOptions, patchesOf, withConfigOptions } from '../options.ts'
+import { withProjection } from './run.ts'
 
 function addMove(text: string, earlier: Move[] = []): Move[] {
   const [from = '', to = ''] = text.split(/=(?=https?:)/)
@@ -18,8 +19,9 @@ export function resumeCommand(): Command {
     .argument('<run>')
     .option('--moved <old=new>', 'the same server is at a new address, and keeps its stored calls; repeatable', addMove)
   return withConfigOptions(command).action(
-    action<ConfigOptions & { moved?: Move[] }>(({ context, args: [name = ''], options }) =>
-      followRun(context, findRun(context.db, name).id, patchesOf(options), options.moved),
-    ),
+    action<ConfigOptions & { moved?: Move[] }>(async ({ context, args: [name = ''], options }) => {
+      const { id } = findRun(context.db, name)
+      return withProjection(context, id, await followRun(context, id, patchesOf(options), options.moved))
+    }),
   )
 }

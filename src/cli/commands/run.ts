@@ -7,11 +7,12 @@ import { filteredSampleIds } from '../../engine/browse/sample-index.ts'
 import { typedFilter } from '../../engine/exports/choose.ts'
 import { createRun, findSameRun, withFilteredIds } from '../../engine/runs/create-run.ts'
 import { estimateRun } from '../../engine/runs/estimate.ts'
+import { findRun } from '../../engine/store/runs.ts'
 import { trialFactsOf } from '../../engine/store/trials.ts'
 import { action, type Output } from '../action.ts'
-import { followRun, shellWord } from '../follow-run.ts'
+import { followRun, resumeCommandOf, shellWord } from '../follow-run.ts'
 import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
-import { type ConfigOptions, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
+import { type ConfigOptions, patchesOf, repeatable, wholeNumber, withConfigOptions } from '../options.ts'
 
 type Options = ConfigOptions &
   Omit<RunRequest, 'patches' | 'sampleIds' | 'filter'> &
@@ -24,14 +25,16 @@ function parseShard(text: string): RunRequest['shard'] {
 }
 
 /** A finished trial's output, with what it projects and how to go on. */
-function withProjection({ db }: EngineContext, runId: number, output: Output): Output {
+export function withProjection({ db }: EngineContext, runId: number, output: Output): Output {
   const baseId = trialFactsOf(db, runId)?.baseId
   if (!baseId || output.failed) return output
   const [{ a, trial, projected, sentence }] = compareRuns(db, [runId, baseId]).pairs as [Pair]
   const next = `For all the samples, paying only for the rest: groundscope run --from ${shellWord(a)} --full --name NAME`
+  const failed = [runId, baseId].map((id) => findRun(db, id)).filter(({ errors }) => errors > 0)
+  const retry = `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}`
   return {
     json: { ...(output.json as object), outcome: trial, projected },
-    text: `${output.text}\n\n${sentence}\n${next}`,
+    text: `${output.text}\n\n${sentence}\n${trial?.errors ? retry : next}`,
   }
 }
 
@@ -48,6 +51,8 @@ export function runCommand(): Command {
       wholeNumber(0),
     )
     .option('--full', 'with a trial as --from: all the samples of the run that it was drawn from')
+    .option('--reuse <run>', "also use this run's stored replies; repeatable", repeatable)
+    .option('--fresh', 'with --from: ask every server again, even where the config changes')
     .option('--split <split>', 'only this split')
     .option('--limit <n>', 'only the first N samples', wholeNumber(1))
     .option('--seed <s>', "with --limit, a repeatable random N; also draws a trial's control", wholeNumber(0))

@@ -54,8 +54,9 @@ export async function ask(attempt: Attempt, question: Question): Promise<string>
 }
 
 export function record(attempt: Attempt, call: Omit<Call, keyof Spending>, spending: Spending): void {
-  const { model, promptTokens, completionTokens, durationMs, cached, device, notes } = spending
-  attempt.trace.calls.push({ ...call, model, promptTokens, completionTokens, durationMs, cached, device, notes })
+  const { model, weights, promptTokens, completionTokens, durationMs, cached, device, notes } = spending
+  const counts = { promptTokens, completionTokens, durationMs }
+  attempt.trace.calls.push({ ...call, model, weights, ...counts, cached, device, notes })
 }
 
 /**

@@ -1,9 +1,10 @@
+import type { Reply } from '../answers/read-answer.ts'
 import type { Attempt } from './attempt.ts'
 import type { Config } from './config.ts'
 import type { Given, Oracle } from './ports.ts'
 import type { PromptName } from './prompts.ts'
 import type { PinnedSettings, Settings } from './settings.ts'
-import type { Call, Stage } from './trace.ts'
+import type { Call, Stage, Trace } from './trace.ts'
 
 /** A stage that a config will run. */
 export interface Step {
@@ -50,6 +51,8 @@ export interface Method {
   searchesWidely?(settings: Settings): boolean
   /** Throws for settings that it cannot honour. */
   check?(config: Config): void
+  /** For a method whose model writes the box itself: the section with the rules to read it by, and what it wrote. */
+  answers?: { section: 'direct' | 'agent'; replyIn(trace: Trace, config: Config): Reply }
   plan(config: Config): Step[]
   /** Fills in the trace. Chosen candidates become the prediction by themselves. */
   ground(attempt: Attempt, course: Course): Promise<void>

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Details } from '../answers/answer.ts'
+import type { Details, FieldAnswer } from '../answers/answer.ts'
 import { ProblemError } from '../errors.ts'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
 import type { EncodedMask } from '../geometry/mask.ts'
@@ -31,6 +31,9 @@ export interface Detection {
   concept: string
 }
 
+/** A server gets a copy with no side longer than this. Larger pictures cost tokens and gain nothing. */
+export const CHAT_IMAGE_SIDE = 1024
+
 export interface ChatRequest {
   prompt: string
   view?: PictureView
@@ -46,11 +49,16 @@ export interface ChatRequest {
   ending?: { prefix: string; options: string[] }
 }
 
-export interface Spending {
-  /** As the server or the catalogue names it. */
-  model: string
+export interface TokenCounts {
   promptTokens: number | null
   completionTokens: number | null
+}
+
+export interface Spending extends TokenCounts {
+  /** As the server or the catalogue names it. */
+  model: string
+  /** What the server's list of models showed of its weights. */
+  weights?: string | undefined
   /** Of the call that produced the reply, also when it now comes from the cache. */
   durationMs: number
   cached: boolean
@@ -89,9 +97,7 @@ export interface Look {
 
 export type ChatModel = (request: ChatRequest) => Promise<ChatReply>
 
-export interface AgentReply extends Spending, Details {
-  /** Null for no answer. */
-  boxes: Box[] | null
+export interface AgentReply extends Spending, Details, FieldAnswer {
   text: string
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { BOX_CONVENTIONS, isForPoints } from '../answers/conventions.ts'
+import { answerRulesSchema } from '../answers/read-answer.ts'
 import { InputError } from '../errors.ts'
 import { isRecord } from '../is-record.ts'
 import { EDITIONS, EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn, LATEST_EDITION } from './editions.ts'
@@ -45,6 +45,8 @@ const roleSchema = z
     maxTokens: count,
     /** Vendor fields, added to each request. */
     parameters: z.record(z.string(), z.json()),
+    /** False for a server whose counts leave out images or a part of the prompt. */
+    checkTokens: z.boolean(),
     ...callLimitsSchema.shape,
     /** Per million tokens. */
     price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
@@ -122,8 +124,9 @@ export const settingsSchema = z.strictObject({
   agent: z
     .strictObject({
       url: serverUrlSchema.nullable().default(null),
-      /** Stands for the address in stored calls. A changed agent needs a new one. */
+      /** Stands for the address in stored calls. */
       identity: z.string().min(1).optional(),
+      ...answerRulesSchema.shape,
       ...callLimitsSchema.shape,
     })
     .prefault({}),
@@ -173,7 +176,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   direct: z
-    .strictObject({ box: z.enum(BOX_CONVENTIONS.filter((name) => !isForPoints(name))).default('0-1000:xyxy') })
+    .strictObject({ ...answerRulesSchema.shape, box: answerRulesSchema.shape.box.unwrap().default('0-1000:xyxy') })
     .prefault({}),
   /** For the answers of a model or an agent. The evidence method has a confidence of its own. */
   confidence: z
@@ -189,6 +192,8 @@ export const settingsSchema = z.strictObject({
   oracle: z.enum(['query', 'query+']).nullable().default(null),
   /** Runs that differ in this number share no chat call. */
   repeat: z.number().int().min(0).max(1000).default(0),
+  /** A run goes on, with a label, when a server reports other weights. */
+  allowMixedWeights: z.boolean().optional(),
   /** What a run may spend on chat servers before it pauses. */
   limits: z
     .strictObject({
@@ -199,6 +204,11 @@ export const settingsSchema = z.strictObject({
   prompts: z.strictObject(promptSchemas).prefault({}),
 })
 export type Settings = z.infer<typeof settingsSchema>
+
+/** The evidence's weights and confidence were fitted to it. */
+export function hasDefaultDetector({ detector }: Pick<Settings, 'detector'>): boolean {
+  return !detector.url && detector.model === DEFAULT_DETECTOR
+}
 
 /** With the method fixed, so that picking a server does not change it. */
 export type PinnedSettings = Settings & { method: string }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { stepSchema } from '../answers/answer.ts'
+import { fieldAnswerSchema, stepSchema } from '../answers/answer.ts'
 import { fieldsSchema } from '../answers/fields.ts'
 import { boxSchema, sizeSchema } from '../geometry/box.ts'
 import { viewSchema } from './ports.ts'
@@ -90,6 +90,7 @@ const callSchema = z.object({
   reply: z.string(),
   thinking: z.string().nullable().default(null),
   model: z.string(),
+  weights: z.string().optional(),
   promptTokens: z.number().nullable(),
   completionTokens: z.number().nullable(),
   durationMs: z.number(),
@@ -114,8 +115,8 @@ export type Selection = z.infer<typeof selectionSchema>
 const READINGS = ['sure', 'unsure', 'not-found'] as const
 
 const confidenceSchema = z.object({
-  /** The chance that the answer, or the best candidate where there is none, is the target. */
-  value: z.number(),
+  /** The chance that the answer, or the best candidate where there is none, is the target. Null where it is not calibrated. */
+  value: z.number().nullable(),
   reading: z.enum(READINGS),
 })
 export type Confidence = z.infer<typeof confidenceSchema>
@@ -144,6 +145,8 @@ export const traceSchema = z.object({
     .optional(),
   /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
   masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
+  /** What an agent gave in its fields, before any convention was applied. */
+  given: fieldAnswerSchema.optional(),
   /** These three are what another system told beside its boxes. */
   steps: z.array(stepSchema).optional(),
   score: z.number().optional(),

@@ -17,6 +17,8 @@ export interface Pair extends Record<Cell, number>, Difference {
   b: string
   shared: number
   images: number
+  /** The shared samples on which either run has an error. With any, there is no interval and no p-value. */
+  errors: number
   /** After Holm's correction for all the pairs of the comparison. */
   adjustedPValue: number | null
   significant: boolean
@@ -36,6 +38,8 @@ interface Contender {
   name: string
   /** 1 or 0 for each shared sample. */
   correct: Uint8Array
+  /** The places of the samples that ended in an error. */
+  errorRows?: readonly number[]
 }
 
 /** Quickest where the samples of an image are neighbours. */
@@ -51,17 +55,19 @@ export function sumByImage(images: ArrayLike<number>, valueAt: (row: number) => 
 
 /**
  * Every pair, each in the order of the runs. `images` has the image of each shared sample. Where a run's results chose
- * the samples no test holds, so there is no interval and no p-value.
+ * the samples no test holds, and errors are no answers to test, so there is then no interval and no p-value.
  */
 export function comparePairs(runs: readonly Contender[], images: ArrayLike<number>, { isChosen = false } = {}): Pair[] {
   const hits = runs.map(({ correct }) => sumByImage(images, (row) => correct[row] as number))
   const tested = runs.flatMap((a, index) =>
     runs.slice(index + 1).map((b, after) => {
       const leads = (hits[index] as ByImage).less(hits[index + 1 + after] as ByImage)
-      const counts = { shared: images.length, ...cellsOf(a.correct, b.correct), images: leads.images }
+      const errors = new Set([a, b].flatMap(({ errorRows = [] }) => errorRows)).size
+      const counts = { shared: images.length, ...cellsOf(a.correct, b.correct), images: leads.images, errors }
       const differing = leads.nonZeroImages
-      const variance = isChosen || differing < FEWEST_DIFFERING_IMAGES ? null : leads.variance * leads.count
-      const test = { ...differenceOf(leads), ...(isChosen && { interval: null, pValue: null }) }
+      const isUntested = isChosen || errors > 0
+      const variance = isUntested || differing < FEWEST_DIFFERING_IMAGES ? null : leads.variance * leads.count
+      const test = { ...differenceOf(leads), ...(isUntested && { interval: null, pValue: null }) }
       return { pair: { a: a.name, b: b.name, ...counts, ...test, variance }, differing }
     }),
   )
@@ -95,6 +101,8 @@ function chosenSentence({ a, b, onlyA, onlyB }: Pick<Pair, 'a' | 'b' | 'onlyA' |
 function sentenceOf(pair: Omit<Pair, 'sentence'>, differing: number, pairs: number): string {
   const { a, b, difference, interval, pValue, adjustedPValue, onlyA, onlyB } = pair
   if (difference === null) return `${a} and ${b} have no scored sample in common yet.`
+  if (pair.errors > 0)
+    return `On ${plural(pair.errors, 'sample')}, ${a} or ${b} ended in an error. That is no answer of the model, so there is no test until those samples are tried again or left out.`
   if (onlyA + onlyB === 0) return `${a} and ${b} are right on exactly the same samples.`
   if (difference === 0)
     return `${a} and ${b} are level: each is right on ${plural(onlyA, 'sample')} that the other misses.`

@@ -1,5 +1,6 @@
 import type { Config } from '../agent/config.ts'
 import { patchSettings } from '../agent/patch-settings.ts'
+import { rolesRefusing, type ServerFact } from '../agent/server-facts.ts'
 import type { RoleSettings, Settings, SettingsPatch } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
 import { methodNamed, methodOf } from '../methods/index.ts'
@@ -39,7 +40,8 @@ const presets = {
   },
   'paper-models': {
     title: "The paper's own models",
-    description: 'YOLO-World, with Llama-3.2-11B-Vision and DeepSeek-V3-0324 on your servers',
+    description:
+      'YOLO-World, with Llama-3.2-11B-Vision (which needs vLLM 0.10.2 or older, or Ollama before 0.30) and DeepSeek-V3-0324',
     patch: { method: 'paper', detector: { model: PAPER_MODELS.detector } },
   },
   'paper-method': {
@@ -139,7 +141,13 @@ export function variantsOf(
   // The method is pinned, since it would otherwise follow the servers that a patch names.
   const patched = (base: Settings, own: unknown = {}): Settings =>
     withSavedTerms(
-      patchSettings(base, ...(to ? switchTo(to) : [{ method: config.method }]), patch, ...patches, own),
+      patchSettings(
+        withSavedTerms(base, servers, { reprices: true }),
+        ...(to ? switchTo(to) : [{ method: config.method }]),
+        patch,
+        ...patches,
+        own,
+      ),
       servers,
     )
 
@@ -203,14 +211,19 @@ function whyNot(name: PresetName, method: string): string {
 }
 
 /** Whether nothing in the config asks a model to sample. */
-export function isGreedy(config: Config): boolean {
+function isGreedy(config: Config): boolean {
   const plan = planOf(config)
   const draws = describes(plan) && config.describe.samples > 1
   return !draws && plan.roles.every((role) => !config[role].temperature)
 }
 
 /** What to know before reading a preset's results. */
-export function notesOn(name: PresetName, source: Config, variant: Config): string[] {
+export function notesOn(
+  name: PresetName,
+  source: Config,
+  variant: Config,
+  facts: readonly ServerFact[] = [],
+): string[] {
   if (name === 'selectors' && !describes(planOf(source))) {
     return [
       `This run uses the ${source.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
@@ -223,6 +236,11 @@ export function notesOn(name: PresetName, source: Config, variant: Config): stri
       `These are not the paper's own models: ${parts.join('; ')}. The run is named after the models that it uses.`,
     ]
   }
+  const refusing = rolesRefusing(facts, 'temperature')
+  if (name === 'repeats' && refusing.length > 0)
+    return [
+      `The server of the ${refusing.join(' and the ')} refuses a temperature, so the repeats are sampled at its own.`,
+    ]
   if (name === 'repeats' && isGreedy(variant)) {
     const outcome =
       planOf(variant).servedRoles.length > 0

@@ -24,6 +24,6 @@ export function spreadText({ mean, deviation }: Spread): string {
 
 export function repeatsSentence({ runs, mean, deviation, differingAnswers }: Repeats): string {
   return differingAnswers === 0
-    ? `All ${runs.length} repeats gave the same answers (${percent(mean)}), as models at temperature 0 may. Their deviation of 0 is no measure of uncertainty: use the interval.`
+    ? `All ${runs.length} repeats gave the same answers (${percent(mean)}). Their deviation of 0 is no measure of uncertainty: use the interval.`
     : `Over ${runs.length} repeats: mean ${percent(mean)}, standard deviation ${points(deviation, 2)} points. Their answers differ on ${plural(differingAnswers, 'sample')}.`
 }

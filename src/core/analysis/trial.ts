@@ -67,15 +67,17 @@ export interface TrialOutcome {
   base: string
   filter: string
   isFinished: boolean
+  /** The drawn samples on which the trial or its base has an error. They are in no other count. */
+  errors: number
   filtered: TrialPart
   control: TrialPart
   mended: number
   broke: number
 }
 
-/** Null until it is finished. */
-export function projectTrial({ isFinished, filtered, control }: TrialOutcome): Projection | null {
-  return isFinished ? project([filtered, control]) : null
+/** Null until it is finished, and its errors are mended. */
+export function projectTrial({ isFinished, errors, filtered, control }: TrialOutcome): Projection | null {
+  return isFinished && errors === 0 ? project([filtered, control]) : null
 }
 
 export function projectionText({ difference, interval }: Projection): string {
@@ -86,6 +88,8 @@ export function trialSentence(trial: TrialOutcome, projected: Projection | null)
   const { name, base, filtered, control, mended, broke } = trial
   const counts = `Of ${plural(filtered.drawn + control.drawn, 'sample')}, ${name} mended ${formatCount(mended)} and broke ${formatCount(broke)}.`
   if (!trial.isFinished) return `${counts} The projection comes when it is finished.`
+  if (trial.errors > 0)
+    return `${counts} On ${formatCount(trial.errors)} more, it or ${base} ended in an error. The projection comes when those are tried again or left out.`
   if (!projected) return `${counts} It has no control, so nothing is known of the other samples of ${base}.`
   const { difference, interval } = projected
   const [low, high] = interval

@@ -15,7 +15,7 @@ export function sumTallies(tallies: readonly (Tally | undefined)[]): Tally {
   return { calls: sum('calls'), promptTokens: sum('promptTokens'), completionTokens: sum('completionTokens') }
 }
 
-export function tallyOf(call: Pick<Call, 'promptTokens' | 'completionTokens'>): Tally {
+export function tallyOf(call: Partial<Pick<Call, 'promptTokens' | 'completionTokens'>>): Tally {
   return { calls: 1, promptTokens: call.promptTokens ?? 0, completionTokens: call.completionTokens ?? 0 }
 }
 
@@ -49,6 +49,17 @@ export function costOf(usage: Usage, config: Config): number | null {
     cost += (tally.promptTokens * price.input + tally.completionTokens * price.output) / 1e6
   }
   return cost
+}
+
+/** What the caps count. */
+export interface Amount {
+  tokens: number
+  cost: number
+}
+
+export function amountOf(usage: Usage, config: Config): Amount {
+  const onServers = sumTallies([...planOf(config).servedRoles.map((role) => usage[role]), usage.agent])
+  return { tokens: tokensOf(onServers), cost: costOf(usage, config) ?? 0 }
 }
 
 export interface Bill extends Tally {

@@ -37,7 +37,7 @@ export const READING_NAMES: Record<Confidence['reading'], string> = {
 }
 
 export function confidenceInWords({ value, reading }: Confidence): string {
-  if (value === 0) return READING_NAMES[reading]
+  if (!value) return READING_NAMES[reading]
   return `${READING_NAMES[reading]}: the best box has a ${formatPercent(value, 0)} chance of being right`
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Box, boxSchema, fromPoint, fromXywh, fromXyxy, type Quad, toXyxy } from '../geometry/box.ts'
+import { boxSchema, fromPoint, fromXywh, fromXyxy, type Quad, toXyxy } from '../geometry/box.ts'
 import { type Fields, fieldsSchema, furtherFields, knownIn } from './fields.ts'
 
 // Another system's answer, as a row of a file or as the reply of an agent.
@@ -123,10 +123,19 @@ export const answerSchema = z.object({
 export type AnswerRow = z.output<typeof answerSchema>
 export const ANSWER_ROW_KEYS = knownIn(answerSchema, 'id')
 
-/** In pixels. Null is no answer, empty says that there is no such object, and undefined is a row that gives neither. */
-export function boxesOf({ bbox_xyxy, bbox_xywh, point }: AnswerRow): Box[] | null | undefined {
-  const given = bbox_xyxy?.map(fromXyxy) ?? bbox_xywh?.map(fromXywh) ?? point?.map(([x, y]) => fromPoint(x, y))
-  return given ?? ([bbox_xyxy, bbox_xywh, point].includes(null) ? null : undefined)
+/** What a row gives in its fields, taken as pixels in the order that the field's name says. */
+export const fieldAnswerSchema = z.object({
+  /** Null is no answer, empty says that there is no such object, and undefined leaves it to the text. */
+  boxes: z.array(boxSchema).nullish(),
+  order: z.literal('xywh').optional(),
+})
+export type FieldAnswer = z.infer<typeof fieldAnswerSchema>
+
+export function fieldAnswerOf({ bbox_xyxy, bbox_xywh, point }: AnswerRow): FieldAnswer {
+  if (bbox_xyxy) return { boxes: bbox_xyxy.map(fromXyxy) }
+  if (bbox_xywh) return { boxes: bbox_xywh.map(fromXywh), order: 'xywh' }
+  if (point) return { boxes: point.map(([x, y]) => fromPoint(x, y)) }
+  return { boxes: [bbox_xyxy, bbox_xywh, point].includes(null) ? null : undefined }
 }
 
 /** What a system told beside its boxes. */

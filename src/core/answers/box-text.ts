@@ -1,16 +1,24 @@
-import type { Box, Size } from '../geometry/box.ts'
-import { type BoxConvention, boxFromNumbers, isForPoints, KOSMOS_CELLS, type Written } from './conventions.ts'
+import { type BoxConvention, isForPoints, KOSMOS_CELLS, type Written } from './conventions.ts'
 
 const NUMBER = String.raw`-?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:e-?\d{1,2})?`
 const GAP = String.raw`[\s,;]{1,40}`
 const enclosed = (count: number): string =>
   String.raw`[[(<{]\s{0,40}${Array(count).fill(`(${NUMBER})`).join(GAP)}[\s,]{0,40}[\])>}]`
 
-type Finder = (text: string) => Written[]
+/** With the part of the text that it takes. */
+export type Found = Written & { start: number; end: number }
+type Finder = (text: string) => Found[]
+
+const endOf = (match: RegExpExecArray): number => match.index + match[0].length
 
 function matching(pattern: string, read: (numbers: number[]) => Written = (numbers) => ({ numbers })): Finder {
   const expression = new RegExp(pattern, 'g')
-  return (text) => [...text.matchAll(expression)].map((match) => read(match.slice(1).map(Number)))
+  return (text) =>
+    [...text.matchAll(expression)].map((match) => ({
+      ...read(match.slice(1).map(Number)),
+      start: match.index,
+      end: endOf(match),
+    }))
 }
 
 const bare = (count: number): string =>
@@ -24,9 +32,12 @@ const NAMED = new RegExp(
 
 /** Coordinates under their own names, in any order. */
 const namedCorners: Finder = (text) => {
-  const found: Written[] = []
+  const found: Found[] = []
   let seen = new Map<string, number>()
-  for (const [, written = '', value] of text.matchAll(NAMED)) {
+  let start = 0
+  for (const match of text.matchAll(NAMED)) {
+    const [, written = '', value] = match
+    if (seen.size === 0) start = match.index
     const name = written.toLowerCase().replace('_', '').replace('min', '1').replace('max', '2')
     const role = ROLES[name] ?? name
     // A plain x is the first corner's, and when it comes again the second's.
@@ -36,7 +47,7 @@ const namedCorners: Finder = (text) => {
     for (const order of ['xyxy', 'xywh'] as const) {
       const names = sets[order].map((set) => set.split(' ')).find((set) => set.every((one) => seen.has(one)))
       if (!names) continue
-      found.push({ numbers: names.map((one) => seen.get(one) as number), order })
+      found.push({ numbers: names.map((one) => seen.get(one) as number), order, start, end: endOf(match) })
       seen = new Map()
     }
   }
@@ -49,14 +60,18 @@ const CORNER = new RegExp(String.raw`(top|upper|bottom|lower)[\s_-]?(left|right)
 
 /** Such as "Top-left corner: about (13, 90)", until all four edges are known. */
 const cornersInProse: Finder = (text) => {
-  const found: Written[] = []
+  const found: Found[] = []
   let edges: number[] = []
-  for (const [, level = '', side = '', x, y] of text.matchAll(CORNER)) {
+  let start = 0
+  for (const match of text.matchAll(CORNER)) {
+    const [, level = '', side = '', x, y] = match
+    if (edges.length === 0) start = match.index
     edges[/left/i.test(side) ? 0 : 2] = Number(x)
     edges[/top|upper/i.test(level) ? 1 : 3] = Number(y)
     if (edges.filter(Number.isFinite).length < 4) continue
     // A text that lists all four corners gives the same box twice.
-    if (found.at(-1)?.numbers.join() !== edges.join()) found.push({ numbers: edges, order: 'xyxy' })
+    if (found.at(-1)?.numbers.join() !== edges.join())
+      found.push({ numbers: edges, order: 'xyxy', start, end: endOf(match) })
     edges = []
   }
   return found
@@ -64,8 +79,10 @@ const cornersInProse: Finder = (text) => {
 
 const pairs = matching(enclosed(2))
 const twoPairs: Finder = (text) => {
-  const found = pairs(text)
-  return found.length === 2 ? [{ numbers: found.flatMap(({ numbers }) => numbers) }] : []
+  const [first, second, third] = pairs(text)
+  return first && second && !third
+    ? [{ ...first, numbers: [...first.numbers, ...second.numbers], end: second.end }]
+    : []
 }
 
 const cellOf = (index: number): number[] => [index % KOSMOS_CELLS, Math.floor(index / KOSMOS_CELLS)]
@@ -90,27 +107,20 @@ const namedPoints = matching(
 )
 const POINT_FINDERS: Finder[] = [namedPoints, pairs, matching(bare(2))]
 
+const PATCH_FINDERS: Finder[] = [patchIndices]
+
 const EMPTY_LIST = /\[\s{0,40}\]/
 
-/**
- * What a reply answers, in the order written: empty for an empty list, and null where nothing can be read. Its thinking
- * counts only when its answer holds nothing.
- */
-export function writtenIn(text: string, convention: BoxConvention): Written[] | null {
-  const finders = convention === 'kosmos-2' ? [patchIndices] : isForPoints(convention) ? POINT_FINDERS : BOX_FINDERS
-  const answerAt = Math.max(0, text.lastIndexOf('</think>'), text.lastIndexOf('<answer>'))
-  for (const part of new Set([text.slice(answerAt), text])) {
-    for (const find of finders) {
-      const found = find(part)
-      if (found.length > 0) return found
-    }
-    if (EMPTY_LIST.test(part)) return []
-  }
-  return null
+/** Conventions with the same finders find the same numbers in a text. */
+export function findersOf(convention: BoxConvention): readonly Finder[] {
+  return convention === 'kosmos-2' ? PATCH_FINDERS : isForPoints(convention) ? POINT_FINDERS : BOX_FINDERS
 }
 
-/** The last box of the text, since a model that corrects itself does so at the end. */
-export function boxFromText(text: string, convention: BoxConvention, image: Size): Box | null {
-  const written = writtenIn(text, convention)?.at(-1)
-  return written ? boxFromNumbers(written, convention, { image }) : null
+/** In the order written: empty for an empty list, and null where nothing can be read. */
+export function writtenIn(text: string, convention: BoxConvention): Found[] | null {
+  for (const find of findersOf(convention)) {
+    const found = find(text)
+    if (found.length > 0) return found
+  }
+  return EMPTY_LIST.test(text) ? [] : null
 }

@@ -16,6 +16,8 @@ export interface Frame {
   image: Size
   /** The copy that the model saw, where a file records it. */
   input?: Size | undefined
+  /** The copy that its server was sent, which may have resized it again. */
+  sent?: Size | undefined
   maxPixels?: number | undefined
 }
 
@@ -111,7 +113,8 @@ export const FAMILIES = {
   'qwen2.5-vl': {
     ...corners('Qwen2.5-VL', 1),
     rule: 'Pixels of its resized copy, whose sides are multiples of 28',
-    place: (box, { image, input, maxPixels }) => scaled(box, input ?? qwenInputSize(image, maxPixels), image),
+    place: (box, { image, input, sent, maxPixels }) =>
+      scaled(box, input ?? qwenInputSize(sent ?? image, maxPixels), image),
   },
   'qwen3-vl': corners('Qwen3-VL', 1000),
   shikra: padded('Shikra'),
@@ -158,6 +161,7 @@ export function boxFromNumbers(written: Written, convention: BoxConvention, fram
   const [x1, y1, x2, y2] = order.startsWith('y') ? [b, a, d, c] : order === 'xywh' ? [a, b, a + c, b + d] : [a, b, c, d]
   const numbers = { x1, y1, x2, y2 }
   const box =
-    place?.(numbers, frame) ?? scaled(numbers, range ? square(range) : (frame.input ?? frame.image), frame.image)
+    place?.(numbers, frame) ??
+    scaled(numbers, range ? square(range) : (frame.input ?? frame.sent ?? frame.image), frame.image)
   return order.length === 2 ? fromPoint(box.x1, box.y1) : box
 }

@@ -18,6 +18,12 @@ export function square(side: number): Size {
   return { width: side, height: side }
 }
 
+/** With its shape kept, and no side over `side`. */
+export function shrunkTo({ width, height }: Size, side: number): Size {
+  const scale = Math.min(1, side / Math.max(width, height))
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) }
+}
+
 /** Coordinates given as fractions of a picture may stray a little past 1. */
 export const LARGEST_FRACTION = 1.5
 

@@ -1,5 +1,6 @@
 import type { Config } from '../agent/config.ts'
 import { isAddress } from '../agent/patch-settings.ts'
+import type { ServerFact } from '../agent/server-facts.ts'
 import type { Settings } from '../agent/settings.ts'
 import { CHAT_ROLES } from '../agent/settings.ts'
 import { methodOf } from './index.ts'
@@ -12,8 +13,9 @@ export interface ConfigDifference {
   values: (string | null)[]
 }
 
-/** How a model is reached and paid for. */
-const NOT_DECISIVE = /^\w+\.(apiKeyEnv|concurrency|timeoutSeconds|retries|price\.\w+)$/
+/** How a model is reached, checked and paid for. */
+const NOT_DECISIVE = /^\w+\.(apiKeyEnv|concurrency|timeoutSeconds|retries|checkTokens|keepBox|price\.\w+)$/
+const REFUSED = "refused, so the server's own"
 const ALWAYS_COMPARED = /^(method|oracle|\w+\.(model|url))$/
 const ADDRESSES = [
   ...CHAT_ROLES.map((role) => [role, 'baseUrl'] as const),
@@ -35,7 +37,7 @@ interface Decisive {
   reads(key: string): boolean
 }
 
-function decisiveSettings(config: Config | null): Decisive {
+function decisiveSettings(config: Config | null, facts: readonly ServerFact[] = []): Decisive {
   if (!config) return { values: new Map([['method', 'imported predictions']]), reads: () => false }
   const { sections, prompts } = planOf(config)
   const method = methodOf(config)
@@ -45,6 +47,7 @@ function decisiveSettings(config: Config | null): Decisive {
       ...prompts.flatMap((name) => flatten(`prompts.${name}`, config.prompts[name])),
     ].filter(([key]) => !NOT_DECISIVE.test(key)),
   ).set('method', method.name)
+  for (const { role, kind, value } of facts) if (kind === 'refused') values.set(`${role}.${value}`, REFUSED)
   // That is a spelling of the method.
   if (config.select.form === 'marks') values.set('select.form', 'single')
   if (config.detector.url) values.delete('detector.model')
@@ -60,10 +63,13 @@ function decisiveSettings(config: Config | null): Decisive {
 
 /**
  * The one comparison of configs: what differs among the settings that decide results. Null stands for another
- * system's predictions. Of a section that a method does not read, only the models are listed.
+ * system's predictions. Of a section that a method does not read, only the models are listed. `facts` are each run's.
  */
-export function configDifferences(configs: readonly (Config | null)[]): ConfigDifference[] {
-  const all = configs.map(decisiveSettings)
+export function configDifferences(
+  configs: readonly (Config | null)[],
+  facts: readonly ServerFact[][] = [],
+): ConfigDifference[] {
+  const all = configs.map((config, run) => decisiveSettings(config, facts[run]))
   const keys = new Set(['method', ...all.flatMap(({ values }) => [...values.keys()])])
   return [...keys].flatMap((key) => {
     const values = all.map((settings) => settings.values.get(key) ?? null)

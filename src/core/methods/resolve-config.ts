@@ -2,7 +2,7 @@ import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import type { Config, DetectorDefaults, RoleConfig } from '../agent/config.ts'
 import { inheritable } from '../agent/patch-settings.ts'
 import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../agent/settings.ts'
-import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, parseSettings } from '../agent/settings.ts'
+import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, hasDefaultDetector, parseSettings } from '../agent/settings.ts'
 import { InputError } from '../errors.ts'
 import { agent } from './agent/index.ts'
 import { evidence } from './evidence/index.ts'
@@ -10,7 +10,7 @@ import { methodOf } from './index.ts'
 import { requireOwnOptions } from './options.ts'
 import { paper } from './paper/index.ts'
 import { planOf } from './plan.ts'
-import { getsSecondOpinion, hasDefaultDetector, keepsToBenchmark, searchesWidely } from './rules.ts'
+import { getsSecondOpinion, keepsToBenchmark, searchesWidely } from './rules.ts'
 
 const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
 

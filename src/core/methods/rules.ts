@@ -1,4 +1,4 @@
-import { DEFAULT_DETECTOR, type PinnedSettings, type Settings } from '../agent/settings.ts'
+import { hasDefaultDetector, type PinnedSettings } from '../agent/settings.ts'
 import { methodOf } from './index.ts'
 
 export function searchesWidely(settings: PinnedSettings): boolean {
@@ -7,11 +7,6 @@ export function searchesWidely(settings: PinnedSettings): boolean {
 
 export function keepsToBenchmark(settings: PinnedSettings): boolean {
   return settings.filter.benchmark ?? !searchesWidely(settings)
-}
-
-/** The evidence's weights and confidence were fitted to it. */
-export function hasDefaultDetector({ detector }: Settings): boolean {
-  return !detector.url && detector.model === DEFAULT_DETECTOR
 }
 
 /** Whether a model's answers get a confidence from the evidence method's ranking. */

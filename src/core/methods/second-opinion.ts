@@ -1,26 +1,30 @@
 import type { Attempt } from '../agent/attempt.ts'
 import type { Config } from '../agent/config.ts'
 import { parseSettings } from '../agent/settings.ts'
-import { type Chooser, confidenceInChoice, NOT_FOUND, supportFor } from '../agent/stages/confidence.ts'
+import { type Chooser, confidenceInChoice, NOT_FOUND, type Rated, supportFor } from '../agent/stages/confidence.ts'
 import { proposeFromWords } from '../agent/stages/propose.ts'
 import { rank } from '../agent/stages/weigh.ts'
-import { type Candidate, type Confidence, emptyTrace } from '../agent/trace.ts'
+import { type Candidate, emptyTrace } from '../agent/trace.ts'
 import { formatPercent } from '../format.ts'
 import type { Box } from '../geometry/box.ts'
 import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
 import { resolveConfig } from './resolve-config.ts'
 
-/** For a model whose accuracy is not given. */
-const USUAL_ACCURACY = { served: 0.8, embedded: 0.2 }
+/** The confidence was calibrated on the boxes of served models whose accuracy was known, and never with the paper's method. */
+function calibratedAccuracy(config: Config): number | undefined {
+  const { roles, servedRoles, stages } = planOf(config)
+  return roles.length === servedRoles.length && !stages.includes('describe') ? config.confidence.accuracy : undefined
+}
+
+/** Without an accuracy, the ranking alone decides. */
+const EVEN_ODDS = 0.5
 
 function chooserIn(config: Config): Chooser {
-  const role = planOf(config).roles.at(-1)
-  const usual = USUAL_ACCURACY[role && !config[role].baseUrl ? 'embedded' : 'served']
   const { inviteRejection, generalised } = config.select
   const mayRefuse = hasCandidates(config) && (inviteRejection || generalised)
   return {
-    accuracy: config.confidence.accuracy ?? usual,
+    accuracy: config.confidence.accuracy ?? EVEN_ODDS,
     absence: config.filter.benchmark ? 'never' : mayRefuse ? 'may-refuse' : 'answers',
   }
 }
@@ -35,15 +39,18 @@ async function rankApart(attempt: Attempt): Promise<Candidate[]> {
   return apart.trace.candidates
 }
 
-async function confidenceInBox(attempt: Attempt, box: Box): Promise<Confidence> {
+async function confidenceInBox(attempt: Attempt, box: Box): Promise<Rated> {
   const ranked = await rankApart(attempt)
   const support = supportFor(box, ranked)
-  const chooser = chooserIn(attempt.config)
-  attempt.trace.notes.push({
-    stage: 'confidence',
-    text: `By itself, the evidence method's ranking gives this answer ${formatPercent(support, 0)}. The model is taken to be right ${formatPercent(chooser.accuracy, 0)} of the time in general; confidence.accuracy sets that.`,
-  })
-  return confidenceInChoice(support, ranked, chooser)
+  const accuracy = calibratedAccuracy(attempt.config)
+  const text =
+    accuracy === undefined
+      ? `The evidence method's own ranking ${support > EVEN_ODDS ? 'favours this answer' : 'does not favour this answer'}. No chance is given, since none is calibrated for this model.`
+      : `By itself, the evidence method's ranking gives this answer ${formatPercent(support, 0)}. The model is right ${formatPercent(accuracy, 0)} of the time in general, by confidence.accuracy.`
+  attempt.trace.notes.push({ stage: 'confidence', text })
+  const rated = confidenceInChoice(support, ranked, chooserIn(attempt.config))
+  if (accuracy !== undefined || rated.reading === 'not-found') return rated
+  return { ...rated, reading: support > EVEN_ODDS ? 'sure' : 'unsure' }
 }
 
 /** Gives a model's answer a confidence, and never changes the answer. An agent's own score stays its score. */
@@ -52,6 +59,7 @@ export async function addSecondOpinion(attempt: Attempt): Promise<void> {
   const [box, ...more] = trace.prediction
   const foundNothing = !trace.selection || trace.selection.outcome === 'rejected'
   if (more.length > 0 || !(box || foundNothing)) return
-  trace.confidence = box ? await confidenceInBox(attempt, box) : NOT_FOUND
-  if (!attempt.config.agent.url) trace.score = trace.confidence.value
+  const rated = box ? await confidenceInBox(attempt, box) : NOT_FOUND
+  trace.confidence = box && calibratedAccuracy(attempt.config) === undefined ? { ...rated, value: null } : rated
+  if (!attempt.config.agent.url) trace.score = rated.value
 }

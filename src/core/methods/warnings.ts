@@ -1,7 +1,7 @@
 import type { Config } from '../agent/config.ts'
+import { hasDefaultDetector } from '../agent/settings.ts'
 import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
-import { hasDefaultDetector } from './rules.ts'
 
 /** What a reader must know before trusting a result made with this config. */
 export function warningsOf(config: Config): string[] {
@@ -13,11 +13,6 @@ export function warningsOf(config: Config): string[] {
   if (stages.includes('rank') && !hasDefaultDetector(config)) {
     warnings.push(
       "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",
-    )
-  }
-  if (config.agent.url && !config.agent.identity) {
-    warnings.push(
-      "The agent's replies are stored by its address. After changing the agent, give it a new agent.identity, or its old replies are used.",
     )
   }
   if (embedded.length > 0) {

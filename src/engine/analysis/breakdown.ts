@@ -14,7 +14,7 @@ import { breakdownColumnsOf } from '../store/run-columns.ts'
 import { diagnosisBy } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { inSplitOrder } from './coverage.ts'
-import { runsLike } from './relatives.ts'
+import { ofSameModel, runsLike } from './relatives.ts'
 
 const THRESHOLD_STEPS = 20
 
@@ -132,7 +132,7 @@ function breakdownOf(db: Database, run: Run, store: ColumnStore): Breakdown {
 /** From the run, among those that add only the query oracle to this one, that has settled most of its wrong picks. */
 export function diagnose(db: Database, run: Run): Diagnosis | null {
   if (!run.settings || run.settings.oracle) return null
-  const [best] = runsLike(db, run, /^oracle$/)
+  const [best] = ofSameModel(db, run, runsLike(db, run, /^oracle$/))
     .filter(({ settings }) => settings?.oracle === 'query')
     .reverse()
     .map(({ id }) => diagnosisBy(db, run.id, id))

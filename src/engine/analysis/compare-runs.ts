@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Caveat } from '../../contract/analysis.ts'
 import type { ComparedRun, Comparison } from '../../contract/compare.ts'
-import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { type ComparisonFilter, filterToQuery } from '../../contract/filter.ts'
 import { MISSES } from '../../core/analysis/miss.ts'
 import { comparePairs, type Pair, sumByImage } from '../../core/analysis/pair.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
@@ -12,9 +12,11 @@ import { billOf, sumTallies } from '../../core/analysis/usage.ts'
 import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { pricedConfigOf } from '../runs/caps.ts'
 import type { Database } from '../store/database.ts'
 import type { Verdicts } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
+import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
 import { choosersOf } from './choosers.ts'
 import { chosenCaveats, coverageOf, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
@@ -22,24 +24,29 @@ import { repeatsAmong } from './repeats.ts'
 import { findCompared, sharedSamples } from './shared-samples.ts'
 import { trialOutcomeOf } from './trial-outcome.ts'
 
+const WITHOUT_ERRORS: Caveat = {
+  label: 'without errors',
+  text: 'Each sample on which a run ended in an error is left out, for all the runs.',
+}
+
 /** Runs by name or id, on the samples that all of them have scored. */
 export function compareRuns(
   db: Database,
   keys: readonly (string | number)[],
   rule: ScoringRule = STANDARD_RULE,
-  filter: SampleFilter = {},
+  filter: ComparisonFilter = {},
 ): Comparison {
   return db.transaction(() => compare(db, findCompared(db, keys), rule, filter))()
 }
 
-function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: SampleFilter): Comparison {
+function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: ComparisonFilter): Comparison {
   const shared = sharedSamples(db, all, rule, filter)
   const { images } = shared
   const isStandard = isDeepStrictEqual(rule, STANDARD_RULE)
   const groups = shared.splits
   const runs = shared.runs.map(({ run, correct, sampleIds, misses, tokens, modelMs }): ComparedRun => {
     const { id, name, datasetId, total, elapsedMs } = run
-    const config = run.settings && resolveConfig(run.settings)
+    const config = pricedConfigOf(db, run)
     const { spent, saved } = spendingOf(db, id)
     const splits = groups.map(({ rows, images }) =>
       rateOf(sumByImage(images, (index) => correct[rows[index] as number] as number)),
@@ -57,7 +64,10 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
       tokensPerSample: config || tokens > 0 ? share(tokens, images.length) : null,
       modelSecondsPerSample: config && share(modelMs / 1000, images.length),
       wholeRun: config && { total, elapsedMs, spent: billOf(spent, config), saved: billOf(saved, config) },
-      caveats: [...runCaveats(db, run), ...thawCaveats(db, run, all)],
+      caveats: [
+        ...runCaveats(db, run).filter(({ label }) => !(filter.withoutErrors && label === 'errors')),
+        ...thawCaveats(db, run, all),
+      ],
     }
   })
   const splits = groups.map(({ split, rows, labelled }, index) =>
@@ -65,7 +75,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
   )
   const reworded = `The runs' datasets word ${plural(shared.reworded, 'shared sample')} differently.`
   const chosenBy = choosersOf(db, shared, filter)
-  const contenders = shared.runs.map(({ run, correct }) => ({ name: run.name, correct }))
+  const contenders = shared.runs.map(({ run, correct, errorRows }) => ({ name: run.name, correct, errorRows }))
   const pairs = comparePairs(contenders, images, { isChosen: chosenBy.length > 0 })
   const filtered = filterCaveats(filter)
   const isFiltered = filtered.length > 0
@@ -75,11 +85,15 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: S
     images: runs[0]?.images ?? 0,
     runs,
     splits,
-    pairs: isFiltered ? pairs : pairs.map((pair) => withTrial(db, pair, all, rule)),
+    pairs: isFiltered ? pairs : pairs.map((pair) => withTrial(db, pair, all, rule, filter)),
     chosenBy,
     repeats: repeatsAmong(db, shared),
-    configDifferences: configDifferences(all.map(({ settings }) => settings && resolveConfig(settings))),
+    configDifferences: configDifferences(
+      all.map(({ settings }) => settings && resolveConfig(settings)),
+      all.map(({ id }) => serverFactsOf(db, id)),
+    ),
     caveats: [
+      ...(filter.withoutErrors && all.some(({ errors }) => errors > 0) ? [WITHOUT_ERRORS] : []),
       ...filtered,
       ...chosenCaveats(chosenBy),
       ...subsetCaveats(splits),
@@ -96,15 +110,21 @@ function countMisses(sampleIds: readonly number[], misses: Verdicts['misses']): 
 }
 
 /** The projection is about the whole trial, whatever else is compared. */
-function withTrial(db: Database, pair: Pair, all: readonly Run[], rule: ScoringRule): Pair {
+function withTrial(
+  db: Database,
+  pair: Pair,
+  all: readonly Run[],
+  rule: ScoringRule,
+  { withoutErrors }: ComparisonFilter,
+): Pair {
   const [a, b] = [pair.a, pair.b].map((name) => all.find((run) => run.name === name)) as [Run, Run]
-  const trial = trialOutcomeOf(db, a, b, rule) ?? trialOutcomeOf(db, b, a, rule)
+  const trial = trialOutcomeOf(db, a, b, rule, withoutErrors) ?? trialOutcomeOf(db, b, a, rule, withoutErrors)
   if (!trial) return pair
   const projected = projectTrial(trial)
   return { ...pair, trial, projected, sentence: trialSentence(trial, projected) }
 }
 
-function filterCaveats({ run, dataset, sort, versus, ...conditions }: SampleFilter): Caveat[] {
+function filterCaveats({ run, dataset, sort, versus, ...conditions }: ComparisonFilter): Caveat[] {
   const query = filterToQuery(conditions)
   return query
     ? [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(query)}.` }]

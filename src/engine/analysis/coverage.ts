@@ -1,10 +1,14 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
+import { labelsOf } from '../../core/agent/server-facts.ts'
 import { formatCount, plural } from '../../core/format.ts'
+import { methodOf } from '../../core/methods/index.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { OFFICIAL_COUNTS } from '../datasets/official-counts.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { countPoints } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
+import { serverFactsOf } from '../store/server-facts.ts'
 import { trialFactsOf } from '../store/trials.ts'
 
 /** `inDataset` counts the split's labelled samples. */
@@ -41,6 +45,7 @@ export function chosenCaveats(choosers: readonly string[]): Caveat[] {
 
 export function runCaveats(db: Database, run: Run): Caveat[] {
   const { total, finished, errors, settings } = run
+  const config = settings && resolveConfig(settings)
   const caveats: Caveat[] = []
   if (settings?.oracle) {
     const text = `It was given the truth (oracle "${settings.oracle}"), so it is a diagnosis and not a result.`
@@ -51,8 +56,8 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     const text = `It is a trial, on samples that pass ${decodeURIComponent(trial.filter) || 'no filter'} and ${formatCount(trial.control)} others. Quote its projection and not its accuracy.`
     caveats.push({ label: 'trial', text })
   }
-  // Only another system answers with points.
-  const points = !settings || settings.agent.url ? countPoints(db, run.id) : 0
+  // Only a model that writes its own answer can give a point.
+  const points = !config || methodOf(config).answers ? countPoints(db, run.id) : 0
   if (points > 0) {
     const text = `${formatCount(points)} of its answers are points, which are right when inside the true box. That is point accuracy, not accuracy by IoU.`
     caveats.push({ label: 'points', text })
@@ -65,6 +70,8 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     const text = `${plural(errors, 'sample')} failed with an error, which counts as wrong. Resume the run to try again.`
     caveats.push({ label: 'errors', text })
   }
+  if (run.pauseProblem?.code === 'misread') caveats.push({ label: 'misread', text: run.pauseReason ?? '' })
+  if (config) caveats.push(...labelsOf(serverFactsOf(db, run.id), config))
   if (findDataset(db, run.datasetId).fingerprint !== run.datasetFingerprint) {
     const text = "The dataset has changed since the run was made. Its answers are scored against today's labels."
     caveats.push({ label: 'dataset changed', text })

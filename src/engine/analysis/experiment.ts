@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { ExperimentPlan, ExperimentRequest } from '../../contract/analysis.ts'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
 import type { Settings } from '../../core/agent/settings.ts'
@@ -9,15 +10,17 @@ import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { planRun, storeRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
-import { checkKeys } from '../runs/models-for.ts'
+import { checkBeforeRunning } from '../runs/models-for.ts'
 import type { Services } from '../runs/services.ts'
 import { findDataset } from '../store/datasets.ts'
+import { newOwner, repliesOpenTo, reuseByRun } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, freeRunName, type Run } from '../store/runs.ts'
+import { serverFactsOf } from '../store/server-facts.ts'
 import { storedServers } from '../store/servers.ts'
 import { type TrialDesign, trialDesignOf } from '../store/trials.ts'
 import { write } from '../store/write.ts'
-import { holdsExactly, runsLike } from './relatives.ts'
+import { holdsExactly, isMadeFrom, runsLike } from './relatives.ts'
 
 interface PlannedRun {
   name: string
@@ -33,10 +36,12 @@ interface Experiment {
   trial: TrialDesign | null
   runs: PlannedRun[]
   notes: string[]
+  /** For all its new runs together. */
+  limits: Settings['limits']
 }
 
 function requestFor(source: Run, settings: Settings, sampleIds: readonly number[]): RunRequest {
-  return { name: source.name, dataset: source.datasetId, settings, sampleIds: [...sampleIds] }
+  return { name: source.name, dataset: source.datasetId, settings, sampleIds: [...sampleIds], reuse: [source.id] }
 }
 
 /** Checks everything and stores nothing. */
@@ -67,15 +72,16 @@ export async function planExperiment(services: Services, request: ExperimentRequ
       const alike = runsLike(db, { settings, datasetId: source.datasetId }).filter(
         (run) => run.datasetFingerprint === fingerprint && holdsExactly(db, run, sampleIds),
       )
-      const existing = alike.find(({ id }) => id === source.id) ?? alike[0]
+      // A run of the same config that was made from another may have asked another model.
+      const existing = alike.find(({ id }) => id === source.id) ?? alike.find((run) => isMadeFrom(db, run, source))
       return { settings, existing, name: existing?.name ?? freeRunName(db, `${request.name ?? source.name}-${suffix}`) }
     })
-  const notes = notesOn(preset, config, resolveConfig(settings))
+  const notes = notesOn(preset, config, resolveConfig(settings), serverFactsOf(db, source.id))
   if (preset === 'selectors' && isFrozen && source.finished - source.errors < source.total)
-    notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the runs.`)
+    notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the new runs.`)
   const chosenBy = preset === 'diagnose' ? source.name : source.chosenBy
   const trial = sampleIds.length === source.total ? trialDesignOf(db, source.id) : null
-  return { source, sampleIds, chosenBy, trial, runs, notes }
+  return { source, sampleIds, chosenBy, trial, runs, notes, limits: settings.limits }
 }
 
 /** Stored calls are what freezes the earlier stages. A rehearsal that needs any other than the selector's shows a gap. */
@@ -93,11 +99,12 @@ async function checkFrozen(services: Services, source: Run, settings: Settings, 
   }
 }
 
-export function outlineOf({ runs, sampleIds, notes }: Experiment): ExperimentPlan {
+export function outlineOf({ runs, sampleIds, notes, limits }: Experiment): ExperimentPlan {
   return {
     runs: runs.map(({ name, existing }) => ({ name, id: existing?.id ?? null })),
     samples: sampleIds.length,
     notes,
+    limits,
   }
 }
 
@@ -112,6 +119,9 @@ export async function estimateExperiment(
   return {
     samples: sampleIds.length,
     ...sumTallies(estimates),
+    reused: estimates.some(({ reused }) => reused)
+      ? reuseByRun(estimates.flatMap(({ reused }) => reused ?? []).map(({ run, calls }) => ({ name: run, calls })))
+      : null,
     cost: estimates.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
     byRole: Object.fromEntries(
       [...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))]),
@@ -125,15 +135,25 @@ export function createExperiment(
   { source, runs, sampleIds, chosenBy, trial }: Experiment,
 ): Promise<Run[]> {
   const { db } = services
+  // With one owner they share their earlier stages, and their caps.
+  const owner =
+    runs.find(({ existing }) => existing?.parentId === source.id && hasWorkLeft(existing))?.existing?.owner ??
+    newOwner()
+  const sources = repliesOpenTo(db, source)
   const store = ({ name, settings, existing }: PlannedRun): Run => {
     if (existing) return existing
-    checkKeys(services, resolveConfig(settings))
+    checkBeforeRunning(services, resolveConfig(settings))
     const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, settings, sampleIds }
-    return findRun(db, storeRun(db, { ...run, chosenBy, trial }))
+    return findRun(db, storeRun(db, { ...run, owner, sources, chosenBy, trial }))
   }
   return write(db, () => runs.map(store))
 }
 
-export function hasWorkLeft({ finished, total, errors }: Run): boolean {
-  return finished < total || errors > 0
+/** The patches that give a run which exists the caps that this request names. */
+export function capsFor({ source, limits }: Experiment, run: Run): unknown[] {
+  return run.id === source.id || isDeepStrictEqual(limits, source.settings?.limits) ? [] : [{ limits }]
+}
+
+export function hasWorkLeft({ finished, total, errors, pauseProblem }: Run): boolean {
+  return finished < total || errors > 0 || pauseProblem?.code === 'misread'
 }

@@ -1,6 +1,8 @@
-import { sameExcept } from '../../core/methods/config-differences.ts'
+import { differingKeys, sameExcept } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { addressesOf } from '../../core/runs/moved.ts'
 import type { Database } from '../store/database.ts'
+import { repliesOpenTo } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { listRuns, type Run } from '../store/runs.ts'
 
@@ -12,6 +14,26 @@ export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>,
     .filter(({ datasetId }) => datasetId === run.datasetId)
     .filter(({ settings }) => settings && sameExcept(config, resolveConfig(settings), ignored))
     .reverse()
+}
+
+/** Whether it may use the other's replies, or needs none. */
+export function isMadeFrom(db: Database, run: Run, other: Run): boolean {
+  const owners = repliesOpenTo(db, run).map(({ owner }) => owner)
+  const isServed = run.settings !== null && addressesOf(resolveConfig(run.settings)).length > 0
+  // Runs from before replies had owners know only their parent.
+  return !isServed || owners.includes(other.owner) || (run.parentId === other.id && owners.includes(''))
+}
+
+/**
+ * Of runs that are alike, those that can be taken to have asked the same model as this one. Where one config was run
+ * twice, the model has probably changed in between, and only runs that share replies belong together.
+ */
+export function ofSameModel(db: Database, run: Run, alike: readonly Run[]): Run[] {
+  const areKin = (a: Run, b: Run): boolean => a.owner === b.owner || isMadeFrom(db, a, b) || isMadeFrom(db, b, a)
+  const areTwins = (a: Run, b: Run): boolean =>
+    a.total === b.total && !areKin(a, b) && differingKeys(a.settings, b.settings).length === 0
+  const hasTwins = alike.some((a) => [run, ...alike].some((b) => areTwins(a, b)))
+  return alike.filter((other) => !hasTwins || areKin(run, other))
 }
 
 export function holdsExactly(db: Database, run: Run, sampleIds: readonly number[]): boolean {

@@ -10,17 +10,19 @@ import type { Database } from '../store/database.ts'
 import { countDifferingAnswers } from '../store/run-figures.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import type { Run } from '../store/runs.ts'
-import { holdsExactly, runsLike } from './relatives.ts'
+import { holdsExactly, ofSameModel, runsLike } from './relatives.ts'
 import { type SharedRun, type SharedSamples, sharedSamples } from './shared-samples.ts'
 
 const REPEAT = /^repeat$/
 
-/** Only chat calls take a repeat number. Without any, repeats would be copies. */
-function isRepeatable({ settings, finished, total, scored }: Run): boolean {
-  return settings !== null && finished === total && scored > 0 && planOf(resolveConfig(settings)).roles.length > 0
+/** Only chat calls take a repeat number. Without any, repeats would be copies. Errors would pass for spread. */
+function isRepeatable({ settings, finished, errors, total, scored }: Run): boolean {
+  return (
+    settings !== null && finished - errors === total && scored > 0 && planOf(resolveConfig(settings)).roles.length > 0
+  )
 }
 
-/** Two runs with one repeat number share their calls, so only the last of them counts. */
+/** Two runs with one repeat number send the same seed, so only the last of them counts. */
 function onePerNumber(runs: readonly Run[]): Run[] {
   return [...new Map(runs.map((run) => [run.settings?.repeat, run])).values()].sort((a, b) => a.id - b.id)
 }
@@ -28,7 +30,7 @@ function onePerNumber(runs: readonly Run[]): Run[] {
 /** A run with all its repeats in the workspace. */
 export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | null {
   if (!isRepeatable(run)) return null
-  const others = runsLike(db, run, REPEAT).filter(
+  const others = ofSameModel(db, run, runsLike(db, run, REPEAT)).filter(
     (other) => isRepeatable(other) && other.settings?.repeat !== run.settings?.repeat,
   )
   if (others.length === 0) return null
@@ -48,7 +50,7 @@ export function repeatsAmong(db: Database, shared: SharedSamples): Repeats[] {
     !!b.settings &&
     sameExcept(resolveConfig(a.settings), resolveConfig(b.settings), REPEAT)
   return [...Map.groupBy(candidates, (run) => candidates.find((first) => areAlike(first, run))).values()]
-    .map(onePerNumber)
+    .map((alike) => onePerNumber(ofSameModel(db, alike[0] as Run, alike)))
     .filter(({ length }) => length > 1)
     .map((runs) =>
       summarise(

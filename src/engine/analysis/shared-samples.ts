@@ -1,5 +1,5 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
-import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { type ComparisonFilter, filterToQuery } from '../../contract/filter.ts'
 import type { ScoringRule } from '../../core/analysis/score.ts'
 import { countsOf, groupBy } from '../../core/analysis/slices.ts'
 import { InputError } from '../../core/errors.ts'
@@ -9,6 +9,7 @@ import { imageKey } from '../datasets/image-names.ts'
 import type { Database } from '../store/database.ts'
 import { labelledColumnsOf } from '../store/run-columns.ts'
 import { RIGHT, type Sums, sumsOver, type Verdicts, verdictsOf } from '../store/run-figures.ts'
+import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import type { SampleMatch } from '../store/samples.ts'
 import { samplesWithSameId } from '../store/samples.ts'
@@ -48,6 +49,8 @@ export interface SharedRun extends Sums {
   sampleIds: readonly number[]
   correct: Uint8Array
   misses: Verdicts['misses']
+  /** The places, among the shared samples, of those that ended in an error. */
+  errorRows: number[]
 }
 
 /** The labelled samples that every run has finished, as the first run's dataset lists them. */
@@ -64,7 +67,7 @@ export function sharedSamples(
   db: Database,
   runs: readonly Run[],
   rule: ScoringRule,
-  filter?: SampleFilter,
+  filter?: ComparisonFilter,
 ): SharedSamples {
   const { datasetId, id: run } = runs[0] as Run
   const passing = filter && filterToQuery(filter) ? new Set(filteredSampleIds(db, { run, ...filter })) : null
@@ -77,11 +80,16 @@ export function sharedSamples(
     const matched = matches.get(run.datasetId)
     const ids = matched ? labelled.id.map((id) => matched.get(id)?.otherId ?? 0) : labelled.id
     const isWhole = !matched && run.scored === ids.length
-    return { run, ids, isWhole, ...verdictsOf(db, run.id, rule, isWhole ? ids : undefined) }
+    const failed = new Set(run.errors > 0 ? sampleIdsOf(db, run.id, 'failed') : [])
+    return { run, ids, isWhole, failed, ...verdictsOf(db, run.id, rule, isWhole ? ids : undefined) }
   })
   const partial = read.filter(({ isWhole }) => !isWhole)
+  const failing = filter?.withoutErrors ? read.filter(({ failed }) => failed.size > 0) : []
   const isShared = labelled.id.map(
-    (id, row) => (passing?.has(id) ?? true) && partial.every(({ ids, verdicts }) => verdicts[ids[row] as number]),
+    (id, row) =>
+      (passing?.has(id) ?? true) &&
+      failing.every(({ ids, failed }) => !failed.has(ids[row] as number)) &&
+      partial.every(({ ids, verdicts }) => verdicts[ids[row] as number]),
   )
   const areAllShared = !isShared.includes(false)
   const pick = <Value>(column: Value[]): Value[] => (areAllShared ? column : column.filter((_, row) => isShared[row]))
@@ -89,13 +97,14 @@ export function sharedSamples(
   const sizes = countsOf(labelled.split)
   const sharedSizes = runs.map(({ id }) => sharedSplitSizes(db, id))
   return {
-    runs: read.map(({ run, ids, verdicts, misses }) => {
+    runs: read.map(({ run, ids, failed, verdicts, misses }) => {
       const sampleIds = pick(ids)
       const sums = sumsOver(db, run, sampleIds)
       const correct = new Uint8Array(sampleIds.length).map((_, row) =>
         Number(verdicts[sampleIds[row] as number] === RIGHT),
       )
-      return { run, sampleIds, correct, misses, ...sums }
+      const errorRows = failed.size > 0 ? sampleIds.flatMap((id, row) => (failed.has(id) ? row : [])) : []
+      return { run, sampleIds, correct, misses, errorRows, ...sums }
     }),
     images,
     splits: [

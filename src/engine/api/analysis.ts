@@ -1,6 +1,13 @@
 import { implement, type Router } from '@orpc/server'
 import { analysisContract, type Report } from '../../contract/analysis.ts'
-import { createExperiment, estimateExperiment, hasWorkLeft, outlineOf, planExperiment } from '../analysis/experiment.ts'
+import {
+  capsFor,
+  createExperiment,
+  estimateExperiment,
+  hasWorkLeft,
+  outlineOf,
+  planExperiment,
+} from '../analysis/experiment.ts'
 import { drawFigure } from '../analysis/figures/draw-figure.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { accuracyTables } from '../analysis/tables/accuracy.ts'
@@ -48,7 +55,8 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
     startExperiment: os.startExperiment.handler(async ({ input }) => {
       const experiment = await planExperiment(context, input)
       const runs = await createExperiment(context, experiment)
-      for (const run of runs) if (hasWorkLeft(run) && !runner.isRunning(run.id)) await runner.start(run.id)
+      for (const run of runs)
+        if (hasWorkLeft(run) && !runner.isRunning(run.id)) await runner.start(run.id, capsFor(experiment, run))
       return { runIds: [...new Set([experiment.source, ...runs].map(({ id }) => id))], notes: experiment.notes }
     }),
   }

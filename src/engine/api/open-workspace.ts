@@ -46,6 +46,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     visionQueue: new PQueue({ concurrency: 1 }),
     remote: new RemoteModels(db, keys),
     cache: new CallCache(db),
+    callsOut: new Map(),
   }
   const runner = new Runner(services)
   const workers: { close(): void }[] = [services.pictures, services.vision]

@@ -24,7 +24,7 @@ export function runsRouter(context: EngineContext): Router<typeof runsContract, 
       await runner.start(runId)
       return { runId }
     }),
-    pause: os.pause.handler(({ input }) => runner.pause(input.runId)),
+    pause: os.pause.handler(({ input }) => runner.pause(input.runId, input)),
     resume: os.resume.handler(async ({ input }) => void (await runner.start(input.runId, input.patches, input.moved))),
     rename: os.rename.handler(({ input }) => write(db, () => renameRun(db, input.runId, input.name))),
     delete: os.delete.handler(({ input }) => runner.delete(input.runId)),

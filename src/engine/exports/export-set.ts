@@ -3,6 +3,7 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import type { Review, Reviewer } from '../../contract/review.ts'
 import type { Trace } from '../../core/agent/trace.ts'
 import { InputError } from '../../core/errors.ts'
+import { relativeNames } from '../../core/local-paths.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
 import { combined, signedReviews } from '../review/read-review.ts'
 import type { Database } from '../store/database.ts'
@@ -10,11 +11,13 @@ import type { Dataset } from '../store/datasets.ts'
 import { findDataset } from '../store/datasets.ts'
 import { fieldNamesOf, loadSampleRow, type SampleRow } from '../store/export-rows.ts'
 import { datasetOf } from '../store/filter-facts.ts'
+import { storedImages } from '../store/imported-rows.ts'
 import { listReviewers } from '../store/reviewers.ts'
 import { type Layer, readLayers } from '../store/reviews.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { loadSample } from '../store/samples.ts'
 import { type PortableTag, portableTags } from '../store/tags.ts'
+import { portableFields, portableTrace } from './portable.ts'
 
 type TaggedReview = Omit<Review, 'tagIds'> & { tags: PortableTag[] }
 
@@ -61,12 +64,22 @@ function workReader(
   }
 }
 
-export function openExportSet(db: Database, { filter, sampleId }: ExportRequest, report: OnProgress): ExportSet {
+export function openExportSet(
+  db: Database,
+  { filter, sampleId, localPaths }: ExportRequest,
+  report: OnProgress,
+): ExportSet {
   const dataset = findDataset(db, datasetOf(db, filter))
   const run = filter.run === undefined ? null : findRun(db, filter.run)
   const sampleIds = sampleId === undefined ? filteredSampleIds(db, filter) : [loadSample(db, sampleId).id]
   const workOn = workReader(db, run?.id ?? null, filter.reviewer)
   const leftOut = new Set<number>()
+  const relative = relativeNames(storedImages(db, dataset.name).map(({ name }) => name))
+  const makePortable = (row: ExportRow): void => {
+    row.imageName = relative(row.imageName)
+    row.fields = portableFields(row.fields)
+    row.trace &&= portableTrace(row.trace)
+  }
   return {
     dataset,
     run,
@@ -80,6 +93,7 @@ export function openExportSet(db: Database, { filter, sampleId }: ExportRequest,
         const row = Object.assign(loadSampleRow(db, id, run?.id ?? null), workOn(id))
         if (run && !row.result)
           throw new InputError(`The run "${run.name}" does not hold the sample "${row.sourceId}".`)
+        if (!localPaths) makePortable(row)
         if (isKept(row)) yield row
         else leftOut.add(id)
       }

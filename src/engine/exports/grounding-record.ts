@@ -4,6 +4,7 @@ import { outcomeOf } from '../../core/analysis/score.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
+import { portableTrace } from './portable.ts'
 
 /** One grounding as JSON, from the command line and from the app alike. */
 export function groundingRecord(image: string, settings: Settings, trace: Trace): Record<string, unknown> {
@@ -16,6 +17,6 @@ export function groundingRecord(image: string, settings: Settings, trace: Trace)
     outcome: outcomeOf(trace),
     confidence: trace.confidence ?? null,
     warnings: warningsOf(resolveConfig(settings)),
-    trace,
+    trace: portableTrace(trace),
   }
 }

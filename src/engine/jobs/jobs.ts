@@ -4,12 +4,22 @@ import { closing, Interruption } from '../../core/agent/ports.ts'
 import { failureOf, messageOf } from '../../core/errors.ts'
 import { Waits } from './waits.ts'
 
+/** One Ctrl-C can come several times within this, since a terminal signals every process and launchers pass it on. */
+export const ECHO_MS = 100
+
+export interface Stopping {
+  /** Without waiting for calls in flight. */
+  now?: boolean | undefined
+}
+
 /** What a job's work is given. */
 export interface JobControl {
   /** Its reason is an `Interruption`, so that whoever shares a model call with this job takes the call over. */
   signal: AbortSignal
+  /** Follows `signal` when the job may not even wait for its calls in flight. */
+  abandoned: AbortSignal
   /** Ends the job from inside. */
-  interrupt(reason: Interruption): void
+  interrupt(reason: Interruption, options?: Stopping): void
   report: OnProgress
   waits: Waits
 }
@@ -26,7 +36,7 @@ export interface StartedJob<Result = unknown> {
   ended: Promise<Result>
   state(): Job<Result>
   /** Resolves once it has stopped. */
-  cancel(): Promise<void>
+  cancel(options?: Stopping): Promise<void>
 }
 
 const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags']
@@ -34,6 +44,7 @@ const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags']
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
   readonly #started = new Map<number, StartedJob>()
+  readonly #cancelling = new WeakSet<StartedJob>()
   #nextId = 1
   #isClosed = false
 
@@ -59,16 +70,21 @@ export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
       error: null,
       problem: null,
     }
-    const [stop, waits] = [new AbortController(), new Waits()]
+    const [stop, abandon, waits] = [new AbortController(), new AbortController(), new Waits()]
     const state = (): Job<Result> => ({ ...job, progress: job.progress && { ...job.progress, wait: waits.longest } })
     const control: JobControl = {
       signal: stop.signal,
-      interrupt: (reason) => stop.abort(reason),
+      abandoned: abandon.signal,
+      interrupt(reason, { now } = {}) {
+        stop.abort(reason)
+        if (now) abandon.abort(reason)
+      },
       report: (progress) => void Object.assign(job, { progress }),
       waits,
     }
-    const askToStop = (): void => stop.abort(new Interruption('Stopped.', { code: 'stopped' }))
-    const listener = signal && addAbortListener(signal, askToStop)
+    const askToStop = (options?: Stopping): void =>
+      control.interrupt(new Interruption('Stopped.', { code: 'stopped' }), options)
+    const listener = signal && addAbortListener(signal, () => askToStop())
     const finish = (outcome: Partial<Job<Result>>): void => {
       Object.assign(job, outcome)
       listener?.[Symbol.dispose]()
@@ -80,8 +96,8 @@ export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
       (result) => finish({ status: 'done', result: result ?? null }),
       (error) => finish({ status: 'failed', error: messageOf(error), problem: failureOf(error).problem }),
     )
-    const cancel = async (): Promise<void> => {
-      askToStop()
+    const cancel = async (options?: Stopping): Promise<void> => {
+      askToStop(options)
       await settled
       this.#started.delete(id)
     }
@@ -99,13 +115,18 @@ export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
     return this.#started.get(this.list(kind).find((job) => job.subject === subject)?.id ?? 0)
   }
 
+  /** Asked a second time, it waits no longer for calls in flight. */
   async cancel(id: number): Promise<void> {
-    await this.#started.get(id)?.cancel()
+    const job = this.#started.get(id)
+    if (!job) return
+    const now = this.#cancelling.has(job)
+    this.#cancelling.add(job)
+    await job.cancel({ now })
   }
 
-  /** Cancels all jobs, and refuses those that a request under way would still start. */
+  /** Cancels all jobs at once, and refuses those that a request under way would still start. */
   async close(): Promise<void> {
     this.#isClosed = true
-    await Promise.all([...this.#started.values()].map(({ cancel }) => cancel()))
+    await Promise.all([...this.#started.values()].map(({ cancel }) => cancel({ now: true })))
   }
 }

@@ -10,13 +10,13 @@ import { InputError, messageOf } from '../../core/errors.ts'
 import { examples, plural } from '../../core/format.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
-import { stopAfter } from '../models/servers/server-queue.ts'
-import type { Session } from '../runs/calls.ts'
+import type { Charge } from '../models/servers/server-queue.ts'
+import { promptTokensOf } from '../models/servers/token-counts.ts'
 import { ASSUMED } from '../runs/estimate.ts'
-import { checkKeys, modelsFor, prepareModels } from '../runs/models-for.ts'
+import { checkBeforeRunning, modelsFor, prepareModels } from '../runs/models-for.ts'
 import { SamplePictures } from '../runs/sample-pictures.ts'
 import type { Services } from '../runs/services.ts'
-import { promptTokensOf } from '../runs/token-estimates.ts'
+import { openSession } from '../runs/session.ts'
 import type { Database } from '../store/database.ts'
 import { namesake } from '../store/names.ts'
 import { loadResult, type Result } from '../store/results.ts'
@@ -87,20 +87,21 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
   const { db, jobs } = services
   const plan = planProposals(db, request)
   const { config, name, runId, sampleIds, tags, undescribed } = plan
-  checkKeys(services, config)
+  checkBeforeRunning(services, config)
   if (jobs.find('tags', request.setId)?.state().status === 'running')
     throw new InputError('A model is tagging this set already.')
   return jobs.start({ kind: 'tags', title: `Tags by ${name}`, subject: request.setId }, async (job) => {
     await prepareModels(services, config, job)
     const reviewer = await write(db, () => reviewerNamed(db, name, 'model'))
     let spent: Usage = {}
-    const meter: Session['meter'] = async (role, cached, call) => {
-      if (!cached) spent = withTally(spent, role, tallyOf(call))
+    const book = async (charge: Charge): Promise<void> => {
+      if (typeof charge === 'object') spent = withTally(spent, 'captioner', tallyOf(charge))
     }
     // Not the job's own interrupt, which would take it off the list before its cause was read.
     const fault = new AbortController()
     const signal = AbortSignal.any([job.signal, fault.signal])
-    const session = { services, config, stop: stopAfter(signal, job.waits), meter }
+    const stop = { paused: signal, abandoned: job.abandoned, waits: job.waits }
+    const session = { ...openSession(services, config, stop), tillOf: () => async () => book }
     const pictures = new SamplePictures(services)
     const faults: string[] = []
     let done = 0

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { Interruption } from '../../core/agent/ports.ts'
-import { forgetCall, storeCall, storedCall } from '../store/calls.ts'
+import { storeCall, storedCall } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { writeProgress } from './write-progress.ts'
 
@@ -13,7 +13,7 @@ export function callKey(content: unknown): string {
   return hash('sha256', JSON.stringify(content, sorted), 'base64url')
 }
 
-/** Every model call is made once and stored. Resuming, swapping a model and replaying an edit all follow from this. */
+/** A call is made once for its key, and stored. `Replies` says which keys a piece of work may use. */
 export class CallCache {
   readonly #db: Database
   readonly #inFlight = new Map<string, Promise<unknown>>()
@@ -26,11 +26,7 @@ export class CallCache {
     return storedCall(this.#db, key)
   }
 
-  async once<Reply>(
-    key: string,
-    make: () => Promise<Reply>,
-    isSuspect?: (stored: Reply) => boolean,
-  ): Promise<Reply & { cached: boolean }> {
+  async once<Reply>(key: string, make: () => Promise<Reply>): Promise<Reply & { cached: boolean }> {
     while (this.#inFlight.has(key)) {
       // The caller that went first may belong to a run that was paused; this one then takes over.
       await this.#inFlight.get(key)?.catch((error) => {
@@ -38,13 +34,9 @@ export class CallCache {
       })
     }
     const stored = this.stored<Reply>(key)
-    if (stored && !isSuspect?.(stored)) return { ...stored, cached: true }
-    const save = (reply: Reply): Reply => {
-      if (stored) forgetCall(this.#db, key)
-      return storeCall(this.#db, key, reply)
-    }
+    if (stored) return { ...stored, cached: true }
     const call = make()
-      .then((reply) => writeProgress(this.#db, () => save(reply)))
+      .then((reply) => writeProgress(this.#db, () => storeCall(this.#db, key, reply)))
       .finally(() => this.#inFlight.delete(key))
     this.#inFlight.set(key, call)
     return { ...(await call), cached: false }

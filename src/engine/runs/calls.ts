@@ -1,51 +1,33 @@
 import type { Config } from '../../core/agent/config.ts'
 import { matcherIn } from '../../core/agent/editions.ts'
-import type {
-  AgentReply,
-  ChatReply,
-  ChatRequest,
-  CheckReply,
-  CheckRequest,
-  Detection,
-  Look,
-  PictureView,
-  Spending,
+import {
+  type AgentReply,
+  CHAT_IMAGE_SIDE,
+  type ChatReply,
+  type ChatRequest,
+  type CheckReply,
+  type CheckRequest,
+  type Detection,
+  type Look,
+  type PictureView,
+  type Spending,
+  type TokenCounts,
 } from '../../core/agent/ports.ts'
 import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
-import type { Stop } from '../models/servers/server-queue.ts'
+import type { ChatCaller } from '../models/servers/remote.ts'
 import type { Effort, ModelChoice, Picture, SegmentResult } from '../models/vision/calls.ts'
 import type { PictureFacts } from '../models/vision/pictures.ts'
 import { identityOf } from '../models/weights/catalogue.ts'
 import { WorkerCrashError } from '../workers/worker-process.ts'
+import type { PlannedCall } from './replies.ts'
 import type { Services } from './services.ts'
-import { withTokenCounts } from './token-estimates.ts'
-
-type Counted = Pick<Spending, 'promptTokens' | 'completionTokens'> & { notes?: string[] }
-
-/** One run, or one picture grounded by itself. */
-export interface Session {
-  services: Services
-  config: Config
-  stop: Stop
-  /** Hears of every call, made or answered from the cache. A wasted one was paid for and thrown away. */
-  meter(role: Call['role'], cached: boolean, call: Counted, isWasted?: boolean): Promise<void>
-}
+import type { Session } from './session.ts'
 
 export type InspectedPicture = PictureFacts & { path: string }
 
-/** A model call before it is made: what decides its reply, and how to get it. */
-export interface PlannedCall<Reply> {
-  content: unknown
-  make(): Promise<Omit<Reply, 'cached'>>
-  /** For a stored reply that must be asked for again. */
-  isSuspect?(stored: Omit<Reply, 'cached'>): boolean
-}
-
-/** Larger pictures cost tokens and gain nothing; COCO's are sent as they are. */
-const CHAT_IMAGE_SIDE = 1024
-const NO_TOKENS: Counted = { promptTokens: null, completionTokens: null }
+const NO_TOKENS: TokenCounts = { promptTokens: null, completionTokens: null }
 const WORKER_RESTARTS = 2
 
 /** Dense detectors put thousands of boxes over a low threshold. */
@@ -81,6 +63,10 @@ async function dataUrl(
   const jpeg = await restarting(() => services.pictures.render(picture.path, view, maxSide))
   if (await isReplaced(services, picture)) throw replaced(picture)
   return `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
+}
+
+function callerOf({ stop, countsImages, tillOf }: Session, role: Call['role']): ChatCaller {
+  return { stop, countsImages, till: tillOf?.(role) }
 }
 
 export async function restarting<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -119,7 +105,7 @@ export function planChat(
   name: ChatRole,
   request: ChatRequest,
 ): PlannedCall<ChatReply> {
-  const { services, config, stop } = session
+  const { services, config, weights } = session
   const { baseUrl, model, identity, parameters } = config[name]
   const image = request.view && picture.hash
   if (!baseUrl) {
@@ -135,23 +121,29 @@ export function planChat(
     return { content: { model: identityOf(call.model), request, image }, make }
   }
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
+    await weights.check(name)
     const views = [request.withClean && ({ kind: 'whole' } as const), request.view].filter((view) => view !== undefined)
     const urls = await Promise.all(views.map((view) => dataUrl(session, picture, view, CHAT_IMAGE_SIDE)))
-    const reply = await services.remote.chat({ ...config[name], baseUrl }, request, urls, stop, (wasted) =>
-      session.meter(name, false, withTokenCounts(wasted, request), true),
-    )
-    return withTokenCounts(reply, request)
+    const said = await services.remote.chat({ ...config[name], baseUrl }, request, urls, callerOf(session, name))
+    const reply = { ...said, weights: (await weights.listed(name)) ?? undefined }
+    weights.admit(name, reply)
+    return reply
   }
   return {
     content: { server: identity ?? baseUrl, model, parameters, request, image },
+    isServed: true,
     make,
-    isSuspect: mayBeCutThinking,
+    isSuspect: wasCut,
+    async admit(stored) {
+      weights.admit(name, stored)
+      await weights.check(name)
+    },
   }
 }
 
-/** Release 0.1.0 stored a server's cut reply, with this note, without knowing whether it was prose or thinking. */
-function mayBeCutThinking({ notes }: Pick<ChatReply, 'notes'>): boolean {
-  return notes.some((note) => note.startsWith('The reply reached its cap'))
+/** Earlier releases stored, with these notes, a reply that may be cut thinking and the reply to a cut prompt. */
+function wasCut({ notes }: Pick<ChatReply, 'notes'>): boolean {
+  return notes.some((note) => /^(The reply reached its cap|A server counted far fewer)/.test(note))
 }
 
 export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {
@@ -194,9 +186,12 @@ export function planAgent(session: Session, picture: InspectedPicture, query: st
   const make = async (): Promise<Omit<AgentReply, 'cached'>> => {
     const image = await dataUrl(session, picture, { kind: 'whole' })
     const request = { image, query, width: picture.width, height: picture.height }
-    return { ...(await session.services.remote.askAgent(url as string, request, limits, session.stop)), model }
+    return {
+      ...(await session.services.remote.askAgent(url as string, request, limits, callerOf(session, 'agent'))),
+      model,
+    }
   }
-  return { content: { agent: model, query, image: picture.hash, repeat: session.config.repeat }, make }
+  return { content: { agent: model, query, image: picture.hash, repeat: session.config.repeat }, isServed: true, make }
 }
 
 type Detected = Spending & { detections: Detection[] }
@@ -222,10 +217,15 @@ function planRemoteDetect(
   const make = async (): Promise<Omit<Detected, 'cached'>> => {
     const image = await dataUrl(session, picture, within ? { kind: 'crop', box: within } : { kind: 'whole' })
     const size = within ? { width: within.x2 - within.x1, height: within.y2 - within.y1 } : picture
-    const found = await session.services.remote.detect(url, { image, size, concepts }, detector, session.stop)
+    const found = await session.services.remote.detect(
+      url,
+      { image, size, concepts },
+      detector,
+      callerOf(session, 'detector'),
+    )
     return { ...NO_TOKENS, ...withBestBoxes(found), model: detector.identity ?? url }
   }
-  return { content: { server: detector.identity ?? url, concepts, image: picture.hash, within }, make }
+  return { content: { server: detector.identity ?? url, concepts, image: picture.hash, within }, isServed: true, make }
 }
 
 export function planDetect(
@@ -278,5 +278,5 @@ export function planScoreBoxes(
     }
     return { ...spending, logits: phrases.map((phrase) => boxes.map((box) => logit(phrase, box))) }
   }
-  return { content: { detect: detect.content, boxes, minOverlap }, make }
+  return { content: { detect: detect.content, boxes, minOverlap }, isServed: true, make }
 }

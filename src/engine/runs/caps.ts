@@ -1,25 +1,39 @@
 import type { Config } from '../../core/agent/config.ts'
-import { costOf, sumTallies, tokensOf, type Usage } from '../../core/analysis/usage.ts'
+import { type Amount, amountOf, tokensOf, type Usage } from '../../core/analysis/usage.ts'
 import type { Failure } from '../../core/errors.ts'
-import { planOf } from '../../core/methods/plan.ts'
+import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { withSavedTerms } from '../../core/runs/server-terms.ts'
+import type { Database } from '../store/database.ts'
+import { type Run, runsOfOwner } from '../store/runs.ts'
+import { storedServers } from '../store/servers.ts'
+import { spendingOf } from '../store/spending.ts'
 
-export function capReached(spent: Usage, config: Config): Failure | null {
-  const { tokens, cost } = config.limits
-  const onServers = sumTallies([...planOf(config).servedRoles.map((role) => spent[role]), spent.agent])
-  if (tokens !== null && tokensOf(onServers) >= tokens)
+/** A run's config for its bill: a price that was saved later fills in for one that it lacks. */
+export function pricedConfigOf(db: Database, { settings }: Pick<Run, 'settings'>): Config | null {
+  return settings && resolveConfig(withSavedTerms(settings, storedServers(db)))
+}
+
+export function sumAmounts(amounts: readonly Amount[]): Amount {
+  const sum = (field: keyof Amount): number => amounts.reduce((total, amount) => total + amount[field], 0)
+  return { tokens: sum('tokens'), cost: sum('cost') }
+}
+
+/** Reads what counts against a run's caps: its own spending, and that of the other runs of its experiment. */
+export function cappedSpendingOf(db: Database, { owner }: Run): () => Amount {
+  const group = runsOfOwner(db, owner).map((run) => ({ id: run.id, config: pricedConfigOf(db, run) }))
+  return () => sumAmounts(group.flatMap(({ id, config }) => (config ? amountOf(spendingOf(db, id).spent, config) : [])))
+}
+
+export function capReached(spent: Amount, { tokens, cost }: Config['limits']): Failure | null {
+  if (tokens !== null && spent.tokens >= tokens)
     return { message: `The cap of ${tokens} tokens is reached.`, problem: { code: 'cap-reached', limit: 'tokens' } }
-  if (cost !== null && (costOf(spent, config) ?? 0) >= cost)
+  if (cost !== null && spent.cost >= cost)
     return { message: `The cost cap of ${cost} is reached.`, problem: { code: 'cap-reached', limit: 'cost' } }
   return null
 }
 
 /** What an agent does behind its address cannot be estimated. */
 export function idleCapWarnings({ agent }: Usage, { limits }: Config): string[] {
-  if (!agent) return []
-  return [
-    limits.cost !== null && 'An agent has no price, so the cost cap does not hold it.',
-    limits.tokens !== null &&
-      tokensOf(agent) === 0 &&
-      'The agent sends no prompt_tokens or completion_tokens, so the token cap does not hold it.',
-  ].filter((warning) => warning !== false)
+  if (!agent || limits.tokens === null || tokensOf(agent) > 0) return []
+  return ['The agent sends no prompt_tokens or completion_tokens, so the token cap does not hold it.']
 }

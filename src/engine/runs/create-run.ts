@@ -7,9 +7,11 @@ import { parseSettings, type Settings } from '../../core/agent/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { requireRunnable } from '../../core/methods/runnable.ts'
 import { withSavedTerms } from '../../core/runs/server-terms.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { type ReplySource, repliesOpenTo } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import { storedServers } from '../store/servers.ts'
@@ -18,11 +20,12 @@ import { recordShard } from '../store/shards.ts'
 import { recordTrial, type TrialDesign } from '../store/trials.ts'
 import { write } from '../store/write.ts'
 import { chooseSamples, filterOf } from './choose-samples.ts'
-import { checkKeys, leavesPrecisionOpen } from './models-for.ts'
+import { checkBeforeRunning, leavesPrecisionOpen } from './models-for.ts'
 import type { Services } from './services.ts'
 
 export interface RunPlan extends NewRun {
   settings: Settings
+  sources: ReplySource[]
   trial: TrialDesign | null
   /** The source ids of its samples in all shards. */
   whole: string[]
@@ -36,9 +39,13 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
   if (from && from.datasetId !== dataset.id) {
     throw new InputError(`The run "${from.name}" was made on another dataset than "${dataset.name}".`)
   }
-  const start = request.settings === undefined ? (parent?.settings ?? null) : parseSettings(request.settings)
-  const settings = withSavedTerms(patchSettings(start, ...(request.patches ?? [])), storedServers(db))
+  const servers = storedServers(db)
+  // A price may have been saved or corrected since the earlier run was made.
+  const inherited = parent?.settings ? withSavedTerms(parent.settings, servers, { reprices: true }) : null
+  const start = request.settings === undefined ? inherited : parseSettings(request.settings)
+  const settings = withSavedTerms(patchSettings(start, ...(request.patches ?? [])), servers)
   const config = resolveConfig(settings)
+  requireRunnable(config)
   const { samples: whole, chosenBy, trial } = chooseSamples(db, dataset.id, from, request)
   const { shard } = request
   const samples = shard ? whole.filter(({ image }) => belongsTo(shard, image)) : whole
@@ -52,11 +59,21 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
     datasetId: dataset.id,
     settings,
     parentId: parent?.id,
+    sources: sourcesFor(db, request, parent, settings),
     chosenBy,
     trial: shard ? null : trial,
     sampleIds: samples.map(({ id }) => id),
     whole: whole.map(({ sourceId }) => sourceId),
   }
+}
+
+/** With no change of config, the model itself must have changed, so it is asked again. A trial's full run only adds samples. */
+function sourcesFor(db: Database, request: RunRequest, parent: Run | undefined, settings: Settings): ReplySource[] {
+  const inherits =
+    parent?.settings && !request.fresh && (request.full || differingKeys(parent.settings, settings).length > 0)
+  const runs = [...(inherits ? [parent] : []), ...(request.reuse ?? []).map((key) => findRun(db, key))]
+  const sources = runs.flatMap((run) => repliesOpenTo(db, run))
+  return sources.filter(({ owner }, place) => sources.findIndex((first) => first.owner === owner) === place)
 }
 
 function datasetOf(db: Database, { dataset, from }: RunRequest): ReturnType<typeof findDataset> {
@@ -90,7 +107,7 @@ export function storeRun(db: Database, plan: NewRun & Pick<RunPlan, 'trial'>): n
 /** Stores a run with all its samples pending, and returns its id. */
 export async function createRun(services: Services, request: RunRequest): Promise<number> {
   const plan = planRun(services.db, request)
-  checkKeys(services, resolveConfig(plan.settings))
+  checkBeforeRunning(services, resolveConfig(plan.settings))
   const { db } = services
   const insert = (): number => {
     const runId = storeRun(db, plan)

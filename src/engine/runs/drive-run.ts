@@ -10,27 +10,26 @@ import { failureOf } from '../../core/errors.ts'
 import { ground } from '../../core/methods/ground.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import type { JobControl } from '../jobs/jobs.ts'
-import { CUT_PROMPT } from '../models/servers/remote.ts'
-import { DEFAULT_CONCURRENCY, stopAfter } from '../models/servers/server-queue.ts'
+import { DEFAULT_CONCURRENCY } from '../models/servers/server-queue.ts'
+import { ESTIMATED_TOKENS } from '../models/servers/token-counts.ts'
+import { sourcesOf } from '../store/reply-sources.ts'
 import { resultOf, saveResult } from '../store/results.ts'
 import { queueOf, sampleIdsOf } from '../store/run-samples.ts'
 import { addWarnings, countsOfRun, firstSeenHash, type Run } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
-import { addSpending, spendingOf } from '../store/spending.ts'
-import type { InspectedPicture, Session } from './calls.ts'
-import { capReached } from './caps.ts'
+import { serverFactsOf } from '../store/server-facts.ts'
+import type { InspectedPicture } from './calls.ts'
+import { misreadingIn, nextLook } from './misreading.ts'
 import { modelsFor } from './models-for.ts'
+import { tillsOf } from './run-till.ts'
 import { SampleLedger } from './sample-ledger.ts'
 import { SamplePictures } from './sample-pictures.ts'
 import type { Services } from './services.ts'
-import { ESTIMATED_TOKENS } from './token-estimates.ts'
+import { openSession, type Session } from './session.ts'
 import { writeProgress } from './write-progress.ts'
 
 /** So many failures in a row are the fault of a server or a model, not of the samples. */
 const FAILURES_IN_A_ROW = 8
-
-/** The notes on a call that its run must show too. */
-const WARNING_NOTES = [CUT_PROMPT, ESTIMATED_TOKENS]
 
 export function interruptionOf(error: unknown): Interruption {
   const { message, problem } = failureOf(error)
@@ -42,47 +41,40 @@ export function samplesProgress({ finished, total }: Pick<Run, 'finished' | 'tot
 }
 
 /** Works through a run's pending samples, then its failed ones, until they are done or the job is stopped. */
-export async function driveRun(
-  services: Services,
-  { id: runId, pauseProblem }: Run,
-  config: Config,
-  job: JobControl,
-): Promise<void> {
+export async function driveRun(services: Services, run: Run, config: Config, job: JobControl): Promise<void> {
   const { db } = services
-  const { signal } = job
+  const { id: runId, owner, pauseProblem } = run
+  const { signal, abandoned, waits } = job
   const interrupt = (error: unknown): void => job.interrupt(interruptionOf(error))
   const report = (): void => job.report(samplesProgress(countsOfRun(db, runId)))
   const warned = new Set<string>()
   const warn = async (warning: string): Promise<void> => {
     if (!warned.has(warning) && warned.add(warning)) await writeProgress(db, () => addWarnings(db, runId, [warning]))
   }
-  const checkLimits = (): void => {
-    const isCapped = config.limits.tokens !== null || config.limits.cost !== null
-    const reached = isCapped && capReached(spendingOf(db, runId).spent, config)
-    if (reached) interrupt(reached)
+  let lookAt = 0
+  const checkConvention = (finished = 0): void => {
+    lookAt = nextLook(finished)
+    const misreading = misreadingIn(db, runId, config)
+    if (misreading) interrupt(misreading)
   }
   report()
-  checkLimits()
+  checkConvention(countsOfRun(db, runId).finished)
 
-  const stop = stopAfter(signal, job.waits)
+  const stop = { paused: signal, abandoned, waits }
+  const past = { owner, sources: sourcesOf(db, runId), facts: serverFactsOf(db, runId) }
+  const session = { ...openSession(services, config, stop, past), tillOf: tillsOf(services, run, config, job) }
   // Or a picture that always times out would pause every resume.
   const hasTimedOut = pauseProblem?.code === 'server-fault' && pauseProblem.timedOut
   const failed = new Set(sampleIdsOf(db, runId, 'failed'))
   const sessionOf = (ledger: SampleLedger, sampleId: number): Session => ({
-    services,
-    config,
+    ...session,
     stop: { ...stop, isSecondTry: hasTimedOut || failed.has(sampleId) },
-    async meter(role, cached, call, isWasted) {
-      const tally = tallyOf(call)
-      if (!isWasted) ledger.use(role, tally)
+    async meter(role, { reply, source }, isServed) {
+      const tally = tallyOf(reply)
+      ledger.use(role, tally, source)
       try {
-        if (!cached) {
-          await writeProgress(db, () =>
-            isWasted ? addSpending(db, runId, role, false, tally) : ledger.pay(role, tally),
-          )
-          checkLimits()
-        }
-        for (const note of WARNING_NOTES) if (call.notes?.includes(note)) await warn(note)
+        if (!reply.cached) await writeProgress(db, () => ledger.pay(role, tally, isServed))
+        if (reply.notes.includes(ESTIMATED_TOKENS)) await warn(ESTIMATED_TOKENS)
       } catch (error) {
         interrupt(error)
       }
@@ -117,16 +109,20 @@ export async function driveRun(
       // Stopping the workers fails their calls, which is not the sample's doing.
       if (error && signal.aborted) return
       if (!error) failures = 0
-      else if (error.stage !== 'image' && ++failures >= FAILURES_IN_A_ROW)
+      // A sample that fails again tells nothing new, and must not keep the rest from their second try.
+      else if (error.stage !== 'image' && !failed.has(sampleId) && ++failures >= FAILURES_IN_A_ROW)
         interrupt(`${failures} samples failed in a row. The last: ${error.message}`)
       await saves.add(async () => {
         await setImmediate()
         await writeProgress(db, () => save(services, runId, sample, made))
         report()
+        const { finished } = countsOfRun(db, runId)
+        if (finished >= lookAt && !signal.aborted) checkConvention(finished)
       })
     }
   }
   await Promise.all(Array.from({ length: samplesAtOnce(config) }, () => work().catch(interrupt)))
+  if (!signal.aborted) checkConvention()
 }
 
 interface Attempt {

@@ -1,5 +1,4 @@
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
-import type { Config } from '../../core/agent/config.ts'
 import type { ChatModel, ChatRequest, Models, Spending } from '../../core/agent/ports.ts'
 import type { ChatRole } from '../../core/agent/settings.ts'
 import { checkRoleOf } from '../../core/agent/stages/check.ts'
@@ -11,12 +10,14 @@ import { ground } from '../../core/methods/ground.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
-import { stopAfter } from '../models/servers/server-queue.ts'
+import { addressesOf } from '../../core/runs/moved.ts'
+import { stopAtOnce } from '../models/servers/server-queue.ts'
+import { CHARACTERS_PER_TOKEN, promptTokensOf } from '../models/servers/token-counts.ts'
+import { type ReplySource, reuseByRun } from '../store/reply-sources.ts'
 import { groupByImage, loadSample } from '../store/samples.ts'
 import { callKey } from './call-cache.ts'
 import {
   type InspectedPicture,
-  type PlannedCall,
   planAgent,
   planChat,
   planCheck,
@@ -24,12 +25,12 @@ import {
   planMatch,
   planScoreBoxes,
   planSegment,
-  type Session,
 } from './calls.ts'
 import { planRun } from './create-run.ts'
+import type { PlannedCall } from './replies.ts'
 import { SamplePictures } from './sample-pictures.ts'
 import type { Services } from './services.ts'
-import { CHARACTERS_PER_TOKEN, promptTokensOf } from './token-estimates.ts'
+import { openSession, type Session } from './session.ts'
 
 const REHEARSED_IMAGES = 12
 
@@ -47,10 +48,10 @@ export const ASSUMED = {
  * is counted and answered by a stand-in of typical size. So the figure follows the config without a formula for each option.
  */
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
-  const { settings, sampleIds, trial } = planRun(services.db, request)
+  const { settings, sampleIds, trial, sources } = planRun(services.db, request)
   const config = resolveConfig(settings)
   const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
-  const rehearsal = new Rehearsal(services, config)
+  const rehearsal = new Rehearsal(openSession(services, config, stopAtOnce(), { sources }))
   const pictures = new SamplePictures(services)
   for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
     const picture = await pictures.of(sample).catch(() => null)
@@ -67,16 +68,23 @@ export async function estimateRun(services: Services, request: RunRequest): Prom
     filtered: { drawn: sampleIds.length - trial.control, of: trial.filtered.length },
     control: { drawn: trial.control, of: trial.rest.length },
   }
-  return { samples: sampleIds.length, ...billOf(Object.fromEntries(usage), config), ...(parts && { trial: parts }) }
+  const reused = reuseByRun(sources.map((source) => ({ ...source, calls: scaled(rehearsal.reused.get(source) ?? 0) })))
+  return {
+    samples: sampleIds.length,
+    ...billOf(Object.fromEntries(usage), config),
+    reused: addressesOf(config).length > 0 ? reused : null,
+    ...(parts && { trial: parts }),
+  }
 }
 
 class Rehearsal {
   readonly usage: Usage = {}
+  readonly reused = new Map<ReplySource, number>()
   readonly #session: Session
   readonly #counted = new Set<string>()
 
-  constructor(services: Services, config: Config) {
-    this.#session = { services, config, stop: stopAfter(new AbortController().signal), async meter() {} }
+  constructor(session: Session) {
+    this.#session = session
   }
 
   modelsFor(picture: InspectedPicture, query: string): Models {
@@ -146,12 +154,13 @@ class Rehearsal {
 
   #answer<Reply extends Spending>(
     role: Call['role'],
-    { content, isSuspect }: PlannedCall<Reply>,
+    call: PlannedCall<Reply>,
     standIn: Omit<Reply, keyof Spending> & Partial<Spending>,
   ): Reply {
-    const key = callKey(content)
-    const stored = this.#session.services.cache.stored<Reply>(key)
-    if (stored && !isSuspect?.(stored)) return stored
+    const key = callKey(call.content)
+    const stored = this.#session.replies.stored(call, key)
+    if (stored?.source) this.reused.set(stored.source, (this.reused.get(stored.source) ?? 0) + 1)
+    if (stored) return stored.reply as Reply
     const blank: Spending = {
       model: '',
       promptTokens: null,

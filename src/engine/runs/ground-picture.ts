@@ -4,12 +4,18 @@ import type { Trace } from '../../core/agent/trace.ts'
 import { oracleFor } from '../../core/analysis/score.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import { differingKeys } from '../../core/methods/config-differences.ts'
 import { ground } from '../../core/methods/ground.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
-import { stopAfter } from '../models/servers/server-queue.ts'
-import { checkKeys, inspectPicture, modelsFor, prepareModels, withFastestPrecision } from './models-for.ts'
+import { stopAtOnce } from '../models/servers/server-queue.ts'
+import type { Database } from '../store/database.ts'
+import { type ReplySource, repliesOpenTo } from '../store/reply-sources.ts'
+import { loadResult } from '../store/results.ts'
+import { findRun } from '../store/runs.ts'
+import { checkBeforeRunning, inspectPicture, modelsFor, prepareModels, withFastestPrecision } from './models-for.ts'
 import type { Services } from './services.ts'
+import { openSession } from './session.ts'
 
 export interface PictureTask {
   path: string
@@ -18,21 +24,33 @@ export interface PictureTask {
   given?: Given | undefined
   /** Only an oracle config reads it. */
   truth?: Box[] | null | undefined
+  /** The result that a what-if varies. */
+  from?: { runId: number; sampleId: number } | undefined
 }
 
-/** Grounds one query outside any run. Nothing is stored but the calls. */
+/** A what-if that changes nothing asks again, since the model itself must have changed. */
+function sourcesFor(db: Database, { from, query, settings, given = {} }: PictureTask): ReplySource[] {
+  if (!from) return []
+  const run = findRun(db, from.runId)
+  const asked = loadResult(db, run.id, from.sampleId)?.trace?.query ?? query
+  const isChanged = asked !== query || Object.keys(given).length > 0 || differingKeys(run.settings, settings).length > 0
+  return isChanged ? repliesOpenTo(db, run) : []
+}
+
+/** Grounds one query outside any run. Nothing is stored but the embedded models' calls. */
 export function groundPicture(services: Services, task: PictureTask, signal?: AbortSignal): StartedJob<Trace> {
   const { query, given, truth } = task
   return services.jobs.start({ kind: 'ground', title: 'Ground', signal }, async (job) => {
     const asked = resolveConfig(task.settings)
     if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
     if (asked.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
-    checkKeys(services, asked)
+    checkBeforeRunning(services, asked)
     const picture = await inspectPicture(services, task.path)
     await prepareModels(services, asked, job)
     job.report({ step: 'Asking the models…', done: 0, total: 1 })
     const config = resolveConfig(await withFastestPrecision(services, task.settings))
-    const session = { services, config, stop: stopAfter(job.signal, job.waits), async meter() {} }
+    const sources = sourcesFor(services.db, task)
+    const session = openSession(services, config, stopAtOnce(job.signal, job.waits), { sources })
     const models = modelsFor(session, async () => picture)
     return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
   })

@@ -8,12 +8,13 @@ import { copyCalls } from '../store/calls.ts'
 import { matchDataset } from '../store/copy-dataset.ts'
 import { type Database, databaseFile, freeze, openDatabase } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { addSources, repliesOpenTo } from '../store/reply-sources.ts'
 import { loadResult, type Result, saveResult } from '../store/results.ts'
 import { sampleIdsOf, sourceIdsOf } from '../store/run-samples.ts'
 import { addElapsed, addWarnings, findRun, insertRun, listRuns, type Run, setPause } from '../store/runs.ts'
 import { idsBySourceId } from '../store/samples.ts'
 import { shardOf, swapPartTotals, wholeOf } from '../store/shards.ts'
-import { addSpending, spendingOf } from '../store/spending.ts'
+import { addCallsOut, addSpending, spendingOf } from '../store/spending.ts'
 import { isRunning } from './run-lock.ts'
 
 export interface MergedRun {
@@ -89,13 +90,14 @@ function mergeRun(db: Database, workspace: string, part: Part): number {
     const ours = ids.get(sourceId) as number
     if (open.has(ours)) saveResult(db, runId, ours, loadResult(part.db, run.id, theirs) as Result)
   }
+  addSources(db, runId, repliesOpenTo(part.db, run))
   addTotals(db, runId, part)
   return runId
 }
 
 function addTotals(db: Database, runId: number, { db: source, run }: Part): void {
   const part = `${shardOf(source, run.id)?.index ?? 0} ${run.createdAt}`
-  const now = { ...spendingOf(source, run.id), elapsedMs: run.elapsedMs }
+  const now = { ...spendingOf(source, run.id), elapsedMs: run.elapsedMs, unanswered: run.unanswered + run.inFlight }
   const before = swapPartTotals(db, runId, part, now)
   for (const kind of ['spent', 'saved'] as const) {
     for (const role of Object.keys(now[kind]) as Call['role'][]) {
@@ -107,6 +109,7 @@ function addTotals(db: Database, runId: number, { db: source, run }: Part): void
       })
     }
   }
+  addCallsOut(db, runId, 0, now.unanswered - (before.unanswered ?? 0))
   addWarnings(db, runId, run.warnings)
   addElapsed(db, runId, now.elapsedMs - before.elapsedMs)
 }

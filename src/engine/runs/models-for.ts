@@ -6,16 +6,15 @@ import { checkRoleOf } from '../../core/agent/stages/check.ts'
 import type { Call } from '../../core/agent/trace.ts'
 import { planOf } from '../../core/methods/plan.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { requireRunnable } from '../../core/methods/runnable.ts'
 import type { JobControl } from '../jobs/jobs.ts'
 import type { ServerRole } from '../models/servers/parameters.ts'
 import type { ModelChoice } from '../models/vision/calls.ts'
-import { callKey } from './call-cache.ts'
 import {
   chatModelOf,
   detectorOf,
   type InspectedPicture,
   matcherOf,
-  type PlannedCall,
   planAgent,
   planChat,
   planCheck,
@@ -24,9 +23,10 @@ import {
   planScoreBoxes,
   planSegment,
   restarting,
-  type Session,
 } from './calls.ts'
+import type { Answered, PlannedCall } from './replies.ts'
 import type { Services } from './services.ts'
+import type { Session } from './session.ts'
 
 function embeddedModelsOf(config: Config): ModelChoice[] {
   const { models, roles, servedRoles } = planOf(config)
@@ -48,7 +48,8 @@ function serverRoles(config: Config): ServerRole[] {
 }
 
 /** Throws now what would otherwise fail every sample. */
-export function checkKeys(services: Services, config: Config): void {
+export function checkBeforeRunning(services: Services, config: Config): void {
+  requireRunnable(config)
   for (const role of serverRoles(config)) services.keys.check(role)
 }
 
@@ -99,11 +100,12 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     role: Call['role'],
     plan: (picture: InspectedPicture) => PlannedCall<Reply>,
   ): Promise<Reply> {
-    const { content, make, isSuspect } = plan(await picture())
+    const planned = plan(await picture())
     session.stop.paused.throwIfAborted()
-    const reply = await session.services.cache.once(callKey(content), make, isSuspect)
-    await session.meter(role, reply.cached, reply as Spending)
-    return reply as Reply
+    const answered = (await session.replies.once(planned)) as Answered<Reply>
+    if (answered.reply.cached) await planned.admit?.(answered.reply)
+    await session.meter?.(role, answered, planned.isServed ?? false)
+    return answered.reply
   }
   const chat =
     (role: ChatRole): ChatModel =>

@@ -4,15 +4,30 @@ import type { Settings } from '../../core/agent/settings.ts'
 import type { Failure } from '../../core/errors.ts'
 import { failureOf, InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
+import { methodOf } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { type Move, withMovedServers } from '../../core/runs/moved.ts'
-import type { JobControl, StartedJob } from '../jobs/jobs.ts'
+import { withSavedTerms } from '../../core/runs/server-terms.ts'
+import type { JobControl, StartedJob, Stopping } from '../jobs/jobs.ts'
 import { requireWritable } from '../store/database.ts'
+import { reopenAnswers } from '../store/results.ts'
 import type { Run } from '../store/runs.ts'
-import { addElapsed, deleteRun, findRun, requestPause, saveSettings, setPause } from '../store/runs.ts'
+import {
+  addElapsed,
+  deleteRun,
+  findRun,
+  PAUSE,
+  PAUSE_NOW,
+  requestPause,
+  runsOfOwner,
+  saveSettings,
+  setPause,
+} from '../store/runs.ts'
+import { storedServers } from '../store/servers.ts'
+import { giveUpCallsOut } from '../store/spending.ts'
 import { write } from '../store/write.ts'
 import { driveRun, interruptionOf } from './drive-run.ts'
-import { checkKeys, prepareModels, withFastestPrecision } from './models-for.ts'
+import { checkBeforeRunning, prepareModels, withFastestPrecision } from './models-for.ts'
 import { isRunning, lockRun } from './run-lock.ts'
 import type { Services } from './services.ts'
 import { unwritable } from './write-progress.ts'
@@ -22,6 +37,12 @@ const HEARTBEAT_MS = 500
 export type RunServices = Services & { runner: Runner }
 
 const pausedOnRequest = (): Interruption => new Interruption('Paused on request.', { code: 'stopped' })
+
+const READING = /^(direct|agent)\.(box|boxes|maxPixels)$/
+
+function mayBeReadAgain({ pauseProblem, finished, errors }: Run, settings: Settings): boolean {
+  return !!methodOf(resolveConfig(settings)).answers && (pauseProblem?.code === 'misread' || finished === errors)
+}
 
 /** Drives runs, each as a job. */
 export class Runner {
@@ -40,7 +61,8 @@ export class Runner {
 
   /**
    * Starts or resumes a run. Its job ends when the run is done or paused, and never fails.
-   * `patches` may change what does not decide results: limits, concurrency, keys. `moves` give servers new addresses.
+   * `patches` may change what does not decide results: limits, concurrency, keys; and the box convention of a run that
+   * has no answer yet or is paused over it. `moves` give servers new addresses.
    */
   async start(runId: number, patches: unknown[] = [], moves: readonly Move[] = []): Promise<StartedJob<void>> {
     const { db, workspace, jobs } = this.#services
@@ -49,8 +71,9 @@ export class Runner {
       throw new InputError(`"${run.name}" holds another system's predictions, so there is nothing to resume.`)
     requireWritable(db)
     const moved = withMovedServers(run.settings, moves)
-    const settings = patchSettings(moved, ...patches)
-    const differing = differingKeys(moved, settings)
+    const settings = withSavedTerms(patchSettings(moved, ...patches), storedServers(db))
+    const changed = differingKeys(moved, settings)
+    const differing = changed.filter((key) => !(mayBeReadAgain(run, moved) && READING.test(key)))
     if (differing.length > 0) {
       const isAddress = differing.some((key) => /\.(baseUrl|url)$/.test(key))
       throw new InputError(
@@ -58,11 +81,11 @@ export class Runner {
         isAddress ? { code: 'address-changed' } : undefined,
       )
     }
-    checkKeys(this.#services, resolveConfig(settings))
+    checkBeforeRunning(this.#services, resolveConfig(settings))
     const release = await lockRun(workspace, run)
     this.#unstoredPauses.delete(runId)
     return jobs.start({ kind: 'run', title: run.name, subject: runId }, (job) =>
-      this.#drive(run, settings, job)
+      this.#drive(run, settings, changed.length > 0, job)
         .catch((error) => job.interrupt(interruptionOf(error)))
         .then(() => this.#recordPause(runId, job.signal))
         .finally(release),
@@ -75,15 +98,20 @@ export class Runner {
   }
 
   /** Also reaches a run that another process drives. Resolves once a run of this process has stopped. */
-  async pause(runId: number): Promise<void> {
+  async pause(runId: number, { now }: Stopping = {}): Promise<void> {
     const { db } = this.#services
-    await (this.jobOf(runId)?.cancel() ?? write(db, () => requestPause(db, runId)))
+    await (this.jobOf(runId)?.cancel({ now }) ?? write(db, () => requestPause(db, runId, now ? PAUSE_NOW : PAUSE)))
   }
 
-  /** Its cached calls stay, so the same run costs nothing a second time. */
+  /** Before closing, which would drop the calls in flight. */
+  async pauseAll(options?: Stopping): Promise<void> {
+    await Promise.all(this.runIds.map((runId) => this.pause(runId, options)))
+  }
+
+  /** Its replies stay, for the runs that were made from it. */
   async delete(runId: number): Promise<void> {
     const { db, workspace } = this.#services
-    await this.jobOf(runId)?.cancel()
+    await this.jobOf(runId)?.cancel({ now: true })
     const release = await lockRun(workspace, findRun(db, runId))
     await write(db, () => deleteRun(db, runId)).finally(release)
   }
@@ -101,26 +129,33 @@ export class Runner {
     return this.#unstoredPauses.get(id) ?? stored
   }
 
-  async #drive(run: Run, asked: Settings, job: JobControl): Promise<void> {
-    const { id, finished, parentId } = run
+  async #drive(run: Run, asked: Settings, readsAgain: boolean, job: JobControl): Promise<void> {
+    const { id, finished, errors, total, parentId } = run
     const { db } = this.#services
     await write(db, () => {
       saveSettings(db, id, asked)
+      // A cap holds for a whole experiment.
+      for (const other of runsOfOwner(db, run.owner))
+        if (other.settings) saveSettings(db, other.id, { ...other.settings, limits: asked.limits })
+      if (readsAgain) reopenAnswers(db, id)
+      giveUpCallsOut(db, id)
       setPause(db, id, null)
     })
+    // So that every process can tell that it only waits for its calls in flight.
+    job.signal.addEventListener('abort', () => void write(db, () => requestPause(db, id)).catch(() => {}))
     let counted: number | undefined
     const beat = (): Promise<void> => {
       const now = performance.now()
       const elapsed = now - (counted ?? now)
       counted &&= now
       return write(db, () => addElapsed(db, id, elapsed)).then(
-        ({ isPauseRequested }) => void (isPauseRequested && job.interrupt(pausedOnRequest())),
+        (request) => void (request && job.interrupt(pausedOnRequest(), { now: request === PAUSE_NOW })),
         (error) => job.interrupt(unwritable(error)),
       )
     }
     const heartbeat = setInterval(beat, HEARTBEAT_MS)
     try {
-      await prepareModels(this.#services, resolveConfig(asked), job)
+      if (readsAgain || finished - errors < total) await prepareModels(this.#services, resolveConfig(asked), job)
       // A run keeps the precision of its own results, and of those that it starts from.
       const settings = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
       if (settings !== asked) await write(db, () => saveSettings(db, id, settings))

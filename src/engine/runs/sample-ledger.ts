@@ -1,6 +1,7 @@
 import type { Call } from '../../core/agent/trace.ts'
 import { beyond, type Tally, type Usage, withTally } from '../../core/analysis/usage.ts'
 import type { Database } from '../store/database.ts'
+import { countReuse, type ReplySource } from '../store/reply-sources.ts'
 import { addSpending, countedCalls, setCountedCalls } from '../store/spending.ts'
 
 /**
@@ -12,6 +13,8 @@ export class SampleLedger {
   readonly #runId: number
   readonly #sampleId: number
   #used: Usage = {}
+  /** By their owner. */
+  readonly #reused = new Map<string, number>()
 
   constructor(db: Database, runId: number, sampleId: number) {
     this.#db = db
@@ -19,12 +22,14 @@ export class SampleLedger {
     this.#sampleId = sampleId
   }
 
-  use(role: Call['role'], tally: Tally): void {
+  use(role: Call['role'], tally: Tally, source: ReplySource | undefined): void {
+    if (source) this.#reused.set(source.owner, (this.#reused.get(source.owner) ?? 0) + 1)
     this.#used = withTally(this.#used, role, tally)
   }
 
-  pay(role: Call['role'], tally: Tally): void {
-    addSpending(this.#db, this.#runId, role, false, tally)
+  /** A server's call is in the run's spending already, from the moment that its reply came. */
+  pay(role: Call['role'], tally: Tally, isServed: boolean): void {
+    if (!isServed) addSpending(this.#db, this.#runId, role, false, tally)
     this.#count(withTally(this.#counted, role, tally))
   }
 
@@ -36,6 +41,7 @@ export class SampleLedger {
       counted = withTally(counted, role, saved)
     }
     this.#count(willRetry ? counted : null)
+    if (!willRetry) for (const [owner, calls] of this.#reused) countReuse(this.#db, this.#runId, owner, calls)
   }
 
   get #counted(): Usage {

@@ -1,4 +1,5 @@
 import type PQueue from 'p-queue'
+import type { Amount } from '../../core/analysis/usage.ts'
 import type { Jobs } from '../jobs/jobs.ts'
 import type { Keys } from '../models/servers/keys.ts'
 import type { RemoteModels } from '../models/servers/remote.ts'
@@ -7,6 +8,12 @@ import type { Vision } from '../models/vision/vision.ts'
 import type { Weights } from '../models/weights/weights.ts'
 import type { Database } from '../store/database.ts'
 import type { CallCache } from './call-cache.ts'
+
+export interface CallOut {
+  /** What it is likely to spend. Null while nothing tells. */
+  expected: Amount | null
+  settled: Promise<void>
+}
 
 /** What grounding needs of the world. */
 export interface Services {
@@ -21,4 +28,6 @@ export interface Services {
   visionQueue: PQueue
   remote: RemoteModels
   cache: CallCache
+  /** The requests that this process has in flight, by the owner of their replies. */
+  callsOut: Map<string, Set<CallOut>>
 }

@@ -1,16 +1,19 @@
 import { downloadIn } from '../../contract/jobs.ts'
 import type { Ancestor, RunSummary } from '../../contract/runs.ts'
+import { labelsOf } from '../../core/agent/server-facts.ts'
 import { billOf } from '../../core/analysis/usage.ts'
 import { failureOf } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
 import { methodNamed } from '../../core/methods/index.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
+import { addressesOf } from '../../core/runs/moved.ts'
 import type { Database } from '../store/database.ts'
+import { reuseByRun, sourcesOf } from '../store/reply-sources.ts'
 import { findRun, type Run } from '../store/runs.ts'
+import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
 import { trialFactsOf } from '../store/trials.ts'
-import { idleCapWarnings } from './caps.ts'
+import { idleCapWarnings, pricedConfigOf } from './caps.ts'
 import { samplesProgress } from './drive-run.ts'
 import type { RunServices } from './runner.ts'
 
@@ -25,10 +28,12 @@ function lineageOf(db: Database, { parentId, settings }: Run): Ancestor[] {
 
 /** A run's state and progress. It reads a handful of rows, so it can be polled. */
 export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary {
-  const { id, name, datasetId, parentId, settings, total, finished, errors, scored, correct, elapsedMs, createdAt } =
-    run
-  const config = settings && resolveConfig(settings)
-  const status = runner.isRunning(id) ? 'running' : finished < total ? 'paused' : 'done'
+  const { id, name, datasetId, parentId, total, finished, errors, scored, correct, elapsedMs, createdAt } = run
+  const config = pricedConfigOf(db, run)
+  const isOpen = finished < total || run.pauseProblem?.code === 'misread'
+  const status = runner.isRunning(id) ? 'running' : isOpen ? 'paused' : 'done'
+  const inFlight = status === 'running' ? run.inFlight : 0
+  const reused = reuseByRun(sourcesOf(db, id)).filter((source) => source.run !== name)
   const { spent, saved } = spendingOf(db, id)
   const unexplained = status === 'paused' ? failureOf('It stopped before it was done.') : null
   const pause = status === 'running' ? null : (runner.pauseOf(run) ?? unexplained)
@@ -53,14 +58,19 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     method: config?.method ?? null,
     oracle: config?.oracle ?? null,
     selector: config && methodNamed(config.method).stages.includes('describe') ? config.selector.model : null,
+    isPausing: status === 'running' && run.pauseRequest > 0,
     pauseReason: pause?.message ?? null,
     pauseProblem: pause?.problem ?? null,
     accuracy: scored > 0 ? correct / scored : null,
     remainingMs: status === 'running' && finished > 0 ? (elapsedMs / finished) * (total - finished) : null,
     spent: billOf(spent, config),
     saved: billOf(saved, config),
+    reused: config && addressesOf(config).length > 0 ? reused : null,
+    inFlight,
+    unanswered: run.unanswered + run.inFlight - inFlight,
     progress,
     download: downloadIn(progress),
+    labels: config ? labelsOf(serverFactsOf(db, id), config) : [],
     warnings: [...(config ? [...warningsOf(config), ...idleCapWarnings(spent, config)] : []), ...run.warnings],
   }
 }

@@ -12,10 +12,6 @@ export function storeCall<Reply>(db: Database, key: string, reply: Reply): Reply
   return changes > 0 ? reply : (storedCall<Reply>(db, key) as Reply)
 }
 
-export function forgetCall(db: Database, key: string): void {
-  db.prepare('DELETE FROM calls WHERE key = ?').run(key)
-}
-
 export function copyCalls(source: Database, target: Database): void {
   const add = target.prepare('INSERT OR IGNORE INTO calls VALUES (?, ?)')
   for (const call of source.prepare('SELECT key, reply FROM calls').raw().iterate()) add.run(call)

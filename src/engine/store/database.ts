@@ -15,6 +15,7 @@ import { trials } from './migrations/008-trials.ts'
 import { groundings } from './migrations/009-groundings.ts'
 import { savedColumns } from './migrations/010-saved-columns.ts'
 import { runSums } from './migrations/011-run-sums.ts'
+import { ownReplies } from './migrations/012-own-replies.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -34,6 +35,7 @@ const MIGRATIONS: readonly Migration[] = [
   groundings,
   savedColumns,
   runSums,
+  ownReplies,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -16,6 +16,7 @@ import { type Database, prepared } from './database.ts'
 import { labelledBoxes } from './misses.ts'
 import { addWarnings } from './runs.ts'
 import { segmentationOf, targetOf } from './samples.ts'
+import { addServerFacts } from './server-facts.ts'
 
 export interface Result {
   outcome: Outcome
@@ -101,6 +102,11 @@ export function saveResults(db: Database, runId: number, results: readonly [samp
     for (const [sampleId, result] of results) saveScores(db, runId, sampleId, result)
     const traces = results.flatMap(([sampleId, { trace }]) => (trace ? [[runId, sampleId, JSON.stringify(trace)]] : []))
     if (traces.length === 0) return
+    addServerFacts(
+      db,
+      runId,
+      results.flatMap(([, { trace }]) => trace?.calls ?? []),
+    )
     // One statement, since the word index writes a segment at the end of each.
     const rows = traces.map(() => '(?, ?, ?)')
     prepared(db, `INSERT INTO traces VALUES ${rows} ON CONFLICT DO UPDATE SET trace = excluded.trace`).run(
@@ -114,6 +120,18 @@ export function saveResults(db: Database, runId: number, results: readonly [samp
 
 export function saveResult(db: Database, runId: number, sampleId: number, result: Result): void {
   saveResults(db, runId, [[sampleId, result]])
+}
+
+/** Makes every answer pending again, to be read anew from its stored reply. What was paid for it is no saving then. */
+export function reopenAnswers(db: Database, runId: number): void {
+  const answered = "run_id = :runId AND outcome NOT IN ('pending', 'error')"
+  for (const sql of [
+    `INSERT OR REPLACE INTO counted_calls SELECT run_id, sample_id, usage FROM results WHERE ${answered}`,
+    `UPDATE results SET ${SCORE_COLUMNS.replaceAll('?', 'NULL')}, outcome = 'pending', prediction = '[]', score = NULL WHERE ${answered}`,
+    "DELETE FROM traces WHERE run_id = :runId AND sample_id IN (SELECT sample_id FROM results WHERE run_id = :runId AND outcome = 'pending')",
+    'UPDATE reply_sources SET calls = 0 WHERE run_id = :runId',
+  ])
+    db.prepare(sql).run({ runId })
 }
 
 /** A field that traces gained after this one was stored takes its default. */

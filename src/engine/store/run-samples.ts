@@ -19,7 +19,14 @@ export function sampleIdsOf(db: Database, runId: number, which: Which = 'all'): 
   return db.prepare<[number], number>(sql).pluck().all(runId)
 }
 
-/** The same, each with the id that its dataset's files give it. */
+/** The first answered samples that have a target. */
+export function firstLabelledAnswers(db: Database, runId: number, limit: number): number[] {
+  const sql = `SELECT sample_id FROM results JOIN samples ON id = sample_id
+    WHERE run_id = ? AND ${WHICH.answered} AND truth <> '[]' ORDER BY sample_id LIMIT ?`
+  return db.prepare<number[], number>(sql).pluck().all(runId, limit)
+}
+
+/** As `sampleIdsOf`, each with the id that its dataset's files give it. */
 export function sourceIdsOf(db: Database, runId: number, which: Which = 'all'): { id: number; sourceId: string }[] {
   return db
     .prepare<[number], { id: number; sourceId: string }>(

@@ -2,6 +2,10 @@ import { parseSettings, type Settings } from '../../core/agent/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Database, prepared } from './database.ts'
+import { addSources, newOwner, type ReplySource } from './reply-sources.ts'
+
+export const [NO_PAUSE, PAUSE, PAUSE_NOW] = [0, 1, 2] as const
+type PauseRequest = typeof NO_PAUSE | typeof PAUSE | typeof PAUSE_NOW
 
 export interface Run {
   id: number
@@ -13,6 +17,12 @@ export interface Run {
   parentId: number | null
   /** The name of the run whose results chose its samples. */
   chosenBy: string | null
+  /** Of the replies that it pays for. The runs of one experiment share it, and their caps with it. */
+  owner: string
+  /** Calls that are sent and have no reply yet, and those that never got one. */
+  inFlight: number
+  unanswered: number
+  pauseRequest: PauseRequest
   warnings: string[]
   pauseReason: string | null
   pauseProblem: Problem | null
@@ -31,6 +41,7 @@ type RunRow = Omit<Run, 'settings' | 'warnings' | 'pauseProblem'> &
 
 const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
   parent_id AS parentId, chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
+  owner, in_flight AS inFlight, unanswered, pause_requested AS pauseRequest,
   total, finished, errors, scored, correct, created_at AS createdAt FROM runs`
 
 function fromRow(row: RunRow): Run {
@@ -45,6 +56,11 @@ function fromRow(row: RunRow): Run {
 /** Newest first. */
 export function listRuns(db: Database): Run[] {
   return db.prepare<[], RunRow>(`${SELECT_RUNS} ORDER BY id DESC`).all().map(fromRow)
+}
+
+/** The runs of one experiment, or the one run that has this owner. */
+export function runsOfOwner(db: Database, owner: string): Run[] {
+  return prepared<[string], RunRow>(db, `${SELECT_RUNS} WHERE owner = ?`).all(owner).map(fromRow)
 }
 
 /** By name or by id. */
@@ -83,6 +99,9 @@ export interface NewRun {
   settings: Settings | null
   parentId?: number | undefined
   chosenBy?: string | null | undefined
+  /** A new one unless given. */
+  owner?: string
+  sources?: readonly ReplySource[]
   sampleIds: readonly number[]
 }
 
@@ -91,8 +110,8 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id, chosen_by)
-         SELECT ?, id, fingerprint, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id, chosen_by, owner)
+         SELECT ?, id, fingerprint, ?, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
@@ -100,8 +119,10 @@ export function insertRun(db: Database, run: NewRun): number {
         run.settings && JSON.stringify(run.settings),
         run.parentId ?? null,
         run.chosenBy ?? null,
+        run.owner ?? newOwner(),
         run.datasetId,
       ) as number
+    addSources(db, id, run.sources ?? [])
     db.prepare('INSERT INTO results (run_id, sample_id) SELECT ?, value FROM json_each(?)').run(
       id,
       JSON.stringify(run.sampleIds),
@@ -116,6 +137,7 @@ export function renameRun(db: Database, id: number, name: string): void {
   if (before === name.trim()) return
   db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
   db.prepare('UPDATE runs SET chosen_by = ? WHERE chosen_by = ?').run(name.trim(), before)
+  db.prepare('UPDATE reply_sources SET name = ? WHERE name = ?').run(name.trim(), before)
 }
 
 export function deleteRun(db: Database, id: number): void {
@@ -145,13 +167,13 @@ export function setPause(db: Database, id: number, why: Failure | null): void {
 }
 
 /** For the process that drives the run, which finds it at its next `addElapsed`. */
-export function requestPause(db: Database, id: number): void {
-  db.prepare('UPDATE runs SET pause_requested = 1 WHERE id = ?').run(id)
+export function requestPause(db: Database, id: number, request: PauseRequest = PAUSE): void {
+  db.prepare('UPDATE runs SET pause_requested = max(pause_requested, ?) WHERE id = ?').run(request, id)
 }
 
-export function addElapsed(db: Database, id: number, milliseconds: number): { isPauseRequested: boolean } {
+export function addElapsed(db: Database, id: number, milliseconds: number): PauseRequest {
   const sql = 'UPDATE runs SET elapsed_ms = elapsed_ms + ? WHERE id = ? RETURNING pause_requested'
-  return { isPauseRequested: db.prepare(sql).pluck().get(milliseconds, id) === 1 }
+  return db.prepare(sql).pluck().get(milliseconds, id) as PauseRequest
 }
 
 /** They stand beside the run's figures everywhere. */

@@ -30,7 +30,7 @@ export function wholeOf(db: Database, runId: number): string[] {
     .sort()
 }
 
-export type PartTotals = ReturnType<typeof spendingOf> & { elapsedMs: number }
+export type PartTotals = ReturnType<typeof spendingOf> & { elapsedMs: number; unanswered?: number }
 
 /** Records what a part of a merged run has cost so far, and returns what was recorded before. */
 export function swapPartTotals(db: Database, runId: number, part: string, totals: PartTotals): PartTotals {

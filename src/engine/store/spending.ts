@@ -22,6 +22,16 @@ export function spendingOf(db: Database, runId: number): { spent: Usage; saved: 
   return spending
 }
 
+export function addCallsOut(db: Database, runId: number, inFlight: number, unanswered: number): void {
+  const sql = 'UPDATE runs SET in_flight = in_flight + ?, unanswered = unanswered + ? WHERE id = ?'
+  prepared(db, sql).run(inFlight, unanswered, runId)
+}
+
+/** Before a run is driven: what a killed process had in flight will get no answer. */
+export function giveUpCallsOut(db: Database, runId: number): void {
+  db.prepare('UPDATE runs SET unanswered = unanswered + in_flight, in_flight = 0 WHERE id = ?').run(runId)
+}
+
 /** The calls of an unfinished sample that the run's spending already holds. */
 export function countedCalls(db: Database, runId: number, sampleId: number): Usage {
   const sql = 'SELECT usage FROM counted_calls WHERE run_id = ? AND sample_id = ?'

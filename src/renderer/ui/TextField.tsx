@@ -18,18 +18,6 @@ export function TextField(props: Props<Aria.TextFieldProps> & { rows?: number; m
   )
 }
 
-/** An empty field's value is NaN. */
-export function NumberField(props: Props<Aria.NumberFieldProps>): ReactNode {
-  const [{ placeholder, ...root }, parts] = splitField(props)
-  return (
-    <Aria.NumberField {...root}>
-      <FieldParts {...parts}>
-        <Aria.Input className="input number" placeholder={placeholder} />
-      </FieldParts>
-    </Aria.NumberField>
-  )
-}
-
 export function SearchField(props: Props<Aria.SearchFieldProps>): ReactNode {
   const [{ placeholder, ...root }, parts] = splitField(props)
   return (

@@ -26,6 +26,8 @@ const ADVICE: Advice = {
   'image-missing': () => 'Link its folder on the Datasets page.',
   'export-too-large': () => 'Narrow the filter, and export it in parts.',
   'convention-needed': () => 'Choose the box convention.',
+  misread: null,
+  'weights-changed': () => 'Bring the first weights back and resume, or start a new run that asks again.',
   'run-exists': () => 'Choose another name.',
 }
 

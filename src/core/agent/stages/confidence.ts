@@ -16,13 +16,16 @@ const DOUBT = 0.02
 const CLEAR_LEAD = 4
 const SURE = 0.6
 
-export const NOT_FOUND: Confidence = { value: 0, reading: 'not-found' }
+/** Its value ranks answers even where it is no calibrated chance. */
+export type Rated = Confidence & { value: number }
+
+export const NOT_FOUND: Rated = { value: 0, reading: 'not-found' }
 
 const nounOf = (candidate: Candidate): number => valueIn(candidate, 'noun', 'person') ?? 0
 /** A query that names no kind of thing is taken to mean something that is there. */
 const namesKind = (candidates: Candidate[]): boolean => candidates.some((one) => valueIn(one, 'kind') !== undefined)
 
-function confidenceOf(present: number, picked: number): Confidence {
+function confidenceOf(present: number, picked: number): Rated {
   const value = present * picked
   return { value, reading: present < 0.5 ? 'not-found' : value < SURE ? 'unsure' : 'sure' }
 }
@@ -33,7 +36,7 @@ export function confidenceIn(
   lead: number,
   candidates: Candidate[],
   edition: keyof typeof FITS,
-): Confidence | undefined {
+): Rated | undefined {
   const checked = candidates.filter((candidate) => valueIn(candidate, 'crop') !== undefined)
   if (checked.length === 0) return undefined
   const { present, picked } = FITS[edition]
@@ -58,7 +61,7 @@ export interface Chooser {
 }
 
 /** Of a box that a model or an agent gave. */
-export function confidenceInChoice(support: number, ranked: Candidate[], { accuracy, absence }: Chooser): Confidence {
+export function confidenceInChoice(support: number, ranked: Candidate[], { accuracy, absence }: Chooser): Rated {
   const { present } = UNCHECKED
   // That it gave a box, when it could have refused, speaks for the thing being there.
   const unrefused = absence === 'may-refuse' ? -Math.log(1 - accuracy) : 0

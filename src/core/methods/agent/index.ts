@@ -1,10 +1,11 @@
 import { record } from '../../agent/attempt.ts'
 import type { Method } from '../../agent/method.ts'
 import type { Selection } from '../../agent/trace.ts'
+import { type Answer, readAnswer, readOwnSteps } from '../../answers/read-answer.ts'
 import { InputError } from '../../errors.ts'
-import type { Box } from '../../geometry/box.ts'
 
-export function selectionOf(boxes: readonly Box[] | null, lacking: Selection['outcome'] = 'no-answer'): Selection {
+export function selectionOf({ boxes, written }: Answer): Selection {
+  const lacking = written === undefined ? 'no-answer' : 'unreadable'
   return { outcome: !boxes ? lacking : boxes.length > 0 ? 'chosen' : 'rejected', chosen: [], steps: [] }
 }
 
@@ -24,16 +25,24 @@ export const agent: Method = {
 
   plan: () => [{ stage: 'agent', models: ['agent'], settings: ['agent'] }],
 
+  answers: {
+    section: 'agent',
+    replyIn: ({ given, prediction, calls }) => ({ ...(given ?? { boxes: prediction }), text: calls[0]?.reply }),
+  },
+
   async ground(attempt, { enter }) {
     enter('agent')
-    const { boxes, text, steps, score, fields, ...spending } = await attempt.models.agent(attempt.query)
+    const { boxes, order, text, steps, score, fields, ...spending } = await attempt.models.agent(attempt.query)
     record(attempt, { stage: 'agent', role: 'agent', prompt: attempt.query, reply: text, thinking: null }, spending)
+    const [reply, rules] = [{ boxes, order, text }, attempt.config.agent]
+    const answer = readAnswer(reply, rules, attempt.image)
     Object.assign(attempt.trace, {
-      steps,
+      given: { boxes, order },
+      steps: readOwnSteps(steps, reply, boxes === undefined ? {} : rules, attempt.image),
       score,
       fields,
-      prediction: [...(boxes ?? [])],
-      selection: selectionOf(boxes),
+      prediction: [...(answer.boxes ?? [])],
+      selection: selectionOf(answer),
     })
   },
 }

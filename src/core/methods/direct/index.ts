@@ -1,8 +1,12 @@
 import { type Attempt, ask } from '../../agent/attempt.ts'
+import type { Config } from '../../agent/config.ts'
 import type { Course, Method } from '../../agent/method.ts'
+import { CHAT_IMAGE_SIDE } from '../../agent/ports.ts'
 import { fill } from '../../agent/prompts.ts'
-import { boxFromText } from '../../answers/box-text.ts'
-import { clip } from '../../geometry/box.ts'
+import type { Trace } from '../../agent/trace.ts'
+import { type Reply, readAnswer } from '../../answers/read-answer.ts'
+import { shrunkTo } from '../../geometry/box.ts'
+import { selectionOf } from '../agent/index.ts'
 
 /** The paper's baseline. */
 export const direct: Method = {
@@ -13,21 +17,28 @@ export const direct: Method = {
   chooser: 'model',
   options: [],
   plan: () => [{ stage: 'select', models: ['captioner'], settings: ['direct'], prompts: ['direct'] }],
+  answers: { section: 'direct', replyIn },
   ground: groundDirectly,
+}
+
+/** A model's pixels are those of the copy that it was sent. */
+function replyIn({ calls: [call], image }: Trace, { captioner }: Config): Reply {
+  const sent = image && captioner.baseUrl ? shrunkTo(image, CHAT_IMAGE_SIDE) : undefined
+  return { text: call?.reply, prompt: call?.prompt, sent }
 }
 
 async function groundDirectly(attempt: Attempt, { enter }: Course): Promise<void> {
   enter('select')
   const { config, query, image, trace } = attempt
   const prompt = fill(config.prompts.direct, { query })
-  const reply = await ask(attempt, {
+  await ask(attempt, {
     stage: 'select',
     role: 'captioner',
     wants: 'answer',
     prompt,
     view: { kind: 'whole' },
   })
-  const box = boxFromText(reply, config.direct.box, image)
-  trace.selection = { outcome: box ? 'chosen' : 'unreadable', chosen: [], steps: [] }
-  if (box) trace.prediction = [clip(box, image)]
+  const { boxes } = readAnswer(replyIn(trace, config), config.direct, image)
+  trace.selection = selectionOf({ boxes, written: boxes?.length ?? 0 })
+  trace.prediction = boxes ?? []
 }

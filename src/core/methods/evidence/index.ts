@@ -1,5 +1,8 @@
 import type { Attempt } from '../../agent/attempt.ts'
+import type { Config } from '../../agent/config.ts'
+import { EVIDENCE_DEFAULTS } from '../../agent/editions.ts'
 import type { Course, Method } from '../../agent/method.ts'
+import { hasDefaultDetector } from '../../agent/settings.ts'
 import { confidenceIn, NOT_FOUND } from '../../agent/stages/confidence.ts'
 import { makePrimary } from '../../agent/stages/filter.ts'
 import { proposeFromWords, WORD_STEPS } from '../../agent/stages/propose.ts'
@@ -37,7 +40,10 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
   const lead = runnerUp ? totalOf(winner) - totalOf(runnerUp) : Number.POSITIVE_INFINITY
   const confidence = edition === 1 ? undefined : confidenceIn(winner, lead, trace.candidates, edition)
-  if (confidence) Object.assign(trace, { confidence, score: confidence.value })
+  if (confidence) {
+    trace.confidence = isCalibrated(config) ? confidence : { ...confidence, value: null }
+    trace.score = confidence.value
+  }
   if (abstain && confidence?.reading === 'not-found') {
     const explanation = `No candidate looks like what was asked for. The nearest is candidate ${winner.number}.`
     trace.selection = { outcome: 'rejected', chosen: [], steps: [], explanation }
@@ -47,6 +53,13 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
   const compared = runnerUp ? winner : { ...winner, terms: winner.terms?.filter((term) => !isFromCheck(term)) }
   const explanation = explain(compared, runnerUp ?? ranked[1])
   trace.selection = { outcome: 'chosen', chosen: [winner.number], steps: [], explanation }
+}
+
+/** The confidence was fitted with the default detector and weights. */
+function isCalibrated(config: Config): boolean {
+  const { edition, weights } = config.evidence
+  const usual = Object.entries(EVIDENCE_DEFAULTS[edition].weights)
+  return hasDefaultDetector(config) && usual.every(([term, weight]) => Reflect.get(weights, term) === weight)
 }
 
 function explain(winner: Candidate, runnerUp: Candidate | undefined): string {

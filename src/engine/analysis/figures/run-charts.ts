@@ -159,7 +159,9 @@ function accuracyChart(db: Database, { runIds, filter }: RunChart): BarChart {
     })),
     notes: [
       WHISKERS,
-      ...caveats.filter(({ label }) => label === 'chosen' || label === 'filtered').map(({ text }) => text),
+      ...caveats
+        .filter(({ label }) => ['chosen', 'filtered', 'without errors'].includes(label))
+        .map(({ text }) => text),
     ],
   }
 }

@@ -9,6 +9,7 @@ import type { Rate } from '../../../core/analysis/statistics.ts'
 import { netChange, type TrialPart } from '../../../core/analysis/trial.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
+import { withoutFolders } from '../../../core/local-paths.ts'
 import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 
@@ -18,7 +19,8 @@ const COUNT_COLUMNS = 5
 
 function shortened(value: string | null): string {
   if (value === null) return NO_FIGURE
-  return value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE - 3)}...` : value
+  const shown = withoutFolders(value)
+  return shown.length > LONGEST_VALUE ? `${shown.slice(0, LONGEST_VALUE - 3)}...` : shown
 }
 
 function rateCell(rate: Rate | undefined): string {

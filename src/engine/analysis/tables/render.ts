@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync'
 import type { TableFormat } from '../../../contract/analysis.ts'
+import { withoutFolders } from '../../../core/local-paths.ts'
 import { asLatex, LATEX_PREAMBLE } from './latex.ts'
 import { isBest, isDetail, oneLine, type Table } from './table.ts'
 
@@ -65,7 +66,9 @@ function asCsv(tables: readonly Table[]): string {
   return stringify([['table', 'row', 'column', 'value'], ...typed], { escape_formulas: true, cast }).trimEnd()
 }
 
-export function renderTables(tables: readonly Table[], format: TableFormat): string {
+export function renderTables(given: readonly Table[], format: TableFormat): string {
+  // A model may be named by its folder, and notes name models.
+  const tables = given.map((table) => ({ ...table, notes: table.notes.map(withoutFolders) }))
   if (format === 'csv') return asCsv(tables)
   if (format === 'latex') return [LATEX_PREAMBLE, ...tables.map(asLatex)].join('\n\n')
   return tables.map(format === 'text' ? asText : asMarkdown).join('\n\n')

@@ -1,4 +1,5 @@
 import { hasOwnSteps, type Report } from '../../../contract/analysis.ts'
+import { reuseInWords, unansweredInWords } from '../../../core/analysis/estimate-text.ts'
 import { percent, points, range, roughly, ruleText } from '../../../core/analysis/figures.ts'
 import { repeatsSentence } from '../../../core/analysis/repeats.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
@@ -51,6 +52,8 @@ export function summaryOf(report: Report): Table {
     report.modelSecondsPerSample !== null &&
       `Seconds a sample: ${roughly(report.secondsPerSample)} by the clock, ${roughly(report.modelSecondsPerSample)} in model calls with cached ones counted.`,
     report.method && `Spent: ${billText(report.spent)}. Saved by the cache: ${billText(report.saved)}.`,
+    report.unanswered > 0 && unansweredInWords(report.unanswered),
+    report.reused?.some(({ calls }) => calls > 0) && reuseInWords(report.reused),
     report.lineage.length > 0 &&
       `Made from: ${report.lineage.map(({ name, changed }) => (changed.length > 0 ? `${name}, changing ${examples(changed)}` : name)).join('; then ')}.`,
     ...report.caveats.map(({ text }) => text),

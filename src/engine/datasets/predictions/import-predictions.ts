@@ -1,5 +1,6 @@
-import type { ConventionFit, ImportedPredictions, PredictionSource } from '../../../contract/datasets.ts'
+import type { ImportedPredictions, PredictionSource } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
+import type { ConventionFit } from '../../../core/analysis/convention-fit.ts'
 import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
@@ -7,7 +8,7 @@ import type { Database } from '../../store/database.ts'
 import { type Result, saveResults } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
 import { findRun, insertRun } from '../../store/runs.ts'
-import { fitsInWords, likelyConventions } from './conventions.ts'
+import { fitConventions, fitsInWords } from './conventions.ts'
 import { summariseImportedRun } from './imported-run.ts'
 import { answerOf, resultOf } from './result.ts'
 import { type StagedPredictions, stagePredictions } from './stage.ts'
@@ -41,7 +42,9 @@ export async function importPredictions(
     throw new InputError('The limit of pixels goes with the convention qwen2.5-vl.')
   const staged = stagePredictions(db, request, report)
   const { dataset, format, positions, rows, unmatched } = staged
-  const fits = likelyConventions(staged, request)
+  const rules = { ...request, isForText: staged.isForText }
+  const { fits, misreading } = fitConventions(staged, rules)
+  if (misreading) throw new InputError(misreading.message, misreading.problem)
 
   const save = (): ImportedPredictions => {
     const sampleIds = [...positions.keys()].map(({ id }) => id)
@@ -52,7 +55,7 @@ export async function importPredictions(
     for (const [sample, position] of positions) {
       if (done++ % 1000 === 0) report({ step: 'Scoring', done, total: positions.size })
       const row = rows.get(position)
-      const answer = answerOf(row, sample, request)
+      const answer = answerOf(row, sample, rules)
       if (!answer) {
         const cause = `${row.where} gives its box in text, whose scale cannot be told from the numbers.`
         throw new InputError(`${cause} ${fitsInWords(fits)}`.trim(), { code: 'convention-needed' })
@@ -92,12 +95,9 @@ function rowWarnings(
       `${formatCount(unmatched.length)} of ${plural(unmatched.length + positions.size, 'row')} matched no sample: ${examples(unmatched, 1)}.`,
     left > 0 &&
       `The file has no row for ${plural(left, 'sample')} of the same splits. Accuracy is over the ${formatCount(positions.size)} that it has.`,
-    request.box &&
-      seen.read === 0 &&
-      `The convention ${request.box} was not used: it is for "text", while bbox_xyxy and bbox_xywh are always pixels.`,
     !request.boxes &&
       seen.several > 0 &&
-      `Several boxes stand in ${formatCount(seen.several)} of the replies, and one of each was taken. To keep all, or another, choose which boxes count.`,
+      `Several boxes stand in ${formatCount(seen.several)} of the replies, and one of each was taken: the first of a list, or the last in prose. To keep all, or another, choose which boxes count.`,
   ].filter((warning) => typeof warning === 'string')
 }
 

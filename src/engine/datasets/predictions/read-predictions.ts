@@ -1,10 +1,17 @@
 import { z } from 'zod'
-import type { BoxChoice, PredictionFormat } from '../../../contract/data-formats.ts'
-import { ANSWER_ROW_KEYS, answerSchema, boxesOf, type Details } from '../../../core/answers/answer.ts'
+import type { PredictionFormat } from '../../../contract/data-formats.ts'
+import {
+  ANSWER_ROW_KEYS,
+  answerSchema,
+  type Details,
+  type FieldAnswer,
+  fieldAnswerOf,
+} from '../../../core/answers/answer.ts'
 import type { BoxConvention } from '../../../core/answers/conventions.ts'
 import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
+import type { BoxChoice } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
-import { type Box, fromXywh, fromXyxy, type Quad, type Size } from '../../../core/geometry/box.ts'
+import { fromXywh, fromXyxy, type Quad, type Size } from '../../../core/geometry/box.ts'
 import { isRecord } from '../../../core/is-record.ts'
 import { readTable } from '../files/csv.ts'
 import { jsonRows } from '../files/json.ts'
@@ -14,17 +21,15 @@ import { labelSchema } from '../formats/own.ts'
 import { isExportedCoco, rowOfExportedTable, rowsOfExportedCoco } from '../formats/own-exports.ts'
 import type { Clues } from './match.ts'
 
-export interface ReadPrediction extends Details {
+export interface ReadPrediction extends Details, FieldAnswer {
   where: string
   /** The sample's id, or what a harness that keeps none tells of the sample. */
   target: string | Clues
-  /** What the row itself gives. Null is no answer, empty is no such object, and undefined leaves it to the reply. */
-  boxes: Box[] | null | undefined
   /** A harness took them from the reply, which a declared convention reads again. Its boxes may be fractions. */
-  harness?: { isRelative?: boolean; convention?: BoxConvention; takes: BoxChoice }
+  harness?: { isRelative?: boolean; convention?: BoxConvention; takes?: BoxChoice }
   /** The copy of the picture that the model saw. */
   input?: Size | undefined
-  prompt?: string
+  prompt?: string | undefined
   reply?: string | null | undefined
   promptTokens?: number | undefined
   completionTokens?: number | undefined
@@ -45,7 +50,7 @@ const harnessBoxSchema = z
       : null,
   )
 
-const ownSchema = answerSchema.extend({ id: idSchema, outcome: z.unknown().optional() })
+const ownSchema = answerSchema.extend({ id: idSchema, outcome: z.unknown().optional(), prompt: z.unknown().optional() })
 const lmmsEvalSchema = z.object({
   metric: z.object({ answer: z.union([z.string(), z.array(z.string())]), pred: harnessBoxSchema, bbox: quadSchema }),
   input: z.string().catch(''),
@@ -85,7 +90,7 @@ function lmmsEvalMetric(value: unknown): unknown {
 
 function readOwnRow(row: Row): ReadPrediction | null {
   const own = parseRow(ownSchema, withPlainFieldNames(row))
-  let boxes = boxesOf(own)
+  let { boxes, order } = fieldAnswerOf(own)
   if (boxes === undefined && own.text === undefined)
     throw new InputError(`${row.where} has neither "bbox_xyxy" (null for no answer) nor "point" nor "text".`)
   const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
@@ -95,6 +100,8 @@ function readOwnRow(row: Row): ReadPrediction | null {
     where: row.where,
     target: own.id,
     boxes: own.text ? boxes : (boxes ?? null),
+    order,
+    prompt: typeof own.prompt === 'string' ? own.prompt : undefined,
     reply: own.text,
     steps: own.steps,
     score: own.score,
@@ -141,7 +148,7 @@ const READERS: Record<PredictionFormat, (row: Row) => ReadPrediction | null> = {
       reply: model_output,
       boxes: extracted_answer,
       input: input_size,
-      harness: { takes: 'last' },
+      harness: {},
       fields: furtherFields(row.value as object, VLM_R1_KEYS),
     }
   },
@@ -149,7 +156,8 @@ const READERS: Record<PredictionFormat, (row: Row) => ReadPrediction | null> = {
     const { id, pred_bbox, format } = parseRow(refL4Schema, row)
     const quad = quadSchema.safeParse(pred_bbox).data
     const boxes = quad ? [format === 'xyxy' ? fromXyxy(quad) : fromXywh(quad)] : null
-    return { where: row.where, target: id, boxes, fields: furtherFields(row.value as object, REF_L4_KEYS) }
+    const fields = furtherFields(row.value as object, REF_L4_KEYS)
+    return { where: row.where, target: id, boxes, order: format === 'xywh' ? format : undefined, fields }
   },
 }
 

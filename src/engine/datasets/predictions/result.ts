@@ -1,63 +1,64 @@
-import type { PredictionSource } from '../../../contract/datasets.ts'
 import { emptyTrace } from '../../../core/agent/trace.ts'
-import { MAX_BOXES } from '../../../core/answers/answer.ts'
-import { writtenIn } from '../../../core/answers/box-text.ts'
-import { boxFromNumbers, CONVENTIONS } from '../../../core/answers/conventions.ts'
+import { CONVENTIONS } from '../../../core/answers/conventions.ts'
+import {
+  type Answer,
+  type AnswerRules,
+  type Reply,
+  readAnswer,
+  readOwnSteps,
+} from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
-import { type Box, type Size, toXyxy } from '../../../core/geometry/box.ts'
+import { type Size, square } from '../../../core/geometry/box.ts'
 import { agent, selectionOf } from '../../../core/methods/agent/index.ts'
 import { direct } from '../../../core/methods/direct/index.ts'
 import type { Result } from '../../store/results.ts'
 import type { SizedSample } from '../../store/samples.ts'
 import type { ReadPrediction } from './read-predictions.ts'
 
-export type Rules = Pick<PredictionSource, 'box' | 'boxes' | 'maxPixels'>
-
-export interface Answer {
-  boxes: Box[] | null
-  /** How many the reply holds, where it was read. */
-  written?: number
+export interface FileRules extends AnswerRules {
+  /** Some row leaves its box to its text. The convention is then for those, and the other rows' fields stay pixels. */
+  isForText: boolean
 }
 
 export function sizeFor({ target }: ReadPrediction, sample: SizedSample): Size | null {
   return sample.size ?? (typeof target === 'string' ? null : (target.size ?? null))
 }
 
-/** Whether a declared convention would decide its boxes. */
-export function isOpenToReading({ reply, harness, boxes }: ReadPrediction): boolean {
-  return Boolean(reply) && (harness !== undefined || !boxes)
+/** A row for the reader of answers. A harness's box is what it made of the reply, which a declared convention reads again. */
+export function replyOf(row: ReadPrediction, isDeclared: boolean): Reply {
+  const { boxes, order, reply: text, prompt, input, harness } = row
+  if (!harness) return { boxes, order, text, prompt }
+  return text && (isDeclared || harness.convention) ? { text, prompt, input } : { boxes: boxes ?? null }
+}
+
+export function rulesFor({ harness, reply, boxes }: ReadPrediction, { isForText, ...rules }: FileRules): AnswerRules {
+  if (!harness) return boxes && isForText ? {} : rules
+  const usual = harness.convention ?? (harness.isRelative ? '0-1:xyxy' : undefined)
+  return { ...rules, box: (reply && rules.box) || usual, boxes: rules.boxes ?? harness.takes }
 }
 
 /** Undefined where only a convention could tell, and none is declared. */
-export function answerOf(row: ReadPrediction, sample: SizedSample, rules: Rules): Answer | undefined {
-  const { where, harness, reply, input } = row
-  const convention = (isOpenToReading(row) && rules.box) || harness?.convention
+export function answerOf(row: ReadPrediction, sample: SizedSample, file: FileRules): RowAnswer | undefined {
+  const [reply, rules] = [replyOf(row, file.box !== undefined), rulesFor(row, file)]
+  if (!rules.box && reply.boxes === undefined) return undefined
   const size = sizeFor(row, sample)
-  const frameFor = (name: keyof typeof CONVENTIONS): Size => {
-    if (size || (CONVENTIONS[name].range === null && !input)) return size ?? { width: 1, height: 1 }
-    throw new InputError(`${where}: a ${name} box needs the size of ${sample.image}. Link the dataset's images first.`)
-  }
-  if (!convention) {
-    if (!harness?.isRelative) return row.boxes === undefined ? undefined : { boxes: row.boxes }
-    const inPixels = (box: Box): Box =>
-      boxFromNumbers({ numbers: toXyxy(box) }, '0-1:xyxy', { image: frameFor('0-1:xyxy') })
-    return { boxes: row.boxes?.map(inPixels) ?? null }
-  }
-  const written = writtenIn(reply ?? '', convention)
-  const takes = rules.boxes ?? harness?.takes ?? 'last'
-  const taken =
-    takes === 'all' ? written?.slice(0, MAX_BOXES) : takes === 'first' ? written?.slice(0, 1) : written?.slice(-1)
-  const boxes = taken?.map((one) =>
-    boxFromNumbers(one, convention, { image: frameFor(convention), input, maxPixels: rules.maxPixels }),
-  )
-  return { boxes: boxes ?? null, written: written?.length ?? 0 }
+  const answer = readAnswer(reply, rules, size ?? square(1))
+  if (!size && rules.box && answer.boxes?.length && (CONVENTIONS[rules.box].range !== null || reply.input))
+    throw new InputError(
+      `${row.where}: a ${rules.box} box needs the size of ${sample.image}. Link the dataset's images first.`,
+    )
+  const steps = readOwnSteps(row.steps, reply, file.isForText || !size ? {} : rules, size ?? square(1))
+  return { ...answer, steps, ...(row.harness && row.reply && { written: answer.written ?? 0 }) }
 }
 
+type RowAnswer = Answer & Pick<ReadPrediction, 'steps'>
+
 /** All that the row told beside its boxes is kept as its trace. */
-export function resultOf(row: ReadPrediction, { boxes, written }: Answer, sample: SizedSample, model: string): Result {
-  const { reply, steps, score, fields, promptTokens = null, completionTokens = null } = row
-  const prediction = boxes ?? []
-  const selection = selectionOf(boxes, reply && (row.harness || written !== undefined) ? 'unreadable' : 'no-answer')
+export function resultOf(row: ReadPrediction, answer: RowAnswer, sample: SizedSample, model: string): Result {
+  const { reply, score, fields, promptTokens = null, completionTokens = null } = row
+  const { steps } = answer
+  const prediction = answer.boxes ?? []
+  const selection = selectionOf(answer)
   const { outcome } = selection
   const hasCall = (reply ?? promptTokens ?? completionTokens) !== null
   if (!hasCall && !steps && !fields && score === undefined) return { outcome, prediction, trace: null }
@@ -67,7 +68,7 @@ export function resultOf(row: ReadPrediction, { boxes, written }: Answer, sample
   if (hasCall)
     trace.calls.push({
       ...(isBareReply ? { stage: 'select', role: 'captioner' } : { stage: 'agent', role: 'agent' }),
-      prompt: row.prompt ?? '',
+      prompt: (row.harness && row.prompt) ?? '',
       reply: reply ?? '',
       model,
       thinking: null,

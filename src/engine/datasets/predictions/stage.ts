@@ -2,7 +2,9 @@ import { basename } from 'node:path'
 import type { PredictionFormat } from '../../../contract/data-formats.ts'
 import type { PredictionSource } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
+import { readAnswer } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
+import { square } from '../../../core/geometry/box.ts'
 import type { Database } from '../../store/database.ts'
 import { type Dataset, findDataset } from '../../store/datasets.ts'
 import { type SizedSample, sizedSamples } from '../../store/samples.ts'
@@ -11,6 +13,7 @@ import { checkCount } from '../files/read.ts'
 import { resolveTypedPath } from '../typed-path.ts'
 import { type Clues, checkNamedSplit, matchByClues, matchByIds } from './match.ts'
 import { type ReadPrediction, readPredictions } from './read-predictions.ts'
+import { replyOf } from './result.ts'
 
 /** The files, read and matched to their samples. */
 export interface StagedPredictions {
@@ -23,6 +26,13 @@ export interface StagedPredictions {
   /** Where each row stands that matched none. */
   unmatched: string[]
   warnings: string[]
+  /** Some row leaves its box to its text. */
+  isForText: boolean
+}
+
+function leavesBoxToText(row: ReadPrediction): boolean {
+  if (row.boxes !== null) return row.boxes === undefined
+  return Boolean(readAnswer(replyOf(row, true), { box: 'pixels:xyxy' }, square(1)).boxes?.length)
 }
 
 export function stagePredictions(db: Database, request: PredictionSource, report: OnProgress): StagedPredictions {
@@ -33,6 +43,7 @@ export function stagePredictions(db: Database, request: PredictionSource, report
   const [positions, warnings] = [new Map<SizedSample, number>(), new Set<string>()]
   const unmatched: string[] = []
   let count = 0
+  let isForText = false
 
   const stageFile = (path: string, done: number): PredictionFormat => {
     report({ step: 'Reading predictions', done, total: paths.length })
@@ -40,6 +51,7 @@ export function stagePredictions(db: Database, request: PredictionSource, report
     const targets: ReadPrediction['target'][] = []
     const take = (prediction: ReadPrediction): void => {
       checkCount('This import', count + 1)
+      isForText ||= leavesBoxToText(prediction)
       targets.push(prediction.target)
       rows.put(count++, prediction)
     }
@@ -68,7 +80,7 @@ export function stagePredictions(db: Database, request: PredictionSource, report
       `No row matches a sample of ${dataset.name}; the first is ${unmatched[0] ?? 'pending'}. ${hint}`,
     )
   }
-  return { dataset, format, samples, positions, rows, unmatched, warnings: [...warnings] }
+  return { dataset, format, samples, positions, rows, unmatched, warnings: [...warnings], isForText }
 }
 
 function loadTargets(db: Database, datasetId: number, split: string | undefined): SizedSample[] {

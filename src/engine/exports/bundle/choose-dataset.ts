@@ -3,13 +3,17 @@ import type { ReadSample } from '../../datasets/read-sample.ts'
 import type { Database } from '../../store/database.ts'
 import { datasetLike, listDatasets } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
-import { type Header, portableImageName } from './format.ts'
-
-const keyOf = (image: string): string => imageKey(portableImageName(image))
+import { type Header, namesInBundle } from './format.ts'
 
 /** Names such as IMG_0001.jpg prove nothing. Most pictures that both name must share an expression, and none differ in size. */
 function isRelated(db: Database, dataset: string, samples: readonly ReadSample[]): boolean {
-  const sizes = new Map(storedImages(db, dataset).map((image) => [keyOf(image.name), image]))
+  const images = storedImages(db, dataset)
+  const nameOf = namesInBundle(
+    images.map(({ name }) => name),
+    samples,
+  )
+  const keyOf = (image: string): string => imageKey(nameOf(image))
+  const sizes = new Map(images.map((image) => [keyOf(image.name), image]))
   const said = new Set(storedSamples(db, dataset).map(({ image, expression }) => `${keyOf(image)}\0${expression}`))
   const named = [...Map.groupBy(samples, ({ image }) => keyOf(image))].filter(([key]) => sizes.has(key))
   const isResized = named.some(([key, [theirs]]) => {

@@ -2,12 +2,14 @@ import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
 import { DESCRIPTION_LIMIT, REVIEWER_KINDS } from '../../../contract/review.ts'
 import { drawSchema, MAX_SET_SIZE } from '../../../contract/review-sets.ts'
+import { withoutSecrets } from '../../../core/agent/secrets.ts'
 import { traceSchema } from '../../../core/agent/trace.ts'
 import { OUTCOMES } from '../../../core/analysis/score.ts'
 import { MAX_BOXES } from '../../../core/answers/answer.ts'
 import { fieldsSchema } from '../../../core/answers/fields.ts'
 import { boxSchema } from '../../../core/geometry/box.ts'
 import { isRecord } from '../../../core/is-record.ts'
+import { relativeNames, withoutOwnFolders } from '../../../core/local-paths.ts'
 import { MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { lastPart } from '../../datasets/image-names.ts'
 import { segmentationSchema } from '../../datasets/read-sample.ts'
@@ -67,7 +69,9 @@ export const headerSchema = z.object({
     /** How many labelled samples each split of its dataset has. */
     splits: z.array(z.tuple([label.nullable(), count])).default([]),
     /** Only with all of the run's results. */
-    effort: z.object({ elapsedMs: z.number().min(0), spent: usageSchema, saved: usageSchema }).optional(),
+    effort: z
+      .object({ elapsedMs: z.number().min(0), unanswered: count.optional(), spent: usageSchema, saved: usageSchema })
+      .optional(),
   }),
   sets: z.array(setSchema).default([]),
 })
@@ -127,12 +131,23 @@ export function portableImageName(written: string): string {
   return parts.join('/') || 'image'
 }
 
-/** Settings without what belongs to one machine: the variables that hold keys, and the paths of models. */
+/** The name that each of a dataset's images has in a bundle with these images. An absolute one may have lost its folders. */
+export function namesInBundle(
+  stored: readonly string[],
+  bundled: readonly { image: string }[],
+): (name: string) => string {
+  const [relative, theirs] = [relativeNames(stored), new Set(bundled.map(({ image }) => image))]
+  return (name) => portableImageName(theirs.has(portableImageName(name)) ? name : relative(name))
+}
+
+/** Settings without what belongs to one machine: keys and their variables, and the paths of models. */
 export function portableSettings(settings: unknown): unknown {
   if (!isRecord(settings)) return settings
   const portable = (section: unknown): unknown => {
     if (!isRecord(section)) return section
     const { apiKeyEnv, path, ...rest } = section
+    for (const name of ['model', 'identity']) if (name in rest) rest[name] = withoutOwnFolders(rest[name])
+    if (rest.parameters) rest.parameters = withoutSecrets(rest.parameters)
     const isPath = !rest.baseUrl && !rest.url && typeof rest.model === 'string' && /[\\/]|\.onnx$/i.test(rest.model)
     return isPath ? { ...rest, model: lastPart(String(rest.model)).replace(/\.onnx$/i, '') } : rest
   }

@@ -1,7 +1,7 @@
 import { imageKey } from '../../datasets/image-names.ts'
 import type { ReadSample } from '../../datasets/read-sample.ts'
 import { type StoredSample, settleIds } from '../../datasets/settle-ids.ts'
-import { portableImageName } from './format.ts'
+import { namesInBundle } from './format.ts'
 
 export interface Placement {
   /** The id that each of the file's samples has in the dataset. */
@@ -14,7 +14,11 @@ export interface Placement {
 
 /** Finds a colleague's samples in a dataset: by id where the sample is the same, else by content. None is changed. */
 export function placeSamples(samples: ReadSample[], stored: StoredSample[]): Placement {
-  const portable = stored.map((sample) => ({ ...sample, image: portableImageName(sample.image) }))
+  const nameOf = namesInBundle(
+    stored.map(({ image }) => image),
+    samples,
+  )
+  const portable = stored.map((sample) => ({ ...sample, image: nameOf(sample.image) }))
   const byId = new Map(portable.map((sample) => [sample.id, sample]))
   const claims = samples.map((sample) => {
     const here = byId.get(sample.id)

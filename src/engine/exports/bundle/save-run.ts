@@ -11,7 +11,7 @@ import type { Database } from '../../store/database.ts'
 import { resultOf, saveResult } from '../../store/results.ts'
 import { addElapsed, insertRun, type NewRun } from '../../store/runs.ts'
 import { saveSharedSplits } from '../../store/shared-splits.ts'
-import { addSpending } from '../../store/spending.ts'
+import { addCallsOut, addSpending } from '../../store/spending.ts'
 import type { Entry } from './format.ts'
 import type { Staged } from './stage-bundle.ts'
 
@@ -40,6 +40,7 @@ export function saveRun(
   }
   const effort = header.run.effort ?? traced
   addElapsed(db, runId, effort.elapsedMs)
+  addCallsOut(db, runId, 0, header.run.effort?.unanswered ?? 0)
   for (const side of ['spent', 'saved'] as const)
     for (const [role, tally] of Object.entries(effort[side]))
       addSpending(db, runId, role as Call['role'], side === 'saved', tally)

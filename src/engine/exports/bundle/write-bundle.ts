@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import { drawSchema } from '../../../contract/review-sets.ts'
 import { InputError } from '../../../core/errors.ts'
+import { withoutFolders } from '../../../core/local-paths.ts'
 import { isFile } from '../../datasets/find-images.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
 import type { Database } from '../../store/database.ts'
@@ -37,10 +38,12 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
       name: run.name,
       settings: portableSettings(run.settings),
       total: run.total,
-      warnings: run.warnings,
+      warnings: run.warnings.map(withoutFolders),
       chosenBy: !isWhole && selectsByResults(filter) ? run.name : run.chosenBy,
       splits: fullSplitSizes(db, run),
-      effort: isWhole ? { elapsedMs: run.elapsedMs, ...spendingOf(db, run.id) } : undefined,
+      effort: isWhole
+        ? { elapsedMs: run.elapsedMs, unanswered: run.unanswered + run.inFlight, ...spendingOf(db, run.id) }
+        : undefined,
     },
     sets: sets.reverse().map(({ set, members }) => ({
       key: set.key,

@@ -1,4 +1,4 @@
-import { type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici'
+import { Agent, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici'
 import { InputError } from '../../../core/errors.ts'
 
 /** People write a proxy as curl takes it, with no scheme. */
@@ -11,14 +11,25 @@ function proxyIn(variable: 'HTTP_PROXY' | 'HTTPS_PROXY'): string {
   return address
 }
 
-/** For every request that leaves the engine. It honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
+/** A URL has one spelling for each of these, so "127.1" is among them. */
+const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::(1|ffff:7f[\da-f]{2}:[\da-f]+)?\])$/
+
+function isLoopback(url: string | URL): boolean {
+  return THIS_MACHINE.test(new URL(url).hostname)
+}
+
+/** For every request that leaves the engine. It honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY, but never for loopback. */
 export function outboundAgent(timeouts: Pick<Pool.Options, 'headersTimeout' | 'bodyTimeout'> = {}): Dispatcher {
-  return new EnvHttpProxyAgent({
+  const direct = (origin: string | URL, options: object): Pool => new Pool(origin, { ...options, ...timeouts })
+  const proxied = {
     httpProxy: proxyIn('HTTP_PROXY'),
     httpsProxy: proxyIn('HTTPS_PROXY'),
     // Most proxies allow a tunnel to port 443 alone.
     proxyTunnel: false,
-    factory: (origin, options) => new Pool(origin, { ...options, ...timeouts }),
+    factory: direct,
+  }
+  return new Agent({
+    factory: (origin, options) => (isLoopback(origin) ? direct(origin, options) : new EnvHttpProxyAgent(proxied)),
   })
 }
 
@@ -26,7 +37,8 @@ export function outboundAgent(timeouts: Pick<Pool.Options, 'headersTimeout' | 'b
 export function proxyHint(url: string): string {
   const names = url.startsWith('https:') ? ['HTTPS_PROXY', 'HTTP_PROXY'] : ['HTTP_PROXY']
   const variable = names.find((name) => process.env[name] || process.env[name.toLowerCase()])
-  return variable ? ` ${variable} is set: check that proxy, or list ${new URL(url).hostname} in NO_PROXY.` : ''
+  if (!variable || isLoopback(url)) return ''
+  return ` ${variable} is set: check that proxy, or list ${new URL(url).hostname} in NO_PROXY.`
 }
 
 /** `fetch` hides what went wrong behind "fetch failed". */

@@ -1,13 +1,13 @@
 import { z } from 'zod'
+import type { TokenCounts } from '../../../core/agent/ports.ts'
+import { splitThinking } from '../../../core/answers/thinking.ts'
 import { faultOfReply, ServerFault } from './faults.ts'
 
-export interface Completion {
+export interface Completion extends TokenCounts {
   text: string
   thinking: string | null
   truncated: boolean
   model: string | undefined
-  promptTokens: number | null
-  completionTokens: number | null
 }
 
 const optionalText = z.string().nullish().catch(null)
@@ -17,7 +17,7 @@ const parts = z.array(z.object({ text: optionalText })).transform((list) => list
 const bodySchema = z.object({
   error: z.unknown().optional(),
   model: optionalText,
-  usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).nullish().catch(null),
+  usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens, total_tokens: tokens }).nullish().catch(null),
   choices: z
     .array(
       z.object({
@@ -36,15 +36,11 @@ const bodySchema = z.object({
     .nullish(),
 })
 
-/** Some templates open the block in the prompt, so only its closing tag is in the reply. An unclosed block is all thinking. */
-export function splitThinking(content: string): { text: string; thinking: string } {
-  const closing = [...content.matchAll(/<\/(?:think|thinking|thought)>/gi)].at(-1)
-  const after = closing ? content.slice(closing.index + closing[0].length) : content
-  const [text = '', ...unclosed] = after.split(/<(?:think|thinking|thought)>/i)
-  const thinking = [content.slice(0, closing?.index ?? 0), ...unclosed]
-    .join('\n')
-    .replace(/<\/?(?:think|thinking|thought)>/gi, '')
-  return { text: text.trim(), thinking: thinking.trim() }
+/** Gemini counts thinking in the total alone, and bills it as output. */
+function tokensIn(usage: z.infer<typeof bodySchema>['usage']): TokenCounts {
+  const [prompt, completion] = [usage?.prompt_tokens ?? null, usage?.completion_tokens ?? null]
+  const beyondPrompt = usage?.total_tokens && prompt ? usage.total_tokens - prompt : 0
+  return { promptTokens: prompt, completionTokens: beyondPrompt > (completion ?? 0) ? beyondPrompt : completion }
 }
 
 /** Status 200 promises nothing: servers put errors, web pages and empty replies behind it. */
@@ -52,7 +48,10 @@ export function readCompletion(body: unknown, key?: string): Completion {
   const { data } = bodySchema.safeParse(body)
   const choice = data?.choices?.[0]
   const error = data?.error ?? choice?.error
-  if (error) throw faultOfReply({ body: error }, key)
+  const counts = tokensIn(data?.usage)
+  const billed = (fault: ServerFault): ServerFault =>
+    Object.assign(fault, counts.promptTokens ? { billed: counts } : {})
+  if (error) throw billed(faultOfReply({ body: error }, key))
   // Gemini sends no message at all when thinking has used up the cap.
   const message = choice?.message ?? (choice?.finish_reason === 'length' ? {} : undefined)
   if (!data || !choice || !message)
@@ -63,16 +62,16 @@ export function readCompletion(body: unknown, key?: string): Completion {
   const finish = choice.finish_reason
   const { text, thinking } = splitThinking(message.content ?? message.refusal ?? '')
   const truncated = finish === 'length'
-  if (finish?.startsWith('content_filter')) throw new ServerFault('request', 'withheld its reply (content_filter)')
+  if (finish?.startsWith('content_filter'))
+    throw billed(new ServerFault('request', 'withheld its reply (content_filter)'))
   if (finish === 'error' || finish === 'insufficient_system_resource')
-    throw new ServerFault('flaky', `broke off its reply (${finish})`)
-  if (!text && !truncated) throw new ServerFault('flaky', 'gave an empty reply')
+    throw billed(new ServerFault('flaky', `broke off its reply (${finish})`))
+  if (!text && !truncated) throw billed(new ServerFault('flaky', 'gave an empty reply'))
   return {
     text,
     thinking: message.reasoning_content || message.reasoning || thinking || null,
     truncated,
     model: data.model ?? undefined,
-    promptTokens: data.usage?.prompt_tokens ?? null,
-    completionTokens: data.usage?.completion_tokens ?? null,
+    ...counts,
   }
 }

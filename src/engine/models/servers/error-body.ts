@@ -17,6 +17,7 @@ const errorSchema = z.object({
   message: z.string(),
   code: z.unknown().optional(),
   param: optionalText,
+  metadata: z.object({ raw: z.unknown().optional(), provider_name: optionalText }).optional().catch(undefined),
   details: z
     .array(z.object({ retryDelay: optionalText, violations: z.array(z.object({ quotaId: optionalText })).optional() }))
     .catch([]),
@@ -37,18 +38,33 @@ function millisecondsOf(duration: string | undefined): number | undefined {
   return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0)
 }
 
+function jsonOrText(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value
+  } catch {
+    return value
+  }
+}
+
 export function readErrorBody(body: unknown): ErrorBody {
   const error = unwrap(body)
-  const { message, code, param, details } = errorSchema.safeParse(error).data ?? {
+  const { message, code, param, details, metadata } = errorSchema.safeParse(error).data ?? {
     message: typeof error === 'string' ? error : (JSON.stringify(error) ?? ''),
     details: [],
+  }
+  const status = z.coerce.number().min(400).max(599).safeParse(code).data
+  // OpenRouter's own message says no more than that its provider failed.
+  if (metadata?.raw) {
+    const cause = readErrorBody(jsonOrText(metadata.raw))
+    const text = [message, metadata.provider_name, cause.text].filter(Boolean).join(': ')
+    return { ...cause, text, status: status ?? cause.status }
   }
   const delay =
     details.find(({ retryDelay }) => retryDelay)?.retryDelay ??
     /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|s|m|h)){1,3})/i.exec(message)?.[1]
   return {
     text: [message.replace(/\s+/g, ' ').trim(), typeof code === 'string' && code, param].filter(Boolean).join('; '),
-    status: z.coerce.number().min(400).max(599).safeParse(code).data,
+    status,
     retryAfterMs: millisecondsOf(delay),
     quotas: details.flatMap(({ violations = [] }) => violations.flatMap(({ quotaId }) => quotaId ?? [])),
   }

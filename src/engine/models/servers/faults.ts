@@ -1,3 +1,4 @@
+import type { TokenCounts } from '../../../core/agent/ports.ts'
 import { rootCauseOf } from '../http/outbound.ts'
 import { readErrorBody } from './error-body.ts'
 
@@ -11,6 +12,8 @@ export class ServerFault extends Error {
    */
   readonly kind: 'flaky' | 'down' | 'unavailable' | 'timed out' | 'limited' | 'account' | 'request'
   readonly retryAfterMs: number | undefined
+  /** The tokens of a reply that is of no use, or `unknown` for a call that was sent and got none. A refusal is free. */
+  billed?: TokenCounts | 'unknown'
 
   constructor(kind: ServerFault['kind'], message: string, retryAfterMs?: number) {
     super(message)
@@ -42,6 +45,10 @@ const BAD_KEY = /API key (not valid|expired)|pass a valid API key/i
 const NO_CREDIT = /insufficient_quota|credit balance is too low|reached your specified .*usage limits/i
 const NOT_OFFERED = /location is not supported|not available in your (country|region)/i
 
+/** A 403 is for the key, or else for one request, as when a guardrail blocks it. */
+const BLOCKED_INPUT = /moderation|flagged|guardrail|request blocked|content.?(policy|filter)/i
+const BLOCKED_ACCOUNT = /key|permission|auth|access|forbidden|denied|limit|credit|region|country|no body|^\W*$/i
+
 /** Servers quote a key that they refuse, and such messages are stored and shown. */
 function withoutKey(text: string, key: string | undefined): string {
   return key ? text.replaceAll(key, '[key]') : text
@@ -53,8 +60,9 @@ export function faultOfReply(reply: FailedReply, key?: string): ServerFault {
   const detail = withoutKey(body.text, key)
   const wait = retryAfter(reply.headers) ?? body.retryAfterMs
   const fault = (kind: ServerFault['kind'], what: string): ServerFault =>
-    new ServerFault(kind, `${what} (${status}: ${detail.slice(0, 400)})`, wait)
-  if (status === 403 && /moderation|flagged/i.test(detail)) return fault('request', 'refused this input')
+    new ServerFault(kind, `${what} (${status}: ${detail.slice(0, 600)})`, wait)
+  if (status === 403 && (BLOCKED_INPUT.test(detail) || !BLOCKED_ACCOUNT.test(detail)))
+    return fault('request', 'refused this input')
   if (status === 401 || status === 403 || BAD_KEY.test(detail)) return fault('account', 'refused the key')
   if (NO_CREDIT.test(detail) || (status === 402 && wait === undefined))
     return fault('account', 'has no credit left for this key')
@@ -82,5 +90,9 @@ export function faultOfConnection(error: unknown, key?: string): ServerFault {
   const cause = String(root.code ?? message)
   return UNREACHABLE.test(cause)
     ? new ServerFault('down', `cannot be reached (${cause})`)
-    : new ServerFault('flaky', `broke off its reply (${message})`)
+    : unanswered(`broke off its reply (${message})`)
+}
+
+export function unanswered(message: string): ServerFault {
+  return Object.assign(new ServerFault('flaky', message), { billed: 'unknown' as const })
 }

@@ -1,9 +1,10 @@
 import type { Dispatcher } from 'undici'
 import { z } from 'zod'
 import type { AgentReply } from '../../../core/agent/ports.ts'
-import { ANSWER_ROW_KEYS, answerSchema, boxesOf } from '../../../core/answers/answer.ts'
+import { ANSWER_ROW_KEYS, answerSchema, fieldAnswerOf } from '../../../core/answers/answer.ts'
 import { furtherFields } from '../../../core/answers/fields.ts'
 import { parsePythonJson } from '../../../core/answers/python-json.ts'
+import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import { messageOf } from '../../../core/errors.ts'
 import { LARGEST_FRACTION, type Size } from '../../../core/geometry/box.ts'
 import { ServerFault } from './faults.ts'
@@ -30,6 +31,7 @@ function rowIn(text: string): unknown {
 export async function askAgent(
   url: string,
   request: AgentRequest,
+  rules: AnswerRules,
   dispatcher: Dispatcher,
   signal: AbortSignal,
 ): Promise<Omit<AgentReply, 'cached' | 'model'>> {
@@ -38,13 +40,16 @@ export async function askAgent(
   const row = rowIn(await response.text())
   const { data: answer, error } = answerSchema.safeParse(row)
   if (error) throw refusal(z.prettifyError(error))
-  const boxes = boxesOf(answer)
-  if (boxes === undefined) throw refusal('it has no bbox_xyxy, which is null for no answer')
+  const { boxes, order } = fieldAnswerOf(answer)
+  if (boxes === undefined && !answer.text) throw refusal('it has no text and no bbox_xyxy, which is null for no answer')
   const isFractions = boxes?.some(({ x2, y2 }) => x2 > 0 && Math.max(x2, y2) <= LARGEST_FRACTION && x2 % 1 !== 0)
-  if (isFractions)
-    throw refusal(`its answer is in fractions, and must be pixels of ${request.width} x ${request.height}`)
+  if (isFractions && !rules.box)
+    throw refusal(
+      `its answer is in fractions; give pixels of ${request.width} x ${request.height}, or set agent.box to 0-1:xyxy`,
+    )
   return {
     boxes,
+    order,
     text: answer.text ?? '',
     steps: answer.steps,
     score: answer.score,

@@ -1,6 +1,7 @@
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions'
 import type { RoleConfig } from '../../../core/agent/config.ts'
 import type { ChatRequest } from '../../../core/agent/ports.ts'
+import { withKey } from '../../../core/agent/secrets.ts'
 
 export type ServerRole = RoleConfig & { baseUrl: string }
 
@@ -16,6 +17,7 @@ export function requestBody(
   request: ChatRequest,
   imageUrls: readonly string[],
   refused: ReadonlySet<Negotiable>,
+  key: string | undefined,
 ): Body {
   const { prompt, maxTokens, temperature, repeat } = request
   const caps: Negotiable[] = ['max_tokens', 'max_completion_tokens']
@@ -26,7 +28,7 @@ export function requestBody(
   const content = images.length > 0 ? [...images, { type: 'text', text: prompt } as const] : prompt
   return {
     ...Object.fromEntries(optional.filter(([name]) => !refused.has(name as Negotiable))),
-    ...role.parameters,
+    ...withKey(role.parameters, key),
     model: role.model,
     messages: [{ role: 'user', content }],
     stream: false,
@@ -41,10 +43,14 @@ export type Objection =
   /** Thinking used up the cap. */
   | { to: 'small cap' }
 
+/** A server that refuses this cap too is objecting to the prompt. */
+export const LOWEST_CAP = 128
+
 const EXHAUSTED = /could not finish the message|output limit was reached/i
 const UNSUPPORTED =
   /unsupported|not support|n't support|unknown (name|field|param)|unrecogni[sz]ed|unexpected (keyword|field|param)|extra (inputs|fields)|deprecated|only (the default|1\b)|only be set to 1/i
-const TOO_LARGE = /too (large|big|high)|exceed|at most|maximum|less than|range|between|<=/i
+/** Servers word it in many ways. A refusal is free, so any that speaks of length is worth a try with a lower cap. */
+const OF_LENGTH = /token|context|length|too long/i
 const STATED_LIMIT = /at most (\d+)|\[\d+, ?(\d+)\]|> (\d+), which is the maximum|less than or equal to `?(\d+)/i
 
 const ONE_IMAGE =
@@ -60,11 +66,11 @@ export function objectionIn(message: string, body: Body, role: ServerRole): Obje
   if (EXHAUSTED.test(message)) return { to: 'small cap' }
   const ours = NEGOTIABLE.filter((name) => name in body && role.parameters?.[name] === undefined)
   const named = ours.find((name) => new RegExp(`\\b${name}\\b`).test(message))
-  const isCap = (name: string | undefined): boolean => name?.startsWith('max_') ?? false
-  const blamesCap = isCap(named) || (ours.some(isCap) && /in the completion|maxOutputTokens/.test(message))
-  if (blamesCap && TOO_LARGE.test(message)) {
-    const most = STATED_LIMIT.exec(message)?.slice(1).find(Boolean)
-    return { to: 'large cap', most: most ? Number(most) : undefined }
-  }
-  return named && UNSUPPORTED.test(message) ? { to: 'parameter', name: named } : undefined
+  const cap = body.max_tokens ?? body.max_completion_tokens
+  const quotesCap = new RegExp(`\\b${cap}\\b`).test(message.replace(/(?<=\d),(?=\d{3})/g, ''))
+  if (named && UNSUPPORTED.test(message) && !(quotesCap && named.startsWith('max_')))
+    return { to: 'parameter', name: named }
+  if (!ours.some((name) => name.startsWith('max_')) || !OF_LENGTH.test(message)) return undefined
+  const most = STATED_LIMIT.exec(message)?.slice(1).find(Boolean)
+  return { to: 'large cap', most: most && Number(most) >= LOWEST_CAP ? Number(most) : undefined }
 }

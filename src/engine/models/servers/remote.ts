@@ -1,6 +1,8 @@
 import type OpenAI from 'openai'
 import type { Dispatcher } from 'undici'
 import type { ChatReply, ChatRequest } from '../../../core/agent/ports.ts'
+import { refusalNote } from '../../../core/agent/server-facts.ts'
+import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import type { Database } from '../../store/database.ts'
 import { readPreference, writePreference } from '../../store/preferences.ts'
 import { write } from '../../store/write.ts'
@@ -9,21 +11,23 @@ import { type Completion, readCompletion } from './completion.ts'
 import { type AgentRequest, askAgent } from './http-agent.ts'
 import { askDetector, type DetectorReply, type DetectorRequest } from './http-detector.ts'
 import type { Keys } from './keys.ts'
+import { fetchWeights } from './listed-weights.ts'
 import { fetchModelList } from './model-list.ts'
 import { bearer, faultOfClient, openAiClient } from './openai-client.ts'
-import { type Negotiable, objectionIn, refusesSecondImage, requestBody, type ServerRole } from './parameters.ts'
-import { type CallLimits, ServerQueue, type Stop } from './server-queue.ts'
+import {
+  LOWEST_CAP,
+  type Negotiable,
+  objectionIn,
+  refusesSecondImage,
+  requestBody,
+  type ServerRole,
+} from './parameters.ts'
+import { type Caller, type CallLimits, ServerQueue, type Stop } from './server-queue.ts'
+import { isCut, mayLackImage, withTokenCounts } from './token-counts.ts'
 import type { Habits } from './whole-reply.ts'
 import { type CappedReply, wholeReply } from './whole-reply.ts'
 
-export const CUT_PROMPT =
-  "A server counted far fewer prompt tokens than were sent, so it has probably cut the prompt. Raise its context length (Ollama's num_ctx)."
-
-/** English takes about four characters to a token; a cut prompt loses half or more. */
-const SUSPECT_CHARACTERS_PER_TOKEN = 6.5
-const SHORTEST_CUT_PROMPT = 2000
-/** A server that refuses this cap too is objecting to the prompt. */
-const LOWEST_CAP = 128
+const UNCHECKED = 'If it only counts otherwise, set checkTokens to false for this role.'
 
 const NOTHING_SAID: Completion = {
   text: '',
@@ -39,6 +43,11 @@ interface Refusals {
   parameters: Set<Negotiable>
   highestCap: number
   secondImage?: boolean
+}
+
+export interface ChatCaller extends Caller {
+  /** Whether a server counts an image at all, by server and model. It is kept no longer than the work, since servers get mended. */
+  countsImages?: Map<string, Promise<boolean>>
 }
 
 /** The models behind HTTP: OpenAI-compatible chat servers, a detector and a user's agent. */
@@ -57,16 +66,16 @@ export class RemoteModels {
     this.#keys = keys
   }
 
-  /** `onWasted` hears of a reply that was paid for and thrown away. */
   async chat(
     role: ServerRole,
     request: ChatRequest,
     imageUrls: readonly string[],
-    stop: Stop,
-    onWasted: (reply: Completion) => void,
+    caller: ChatCaller,
   ): Promise<Omit<ChatReply, 'cached'>> {
     const key = await this.#keys.keyFor(role)
     const client = this.#client(role.baseUrl, key)
+    const ask = (asked: ChatRequest, images: readonly string[]): Promise<CappedReply> =>
+      this.#queue(role.baseUrl).send(role, caller, (signal) => this.#complete(client, role, key, asked, images, signal))
     const habitsKey = `habits ${role.identity ?? role.baseUrl} ${role.model}` as const
     const reply = await wholeReply({
       request,
@@ -80,38 +89,59 @@ export class RemoteModels {
           () => {},
         )
       },
-      ask: (maxTokens, prompt = request.prompt) =>
-        this.#queue(role.baseUrl).send(role, stop, (signal) => {
-          const images = prompt === request.prompt ? imageUrls : []
-          return this.#complete(client, role, key, { ...request, prompt, maxTokens }, images, signal)
-        }),
-      onWasted,
+      ask: (maxTokens, prompt) =>
+        prompt ? ask({ ...wordsOf(request), prompt, maxTokens }, []) : ask({ ...request, maxTokens }, imageUrls),
     })
     if (!reply)
       throw new Error(
         `The reply of ${role.model} was cut off by its token limit, even when that was raised. It may think at length, or the server's context may be short.`,
       )
-    const { truncated, model, cap, ...rest } = reply
-    const { length } = request.prompt
-    if (rest.promptTokens && length > SHORTEST_CUT_PROMPT && length / rest.promptTokens > SUSPECT_CHARACTERS_PER_TOKEN)
-      rest.notes.push(CUT_PROMPT)
+    const { truncated, model, cap, isCounted, ...rest } = reply
+    const counted = isCounted && role.checkTokens !== false ? rest.promptTokens : null
+    if (isCut(request, counted))
+      throw new Error(
+        `${role.baseUrl} has cut the prompt: it counted ${counted} tokens for ${request.prompt.length} characters. Raise its context length (Ollama's num_ctx). ${UNCHECKED}`,
+      )
+    if (imageUrls.length > 0 && mayLackImage(request, counted)) {
+      const { countsImages = new Map<string, Promise<boolean>>() } = caller
+      const name = `${role.baseUrl} ${role.model}`
+      const askWithoutImage = async (): Promise<boolean> =>
+        Number((await ask({ ...wordsOf(request), maxTokens: LOWEST_CAP }, [])).promptTokens) < Number(counted)
+      const verdict = countsImages.get(name) ?? askWithoutImage()
+      countsImages.set(name, verdict)
+      verdict.catch(() => countsImages.delete(name))
+      if (!(await verdict))
+        throw new Error(
+          `${role.baseUrl} has dropped the image: it counted ${counted} tokens, which is what the words alone take. Choose a model that sees images (llama.cpp needs --mmproj). ${UNCHECKED}`,
+        )
+    }
     return { ...rest, model: model ?? role.model }
   }
 
-  detect(url: string, request: DetectorRequest, limits: CallLimits, stop: Stop): Promise<DetectorReply> {
+  detect(url: string, request: DetectorRequest, limits: CallLimits, caller: Caller): Promise<DetectorReply> {
     const agent = this.#agent
-    return this.#queue(url).send(limits, stop, (signal) => askDetector(url, request, agent, signal))
+    return this.#queue(url).send(limits, caller, (signal) => askDetector(url, request, agent, signal))
   }
 
-  askAgent(url: string, request: AgentRequest, limits: CallLimits, stop: Stop): ReturnType<typeof askAgent> {
+  askAgent(
+    url: string,
+    request: AgentRequest,
+    limits: CallLimits & AnswerRules,
+    caller: Caller,
+  ): ReturnType<typeof askAgent> {
     const dispatcher = this.#agent
-    return this.#queue(url).send(limits, stop, (signal) => askAgent(url, request, dispatcher, signal))
+    return this.#queue(url).send(limits, caller, (signal) => askAgent(url, request, limits, dispatcher, signal))
   }
 
   /** It does not queue behind a run's calls. */
   async listModels(baseUrl: string, limits: CallLimits, stop: Stop): Promise<string[]> {
     const [key, agent] = [await this.#keys.keyFor({ baseUrl }), this.#agent]
-    return new ServerQueue(baseUrl).send(limits, stop, (signal) => fetchModelList(baseUrl, key, agent, signal))
+    return new ServerQueue(baseUrl).send(limits, { stop }, (signal) => fetchModelList(baseUrl, key, agent, signal))
+  }
+
+  /** What the server tells of the weights behind this model. Null when it tells nothing, and undefined when it is down. */
+  async weightsOf(role: ServerRole, signal: AbortSignal): Promise<string | null | undefined> {
+    return fetchWeights(role, await this.#keys.keyFor(role), this.#agent, signal)
   }
 
   close(): void {
@@ -151,17 +181,16 @@ export class RemoteModels {
     this.#refusals.set(name, refusals)
     for (let cap = Math.min(request.maxTokens, refusals.highestCap); ; ) {
       const images = refusals.secondImage ? imageUrls.slice(-1) : imageUrls
-      const body = requestBody(role, { ...request, maxTokens: cap }, images, refusals.parameters)
-      const notes = [...refusals.parameters].map((parameter) => `The model refuses ${parameter}, so it was left out.`)
+      const body = requestBody(role, { ...request, maxTokens: cap }, images, refusals.parameters, key)
+      const notes = [...refusals.parameters].map(refusalNote)
       if (images.length < imageUrls.length) notes.push('The model takes one picture, so the clean one was left out.')
       if (cap < request.maxTokens) notes.push(`The server refuses ${request.maxTokens} tokens, so the cap was ${cap}.`)
       const started = performance.now()
-      const replyOf = (said: Completion): CappedReply => ({
-        ...said,
-        cap,
-        notes,
-        durationMs: performance.now() - started,
-      })
+      const replyOf = (said: Completion): CappedReply =>
+        withTokenCounts(
+          { ...said, cap, notes, isCounted: Boolean(said.promptTokens), durationMs: performance.now() - started },
+          request,
+        )
       try {
         return replyOf(readCompletion(await client.chat.completions.create(body, { signal }), key))
       } catch (error) {
@@ -176,4 +205,8 @@ export class RemoteModels {
       }
     }
   }
+}
+
+function wordsOf({ view, withClean, ...words }: ChatRequest): ChatRequest {
+  return words
 }

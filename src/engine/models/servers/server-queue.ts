@@ -1,11 +1,12 @@
 import PQueue from 'p-queue'
-import { Interruption } from '../../../core/agent/ports.ts'
+import { Interruption, type TokenCounts } from '../../../core/agent/ports.ts'
+import type { Wait } from '../../../core/agent/wait.ts'
 import { Waits } from '../../jobs/waits.ts'
 import { proxyHint } from '../http/outbound.ts'
-import { faultOfConnection, ServerFault } from './faults.ts'
+import { faultOfConnection, ServerFault, unanswered } from './faults.ts'
 import { Outages } from './outages.ts'
 
-/** `paused` stops new calls. `abandoned` follows a little later and drops those in flight, which are paid for. */
+/** `paused` stops new calls. `abandoned` also drops those in flight, which may be billed all the same. */
 export interface Stop {
   paused: AbortSignal
   abandoned: AbortSignal
@@ -14,12 +15,21 @@ export interface Stop {
   isSecondTry?: boolean
 }
 
-const GRACE_MS = 5000
+/** For work that keeps no reply, and so has none to wait for. */
+export function stopAtOnce(signal = new AbortController().signal, waits = new Waits()): Stop {
+  return { paused: signal, abandoned: signal, waits }
+}
 
-export function stopAfter(paused: AbortSignal, waits = new Waits()): Stop {
-  const abandon = new AbortController()
-  paused.addEventListener('abort', () => setTimeout(() => abandon.abort(), GRACE_MS).unref(), { once: true })
-  return { paused, abandoned: abandon.signal, waits }
+/** What one request may be billed for. */
+export type Charge = (Partial<TokenCounts> & { notes?: string[] }) | 'unknown' | 'nothing'
+
+/** Is awaited before each request, which it may hold back or refuse. What it returns hears how the request ended. */
+export type Till = () => Promise<(charge: Charge) => Promise<void>>
+
+/** On whose behalf a call is made. */
+export interface Caller {
+  stop: Stop
+  till?: Till | undefined
 }
 
 export interface CallLimits {
@@ -37,6 +47,8 @@ const LONGEST_WAIT_MS = 600_000
 /** Unless `retries` is set, a rate limit is waited out for this long: two turns of a limit per minute. */
 const RATE_LIMIT_MS = 150_000
 
+const causeOf = ({ kind }: ServerFault): Wait['cause'] => (kind === 'limited' ? 'rate limit' : 'failure')
+
 /** The calls to one server: how many at once, how long each may take, and when to try again. */
 export class ServerQueue {
   readonly #address: string
@@ -45,6 +57,8 @@ export class ServerQueue {
   #allowed = Number.POSITIVE_INFINITY
   #slowdowns = 0
   #successes = 0
+  /** A server that names a wait means it for every call. */
+  #hold: { until: number; cause: Wait['cause'] } | undefined
   /** By model, since a gateway may have one up and another down. */
   readonly #outages = new Map<string | undefined, Outages>()
 
@@ -52,7 +66,12 @@ export class ServerQueue {
     this.#address = address
   }
 
-  async send<Reply>(limits: CallLimits, stop: Stop, exchange: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
+  async send<Reply extends object>(
+    limits: CallLimits,
+    caller: Caller,
+    exchange: (signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
+    const { stop } = caller
     const outages = this.#outages.get(limits.model) ?? new Outages()
     this.#outages.set(limits.model, outages)
     const watched = (signal: AbortSignal): Promise<Reply> => outages.watch(exchange, () => exchange(signal))
@@ -62,7 +81,7 @@ export class ServerQueue {
       try {
         this.#allow(this.#allowed, limits)
         // Retries go first, so that samples under way finish before new ones start.
-        return await this.#queue.add(() => this.#attempt(limits, stop, watched), { priority: failures })
+        return await this.#queue.add(() => this.#attempt(limits, caller, watched), { priority: failures })
       } catch (error) {
         stop.paused.throwIfAborted()
         if (!(error instanceof ServerFault)) throw error
@@ -71,15 +90,14 @@ export class ServerQueue {
         if (isLimited && this.#successes > successesBefore) failures = waitedMs = 0
         const hasRetries = failures < (limits.retries ?? DEFAULT_RETRIES)
         const backOff = Math.min(500 * 2 ** failures, 30_000) * (1 - Math.random() / 4)
-        // A server that has asked for short waits again and again is not taken at its word.
-        const wait = hasRetries ? (error.retryAfterMs ?? backOff) : Math.max(error.retryAfterMs ?? 0, backOff)
+        // A server that asks for no wait at all would use up the retries in a moment.
+        const wait = Math.max(error.retryAfterMs ?? 0, backOff)
         const outlasts = isLimited && limits.retries === undefined && waitedMs < RATE_LIMIT_MS
         const hopeless = error.kind === 'account' || error.kind === 'request' || wait > LONGEST_WAIT_MS
         if (hopeless || !(hasRetries || outlasts))
           throw this.#giveUp(error, outages.blamesRequest(exchange, error, stop.isSecondTry))
         waitedMs += wait
-        const cause = isLimited ? 'rate limit' : 'failure'
-        await stop.waits.sitOut({ server: this.#address, cause, remainingMs: wait }, stop.paused)
+        await stop.waits.sitOut({ server: this.#address, cause: causeOf(error), remainingMs: wait }, stop.paused)
       }
     }
   }
@@ -95,30 +113,47 @@ export class ServerQueue {
         })
   }
 
-  async #attempt<Reply>(
+  async #attempt<Reply extends object>(
     limits: CallLimits,
-    stop: Stop,
+    { stop, till }: Caller,
     exchange: (signal: AbortSignal) => Promise<Reply>,
   ): Promise<Reply> {
+    await this.#sitOutHold(stop)
     stop.paused.throwIfAborted()
+    const settle = await till?.()
     const seconds = limits.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000))
     const slowdownsBefore = this.#slowdowns
-    try {
-      const reply = await exchange(AbortSignal.any([deadline, stop.abandoned]))
-      this.#successes++
-      this.#allow(this.#allowed + 1 / this.#allowed, limits)
-      return reply
-    } catch (error) {
-      if (deadline.aborted) throw new ServerFault('flaky', `gave no reply within ${seconds} s`)
-      if (!(error instanceof ServerFault)) throw faultOfConnection(error)
+    const reply = await exchange(AbortSignal.any([deadline, stop.abandoned])).catch(async (error) => {
+      const fault = deadline.aborted ? unanswered(`gave no reply within ${seconds} s`) : faultOfConnection(error)
+      this.#holdFor(fault)
       // One burst of refusals counts once.
-      if (error.kind === 'limited' && slowdownsBefore === this.#slowdowns) {
+      if (fault.kind === 'limited' && slowdownsBefore === this.#slowdowns) {
         this.#slowdowns++
         this.#allow(this.#allowed / 2, limits)
       }
-      throw error
-    }
+      await settle?.(stop.abandoned.aborted ? 'unknown' : (fault.billed ?? 'nothing'))
+      throw fault
+    })
+    this.#successes++
+    this.#allow(this.#allowed + 1 / this.#allowed, limits)
+    await settle?.(reply)
+    return reply
+  }
+
+  #holdFor(fault: ServerFault): void {
+    const { kind, retryAfterMs = 0 } = fault
+    const until = performance.now() + retryAfterMs
+    const isWaitedOut = retryAfterMs <= LONGEST_WAIT_MS && kind !== 'account' && kind !== 'request'
+    if (isWaitedOut && until > (this.#hold?.until ?? 0)) this.#hold = { until, cause: causeOf(fault) }
+  }
+
+  async #sitOutHold({ waits, paused }: Pick<Stop, 'waits' | 'paused'>): Promise<void> {
+    const hold = this.#hold
+    const remainingMs = (hold?.until ?? 0) - performance.now()
+    if (!hold || remainingMs <= 0) return
+    await waits.sitOut({ server: this.#address, cause: hold.cause, remainingMs }, paused)
+    if (this.#hold !== hold) await this.#sitOutHold({ waits, paused })
   }
 
   #allow(calls: number, { concurrency = DEFAULT_CONCURRENCY }: CallLimits): void {

@@ -7,7 +7,7 @@ import { rememberModels, rememberTestedModel } from '../../store/servers.ts'
 import { write } from '../../store/write.ts'
 import type { Pictures } from '../vision/pictures.ts'
 import type { RemoteModels } from './remote.ts'
-import { stopAfter } from './server-queue.ts'
+import { stopAtOnce } from './server-queue.ts'
 import { SHORT_QUESTION } from './whole-reply.ts'
 
 const LIST_LIMITS = { timeoutSeconds: 15, retries: 0 }
@@ -31,11 +31,7 @@ export async function testServer(
   const { db } = services
 
   const listing = await attempt('models', async () => {
-    const models = await services.remote.listModels(
-      server.baseUrl,
-      LIST_LIMITS,
-      stopAfter(new AbortController().signal),
-    )
+    const models = await services.remote.listModels(server.baseUrl, LIST_LIMITS, stopAtOnce())
     await write(db, () => rememberModels(db, server.baseUrl, models))
     return `It lists ${models.length} model${models.length === 1 ? '' : 's'}.`
   })
@@ -79,8 +75,7 @@ async function ask(
     { baseUrl, model, concurrency, ...CHAT_LIMITS },
     { prompt, maxTokens: REPLY_TOKENS, temperature: 0, repeat: 0, keepTruncated: true },
     imageUrls,
-    stopAfter(new AbortController().signal),
-    () => {},
+    { stop: stopAtOnce() },
   )
   const excerpt = text.length > 80 ? `${text.slice(0, 80)}…` : text
   return `${model} answered in ${(durationMs / 1000).toFixed(1)} s: “${excerpt}”`

@@ -13,6 +13,8 @@ export interface CappedReply extends Completion {
   /** The cap that the server accepted, which may be less than was asked. */
   cap: number
   notes: string[]
+  /** Whether the server sent the count of the prompt's tokens, which is otherwise an estimate. */
+  isCounted: boolean
   durationMs: number
 }
 
@@ -24,8 +26,6 @@ export interface Conversation {
   learn(habits: Habits): void
   /** Asks the request's own question unless given another. */
   ask(cap: number, prompt?: string): Promise<CappedReply>
-  /** Hears of a reply that was paid for and thrown away. */
-  onWasted(reply: Completion): void
 }
 
 const CAP_FACTOR = 4
@@ -42,22 +42,18 @@ export async function wholeReply(conversation: Conversation): Promise<CappedRepl
     return Math.min(highest, Math.max(cap, remembered))
   }
   const cut: CappedReply[] = []
-  try {
-    for (let cap = atLeast(request.maxTokens); ; cap = atLeast(cap * CAP_FACTOR)) {
-      const reply = await conversation.ask(cap)
-      if (!reply.truncated) return finished(conversation, reply)
-      cut.push(reply)
-      const isLast = cap >= highest || reply.cap < cap
-      if (request.keepTruncated && (await isProseToKeep(conversation, reply, isLast, highest))) {
-        // The first that is prose is the shortest.
-        const first = cut.findIndex(({ text, thinking }) => text && Boolean(thinking) === Boolean(reply.thinking))
-        const kept = cut.splice(first, 1)[0] as CappedReply
-        return { ...kept, notes: [...kept.notes, `The reply was cut at its cap of ${kept.cap} tokens.`] }
-      }
-      if (isLast) return null
+  for (let cap = atLeast(request.maxTokens); ; cap = atLeast(cap * CAP_FACTOR)) {
+    const reply = await conversation.ask(cap)
+    if (!reply.truncated) return finished(conversation, reply)
+    cut.push(reply)
+    const isLast = cap >= highest || reply.cap < cap
+    if (request.keepTruncated && (await isProseToKeep(conversation, reply, isLast, highest))) {
+      // The first that is prose is the shortest.
+      const first = cut.findIndex(({ text, thinking }) => text && Boolean(thinking) === Boolean(reply.thinking))
+      const kept = cut.at(first) as CappedReply
+      return { ...kept, notes: [...kept.notes, `The reply was cut at its cap of ${kept.cap} tokens.`] }
     }
-  } finally {
-    cut.forEach(conversation.onWasted)
+    if (isLast) return null
   }
 }
 
@@ -91,11 +87,10 @@ function finished({ request, habits, learn }: Conversation, reply: CappedReply):
   return { ...reply, notes: [...reply.notes, note] }
 }
 
-async function thinks({ habits, learn, ask, onWasted }: Conversation, cap: number): Promise<boolean> {
+async function thinks({ habits, learn, ask }: Conversation, cap: number): Promise<boolean> {
   const known = habits().thinks
   if (known !== undefined) return known
   const reply = await ask(cap, SHORT_QUESTION)
-  onWasted(reply)
   if (reply.truncated) return true
   learn({ ...habits(), thinks: Boolean(habits().thinks || reply.thinking) })
   return Boolean(habits().thinks)

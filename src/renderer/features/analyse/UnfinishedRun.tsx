@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { JobProgress, pauseInWords } from '../../ui/index.ts'
-import { MovedButton, ResumeButton } from '../runs/ResumeButton.tsx'
+import { MisreadChoice, RemedyButton, ResumeButton } from '../runs/ResumeButton.tsx'
 
 /** Nothing for a run that is done. */
 export function UnfinishedRun({ run }: { run: RunSummary }): ReactNode {
   if (run.status === 'done') return null
   const actions = (
     <>
-      <MovedButton run={run} />
+      <RemedyButton run={run} />
       <ResumeButton run={run} size="small" />
     </>
   )
@@ -16,6 +16,7 @@ export function UnfinishedRun({ run }: { run: RunSummary }): ReactNode {
     <div>
       <JobProgress progress={run.progress} label={run.name} action={actions} />
       {run.pauseReason && <p className="muted small">{pauseInWords(run)}</p>}
+      <MisreadChoice run={run} />
     </div>
   )
 }

@@ -55,9 +55,8 @@ function Corners({ box, frame, onChange }: { box: Box; frame: Size; onChange(box
     ...(y2 <= y1 && { y2: 'Must exceed y1' }),
   })
 
-  function setCorner(corner: (typeof CORNERS)[number], value: number): void {
-    // A field rounds what it shows, and reports that as a change when it loses the focus.
-    if (Number.isNaN(value) || Math.abs(value - shown[corner]) < 0.01) return
+  function setCorner(corner: (typeof CORNERS)[number], value: number | undefined): void {
+    if (value === undefined) return
     const corners = { ...shown, [corner]: value }
     const isBox = Object.keys(faultOf(corners)).length === 0
     setWaiting(isBox ? null : { over, corners })
@@ -68,8 +67,8 @@ function Corners({ box, frame, onChange }: { box: Box; frame: Size; onChange(box
     <NumberField
       key={corner}
       label={corner}
-      formatOptions={{ maximumFractionDigits: 2, useGrouping: false }}
-      value={shown[corner]}
+      waitsForEnd
+      value={Number(shown[corner].toFixed(2))}
       error={shown === box ? null : faultOf(shown)[corner]}
       onChange={(value) => setCorner(corner, value)}
     />

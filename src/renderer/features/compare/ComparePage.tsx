@@ -21,17 +21,18 @@ import {
   runColour,
   Select,
 } from '../../ui/index.ts'
-import { besidesOracle, CaveatBadges, CaveatNotice } from '../analyse/Caveats.tsx'
 import { RateBar } from '../analyse/RateBar.tsx'
 import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { PaperTableButton } from '../publish/PaperTableButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
+import { besidesOracle, CaveatBadges, CaveatNotice } from '../runs/Caveats.tsx'
 import { RunExperiments } from '../runs/experiments/RunExperiments.tsx'
 import { useFocus } from './address.ts'
 import { PairPanel } from './PairPanel.tsx'
 import { RepeatsPanel } from './RepeatsPanel.tsx'
+import { RunErrors } from './RunErrors.tsx'
 import { RunName } from './RunName.tsx'
 import { RunTable } from './RunTable.tsx'
 import { SampleLists } from './SampleLists.tsx'
@@ -69,6 +70,7 @@ export function ComparePage(): ReactNode {
             {chosen.map((run) => (
               <UnfinishedRun key={run.id} run={run} />
             ))}
+            {chosen.length > 1 && <RunErrors runs={chosen} filter={filter} />}
             {chosen.length > 1 ? (
               <Loaded query={comparison}>
                 {(loaded) => <Compared comparison={loaded} warnings={chosen.flatMap(warningsOf)} />}

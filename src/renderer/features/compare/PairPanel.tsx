@@ -4,7 +4,7 @@ import type { Comparison } from '../../../contract/compare.ts'
 import { NO_FIGURE, pText, range, signedPoints } from '../../../core/analysis/figures.ts'
 import { CELLS, type Cell } from '../../../core/analysis/pair.ts'
 import { formatCount, Panel, Select, Stat } from '../../ui/index.ts'
-import { CaveatBadges } from '../analyse/Caveats.tsx'
+import { CaveatBadges } from '../runs/Caveats.tsx'
 import { SampleSize } from '../runs/SampleSize.tsx'
 import { comparisonAt, type Focus } from './address.ts'
 import { letterOf } from './RunName.tsx'
@@ -62,7 +62,9 @@ export function PairPanel({
             </Link>
           ))}
         </div>
-        {chosenBy.length > 0 ? (
+        {pair.errors > 0 && chosenBy.length === 0 ? (
+          <p className="muted">No difference and no p-value while there are errors.</p>
+        ) : chosenBy.length > 0 ? (
           <p className="muted">
             No difference and no p-value: the results of {chosenBy.join(' and ')} chose these samples.
           </p>

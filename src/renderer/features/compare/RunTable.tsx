@@ -6,7 +6,7 @@ import { meanLabel } from '../../../core/analysis/split-mean.ts'
 import type { Rate } from '../../../core/analysis/statistics.ts'
 import { tokensOf } from '../../../core/analysis/usage.ts'
 import { formatCount, formatDuration, formatPercent, MISS_TEXT, Panel, plural } from '../../ui/index.ts'
-import { CaveatBadges } from '../analyse/Caveats.tsx'
+import { CaveatBadges } from '../runs/Caveats.tsx'
 import { RunName } from './RunName.tsx'
 
 interface Row {

@@ -31,7 +31,8 @@ function gridFilterOf(
   const { run = runs[0]?.id, versus, sort, ...conditions } = filter
   const judged = filterToQuery(conditions) === filterToQuery(withoutRun(conditions)) ? a : run
   const other = judged === a ? b : a
-  if (datasets.size > 1 || (judged !== a && judged !== b) || (filter.cell && versus !== other)) return null
+  if (datasets.size > 1 || filter.withoutErrors || (judged !== a && judged !== b) || (filter.cell && versus !== other))
+    return null
   const cell = judged === a || !list.startsWith('only') ? list : list === 'onlyA' ? 'onlyB' : 'onlyA'
   return { ...filter, run: judged, versus: other, cell: [GRID_CELLS[cell]] }
 }

@@ -40,7 +40,7 @@ export function TrialPanel({ runs, pair }: { runs: Comparison['runs']; pair: Pai
     <Panel
       title={`Trial: ${trial.name}`}
       description="Each part is weighted by the samples that it stands for"
-      actions={trial.isFinished && <FullRunButton trialId={idOf(trial.name)} />}
+      actions={trial.isFinished && trial.errors === 0 && <FullRunButton trialId={idOf(trial.name)} />}
     >
       <div className="trial">
         <Stat

@@ -11,7 +11,8 @@ export function useFocus(runIds: readonly number[]): Omit<Focus, 'list'> & { lis
   const query = new URLSearchParams(useSearch())
   const pair = runIds.filter((id) => query.get('pair')?.split(',').includes(String(id)))
   const [a = 0, b = 0] = pair.length === 2 ? pair : runIds
-  return { a, b, filter: filterFromQuery(query.toString()), list: LISTS.find((list) => list === query.get('list')) }
+  const filter = { ...filterFromQuery(query.toString()), ...(query.has('withoutErrors') && { withoutErrors: true }) }
+  return { a, b, filter, list: LISTS.find((list) => list === query.get('list')) }
 }
 
 const withFocus = (path: string, { a, b, list }: Focus): string => `${path}&pair=${a},${b}&list=${list}`

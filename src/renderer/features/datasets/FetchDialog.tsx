@@ -11,11 +11,11 @@ const ALL = 'all'
 export function FetchDialog({ onClose }: { onClose(): void }): ReactNode {
   const [benchmark, setBenchmark] = useState<Benchmark>('refcoco')
   const [wantedSplit, setSplit] = useState('testA')
-  const [limit, setLimit] = useState(Number.NaN)
+  const [limit, setLimit] = useState<number>()
   const [typedName, setName] = useState<string>()
   const splits = [...FETCHABLE[benchmark].map((id) => ({ id, label: id })), { id: ALL, label: 'All of them' }]
   const split = splits.find(({ id }) => id === wantedSplit)?.id ?? 'val'
-  const choice = { benchmark, splits: split === ALL ? [] : [split], limit: limit || undefined }
+  const choice = { benchmark, splits: split === ALL ? [] : [split], limit }
   const name = typedName ?? benchmark
   const plan = useQuery(orpc.datasets.planFetch.queryOptions({ input: choice, placeholderData: keepPreviousData }))
   return (
@@ -39,8 +39,8 @@ export function FetchDialog({ onClose }: { onClose(): void }): ReactNode {
           className="grow"
           label="First samples"
           placeholder="All"
-          minValue={1}
-          step={1}
+          isWhole
+          min={1}
           value={limit}
           onChange={setLimit}
         />

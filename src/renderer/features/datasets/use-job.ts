@@ -18,8 +18,9 @@ export function useJobs(): UseQueryResult<ImportJob[]> {
   return jobs
 }
 
-export interface FormJob {
-  start(): void
+export interface FormJob<Change> {
+  /** A change is passed to `begin`, for what the form's state does not hold yet. */
+  start(change?: Change): void
   /** Forgets a failure, so that the page does not show it again. */
   dismissFailure(): void
   job: ImportJob | undefined
@@ -28,10 +29,13 @@ export interface FormJob {
 }
 
 /** Starts a job from a form and follows it, so that a failure shows beside the fields that caused it. */
-export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => void): FormJob {
+export function useJob<Change>(
+  begin: (change?: Change) => Promise<{ jobId: number }>,
+  onDone: () => void,
+): FormJob<Change> {
   const client = useQueryClient()
   const mutation = useMutation({
-    mutationFn: begin,
+    mutationFn: (change: Change | undefined) => begin(change),
     meta: { showsError: true, keepsQueries: true },
     onSuccess: refresh,
   })
@@ -46,9 +50,9 @@ export function useJob(begin: () => Promise<{ jobId: number }>, onDone: () => vo
     if (job?.error) api.datasets.dismissJob({ jobId: job.id }).then(refresh, () => {})
   }
   return {
-    start() {
+    start(change) {
       dismissFailure()
-      mutation.mutate()
+      mutation.mutate(change)
     },
     dismissFailure,
     job,

@@ -20,7 +20,7 @@ const STRATA_LABELS: Record<(typeof STRATA)[number] | 'none', string> = {
   lostAt: 'Lost at',
 }
 
-const WHOLE = { formatOptions: { maximumFractionDigits: 0, useGrouping: false }, isRequired: true, className: 'grow' }
+const WHOLE = { isWhole: true, isRequired: true, className: 'grow' }
 
 /** `filter` is the grid's, where the dialog was opened from there. */
 export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; onClose(): void }): ReactNode {
@@ -37,8 +37,8 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
   const [poolId, setPoolId] = useState(pools[0]?.id)
   const from = { ...pools.find(({ id }) => id === poolId)?.filter, run }
   const [name, setName] = useState('')
-  const [size, setSize] = useState(200)
-  const [seed, setSeed] = useState(0)
+  const [size, setSize] = useState<number | undefined>(200)
+  const [seed, setSeed] = useState<number | undefined>(0)
   const [by, setBy] = useState<keyof typeof STRATA_LABELS>('none')
   const counts = useQuery(orpc.browse.counts.queryOptions({ input: { filter: from }, enabled: run !== undefined })).data
   const population = counts && counts.total - (from.verdict ? 0 : (counts.facets.verdict.get('pending') ?? 0))
@@ -56,7 +56,14 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
       mutation={draw}
       isReady={run !== undefined && population !== 0}
       onSubmit={() =>
-        draw.mutate({ name: name.trim() || suggested, filter: from, size, seed, by: by === 'none' ? undefined : by })
+        size &&
+        draw.mutate({
+          name: name.trim() || suggested,
+          filter: from,
+          size,
+          seed: seed ?? 0,
+          by: by === 'none' ? undefined : by,
+        })
       }
       onClose={onClose}
     >
@@ -72,8 +79,8 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
         <Select label="From" className="grow" options={pools} value={poolId} onChange={setPoolId} />
       </div>
       <div className="row">
-        <NumberField {...WHOLE} label="Samples" minValue={1} maxValue={MAX_SET_SIZE} value={size} onChange={setSize} />
-        <NumberField {...WHOLE} label="Seed" minValue={0} value={seed} onChange={setSeed} />
+        <NumberField {...WHOLE} label="Samples" min={1} max={MAX_SET_SIZE} value={size} onChange={setSize} />
+        <NumberField {...WHOLE} label="Seed" min={0} value={seed} onChange={setSeed} />
         <Select
           label="Strata"
           className="grow"
@@ -93,7 +100,7 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
       <p className="muted" role="status">
         {population === undefined
           ? 'Counting…'
-          : `${plural(population, 'sample')} to draw from${population > 0 && population <= size ? ', so the set will hold them all' : ''}. Once drawn, a set stays fixed.`}
+          : `${plural(population, 'sample')} to draw from${population > 0 && population <= (size ?? 0) ? ', so the set will hold them all' : ''}. Once drawn, a set stays fixed.`}
       </p>
     </FormDialog>
   )

@@ -4,21 +4,30 @@ import { NumberField } from '../../ui/index.ts'
 
 type Limits = Settings['limits']
 
-export function LimitFields({ value, onChange }: { value: Limits; onChange(value: Limits): void }): ReactNode {
-  const field = (label: string, key: keyof Limits, maximumFractionDigits: number): ReactNode => (
+interface Props {
+  value: Limits
+  /** An agent has no price. */
+  isForAgent: boolean
+  description?: string
+  onChange(value: Limits): void
+}
+
+export function LimitFields({ value, isForAgent, description, onChange }: Props): ReactNode {
+  const field = (label: string, key: keyof Limits): ReactNode => (
     <NumberField
       label={label}
       placeholder="None"
-      minValue={10 ** -maximumFractionDigits}
-      formatOptions={{ maximumFractionDigits }}
-      value={value[key] ?? Number.NaN}
-      onChange={(cap) => onChange({ ...value, [key]: Number.isNaN(cap) ? null : cap })}
+      description={description}
+      isWhole={key === 'tokens'}
+      above={0}
+      value={value[key] ?? undefined}
+      onChange={(cap) => onChange({ ...value, [key]: cap ?? null })}
     />
   )
   return (
     <div className="field-pair">
-      {field('Token cap', 'tokens', 0)}
-      {field('Cost cap', 'cost', 4)}
+      {field('Token cap', 'tokens')}
+      {!isForAgent && field('Cost cap', 'cost')}
     </div>
   )
 }

@@ -1,9 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
-import { Pause, Play } from 'lucide-react'
+import { Pause, Play, Square } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { Button } from '../../ui/index.ts'
+import { Misreading } from '../datasets/ConventionFits.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 
 /** Pauses a run or goes on with it. At a cap, which would only pause it again, it asks for a higher one. */
@@ -14,6 +15,8 @@ export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' })
   const { id: runId, status, pauseProblem } = run
   const isRunning = status === 'running'
   const isCapped = pauseProblem?.code === 'cap-reached'
+  if (pauseProblem?.code === 'misread') return null
+  if (run.isPausing) return <StopNowButton run={run} size={size} />
   return (
     <>
       <Button
@@ -30,9 +33,44 @@ export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' })
   )
 }
 
-/** For a run that a server's fault has paused. */
-export function MovedButton({ run }: { run: RunSummary }): ReactNode {
+function StopNowButton({ run, size }: { run: RunSummary; size?: 'small' | undefined }): ReactNode {
+  const { mutate, isPending } = useMutation(orpc.runs.pause.mutationOptions())
+  return (
+    <Button size={size} icon={Square} isPending={isPending} onPress={() => mutate({ runId: run.id, now: true })}>
+      Stop now
+      {size && <span className="visually-hidden"> {run.name}</span>}
+    </Button>
+  )
+}
+
+/** For a run that is paused over its box convention. Either choice resumes it, and no reply is paid for again. */
+export function MisreadChoice({ run: { id: runId, pauseProblem } }: { run: RunSummary }): ReactNode {
+  const { mutate, isPending } = useMutation(orpc.runs.resume.mutationOptions())
+  if (pauseProblem?.code !== 'misread') return null
+  const { section = 'direct' } = pauseProblem
+  return (
+    <Misreading
+      problem={pauseProblem}
+      isPending={isPending}
+      onSettle={(rules) => mutate({ runId, patches: [{ [section]: rules }] })}
+    />
+  )
+}
+
+/** What mends a pause that a server has caused. */
+export function RemedyButton({ run }: { run: RunSummary }): ReactNode {
   const [isAsking, setAsking] = useState(false)
+  const resume = useMutation(orpc.runs.resume.mutationOptions())
+  if (run.pauseProblem?.code === 'weights-changed')
+    return (
+      <Button
+        size="small"
+        isPending={resume.isPending}
+        onPress={() => resume.mutate({ runId: run.id, patches: [{ allowMixedWeights: true }] })}
+      >
+        Go on with both
+      </Button>
+    )
   if (run.pauseProblem?.code !== 'server-fault') return null
   return (
     <>

@@ -2,9 +2,11 @@ import { Check, Clock, Eye, Pause, Play, TestTubeDiagonal, X } from 'lucide-reac
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { Badge } from '../../ui/index.ts'
+import { CaveatBadges } from './Caveats.tsx'
 
 const STATES = {
   running: { tone: 'accent', icon: Play, text: 'Running' },
+  pausing: { tone: 'accent', icon: Clock, text: 'Pausing' },
   waiting: { tone: 'neutral', icon: Clock, text: 'Waiting' },
   paused: { tone: 'warning', icon: Pause, text: 'Paused' },
   done: { tone: 'good', icon: Check, text: 'Done' },
@@ -12,7 +14,8 @@ const STATES = {
 } as const
 
 export function RunBadges({ run, isWaiting }: { run: RunSummary; isWaiting?: boolean }): ReactNode {
-  const { tone, icon, text } = STATES[isWaiting ? 'waiting' : run.failed ? 'failed' : run.status]
+  const { tone, icon, text } =
+    STATES[isWaiting ? 'waiting' : run.isPausing ? 'pausing' : run.failed ? 'failed' : run.status]
   return (
     <>
       <Badge tone={tone} icon={icon}>
@@ -23,6 +26,7 @@ export function RunBadges({ run, isWaiting }: { run: RunSummary; isWaiting?: boo
           {run.trial ? 'Trial' : 'Chosen samples'}
         </Badge>
       )}
+      <CaveatBadges caveats={run.labels} />
       {run.oracle && (
         <Badge tone="warning" icon={Eye} title="It uses the true box, so it is a diagnosis and not a result.">
           Oracle: {run.oracle}

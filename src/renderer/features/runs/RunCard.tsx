@@ -13,6 +13,7 @@ import {
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { reuseInWords, unansweredInWords } from '../../../core/analysis/estimate-text.ts'
 import type { Problem } from '../../../core/errors.ts'
 import { routes } from '../../routes.ts'
 import {
@@ -30,7 +31,7 @@ import {
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { RunExperiments } from './experiments/RunExperiments.tsx'
 import { Lineage } from './Lineage.tsx'
-import { MovedButton, ResumeButton } from './ResumeButton.tsx'
+import { MisreadChoice, RemedyButton, ResumeButton } from './ResumeButton.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
 import { ConfigDialog, DeleteDialog, RenameDialog, type RunDialogProps } from './RunDialogs.tsx'
@@ -41,6 +42,7 @@ import { TrialDialog } from './trial/TrialDialog.tsx'
 
 const SERVER_PROBLEMS: Problem['code'][] = [
   'server-fault',
+  'weights-changed',
   'key-variable-unset',
   'key-in-keychain',
   'key-forgotten',
@@ -72,6 +74,7 @@ export function RunCard(props: RunCardProps): ReactNode {
   const isOurs = run.method !== null
   const isUnfinished = status === 'paused' || (status === 'done' && errors > 0)
   const canResume = isOurs && isUnfinished && !isWaiting
+  const canMove = status === 'done' && !isUnfinished && run.reused !== null
   const facts = [methodInWords(run), datasetName, formatDate(run.createdAt)]
   const OpenDialog = dialog && DIALOGS[dialog]
 
@@ -111,8 +114,8 @@ export function RunCard(props: RunCardProps): ReactNode {
             <MenuItem icon={CopyPlus} isDisabled={!isOurs} onAction={props.onStartFrom}>
               New run from this…
             </MenuItem>
-            <MenuItem icon={Gauge} isDisabled={!canResume} onAction={() => setDialog('resume')}>
-              Resume with other limits or servers…
+            <MenuItem icon={Gauge} isDisabled={!canResume && !canMove} onAction={() => setDialog('resume')}>
+              {canMove ? 'A server has moved…' : 'Resume with other limits or servers…'}
             </MenuItem>
             <MenuItem icon={Braces} isDisabled={!isOurs} onAction={() => setDialog('config')}>
               Show config
@@ -128,13 +131,19 @@ export function RunCard(props: RunCardProps): ReactNode {
         </div>
         <Lineage run={run} />
         <RunFigures run={run} />
+        {run.reused?.length ? <p className="muted small">{reuseInWords(run.reused)}</p> : null}
+        {run.isPausing && run.inFlight > 0 && (
+          <p className="small" role="status">
+            Waiting for {plural(run.inFlight, 'call')} in flight, whose replies will be kept.
+          </p>
+        )}
         {pauseReason && !isWaiting && (
           <Notice
             tone="warning"
             action={
               SERVER_PROBLEMS.some((code) => code === pauseProblem?.code) && (
                 <>
-                  <MovedButton run={run} />
+                  <RemedyButton run={run} />
                   <LinkButton size="small" href={routes.settings()}>
                     Check the server
                   </LinkButton>
@@ -143,9 +152,15 @@ export function RunCard(props: RunCardProps): ReactNode {
             }
           >
             {pauseInWords(run)}{' '}
-            <span className="muted">Finished samples are kept, and resuming goes on from there.</span>
+            <span className="muted">
+              {pauseProblem?.code === 'misread'
+                ? 'Reading the stored replies again costs nothing.'
+                : 'Finished samples are kept, and resuming goes on from there.'}
+            </span>
           </Notice>
         )}
+        <MisreadChoice run={run} />
+        {run.unanswered > 0 && <p className="small run-warning">{unansweredInWords(run.unanswered)}</p>}
         {errors > 0 && (
           <p className="small run-warning">
             {plural(errors, 'sample')} failed, which counts as wrong until a retry succeeds.{' '}

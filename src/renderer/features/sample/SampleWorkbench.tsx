@@ -62,6 +62,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       reading={reading}
       expression={label.expression}
       settings={sample.run?.settings ?? null}
+      from={run ? { runId: run.id, sampleId: sample.id } : undefined}
       tab={tab}
       onTab={onTab}
       noTrace={whyNoTrace(sample)}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { TextField } from '../../ui/index.ts'
+import { AnswerFields } from './AnswerFields.tsx'
 
 type Agent = Settings['agent']
 
@@ -12,15 +13,9 @@ export function AgentFields({ value, onChange }: { value: Agent; onChange(agent:
         mono
         placeholder="http://127.0.0.1:8100"
         value={value.url ?? ''}
-        onChange={(url) => onChange({ ...value, url: url.trim() || null })}
+        onChange={(url) => onChange({ ...value, url: url.trim() || null, identity: undefined })}
       />
-      <TextField
-        label="Agent's version"
-        description="Replies are stored under this name, or else the address. Change it when the agent changes."
-        placeholder="my-agent-v1"
-        value={value.identity ?? ''}
-        onChange={(identity) => onChange({ ...value, identity: identity || undefined })}
-      />
+      <AnswerFields value={value} undeclared="Pixels, as its fields say" onChange={onChange} />
     </>
   )
 }

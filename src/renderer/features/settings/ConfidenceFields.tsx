@@ -19,15 +19,15 @@ export function ConfidenceFields({ settings, onChange }: Props): ReactNode {
       <Checkbox isSelected={isOn} onChange={(enabled) => onChange({ ...confidence, enabled })}>
         Give each answer a confidence, with OWL-ViT
       </Checkbox>
-      {isOn && (
+      {isOn && !methodOf(settings).stages.includes('describe') && (
         <NumberField
           label="How often this model is right, in percent"
-          description="From a run of it. The confidence starts from this."
-          placeholder="80, or 20 for the embedded model"
-          minValue={1}
-          maxValue={99}
-          value={100 * (confidence.accuracy ?? Number.NaN)}
-          onChange={(percent) => onChange({ ...confidence, accuracy: percent / 100 || undefined })}
+          description="From a run of it. With this, a served model's confidence is a percentage."
+          placeholder="Not known"
+          above={0}
+          max={99}
+          value={confidence.accuracy && Number((100 * confidence.accuracy).toPrecision(12))}
+          onChange={(percent) => onChange({ ...confidence, accuracy: percent && percent / 100 })}
         />
       )}
     </>

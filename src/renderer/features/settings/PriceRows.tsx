@@ -30,10 +30,9 @@ export function PriceRows({ models, value, onChange }: PriceRowsProps): ReactNod
             label={label}
             hideLabel={index > 0}
             isRequired
-            minValue={0}
-            formatOptions={{ maximumFractionDigits: 6 }}
-            value={price[field]}
-            onChange={(number) => change({ [field]: number })}
+            min={0}
+            value={Number.isNaN(price[field]) ? undefined : price[field]}
+            onChange={(number = Number.NaN) => change({ [field]: number })}
           />
         )
         return (

@@ -177,11 +177,11 @@ export function ServerDialog({ server, onClose, onSaved }: ServerDialogProps): R
         className="short-field"
         description="A run lowers this by itself when the server limits its rate."
         isRequired
-        minValue={1}
-        maxValue={1024}
-        step={1}
-        value={form.concurrency}
-        onChange={(concurrency) => change({ concurrency })}
+        isWhole
+        min={1}
+        max={1024}
+        value={form.concurrency || undefined}
+        onChange={(concurrency = 0) => change({ concurrency })}
       />
       <PriceRows models={server?.models ?? []} value={form.prices} onChange={(prices) => change({ prices })} />
       <ErrorNotice error={save.error} />

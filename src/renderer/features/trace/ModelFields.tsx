@@ -12,6 +12,7 @@ import { orpc } from '../../api.ts'
 import { explained, Notice, Select } from '../../ui/index.ts'
 import { ROLE_NAMES } from '../runs/run-text.ts'
 import { AgentFields } from '../settings/AgentFields.tsx'
+import { AnswerFields } from '../settings/AnswerFields.tsx'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
 
 const OVER_HTTP = 'http'
@@ -85,6 +86,9 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           onChange={(next) => chooseModel(role, next)}
         />
       ))}
+      {methodOf(settings).answers?.section === 'direct' && (
+        <AnswerFields value={settings.direct} onChange={(direct) => onChange({ ...settings, direct })} />
+      )}
     </div>
   )
 }

@@ -21,8 +21,8 @@ export function ConfidenceBadge({ confidence }: { confidence: Confidence | undef
   const { value, reading } = confidence
   return (
     <Badge tone={TONES[reading]} title={confidenceInWords(confidence)}>
-      {reading === 'sure' ? 'Confidence' : READING_NAMES[reading]}
-      {reading !== 'not-found' && ` ${formatPercent(value, 0)}`}
+      {reading === 'sure' && value !== null ? 'Confidence' : READING_NAMES[reading]}
+      {reading !== 'not-found' && value !== null && ` ${formatPercent(value, 0)}`}
     </Badge>
   )
 }

@@ -13,6 +13,7 @@ import { masksOf, ResultViewer } from './ResultViewer.tsx'
 import { type Reading, reveal } from './reading.ts'
 import { Stages } from './stages/Stages.tsx'
 import { stepBoxesOf } from './step-boxes.ts'
+import type { Task } from './use-grounding.ts'
 import { VerdictLine } from './VerdictLine.tsx'
 import { SideBySide } from './what-if/SideBySide.tsx'
 import { useWhatIf } from './what-if/use-what-if.ts'
@@ -26,6 +27,8 @@ interface Props {
   expression: string
   /** Those of the result; null where it has none. */
   settings: Settings | null
+  /** The result on show, where it is a run's. */
+  from?: Task['from']
   tab: TabId
   onTab(tab: TabId): void
   /** Says why there is no trace. */
@@ -66,7 +69,7 @@ export function Workbench(props: Props): ReactNode {
   const candidates = [...(trace?.candidates ?? []), ...stepBoxes.map(({ id }) => ({ detection: id }))]
   const camera = useState(FITTED)
   const switches = useLayers()
-  const whatIf = useWhatIf(reading, expression, settings)
+  const whatIf = useWhatIf(reading, expression, settings, props.from)
   const replay = tab === 'what-if' ? whatIf.replay : null
 
   const lostAt = reading.verdict?.stage

@@ -7,12 +7,13 @@ import type { Trace } from '../../../core/agent/trace.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import { api } from '../../api.ts'
 
-interface Task {
+export interface Task {
   picture: PictureId
   query: string
   settings: Settings
   given?: Given
   truth?: Box[] | null
+  from?: { runId: number; sampleId: number } | undefined
 }
 
 export type Stoppable<Result, Input> = UseMutationResult<Result, Error, Input> & { cancel(): void }

@@ -4,13 +4,13 @@ import { type ReactNode, useState } from 'react'
 import type { ExperimentRequest } from '../../../../contract/analysis.ts'
 import type { Config } from '../../../../core/agent/config.ts'
 import type { RoleSettings } from '../../../../core/agent/settings.ts'
-import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
+import { estimateInWords, reuseInWords } from '../../../../core/analysis/estimate-text.ts'
 import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../../core/analysis/presets.ts'
 import { planOf } from '../../../../core/methods/plan.ts'
 import { api, orpc } from '../../../api.ts'
 import { Button, Dialog, ErrorNotice, IconButton, Loading, Notice, NumberField, plural } from '../../../ui/index.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
-import { CountField } from '../CountField.tsx'
+import { LimitFields } from '../LimitFields.tsx'
 import { afterTyping } from '../new-run/StartDialog.tsx'
 import { SampleSize } from '../SampleSize.tsx'
 
@@ -34,15 +34,21 @@ export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: 
     captioner: {},
     reasoner: {},
   })
-  const [temperature, setTemperature] = useState(Number.NaN)
+  const [temperature, setTemperature] = useState<number>()
+  const [limits, setLimits] = useState(config.limits)
   const [limit, setLimit] = useState<number>()
 
   const extras: Partial<Record<PresetName, Partial<ExperimentRequest> | false>> = {
     selectors: selectors.every(({ role }) => !!role.model) && { selectors: selectors.map(({ role }) => role) },
     'paper-models': SERVED_ROLES.every((role) => served[role].baseUrl && served[role].model) && { patches: [served] },
-    repeats: { patches: temperature > 0 ? planOf(config).roles.map((role) => ({ [role]: { temperature } })) : [] },
+    repeats: {
+      patches: temperature !== undefined ? planOf(config).roles.map((role) => ({ [role]: { temperature } })) : [],
+    },
   }
-  const request = { preset, from: runId, ...(limit ? { limit, seed: 0 } : {}), ...extras[preset] }
+  const own = extras[preset] || {}
+  const patches = [...(own.patches ?? []), { limits }]
+  const request = { preset, from: runId, ...(limit ? { limit, seed: 0 } : {}), ...own, patches }
+  const mayCost = planOf(config).servedRoles.length > 0 || ['selectors', 'paper-models'].includes(preset)
   const isFilled = extras[preset] !== false
   const plan = useQuery({
     queryKey: ['experiment', request],
@@ -92,14 +98,29 @@ export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: 
           <NumberField
             label="Temperature"
             placeholder="As before"
-            minValue={0}
-            maxValue={2}
+            min={0}
+            max={2}
             value={temperature}
             onChange={setTemperature}
           />
         )}
-        <CountField label="Random subset of" placeholder="All samples" value={limit} onChange={setLimit} />
+        <NumberField
+          isWhole
+          min={1}
+          label="Random subset of"
+          placeholder="All samples"
+          value={limit}
+          onChange={setLimit}
+        />
       </div>
+      {(mayCost || limits !== config.limits || limits.tokens !== null || limits.cost !== null) && (
+        <LimitFields
+          value={limits}
+          isForAgent={false}
+          description="For all the new runs together"
+          onChange={setLimits}
+        />
+      )}
       {preset !== 'diagnose' && <SampleSize samples={plan.data?.samples} onSubset={setLimit} />}
       <ErrorNotice error={start.error ?? plan.error} />
       {plan.isLoading && <Loading label="Estimating…" />}
@@ -110,9 +131,10 @@ export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: 
               {note}
             </Notice>
           ))}
-          <p className="experiment-plan">
+          <p className="experiment-plan estimate">
             {plan.data.runs.map(({ name, id }) => (id ? `${name} (exists)` : name)).join(', ')}, on{' '}
-            <strong>{plural(plan.data.samples, 'sample')}</strong>: {estimateInWords(plan.data.estimate)}.
+            <strong>{plural(plan.data.samples, 'sample')}</strong>: {estimateInWords(plan.data.estimate)}.{' '}
+            {reuseInWords(plan.data.estimate.reused, { isExpected: true })}
           </p>
         </>
       )}

@@ -6,6 +6,7 @@ import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'
 import { Checkbox, Select } from '../../../ui/index.ts'
 import { AgentFields } from '../../settings/AgentFields.tsx'
+import { AnswerFields } from '../../settings/AnswerFields.tsx'
 import { ConfidenceFields } from '../../settings/ConfidenceFields.tsx'
 import { DEVICE_OPTIONS } from '../../settings/devices.ts'
 import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
@@ -60,6 +61,9 @@ export function MethodFields({ base, changes, detectorUrl, onChange }: MethodFie
           onChange={(value) => onChange({ [role]: value })}
         />
       ))}
+      {method.answers?.section === 'direct' && (
+        <AnswerFields value={changes.direct ?? base.direct} onChange={(direct) => onChange({ direct })} />
+      )}
       <div className="field-pair">
         {method.stages.includes('detect') && (
           <Select

@@ -5,13 +5,13 @@ import type { RunSummary } from '../../../../contract/runs.ts'
 import { parseSettings } from '../../../../core/agent/settings.ts'
 import { DEMO_DATASET, withoutDemoShortcuts } from '../../../../core/runs/demo.ts'
 import { orpc } from '../../../api.ts'
-import { ErrorNotice, examples, Select, TextField } from '../../../ui/index.ts'
-import { CountField } from '../CountField.tsx'
+import { ErrorNotice, examples, NumberField, Select, TextField } from '../../../ui/index.ts'
 import { methodInWords } from '../run-text.ts'
 import { SampleSize } from '../SampleSize.tsx'
 import { chosenMethod, unseenSettings } from './draft.ts'
 import { MethodFields } from './MethodFields.tsx'
 import { OtherFields } from './OtherFields.tsx'
+import { ReuseField, type Reusing } from './ReuseField.tsx'
 import { StartDialog, useEstimate } from './StartDialog.tsx'
 import { freeName, useDraft } from './use-draft.ts'
 import { useScopes } from './use-scopes.ts'
@@ -49,6 +49,7 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
   const [scopeId, setScopeId] = useState(props.isFull ? 'full' : undefined)
   const [limit, setLimit] = useState<number>()
   const [seed, setSeed] = useState<number>()
+  const [reusing, setReusing] = useState<Reusing>({})
   const [typedName, setName] = useState('')
 
   const parent = runs.find(({ id }) => id === parentId)
@@ -65,6 +66,7 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
   const request = settings && {
     ...scope.request,
     ...(limit ? { limit, seed: seed ?? 0 } : {}),
+    ...reusing,
     dataset: dataset.id,
     parent: parent?.id,
     settings,
@@ -128,10 +130,25 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
             <Select label="Samples" options={scopes} value={scope.id} onChange={(id) => setScopeId(id)} />
           </div>
           <div className="field-pair">
-            <CountField label="Random subset" placeholder="All of them" value={limit} onChange={setLimit} />
-            <CountField label="Seed" placeholder="0" value={seed} onChange={setSeed} />
+            <NumberField
+              isWhole
+              min={1}
+              label="Random subset"
+              placeholder="All of them"
+              value={limit}
+              onChange={setLimit}
+            />
+            <NumberField isWhole min={0} label="Seed" placeholder="0" value={seed} onChange={setSeed} />
           </div>
           <SampleSize samples={estimate.data?.samples} onSubset={setLimit} />
+          <ReuseField
+            draft={draft}
+            runs={runs}
+            parent={parent}
+            isFull={scope.request.full}
+            value={reusing}
+            onChange={setReusing}
+          />
           <OtherFields draft={draft} />
         </div>
         <div className="stack">

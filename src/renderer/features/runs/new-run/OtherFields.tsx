@@ -3,7 +3,7 @@ import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../../../core/methods/warnings.ts'
 import { Notice, TextField } from '../../../ui/index.ts'
 import { LimitFields } from '../LimitFields.tsx'
-import { usesServers } from './draft.ts'
+import { callsAgent, usesServers } from './draft.ts'
 import type { Draft } from './use-draft.ts'
 
 /** The caps, the keys that have no field, and what to know of the whole config. */
@@ -11,7 +11,11 @@ export function OtherFields({ draft: { base, changes, change, settings } }: { dr
   return (
     <>
       {usesServers(base, changes) && (
-        <LimitFields value={changes.limits ?? base.limits} onChange={(limits) => change({ limits })} />
+        <LimitFields
+          value={changes.limits ?? base.limits}
+          isForAgent={callsAgent(base, changes)}
+          onChange={(limits) => change({ limits })}
+        />
       )}
       <TextField
         label="Other config keys, as JSON"

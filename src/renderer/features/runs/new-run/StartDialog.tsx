@@ -3,7 +3,7 @@ import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Estimate, RunRequest } from '../../../../contract/runs.ts'
 import type { Settings } from '../../../../core/agent/settings.ts'
-import { estimateInWords } from '../../../../core/analysis/estimate-text.ts'
+import { estimateInWords, reuseInWords } from '../../../../core/analysis/estimate-text.ts'
 import { api } from '../../../api.ts'
 import { Button, Dialog, explained, formatBytes, plural } from '../../../ui/index.ts'
 
@@ -52,12 +52,13 @@ export function StartDialog(props: Props): ReactNode {
   const problem = fault ?? (error && explained(error))
   const actions = (
     <>
-      <p className="grow" role="status">
+      <p className="grow estimate" role="status">
         {problem ? (
           <span className="field-error">{problem}</span>
         ) : data ? (
           <>
-            <strong>{plural(data.samples, 'sample')}</strong>, {estimateInWords(data)}.
+            <strong>{plural(data.samples, 'sample')}</strong>, {estimateInWords(data)}.{' '}
+            {reuseInWords(data.reused, { isExpected: true })}
             {data.bytes > 0 && ` It first downloads ${formatBytes(data.bytes)} of weights.`}
           </>
         ) : (

@@ -14,6 +14,7 @@ import { methodNamed, methodOf } from '../../../../core/methods/index.ts'
 import { switchTo } from '../../../../core/methods/options.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { pinned, resolveConfig } from '../../../../core/methods/resolve-config.ts'
+import { requireRunnable } from '../../../../core/methods/runnable.ts'
 import { withSavedTerms } from '../../../../core/runs/server-terms.ts'
 
 /** What the user has changed of the settings that the form started from. */
@@ -21,6 +22,7 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
   method?: string
   detector?: string
   agent?: Settings['agent']
+  direct?: Settings['direct']
   device?: Settings['device']
   masks?: boolean
   confidence?: Settings['confidence']
@@ -57,8 +59,12 @@ export function roleOf(role: ChatRole, base: Settings, changes: Changes): RoleSe
   return { ...inheritable(reasoner, own), ...own }
 }
 
+export function callsAgent(base: Settings, changes: Changes): boolean {
+  return planOfDraft(withMethod(base, changes)).models.includes('agent')
+}
+
 export function usesServers(base: Settings, changes: Changes): boolean {
-  return rolesOf(base, changes).some((role) => roleOf(role, base, changes).baseUrl)
+  return callsAgent(base, changes) || rolesOf(base, changes).some((role) => roleOf(role, base, changes).baseUrl)
 }
 
 function parseJson(text: string | undefined): unknown {
@@ -77,22 +83,25 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     return { [role]: changes[role] ?? {} }
   })
   const own = withMethod(base, changes)
-  const agent = planOfDraft(own).models.includes('agent') ? (changes.agent ?? own.agent) : own.agent
-  const fields = patchSettings({ ...own, agent, confidence: changes.confidence ?? own.confidence }, ...roles, {
+  const isForAgent = callsAgent(base, changes)
+  const { agent = own.agent, direct = own.direct, confidence = own.confidence, limits = own.limits } = changes
+  const fields = patchSettings({ ...own, agent: isForAgent ? agent : own.agent, direct, confidence }, ...roles, {
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,
     prompts: changes.prompts,
-    limits: usesServers(base, changes) ? changes.limits : { tokens: null, cost: null },
+    limits: usesServers(base, changes)
+      ? { ...limits, ...(isForAgent && { cost: null }) }
+      : { tokens: null, cost: null },
   })
   // A price may have been saved or corrected since the earlier run was made.
   const priced = withSavedTerms(fields, servers, { reprices: true })
   const settings = withSavedTerms(patchSettings(priced, parseJson(changes.json)), servers)
-  resolveConfig(settings)
+  requireRunnable(resolveConfig(settings))
   return settings
 }
 
-const SHOWN = /^(method|precision|masks|(agent|confidence)\..*|\w+\.(model|baseUrl|url|identity))$/
+const SHOWN = /^(method|precision|masks|(agent|direct|confidence)\..*|\w+\.(model|baseUrl|url|identity))$/
 
 /** What a config sets, apart from the defaults, that the form has no field for. */
 export function unseenSettings(base: Settings): string[] {

@@ -7,11 +7,20 @@ import { parseSettings, type Settings } from '../../../../core/agent/settings.ts
 import { differingKeys } from '../../../../core/methods/config-differences.ts'
 import { orpc } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
-import { Dialog, ErrorNotice, examples, formatCount, Loading, Select, TextField } from '../../../ui/index.ts'
-import { CountField } from '../CountField.tsx'
+import {
+  Dialog,
+  ErrorNotice,
+  examples,
+  formatCount,
+  Loading,
+  NumberField,
+  Select,
+  TextField,
+} from '../../../ui/index.ts'
 import { withMethod } from '../new-run/draft.ts'
 import { MethodFields } from '../new-run/MethodFields.tsx'
 import { OtherFields } from '../new-run/OtherFields.tsx'
+import { ReuseField, type Reusing } from '../new-run/ReuseField.tsx'
 import { StartDialog, useEstimate } from '../new-run/StartDialog.tsx'
 import { freeName, useDraft } from '../new-run/use-draft.ts'
 import { PromptField } from '../PromptField.tsx'
@@ -51,6 +60,7 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
   const [limit, setLimit] = useState<number>()
   const [control, setControl] = useState<number>()
   const [seed, setSeed] = useState<number>()
+  const [reusing, setReusing] = useState<Reusing>({})
   const [typedName, setName] = useState('')
 
   const draft = useDraft(given.settings ?? run.settings ?? parseSettings({}))
@@ -60,7 +70,8 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
     from: run.id,
     settings,
     filter: choice.filter,
-    limit: limit || undefined,
+    ...reusing,
+    limit,
     control,
     seed,
   }
@@ -76,7 +87,9 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
       meta: { showsError: true },
     }),
   )
-  const canStart = request !== undefined && changed.length > 0 && (!draft.mayCost || estimate.isSuccess)
+  // What answers at an address can change while the config stays the same.
+  const mayDiffer = changed.length > 0 || run.reused !== null
+  const canStart = request !== undefined && mayDiffer && (!draft.mayCost || estimate.isSuccess)
   const drawn = (part: { drawn: number; of: number } | undefined, what: string): string =>
     part ? `${formatCount(part.drawn)} of the ${formatCount(part.of)} ${what}` : '…'
 
@@ -102,21 +115,25 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
             <Select label="Samples" options={choices} value={choice.id} onChange={setChoiceId} />
           </div>
           <div className="trial-sizes">
-            <CountField
+            <NumberField
+              isWhole
+              min={1}
               label="Random subset"
               placeholder="All of them"
               description={drawn(parts?.filtered, 'chosen')}
               value={limit}
               onChange={setLimit}
             />
-            <CountField
+            <NumberField
+              isWhole
+              min={0}
               label="Control"
               placeholder={`${DEFAULT_CONTROL}`}
               description={drawn(parts?.control, 'others')}
               value={control}
               onChange={setControl}
             />
-            <CountField label="Seed" placeholder="0" value={seed} onChange={setSeed} />
+            <NumberField isWhole min={0} label="Seed" placeholder="0" value={seed} onChange={setSeed} />
           </div>
           <div className="stack trial-prompt">
             <PromptField
@@ -126,10 +143,12 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
             />
           </div>
           {settings && (
-            <p className={changed.length > 0 ? 'small' : 'small caution'}>
+            <p className={mayDiffer ? 'small' : 'small caution'}>
               {changed.length > 0
                 ? `Changed: ${examples(changed, 6)}.`
-                : 'Change a prompt, a model or another key to start.'}
+                : mayDiffer
+                  ? 'The config is the same, so this tries a change of the model itself.'
+                  : 'Change a prompt, a model or another key to start.'}
             </p>
           )}
         </div>
@@ -140,6 +159,7 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
             detectorUrl={(settings ?? base).detector.url}
             onChange={draft.change}
           />
+          <ReuseField draft={draft} runs={runs} parent={run} value={reusing} onChange={setReusing} />
           <OtherFields draft={draft} />
         </div>
       </div>

@@ -110,7 +110,10 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
         <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
       ))}
       <FieldList
-        fields={{ ...trace.fields, score: trace.score === trace.confidence?.value ? undefined : trace.score }}
+        fields={{
+          ...trace.fields,
+          score: trace.confidence && !trace.calls.some(({ role }) => role === 'agent') ? undefined : trace.score,
+        }}
       />
     </div>
   )

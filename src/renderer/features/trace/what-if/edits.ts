@@ -43,7 +43,7 @@ export function keepsCandidates(original: Draft, draft: Draft): boolean {
   )
 }
 
-/** The stage outputs that the user replaced. Everything else is asked again, and the call cache answers what it can. */
+/** The stage outputs that the user replaced. Everything else is asked again, and the run's replies answer what they can. */
 export function givenBy(original: Draft, draft: Draft): Given {
   const { stages } = planOfDraft(draft.settings)
   const concepts = conceptList(draft.concepts)
@@ -72,6 +72,8 @@ export function changesOf(original: Draft, draft: Draft): string[] {
     ...(Object.keys(after.prompts) as PromptName[])
       .filter((name) => after.prompts[name] !== before.prompts[name])
       .map((name) => `${name} prompt`),
-    ...(['method', 'detector', 'agent', ...CHAT_ROLES] as const).filter((part) => differ(before[part], after[part])),
+    ...(['method', 'detector', 'agent', 'direct', ...CHAT_ROLES] as const).filter((part) =>
+      differ(before[part], after[part]),
+    ),
   ]
 }

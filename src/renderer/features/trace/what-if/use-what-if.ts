@@ -6,7 +6,7 @@ import { wordsOf } from '../../../../core/language/words.ts'
 import { pinned } from '../../../../core/methods/resolve-config.ts'
 import { useKept } from '../../../ui/index.ts'
 import type { Reading } from '../reading.ts'
-import { type Grounding, useGrounding } from '../use-grounding.ts'
+import { type Grounding, type Task, useGrounding } from '../use-grounding.ts'
 import { changesOf, type Draft, draftOf, givenBy } from './edits.ts'
 
 export interface Replay {
@@ -30,7 +30,7 @@ export interface WhatIf {
 }
 
 /** `expression` may be a correction of the query that the trace answered; the form then starts with it. */
-export function useWhatIf(reading: Reading, expression: string, settings: Settings | null): WhatIf {
+export function useWhatIf(reading: Reading, expression: string, settings: Settings | null, from: Task['from']): WhatIf {
   const trace = reading.result?.trace ?? null
   const original = draftOf(trace?.query ?? expression, trace, pinned(settings))
   // Models and prompts follow the user through a run's samples. The rest waits with its own sample.
@@ -60,7 +60,7 @@ export function useWhatIf(reading: Reading, expression: string, settings: Settin
       const fits = ({ image }: Trace): boolean =>
         !size || !image || (size.width === image.width && size.height === image.height)
       grounding.mutate(
-        { picture: reading.picture.id, query, settings, given: givenBy(original, draft), truth },
+        { picture: reading.picture.id, query, settings, given: givenBy(original, draft), truth, from },
         {
           onSuccess: (trace) =>
             setReplay({ trace, changes: changesOf(original, draft), truth: fits(trace) ? truth : null }),

@@ -1,4 +1,4 @@
-import type { ChatReply, ChatRequest } from '../../core/agent/ports.ts'
+import type { ChatReply, ChatRequest } from '../../../core/agent/ports.ts'
 
 export const CHARACTERS_PER_TOKEN = 4
 export const TOKENS_PER_PICTURE = 800
@@ -24,4 +24,20 @@ export function withTokenCounts<Reply extends Counted>(reply: Reply, request: Ch
     completionTokens: completionTokens || Math.ceil((text + (thinking ?? '')).length / CHARACTERS_PER_TOKEN),
     notes: [...notes, ESTIMATED_TOKENS],
   }
+}
+
+/** English takes about four characters to a token; a cut prompt loses half or more. */
+const SUSPECT_CHARACTERS_PER_TOKEN = 6.5
+const SHORTEST_CUT_PROMPT = 2000
+
+export function isCut({ prompt: { length } }: ChatRequest, promptTokens: number | null): boolean {
+  return !!promptTokens && length > SHORTEST_CUT_PROMPT && length / promptTokens > SUSPECT_CHARACTERS_PER_TOKEN
+}
+
+const DENSE_BYTES_PER_TOKEN = 3.5
+const TEMPLATE_TOKENS = 32
+
+/** Whether the words alone could make up the count. A tiny image, or a model that counts one as a token, looks so too. */
+export function mayLackImage({ prompt }: ChatRequest, promptTokens: number | null): boolean {
+  return !!promptTokens && promptTokens < Buffer.byteLength(prompt) / DENSE_BYTES_PER_TOKEN + TEMPLATE_TOKENS
 }

@@ -171,8 +171,11 @@ test.describe('the desktop app', { tag: '@window-only' }, () => {
     const { runId } = await startHeld('second', 1)
     await expect.poll(async () => (await shown()).progress.at(-1)).toBe(0.8)
     await answer('Pause and quit')
-    await Promise.all([electron.close(), exited])
-    expect(findRun(app.context.db, runId)).toMatchObject({ finished: 4, pauseReason: 'Paused on request.' })
+    await close()
+    await expect(page.getByText('Waiting for 1 call in flight')).toBeVisible()
+    release()
+    await exited
+    expect(findRun(app.context.db, runId)).toMatchObject({ finished: 5, unanswered: 0, inFlight: 0 })
   })
 
   test("goes on while the keychain is locked, and says why a key's variable may be missing", async ({ app, page }) => {
@@ -197,6 +200,6 @@ test.describe('the desktop app', { tag: '@window-only' }, () => {
     await electron.evaluate(() => globalThis.lock.resolve(true))
     await call(page, 'servers/test', await saving)
     expect((await call(page, 'servers/list'))[1].keySource).toBe('encrypted')
-    expect(app.models.calls[0].headers.authorization).toBe('Bearer sk-1')
+    expect(app.models.listings[0].headers.authorization).toBe('Bearer sk-1')
   })
 })

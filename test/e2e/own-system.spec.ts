@@ -32,7 +32,7 @@ test("another system's replies get a convention, a funnel, filters and a trace",
   await page.getByRole('combobox', { name: 'Prediction file' }).fill(path)
   await page.keyboard.press('Tab')
   const fits = page.getByRole('region', { name: 'Likely conventions' })
-  await expect(fits).toContainText('Best fit80% of 5 rows correct')
+  await expect(fits).toContainText('Best fit80% of 5 answers correct')
   await fits.getByRole('button').first().click()
   await page.getByRole('dialog').getByRole('button', { name: 'Import', exact: true }).click()
   await page.getByRole('link', { name: 'Browse the run' }).waitFor()

@@ -4,24 +4,7 @@ import { saveView } from '../../src/engine/store/views.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { finishRun, seedCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
-
-async function choose(page, label, option) {
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: new RegExp(`${label}$`) })
-    .click()
-  await page.getByRole('option', { name: option }).click()
-}
-
-async function chooseModel(page, role, model) {
-  await page.getByRole('combobox', { name: `${role} model` }).fill(model.slice(0, 3))
-  await page.getByRole('option', { name: model }).click()
-}
-
-async function fromMenu(page, run, item) {
-  await page.getByRole('button', { name: `More for ${run}` }).click()
-  await page.getByRole('menuitem', { name: item }).click()
-}
+import { card, choose, chooseModel, estimate, fromMenu } from './support/runs.ts'
 
 async function saveLocal({ context, models }) {
   const prices = [{ model: 'scripted', input: 100, output: 200 }]
@@ -31,8 +14,6 @@ async function saveLocal({ context, models }) {
 
 /** For a few seconds, react-aria's announcer still points at the busy button of a closed dialog. */
 const announcementsEnd = (page) => expect(page.locator('[data-live-announcer] [role=img]')).toHaveCount(0)
-const card = (page, name) => page.getByRole('listitem', { name, exact: true })
-const estimate = (page) => page.getByRole('dialog').getByRole('status')
 
 test('a run is set up on a seeded subset of a split, pauses at its cap, and goes on when that is raised', async ({
   app,
@@ -87,6 +68,7 @@ test('a run is set up on a seeded subset of a split, pauses at its cap, and goes
     split: 'test',
     limit: 8,
     seed: 3,
+    reuse: [1],
     patches: [app.models.config],
   })
   const samplesOf = (id) => app.context.db.prepare('SELECT sample_id FROM results WHERE run_id = ?').pluck().all(id)
@@ -108,10 +90,10 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
   }
   await app.open('/runs')
   await fromMenu(page, 'first', 'New run from this')
-  await expect(estimate(page)).toContainText('10 samples, no new model calls')
+  await expect(estimate(page)).toContainText('It reuses no reply of an earlier run.')
   await page.getByLabel('Name').fill('live')
   await page.getByLabel('Other config keys').fill('{"repeat": 1}')
-  await expect(estimate(page)).toContainText('10 samples, about')
+  await expect(estimate(page)).toContainText('It may reuse the replies of first')
   await page.getByRole('button', { name: 'Start', exact: true }).click()
 
   const run = card(page, 'live')
@@ -119,7 +101,9 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
     /Running.*From +first, changing repeat.*8 of 10.*Accuracy so far50.0% 4 of 8Time left\d/,
   )
   await run.getByRole('button', { name: 'Pause' }).click()
-  await expect(run).toContainText('Paused on request')
+  await expect(run).toContainText(/Pausing.*Waiting for 1 call in flight/)
+  await run.getByRole('button', { name: 'Stop now' }).click()
+  await expect(run).toContainText(/Paused on request.*1 call was sent and never answered/)
   release()
   await run.getByRole('button', { name: 'Resume' }).click()
   await expect(run).toContainText('2 samples failed')

@@ -128,7 +128,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await expect(page.getByRole('textbox', { name: 'Query' })).toHaveValue('cup with nothing in it')
   await page.keyboard.press('ArrowLeft')
   await page.getByText('These words mean the same object').click()
-  expect(await replayed('query')).toEqual([])
+  expect(await replayed('query')).toEqual(['concepts', 'select'])
   await expect(replay).toContainText('Correct')
   await expectAccessible(page)
 

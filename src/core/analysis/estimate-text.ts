@@ -22,7 +22,7 @@ export function reuseInWords(reused: readonly Reuse[] | null, { isExpected = fal
   const [nearest] = reused as [Reuse]
   const used = reused.filter(({ calls }) => calls > 0)
   if (used.length === 0)
-    return `It may reuse the replies of ${nearest.run}, but ${isExpected ? 'none is expected to fit' : 'has reused none'}.`
+    return `It may reuse the replies of ${nearest.run}${isExpected ? ' where a call is the same' : ', and has reused none'}.`
   const parts = used.map(({ run, calls }) => `${run} for ${isExpected ? 'about ' : ''}${plural(calls, 'call')}`)
   return `It ${isExpected ? 'reuses' : 'has reused'} the replies of ${parts.join(', and of ')}.`
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { NumberField } from '../../ui/index.ts'
+import '../settings/settings.css'
 
 type Limits = Settings['limits']
 

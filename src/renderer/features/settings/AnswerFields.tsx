@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { BOX_CONVENTIONS, CONVENTIONS, FAMILIES, QWEN_MAX_PIXELS } from '../../../core/answers/conventions.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import { NumberField, Select } from '../../ui/index.ts'
+import './settings.css'
 
 const CONVENTION_OPTIONS = BOX_CONVENTIONS.toSorted((a, b) => Number(b in FAMILIES) - Number(a in FAMILIES)).map(
   (id) => ({ id, label: CONVENTIONS[id].title, description: CONVENTIONS[id].rule }),

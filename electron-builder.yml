@@ -25,6 +25,7 @@ files:
   - resources/**
   # For the Help menu.
   - README.md
+  - CHANGELOG.md
   - docs/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
 icon: resources/icon.png

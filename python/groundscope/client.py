@@ -91,7 +91,7 @@ class Client:
     def log(self, dataset: str, name: str, **rules: Any) -> Iterator[PredictionLog]:
         """Saves the rows as a run when the block ends. If anything fails, they are kept in a file instead.
 
-        `rules` are `box`, `boxes` and `maxPixels`, for replies in text.
+        `rules` are `box`, `boxes`, `maxPixels` and `keepBox`, which say how the answers are read.
         """
         _named(self.datasets(), dataset, "dataset")
         if any(run["name"] == name for run in self.runs()):

@@ -39,7 +39,7 @@ def test_the_examples_of_the_docs(cli, url, monkeypatch):
     with subprocess.Popen([sys.executable, "-c", on_any_port], stdout=subprocess.PIPE, text=True) as agent:
         try:
             setting = agent.stdout.readline().strip()
-            run = cli("run", "--dataset", "demo", "--name", "live", "--set", setting, "--set", "agent.identity=v1")
+            run = cli("run", "--dataset", "demo", "--name", "live", "--set", setting)
         finally:
             agent.terminate()
     assert (run["status"], run["errors"], run["method"]) == ("done", 0, "agent")

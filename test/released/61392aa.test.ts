@@ -1,35 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
-import Sqlite from 'better-sqlite3'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
 import { scratchEngine } from '../support/engine.ts'
-import { scratchFolder } from '../support/scratch.ts'
 import { finishRun } from '../support/seed.ts'
+import { ended, exported, releasedBy, rowsOf } from './support.ts'
 
 // That commit made these from the demo pictures: two runs on real weights, five on the scripted server, imported
-// predictions, tags and corrections. `expected` is what it reported of them.
-const fixture = (name) => join(import.meta.dirname, '../fixtures/released-61392aa', name)
-const expected = JSON.parse(gunzipSync(readFileSync(fixture('expected.json.gz'))))
-const rowsOf = (text) => text.trim().split('\n').map(JSON.parse)
-
-function openReleased(changes = '') {
-  const workspace = scratchFolder()
-  const path = join(workspace, 'groundscope.sqlite')
-  writeFileSync(path, gunzipSync(readFileSync(fixture('groundscope.sqlite.gz'))))
-  new Sqlite(path).exec(changes).close()
-  return scratchEngine(workspace)
-}
-
-const exported = async (api, request) => rowsOf(await (await api.exports.file(request)).text())
-
-async function ended(api, { jobId }) {
-  const isOver = ({ id, result, error }) => id === jobId && (result || error)
-  const job = await vi.waitUntil(async () => (await api.datasets.jobs()).find(isOver), { timeout: 120_000 })
-  expect(job.error).toBeNull()
-  return job.result
-}
+// predictions, tags and corrections.
+const { fixture, openReleased, expected } = releasedBy('61392aa')
 
 test('its workspace opens whole, with the same figures and exports', async () => {
   const { api } = openReleased()

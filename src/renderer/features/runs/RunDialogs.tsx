@@ -69,7 +69,7 @@ export function DeleteDialog({ run, onClose }: RunDialogProps): ReactNode {
         This removes its {plural(run.finished, 'result')} for good, with their traces, the tags and notes on them, and
         the run's review sets.
       </p>
-      <p className="muted">Corrected labels and tags about labels stay. So do its cached model calls.</p>
+      <p className="muted">Corrected labels and tags about labels stay.</p>
       <ErrorNotice error={remove.error} />
     </Dialog>
   )

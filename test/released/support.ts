@@ -1,0 +1,30 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import Sqlite from 'better-sqlite3'
+import { expect, vi } from 'vitest'
+import { scratchEngine } from '../support/engine.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+export const rowsOf = (text) => text.trim().split('\n').map(JSON.parse)
+export const exported = async (api, request) => rowsOf(await (await api.exports.file(request)).text())
+
+/** What that commit stored, and in `expected` what it reported of it. */
+export function releasedBy(commit) {
+  const fixture = (name) => join(import.meta.dirname, `../fixtures/released-${commit}`, name)
+  function openReleased(changes = '') {
+    const workspace = scratchFolder()
+    const path = join(workspace, 'groundscope.sqlite')
+    writeFileSync(path, gunzipSync(readFileSync(fixture('groundscope.sqlite.gz'))))
+    new Sqlite(path).exec(changes).close()
+    return scratchEngine(workspace)
+  }
+  return { fixture, openReleased, expected: JSON.parse(gunzipSync(readFileSync(fixture('expected.json.gz')))) }
+}
+
+export async function ended(api, { jobId }) {
+  const isOver = ({ id, result, error }) => id === jobId && (result || error)
+  const job = await vi.waitUntil(async () => (await api.datasets.jobs()).find(isOver), { timeout: 120_000 })
+  expect(job.error).toBeNull()
+  return job.result
+}

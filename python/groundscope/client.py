@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import numbers
 import os
+import re
 import tempfile
 import urllib.error
 import urllib.parse
@@ -11,7 +13,7 @@ import urllib.request
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any, cast
 
 from ._json import dumps
 
@@ -27,13 +29,18 @@ class GroundscopeError(Exception):
 class PredictionLog:
     """Collects a run's rows. `result` is set once they are saved."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
         self.lines: list[str] = []
         self.result: Row | None = None
 
     def add(self, id: str | int, **answer: Any) -> None:
         """Takes the fields of a prediction's row: `bbox_xyxy`, `point`, `text`, `steps`, `score` and any of yours."""
-        self.lines.append(dumps({"id": id, **answer}))
+        line = dumps({"id": id, **answer})
+        # At once, since a kill leaves no time to write.
+        self._file.write(f"{line}\n")
+        self._file.flush()
+        self.lines.append(line)
 
 
 class Client:
@@ -89,36 +96,46 @@ class Client:
 
     @contextmanager
     def log(self, dataset: str, name: str, **rules: Any) -> Iterator[PredictionLog]:
-        """Saves the rows as a run when the block ends. If anything fails, they are kept in a file instead.
+        """Saves the rows as a run when the block ends. Until then they are in a file, which outlives a kill.
 
         `rules` are `box`, `boxes`, `maxPixels` and `keepBox`, which say how the answers are read.
         """
         _named(self.datasets(), dataset, "dataset")
         if any(run["name"] == name for run in self.runs()):
             raise GroundscopeError(f'A run named "{name}" exists.')
-        log = PredictionLog()
+        path, file = _open_rows_file(name)
+        log = PredictionLog(file)
         try:
-            yield log
+            with file:
+                yield log
             lines = "\n".join(log.lines)
             log.result = self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules)
-        except BaseException:
-            if log.lines:
-                with tempfile.NamedTemporaryFile("w", prefix="groundscope-", suffix=".jsonl", delete=False) as file:
-                    file.write("\n".join(log.lines))
-                warnings.warn(f"The run was not saved. Its rows are in {file.name}.", stacklevel=3)
-            raise
+        finally:
+            if log.lines and log.result is None:
+                warnings.warn(f"The run was not saved. Its rows are in {path}.", stacklevel=3)
+            else:
+                os.remove(path)
         for warning in log.result["warnings"] if log.result else []:
             warnings.warn(warning, stacklevel=3)
 
-    def tag(self, run: str, ids: Iterable[str | int], tag: str, *, on: bool = True) -> None:
+    def tag(self, run: str, ids: Iterable[str | int] | str | int, tag: str, *, on: bool = True) -> None:
         """Puts a tag on these samples of a run, or takes it off. A tag that does not exist is made."""
         found = _named(self.runs(), run, "run")
-        sample_ids = self.call("datasets/findSamples", datasetId=found["datasetId"], ids=[str(id) for id in ids])
+        listed = [ids] if isinstance(ids, (str, numbers.Integral)) else cast("Iterable[str | int]", ids)
+        sample_ids = self.call("datasets/findSamples", datasetId=found["datasetId"], ids=[str(id) for id in listed])
         known = [each for each in self.call("review/tags/list") if each["name"].lower() == tag.strip().lower()]
         made = known[0] if known else self.call("review/tags/create", name=tag, colour=NEW_TAG_COLOUR, scope="result")
         edit = {"kind": "tag", "tagId": made["id"], "sampleIds": sample_ids, "on": on}
         # A script's tag does not make a sample reviewed.
         self.call("review/apply", runId=found["id"], edits=[edit], exact=True)
+
+
+def _open_rows_file(run: str) -> tuple[str, IO[str]]:
+    """In the working folder where that can be written, since a cluster empties a job's temporary one."""
+    stem = re.sub(r"[^\w.-]+", "_", run)[:40]
+    folder = os.getcwd() if os.access(".", os.W_OK) else None
+    descriptor, path = tempfile.mkstemp(prefix=f"groundscope-{stem}-", suffix=".jsonl", dir=folder)
+    return path, os.fdopen(descriptor, "w", encoding="utf-8")
 
 
 def _named(rows: list[Row], name: str, kind: str) -> Row:

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -81,6 +82,39 @@ def test_rows_outlive_a_failure(url):
     kept = Path(str(caught[0].message).split("are in ")[1].rstrip("."))
     assert json.loads(kept.read_text()) == {"id": "a", "bbox_xyxy": [1, 2]}
     kept.unlink()
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_rows_outlive_a_signal(url, cli, tmp_path, name):
+    ids = [sample["id"] for sample in groundscope.Client(url).samples("demo")[:3]]
+    script = f"""
+import groundscope, os, signal
+with groundscope.Client({url!r}).log("demo", "a/{name}") as log:
+    for id in {ids!r}:
+        log.add(id, bbox_xyxy=[1, 2, 30, 40])
+    os.kill(os.getpid(), signal.{name})
+"""
+    env = {**os.environ, "PYTHONPATH": str(ROOT / "python")}
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=env).returncode < 0
+    (kept,) = tmp_path.iterdir()
+    assert [json.loads(line)["id"] for line in kept.read_text().splitlines()] == ids
+    cli("import", "predictions", str(kept), "--dataset", "demo", "--name", name)
+    assert {row["id"] for row in groundscope.Client(url).rows(name)} >= set(ids)
+
+
+def test_one_id_tags_one_sample_and_a_saved_log_leaves_no_file(url, cli, tmp_path, monkeypatch):
+    rows = [{"id": id, "image": "a.jpg", "expression": "it", "bbox_xyxy": [1, 2, 30, 40]} for id in ("1", "2", "12")]
+    (tmp_path / "digits.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    cli("import", "dataset", str(tmp_path / "digits.jsonl"), "--name", "digits")
+    monkeypatch.chdir(tmp_path)
+    client = groundscope.Client(url)
+    with client.log("digits", "by digits") as log:
+        for row in rows:
+            log.add(row["id"], bbox_xyxy=row["bbox_xyxy"])
+    assert os.listdir() == ["digits.jsonl"]
+    client.tag("by digits", "12", "Text")
+    client.tag("by digits", 2, "Number")
+    assert {row["id"]: row["tags"] for row in client.rows("by digits")} == {"1": [], "2": ["Number"], "12": ["Text"]}
 
 
 def test_a_wrong_name_or_token_is_explained(url):

@@ -88,7 +88,7 @@ const changeSchema = z.object({
   /** The default reviewer unless given. */
   reviewerId: id.optional(),
   edits: z.array(editSchema),
-  /** A new tag or note also marks its result as reviewed, unless this is set, as it is for an undo. */
+  /** The reviewed mark comes with a tag or a note and goes with the last one, unless this is set, as it is for an undo. */
   exact: z.boolean().optional(),
 })
 export type Change = z.infer<typeof changeSchema>
@@ -116,6 +116,8 @@ export const reviewContract = {
   byReviewer: oc.input(placeSchema).output(type<SignedReview[]>()),
   /** Answers once the change is on disk, with the change that undoes it. */
   apply: oc.input(changeSchema).output(type<Change>()),
+  /** Gives each toggle the value that it would take now, and stores nothing. The answer is safe to apply twice. */
+  resolve: oc.input(changeSchema).output(type<Change>()),
   againstBlame: oc.input(z.object({ runId: id, reviewerId: id.optional() })).output(type<TagCount[]>()),
   reviewers: {
     list: oc.output(type<Reviewer[]>()),

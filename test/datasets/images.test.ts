@@ -62,6 +62,21 @@ test('a bare file name is used only where it is unambiguous', async () => {
   expect(user.samples().map(({ path }) => path)).toEqual([cat, null, moved])
 })
 
+test.each([
+  ['val/0001.jpg', 'train/0001.jpg', '.'],
+  ['val/0001.jpg', 'train/0001.jpg', 'train'],
+  ['/data/val/0001.jpg', 'train/0001.jpg', '.'],
+  ['dogs/0001.jpg', 'cats/0001.jpg', '.'],
+])('%s is not %s, searched from %s, and is found when it comes', async (name, other, top) => {
+  const user = desk()
+  await user.picture(`photos/${other}`)
+  await user.import(listing(user, name), { images: join(user.folder, 'photos', top) })
+  expect(user.samples()[0].path).toBeNull()
+  const path = await user.picture(`photos/${name}`)
+  await link(user, join(user.folder, 'photos'))
+  expect(user.samples()[0].path).toBe(path)
+})
+
 test('a preview shows embedded pictures with their boxes, and saves nothing', async () => {
   const user = desk()
   const preview = await previewDataset(user.db, { paths: [fixture('lmms-lab')] }, quietly)

@@ -101,3 +101,93 @@ test('undo reverses the step that is meant, and nothing typed is lost', async ({
     await expect.poll(() => [review(4).tagIds, review(5).tagIds]).toEqual([[7], []])
   })
 })
+
+test('a tag ends as it was meant, whatever happens to its request', async ({ app, page }) => {
+  const { runId } = await app.seed({ images: 1 })
+  const review = (reviewerId) => readReview(app.context.db, 3, runId, reviewerId)
+  const button = (name) => page.getByRole('button', { name })
+  const failed = page.getByText(/^Not saved/)
+  await app.open(`/sample/3?run=${runId}`)
+  await button('Merged instances').waitFor()
+  await slowDown(page)
+
+  await test.step('a slip that is taken back, and R after a digit', async () => {
+    await press(page, '1', '1', 'x')
+    await expect.poll(() => labelledSample(app.context.db, 3).label.excluded).toBe(true)
+    expect(review()).toMatchObject({ tagIds: [], reviewed: false })
+    await press(page, '1', 'r', 'x')
+    await expect.poll(() => labelledSample(app.context.db, 3).label.excluded).toBe(false)
+    expect(review()).toMatchObject({ tagIds: [1], reviewed: true })
+  })
+
+  await test.step('a lost reply, saved again', async () => {
+    await failRequests(page, 'review/apply', { arrives: true })
+    await press(page, '2')
+    await expect(failed).toContainText('Tagged 1 sample “Merged instances”')
+    await failRequests(page, null)
+    await button('Save again').click()
+    await press(page, '3')
+    await expect.poll(() => review().tagIds).toEqual([1, 2, 3])
+  })
+
+  await test.step('a failure, and the same key again', async () => {
+    await failRequests(page, 'review/')
+    await press(page, '4')
+    await expect(failed).toBeVisible()
+    await failRequests(page, null)
+    await press(page, '4')
+    await expect.poll(() => review().tagIds).toEqual([1, 2, 3, 4])
+    await expect(failed).toHaveCount(0)
+  })
+
+  await test.step('a reload after a failure, with more keys on their way', async () => {
+    await failRequests(page, 'review/apply')
+    await press(page, '5')
+    await expect(failed).toBeVisible()
+    await press(page, '1', '6', '6', '7')
+    await page.reload()
+    await expect.poll(() => review().tagIds).toEqual([2, 3, 4, 5, 7])
+  })
+
+  await test.step('undo takes back the last visit to a note, inside the field too', async () => {
+    const note = page.getByRole('textbox', { name: 'Note' })
+    await note.fill('too dark')
+    await note.blur()
+    await note.press('End')
+    await note.pressSequentially(' here')
+    await expect.poll(() => review().note).toBe('too dark here')
+    await press(page, 'ControlOrMeta+z')
+    await expect(note).toHaveValue('too dark')
+    await press(page, 'ControlOrMeta+Shift+z')
+    await expect(note).toHaveValue('too dark here')
+    await press(page, 'Escape', 'ControlOrMeta+z')
+    await expect.poll(() => review().note).toBe('too dark')
+  })
+
+  await test.step('each reviewer has a history, and a blind one sees no model', async () => {
+    await button(/^Reviewer/).click()
+    await page.getByRole('menuitem', { name: 'New reviewer…' }).click()
+    await page.getByRole('textbox', { name: 'Name' }).fill('Second')
+    await press(page, 'Enter')
+    await button('Reviewer: Second').click()
+    await page.getByRole('menuitem', { name: 'Review blind' }).click()
+    await expect(page.getByRole('menu')).toHaveCount(0)
+    await press(page, 'ControlOrMeta+z')
+    await expect(page.getByText('Nothing to undo')).toBeVisible()
+    expect(review(1).note).toBe('too dark')
+    await button(/^All calls/).click()
+    await expect(page.locator('.raw-call .grow').last()).toHaveText(/^\w+$/)
+    await press(page, 'Escape')
+    await page.getByRole('tab', { name: 'What if' }).click()
+    await expect(page.getByText('What if is hidden while you review blind')).toBeVisible()
+  })
+
+  await test.step('a corner beyond the image waits at its field', async () => {
+    const before = labelledSample(app.context.db, 3).label
+    await page.getByRole('tab', { name: 'Label' }).click()
+    await page.getByLabel('x2').fill('5000')
+    await press(page, 'Tab')
+    await expect(page.getByText(/^At most \d+/)).toBeVisible()
+    expect(labelledSample(app.context.db, 3).label).toEqual(before)
+  })
+})

@@ -44,6 +44,24 @@ test('a toggle over several samples adds the tag unless all have it', () => {
   expect(tags()).toEqual([[], []])
 })
 
+test('R after a digit keeps the mark, and a digit that is taken back is no verdict', () => {
+  const { db, tag } = workspace()
+  const edit = (edit) => applyChange(db, { runId: 1, edits: [edit] })
+  const marks = () => [1, 2, 3, 4].map((id) => readReview(db, id, 1).reviewed)
+  tag(1, MERGED, [1, 2, 3])
+  edit({ kind: 'reviewed', sampleIds: [1] })
+  edit({ kind: 'reviewed', sampleIds: [4] })
+  expect(marks()).toEqual([true, true, true, true])
+  tag(1, WRONG_LABEL, [2])
+  edit({ kind: 'note', sampleId: 3, text: 'dark' })
+  edit({ kind: 'tag', tagId: MERGED, sampleIds: [1, 2, 3, 4], on: false })
+  expect(marks()).toEqual([false, true, true, true])
+  tag(1, WRONG_LABEL, [2])
+  edit({ kind: 'note', sampleId: 3, text: '' })
+  edit({ kind: 'reviewed', sampleIds: [4] })
+  expect(marks()).toEqual([false, false, false, false])
+})
+
 test('undo restores the state before any edit, and redo the state after', () => {
   const { db } = workspace()
   const state = () => [null, 1, 2].map((runId) => [1, 2, 3, 4].map((id) => readReview(db, id, runId)))

@@ -16,6 +16,21 @@ export function spanBox(a: Point, b: Point, image: Size): Box {
   return { x1, y1, x2, y2 }
 }
 
+/** What is wrong with each corner of a box that was given as numbers. */
+export function cornerFaults({ x1, y1, x2, y2 }: Box, image: Size | null): Partial<Record<keyof Box, string>> {
+  const { width, height } = image ?? { width: Infinity, height: Infinity }
+  return {
+    ...(x2 <= x1 && { x2: 'Must exceed x1' }),
+    ...(y2 <= y1 && { y2: 'Must exceed y1' }),
+    ...(x1 < 0 && { x1: 'At least 0' }),
+    ...(y1 < 0 && { y1: 'At least 0' }),
+    ...(x1 >= width && { x1: `Under ${width}` }),
+    ...(y1 >= height && { y1: `Under ${height}` }),
+    ...(x2 > width && { x2: `At most ${width}` }),
+    ...(y2 > height && { y2: `At most ${height}` }),
+  }
+}
+
 /** A moved box keeps its size and stops at the image's edge. A side dragged past its opposite swaps with it. */
 export function dragBox(box: Box, grip: Grip, by: Point, image: Size): Box {
   const { x1, y1, x2, y2 } = clip(box, image)

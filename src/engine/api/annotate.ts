@@ -2,7 +2,8 @@ import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
 import { listFolders, listPictures } from '../store/folders.ts'
-import { addSample, adoptSize, changeLabel, removeSample, samplesOfImage } from '../store/labels.ts'
+import { addSample, adoptSize, changeLabel, removeSample, requireInsideImage, samplesOfImage } from '../store/labels.ts'
+import { loadSample } from '../store/samples.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import { startWork } from './work.ts'
@@ -11,7 +12,12 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
   const { db } = context
   const os = implement(annotateContract)
   return os.router({
-    change: os.change.handler(({ input }) => write(db, () => changeLabel(db, input.sampleId, input.change))),
+    change: os.change.handler(({ input: { sampleId, change } }) =>
+      write(db, () => {
+        requireInsideImage(db, loadSample(db, sampleId).imageId, change.truth ?? [])
+        return changeLabel(db, sampleId, change)
+      }),
+    ),
     openFolder: os.openFolder.handler(
       ({ input }) => startWork(context, { kind: 'chore', title: 'Open a folder' }, 'openFolder', input).ended,
     ),
@@ -19,7 +25,10 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
     pictures: os.pictures.handler(({ input }) => listPictures(db, input.datasetId)),
     samples: os.samples.handler(({ input }) => samplesOfImage(db, input.imageId)),
     add: os.add.handler(({ input: { imageId, ...label } }) =>
-      write(db, () => ({ sampleId: addSample(db, imageId, label) })),
+      write(db, () => {
+        requireInsideImage(db, imageId, label.truth)
+        return { sampleId: addSample(db, imageId, label) }
+      }),
     ),
     adoptSize: os.adoptSize.handler(async ({ input: { imageId } }) => {
       const size = await context.pictures.inspect(existingPicturePath(db, imageId))

@@ -11,7 +11,7 @@ import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
 import { CallCache } from '../runs/call-cache.ts'
 import { Runner } from '../runs/runner.ts'
 import type { Services } from '../runs/services.ts'
-import { openDatabase } from '../store/database.ts'
+import { closeDatabase, openDatabase } from '../store/database.ts'
 import { readPreference } from '../store/preferences.ts'
 import type { WorkerName } from '../workers/programs.ts'
 import type { Operations } from '../workers/serve.ts'
@@ -49,7 +49,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     callsOut: new Map(),
   }
   const runner = new Runner(services)
-  const workers: { close(): void }[] = [services.pictures, services.vision]
+  const workers: { close(): Promise<void> }[] = []
   function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
     const started = new WorkerProcess<Served>(name, { workspace })
     workers.push(started)
@@ -63,9 +63,9 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     edits: worker('edits'),
     async close() {
       await services.jobs.close()
-      for (const worker of workers) worker.close()
-      services.remote.close()
-      db.close()
+      for (const service of [services.pictures, services.vision, services.remote]) service.close()
+      await Promise.all(workers.map((worker) => worker.close()))
+      closeDatabase(db)
     },
   }
 }

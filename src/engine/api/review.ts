@@ -12,6 +12,7 @@ export function reviewRouter({ db, edits }: EngineContext): Router<typeof review
     get: os.get.handler(({ input }) => readReview(db, input.sampleId, input.runId, input.reviewerId)),
     byReviewer: os.byReviewer.handler(({ input }) => reviewsOf(db, input.sampleId, input.runId)),
     apply: os.apply.handler(({ input }) => edits.call('apply', input)),
+    resolve: os.resolve.handler(({ input }) => edits.call('resolve', input)),
     againstBlame: os.againstBlame.handler(({ input }) => edits.call('againstBlame', input)),
     reviewers: {
       list: os.reviewers.list.handler(() => listReviewers(db)),

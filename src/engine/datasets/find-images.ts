@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { dirname, join, posix, resolve, win32 } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { inspect } from './files/read.ts'
 import { cocoIdOf, lastPart } from './image-names.ts'
@@ -16,6 +16,7 @@ const SEARCH_DEPTH = 4
 /** Ends the search of a folder such as `/`. */
 const MAX_FOLDERS = 20_000
 const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp|hei[cf])$/i
+const SPLIT = /^(train|val|test)/
 
 export function chosenFolder(typed: string): ImageFolder {
   const path = resolveTypedPath(typed)
@@ -50,7 +51,7 @@ export function findImages(names: string[], folders: ImageFolder[]): Map<string,
       let path: string | undefined = resolve(folder.path, name)
       if (!isFile(path)) {
         index ??= Map.groupBy(picturesIn(folder), looseKey)
-        const files = index.get(looseKey(name)) ?? []
+        const files = (index.get(looseKey(name)) ?? []).filter((file) => !isInOtherFolder(name, file, folder))
         // `cats/1.jpg` must never be taken for `dogs/1.jpg`.
         const isCertain = namesakes.get(looseKey(name))?.length === 1 && (files.length === 1 || cocoIdOf(name) !== null)
         path = isCertain ? files[0] : files.find((file) => folded(file).endsWith(`/${folded(name)}`))
@@ -59,6 +60,18 @@ export function findImages(names: string[], folders: ImageFolder[]): Map<string,
     }
   }
   return found
+}
+
+/**
+ * `val/1.jpg` is not `train/1.jpg`. A file at the top of the searched folder may be it, unless that folder is itself a
+ * split of another name. An absolute name's folders are those of another machine, and a COCO id is unique.
+ */
+function isInOtherFolder(name: string, file: string, top: ImageFolder): boolean {
+  if (cocoIdOf(name) !== null) return false
+  const [written, actual] = [name, file].map((path) => posix.basename(posix.dirname(folded(path)))) as [string, string]
+  if (written === '.' || written === actual) return false
+  if (SPLIT.test(written) && SPLIT.test(actual)) return true
+  return !win32.isAbsolute(name) && dirname(file) !== top.path && !folded(file).includes(`/${written}/`)
 }
 
 function folded(path: string): string {

@@ -5,10 +5,12 @@ import { findReviewer } from '../store/reviewers.ts'
 import {
   type Author,
   firstStranger,
+  judgedAmong,
   markReviewed,
   reviewedAmong,
   saveNote,
   setTagged,
+  type Tagging,
   taggedAmong,
 } from '../store/reviews.ts'
 import { findTag } from '../store/tags.ts'
@@ -27,12 +29,41 @@ export function applyChange(db: Database, { runId, reviewerId = DEFAULT_REVIEWER
         checkSamples(db, runId, sampleIds)
         const inverse = applyEdit(db, author, edit)
         undo.push(inverse)
-        const isVerdict = edit.kind === 'note' ? edit.text.trim() !== '' : inverse.kind === 'tag' && !inverse.on
-        if (isVerdict && !exact) undo.push(setReviewed(db, author, { kind: 'reviewed', sampleIds, on: true }))
+        if (!exact) undo.push(...followWithMark(db, author, edit, inverse))
       }
       return { ...author, edits: undo.reverse(), exact: true }
     })
     .immediate()
+}
+
+/** The same change with each toggle's value as it would be now, so that it can be sent twice. It stores nothing. */
+export function resolveToggles(db: Database, change: Change): Change {
+  const author = { runId: change.runId, reviewerId: change.reviewerId ?? DEFAULT_REVIEWER }
+  const edits = change.edits.map((edit) =>
+    edit.kind === 'note' ? edit : { ...edit, on: edit.on ?? toggledValue(db, author, edit) },
+  )
+  return { ...change, edits }
+}
+
+/** Off if every sample has it, else on. A toggle never takes the mark off a tag or a note, which has set it. */
+function toggledValue(db: Database, author: Author, edit: EditOf<'tag' | 'reviewed'>): boolean {
+  const { sampleIds } = edit
+  if (edit.kind === 'tag') return except(sampleIds, taggedAmong(db, taggingOf(db, author, edit), sampleIds)).length > 0
+  const unmarked = except(sampleIds, reviewedAmong(db, author, sampleIds))
+  return unmarked.length > 0 || judgedAmong(db, author, sampleIds).length > 0
+}
+
+/** A tag or a note sets the mark, and the last one takes it along: a slip that was taken back is no verdict. */
+function followWithMark(db: Database, author: Author, edit: Edit, inverse: Edit): Edit[] {
+  const mark = (sampleIds: number[], on: boolean): Edit[] => [
+    setReviewed(db, author, { kind: 'reviewed', sampleIds, on }),
+  ]
+  const unmark = (sampleIds: number[]): Edit[] => mark(except(sampleIds, judgedAmong(db, author, sampleIds)), false)
+  if (edit.kind === 'tag' && inverse.kind === 'tag')
+    return inverse.on ? unmark(inverse.sampleIds) : mark(edit.sampleIds, true)
+  if (edit.kind !== 'note' || inverse.kind !== 'note') return []
+  if (edit.text.trim()) return mark([edit.sampleId], true)
+  return inverse.text.trim() ? unmark([edit.sampleId]) : []
 }
 
 function applyEdit(db: Database, author: Author, edit: Edit): Edit {
@@ -48,26 +79,32 @@ function checkSamples(db: Database, runId: number | null, sampleIds: readonly nu
   )
 }
 
-/** Settles a toggle, and leaves out the samples that are already as wanted. */
-function toChange(edit: EditOf<'tag' | 'reviewed'>, having: readonly number[]): { on: boolean; changed: number[] } {
-  const has = new Set(having)
-  const on = edit.on ?? edit.sampleIds.some((id) => !has.has(id))
-  return { on, changed: [...new Set(edit.sampleIds)].filter((id) => has.has(id) !== on) }
+function except(sampleIds: readonly number[], others: readonly number[]): number[] {
+  const excluded = new Set(others)
+  return [...new Set(sampleIds)].filter((id) => !excluded.has(id))
 }
 
-function setTag(db: Database, author: Author, edit: EditOf<'tag'>): Edit {
+function taggingOf(db: Database, author: Author, edit: EditOf<'tag'>): Tagging {
   const tag = findTag(db, edit.tagId)
   if (tag.scope === 'result' && author.runId === null) {
     throw new InputError(`"${tag.name}" is about a prediction. Choose a run first.`)
   }
-  const tagging = { ...author, tagId: tag.id, runId: tag.scope === 'result' ? author.runId : null }
-  const { on, changed } = toChange(edit, taggedAmong(db, tagging, edit.sampleIds))
+  return { ...author, tagId: tag.id, runId: tag.scope === 'result' ? author.runId : null }
+}
+
+function setTag(db: Database, author: Author, edit: EditOf<'tag'>): Edit {
+  const tagging = taggingOf(db, author, edit)
+  const on = edit.on ?? toggledValue(db, author, edit)
+  const tagged = taggedAmong(db, tagging, edit.sampleIds)
+  const changed = on ? except(edit.sampleIds, tagged) : tagged
   setTagged(db, tagging, changed, on)
   return { ...edit, sampleIds: changed, on: !on }
 }
 
 function setReviewed(db: Database, author: Author, edit: EditOf<'reviewed'>): Edit {
-  const { on, changed } = toChange(edit, reviewedAmong(db, author, edit.sampleIds))
+  const on = edit.on ?? toggledValue(db, author, edit)
+  const reviewed = reviewedAmong(db, author, edit.sampleIds)
+  const changed = on ? except(edit.sampleIds, reviewed) : reviewed
   markReviewed(db, author, changed, on)
   return { ...edit, sampleIds: changed, on: !on }
 }

@@ -126,6 +126,22 @@ function migrate(db: Database, migrations: readonly Migration[], keepsBackup: bo
   }).immediate()
 }
 
+/**
+ * Leaves the database file whole by itself. SQLite does that only for the last connection to close, and a killed worker's
+ * may still count. It waits for nobody: whoever is using the workspace does the same when it ends.
+ */
+export function closeDatabase(db: Database): void {
+  if (!db.open) return
+  try {
+    if (!db.readonly) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)')
+  } catch (error) {
+    // On a full disk the log stays, and is read at the next start.
+    if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL')) throw error
+  } finally {
+    db.close()
+  }
+}
+
 export function workspaceOf(db: Database): string {
   return originalsOfCopies.get(db) ?? dirname(db.name)
 }

@@ -59,6 +59,22 @@ function isDraft(db: Database, sampleId: number): boolean {
   return db.prepare(sql).get(sampleId) !== undefined
 }
 
+/** Real labels pass their image's edge by a rounding, and undo must be able to bring them back. */
+const EDGE_SLACK = 1
+
+/** For boxes that a person or a program gives. One that the image's labels hold, or held at import, is taken as it is. */
+export function requireInsideImage(db: Database, imageId: number, boxes: readonly Box[]): void {
+  const size = db.prepare<[number], Size>('SELECT width, height FROM images WHERE id = ? AND width > 0').get(imageId)
+  const held = samplesOfImage(db, imageId).flatMap(({ label, source }) => [label.truth, source.truth].flat())
+  for (const box of boxes.filter((box) => !held.some((known) => isDeepStrictEqual(known, box)))) {
+    const { x1, y1, x2, y2 } = box
+    const beyond = Math.max(-x1, -y1, size ? x2 - size.width : 0, size ? y2 - size.height : 0)
+    if (beyond <= EDGE_SLACK) continue
+    const pixels = size ? `, which is ${size.width} x ${size.height} pixels` : ''
+    throw new InputError(`The box [${[x1, y1, x2, y2].join(', ')}] reaches beyond its image${pixels}.`)
+  }
+}
+
 /** Returns the label as it was. */
 export function changeLabel(db: Database, sampleId: number, change: Partial<Label>): Label {
   return db

@@ -63,7 +63,7 @@ export function tagsAgainstBlame(db: Database, runId: number, reviewerId?: numbe
 const GIVEN = 'SELECT value FROM json_each(:ids)'
 const TAGGINGS = `taggings WHERE sample_id IN (${GIVEN}) AND ${OF_AUTHOR} AND tag_id = :tagId`
 
-type Tagging = Author & { tagId: number }
+export type Tagging = Author & { tagId: number }
 
 function idsFrom(db: Database, sql: string, sampleIds: readonly number[], parameters: object): number[] {
   return prepared<[object], number>(db, sql)
@@ -106,6 +106,14 @@ export function setTagged(db: Database, tagging: Tagging, sampleIds: readonly nu
 
 export function reviewedAmong(db: Database, author: Author, sampleIds: readonly number[]): number[] {
   const sql = `SELECT sample_id FROM reviews WHERE sample_id IN (${GIVEN}) AND ${OF_AUTHOR} AND reviewed`
+  return idsFrom(db, sql, sampleIds, author)
+}
+
+/** Those that this reviewer has given a tag or a note. */
+export function judgedAmong(db: Database, author: Author, sampleIds: readonly number[]): number[] {
+  const sql = `SELECT sample_id FROM reviews WHERE sample_id IN (${GIVEN}) AND ${OF_AUTHOR} AND trim(note, char(9, 10, 32)) <> ''
+    UNION SELECT sample_id FROM taggings WHERE sample_id IN (${GIVEN})
+    AND ifnull(run_id, 0) IN (0, ifnull(:runId, 0)) AND reviewer_id = :reviewerId`
   return idsFrom(db, sql, sampleIds, author)
 }
 

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { join } from 'node:path'
 import envPaths from 'env-paths'
 import type { OnProgress } from '../../contract/jobs.ts'
@@ -39,6 +40,8 @@ export class WorkerProcess<Served extends Operations> {
   readonly #name: WorkerName
   readonly #options: WorkerOptions
   readonly #waiters = new Map<number, Waiter>()
+  /** Also those that were stopped, until they have let go of their files. */
+  readonly #living = new Set<Promise<unknown>>()
   #process: ChildProcess | undefined
   #nextId = 0
   #isClosed = false
@@ -81,9 +84,10 @@ export class WorkerProcess<Served extends Operations> {
   }
 
   /** For good: a caller that tried again would start a child that nobody stops, and the program could not end. */
-  close(): void {
+  async close(): Promise<void> {
     this.#isClosed = true
     this.stop()
+    await Promise.all(this.#living)
   }
 
   #spawn(): ChildProcess {
@@ -95,6 +99,8 @@ export class WorkerProcess<Served extends Operations> {
       // Windows hides a child's console only when it inherits no stream.
       windowsHide: true,
     })
+    const life: Promise<unknown> = Promise.allSettled([once(child, 'exit')]).then(() => this.#living.delete(life))
+    this.#living.add(life)
     child.stderr?.on('data', (chunk) => process.stderr.write(chunk))
     child.on('message', (answer: string) => this.#receive(fromWire(answer)))
     child.on('error', (error) => this.#lose(child, `failed (${error.message})`))

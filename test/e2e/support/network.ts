@@ -6,6 +6,7 @@ export async function slowDown(page, latency = 80) {
     window.fetch = async (request) => {
       const fails = window.failing && request.url.includes(window.failing)
       await new Promise((resolve) => setTimeout(resolve, delay))
+      if (fails && window.arrives) await direct(request)
       if (fails) throw new TypeError('Failed to fetch')
       return direct(request)
     }
@@ -15,5 +16,5 @@ export async function slowDown(page, latency = 80) {
 }
 
 /** After `slowDown`: requests whose address holds this text fail, until null is given or the page reloads. */
-export const failRequests = (page, part) =>
-  page.evaluate((text) => Object.assign(window, { failing: text }) && null, part)
+export const failRequests = (page, part, { arrives = false } = {}) =>
+  page.evaluate((settings) => Object.assign(window, settings) && null, { failing: part, arrives })

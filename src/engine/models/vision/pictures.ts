@@ -26,6 +26,6 @@ export class Pictures {
   }
 
   close(): void {
-    this.#worker.close()
+    void this.#worker.close()
   }
 }

@@ -85,7 +85,7 @@ export class Vision {
   }
 
   close(): void {
-    this.#worker.close()
+    void this.#worker.close()
   }
 
   #locate<Call extends Chosen>(call: Call): Located<Call> {

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Box, Size } from '../../../core/geometry/box.ts'
-import { spanBox } from '../../../core/geometry/edit-box.ts'
+import { cornerFaults, spanBox } from '../../../core/geometry/edit-box.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
 import { Button, IconButton, NumberField, useKeysAfter } from '../../ui/index.ts'
 import { type Editing, focusBox } from '../../viewer/BoxEditor.tsx'
@@ -27,7 +27,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
       {boxes.map((box, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a box keeps its place in the list as it moves
         <fieldset key={index} className="box-fields" aria-label={`Corners of box ${index + 1}`}>
-          <Corners box={box} frame={frame} onChange={(typed) => onChange(boxes.with(index, typed))} />
+          <Corners box={box} size={size} onChange={(typed) => onChange(boxes.with(index, typed))} />
           <IconButton
             icon={Trash2}
             label={`Remove box ${index + 1}`}
@@ -46,21 +46,17 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
 }
 
 /** Typed one by one, new corners pass the old ones. They wait here until the four make a box. */
-function Corners({ box, frame, onChange }: { box: Box; frame: Size; onChange(box: Box): void }): ReactNode {
+function Corners({ box, size, onChange }: { box: Box; size: Size | null; onChange(box: Box): void }): ReactNode {
   const [waiting, setWaiting] = useState<{ over: string; corners: Box } | null>(null)
   const over = JSON.stringify(box)
   const shown = waiting?.over === over ? waiting.corners : box
-  const faultOf = ({ x1, y1, x2, y2 }: Box): Partial<Record<keyof Box, string>> => ({
-    ...(x2 <= x1 && { x2: 'Must exceed x1' }),
-    ...(y2 <= y1 && { y2: 'Must exceed y1' }),
-  })
 
   function setCorner(corner: (typeof CORNERS)[number], value: number | undefined): void {
     if (value === undefined) return
     const corners = { ...shown, [corner]: value }
-    const isBox = Object.keys(faultOf(corners)).length === 0
+    const isBox = Object.keys(cornerFaults(corners, size)).length === 0
     setWaiting(isBox ? null : { over, corners })
-    if (isBox) onChange(spanBox({ x: corners.x1, y: corners.y1 }, { x: corners.x2, y: corners.y2 }, frame))
+    if (isBox) onChange(corners)
   }
 
   return CORNERS.map((corner) => (
@@ -69,7 +65,7 @@ function Corners({ box, frame, onChange }: { box: Box; frame: Size; onChange(box
       label={corner}
       waitsForEnd
       value={Number(shown[corner].toFixed(2))}
-      error={shown === box ? null : faultOf(shown)[corner]}
+      error={shown === box ? null : cornerFaults(shown, size)[corner]}
       onChange={(value) => setCorner(corner, value)}
     />
   ))

@@ -1,6 +1,6 @@
 import { type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { Undo2 } from 'lucide-react'
-import { createContext, type ReactNode, use, useEffect, useState, useSyncExternalStore } from 'react'
+import { createContext, type ReactNode, use, useEffect, useLayoutEffect, useState, useSyncExternalStore } from 'react'
 import { orpc } from '../../api.ts'
 import {
   Button,
@@ -12,6 +12,7 @@ import {
   useToast,
   WorkspaceKey,
 } from '../../ui/index.ts'
+import { useMe } from '../review/use-reviewer.ts'
 import type { Action } from './actions.ts'
 import { EditQueue, type EditState, labelOf, type Unsaved } from './edit-queue.ts'
 import './edits.css'
@@ -71,6 +72,8 @@ export function Edits({ children }: { children: ReactNode }): ReactNode {
         complain: (what, error) => toast(`${what} ${explained(error)}`, { tone: 'bad' }),
       }),
   )
+  const reviewerId = useMe().id
+  useLayoutEffect(() => queue.setReviewer(reviewerId), [queue, reviewerId])
   useEffect(() => queue.resume(), [queue])
   return (
     <QueueContext value={queue}>
@@ -88,7 +91,7 @@ function FailedEdits(): ReactNode {
   const forAll = (act: (edit: Unsaved) => void) => (): void => failed.forEach(act)
   const actions = (
     <div className="row">
-      <Button size="small" variant="primary" onPress={forAll((edit) => queue.save(edit))}>
+      <Button size="small" variant="primary" onPress={forAll((edit) => queue.retry(edit))}>
         Save again
       </Button>
       <Button size="small" onPress={forAll((edit) => queue.discard(edit))}>

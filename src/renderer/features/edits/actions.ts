@@ -9,6 +9,13 @@ export type Action =
   | { kind: 'add'; sample: NewSample }
   | { kind: 'remove'; sampleId: number }
 
+/** A toggle becomes the value that it means. It is then safe to send again, whether or not it arrived. */
+export async function resolved(action: Action): Promise<Action> {
+  if (action.kind !== 'review' || action.change.edits.every((edit) => edit.kind === 'note' || edit.on !== undefined))
+    return action
+  return { kind: 'review', change: await api.review.resolve(action.change) }
+}
+
 /** Answers with the action that reverses it. */
 export async function perform(action: Action): Promise<Action> {
   switch (action.kind) {

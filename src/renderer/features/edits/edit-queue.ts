@@ -1,17 +1,25 @@
 import { ORPCError } from '@orpc/client'
-import { type Action, perform } from './actions.ts'
+import { type Action, perform, resolved } from './actions.ts'
+import { KeptEdits } from './kept-edits.ts'
 
 export interface Edit {
   action: Action
-  /** Such as `Excluded “the left cup”`. A function of the reversing action, for a toggle. */
-  label: string | ((reverse: Action | null) => string)
+  /** Such as `Excluded “the left cup”`. A function of the action for a toggle, whose value is known later. */
+  label: string | ((action: Action) => string)
   /**
    * Names the value that the edit sets, such as one sample's note. A later edit of the slot takes its place, and it is
    * safe to send twice, so it is kept through a reload.
    */
   slot?: string
-  /** Edits of the slot in a row are undone as one. */
-  merges?: boolean
+  /**
+   * Names the value of a toggle. Each press counts, so each has a slot of its own, and a later one only takes the place
+   * of one that failed.
+   */
+  about?: string | undefined
+  /** Edits in a row that carry the same word here are undone as one. */
+  merges?: string | undefined
+  /** When it was first asked for, which orders the edits after a reload. */
+  at?: number | undefined
   /** Shows the label, with a way to undo just this. */
   announces?: boolean
 }
@@ -26,6 +34,11 @@ interface Step {
   /** Null for an edit that failed, whose undo only gives it up. */
   reverse: Action | null
   edit: Edit
+}
+
+interface History {
+  done: Step[]
+  undone: Step[]
 }
 
 export interface EditState {
@@ -44,21 +57,31 @@ interface Surroundings {
 
 const STEPS_KEPT = 200
 
-export function labelOf({ label }: Edit, reverse: Action | null = null): string {
-  return typeof label === 'string' ? label : label(reverse)
+export function labelOf({ label, action }: Edit): string {
+  return typeof label === 'string' ? label : label(action)
 }
 
-/** All edits of tags, notes and labels: sent one at a time in the order of asking, with one history. */
+/** All edits of tags, notes and labels: sent one at a time in the order of asking, with a history for each reviewer. */
 export class EditQueue {
   readonly #around: Surroundings
   readonly #listeners = new Set<() => void>()
-  readonly #done: Step[] = []
-  readonly #undone: Step[] = []
+  readonly #kept: KeptEdits
+  readonly #histories = new Map<number, History>()
+  #history: History = { done: [], undone: [] }
+  #lastAt = 0
   #last: Promise<unknown> = Promise.resolve()
   #state: EditState = { unsaved: [], canUndo: false }
 
   constructor(around: Surroundings) {
     this.#around = around
+    this.#kept = new KeptEdits(around.prefix)
+  }
+
+  /** Whose history the next edits join, and undo walks. */
+  setReviewer(id: number): void {
+    this.#history = this.#histories.get(id) ?? { done: [], undone: [] }
+    this.#histories.set(id, this.#history)
+    this.#publish(this.#state.unsaved)
   }
 
   readonly state = (): EditState => this.#state
@@ -83,54 +106,94 @@ export class EditQueue {
     if (unsaved && unsaved.state !== 'saving') this.save(unsaved)
   }
 
-  save(edit: Edit): void {
+  save(asked: Edit): void {
+    const history = this.#history
+    this.#lastAt = Math.max(Date.now(), this.#lastAt + 1)
+    const at = asked.at ?? this.#lastAt
+    let edit: Edit = { ...asked, at, ...(asked.about && !asked.slot && { slot: `${asked.about} ${at}` }) }
     this.#put({ ...edit, state: 'saving' })
     this.#inTurn(async () => {
-      const { action } = edit
+      this.#dropFailedBefore(edit, history)
       try {
-        this.#record(edit, await perform(action))
+        const action = await resolved(edit.action)
+        if (action !== edit.action) {
+          edit = { ...edit, action }
+          this.#put({ ...edit, state: 'saving' })
+        }
+        this.#record(history, edit, await perform(action))
+        if (edit.slot && this.#isUnsaved(edit)) this.#kept.drop(edit.slot)
         void this.#around.refresh(action).finally(() => this.discard(edit))
       } catch (error) {
-        if (this.#state.unsaved.some((one) => one.action === action)) this.#put({ ...edit, state: 'failed', error })
-        this.#record(edit, null)
+        if (this.#isUnsaved(edit)) this.#put({ ...edit, state: 'failed', error })
+        this.#record(history, edit, null)
+        // Perhaps only the reply was lost, and the next toggle starts from what the screen shows.
+        if (edit.about) void this.#around.refresh(edit.action)
       }
     })
+  }
+
+  /** Sends an edit that failed. */
+  retry(edit: Edit): void {
+    if (edit.about && edit.slot && this.#kept.isDoneElsewhere(edit.slot)) {
+      void this.#around.refresh(edit.action)
+      this.discard(edit)
+    } else this.save(edit)
   }
 
   /** A later edit of the same slot stays. */
   discard({ action, slot }: Edit): void {
     const unsaved = this.#state.unsaved.filter((one) => one.action !== action)
-    if (slot && unsaved.length < this.#state.unsaved.length) localStorage.removeItem(this.#around.prefix + slot)
+    if (slot && unsaved.length < this.#state.unsaved.length) this.#kept.drop(slot)
     this.#publish(unsaved)
   }
 
   /** Sends what an earlier page had not saved. */
   resume(): void {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.#around.prefix))) {
-      const edit: Edit = JSON.parse(localStorage.getItem(key) as string)
-      if (!this.#state.unsaved.some(({ slot }) => slot === edit.slot)) this.save(edit)
+    for (const edit of this.#kept.inOrder()) if (!this.unsaved(edit.slot)) this.save(edit)
+  }
+
+  readonly undo = (): void => {
+    const { done, undone } = this.#history
+    this.#inTurn(() => this.#travel(done, undone, 'undo', done.at(-1)))
+  }
+
+  readonly redo = (): void => {
+    const { done, undone } = this.#history
+    this.#inTurn(() => this.#travel(undone, done, 'redo', undone.at(-1)))
+  }
+
+  #isUnsaved({ action }: Edit): boolean {
+    return this.#state.unsaved.some((one) => one.action === action)
+  }
+
+  #dropFailedBefore({ about }: Edit, history: History): void {
+    for (const failed of this.#state.unsaved.filter((one) => about && one.about === about && one.state === 'failed')) {
+      this.discard(failed)
+      const step = history.done.findIndex(({ edit }) => edit.action === failed.action)
+      if (step >= 0) history.done.splice(step, 1)
     }
   }
 
-  readonly undo = (): void => this.#inTurn(() => this.#travel(this.#done, this.#undone, 'undo', this.#done.at(-1)))
-
-  readonly redo = (): void => this.#inTurn(() => this.#travel(this.#undone, this.#done, 'redo', this.#undone.at(-1)))
-
-  #record(edit: Edit, reverse: Action | null): void {
+  #record({ done, undone }: History, edit: Edit, reverse: Action | null): void {
     // An earlier try of the same edit, or of the value that it replaces.
-    const tried = this.#done.findIndex(
+    const tried = done.findIndex(
       (step) => !step.reverse && (step.edit.action === edit.action || (edit.slot && step.edit.slot === edit.slot)),
     )
-    if (tried >= 0) this.#done.splice(tried, 1)
-    const step = { label: labelOf(edit, reverse), reverse, edit }
-    const last = this.#done.at(-1)
-    if (reverse?.kind === 'review' && last?.reverse?.kind === 'review' && edit.merges && last.edit.slot === edit.slot)
+    if (tried >= 0) done.splice(tried, 1)
+    const step = { label: labelOf(edit), reverse, edit }
+    const last = done.at(-1)
+    if (
+      reverse?.kind === 'review' &&
+      last?.reverse?.kind === 'review' &&
+      edit.merges &&
+      last.edit.merges === edit.merges
+    )
       last.reverse.change.edits.unshift(...reverse.change.edits)
-    else this.#done.push(step)
-    this.#done.splice(0, this.#done.length - STEPS_KEPT)
-    this.#undone.length = 0
+    else done.push(step)
+    done.splice(0, done.length - STEPS_KEPT)
+    undone.length = 0
     if (reverse && edit.announces)
-      this.#around.say(step.label, () => this.#inTurn(() => this.#travel(this.#done, this.#undone, 'undo', step)))
+      this.#around.say(step.label, () => this.#inTurn(() => this.#travel(done, undone, 'undo', step)))
   }
 
   /** A step stays where it is until it has been reversed, unless the engine refuses that for good. */
@@ -155,14 +218,13 @@ export class EditQueue {
   }
 
   #put(edit: Unsaved): void {
-    const { slot, action, merges } = edit
-    if (slot)
-      localStorage.setItem(this.#around.prefix + slot, JSON.stringify({ slot, action, merges, label: labelOf(edit) }))
+    const { slot, action, merges, about, at } = edit
+    if (slot) this.#kept.keep({ slot, action, merges, about, at, label: labelOf(edit) })
     this.#publish([...this.#state.unsaved.filter((one) => one.action !== action && (!slot || one.slot !== slot)), edit])
   }
 
   #publish(unsaved: readonly Unsaved[]): void {
-    this.#state = { unsaved, canUndo: this.#done.length > 0 }
+    this.#state = { unsaved, canUndo: this.#history.done.length > 0 }
     for (const listener of this.#listeners) listener()
   }
 }

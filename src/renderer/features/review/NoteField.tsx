@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { NOTE_LIMIT } from '../../../contract/review.ts'
 import { focusSoon, TextField } from '../../ui/index.ts'
 import { useEdits, useUnsaved } from '../edits/Edits.tsx'
@@ -23,6 +23,32 @@ export function NoteField({ sampleId, runId, reviewerId, saved }: Props): ReactN
   const slot = `note ${sampleId} ${runId} ${reviewerId}`
   const unsaved = useUnsaved(slot)
   const [typed] = unsaved?.action.kind === 'review' ? unsaved.action.change.edits : []
+  // What is typed between entering the field and leaving it is one step of the history.
+  const visit = useRef<string>(undefined)
+
+  function endVisit(): void {
+    edits.commit(slot)
+    visit.current = undefined
+  }
+
+  /** The browser's own undo knows only single letters of a controlled field, and each would be saved as a new edit. */
+  function travel(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== 'z') return
+    event.preventDefault()
+    endVisit()
+    if (event.shiftKey) edits.redo()
+    else edits.undo()
+  }
+
+  function type(text: string): void {
+    visit.current ??= `${slot} ${performance.now()}`
+    edits.draft({
+      slot,
+      action: { kind: 'review', change: { runId, reviewerId, edits: [{ kind: 'note', sampleId, text }] } },
+      label: 'Edited a note',
+      merges: visit.current,
+    })
+  }
 
   useEffect(() => {
     if (unsaved?.state !== 'draft') return
@@ -32,7 +58,7 @@ export function NoteField({ sampleId, runId, reviewerId, saved }: Props): ReactN
   useEffect(() => () => edits.commit(slot), [edits, slot])
 
   return (
-    <div className="note">
+    <div className="note" onKeyDownCapture={travel}>
       <TextField
         label="Note"
         hideLabel
@@ -41,15 +67,8 @@ export function NoteField({ sampleId, runId, reviewerId, saved }: Props): ReactN
         maxLength={NOTE_LIMIT}
         isReadOnly={saved === undefined}
         value={typed?.kind === 'note' ? typed.text : (saved ?? '')}
-        onChange={(text) =>
-          edits.draft({
-            slot,
-            action: { kind: 'review', change: { runId, reviewerId, edits: [{ kind: 'note', sampleId, text }] } },
-            label: 'Edited a note',
-            merges: true,
-          })
-        }
-        onBlur={() => edits.commit(slot)}
+        onChange={type}
+        onBlur={endVisit}
       />
       <span className="note-state" role="status">
         {unsaved ? (unsaved.state === 'failed' ? 'Not saved' : 'Saving…') : saved && 'Saved'}

@@ -75,7 +75,7 @@ export function ReviewPanel({ sampleId, runId = null, isBesideGrid = false }: Pr
           saved={error ? undefined : review?.note}
           reviewerId={reviewerId}
         />
-        <Checkbox isSelected={review?.reviewed ?? false} onChange={() => tagging.setReviewed()}>
+        <Checkbox isSelected={review?.reviewed ?? false} onChange={tagging.setReviewed}>
           Reviewed
         </Checkbox>
         {!isBesideGrid && (

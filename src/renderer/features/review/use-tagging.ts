@@ -24,6 +24,11 @@ interface Target {
 
 const NO_TAGS: readonly Tag[] = []
 
+/** A short name for a selection, which may hold a whole run. */
+function checksum(ids: readonly number[]): number {
+  return ids.reduce((sum, id) => (Math.imul(sum, 1_000_003) + id) | 0, 0)
+}
+
 export function useTags(): readonly Tag[] {
   return useQuery(orpc.review.tags.list.queryOptions()).data ?? NO_TAGS
 }
@@ -39,7 +44,7 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
 
   const change = (
     edit: { kind: 'tag'; tagId: number; on?: boolean } | { kind: 'reviewed'; on?: boolean },
-    describe: (samples: string, isOn: boolean) => string,
+    describe: (samples: string, isOn: boolean | undefined) => string,
   ): void => {
     const ids = sampleIds()
     if (ids.length === 0) {
@@ -48,11 +53,10 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
     }
     edits.save({
       action: { kind: 'review', change: { runId, reviewerId, edits: [{ ...edit, sampleIds: ids }] } },
-      label(reverse) {
-        const inverse = reverse?.kind === 'review' ? reverse.change.edits.at(-1) : undefined
-        return inverse && inverse.kind !== 'note'
-          ? describe(plural(inverse.sampleIds.length, 'sample'), !inverse.on)
-          : describe(plural(ids.length, 'sample'), edit.on ?? true)
+      about: [edit.kind === 'tag' ? `tag ${edit.tagId}` : 'mark', runId, reviewerId, checksum(ids)].join(' '),
+      label(action) {
+        const [stated] = action.kind === 'review' ? action.change.edits : []
+        return describe(plural(ids.length, 'sample'), stated?.kind === 'note' ? undefined : stated?.on)
       },
       announces: ids.length > 1,
     })
@@ -63,10 +67,17 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
     canApply: (tag) => runId !== null || tag.scope === 'sample',
     setTag: (tag, on) =>
       change({ kind: 'tag', tagId: tag.id, on }, (samples, isOn) =>
-        isOn ? `Tagged ${samples} “${tag.name}”` : `Removed “${tag.name}” from ${samples}`,
+        isOn === undefined
+          ? `Toggled “${tag.name}” on ${samples}`
+          : isOn
+            ? `Tagged ${samples} “${tag.name}”`
+            : `Removed “${tag.name}” from ${samples}`,
       ),
     setReviewed: (on) =>
-      change({ kind: 'reviewed', on }, (samples, isOn) => `Marked ${samples} as ${isOn ? '' : 'not '}reviewed`),
+      change(
+        { kind: 'reviewed', on },
+        (samples, isOn) => `Marked ${samples} as ${isOn === false ? 'not ' : ''}reviewed`,
+      ),
   }
 
   const tagKeys = tags

@@ -13,7 +13,6 @@ import { AdoptList } from '../annotate/AdoptList.tsx'
 import { LabelPanel } from '../annotate/LabelPanel.tsx'
 import { isSameTruth, useLabel } from '../annotate/use-label.ts'
 import { PictureNotice } from '../datasets/PictureNotice.tsx'
-import { useMe } from '../review/use-reviewer.ts'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Related } from '../trace/Related.tsx'
 import { useReading } from '../trace/reading.ts'
@@ -28,7 +27,6 @@ interface Props {
 /** A dataset's sample: its result if it has one, its label, and what else its image holds. */
 export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const { picture, result, run, source, siblings } = sample
-  const { isBlind } = useMe()
   const labelling = useLabel(sample)
   const { label, change } = labelling
   const reading = useReading(picture, result, label.truth)
@@ -72,9 +70,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
           {tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
         </>
       }
-      tryOnRun={
-        run?.settings && !isBlind ? (settings) => <TrialButton runId={run.id} settings={settings} /> : undefined
-      }
+      tryOnRun={run?.settings ? (settings) => <TrialButton runId={run.id} settings={settings} /> : undefined}
       facts={[
         sample.split,
         sample.category,

@@ -1,4 +1,4 @@
-import { ArrowRightToLine, FlaskConical } from 'lucide-react'
+import { ArrowRightToLine, EyeOff, FlaskConical } from 'lucide-react'
 import { type PointerEvent, type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/agent/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
@@ -6,6 +6,7 @@ import type { Segmentation } from '../../../core/sample.ts'
 import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
+import { useMe } from '../review/use-reviewer.ts'
 import { LayerBar, useLayers } from './LayerBar.tsx'
 import { Warnings } from './ModelFields.tsx'
 import { isDropped } from './marks.ts'
@@ -70,7 +71,8 @@ export function Workbench(props: Props): ReactNode {
   const camera = useState(FITTED)
   const switches = useLayers()
   const whatIf = useWhatIf(reading, expression, settings, props.from)
-  const replay = tab === 'what-if' ? whatIf.replay : null
+  const hidesSettings = useMe().isBlind && props.from !== undefined
+  const replay = tab === 'what-if' && !hidesSettings ? whatIf.replay : null
 
   const lostAt = reading.verdict?.stage
 
@@ -82,9 +84,9 @@ export function Workbench(props: Props): ReactNode {
     reading.light(next.detection, 'text')
   }
 
-  function openWhatIf(): Promise<void> {
+  async function openWhatIf(): Promise<void> {
     onTab('what-if')
-    return focusSoon('.side-form [name=query]')
+    if (!hidesSettings) await focusSoon('.side-form [name=query]')
   }
 
   function showLoss(): void {
@@ -112,7 +114,7 @@ export function Workbench(props: Props): ReactNode {
   )
   const stages = trace ? (
     <div className="side-scroll stack">
-      {settings && <Warnings settings={settings} />}
+      {settings && !hidesSettings && <Warnings settings={settings} />}
       <Stages reading={reading} trace={trace} />
     </div>
   ) : (
@@ -174,7 +176,13 @@ export function Workbench(props: Props): ReactNode {
             {
               id: 'what-if',
               label: 'What if',
-              content: <WhatIfForm reading={reading} whatIf={whatIf} tryOnRun={props.tryOnRun} />,
+              content: hidesSettings ? (
+                <EmptyState icon={EyeOff} title="What if is hidden while you review blind">
+                  It shows the run's models and settings.
+                </EmptyState>
+              ) : (
+                <WhatIfForm reading={reading} whatIf={whatIf} tryOnRun={props.tryOnRun} />
+              ),
             },
             ...extraTabs,
           ]}

@@ -4,6 +4,7 @@ import type { Picture } from '../../../../contract/traces.ts'
 import type { Call } from '../../../../core/agent/trace.ts'
 import { sumTallies, tallyOf, tokensOf } from '../../../../core/analysis/usage.ts'
 import { Badge, Button, Dialog, formatCount, formatDuration, plural } from '../../../ui/index.ts'
+import { useMe } from '../../review/use-reviewer.ts'
 import { pictureUrl } from '../picture-url.ts'
 
 interface Props {
@@ -45,6 +46,7 @@ export function CallsButton({ title, calls, picture }: Props): ReactNode {
 
 function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode {
   const { stage, role, candidate, model, promptTokens, completionTokens, view } = call
+  const { isBlind } = useMe()
   const image = view && pictureUrl(picture, 320, view)
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll the dialog
@@ -55,7 +57,7 @@ function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode
           {candidate !== undefined && `, candidate ${candidate}`}
         </h3>
         <span className="muted grow">
-          {role}: {model}
+          {isBlind ? role : `${role}: ${model}`}
           {call.device && ` on ${call.device}`}
         </span>
         {call.cached && <Badge title="Answered from the call cache; the time is that of the first call">Cached</Badge>}

@@ -1,0 +1,30 @@
+import { copyFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { databaseFile } from '../../src/engine/store/database.ts'
+import { cupsEngine, scratchEngine } from '../support/engine.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+const WRONG_LABEL = 9
+
+test('after a clean exit, a copy of the database file alone holds the work', async () => {
+  const { context, api } = await cupsEngine({ images: 1 })
+  await api.review.apply({ runId: null, edits: [{ kind: 'tag', tagId: WRONG_LABEL, sampleIds: [1, 2, 3] }] })
+  await context.close()
+  const copy = scratchFolder()
+  copyFileSync(databaseFile(context.workspace), databaseFile(copy))
+  expect((await scratchEngine(copy).api.review.get({ sampleId: 3, runId: null })).tagIds).toEqual([WRONG_LABEL])
+})
+
+test('the API refuses a box beyond its image', async () => {
+  const { api } = await cupsEngine({ images: 1 })
+  const [before] = await api.annotate.samples({ imageId: 1 })
+  for (const box of [
+    { x1: 5000, y1: 10, x2: 6000, y2: 20 },
+    { x1: 10, y1: -30, x2: 20, y2: 20 },
+  ]) {
+    await expect(api.annotate.change({ sampleId: 1, change: { truth: [box] } })).rejects.toThrow('beyond its image')
+    const sample = { imageId: 1, expression: 'it', truth: [box], origin: 'drawn' }
+    await expect(api.annotate.add(sample)).rejects.toThrow('beyond its image')
+  }
+  expect((await api.annotate.samples({ imageId: 1 }))[0]).toEqual(before)
+})

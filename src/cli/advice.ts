@@ -31,6 +31,8 @@ const ADVICE: Advice = {
       : `To read them so, add --box ${better.box}. To keep yours, add --keep-box.`,
   'weights-changed': () =>
     'Bring the first weights back and resume, or start a new run with --fresh. To go on with both, under a label, resume with --set allowMixedWeights=true.',
+  'samples-in-use': ({ freeName }) =>
+    `To keep both, give another --name, such as "${freeName}". To change them, add --replace to "import dataset".`,
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

@@ -11,7 +11,7 @@ export async function saveFigure(context: EngineContext, figure: Figure, out: st
   const format = FIGURE_FORMATS.find((ending) => extname(out).toLowerCase() === `.${ending}`)
   if (!format) throw new InputError(`A figure's file ends in .svg or .pdf, and ${out} does not.`)
   const { bytes, warnings } = await drawFigure(context, figure, format)
-  await replaceFile(out, [bytes])
+  await replaceFile(context.db, out, [bytes])
   warnings.forEach(warn)
   return warnings
 }

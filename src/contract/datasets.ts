@@ -102,7 +102,8 @@ const job = type<{ jobId: number }>()
 export const datasetsContract = {
   list: oc.output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
-  import: oc.input(source.extend({ name })).output(job),
+  /** Without `replace`, it refuses to change samples that runs or people's work rest on. */
+  import: oc.input(source.extend({ name, replace: z.boolean().optional() })).output(job),
   /** Without `images`, checks the pictures where they are. */
   linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),

@@ -37,6 +37,7 @@ export type Problem =
   | { code: 'image-missing' }
   | { code: 'export-too-large' }
   | { code: 'run-exists' }
+  | { code: 'samples-in-use'; freeName: string }
   | { code: 'convention-needed' }
   /** `section` is the part of a run's config that holds the convention. An import has none. */
   | { code: 'misread'; section?: 'direct' | 'agent' | undefined; own: Fit; better: Fit }

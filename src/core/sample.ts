@@ -23,3 +23,10 @@ export interface SourceSample {
 export function newSourceId(): string {
   return `s${crypto.randomUUID().slice(-12)}`
 }
+
+/** The name, or the first of "name 2", "name 3"… that is not taken. */
+export function freeDatasetName(wanted: string, taken: readonly string[]): string {
+  let name = wanted
+  for (let suffix = 2; taken.includes(name); suffix++) name = `${wanted} ${suffix}`
+  return name
+}

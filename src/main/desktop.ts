@@ -190,7 +190,9 @@ export class Desktop {
       const [path] = await choosePaths(window, { properties: [kind === 'folder' ? 'openDirectory' : 'openFile'] })
       return path ?? null
     })
-    answer(CHANNELS.saveFile, (name: string, bytes: ArrayBuffer) => saveFile(window, name, bytes))
+    answer(CHANNELS.saveFile, (name: string, bytes: ArrayBuffer) =>
+      saveFile(window, this.#open.context.db, name, bytes),
+    )
     answer(CHANNELS.openPaths, (paths: string[]) => this.#openPaths(paths))
   }
 }

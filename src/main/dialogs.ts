@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path'
 import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
 import { messageOf } from '../core/errors.ts'
 import { replaceFile } from '../engine/exports/replace-file.ts'
+import type { Database } from '../engine/store/database.ts'
 import { recall, remember } from './memory.ts'
 
 /** Empty when cancelled. */
@@ -12,14 +13,19 @@ export async function choosePaths(window: BrowserWindow, options: OpenDialogOpti
 }
 
 /** A failure leaves the file that was there. */
-export async function saveFile(window: BrowserWindow, name: string, bytes: ArrayBuffer): Promise<string | null> {
+export async function saveFile(
+  window: BrowserWindow,
+  db: Database,
+  name: string,
+  bytes: ArrayBuffer,
+): Promise<string | null> {
   const defaultPath = join(recall().lastFolder ?? app.getPath('downloads'), basename(name))
   const { canceled, filePath } = await dialog.showSaveDialog(window, {
     defaultPath,
     properties: ['createDirectory', 'showOverwriteConfirmation'],
   })
   if (canceled) return null
-  await replaceFile(filePath, [new Uint8Array(bytes)])
+  await replaceFile(db, filePath, [new Uint8Array(bytes)])
   remember({ lastFolder: dirname(filePath) })
   return filePath
 }

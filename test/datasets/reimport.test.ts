@@ -50,11 +50,20 @@ test('a changed label is scored again, and corrections and the fingerprint of a 
   user.db.prepare("INSERT INTO corrections (sample_id, expression) SELECT id, 'woman' FROM samples").run()
   expect(findRun(user.db, 'run').correct).toBe(0)
 
-  await importRows(user, [{ ...right, id: 'a' }])
+  for (const other of [right, dog]) {
+    await expect(importRows(user, [{ ...other, id: 'a' }])).rejects.toMatchObject({
+      problem: { code: 'samples-in-use', freeName: 'd 2' },
+    })
+  }
+  expect(findDataset(user.db, 'd').fingerprint).toBe(first)
+
+  await importRows(user, [{ ...right, id: 'a' }], { replace: true })
   expect(findRun(user.db, 'run')).toMatchObject({ correct: 1, datasetFingerprint: first })
   expect(findDataset(user.db, 'd').fingerprint).not.toBe(first)
   expect(user.db.prepare('SELECT expression FROM corrections').pluck().all()).toEqual(['woman'])
-  expect((await importRows(user, [{ ...dog, id: 'a' }])).warnings.join()).toContain('for the earlier one')
+  expect((await importRows(user, [{ ...dog, id: 'a' }], { replace: true })).warnings.join()).toContain(
+    'for the earlier one',
+  )
 })
 
 test('the fingerprint does not depend on the order of rows', async () => {

@@ -106,7 +106,7 @@ test('a tag ends as it was meant, whatever happens to its request', async ({ app
   const { runId } = await app.seed({ images: 1 })
   const review = (reviewerId) => readReview(app.context.db, 3, runId, reviewerId)
   const button = (name) => page.getByRole('button', { name })
-  const failed = page.getByText(/^Not saved/)
+
   await app.open(`/sample/3?run=${runId}`)
   await button('Merged instances').waitFor()
   await slowDown(page)
@@ -123,7 +123,7 @@ test('a tag ends as it was meant, whatever happens to its request', async ({ app
   await test.step('a lost reply, saved again', async () => {
     await failRequests(page, 'review/apply', { arrives: true })
     await press(page, '2')
-    await expect(failed).toContainText('Tagged 1 sample “Merged instances”')
+    await expect(page.getByText(/^Not saved/)).toContainText('Tagged 1 sample “Merged instances”')
     await failRequests(page, null)
     await button('Save again').click()
     await press(page, '3')
@@ -133,17 +133,17 @@ test('a tag ends as it was meant, whatever happens to its request', async ({ app
   await test.step('a failure, and the same key again', async () => {
     await failRequests(page, 'review/')
     await press(page, '4')
-    await expect(failed).toBeVisible()
+    await expect(page.getByText(/^Not saved/)).toBeVisible()
     await failRequests(page, null)
     await press(page, '4')
     await expect.poll(() => review().tagIds).toEqual([1, 2, 3, 4])
-    await expect(failed).toHaveCount(0)
+    await expect(page.getByText(/^Not saved/)).toHaveCount(0)
   })
 
   await test.step('a reload after a failure, with more keys on their way', async () => {
     await failRequests(page, 'review/apply')
     await press(page, '5')
-    await expect(failed).toBeVisible()
+    await expect(page.getByText(/^Not saved/)).toBeVisible()
     await press(page, '1', '6', '6', '7')
     await page.reload()
     await expect.poll(() => review().tagIds).toEqual([2, 3, 4, 5, 7])

@@ -45,13 +45,13 @@ test("a failed export leaves the old file, and no export replaces a workspace's 
     yield 'new'
     throw new Error('disk full')
   }
-  await expect(replaceFile(out, failing())).rejects.toThrow('disk full')
+  await expect(replaceFile(user.db, out, failing())).rejects.toThrow('disk full')
   expect([readFileSync(out, 'utf8'), readdirSync(user.folder)]).toEqual(['old', ['out.jsonl']])
 
   await user.import(fixture('minigpt4'))
   const link = join(user.folder, 'link.jsonl')
   symlinkSync(user.db.name, link)
-  await expect(replaceFile(link, ['new'])).rejects.toThrow("belongs to a workspace's database")
+  await expect(replaceFile(user.db, link, ['new'])).rejects.toThrow("belongs to a workspace's database")
   const refused = await cli(user.workspace, 'export', '--dataset', 'd', '--out', user.db.name)
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("belongs to a workspace's database") })
   expect(user.db.pragma('quick_check', { simple: true })).toBe('ok')

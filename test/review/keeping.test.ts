@@ -1,6 +1,8 @@
-import { copyFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { databaseFile } from '../../src/engine/store/database.ts'
+import { desk, jsonl } from '../datasets/support.ts'
+import { cli } from '../support/cli.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -27,4 +29,18 @@ test('the API refuses a box beyond its image', async () => {
     await expect(api.annotate.add(sample)).rejects.toThrow('beyond its image')
   }
   expect((await api.annotate.samples({ imageId: 1 }))[0]).toEqual(before)
+})
+
+test("an export replaces neither a dataset's source file, under any name, nor its picture", async () => {
+  const user = desk()
+  const picture = await user.picture('a.jpg')
+  const source = user.write('rows.jsonl', jsonl([{ image: 'a.jpg', expression: 'it', bbox_xyxy: [1, 2, 30, 40] }]))
+  await user.import(source)
+  symlinkSync(source, `${source}.link`)
+  for (const out of [source, `${source}.link`, picture]) {
+    const before = readFileSync(out)
+    const { status, stderr } = await cli(user.workspace, 'export', '--dataset', 'd', '--format', 'csv', '--out', out)
+    expect([status, stderr]).toEqual([2, expect.stringContaining('is a source of the dataset "d"')])
+    expect(readFileSync(out)).toEqual(before)
+  }
 })

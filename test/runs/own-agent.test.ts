@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { parseSettings } from '../../src/core/agent/settings.ts'
+import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
-import { mergeWorkspaces } from '../../src/engine/runs/merge-shards.ts'
 import { startAgent as startAgentServer } from '../support/agent-server.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { finishRun, LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'

@@ -1,6 +1,11 @@
+import { createRouterClient } from '@orpc/server'
 import { expect, test } from 'vitest'
-import { mergeWorkspaces } from '../../src/engine/runs/merge-shards.ts'
+import { createRouter } from '../../src/engine/api/router.ts'
+import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
+import { labelledSample } from '../../src/engine/store/labels.ts'
 import { repliesOpenTo } from '../../src/engine/store/reply-sources.ts'
+import { listSets } from '../../src/engine/store/review-sets.ts'
+import { sampleIdsOf } from '../../src/engine/store/run-samples.ts'
 import { findRun, listRuns } from '../../src/engine/store/runs.ts'
 import { spendingOf } from '../../src/engine/store/spending.ts'
 import { cli } from '../support/cli.ts'
@@ -36,7 +41,7 @@ test('merged shards equal a single run, however often they are merged', async ()
         db,
         workspace,
         shards.map((shard) => shard.workspace),
-      ),
+      ).runs,
     ).toEqual([{ name: 'a', total: 20, finished: 20, errors: 0, missing: [] }])
     expect(decidedResults(db, 1)).toEqual(expected)
     expect(findRun(db, 'a')).toMatchObject({ correct: 8, pauseReason: null })
@@ -61,4 +66,33 @@ test('another config, other data or another subset is refused, and nothing is me
   expect(merge(await runShard(server, 2, { limit: 1 }))).toThrow(/another choice of samples/)
   expect(merge({ workspace: scratchFolder() })).toThrow(/not a Groundscope workspace/)
   expect(listRuns(context.db)).toEqual([])
+})
+
+test("a merge carries people's work, once, and leaves a rejected correction out", async () => {
+  const { server } = await cupsEngine({ images: 1 })
+  const shard = await runShard(server, 1)
+  const theirs = createRouterClient(createRouter(shard))
+  const [sampleId] = sampleIdsOf(shard.db, 1)
+  const edits = [2, 9].map((tagId) => ({ kind: 'tag', tagId, sampleIds: [sampleId] }))
+  await theirs.review.apply({ runId: 1, edits: [...edits, { kind: 'note', sampleId, text: 'dark' }] })
+  const truth = [{ x1: 1, y1: 2, x2: 30, y2: 40 }]
+  await theirs.annotate.change({ sampleId, change: { truth } })
+  const draw = await theirs.reviewSets.draw({ name: 'set', filter: { run: 1 }, size: 3, seed: 1 })
+
+  const { context, api } = scratchEngine()
+  const merge = () => mergeWorkspaces(context.db, context.workspace, [shard.workspace]).warnings.join()
+  const label = () => labelledSample(context.db, sampleId).label
+  for (let times = 0; times < 2; times++) merge()
+  expect(await api.review.byReviewer({ sampleId, runId: 1 })).toMatchObject([{ tagIds: [2, 9], note: 'dark' }])
+  expect(listSets(context.db)).toMatchObject([{ key: draw.key, size: 3 }])
+  expect(label().truth).toEqual(truth)
+
+  await api.annotate.change({ sampleId, change: { truth: null, expression: 'mine' } })
+  expect(merge()).toBe('')
+  expect(label().truth).not.toEqual(truth)
+
+  const newer = [{ ...truth[0], x2: 35 }]
+  await theirs.annotate.change({ sampleId, change: { truth: newer, expression: 'theirs' } })
+  expect(merge()).toMatch(/1 conflict.*"theirs" for sample/)
+  expect(label()).toMatchObject({ truth: newer, expression: 'mine' })
 })

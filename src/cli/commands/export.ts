@@ -50,7 +50,8 @@ export function exportCommand(): Command {
         }
         const { samples, leftOut, bytes, warnings } = await followJob(
           startExport(context, request, async (written) => {
-            await deliver(written.path, out, options.json === true && format !== 'coco')
+            if (out) await replaceFile(context.db, out, createReadStream(written.path))
+            else await printFile(written.path, options.json === true && format !== 'coco')
             return written
           }),
         )
@@ -77,9 +78,8 @@ function checkOptions(format: ExportFormat, { out, json, traces, withImages }: O
 }
 
 /** `--json` promises one JSON value on stdout, so there the lines become a list. */
-async function deliver(path: string, out: string | undefined, asList: boolean): Promise<void> {
-  if (!out) return pipeline(asList ? listOfLines(path) : createReadStream(path), process.stdout, { end: false })
-  await replaceFile(out, createReadStream(path))
+function printFile(path: string, asList: boolean): Promise<void> {
+  return pipeline(asList ? listOfLines(path) : createReadStream(path), process.stdout, { end: false })
 }
 
 async function* listOfLines(path: string): AsyncGenerator<string> {

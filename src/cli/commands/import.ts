@@ -29,11 +29,16 @@ function datasetCommand(): Command {
     .requiredOption('--name <name>', "the dataset's name")
     .option('--images <dir>', 'a folder to search for the images (default: beside the annotations)')
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(DATASET_FORMATS))
+    .option('--replace', "also change samples that runs or people's work rest on")
     .action(
-      action<{ name: string; images?: string; format?: DatasetFormat }>(async ({ context, args, options }) => {
-        const { name, images, format } = options
-        return datasetOutput(await importing(context, 'importDataset', { paths: args, name, images, format }))
-      }),
+      action<{ name: string; images?: string; format?: DatasetFormat; replace?: boolean }>(
+        async ({ context, args, options }) => {
+          const { name, images, format, replace } = options
+          return datasetOutput(
+            await importing(context, 'importDataset', { paths: args, name, images, format, replace }),
+          )
+        },
+      ),
     )
 }
 

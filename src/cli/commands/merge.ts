@@ -1,7 +1,8 @@
 import { Command } from 'commander'
 import { examples } from '../../core/format.ts'
-import { type MergedRun, mergeWorkspaces } from '../../engine/runs/merge-shards.ts'
-import { action } from '../action.ts'
+import { mergeWorkspaces } from '../../engine/exports/merge-workspaces.ts'
+import type { MergedRun } from '../../engine/runs/merge-shards.ts'
+import { action, warn } from '../action.ts'
 
 function describe({ name, total, finished, errors, missing }: MergedRun): string {
   const failed = errors > 0 ? `, ${errors} of them failed` : ''
@@ -15,9 +16,10 @@ export function mergeCommand(): Command {
     .argument('<workspaces...>')
     .action(
       action(({ context, args }) => {
-        const runs = mergeWorkspaces(context.db, context.workspace, args)
+        const { runs, warnings } = mergeWorkspaces(context.db, context.workspace, args)
+        warnings.forEach(warn)
         return {
-          json: { runs },
+          json: { runs, warnings },
           text: runs.map(describe).join('\n'),
           failed: runs.some(({ missing }) => missing.length > 0),
         }

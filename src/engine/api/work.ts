@@ -76,7 +76,7 @@ export function overlayPng(services: Services, { path, trace, truth = [] }: Over
 
 export async function saveOverlay(services: Services, { out, ...overlay }: Overlay & { out: string }): Promise<void> {
   if (out === overlay.path) throw new InputError(`The overlay would replace the picture ${out}. Choose another file.`)
-  await replaceFile(out, [await overlayPng(services, overlay)])
+  await replaceFile(services.db, out, [await overlayPng(services, overlay)])
 }
 
 function startDownload<Result>(

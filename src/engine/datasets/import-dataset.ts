@@ -1,11 +1,14 @@
 import type { ImportedDataset } from '../../contract/datasets.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError } from '../../core/errors.ts'
-import { plural } from '../../core/format.ts'
+import { examples, plural } from '../../core/format.ts'
+import { freeDatasetName } from '../../core/sample.ts'
+import { inUseAmong } from '../store/corrections.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
-import { saveWarnings } from '../store/datasets.ts'
+import { listDatasets, saveWarnings } from '../store/datasets.ts'
 import { storedImages, storedSplits } from '../store/imported-rows.ts'
+import { addSourceFiles } from '../store/source-files.ts'
 import { checkImages } from './check-images.ts'
 import { EmbeddedImages } from './embedded-images.ts'
 import { chosenFolder, foldersBeside } from './find-images.ts'
@@ -20,6 +23,8 @@ export interface DatasetImport extends DatasetSource {
   name: string
   /** Takes only the first samples of each split. */
   limit?: number | undefined
+  /** Also where a run or people's work rests on the samples that it changes. */
+  replace?: boolean | undefined
 }
 
 /**
@@ -48,6 +53,8 @@ export async function importDataset(
     const { added, updated, unlisted, outdated, keptEdits, datasetId } = db
       .transaction(() => {
         const written = writeDataset(db, name, samples, images, report)
+        if (!request.replace) refuseIfInUse(db, name, written.replaced)
+        addSourceFiles(db, written.datasetId, read.files)
         saveWarnings(db, written.datasetId, { labels, images: warnings })
         return written
       })
@@ -71,4 +78,17 @@ export async function importDataset(
     embedded.discard()
     throw error
   }
+}
+
+function refuseIfInUse(db: Database, name: string, replaced: readonly number[]): void {
+  const ids = inUseAmong(db, replaced)
+  if (ids.length === 0) return
+  const freeName = freeDatasetName(
+    name,
+    listDatasets(db).map((dataset) => dataset.name),
+  )
+  throw new InputError(
+    `Nothing was imported. It would change the image, expression or box of ${plural(ids.length, 'sample')} in "${name}" that runs or people's work rest on (${examples(ids)}).`,
+    { code: 'samples-in-use', freeName },
+  )
 }

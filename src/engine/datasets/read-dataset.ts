@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { DatasetFormat } from '../../contract/data-formats.ts'
 import { InputError } from '../../core/errors.ts'
 import { examples } from '../../core/format.ts'
@@ -20,6 +20,8 @@ export interface ReadDataset {
   formats: DatasetFormat[]
   /** The folders of the files that were read. */
   folders: string[]
+  /** With the `instances.json` that the original release keeps its boxes in. */
+  files: string[]
   warnings: string[]
 }
 
@@ -32,12 +34,14 @@ export async function readDataset(
   const reading: Reading = { report, keepImage, warn: (message) => void warnings.add(message) }
   const formats = new Set<DatasetFormat>()
   const skipped = new Map<string, Error>()
+  const sources: string[] = []
   let samples: ReadSample[] = []
   for (const [done, { path, isOptional }] of files.entries()) {
     report({ step: `Reading ${basename(path)}`, done, total: files.length })
     try {
       const read = await readFile(path, format, reading)
       formats.add(read.format)
+      sources.push(path, join(dirname(path), 'instances.json'))
       samples = samples.concat(read.samples)
       checkCount('This import', samples.length)
     } catch (error) {
@@ -47,5 +51,6 @@ export async function readDataset(
   }
   if (samples.length === 0) throw [...skipped.values()][0] ?? new InputError(`No expressions in ${paths.join(', ')}.`)
   if (skipped.size > 0) warnings.add(`Skipped, being in no dataset format: ${examples([...skipped.keys()])}.`)
-  return { samples, formats: [...formats], folders: files.map(({ path }) => dirname(path)), warnings: [...warnings] }
+  const folders = files.map(({ path }) => dirname(path))
+  return { samples, formats: [...formats], folders, files: sources, warnings: [...warnings] }
 }

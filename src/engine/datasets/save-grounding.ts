@@ -2,6 +2,7 @@ import { copyFile, mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isAnswer, outcomeOf } from '../../core/analysis/score.ts'
 import { InputError } from '../../core/errors.ts'
+import { freeDatasetName } from '../../core/sample.ts'
 import { type Database, workspaceOf } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
 import { findGrounding, linkSample } from '../store/groundings.ts'
@@ -35,7 +36,9 @@ export async function saveGroundingAsSample(db: Database, id: number): Promise<n
 
 function datasetIn(db: Database, folder: string): number {
   const datasets = listDatasets(db)
-  let name = DATASET
-  for (let suffix = 2; datasets.some((dataset) => dataset.name === name); suffix++) name = `${DATASET} ${suffix}`
+  const name = freeDatasetName(
+    DATASET,
+    datasets.map((dataset) => dataset.name),
+  )
   return datasets.find((dataset) => dataset.folder === folder)?.id ?? insertDataset(db, name, folder)
 }

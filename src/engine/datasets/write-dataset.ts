@@ -28,6 +28,8 @@ export interface Written {
   outdated: number
   /** Samples whose edit in the app now lies over the file's label, as a correction. */
   keptEdits: number
+  /** Stored samples that now have another picture, other words, or another box in place of one. */
+  replaced: number[]
 }
 
 /** Adds and updates samples by id. It deletes none, and loses no fix or tag. Call it inside a transaction. */
@@ -44,6 +46,7 @@ export function writeDataset(
   const unlisted = new Map(stored.map((row) => [row.id, row]))
   const writeOutline = outlineWriter(db)
   const reworded: number[] = []
+  const replaced: number[] = []
   const relabelled = new Set<number>()
   let added = 0
   let updated = 0
@@ -87,6 +90,7 @@ export function writeDataset(
     keptEdits += Number(Boolean(edited))
     updated += Number(isChanged)
     if (!sameObject || isOutlined) rescoreSample(db, before.rowId)
+    if (isReworded || (!sameObject && before.truth !== null)) replaced.push(before.rowId)
     if (isReworded) reworded.push(before.rowId)
   }
 
@@ -101,6 +105,7 @@ export function writeDataset(
     updated,
     outdated,
     keptEdits,
+    replaced,
     unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length,
   }
 }

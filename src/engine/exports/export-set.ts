@@ -42,7 +42,7 @@ export interface ExportSet {
   leftOut: Set<number>
 }
 
-function workReader(
+export function workReader(
   db: Database,
   runId: number | null,
   only: number | undefined,

@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../../core/agent/trace.ts'
 import { sumTallies } from '../../core/analysis/usage.ts'
 import { failureOf, InputError } from '../../core/errors.ts'
 import { differingKeys } from '../../core/methods/config-differences.ts'
-import { copyCalls } from '../store/calls.ts'
 import { matchDataset } from '../store/copy-dataset.ts'
-import { type Database, databaseFile, freeze, openDatabase } from '../store/database.ts'
+import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { addSources, repliesOpenTo } from '../store/reply-sources.ts'
 import { loadResult, type Result, saveResult } from '../store/results.ts'
@@ -33,30 +31,8 @@ interface Part {
   label: string
 }
 
-/** Joins the other workspaces' runs into this one by name, all or nothing. They are left as they are. */
-export function mergeWorkspaces(db: Database, workspace: string, sources: string[]): MergedRun[] {
-  const merge = (): MergedRun[] => {
-    const runIds = new Set<number>()
-    for (const path of sources) {
-      if (!existsSync(databaseFile(path))) throw new InputError(`${path} is not a Groundscope workspace.`)
-      const source = openDatabase(path)
-      try {
-        // One snapshot, in case the shard is still running.
-        freeze(source)
-        for (const run of listRuns(source).reverse())
-          runIds.add(mergeRun(db, workspace, { db: source, run, label: path }))
-        copyCalls(source, db)
-      } finally {
-        source.close()
-      }
-    }
-    if (runIds.size === 0) throw new InputError('These workspaces hold no runs.')
-    return [...runIds].map((runId) => conclude(db, runId))
-  }
-  return db.transaction(merge).immediate()
-}
-
-function mergeRun(db: Database, workspace: string, part: Part): number {
+/** Joins another workspace's run into the one of its name here, and returns that one's id. Call it inside a transaction. */
+export function mergeRun(db: Database, workspace: string, part: Part): number {
   const { run, label } = part
   const refuse = (fault: string): never => {
     throw new InputError(`Nothing was merged: the run "${run.name}" in ${label} ${fault}.`)
@@ -114,7 +90,7 @@ function addTotals(db: Database, runId: number, { db: source, run }: Part): void
   addElapsed(db, runId, now.elapsedMs - before.elapsedMs)
 }
 
-function conclude(db: Database, runId: number): MergedRun {
+export function conclude(db: Database, runId: number): MergedRun {
   const missing = sourceIdsOf(db, runId, 'pending').map(({ sourceId }) => sourceId)
   const gap = new Error('Some samples are in no merged shard. Merge the rest, or resume the run here.')
   setPause(db, runId, missing.length > 0 ? failureOf(gap) : null)

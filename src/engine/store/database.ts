@@ -16,6 +16,7 @@ import { groundings } from './migrations/009-groundings.ts'
 import { savedColumns } from './migrations/010-saved-columns.ts'
 import { runSums } from './migrations/011-run-sums.ts'
 import { ownReplies } from './migrations/012-own-replies.ts'
+import { sourcesAndRejections } from './migrations/013-sources-and-rejections.ts'
 import { refreshMisses } from './misses.ts'
 
 export { type Database, prepared }
@@ -36,6 +37,7 @@ const MIGRATIONS: readonly Migration[] = [
   savedColumns,
   runSums,
   ownReplies,
+  sourcesAndRejections,
 ]
 
 /** Longer than the largest import holds the write lock. */

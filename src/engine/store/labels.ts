@@ -4,9 +4,9 @@ import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import { newSourceId } from '../../core/sample.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import { saveCorrection } from './corrections.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
-import type { Correction } from './export-rows.ts'
 import { refreshFingerprint } from './fingerprint.ts'
 import { refreshMisses } from './misses.ts'
 import { BY_REVIEWER } from './reviewers.ts'
@@ -96,17 +96,12 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
         refreshFingerprint(db, datasetId)
         refreshMisses(db, [imageId])
       }
-      const newTruth = isDeepStrictEqual(truth, source.truth) ? null : JSON.stringify(truth)
-      const newExpression = expression === source.expression ? null : expression
-      db.prepare('DELETE FROM corrections WHERE sample_id = ?').run(sampleId)
-      if (newTruth === null && newExpression === null && !excluded) return label
-      db.prepare('INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?)').run(
-        sampleId,
-        newTruth,
-        newTruth && origin,
-        newExpression,
-        Number(excluded),
-      )
+      saveCorrection(db, sampleId, {
+        truth: isDeepStrictEqual(truth, source.truth) ? null : truth,
+        origin,
+        expression: expression === source.expression ? null : expression,
+        excluded,
+      })
       return label
     })
     .immediate()
@@ -207,14 +202,4 @@ export function correctedResults(db: Database, runId: number): CorrectedResult[]
     )
     .all(runId)
     .map((row) => ({ ...row, truth: JSON.parse(row.truth ?? 'null'), prediction: JSON.parse(row.prediction) }))
-}
-
-/** Says whether it was taken: a correction that is here already stays. */
-export function offerCorrection(db: Database, sampleId: number, correction: Correction): boolean {
-  const { truth, origin, expression, excluded } = correction
-  const sql =
-    'INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING'
-  return (
-    prepared(db, sql).run(sampleId, truth && JSON.stringify(truth), origin, expression, Number(excluded)).changes > 0
-  )
 }

@@ -28,6 +28,7 @@ const ADVICE: Advice = {
   'convention-needed': () => 'Choose the box convention.',
   misread: null,
   'weights-changed': () => 'Bring the first weights back and resume, or start a new run that asks again.',
+  'samples-in-use': () => 'Under another name, both are kept.',
   'run-exists': () => 'Choose another name.',
 }
 

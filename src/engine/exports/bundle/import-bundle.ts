@@ -12,7 +12,6 @@ import { writeDataset } from '../../datasets/write-dataset.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
 import { findDataset, listDatasets, saveWarnings } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
-import { offerCorrection } from '../../store/labels.ts'
 import { numberedName } from '../../store/names.ts'
 import { insertSet, listSets } from '../../store/review-sets.ts'
 import { sampleIdsOf } from '../../store/run-samples.ts'
@@ -88,12 +87,11 @@ function save(
     : saveRun(db, staged, { name: request.name ?? freeRunName(db, header.run.name), datasetId, sampleIds }, report)
 
   const merger = new WorkMerger(db)
-  let corrections = 0
   for (const [position, sampleId] of sampleIds.entries()) {
     const entry = entries.get(position)
     if (home && atHome.has(sampleId)) merger.add(sampleId, home.id, entry)
     if (!isReturn) merger.add(sampleId, run.runId, entry)
-    if (entry.correction && offerCorrection(db, sampleId, entry.correction)) corrections++
+    if (entry.correction) merger.correct(sampleId, entry.correction)
   }
   const remarks = [
     home &&
@@ -105,9 +103,7 @@ function save(
       names.includes(header.dataset.name) &&
       `Your dataset "${header.dataset.name}" does not seem to be the file's, so the file's is now "${dataset}".`,
     isJoined && added.length > 0 && `Added ${plural(added.length, 'sample')} to ${dataset}.`,
-    isJoined &&
-      corrections > 0 &&
-      `Took ${plural(corrections, 'correction')} from the file, for samples that had none.`,
+    isJoined && merger.corrected > 0 && `Took ${plural(merger.corrected, 'correction')} from the file.`,
     relabelled > 0 &&
       `The file has another true box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
   ].filter((remark) => typeof remark === 'string')

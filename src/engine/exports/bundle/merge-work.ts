@@ -2,16 +2,21 @@ import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import { DEFAULT_REVIEWER, type Reviewer } from '../../../contract/review.ts'
 import { InputError } from '../../../core/errors.ts'
-import { plural } from '../../../core/format.ts'
+import { examples, plural } from '../../../core/format.ts'
+import { toXyxy } from '../../../core/geometry/box.ts'
+import { offerCorrection } from '../../store/corrections.ts'
 import type { Database } from '../../store/database.ts'
+import type { Correction } from '../../store/export-rows.ts'
 import { namesake, numberedName } from '../../store/names.ts'
 import { createReviewer, listReviewers } from '../../store/reviewers.ts'
 import { type Layer, readLayers, replaceLayer } from '../../store/reviews.ts'
+import { loadSample } from '../../store/samples.ts'
 import { insertPortableTag, type PortableTag, portableTags } from '../../store/tags.ts'
 import type { Entry } from './format.ts'
 
 type Work = Pick<Entry, 'tags' | 'note' | 'reviewed' | 'layers'>
 
+const CONFLICTS_LISTED = 50
 const RANDOM_KEY = /^[\da-f]{24}/
 
 /** Every workspace has the built-in tags, and may have renamed one to mean something else. So there the name counts too. */
@@ -21,15 +26,20 @@ function identityOf({ key, name, scope }: PortableTag): string {
 
 const contentOf = ({ tagIds, note, reviewed }: Layer): unknown => [new Set(tagIds), note, reviewed]
 
-/** Adds a file's tags and notes to those here. Of two versions of one reviewer's work on a sample, the later one stands. */
+/** Adds a file's or another workspace's tags, notes and corrections to those here. Of two versions of one reviewer's work on a sample, the later one stands. */
 export class WorkMerger {
   readonly #db: Database
   readonly #tagIds = new Map<string, number>()
   readonly #reviewers: Reviewer[]
   readonly #renamed: string[] = []
   readonly #samples = { added: new Set<number>(), replaced: new Set<number>(), kept: new Set<number>() }
+  readonly #corrected = new Set<number>()
+  readonly #conflicts = new Map<string, string>()
+  readonly #source: string
 
-  constructor(db: Database) {
+  /** `source` names where the work comes from, within a sentence. */
+  constructor(db: Database, source = 'the file') {
+    this.#source = source
     this.#db = db
     this.#reviewers = listReviewers(db)
   }
@@ -39,15 +49,31 @@ export class WorkMerger {
     return new Set([...this.#samples.added, ...this.#samples.replaced]).size
   }
 
+  /** The samples of whose correction it has taken a part. */
+  get corrected(): number {
+    return this.#corrected.size
+  }
+
   get remarks(): string[] {
     const { replaced, kept } = this.#samples
     return [
       ...this.#renamed,
       replaced.size > 0 &&
-        `For ${plural(replaced.size, 'sample')}, the file had a reviewer's later work, which replaced the earlier.`,
+        `For ${plural(replaced.size, 'sample')}, ${this.#source} had a reviewer's later work, which replaced the earlier.`,
       kept.size > 0 &&
-        `For ${plural(kept.size, 'sample')}, the file had a reviewer's earlier work. The later work here stays.`,
+        `For ${plural(kept.size, 'sample')}, ${this.#source} had a reviewer's earlier work. The later work here stays.`,
+      this.#conflicts.size > 0 &&
+        `Yours stays in ${plural(this.#conflicts.size, 'conflict')} of corrections, where ${this.#source} has: ${examples([...this.#conflicts.values()], CONFLICTS_LISTED)}.`,
     ].filter((remark) => remark !== false)
+  }
+
+  correct(sampleId: number, correction: Correction): void {
+    const { taken, conflicts } = offerCorrection(this.#db, sampleId, correction)
+    if (taken.length > 0) this.#corrected.add(sampleId)
+    for (const field of conflicts) {
+      const theirs = JSON.stringify(field === 'truth' ? correction.truth?.map(toXyxy) : correction[field])
+      this.#conflicts.set(`${sampleId} ${field}`, `${theirs} for sample ${loadSample(this.#db, sampleId).sourceId}`)
+    }
   }
 
   add(sampleId: number, runId: number, work: Work): void {
@@ -85,7 +111,9 @@ export class WorkMerger {
     if (known || kind === 'settled') throw new InputError(`The file's reviewer "${name}" is of another kind here.`)
     const added = createReviewer(this.#db, { key, kind, name: numberedName(name, this.#reviewers) })
     if (added.name !== name)
-      this.#renamed.push(`The file's reviewer "${name}" is not the one of that name here, and is now "${added.name}".`)
+      this.#renamed.push(
+        `The reviewer "${name}" of ${this.#source} is not the one of that name here, and is now "${added.name}".`,
+      )
     this.#reviewers.push(added)
     return added.id
   }

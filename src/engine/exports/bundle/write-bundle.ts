@@ -9,7 +9,7 @@ import type { Database } from '../../store/database.ts'
 import { listSets, membersOf } from '../../store/review-sets.ts'
 import { fullSplitSizes } from '../../store/shared-splits.ts'
 import { spendingOf } from '../../store/spending.ts'
-import type { ExportSet } from '../export-set.ts'
+import type { ExportRow, ExportSet } from '../export-set.ts'
 import {
   BUNDLE_FORMAT,
   BUNDLE_VERSION,
@@ -85,17 +85,21 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
       tags: row.tags,
       note: row.note,
       reviewed: row.reviewed,
-      layers: row.layers.map(({ reviewer: { key, name, kind }, runId, tags, note, reviewed, changedAt }) => ({
-        reviewer: { key, name, kind },
-        scope: runId === null ? 'sample' : 'result',
-        tags,
-        note,
-        reviewed,
-        changedAt,
-      })),
+      layers: portableLayers(row),
     }
     yield line(entry)
   }
+}
+
+export function portableLayers({ layers }: Pick<ExportRow, 'layers'>): Entry['layers'] {
+  return layers.map(({ reviewer: { key, name, kind }, runId, tags, note, reviewed, changedAt }) => ({
+    reviewer: { key, name, kind },
+    scope: runId === null ? 'sample' : 'result',
+    tags,
+    note,
+    reviewed,
+    changedAt,
+  }))
 }
 
 function line(value: unknown): string {

@@ -2,6 +2,7 @@ import { skipToken, useQuery } from '@tanstack/react-query'
 import { Eye, Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { DatasetFormat } from '../../../contract/data-formats.ts'
+import { freeDatasetName } from '../../../core/sample.ts'
 import { api, orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, IconButton, Loading, PathField, Select, TextField } from '../../ui/index.ts'
 import { DatasetPreview } from './DatasetPreview.tsx'
@@ -32,7 +33,7 @@ export function ImportDatasetDialog({ names, initialName, initialPaths, onClose 
     images: images.trim() || undefined,
     format: format === 'auto' ? undefined : format,
   }
-  const name = typedName ?? nameFromPath(source.paths[0] ?? '')
+  const name = typedName ?? freeDatasetName(nameFromPath(source.paths[0] ?? ''), names)
   const preview = useQuery(
     orpc.datasets.preview.queryOptions({ input: isPreviewed ? source : skipToken, staleTime: 'static', gcTime: 0 }),
   )
@@ -44,7 +45,17 @@ export function ImportDatasetDialog({ names, initialName, initialPaths, onClose 
         verb="Import"
         size="large"
         isReady={name.trim() !== ''}
-        begin={() => api.datasets.import({ ...source, name })}
+        begin={(change?: { name?: string; replace?: boolean }) => api.datasets.import({ ...source, name, ...change })}
+        remedy={(problem, retry) =>
+          problem.code === 'samples-in-use' && (
+            <div className="row">
+              <Button onPress={() => retry({ name: problem.freeName })}>Import as “{problem.freeName}”</Button>
+              <Button variant="danger" onPress={() => retry({ replace: true })}>
+                Change those samples
+              </Button>
+            </div>
+          )
+        }
         onClose={onClose}
       >
         <DatasetPreview preview={preview.data} />

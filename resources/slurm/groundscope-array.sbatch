@@ -23,7 +23,8 @@ groundscope=${GROUNDSCOPE:-groundscope}
 name=${RUN_NAME:-cluster}
 workspace=$out/shard-$SLURM_ARRAY_TASK_ID
 
-"$groundscope" import dataset "$dataset" --images "$images" --name "${DATASET_NAME:-benchmark}" --workspace "$workspace"
+# The workspace is this task's alone, so a claim on it is that of an earlier try that was killed on another node.
+"$groundscope" import dataset "$dataset" --take-over --images "$images" --name "${DATASET_NAME:-benchmark}" --workspace "$workspace"
 
 # exec, so that Slurm's warning before the time limit reaches Groundscope and pauses the run.
 exec "$groundscope" run --dataset "${DATASET_NAME:-benchmark}" --name "$name" --resume \

@@ -34,7 +34,7 @@ export function action<Options = object>(
   handler: (invocation: Invocation<Options>) => Output | undefined | Promise<Output | undefined>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    const options = this.optsWithGlobals<{ workspace?: string; json?: boolean }>()
+    const options = this.optsWithGlobals<{ workspace?: string; takeOver?: boolean; json?: boolean }>()
     const context = openWorkspace(options)
     try {
       const output = await handler({ context, args: this.args, options: options as Invocation<Options>['options'] })

@@ -33,6 +33,7 @@ const ADVICE: Advice = {
     'Bring the first weights back and resume, or start a new run with --fresh. To go on with both, under a label, resume with --set allowMixedWeights=true.',
   'samples-in-use': ({ freeName }) =>
     `To keep both, give another --name, such as "${freeName}". To change them, add --replace to "import dataset".`,
+  'workspace-claimed': ({ host }) => `Close it there. If Groundscope no longer runs on ${host}, add --take-over.`,
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

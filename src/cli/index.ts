@@ -29,6 +29,7 @@ const program = new Command('groundscope')
   .description('Run, inspect and compare visual grounding.')
   .version(manifest.version)
   .option('--workspace <dir>', "where datasets, runs and tags are kept (default: the platform's data folder)")
+  .option('--take-over', 'open a workspace that another host claims but no longer uses')
   .option('--json', 'print one JSON value on stdout')
 
 for (const command of [

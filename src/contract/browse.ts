@@ -99,8 +99,9 @@ const listingSchema = z.object({
 export type Listing = z.infer<typeof listingSchema>
 
 export const browseContract = {
+  /** The cards show the tags of `author` beside those of the filter's reviewer, since a digit toggles those. */
   page: oc
-    .input(listingSchema.extend({ offset: count, limit: count.max(500) }))
+    .input(listingSchema.extend({ offset: count, limit: count.max(500), author: id.optional() }))
     .output(type<{ total: number; cards: Card[] }>()),
   ids: oc.input(listingSchema.extend({ offset: count.optional(), limit: count.optional() })).output(type<number[]>()),
   locate: oc.input(listingSchema.extend({ sampleId: id })).output(type<number | null>()),

@@ -79,7 +79,13 @@ export type TagChange = z.infer<typeof tagChangeSchema>
 const editSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tag'), tagId: id, sampleIds, on: z.boolean().optional() }),
   z.object({ kind: z.literal('reviewed'), sampleIds, on: z.boolean().optional() }),
-  z.object({ kind: z.literal('note'), sampleId: id, text: z.string().max(NOTE_LIMIT) }),
+  z.object({
+    kind: z.literal('note'),
+    sampleId: id,
+    text: z.string().max(NOTE_LIMIT),
+    /** The versions that its writer has seen. Any other was written elsewhere meanwhile, and stays above this one. */
+    over: z.array(z.string()).optional(),
+  }),
 ])
 export type Edit = z.infer<typeof editSchema>
 

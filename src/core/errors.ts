@@ -36,6 +36,7 @@ export type Problem =
   | { code: 'device-unusable'; device: string }
   | { code: 'image-missing' }
   | { code: 'export-too-large' }
+  | { code: 'workspace-claimed'; host: string }
   | { code: 'run-exists' }
   | { code: 'samples-in-use'; freeName: string }
   | { code: 'convention-needed' }

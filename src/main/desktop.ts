@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { type BrowserWindow, shell } from 'electron'
 import { CHANNELS, type Outcome } from '../contract/native.ts'
-import { messageOf } from '../core/errors.ts'
+import { failureOf, messageOf } from '../core/errors.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { createEngine } from '../engine/api/engine.ts'
 import type { FetchHandler } from '../engine/api/http/serve-on-loopback.ts'
@@ -11,7 +11,7 @@ import { installedPath } from '../engine/installation.ts'
 import { ECHO_MS, type Stopping } from '../engine/jobs/jobs.ts'
 import { databaseFile } from '../engine/store/database.ts'
 import { findRun } from '../engine/store/runs.ts'
-import { choosePaths, confirm, saveFile, showError } from './dialogs.ts'
+import { choosePaths, confirm, confirmNow, saveFile, showError } from './dialogs.ts'
 import { systemSecrets } from './keychain.ts'
 import { recall, remember } from './memory.ts'
 import { setMenu } from './menu.ts'
@@ -97,12 +97,26 @@ export class Desktop {
   }
 
   #start(workspace: string): { context: EngineContext; engine: FetchHandler } {
-    const context = openWorkspace({ workspace, secrets: systemSecrets() })
+    const context = this.#claim(workspace)
     const others = (recall().recentWorkspaces ?? []).filter((folder) => folder !== context.workspace)
     remember({ recentWorkspaces: [context.workspace, ...others].slice(0, RECENT_KEPT) })
     this.#setMenu([...new Set([...others, defaultWorkspace()])].filter((folder) => folder !== context.workspace))
     watchRuns(context, this.#window)
     return { context, engine: createEngine(context) }
+  }
+
+  #claim(workspace: string): EngineContext {
+    const options = { workspace, secrets: systemSecrets() }
+    try {
+      return openWorkspace(options)
+    } catch (error) {
+      const { message, problem } = failureOf(error)
+      if (problem.code !== 'workspace-claimed') throw error
+      const detail = `${message} Take it over only if Groundscope no longer runs there, as after a crash.`
+      if (!confirmNow({ message: `This workspace is open on ${problem.host}`, detail, yes: 'Take over', no: 'Cancel' }))
+        throw error
+      return openWorkspace({ ...options, takeOver: true })
+    }
   }
 
   /** False when the user would rather stay. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
+import { app, type BrowserWindow, dialog, type MessageBoxOptions, type OpenDialogOptions } from 'electron'
 import { messageOf } from '../core/errors.ts'
 import { replaceFile } from '../engine/exports/replace-file.ts'
 import type { Database } from '../engine/store/database.ts'
@@ -37,9 +37,17 @@ interface Question {
   no: string
 }
 
-export async function confirm(window: BrowserWindow, { yes, no, ...text }: Question): Promise<boolean> {
-  const options = { ...text, buttons: [yes, no], defaultId: 1, cancelId: 1, noLink: true }
-  return (await dialog.showMessageBox(window, { type: 'question', ...options })).response === 0
+function boxOf({ yes, no, ...text }: Question): MessageBoxOptions {
+  return { ...text, type: 'question', buttons: [yes, no], defaultId: 1, cancelId: 1, noLink: true }
+}
+
+export async function confirm(window: BrowserWindow, question: Question): Promise<boolean> {
+  return (await dialog.showMessageBox(window, boxOf(question))).response === 0
+}
+
+/** For a question that may come before the window shows. */
+export function confirmNow(question: Question): boolean {
+  return dialog.showMessageBoxSync(boxOf(question)) === 0
 }
 
 export function showError(window: BrowserWindow, message: string, error: unknown): void {

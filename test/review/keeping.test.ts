@@ -1,4 +1,7 @@
-import { copyFileSync, readFileSync, symlinkSync } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { hostname } from 'node:os'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { databaseFile } from '../../src/engine/store/database.ts'
 import { desk, jsonl } from '../datasets/support.ts'
@@ -43,4 +46,26 @@ test("an export replaces neither a dataset's source file, under any name, nor it
     expect([status, stderr]).toEqual([2, expect.stringContaining('is a source of the dataset "d"')])
     expect(readFileSync(out)).toEqual(before)
   }
+})
+
+test("a workspace that another host has open is refused, also as a merge's source, until it is taken over", async () => {
+  const { workspace } = desk()
+  const claims = join(workspace, 'locks', 'hosts')
+  mkdirSync(claims, { recursive: true })
+  writeFileSync(join(claims, '4242 0123abcd node-17'), '')
+  writeFileSync(join(claims, `${spawnSync(process.execPath, ['-v']).pid} 0123abcd ${hostname()}`), '')
+  const refused = { status: 2, json: { problem: { code: 'workspace-claimed', host: 'node-17' } } }
+  expect(await cli(workspace, 'datasets', '--json')).toMatchObject(refused)
+  expect(await cli(scratchFolder(), 'merge', workspace, '--json')).toMatchObject(refused)
+  expect((await cli(workspace, 'datasets', '--take-over')).status).toBe(0)
+  expect(readdirSync(claims)).toEqual([])
+})
+
+test("cards show their author's tags beside those of the filter's reviewer", async () => {
+  const { api, datasetId } = await cupsEngine({ images: 1 })
+  const other = await api.review.reviewers.save({ name: 'Other' })
+  await api.review.apply({ runId: null, edits: [{ kind: 'tag', tagId: WRONG_LABEL, sampleIds: [1] }] })
+  const page = { filter: { dataset: datasetId, reviewer: other.id }, offset: 0, limit: 1 }
+  expect((await api.browse.page(page)).cards[0].tagIds).toEqual([])
+  expect((await api.browse.page({ ...page, author: 1 })).cards[0].tagIds).toEqual([WRONG_LABEL])
 })

@@ -62,6 +62,20 @@ test('R after a digit keeps the mark, and a digit that is taken back is no verdi
   expect(marks()).toEqual([false, false, false, false])
 })
 
+test('a note that two windows write keeps both, also as typing goes on and a request is repeated', () => {
+  const { db } = workspace()
+  const write = (text, ...over) => {
+    applyChange(db, { runId: 1, edits: [{ kind: 'note', sampleId: 1, text, over }] })
+    return readReview(db, 1, 1).note
+  }
+  expect(write('dark', '')).toBe('dark')
+  expect(write('blur', '')).toBe('dark\n\nblur')
+  expect(write('blur', '')).toBe('dark\n\nblur')
+  expect(write('blurred', '', 'blur')).toBe('dark\n\nblurred')
+  expect(write('', 'something older')).toBe('dark\n\nblurred')
+  expect(write('both', 'dark\n\nblurred')).toBe('both')
+})
+
 test('undo restores the state before any edit, and redo the state after', () => {
   const { db } = workspace()
   const state = () => [null, 1, 2].map((runId) => [1, 2, 3, 4].map((id) => readReview(db, id, runId)))

@@ -15,8 +15,8 @@ export function mergeCommand(): Command {
     .description("join the shards in other workspaces into this workspace's runs")
     .argument('<workspaces...>')
     .action(
-      action(({ context, args }) => {
-        const { runs, warnings } = mergeWorkspaces(context.db, context.workspace, args)
+      action<{ takeOver?: boolean }>(({ context, args, options }) => {
+        const { runs, warnings } = mergeWorkspaces(context.db, context.workspace, args, options.takeOver)
         warnings.forEach(warn)
         return {
           json: { runs, warnings },

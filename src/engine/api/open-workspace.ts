@@ -11,7 +11,7 @@ import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
 import { CallCache } from '../runs/call-cache.ts'
 import { Runner } from '../runs/runner.ts'
 import type { Services } from '../runs/services.ts'
-import { closeDatabase, openDatabase } from '../store/database.ts'
+import { claimDatabase, closeDatabase } from '../store/database.ts'
 import { readPreference } from '../store/preferences.ts'
 import type { WorkerName } from '../workers/programs.ts'
 import type { Operations } from '../workers/serve.ts'
@@ -22,6 +22,8 @@ export interface WorkspaceOptions {
   secrets?: Secrets | undefined
   /** The platform's data folder unless given. */
   workspace?: string | undefined
+  /** Another host's claim on it is stale. */
+  takeOver?: boolean | undefined
 }
 
 export function defaultWorkspace(): string {
@@ -30,7 +32,7 @@ export function defaultWorkspace(): string {
 
 export function openWorkspace(options: WorkspaceOptions): EngineContext {
   const workspace = resolve(options.workspace ?? defaultWorkspace())
-  const db = openDatabase(workspace)
+  const db = claimDatabase(workspace, options.takeOver)
   const keys = new Keys(db, options.secrets)
   const weights = new Weights(
     () => process.env.GROUNDSCOPE_MODELS || readPreference(db, 'modelsFolder') || defaultModelsFolder(),

@@ -10,7 +10,7 @@ import { SampleIndex } from './sample-index.ts'
 type Slice = Listing & { offset?: number | undefined; limit?: number | undefined }
 
 export type BrowseOperations = {
-  page(input: Slice): { total: number; cards: Card[] }
+  page(input: Slice & { author?: number | undefined }): { total: number; cards: Card[] }
   ids(input: Slice): number[]
   locate(input: Listing & { sampleId: number }): number | null
   counts(input: { filter: SampleFilter }): Counts
@@ -36,7 +36,7 @@ export function browseOperations(db: Database): BrowseOperations {
   return {
     page(input) {
       const ids = listed(input)
-      return { total: ids.length, cards: readCards(db, sliceOf(ids, input), input.filter) }
+      return { total: ids.length, cards: readCards(db, sliceOf(ids, input), input.filter, input.author) }
     },
     ids: (input) => sliceOf(listed(input), input),
     locate(input) {

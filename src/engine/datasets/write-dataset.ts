@@ -90,7 +90,9 @@ export function writeDataset(
     keptEdits += Number(Boolean(edited))
     updated += Number(isChanged)
     if (!sameObject || isOutlined) rescoreSample(db, before.rowId)
-    if (isReworded || (!sameObject && before.truth !== null)) replaced.push(before.rowId)
+    // An edit that was kept still gives the label that people saw.
+    const isKept = edited && before.image === sample.image && countAnswered(db, [before.rowId]) === 0
+    if (!isKept && (isReworded || (!sameObject && before.truth !== null))) replaced.push(before.rowId)
     if (isReworded) reworded.push(before.rowId)
   }
 

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts'
 import { conclude, type MergedRun, mergeRun } from '../runs/merge-shards.ts'
 import { copyCalls } from '../store/calls.ts'
 import { readCorrection, samplesWithWork } from '../store/corrections.ts'
-import { type Database, databaseFile, freeze, openDatabase } from '../store/database.ts'
+import { claimDatabase, closeDatabase, type Database, databaseFile, freeze } from '../store/database.ts'
 import { listDatasets } from '../store/datasets.ts'
 import { numberedName } from '../store/names.ts'
 import { insertSet, listSets, membersOf } from '../store/review-sets.ts'
@@ -20,13 +20,13 @@ export interface Merged {
 }
 
 /** Joins the other workspaces' runs into this one by name, with people's work on them. It is all or nothing. */
-export function mergeWorkspaces(db: Database, workspace: string, sources: string[]): Merged {
+export function mergeWorkspaces(db: Database, workspace: string, sources: string[], takeOver?: boolean): Merged {
   const merge = (): Merged => {
     const runIds = new Set<number>()
     const warnings: string[] = []
     for (const path of sources) {
       if (!existsSync(databaseFile(path))) throw new InputError(`${path} is not a Groundscope workspace.`)
-      const source = openDatabase(path)
+      const source = claimDatabase(path, takeOver)
       try {
         // One snapshot, in case the shard is still running.
         freeze(source)
@@ -39,7 +39,7 @@ export function mergeWorkspaces(db: Database, workspace: string, sources: string
         copyCalls(source, db)
         warnings.push(...merger.remarks, ...workLeftIn(source, path))
       } finally {
-        source.close()
+        closeDatabase(source)
       }
     }
     if (runIds.size === 0) throw new InputError('These workspaces hold no runs.')

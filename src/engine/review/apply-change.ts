@@ -1,4 +1,4 @@
-import { type Change, DEFAULT_REVIEWER, type Edit } from '../../contract/review.ts'
+import { type Change, DEFAULT_REVIEWER, type Edit, NOTE_LIMIT } from '../../contract/review.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { findReviewer } from '../store/reviewers.ts'
@@ -111,6 +111,16 @@ function setReviewed(db: Database, author: Author, edit: EditOf<'reviewed'>): Ed
 
 function setNote(db: Database, author: Author, edit: EditOf<'note'>): Edit {
   const { note } = readReview(db, edit.sampleId, author.runId, author.reviewerId)
-  saveNote(db, author, edit.sampleId, edit.text)
-  return { ...edit, text: note }
+  const text = withUnseen(note, edit)
+  if (text.length > NOTE_LIMIT)
+    throw new InputError('This note was changed elsewhere meanwhile, and both versions together are too long.')
+  saveNote(db, author, edit.sampleId, text)
+  return { ...edit, text: note, over: [text] }
+}
+
+/** The edit's text, under whatever of the stored note its writer has not seen. */
+function withUnseen(stored: string, { text, over }: EditOf<'note'>): string {
+  if (!over || stored === text || over.includes(stored)) return text
+  const own = [text, ...over].map((seen) => `\n\n${seen}`).find((ending) => stored.endsWith(ending))
+  return [own ? stored.slice(0, -own.length) : stored, text].filter(Boolean).join('\n\n')
 }

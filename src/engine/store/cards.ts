@@ -28,7 +28,12 @@ interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
 }
 
 /** In the order of the ids. */
-export function readCards(db: Database, sampleIds: readonly number[], { run = 0, reviewer }: SampleFilter): Card[] {
+export function readCards(
+  db: Database,
+  sampleIds: readonly number[],
+  { run = 0, reviewer }: SampleFilter,
+  author?: number,
+): Card[] {
   return db
     .prepare<object, Row>(
       `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.path IS NOT NULL AS hasImage,
@@ -36,7 +41,7 @@ export function readCards(db: Database, sampleIds: readonly number[], { run = 0,
          iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected,
          outcome, prediction, iou, correct, blame, miss, lost_at AS lostAt, max(reviewed) AS reviewed, max(note <> '') AS noted,
          (SELECT json_group_array(DISTINCT tag_id ORDER BY tag_id) FROM taggings
-          WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run) AND ${BY_REVIEWER}) AS tagIds
+          WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run) AND (${BY_REVIEWER} OR reviewer_id = :author)) AS tagIds
        FROM json_each(:ids) AS listed
        CROSS JOIN samples ON samples.id = listed.value
        JOIN images ON images.id = image_id
@@ -45,7 +50,7 @@ export function readCards(db: Database, sampleIds: readonly number[], { run = 0,
        LEFT JOIN reviews ON reviews.sample_id = samples.id AND ifnull(reviews.run_id, 0) = :run AND ${BY_REVIEWER}
        GROUP BY listed.key ORDER BY listed.key`,
     )
-    .all({ ids: JSON.stringify(sampleIds), run, reviewer: reviewer ?? null })
+    .all({ ids: JSON.stringify(sampleIds), run, reviewer: reviewer ?? null, author: author ?? null })
     .map((row) => toCard(db, row))
 }
 

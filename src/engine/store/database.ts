@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { type Database, prepared } from './connection.ts'
+import { claimForHost } from './host-claim.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
 import { review } from './migrations/002-review.ts'
 import { servers } from './migrations/003-servers.ts'
@@ -48,6 +49,7 @@ export function databaseFile(workspace: string): string {
 }
 
 const originalsOfCopies = new WeakMap<Database, string>()
+const claims = new WeakMap<Database, () => void>()
 
 /** Several processes may hold one workspace open. The engine writes through `write`, and a worker in `transaction().immediate()`. */
 export function openDatabase(workspace: string, migrations: readonly Migration[] = MIGRATIONS): Database {
@@ -55,8 +57,27 @@ export function openDatabase(workspace: string, migrations: readonly Migration[]
     mkdirSync(workspace, { recursive: true })
     return isReadOnly(workspace) ? openCopy(workspace, migrations) : openFile(databaseFile(workspace), migrations)
   } catch (error) {
-    throw new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`)
+    throw cannotOpen(workspace, error)
   }
+}
+
+/** For a program that comes to a workspace, where `openDatabase` is for its workers. End it with `closeDatabase`. */
+export function claimDatabase(workspace: string, takeOver?: boolean): Database {
+  let release = (): void => {}
+  try {
+    // A read-only workspace is read from a copy, which harms nobody.
+    if (!isReadOnly(workspace)) release = claimForHost(workspace, takeOver)
+    const db = openDatabase(workspace)
+    claims.set(db, release)
+    return db
+  } catch (error) {
+    release()
+    throw error instanceof InputError ? error : cannotOpen(workspace, error)
+  }
+}
+
+function cannotOpen(workspace: string, error: unknown): InputError {
+  return new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`)
 }
 
 function openFile(file: string, migrations: readonly Migration[], { keepsBackup = true } = {}): Database {
@@ -135,12 +156,13 @@ function migrate(db: Database, migrations: readonly Migration[], keepsBackup: bo
 export function closeDatabase(db: Database): void {
   if (!db.open) return
   try {
-    if (!db.readonly) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)')
+    if (!db.readonly && !db.inTransaction) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)')
   } catch (error) {
     // On a full disk the log stays, and is read at the next start.
     if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL')) throw error
   } finally {
     db.close()
+    claims.get(db)?.()
   }
 }
 

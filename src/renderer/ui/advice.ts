@@ -29,6 +29,7 @@ const ADVICE: Advice = {
   misread: null,
   'weights-changed': () => 'Bring the first weights back and resume, or start a new run that asks again.',
   'samples-in-use': () => 'Under another name, both are kept.',
+  'workspace-claimed': () => 'Close it there first.',
   'run-exists': () => 'Choose another name.',
 }
 

@@ -3,6 +3,7 @@ import { useCallback, useMemo, useState } from 'react'
 import type { Card, Listing } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import { api, orpc } from '../../api.ts'
+import { useAuthor } from '../review/use-reviewer.ts'
 
 const PAGE_SIZE = 100
 
@@ -29,6 +30,8 @@ interface Page {
 
 export function useListing(filter: SampleFilter): SampleListing {
   const queries = useQueryClient()
+  const me = useAuthor()
+  const author = filter.reviewer === undefined ? undefined : me
   const listing = useMemo((): Listing => ({ filter, visit: crypto.randomUUID() }), [filter])
   const [firstPage, setFirstPage] = useState(0)
   const [lastPage, setLastPage] = useState(0)
@@ -36,8 +39,8 @@ export function useListing(filter: SampleFilter): SampleListing {
 
   // The visit stays out of the key, so that a refresh keeps the old cards on screen until the new ones arrive.
   const optionsOf = (page: number): { queryKey: unknown[]; queryFn(): Promise<Page>; gcTime: number } => ({
-    queryKey: [...orpc.browse.page.key(), filter, page],
-    queryFn: () => api.browse.page({ ...listing, offset: page * PAGE_SIZE, limit: PAGE_SIZE }),
+    queryKey: [...orpc.browse.page.key(), filter, author, page],
+    queryFn: () => api.browse.page({ ...listing, author, offset: page * PAGE_SIZE, limit: PAGE_SIZE }),
     gcTime: 0,
   })
   const head = useQuery({ ...optionsOf(0), placeholderData: keepPreviousData })

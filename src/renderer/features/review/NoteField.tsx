@@ -42,9 +42,12 @@ export function NoteField({ sampleId, runId, reviewerId, saved }: Props): ReactN
 
   function type(text: string): void {
     visit.current ??= `${slot} ${performance.now()}`
+    // A draft was never sent, so no stored note can be it.
+    const sent = typed?.kind === 'note' && unsaved?.state !== 'draft' ? [typed.text] : []
+    const over = typed?.kind === 'note' ? [...(typed.over ?? []), ...sent] : [saved ?? '']
     edits.draft({
       slot,
-      action: { kind: 'review', change: { runId, reviewerId, edits: [{ kind: 'note', sampleId, text }] } },
+      action: { kind: 'review', change: { runId, reviewerId, edits: [{ kind: 'note', sampleId, text, over }] } },
       label: 'Edited a note',
       merges: visit.current,
     })

@@ -24,6 +24,8 @@ export const drawSchema = z.object({
   strata: z.array(z.object({ name: z.string(), population: count })).min(1),
   /** Of the whole run: the denominator of its accuracy. */
   scored: count,
+  /** The keys of the people whose reviews count, once somebody has named them. */
+  named: z.array(z.string()).optional(),
 })
 export type Draw = z.infer<typeof drawSchema>
 
@@ -37,6 +39,14 @@ export interface ReviewSet extends Draw {
   size: number
   /** Those who have reviewed any of it. */
   reviewers: (Reviewer & { reviewed: number })[]
+}
+
+/** The named ones. Else, once two have finished, those who have: a stray tag under a third name must not move kappa. */
+export function countedPeople({ reviewers, named, size }: ReviewSet): ReviewSet['reviewers'] {
+  const people = reviewers.filter(({ kind }) => kind === 'person')
+  if (named) return people.filter(({ key }) => named.includes(key))
+  const finished = people.filter(({ reviewed }) => reviewed === size)
+  return finished.length > 1 ? finished : people
 }
 
 export function populationOf({ strata }: Draw): number {
@@ -141,6 +151,8 @@ export type ProposalRequest = z.infer<typeof proposalSchema>
 export const reviewSetsContract = {
   list: oc.output(type<ReviewSet[]>()),
   draw: oc.input(drawRequestSchema).output(type<ReviewSet>()),
+  /** Whose reviews count in its report. */
+  nameReviewers: oc.input(z.object({ setId: id, reviewerIds: z.array(id).min(1, 'Choose a reviewer') })),
   /** Its tags and notes stay. */
   delete: oc.input(z.object({ setId: id })),
   report: oc.input(z.object({ setId: id })).output(type<SetReport>()),

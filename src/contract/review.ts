@@ -122,7 +122,7 @@ export const reviewContract = {
   byReviewer: oc.input(placeSchema).output(type<SignedReview[]>()),
   /** Answers once the change is on disk, with the change that undoes it. */
   apply: oc.input(changeSchema).output(type<Change>()),
-  /** Gives each toggle the value that it would take now, and stores nothing. The answer is safe to apply twice. */
+  /** Gives each edit its value and the samples that it would change now, and stores nothing. The answer is safe to apply twice. */
   resolve: oc.input(changeSchema).output(type<Change>()),
   againstBlame: oc.input(z.object({ runId: id, reviewerId: id.optional() })).output(type<TagCount[]>()),
   reviewers: {

@@ -92,11 +92,15 @@ function InWorkspace({ children }: { children: ReactNode }): ReactNode {
     <Loaded query={info}>
       {({ workspaceKey }) => (
         <WorkspaceKey key={workspaceKey} value={workspaceKey}>
-          <Edits>{children}</Edits>
+          <MyEdits>{children}</MyEdits>
         </WorkspaceKey>
       )}
     </Loaded>
   )
+}
+
+function MyEdits({ children }: { children: ReactNode }): ReactNode {
+  return <Edits reviewerId={useMe().id}>{children}</Edits>
 }
 
 function Pages({ path }: { path: string }): ReactNode {

@@ -12,7 +12,7 @@ import { applyChange } from '../../src/engine/review/apply-change.ts'
 import { importTags } from '../../src/engine/review/import-tags.ts'
 import { readReview } from '../../src/engine/review/read-review.ts'
 import { compareSets, reportSet } from '../../src/engine/review/set-report.ts'
-import { membersOf } from '../../src/engine/store/review-sets.ts'
+import { findSet, membersOf, nameReviewers } from '../../src/engine/store/review-sets.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { desk, jsonl } from '../datasets/support.ts'
 
@@ -60,6 +60,24 @@ test('a set is repeatable, holds only what passed, and stays as it was drawn', (
   expect(() => draw({ name: 'thin', by: 'split', size: 3 })).toThrow('8 strata')
   db.exec('UPDATE results SET correct = 1')
   expect(filteredSampleIds(db, { run: 1, set: id })).toEqual(ids)
+})
+
+test('a stray tag under a third name leaves kappa alone, unless the set names that person', () => {
+  const { db, draw } = study()
+  const set = draw({ size: 6 })
+  set.rate('one', '111000')
+  set.rate('two', '110001')
+  const before = reportSet(db, 'set')
+  set.rate('three', '0')
+  const { id, reviewers } = findSet(db, 'set')
+  expect(reportSet(db, id)).toEqual({ ...before, caveats: [expect.stringContaining('three (1 sample)')] })
+  expect(before).toMatchObject({ agreement: 'cohen', kappa: expect.closeTo(1 / 3) })
+  nameReviewers(
+    db,
+    id,
+    reviewers.map((reviewer) => reviewer.id),
+  )
+  expect(reportSet(db, id)).toMatchObject({ agreement: 'fleiss', caveats: [] })
 })
 
 test.each(expected.cases)(

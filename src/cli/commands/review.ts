@@ -12,7 +12,9 @@ import { typedFilter } from '../../engine/exports/choose.ts'
 import { setComparisonTable, setTables } from '../../engine/exports/review-tables.ts'
 import { estimateProposals, proposeTags } from '../../engine/review/propose-tags.ts'
 import { compareSets, reportSet } from '../../engine/review/set-report.ts'
-import { deleteSet, findSet, listSets, membersOf } from '../../engine/store/review-sets.ts'
+import { namesake } from '../../engine/store/names.ts'
+import { deleteSet, findSet, listSets, membersOf, nameReviewers } from '../../engine/store/review-sets.ts'
+import { listReviewers } from '../../engine/store/reviewers.ts'
 import { findRun } from '../../engine/store/runs.ts'
 import { write } from '../../engine/store/write.ts'
 import { action, plain, warn } from '../action.ts'
@@ -24,7 +26,15 @@ import { formatOption } from '../scoring-options.ts'
 
 export function reviewCommand(): Command {
   const command = new Command('review').description('draw a random set of samples to tag, and report its tags')
-  for (const part of [drawCommand, listCommand, reportCommand, compareCommand, proposeCommand, deleteCommand])
+  for (const part of [
+    drawCommand,
+    listCommand,
+    reviewersCommand,
+    reportCommand,
+    compareCommand,
+    proposeCommand,
+    deleteCommand,
+  ])
     command.addCommand(part())
   return command
 }
@@ -59,6 +69,25 @@ function listCommand(): Command {
       return { json: sets, text: lines.join('\n') || 'There is no review set yet.' }
     }),
   )
+}
+
+function reviewersCommand(): Command {
+  return new Command('reviewers')
+    .description("name the people whose reviews count in a set's report")
+    .argument('<set>')
+    .argument('<names...>')
+    .action(
+      action(async ({ context: { db }, args: [set = '', ...names] }) => {
+        const chosen = names.map((name) => {
+          const reviewer = namesake(name, listReviewers(db))
+          if (!reviewer) throw new InputError(`There is no reviewer "${name}".`)
+          return reviewer
+        })
+        const ids = chosen.map(({ id }) => id)
+        await write(db, () => nameReviewers(db, findSet(db, set).id, ids))
+        return { json: chosen, text: `The reviewers of "${set}" are ${chosen.map(({ name }) => name).join(', ')}.` }
+      }),
+    )
 }
 
 function reportCommand(): Command {

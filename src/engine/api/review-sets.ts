@@ -3,7 +3,7 @@ import { reviewSetsContract } from '../../contract/review-sets.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import { setComparisonTable, setTables } from '../exports/review-tables.ts'
 import { estimateProposals, proposeTags } from '../review/propose-tags.ts'
-import { deleteSet, listSets } from '../store/review-sets.ts'
+import { deleteSet, listSets, nameReviewers } from '../store/review-sets.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import { startWork } from './work.ts'
@@ -14,6 +14,9 @@ export function reviewSetsRouter(context: EngineContext): Router<typeof reviewSe
   return {
     list: os.list.handler(() => listSets(db)),
     draw: os.draw.handler(({ input }) => filters.call('drawSet', input)),
+    nameReviewers: os.nameReviewers.handler(({ input }) =>
+      write(db, () => nameReviewers(db, input.setId, input.reviewerIds)),
+    ),
     delete: os.delete.handler(({ input }) => write(db, () => deleteSet(db, input.setId))),
     report: os.report.handler(({ input }) => edits.call('report', input.setId)),
     compare: os.compare.handler(({ input }) => edits.call('compare', input)),

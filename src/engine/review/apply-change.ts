@@ -36,21 +36,26 @@ export function applyChange(db: Database, { runId, reviewerId = DEFAULT_REVIEWER
     .immediate()
 }
 
-/** The same change with each toggle's value as it would be now, so that it can be sent twice. It stores nothing. */
-export function resolveToggles(db: Database, change: Change): Change {
+/** What each edit would do now: a toggle's value, and the samples that it would change. It stores nothing. */
+export function resolveChange(db: Database, change: Change): Change {
   const author = { runId: change.runId, reviewerId: change.reviewerId ?? DEFAULT_REVIEWER }
-  const edits = change.edits.map((edit) =>
-    edit.kind === 'note' ? edit : { ...edit, on: edit.on ?? toggledValue(db, author, edit) },
-  )
+  const edits = change.edits.map((edit) => (edit.kind === 'note' ? edit : { ...edit, ...effectOf(db, author, edit) }))
   return { ...change, edits }
 }
 
-/** Off if every sample has it, else on. A toggle never takes the mark off a tag or a note, which has set it. */
-function toggledValue(db: Database, author: Author, edit: EditOf<'tag' | 'reviewed'>): boolean {
+/** A toggle is off if every sample has it, else on. It never takes the mark off a tag or a note, which has set it. */
+function effectOf(
+  db: Database,
+  author: Author,
+  edit: EditOf<'tag' | 'reviewed'>,
+): { on: boolean; sampleIds: number[] } {
   const { sampleIds } = edit
-  if (edit.kind === 'tag') return except(sampleIds, taggedAmong(db, taggingOf(db, author, edit), sampleIds)).length > 0
-  const unmarked = except(sampleIds, reviewedAmong(db, author, sampleIds))
-  return unmarked.length > 0 || judgedAmong(db, author, sampleIds).length > 0
+  const having =
+    edit.kind === 'tag' ? taggedAmong(db, taggingOf(db, author, edit), sampleIds) : reviewedAmong(db, author, sampleIds)
+  const lacking = except(sampleIds, having)
+  const on =
+    edit.on ?? (lacking.length > 0 || (edit.kind === 'reviewed' && judgedAmong(db, author, sampleIds).length > 0))
+  return { on, sampleIds: on ? lacking : having }
 }
 
 /** A tag or a note sets the mark, and the last one takes it along: a slip that was taken back is no verdict. */
@@ -93,20 +98,15 @@ function taggingOf(db: Database, author: Author, edit: EditOf<'tag'>): Tagging {
 }
 
 function setTag(db: Database, author: Author, edit: EditOf<'tag'>): Edit {
-  const tagging = taggingOf(db, author, edit)
-  const on = edit.on ?? toggledValue(db, author, edit)
-  const tagged = taggedAmong(db, tagging, edit.sampleIds)
-  const changed = on ? except(edit.sampleIds, tagged) : tagged
-  setTagged(db, tagging, changed, on)
-  return { ...edit, sampleIds: changed, on: !on }
+  const { on, sampleIds } = effectOf(db, author, edit)
+  setTagged(db, taggingOf(db, author, edit), sampleIds, on)
+  return { ...edit, sampleIds, on: !on }
 }
 
 function setReviewed(db: Database, author: Author, edit: EditOf<'reviewed'>): Edit {
-  const on = edit.on ?? toggledValue(db, author, edit)
-  const reviewed = reviewedAmong(db, author, edit.sampleIds)
-  const changed = on ? except(edit.sampleIds, reviewed) : reviewed
-  markReviewed(db, author, changed, on)
-  return { ...edit, sampleIds: changed, on: !on }
+  const { on, sampleIds } = effectOf(db, author, edit)
+  markReviewed(db, author, sampleIds, on)
+  return { ...edit, sampleIds, on: !on }
 }
 
 function setNote(db: Database, author: Author, edit: EditOf<'note'>): Edit {

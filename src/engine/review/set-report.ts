@@ -1,5 +1,6 @@
 import { SETTLED, type Tag } from '../../contract/review.ts'
 import {
+  countedPeople,
   populationOf,
   type ReviewSet,
   type SetComparison,
@@ -49,15 +50,20 @@ class RatedSet {
   readonly reviewed: Rated[]
   readonly reviewedTwice: Rated[]
   readonly peopleCount: number
+  /** People who have reviewed some of it, and are not its reviewers. */
+  readonly outsiders: ReviewSet['reviewers']
 
   constructor(db: Database, key: string | number) {
     const set = findSet(db, key)
-    const people = set.reviewers.filter(({ kind }) => kind === 'person').map(({ id }) => id)
-    this.set = set
+    const people = countedPeople(set).map(({ id }) => id)
+    this.outsiders = set.reviewers.filter(({ id, kind }) => kind === 'person' && !people.includes(id))
+    this.set = { ...set, reviewers: set.reviewers.filter((reviewer) => !this.outsiders.includes(reviewer)) }
     this.run = findRun(db, set.runId)
     this.peopleCount = people.length
     this.samples = membersOf(db, set.id).map((member) => {
-      const reviews = reviewsOf(db, member.sampleId, set.runId).filter(({ reviewed }) => reviewed)
+      const reviews = reviewsOf(db, member.sampleId, set.runId).filter(
+        ({ reviewed, reviewerId }) => reviewed && !this.outsiders.some(({ id }) => id === reviewerId),
+      )
       return {
         ...member,
         by: new Map(reviews.map(({ reviewerId, tagIds }) => [reviewerId, tagIds])),
@@ -119,7 +125,7 @@ function reportTag(rated: RatedSet, { id, name, colour }: Tag): TagReport {
   }
 }
 
-function caveatsOf({ set, run, reviewed }: RatedSet, open: number, settled: number): string[] {
+function caveatsOf({ set, run, reviewed, outsiders }: RatedSet, open: number, settled: number): string[] {
   if (reviewed.length === 0) return ['No person has reviewed any of it yet.']
   const unseen = set.strata.filter((_, place) => !reviewed.some(({ stratum }) => stratum === place))
   return [
@@ -127,6 +133,8 @@ function caveatsOf({ set, run, reviewed }: RatedSet, open: number, settled: numb
     run.chosenBy !== null && "The run's samples were chosen by earlier results, so the figures speak of those alone.",
     reviewed.length < set.size &&
       `People have reviewed ${formatCount(reviewed.length)} of its ${formatCount(set.size)} samples, and the figures rest on those. They are a fair sample only if taken in the queue's order.`,
+    outsiders.length > 0 &&
+      `Not among its reviewers, so left out: ${examples(outsiders.map(({ name, reviewed }) => `${name} (${plural(reviewed, 'sample')})`))}.`,
     unseen.length > 0 &&
       `Nothing is reviewed of ${examples(unseen.map(({ name }) => name || 'the unnamed stratum'))}, so the figures leave out ${plural(populationOf({ ...set, strata: unseen }), 'sample')}.`,
     settled > 0 &&

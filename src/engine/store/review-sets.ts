@@ -3,6 +3,7 @@ import type { Draw, ReviewSet } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from './database.ts'
 import { freeName, namesake } from './names.ts'
+import { findReviewer } from './reviewers.ts'
 
 export interface Member {
   sampleId: number
@@ -69,6 +70,16 @@ export function insertSet(
   for (const [position, { sampleId, stratum, wrong }] of members.entries())
     add.run(lastInsertRowid, position, sampleId, stratum, Number(wrong))
   return Number(lastInsertRowid)
+}
+
+export function nameReviewers(db: Database, setId: number, reviewerIds: readonly number[]): void {
+  const keys = reviewerIds.map((id) => {
+    const { key, kind, name } = findReviewer(db, id)
+    if (kind !== 'person') throw new InputError(`"${name}" is not a person, so it cannot be a set's reviewer.`)
+    return key
+  })
+  const sql = "UPDATE review_sets SET draw = json_set(draw, '$.named', json(?)) WHERE id = ?"
+  db.prepare(sql).run(JSON.stringify(keys), findSet(db, setId).id)
 }
 
 export function deleteSet(db: Database, id: number): void {

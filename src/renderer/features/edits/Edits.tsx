@@ -12,7 +12,6 @@ import {
   useToast,
   WorkspaceKey,
 } from '../../ui/index.ts'
-import { useMe } from '../review/use-reviewer.ts'
 import type { Action } from './actions.ts'
 import { EditQueue, type EditState, labelOf, type Unsaved } from './edit-queue.ts'
 import './edits.css'
@@ -58,8 +57,8 @@ function refresh(queries: QueryClient, { kind }: Action): Promise<unknown> {
   return queries.invalidateQueries({ queryKey: orpc.review.key() })
 }
 
-/** Keeps the queue of edits and its history from page to page. */
-export function Edits({ children }: { children: ReactNode }): ReactNode {
+/** Keeps the queue of edits and each reviewer's history from page to page. */
+export function Edits({ reviewerId, children }: { reviewerId: number; children: ReactNode }): ReactNode {
   const queries = useQueryClient()
   const toast = useToast()
   const workspace = use(WorkspaceKey)
@@ -72,7 +71,6 @@ export function Edits({ children }: { children: ReactNode }): ReactNode {
         complain: (what, error) => toast(`${what} ${explained(error)}`, { tone: 'bad' }),
       }),
   )
-  const reviewerId = useMe().id
   useLayoutEffect(() => queue.setReviewer(reviewerId), [queue, reviewerId])
   useEffect(() => queue.resume(), [queue])
   return (

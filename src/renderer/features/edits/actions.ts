@@ -4,23 +4,32 @@ import { api } from '../../api.ts'
 
 /** One edit of people's work, as data: it names its samples, its run and its reviewer when the key is pressed. */
 export type Action =
-  | { kind: 'review'; change: Change }
+  | { kind: 'review'; change: Change; isResolved?: boolean }
   | { kind: 'label'; sampleId: number; change: Partial<Label> }
   | { kind: 'add'; sample: NewSample }
   | { kind: 'remove'; sampleId: number }
 
 /** A toggle becomes the value that it means. It is then safe to send again, whether or not it arrived. */
 export async function resolved(action: Action): Promise<Action> {
-  if (action.kind !== 'review' || action.change.edits.every((edit) => edit.kind === 'note' || edit.on !== undefined))
+  if (action.kind !== 'review' || action.isResolved || action.change.edits.some(({ kind }) => kind === 'note'))
     return action
-  return { kind: 'review', change: await api.review.resolve(action.change) }
+  return { kind: 'review', change: await api.review.resolve(action.change), isResolved: true }
+}
+
+/** A resolved change that changes nothing has arrived before, with its reply lost. Its undo is then its opposite. */
+function undoOf(change: Change, answered: Change): Change {
+  const own = answered.edits.at(-1)
+  if (own?.kind === 'note' || own?.sampleIds.length !== 0) return answered
+  return { ...change, edits: change.edits.map((edit) => (edit.kind === 'note' ? edit : { ...edit, on: !edit.on })) }
 }
 
 /** Answers with the action that reverses it. */
 export async function perform(action: Action): Promise<Action> {
   switch (action.kind) {
-    case 'review':
-      return { kind: 'review', change: await api.review.apply(action.change) }
+    case 'review': {
+      const answered = await api.review.apply(action.change)
+      return { kind: 'review', change: action.isResolved ? undoOf(action.change, answered) : answered }
+    }
     case 'label': {
       const { sampleId, change } = action
       const before = Object.entries(await api.annotate.change({ sampleId, change }))

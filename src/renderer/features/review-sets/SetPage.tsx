@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { ArrowLeft, Bot, Ellipsis, EyeOff, FileInput, LayoutGrid, Send, Trash2 } from 'lucide-react'
+import { ArrowLeft, Bot, Ellipsis, EyeOff, FileInput, LayoutGrid, Send, Trash2, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation, useParams } from 'wouter'
 import { drawInWords, queueOf, type ReviewSet } from '../../../contract/review-sets.ts'
@@ -26,6 +26,7 @@ import { useMe, useVisibleFilter } from '../review/use-reviewer.ts'
 import { ImportTagsDialog } from './ImportTagsDialog.tsx'
 import { ReviewButton, SetProgress } from './Progress.tsx'
 import { ProposeDialog, ProposeJob } from './Proposing.tsx'
+import { ReviewersDialog } from './ReviewersDialog.tsx'
 import { SetComparisonPanel } from './SetComparison.tsx'
 import { SetReportPanels } from './SetReport.tsx'
 
@@ -51,7 +52,7 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
   const [, navigate] = useLocation()
   const { isBlind } = useMe()
   const report = useQuery(orpc.reviewSets.report.queryOptions({ input: { setId: set.id }, enabled: !isBlind }))
-  const [dialog, setDialog] = useState<'import' | 'propose' | 'delete' | null>(null)
+  const [dialog, setDialog] = useState<'reviewers' | 'import' | 'propose' | 'delete' | null>(null)
   const close = (): void => setDialog(null)
   const sending = useExport()
   const filter = useVisibleFilter(queueOf(set))
@@ -94,6 +95,9 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         <MenuItem icon={LayoutGrid} href={routes.browse(queueOf(set))}>
           Open in the grid
         </MenuItem>
+        <MenuItem icon={Users} onAction={() => setDialog('reviewers')}>
+          Choose its reviewers…
+        </MenuItem>
         <MenuItem icon={FileInput} onAction={() => setDialog('import')}>
           Import tags from a file…
         </MenuItem>
@@ -132,6 +136,7 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         </>
       )}
       {sending.progress}
+      {dialog === 'reviewers' && <ReviewersDialog set={set} onClose={close} />}
       {dialog === 'import' && <ImportTagsDialog runId={set.runId} onClose={close} />}
       {dialog === 'propose' && <ProposeDialog setId={set.id} onClose={close} />}
       {dialog === 'delete' && (

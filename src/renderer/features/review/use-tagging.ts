@@ -56,7 +56,8 @@ export function useTagging({ runId, sampleIds, hasKeys = true }: Target): Taggin
       about: [edit.kind === 'tag' ? `tag ${edit.tagId}` : 'mark', runId, reviewerId, checksum(ids)].join(' '),
       label(action) {
         const [stated] = action.kind === 'review' ? action.change.edits : []
-        return describe(plural(ids.length, 'sample'), stated?.kind === 'note' ? undefined : stated?.on)
+        const { sampleIds, on } = stated && stated.kind !== 'note' ? stated : { ...edit, sampleIds: ids }
+        return describe(plural(sampleIds.length, 'sample'), on)
       },
       announces: ids.length > 1,
     })

@@ -68,6 +68,8 @@ export const annotateContract = {
   add: oc.input(newSampleSchema).output(type<{ sampleId: number }>()),
   /** Takes the size that the picture's file has now, and scales its boxes to it. */
   adoptSize: oc.input(z.object({ imageId: id })),
+  /** Takes the picture's file, as it is now, for the one that its boxes were made on. */
+  acceptFile: oc.input(z.object({ imageId: id })),
   /** Answers with what adds it again. */
   remove: oc.input(z.object({ sampleId: id })).output(type<NewSample>()),
 }

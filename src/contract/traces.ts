@@ -71,5 +71,5 @@ export const tracesContract = {
   download: oc.output(type<Download | null>()),
   kept: groundingsContract,
   drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
-  pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size>()),
+  pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size & { isReplaced: boolean }>()),
 }

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import sharp from 'sharp'
 import { expect, test } from 'vitest'
 import { linkImages } from '../../src/engine/datasets/maintain.ts'
 import { previewDataset } from '../../src/engine/datasets/preview.ts'
+import { scratchEngine } from '../support/engine.ts'
 import { desk, fixture, jsonl, quietly } from './support.ts'
 
 const link = (user, images) => linkImages(user.db, { dataset: 'd', images }, quietly)
@@ -41,6 +44,29 @@ test('a resized copy is reported until the original is linked', async () => {
   expect((await user.import(fixture('minigpt4'), { images })).warnings[0]).toContain('is 32 x 24, not 64 x 48')
   const { warnings } = await link(user, dirname(await user.picture('full/000000000011.jpg')))
   expect(warnings.join()).not.toContain('32 x 24')
+})
+
+test('another picture of the same size is reported, by the check and for the sample, until it is kept', async () => {
+  const user = desk()
+  const { api } = scratchEngine(user.workspace)
+  const said = async () => [
+    (await link(user)).warnings.join(),
+    (await api.traces.pictureSize({ picture: 1 })).isReplaced,
+  ]
+  const path = await user.picture('a.jpg')
+  await user.import(listing(user, 'a.jpg'))
+  expect(await said()).toEqual(['', false])
+  const keepers = [
+    () => api.annotate.acceptFile({ imageId: 1 }),
+    () => user.import(listing(user, 'a.jpg'), { replace: true }),
+  ]
+  for (const keep of keepers) {
+    user.write('a.jpg', await sharp(readFileSync(path)).negate().jpeg().toBuffer())
+    await user.import(listing(user, 'a.jpg'))
+    expect(await said()).toEqual([expect.stringContaining('replaced by another of the same size (a.jpg)'), true])
+    await keep()
+    expect(await said()).toEqual(['', false])
+  }
 })
 
 test('sizes are those of the upright picture, and a corrupt file is reported', async () => {

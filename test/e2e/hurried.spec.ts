@@ -1,4 +1,5 @@
 import { toXyxy } from '../../src/core/geometry/box.ts'
+import { applyChange } from '../../src/engine/review/apply-change.ts'
 import { readReview } from '../../src/engine/review/read-review.ts'
 import { labelledSample } from '../../src/engine/store/labels.ts'
 import { expect, test } from './support/app.ts'
@@ -164,6 +165,15 @@ test('a tag ends as it was meant, whatever happens to its request', async ({ app
     await expect.poll(() => review().note).toBe('too dark')
   })
 
+  await test.step('a note that another window has changed meanwhile', async () => {
+    const note = page.getByRole('textbox', { name: 'Note' })
+    await expect(note).toHaveValue('too dark')
+    applyChange(app.context.db, { runId, edits: [{ kind: 'note', sampleId: 3, text: 'theirs' }] })
+    await note.fill('mine')
+    await note.blur()
+    await expect(note).toHaveValue('theirs\n\nmine')
+  })
+
   await test.step('each reviewer has a history, and a blind one sees no model', async () => {
     await button(/^Reviewer/).click()
     await page.getByRole('menuitem', { name: 'New reviewer…' }).click()
@@ -174,7 +184,7 @@ test('a tag ends as it was meant, whatever happens to its request', async ({ app
     await expect(page.getByRole('menu')).toHaveCount(0)
     await press(page, 'ControlOrMeta+z')
     await expect(page.getByText('Nothing to undo')).toBeVisible()
-    expect(review(1).note).toBe('too dark')
+    expect(review(1).note).toBe('theirs\n\nmine')
     await button(/^All calls/).click()
     await expect(page.locator('.raw-call .grow').last()).toHaveText(/^\w+$/)
     await press(page, 'Escape')

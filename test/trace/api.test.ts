@@ -63,7 +63,7 @@ test('a dropped picture is served by its id, and a file that is no picture leave
   const get = (path) => createEngine(context)(new Request(`http://localhost${path}`))
   const file = new File([readFileSync(join(context.workspace, 'cups/cups-0.png'))], 'mine.png')
   const { id } = await api.traces.drop({ file })
-  expect(await api.traces.pictureSize({ picture: id })).toEqual({ width: 600, height: 400 })
+  expect(await api.traces.pictureSize({ picture: id })).toMatchObject({ width: 600, height: 400 })
   const view = encodeURIComponent(JSON.stringify({ kind: 'crop', box: { x1: 0, y1: 0, x2: 50, y2: 30 } }))
   const crop = await (await get(`/images/${id}?view=${view}`)).bytes()
   expect(await sharp(crop).metadata()).toMatchObject({ width: 50, height: 30 })
@@ -116,6 +116,6 @@ test('only the latest dropped pictures are kept, and those that were grounded', 
       await api.traces.kept.add({ picture: ids[0], name: 'dot.png', query: 'cup', settings: server.config })
   }
   expect(readdirSync(join(context.workspace, 'dropped'))).toHaveLength(21)
-  expect(await api.traces.pictureSize({ picture: ids[0] })).toEqual({ width: 1, height: 1 })
-  expect(await api.traces.pictureSize({ picture: ids.at(-1) })).toEqual({ width: 22, height: 1 })
+  expect(await api.traces.pictureSize({ picture: ids[0] })).toMatchObject({ width: 1, height: 1 })
+  expect(await api.traces.pictureSize({ picture: ids.at(-1) })).toMatchObject({ width: 22, height: 1 })
 })

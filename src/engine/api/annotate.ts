@@ -2,6 +2,7 @@ import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
 import { listFolders, listPictures } from '../store/folders.ts'
+import { saveImageHash } from '../store/imported-rows.ts'
 import { addSample, adoptSize, changeLabel, removeSample, requireInsideImage, samplesOfImage } from '../store/labels.ts'
 import { loadSample } from '../store/samples.ts'
 import { write } from '../store/write.ts'
@@ -32,7 +33,14 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
     ),
     adoptSize: os.adoptSize.handler(async ({ input: { imageId } }) => {
       const size = await context.pictures.inspect(existingPicturePath(db, imageId))
-      await write(db, () => adoptSize(db, imageId, size))
+      await write(db, () => {
+        adoptSize(db, imageId, size)
+        saveImageHash(db, imageId, size.hash)
+      })
+    }),
+    acceptFile: os.acceptFile.handler(async ({ input: { imageId } }) => {
+      const { hash } = await context.pictures.inspect(existingPicturePath(db, imageId))
+      await write(db, () => saveImageHash(db, imageId, hash))
     }),
     remove: os.remove.handler(({ input }) => write(db, () => removeSample(db, input.sampleId))),
   })

@@ -5,6 +5,7 @@ import { parseSettings } from '../../core/agent/settings.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
 import { groundPicture } from '../runs/ground-picture.ts'
+import { imageHashOf } from '../store/imported-rows.ts'
 import type { EngineContext } from './context.ts'
 import { groundingsRouter } from './groundings.ts'
 
@@ -20,8 +21,9 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
     kept: groundingsRouter(context),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
     pictureSize: os.pictureSize.handler(async ({ input }) => {
-      const { width, height } = await context.pictures.inspect(existingPicturePath(context.db, input.picture))
-      return { width, height }
+      const { width, height, hash } = await context.pictures.inspect(existingPicturePath(context.db, input.picture))
+      const known = typeof input.picture === 'number' ? imageHashOf(context.db, input.picture) : null
+      return { width, height, isReplaced: known !== null && known !== hash }
     }),
   })
 }

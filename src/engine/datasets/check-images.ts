@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
 import PQueue from 'p-queue'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { examples, formatCount, plural } from '../../core/format.ts'
@@ -18,7 +21,13 @@ export interface ImageSearch {
   fallbacks: ImageFolder[]
 }
 
-/** Finds each picture's file, and reads its header to learn its size or to compare it with the annotation's. */
+async function hashOf(path: string): Promise<string> {
+  const hash = createHash('sha256')
+  await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), hash)
+  return hash.digest('hex')
+}
+
+/** Finds each picture's file, and learns its size and hash or compares them with those that are known. */
 export async function checkImages(
   listed: DatasetImage[],
   { chosen, fallbacks }: ImageSearch,
@@ -29,6 +38,7 @@ export async function checkImages(
   const inChosen = findImages(names, chosen ? [chosen] : [])
   const nearby = findImages(names, inChosen.size < names.length ? fallbacks : [])
   const resized: string[] = []
+  const replaced: string[] = []
   const unreadable: string[] = []
   let done = 0
 
@@ -39,10 +49,13 @@ export async function checkImages(
     if (++done % 200 === 0) report({ step: 'Checking images', done, total: listed.length })
     if (path && !size) unreadable.push(image.name)
     const { width = null, height = null } = image.width && image.height ? image : (size ?? {})
-    if (size && (size.width !== width || size.height !== height)) {
+    const fits = size?.width === width && size.height === height
+    if (size && !fits) {
       resized.push(`${image.name} is ${size.width} x ${size.height}, not ${width} x ${height}`)
     }
-    return { name: image.name, path, width, height }
+    const hash = path && fits ? await hashOf(path) : null
+    if (hash && image.hash && hash !== image.hash) replaced.push(image.name)
+    return { name: image.name, path, width, height, hash: image.hash ?? hash }
   }
   const images = await new PQueue({ concurrency: 8 }).addAll(listed.map((image) => () => check(image)))
 
@@ -61,6 +74,11 @@ export async function checkImages(
   if (resized.length > 0) {
     warnings.push(
       `The size of ${plural(resized.length, 'image')} differs from the annotation (${examples(resized.sort(), 1)}). Boxes and scores will be wrong on resized or rotated copies: link the originals.`,
+    )
+  }
+  if (replaced.length > 0) {
+    warnings.push(
+      `The file of ${plural(replaced.length, 'image')} was replaced by another of the same size (${examples(replaced.sort())}). Its boxes, results and tags are for the earlier one.`,
     )
   }
   if (unreadable.length > 0) {

@@ -23,7 +23,7 @@ export interface DatasetImport extends DatasetSource {
   name: string
   /** Takes only the first samples of each split. */
   limit?: number | undefined
-  /** Also where a run or people's work rests on the samples that it changes. */
+  /** Also where a run or people's work rests on the samples that it changes. It takes their pictures as they are now. */
   replace?: boolean | undefined
 }
 
@@ -47,6 +47,8 @@ export async function importDataset(
       ? [...Map.groupBy(read.samples, ({ split }) => split).values()].flatMap((members) => members.slice(0, limit))
       : read.samples
     const listed = listImages(samples, storedImages(db, name))
+    const own = new Set(request.replace ? samples.map(({ image }) => image) : [])
+    for (const image of listed) if (own.has(image.name)) image.hash = null
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
     const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
     const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]

@@ -18,9 +18,11 @@ export function matchDataset(target: Database, source: Database, dataset: Datase
   )
 
   const imageIds = new Map<unknown, number | bigint>()
-  const addImage = target.prepare('INSERT INTO images (dataset_id, name, path, width, height) VALUES (?, ?, ?, ?, ?)')
+  const addImage = target.prepare(
+    'INSERT INTO images (dataset_id, name, path, width, height, hash) VALUES (?, ?, ?, ?, ?, ?)',
+  )
   const images = source.prepare<[number], unknown[]>(
-    'SELECT id, name, path, width, height FROM images WHERE dataset_id = ? ORDER BY id',
+    'SELECT id, name, path, width, height, hash FROM images WHERE dataset_id = ? ORDER BY id',
   )
   for (const [id, ...image] of images.raw().iterate(dataset.id))
     imageIds.set(id, addImage.run(datasetId, ...image).lastInsertRowid)

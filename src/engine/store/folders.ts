@@ -33,9 +33,9 @@ export function listPictures(db: Database, datasetId: number): FolderPicture[] {
     })
 }
 
-/** The size is null where no sample depends on it. */
+/** The size and the hash are null where no sample depends on them. */
 export function picturesWithSizeInUse(db: Database, datasetId: number): DatasetImage[] {
-  const sql = `SELECT name, path, iif(used, width, NULL) AS width, iif(used, height, NULL) AS height
+  const sql = `SELECT name, path, iif(used, width, NULL) AS width, iif(used, height, NULL) AS height, iif(used, hash, NULL) AS hash
     FROM (SELECT *, EXISTS (SELECT 1 FROM samples WHERE image_id = images.id) AS used FROM images WHERE dataset_id = ?)
     ORDER BY id`
   return db.prepare<[number], DatasetImage>(sql).all(datasetId)

@@ -10,6 +10,8 @@ export interface DatasetImage {
   path: string | null
   width: number | null
   height: number | null
+  /** Of the file that its boxes were made on, where that is known. */
+  hash?: string | null
 }
 
 export interface StoredRow {
@@ -33,7 +35,7 @@ export interface StoredRow {
 export function storedImages(db: Database, dataset: string): DatasetImage[] {
   return db
     .prepare<[string], DatasetImage>(
-      `SELECT images.name, path, width, height FROM images JOIN datasets ON datasets.id = dataset_id
+      `SELECT images.name, path, width, height, hash FROM images JOIN datasets ON datasets.id = dataset_id
        WHERE datasets.name = ? ORDER BY images.id`,
     )
     .all(dataset)
@@ -58,13 +60,25 @@ export function storedSamples(db: Database, dataset: string): StoredRow[] {
 export function writeImages(db: Database, datasetId: number, images: DatasetImage[]): Map<string, number> {
   const upsert = db
     .prepare<unknown[], number>(
-      `INSERT INTO images (dataset_id, name, path, width, height) VALUES (?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET path = excluded.path, width = excluded.width, height = excluded.height RETURNING id`,
+      `INSERT INTO images (dataset_id, name, path, width, height, hash) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET path = excluded.path, width = excluded.width, height = excluded.height,
+         hash = excluded.hash RETURNING id`,
     )
     .pluck()
   return new Map(
-    images.map(({ name, path, width, height }) => [name, upsert.get(datasetId, name, path, width, height) as number]),
+    images.map(({ name, path, width, height, hash = null }) => [
+      name,
+      upsert.get(datasetId, name, path, width, height, hash) as number,
+    ]),
   )
+}
+
+export function imageHashOf(db: Database, imageId: number): string | null {
+  return db.prepare<[number], string | null>('SELECT hash FROM images WHERE id = ?').pluck().get(imageId) ?? null
+}
+
+export function saveImageHash(db: Database, imageId: number, hash: string): void {
+  db.prepare('UPDATE images SET hash = ? WHERE id = ?').run(hash, imageId)
 }
 
 /** A folder that is being annotated keeps its pictures that have no expression yet. */

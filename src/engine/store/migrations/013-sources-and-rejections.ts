@@ -6,6 +6,9 @@ CREATE TABLE source_files (
   PRIMARY KEY (path, dataset_id)
 ) STRICT, WITHOUT ROWID;
 
+-- SHA-256 of the file that its boxes were made on, from when it was first found at the right size.
+ALTER TABLE images ADD COLUMN hash TEXT;
+
 -- Values that a correction once had here, which a colleague's copy must not bring back.
 CREATE TABLE rejected_corrections (
   sample_id INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,

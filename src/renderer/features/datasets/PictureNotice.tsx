@@ -23,11 +23,18 @@ export function PictureNotice({ picture, datasetId, canScale }: Props): ReactNod
   const { id, size, isMissing } = picture
   const file = useQuery(orpc.traces.pictureSize.queryOptions({ input: { picture: id }, enabled: !isMissing }))
   const scale = useMutation(orpc.annotate.adoptSize.mutationOptions())
+  const accept = useMutation(orpc.annotate.acceptFile.mutationOptions())
   const [isLinking, setLinking] = useState(false)
   const isGone = isMissing || failureOf(file.error).problem.code === 'image-missing'
   const isResized = !isGone && size && file.data && inWords(size) !== inWords(file.data)
+  const isReplaced = !isGone && !isResized && file.data?.isReplaced
   const actions = (
     <div className="row">
+      {isReplaced && (
+        <Button size="small" isPending={accept.isPending} onPress={() => accept.mutate({ imageId: Number(id) })}>
+          Keep this file
+        </Button>
+      )}
       {isResized && canScale && (
         <Button size="small" isPending={scale.isPending} onPress={() => scale.mutate({ imageId: Number(id) })}>
           Scale the boxes
@@ -40,12 +47,14 @@ export function PictureNotice({ picture, datasetId, canScale }: Props): ReactNod
   )
   return (
     <>
-      {(isGone || isResized) && (
+      {(isGone || isResized || isReplaced) && (
         <div className="picture-notice">
           <Notice tone="warning" action={actions}>
             {isResized && file.data
               ? `This file is ${inWords(file.data)}, but its boxes were made on ${inWords(size)}. It was resized or replaced.`
-              : 'The image is missing. Its folder may have moved.'}
+              : isReplaced
+                ? 'This file was replaced. Its boxes, results and tags are for the earlier one.'
+                : 'The image is missing. Its folder may have moved.'}
           </Notice>
         </div>
       )}

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query'
+import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { Pause, Play, Square } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { orpc } from '../../api.ts'
+import { type api, orpc } from '../../api.ts'
 import { Button } from '../../ui/index.ts'
 import { Misreading } from '../datasets/ConventionFits.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
@@ -11,8 +11,8 @@ import { ResumeDialog } from './ResumeDialog.tsx'
 export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' }): ReactNode {
   const [isAsking, setAsking] = useState(false)
   const pause = useMutation(orpc.runs.pause.mutationOptions())
-  const resume = useMutation(orpc.runs.resume.mutationOptions())
-  const { id: runId, status, pauseProblem } = run
+  const resume = useResume()
+  const { id: runId, pauseProblem } = run
   const isRunning = status === 'running'
   const isCapped = pauseProblem?.code === 'cap-reached'
   if (pauseProblem?.code === 'misread') return null
@@ -33,6 +33,24 @@ export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' })
   )
 }
 
+/** `isPending` reaches a button only with the next render, and the second click of a double click may come before it. */
+function useResume(): { mutate(request: Parameters<typeof api.runs.resume>[0]): void; isPending: boolean } {
+  const queries = useQueryClient()
+  const { mutate, isPending } = useMutation(
+    // Pending until the card shows that the run goes on.
+    orpc.runs.resume.mutationOptions({
+      onSuccess: () => queries.invalidateQueries({ queryKey: orpc.runs.list.key() }),
+    }),
+  )
+  return {
+    isPending,
+    mutate(request) {
+      const sent = queries.getMutationCache().findAll({ mutationKey: orpc.runs.resume.key(), status: 'pending' })
+      if (!sent.some(({ state }) => (state.variables as typeof request).runId === request.runId)) mutate(request)
+    },
+  }
+}
+
 function StopNowButton({ run, size }: { run: RunSummary; size?: 'small' | undefined }): ReactNode {
   const { mutate, isPending } = useMutation(orpc.runs.pause.mutationOptions())
   return (
@@ -45,7 +63,7 @@ function StopNowButton({ run, size }: { run: RunSummary; size?: 'small' | undefi
 
 /** For a run that is paused over its box convention. Either choice resumes it, and no reply is paid for again. */
 export function MisreadChoice({ run: { id: runId, pauseProblem } }: { run: RunSummary }): ReactNode {
-  const { mutate, isPending } = useMutation(orpc.runs.resume.mutationOptions())
+  const { mutate, isPending } = useResume()
   if (pauseProblem?.code !== 'misread') return null
   const { section = 'direct' } = pauseProblem
   return (
@@ -60,7 +78,7 @@ export function MisreadChoice({ run: { id: runId, pauseProblem } }: { run: RunSu
 /** What mends a pause that a server has caused. */
 export function RemedyButton({ run }: { run: RunSummary }): ReactNode {
   const [isAsking, setAsking] = useState(false)
-  const resume = useMutation(orpc.runs.resume.mutationOptions())
+  const resume = useResume()
   if (run.pauseProblem?.code === 'weights-changed')
     return (
       <Button

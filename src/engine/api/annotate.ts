@@ -33,10 +33,7 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
     ),
     adoptSize: os.adoptSize.handler(async ({ input: { imageId } }) => {
       const size = await context.pictures.inspect(existingPicturePath(db, imageId))
-      await write(db, () => {
-        adoptSize(db, imageId, size)
-        saveImageHash(db, imageId, size.hash)
-      })
+      await write(db, () => adoptSize(db, imageId, size))
     }),
     acceptFile: os.acceptFile.handler(async ({ input: { imageId } }) => {
       const { hash } = await context.pictures.inspect(existingPicturePath(db, imageId))

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
-import { pipeline } from 'node:stream/promises'
+import { hash as digest } from 'node:crypto'
+import { readFile } from 'node:fs/promises'
 import PQueue from 'p-queue'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { examples, formatCount, plural } from '../../core/format.ts'
@@ -19,12 +18,6 @@ export interface ImageSearch {
   /** The folder that the user named, if any. It outranks a path that an image already has. */
   chosen: ImageFolder | null
   fallbacks: ImageFolder[]
-}
-
-async function hashOf(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), hash)
-  return hash.digest('hex')
 }
 
 /** Finds each picture's file, and learns its size and hash or compares them with those that are known. */
@@ -53,7 +46,7 @@ export async function checkImages(
     if (size && !fits) {
       resized.push(`${image.name} is ${size.width} x ${size.height}, not ${width} x ${height}`)
     }
-    const hash = path && fits ? await hashOf(path) : null
+    const hash = path && fits ? digest('sha256', await readFile(path)) : null
     if (hash && image.hash && hash !== image.hash) replaced.push(image.name)
     return { name: image.name, path, width, height, hash: image.hash ?? hash }
   }

@@ -155,7 +155,7 @@ export function removeSample(db: Database, sampleId: number): NewSample {
 }
 
 /** Call it inside a transaction. */
-export function adoptSize(db: Database, imageId: number, size: Size): void {
+export function adoptSize(db: Database, imageId: number, size: Size & { hash?: string }): void {
   const samples = samplesOfImage(db, imageId)
   if (!samples.every(({ id }) => isDraft(db, id))) {
     throw new InputError(
@@ -168,7 +168,12 @@ export function adoptSize(db: Database, imageId: number, size: Size): void {
     throw new InputError(
       'The file has another shape, so it was cropped or turned, and its boxes cannot be scaled. Link the original.',
     )
-  db.prepare('UPDATE images SET width = ?, height = ? WHERE id = ?').run(size.width, size.height, imageId)
+  db.prepare('UPDATE images SET width = ?, height = ?, hash = ? WHERE id = ?').run(
+    size.width,
+    size.height,
+    size.hash ?? null,
+    imageId,
+  )
   for (const { id, label } of samples) {
     const truth = label.truth?.map(({ x1, y1, x2, y2 }) => ({ x1: x1 * x, y1: y1 * y, x2: x2 * x, y2: y2 * y })) ?? null
     changeLabel(db, id, { truth, origin: label.origin })

@@ -12,7 +12,7 @@ export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' })
   const [isAsking, setAsking] = useState(false)
   const pause = useMutation(orpc.runs.pause.mutationOptions())
   const resume = useResume()
-  const { id: runId, pauseProblem } = run
+  const { id: runId, status, pauseProblem } = run
   const isRunning = status === 'running'
   const isCapped = pauseProblem?.code === 'cap-reached'
   if (pauseProblem?.code === 'misread') return null

@@ -24,8 +24,12 @@ export function shellWord(name: string): string {
   return /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`
 }
 
-export function resumeCommandOf(name: string): string {
+function resumeCommandOf(name: string): string {
   return `groundscope resume ${shellWord(name)}`
+}
+
+export function retryInWords(failed: readonly { name: string }[]): string {
+  return `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}`
 }
 
 /** Drives a run in the foreground and reports on it. Ctrl-C pauses it. */

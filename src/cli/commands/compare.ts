@@ -7,7 +7,7 @@ import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { typedFilter } from '../../engine/exports/choose.ts'
 import { action, warn } from '../action.ts'
-import { resumeCommandOf } from '../follow-run.ts'
+import { retryInWords } from '../follow-run.ts'
 import { type DifferenceOption, withDifferenceOption } from '../forecast.ts'
 import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-options.ts'
 
@@ -33,10 +33,7 @@ export function compareCommand(): Command {
         const filter = { ...typedFilter(options.filter), withoutErrors: options.withoutErrors }
         const comparison = compareRuns(context.db, args, ruleOf(options), filter)
         const failed = comparison.runs.filter(({ caveats }) => caveats.some(({ label }) => label === 'errors'))
-        if (comparison.pairs.some(({ errors }) => errors > 0))
-          warn(
-            `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}. Or add --without-errors.`,
-          )
+        if (comparison.pairs.some(({ errors }) => errors > 0)) warn(`${retryInWords(failed)}. Or add --without-errors.`)
         if (comparison.shared === 0) {
           throw new InputError(
             `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,

@@ -10,7 +10,7 @@ import { estimateRun } from '../../engine/runs/estimate.ts'
 import { findRun } from '../../engine/store/runs.ts'
 import { trialFactsOf } from '../../engine/store/trials.ts'
 import { action, type Output } from '../action.ts'
-import { followRun, resumeCommandOf, shellWord } from '../follow-run.ts'
+import { followRun, retryInWords, shellWord } from '../follow-run.ts'
 import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
 import { type ConfigOptions, patchesOf, repeatable, wholeNumber, withConfigOptions } from '../options.ts'
 
@@ -31,7 +31,7 @@ export function withProjection({ db }: EngineContext, runId: number, output: Out
   const [{ a, trial, projected, sentence }] = compareRuns(db, [runId, baseId]).pairs as [Pair]
   const next = `For all the samples, paying only for the rest: groundscope run --from ${shellWord(a)} --full --name NAME`
   const failed = [runId, baseId].map((id) => findRun(db, id)).filter(({ errors }) => errors > 0)
-  const retry = `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}`
+  const retry = retryInWords(failed)
   return {
     json: { ...(output.json as object), outcome: trial, projected },
     text: `${output.text}\n\n${sentence}\n${trial?.errors ? retry : next}`,

@@ -62,8 +62,9 @@ function carryWork(db: Database, joined: Run, source: Database, run: Run, merger
     merger.correct(idHere(sourceId), readCorrection(source, id))
   }
   for (const set of listSets(source).reverse()) {
+    if (set.runId !== run.id) continue
     const here = listSets(db)
-    if (set.runId !== run.id || here.some(({ key }) => key === set.key)) continue
+    if (here.some(({ key }) => key === set.key)) continue
     const members = membersOf(source, set.id).map((member) => ({ ...member, sampleId: idHere(member.sourceId) }))
     const name = numberedName(set.name, here)
     insertSet(db, { key: set.key, name, runId: joined.id, draw: drawSchema.parse(set), members })

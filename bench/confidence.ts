@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
-import { parseSettings } from '../src/core/agent/settings.ts'
+import { parseSettings } from '../src/core/config/settings.ts'
 import { fromXywh, fromXyxy, iou } from '../src/core/geometry/box.ts'
 import { ground } from '../src/core/methods/ground.ts'
 import { resolveConfig } from '../src/core/methods/resolve-config.ts'

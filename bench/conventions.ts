@@ -1,8 +1,8 @@
 // How soon a run in another box convention is paused, and how often one in the right convention is paused too.
 import { readFileSync } from 'node:fs'
-import { misreadingOf, REPLIES_TRIED } from '../src/core/analysis/convention-fit.ts'
 import { fromXywh, fromXyxy, toXyxy } from '../src/core/geometry/box.ts'
 import { seededRandom } from '../src/core/random.ts'
+import { misreadingOf, REPLIES_TRIED } from '../src/core/scoring/convention-fit.ts'
 import { nextLook } from '../src/engine/runs/misreading.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 

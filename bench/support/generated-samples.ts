@@ -1,4 +1,4 @@
-import { emptyTrace } from '../../src/core/agent/trace.ts'
+import { emptyTrace } from '../../src/core/pipeline/trace.ts'
 
 export const IMAGE = { width: 640, height: 480 }
 

@@ -1,4 +1,4 @@
-import { overlay } from '../core/agent/overlay.ts'
+import { overlay } from '../core/config/overlay.ts'
 import { InputError } from '../core/errors.ts'
 
 const TEXT_KEY = /^prompts\.|\.(model|identity|apiKeyEnv)$/

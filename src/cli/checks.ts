@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs'
 import type { Server } from '../contract/servers.ts'
-import type { Settings } from '../core/agent/settings.ts'
+import type { Settings } from '../core/config/settings.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { installedPath } from '../engine/installation.ts'
 import { listServers } from '../engine/models/servers/saved-servers.ts'

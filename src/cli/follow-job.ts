@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress'
 import { amountOf } from '../contract/jobs.ts'
-import { waitInWords } from '../core/agent/wait.ts'
+import { waitInWords } from '../core/pipeline/wait.ts'
 import type { StartedJob } from '../engine/jobs/jobs.ts'
 import { plain } from './action.ts'
 import { AWAITING_CALLS, onInterrupt } from './interrupts.ts'

@@ -1,5 +1,5 @@
 import type { RunSummary } from '../contract/runs.ts'
-import { tokensOf } from '../core/analysis/usage.ts'
+import { tokensOf } from '../core/cost/usage.ts'
 import { formatPercent, plural } from '../core/format.ts'
 import type { Move } from '../core/runs/moved.ts'
 import type { EngineContext } from '../engine/api/context.ts'

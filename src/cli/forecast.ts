@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Estimate } from '../contract/runs.ts'
-import { estimateInWords, reuseInWords } from '../core/analysis/estimate-text.ts'
 import {
   DEFAULT_DIFFERENCE,
   neededSentence,
   POWER_ASSUMPTION,
   samplesNeeded,
   visibleSentence,
-} from '../core/analysis/sample-size.ts'
+} from '../core/comparison/sample-size.ts'
+import { estimateInWords, reuseInWords } from '../core/cost/estimate-text.ts'
 import { formatCount, plural } from '../core/format.ts'
 
 export interface DifferenceOption {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
-import { overlay } from '../core/agent/overlay.ts'
-import { CHAT_ROLES } from '../core/agent/settings.ts'
+import { overlay } from '../core/config/overlay.ts'
+import { CHAT_ROLES } from '../core/config/settings.ts'
 import { InputError, messageOf } from '../core/errors.ts'
 import { patchFromAssignments } from './assignments.ts'
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { TABLE_FORMATS, type TableFormat } from '../contract/analysis.ts'
-import { type ScoringRule, STANDARD_RULE } from '../core/analysis/score.ts'
+import { type ScoringRule, STANDARD_RULE } from '../core/scoring/score.ts'
 
 export interface ScoringOptions {
   iou: number

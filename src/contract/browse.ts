@@ -1,8 +1,8 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { Miss } from '../core/analysis/miss.ts'
-import type { Blame, Outcome } from '../core/analysis/score.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
+import type { Miss } from '../core/scoring/miss.ts'
+import type { Blame, Outcome } from '../core/scoring/score.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 
 /** One sample in the grid. Its expression and truth are the corrected ones where there is a correction. */

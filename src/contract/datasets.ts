@@ -1,8 +1,8 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { ConventionFit } from '../core/analysis/convention-fit.ts'
 import { answerRulesSchema } from '../core/answers/read-answer.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
+import type { ConventionFit } from '../core/scoring/convention-fit.ts'
 import {
   BENCHMARKS,
   DATASET_FORMATS,

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { LENGTH_BUCKETS, SIZE_BUCKETS } from '../core/analysis/buckets.ts'
-import { MISSES } from '../core/analysis/miss.ts'
-import { BLAMES, OUTCOMES } from '../core/analysis/score.ts'
+import { LENGTH_BUCKETS, SIZE_BUCKETS } from '../core/facets/buckets.ts'
 import { WORDINGS } from '../core/language/wording.ts'
+import { MISSES } from '../core/scoring/miss.ts'
+import { BLAMES, OUTCOMES } from '../core/scoring/score.ts'
 
 /** `unscored` has an answer and no true box. */
 export const VERDICTS = ['correct', 'wrong', 'unscored', 'pending'] as const

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { Settings } from '../core/agent/settings.ts'
-import type { Trace } from '../core/agent/trace.ts'
+import type { Settings } from '../core/config/settings.ts'
+import type { Trace } from '../core/pipeline/trace.ts'
 
 /** A query that was grounded on a dropped picture, and kept. */
 export interface KeptGrounding {

@@ -1,8 +1,8 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { Wait } from '../core/agent/wait.ts'
 import type { Problem } from '../core/errors.ts'
 import { formatBytes, formatCount } from '../core/format.ts'
+import type { Wait } from '../core/pipeline/wait.ts'
 
 export interface Progress {
   step: string

@@ -1,6 +1,6 @@
-import type { PromptName } from '../core/agent/prompts.ts'
-import type { Rate } from '../core/analysis/statistics.ts'
-import type { Projection } from '../core/analysis/trial.ts'
+import type { Projection } from '../core/comparison/trial.ts'
+import type { PromptName } from '../core/config/prompts.ts'
+import type { Rate } from '../core/statistics/statistics.ts'
 
 /** A stretch of a prompt, against the version that it was made from. */
 export interface DiffPart {

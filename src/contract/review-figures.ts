@@ -1,5 +1,5 @@
-import { points, range } from '../core/analysis/figures.ts'
 import { formatCount, formatDecimal, plural } from '../core/format.ts'
+import { points, range } from '../core/scoring/figures.ts'
 import type { BarChart } from './figures.ts'
 import { drawInWords, type SetReport, type Share } from './review-sets.ts'
 

@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import type { Blame } from '../core/analysis/score.ts'
+import type { Blame } from '../core/scoring/score.ts'
 
 const id = z.number().int()
 const sampleIds = z.array(id)

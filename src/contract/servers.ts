@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import { serverUrlSchema } from '../core/agent/settings.ts'
+import { serverUrlSchema } from '../core/config/settings.ts'
 import type { Failure, Problem } from '../core/errors.ts'
 
 const id = z.number().int()

@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
-import { DEVICES, type Settings } from '../core/agent/settings.ts'
+import { DEVICES, type Settings } from '../core/config/settings.ts'
 
 export interface SystemInfo {
   version: string

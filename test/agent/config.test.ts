@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { explained } from '../../src/cli/advice.ts'
 import { patchFromAssignments } from '../../src/cli/assignments.ts'
-import { patchSettings } from '../../src/core/agent/patch-settings.ts'
+import { patchSettings } from '../../src/core/config/patch-settings.ts'
 import { InputError } from '../../src/core/errors.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
 import { warningsOf } from '../../src/core/methods/warnings.ts'

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { patchSettings } from '../../src/core/agent/patch-settings.ts'
-import { parseSettings } from '../../src/core/agent/settings.ts'
+import { patchSettings } from '../../src/core/config/patch-settings.ts'
+import { parseSettings } from '../../src/core/config/settings.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { readQuery } from '../../src/core/language/query.ts'
 import { forOwnPicture } from '../../src/core/methods/own-picture.ts'

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { promptCoordinates } from '../../src/core/agent/coordinates.ts'
-import { filterDetections } from '../../src/core/agent/stages/filter.ts'
 import { area, areaFraction, clip, fromXywh, fromXyxy, iou } from '../../src/core/geometry/box.ts'
+import { promptCoordinates } from '../../src/core/pipeline/coordinates.ts'
+import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
 import { seededSubset } from '../../src/core/random.ts'
 
 const seed = 7

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { patchSettings } from '../../src/core/agent/patch-settings.ts'
-import { costOf, usageOf } from '../../src/core/analysis/usage.ts'
+import { patchSettings } from '../../src/core/config/patch-settings.ts'
+import { costOf, usageOf } from '../../src/core/cost/usage.ts'
 import { differingKeys } from '../../src/core/methods/config-differences.ts'
 import { ground } from '../../src/core/methods/ground.ts'
 import { METHODS, methodOf } from '../../src/core/methods/index.ts'

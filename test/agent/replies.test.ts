@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fill } from '../../src/core/agent/prompts.ts'
-import { readConcepts, readSelection, readSteps, readYesOrNo } from '../../src/core/agent/replies.ts'
 import { splitThinking } from '../../src/core/answers/thinking.ts'
+import { fill } from '../../src/core/config/prompts.ts'
+import { readConcepts, readSelection, readSteps, readYesOrNo } from '../../src/core/pipeline/replies.ts'
 
 const offered = [0, 1, 2, 3, 10]
 

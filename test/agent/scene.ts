@@ -1,4 +1,4 @@
-import { parseSettings } from '../../src/core/agent/settings.ts'
+import { parseSettings } from '../../src/core/config/settings.ts'
 import { area, fromXyxy, iou, sharedArea, shifted } from '../../src/core/geometry/box.ts'
 import { ground } from '../../src/core/methods/ground.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { filterDetections } from '../../src/core/agent/stages/filter.ts'
-import { emptyTrace } from '../../src/core/agent/trace.ts'
-import { outcomeOf, scorePrediction, scoreResult } from '../../src/core/analysis/score.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
+import { emptyTrace } from '../../src/core/pipeline/trace.ts'
+import { outcomeOf, scorePrediction, scoreResult } from '../../src/core/scoring/score.ts'
 
 const target = [0, 0, 20, 20]
 const other = [50, 0, 100, 100]

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync'
 import { expect, onTestFinished, test } from 'vitest'
-import { PAPER_SPLITS } from '../../src/core/analysis/published.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { PAPER_SPLITS } from '../../src/core/scoring/published.ts'
 import { breakDown } from '../../src/engine/analysis/breakdown.ts'
 import { compareRuns } from '../../src/engine/analysis/compare-runs.ts'
 import { coverageOf } from '../../src/engine/analysis/coverage.ts'

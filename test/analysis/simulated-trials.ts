@@ -1,4 +1,4 @@
-import { project } from '../../src/core/analysis/trial.ts'
+import { project } from '../../src/core/comparison/trial.ts'
 import { seededRandom } from '../../src/core/random.ts'
 
 /** Counts of a part's samples: [mended, broke, still wrong, still right]. `drawn` of them are run. */

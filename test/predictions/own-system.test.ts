@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { accuracyByCoverage } from '../../src/core/analysis/confidence.ts'
+import { accuracyByCoverage } from '../../src/core/scoring/confidence.ts'
 import { breakDown } from '../../src/engine/analysis/breakdown.ts'
 import { compareRuns } from '../../src/engine/analysis/compare-runs.ts'
 import { scoreRun } from '../../src/engine/analysis/score-run.ts'

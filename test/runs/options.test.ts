@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/agent/settings.ts'
+import { parseSettings } from '../../src/core/config/settings.ts'
 import { aspectsOf } from '../../src/core/language/aspects.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'

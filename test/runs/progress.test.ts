@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Interruption } from '../../src/core/agent/ports.ts'
+import { Interruption } from '../../src/core/pipeline/ports.ts'
 import { writeProgress } from '../../src/engine/runs/write-progress.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { scratchFolder } from '../support/scratch.ts'

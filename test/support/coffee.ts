@@ -1,4 +1,4 @@
-import { parseSettings } from '../../src/core/agent/settings.ts'
+import { parseSettings } from '../../src/core/config/settings.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'

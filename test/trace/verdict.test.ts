@@ -1,10 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { filterDetections } from '../../src/core/agent/stages/filter.ts'
-import { emptyTrace } from '../../src/core/agent/trace.ts'
-import { outcomeOf } from '../../src/core/analysis/score.ts'
-import { formatIou, verdictOf } from '../../src/core/analysis/verdict.ts'
 import { fromXywh, fromXyxy } from '../../src/core/geometry/box.ts'
+import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
+import { emptyTrace } from '../../src/core/pipeline/trace.ts'
+import { outcomeOf } from '../../src/core/scoring/score.ts'
+import { formatIou, verdictOf } from '../../src/core/scoring/verdict.ts'
 
 const image = { width: 1000, height: 1000 }
 const LEFT = fromXyxy([0, 0, 400, 400])

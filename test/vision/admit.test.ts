@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { beforeAll, expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/agent/settings.ts'
+import { parseSettings } from '../../src/core/config/settings.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { defaultModelsFolder, Weights } from '../../src/engine/models/weights/weights.ts'
 

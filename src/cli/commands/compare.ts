@@ -1,6 +1,6 @@
 import { Command } from 'commander'
 import type { Comparison } from '../../contract/compare.ts'
-import { DEFAULT_DIFFERENCE, samplesNeeded } from '../../core/analysis/sample-size.ts'
+import { DEFAULT_DIFFERENCE, samplesNeeded } from '../../core/comparison/sample-size.ts'
 import { InputError } from '../../core/errors.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander'
-import { DEVICES } from '../../core/agent/settings.ts'
+import { DEVICES } from '../../core/config/settings.ts'
 import { action } from '../action.ts'
 import { type CheckOptions, checkInstallation } from '../checks.ts'
 

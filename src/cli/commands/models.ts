@@ -1,6 +1,6 @@
 import { Command } from 'commander'
 import type { EmbeddedModel } from '../../contract/models.ts'
-import { parseSettings } from '../../core/agent/settings.ts'
+import { parseSettings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { PROOF_TEXT } from '../../core/model-facts.ts'

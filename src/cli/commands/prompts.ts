@@ -1,9 +1,9 @@
 import { Argument, Command } from 'commander'
 import type { DiffPart, PromptUse, PromptVersion } from '../../contract/prompts.ts'
-import { DEFAULT_PROMPTS } from '../../core/agent/prompts.ts'
-import { percent } from '../../core/analysis/figures.ts'
-import { projectionText } from '../../core/analysis/trial.ts'
+import { projectionText } from '../../core/comparison/trial.ts'
+import { DEFAULT_PROMPTS } from '../../core/config/prompts.ts'
 import { plural } from '../../core/format.ts'
+import { percent } from '../../core/scoring/figures.ts'
 import { promptHistories } from '../../engine/analysis/prompt-history.ts'
 import { action } from '../action.ts'
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander'
 import type { Report } from '../../contract/analysis.ts'
-import type { ScoringRule } from '../../core/analysis/score.ts'
+import type { ScoringRule } from '../../core/scoring/score.ts'
 import { scoreRun } from '../../engine/analysis/score-run.ts'
 import { paperTables } from '../../engine/analysis/tables/paper.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
-import { serverUrlSchema } from '../../core/agent/settings.ts'
+import { serverUrlSchema } from '../../core/config/settings.ts'
 import type { Move } from '../../core/runs/moved.ts'
 import { findRun } from '../../engine/store/runs.ts'
 import { action } from '../action.ts'

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander'
 import { DEFAULT_CONTROL, type RunRequest } from '../../contract/runs.ts'
-import type { Pair } from '../../core/analysis/pair.ts'
+import type { Pair } from '../../core/comparison/pair.ts'
 import { compareRuns } from '../../engine/analysis/compare-runs.ts'
 import type { EngineContext } from '../../engine/api/context.ts'
 import { filteredSampleIds } from '../../engine/browse/sample-index.ts'

@@ -1,6 +1,6 @@
-import type { Method } from '../agent/method.ts'
-import type { PinnedSettings } from '../agent/settings.ts'
+import type { PinnedSettings } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
+import type { Method } from '../pipeline/method.ts'
 import { agent } from './agent/index.ts'
 import { direct } from './direct/index.ts'
 import { evidence } from './evidence/index.ts'

@@ -1,7 +1,7 @@
-import type { Config } from '../agent/config.ts'
-import type { Method, Option } from '../agent/method.ts'
-import type { Settings, SettingsPatch } from '../agent/settings.ts'
+import type { Config } from '../config/config.ts'
+import type { Settings, SettingsPatch } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
+import type { Method, Option } from '../pipeline/method.ts'
 import { METHODS, methodNamed } from './index.ts'
 
 const OPTIONS: Record<Option, { isOn(settings: Settings): boolean; off: SettingsPatch }> = {

@@ -1,5 +1,5 @@
-import { patchSettings } from '../agent/patch-settings.ts'
-import type { Settings } from '../agent/settings.ts'
+import { patchSettings } from '../config/patch-settings.ts'
+import type { Settings } from '../config/settings.ts'
 import { resolveConfig } from './resolve-config.ts'
 
 /**

@@ -1,8 +1,8 @@
-import type { Config } from '../agent/config.ts'
-import type { PromptName } from '../agent/prompts.ts'
-import type { PinnedSettings } from '../agent/settings.ts'
-import { CHAT_ROLES, type ChatRole, type Settings } from '../agent/settings.ts'
-import type { Call, Stage } from '../agent/trace.ts'
+import type { Config } from '../config/config.ts'
+import type { PromptName } from '../config/prompts.ts'
+import type { PinnedSettings } from '../config/settings.ts'
+import { CHAT_ROLES, type ChatRole, type Settings } from '../config/settings.ts'
+import type { Call, Stage } from '../pipeline/trace.ts'
 import { methodOf } from './index.ts'
 import { getsSecondOpinion } from './rules.ts'
 

@@ -1,8 +1,8 @@
 import catalogue from '../../../models/catalogue.json' with { type: 'json' }
-import type { Config, DetectorDefaults, RoleConfig } from '../agent/config.ts'
-import { inheritable } from '../agent/patch-settings.ts'
-import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../agent/settings.ts'
-import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, hasDefaultDetector, parseSettings } from '../agent/settings.ts'
+import type { Config, DetectorDefaults, RoleConfig } from '../config/config.ts'
+import { inheritable } from '../config/patch-settings.ts'
+import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../config/settings.ts'
+import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, hasDefaultDetector, parseSettings } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
 import { agent } from './agent/index.ts'
 import { evidence } from './evidence/index.ts'

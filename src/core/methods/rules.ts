@@ -1,4 +1,4 @@
-import { hasDefaultDetector, type PinnedSettings } from '../agent/settings.ts'
+import { hasDefaultDetector, type PinnedSettings } from '../config/settings.ts'
 import { methodOf } from './index.ts'
 
 export function searchesWidely(settings: PinnedSettings): boolean {

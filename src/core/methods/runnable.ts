@@ -1,7 +1,7 @@
-import type { Config } from '../agent/config.ts'
-import { type PromptName, placeholdersOf } from '../agent/prompts.ts'
-import { KEY_PLACEHOLDER, secretsIn } from '../agent/secrets.ts'
-import { CHAT_ROLES } from '../agent/settings.ts'
+import type { Config } from '../config/config.ts'
+import { type PromptName, placeholdersOf } from '../config/prompts.ts'
+import { KEY_PLACEHOLDER, secretsIn } from '../config/secrets.ts'
+import { CHAT_ROLES } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
 import { planOf } from './plan.ts'
 

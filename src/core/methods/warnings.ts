@@ -1,5 +1,5 @@
-import type { Config } from '../agent/config.ts'
-import { hasDefaultDetector } from '../agent/settings.ts'
+import type { Config } from '../config/config.ts'
+import { hasDefaultDetector } from '../config/settings.ts'
 import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
 

@@ -1,4 +1,4 @@
-import { parseSettings, type Settings, type SettingsPatch } from '../agent/settings.ts'
+import { parseSettings, type Settings, type SettingsPatch } from '../config/settings.ts'
 
 export const DEMO_DATASET = 'groundscope-demo'
 

@@ -1,5 +1,5 @@
-import type { Config } from '../agent/config.ts'
-import { CHAT_ROLES, parseSettings, type Settings } from '../agent/settings.ts'
+import type { Config } from '../config/config.ts'
+import { CHAT_ROLES, parseSettings, type Settings } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
 import { planOf } from '../methods/plan.ts'
 import { resolveConfig } from '../methods/resolve-config.ts'

@@ -1,5 +1,5 @@
-import { inheritable, sameServer } from '../agent/patch-settings.ts'
-import { CHAT_ROLES, type RoleSettings, type Settings } from '../agent/settings.ts'
+import { inheritable, sameServer } from '../config/patch-settings.ts'
+import { CHAT_ROLES, type RoleSettings, type Settings } from '../config/settings.ts'
 
 /** What the workspace has saved about a server. */
 export interface ServerTerms {

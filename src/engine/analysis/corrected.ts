@@ -1,6 +1,6 @@
 import type { CorrectedScore } from '../../contract/analysis.ts'
-import { type ScoringRule, scorePrediction } from '../../core/analysis/score.ts'
-import { ByImage, rateOf } from '../../core/analysis/statistics.ts'
+import { type ScoringRule, scorePrediction } from '../../core/scoring/score.ts'
+import { ByImage, rateOf } from '../../core/statistics/statistics.ts'
 import type { Database } from '../store/database.ts'
 import { correctedResults } from '../store/labels.ts'
 import type { ScoredRow } from './scored-rows.ts'

@@ -1,18 +1,18 @@
 import { LRUCache } from 'lru-cache'
 import type { MissedRequest, RecallSweep, SweepRequest } from '../../contract/analysis.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
-import { STANDARD_RULE } from '../../core/analysis/score.ts'
 import {
   isMissed,
   recallCurves,
   type StoredBoxes,
   type SweepRules,
   sweepThresholds,
-} from '../../core/analysis/sweep.ts'
+} from '../../core/diagnosis/sweep.ts'
 import { InputError } from '../../core/errors.ts'
 import { hasCandidates } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
+import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { loadDetections } from '../store/results.ts'

@@ -1,5 +1,5 @@
-import type { ScoringRule } from '../../core/analysis/score.ts'
-import type { TrialOutcome, TrialPart } from '../../core/analysis/trial.ts'
+import type { TrialOutcome, TrialPart } from '../../core/comparison/trial.ts'
+import type { ScoringRule } from '../../core/scoring/score.ts'
 import type { Database } from '../store/database.ts'
 import { RIGHT, UNSCORED, verdictsOf, WRONG } from '../store/run-figures.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'

@@ -1,7 +1,7 @@
 import { parse } from 'node:path'
 import { implement, type Router } from '@orpc/server'
 import { groundingsContract } from '../../contract/groundings.ts'
-import { parseSettings } from '../../core/agent/settings.ts'
+import { parseSettings } from '../../core/config/settings.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
 import { saveGroundingAsSample } from '../datasets/save-grounding.ts'
 import { groundingRecord } from '../exports/grounding-record.ts'

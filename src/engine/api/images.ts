@@ -1,8 +1,8 @@
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { pictureIdSchema } from '../../contract/traces.ts'
-import { viewSchema } from '../../core/agent/ports.ts'
 import { InputError } from '../../core/errors.ts'
+import { viewSchema } from '../../core/pipeline/ports.ts'
 import { picturePath } from '../datasets/picture-files.ts'
 import type { EngineContext } from './context.ts'
 

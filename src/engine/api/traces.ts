@@ -1,7 +1,7 @@
 import { implement, type Router } from '@orpc/server'
 import { downloadIn } from '../../contract/jobs.ts'
 import { tracesContract } from '../../contract/traces.ts'
-import { parseSettings } from '../../core/agent/settings.ts'
+import { parseSettings } from '../../core/config/settings.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
 import { groundPicture } from '../runs/ground-picture.ts'

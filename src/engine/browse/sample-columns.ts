@@ -1,4 +1,4 @@
-import { lengthBucketOf, sizeBucketOf } from '../../core/analysis/buckets.ts'
+import { lengthBucketOf, sizeBucketOf } from '../../core/facets/buckets.ts'
 import { wordingOf } from '../../core/language/wording.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'

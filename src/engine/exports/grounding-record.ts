@@ -1,9 +1,9 @@
-import type { Settings } from '../../core/agent/settings.ts'
-import type { Trace } from '../../core/agent/trace.ts'
-import { outcomeOf } from '../../core/analysis/score.ts'
+import type { Settings } from '../../core/config/settings.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { warningsOf } from '../../core/methods/warnings.ts'
+import type { Trace } from '../../core/pipeline/trace.ts'
+import { outcomeOf } from '../../core/scoring/score.ts'
 import { portableTrace } from './portable.ts'
 
 /** One grounding as JSON, from the command line and from the app alike. */

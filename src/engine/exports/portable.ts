@@ -1,6 +1,6 @@
-import type { Trace } from '../../core/agent/trace.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import { withoutFolders, withoutOwnFolders } from '../../core/local-paths.ts'
+import type { Trace } from '../../core/pipeline/trace.ts'
 
 // What an export leaves out unless it is asked for: the folders of this machine, and of its servers.
 

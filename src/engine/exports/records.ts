@@ -1,8 +1,8 @@
 import { isUnnamed } from '../../contract/review.ts'
-import { scorePrediction } from '../../core/analysis/score.ts'
 import { writeSteps } from '../../core/answers/answer.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
+import { scorePrediction } from '../../core/scoring/score.ts'
 import type { ExportRow, ExportSet } from './export-set.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */

@@ -1,8 +1,8 @@
 import { reviewerLabel } from '../../contract/review.ts'
 import { methodInWords, shareInWords } from '../../contract/review-figures.ts'
 import { drawInWords, type SetComparison, type SetReport } from '../../contract/review-sets.ts'
-import { NO_FIGURE, points, range, signedPoints } from '../../core/analysis/figures.ts'
 import { formatCount, formatDecimal, plural } from '../../core/format.ts'
+import { NO_FIGURE, points, range, signedPoints } from '../../core/scoring/figures.ts'
 import type { Table } from '../analysis/tables/render.ts'
 
 const kappaText = (kappa: number | null | undefined): string => (kappa == null ? NO_FIGURE : formatDecimal(kappa))

@@ -1,7 +1,7 @@
 import { addAbortListener, EventEmitter } from 'node:events'
 import type { Job, JobKind, OnProgress } from '../../contract/jobs.ts'
-import { closing, Interruption } from '../../core/agent/ports.ts'
 import { failureOf, messageOf } from '../../core/errors.ts'
+import { closing, Interruption } from '../../core/pipeline/ports.ts'
 import { Waits } from './waits.ts'
 
 /** One Ctrl-C can come several times within this, since a terminal signals every process and launchers pass it on. */

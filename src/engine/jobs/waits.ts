@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Wait } from '../../core/agent/wait.ts'
+import type { Wait } from '../../core/pipeline/wait.ts'
 
 /** The pauses that one piece of work is sitting out, so that it can say why nothing moves. */
 export class Waits {

@@ -8,10 +8,10 @@ import {
   type Share,
   type TagReport,
 } from '../../contract/review-sets.ts'
-import { type Agreement, agreementOfMany, agreementOfTwo, kappaOf } from '../../core/analysis/kappa.ts'
-import type { Interval } from '../../core/analysis/statistics.ts'
-import { differenceOfShares, type StratifiedMean, stratifiedMean } from '../../core/analysis/strata.ts'
 import { examples, formatCount, plural } from '../../core/format.ts'
+import { type Agreement, agreementOfMany, agreementOfTwo, kappaOf } from '../../core/statistics/kappa.ts'
+import type { Interval } from '../../core/statistics/statistics.ts'
+import { differenceOfShares, type StratifiedMean, stratifiedMean } from '../../core/statistics/strata.ts'
 import type { Database } from '../store/database.ts'
 import { findSet, membersOf } from '../store/review-sets.ts'
 import { findRun, type Run } from '../store/runs.ts'

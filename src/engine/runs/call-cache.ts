@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { Interruption } from '../../core/agent/ports.ts'
+import { Interruption } from '../../core/pipeline/ports.ts'
 import { storeCall, storedCall } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { writeProgress } from './write-progress.ts'

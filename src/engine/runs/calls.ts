@@ -1,5 +1,7 @@
-import type { Config } from '../../core/agent/config.ts'
-import { matcherIn } from '../../core/agent/editions.ts'
+import type { Config } from '../../core/config/config.ts'
+import { matcherIn } from '../../core/config/editions.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/config/settings.ts'
+import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
 import {
   type AgentReply,
   CHAT_IMAGE_SIDE,
@@ -12,10 +14,8 @@ import {
   type PictureView,
   type Spending,
   type TokenCounts,
-} from '../../core/agent/ports.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/agent/settings.ts'
-import type { Call } from '../../core/agent/trace.ts'
-import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
+} from '../../core/pipeline/ports.ts'
+import type { Call } from '../../core/pipeline/trace.ts'
 import type { ChatCaller } from '../models/servers/remote.ts'
 import type { Effort, ModelChoice, Picture, SegmentResult } from '../models/vision/calls.ts'
 import type { PictureFacts } from '../models/vision/pictures.ts'

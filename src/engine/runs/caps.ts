@@ -1,5 +1,5 @@
-import type { Config } from '../../core/agent/config.ts'
-import { type Amount, amountOf, tokensOf, type Usage } from '../../core/analysis/usage.ts'
+import type { Config } from '../../core/config/config.ts'
+import { type Amount, amountOf, tokensOf, type Usage } from '../../core/cost/usage.ts'
 import type { Failure } from '../../core/errors.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { withSavedTerms } from '../../core/runs/server-terms.ts'

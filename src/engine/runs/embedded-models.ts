@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import type { EmbeddedModel, ModelsFolder } from '../../contract/models.ts'
-import { parseSettings } from '../../core/agent/settings.ts'
+import { parseSettings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { resolveTypedPath } from '../datasets/typed-path.ts'

@@ -1,5 +1,5 @@
-import type { Call } from '../../core/agent/trace.ts'
-import { beyond, type Tally, type Usage, withTally } from '../../core/analysis/usage.ts'
+import { beyond, type Tally, type Usage, withTally } from '../../core/cost/usage.ts'
+import type { Call } from '../../core/pipeline/trace.ts'
 import type { Database } from '../store/database.ts'
 import { countReuse, type ReplySource } from '../store/reply-sources.ts'
 import { addSpending, countedCalls, setCountedCalls } from '../store/spending.ts'

@@ -1,5 +1,5 @@
 import type PQueue from 'p-queue'
-import type { Amount } from '../../core/analysis/usage.ts'
+import type { Amount } from '../../core/cost/usage.ts'
 import type { Jobs } from '../jobs/jobs.ts'
 import type { Keys } from '../models/servers/keys.ts'
 import type { RemoteModels } from '../models/servers/remote.ts'

@@ -1,8 +1,8 @@
 import PQueue from 'p-queue'
-import type { Config } from '../../core/agent/config.ts'
-import { Interruption, type Spending } from '../../core/agent/ports.ts'
-import { factsOf, type ServerFact, subjectOf } from '../../core/agent/server-facts.ts'
-import type { ChatRole } from '../../core/agent/settings.ts'
+import type { Config } from '../../core/config/config.ts'
+import type { ChatRole } from '../../core/config/settings.ts'
+import { Interruption, type Spending } from '../../core/pipeline/ports.ts'
+import { factsOf, type ServerFact, subjectOf } from '../../core/pipeline/server-facts.ts'
 import type { ServerRole } from '../models/servers/parameters.ts'
 import type { RemoteModels } from '../models/servers/remote.ts'
 

@@ -1,5 +1,5 @@
-import { Interruption } from '../../core/agent/ports.ts'
 import { messageOf } from '../../core/errors.ts'
+import { Interruption } from '../../core/pipeline/ports.ts'
 import type { Database } from '../store/database.ts'
 import { write } from '../store/write.ts'
 

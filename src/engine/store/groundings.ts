@@ -1,7 +1,7 @@
 import type { GroundingCard, KeptGrounding } from '../../contract/groundings.ts'
-import { parseSettings } from '../../core/agent/settings.ts'
-import { traceSchema } from '../../core/agent/trace.ts'
+import { parseSettings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
+import { traceSchema } from '../../core/pipeline/trace.ts'
 import type { Database } from './database.ts'
 
 type NewGrounding = Pick<KeptGrounding, 'picture' | 'name' | 'settings' | 'trace'>

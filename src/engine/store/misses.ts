@@ -1,5 +1,5 @@
-import { type Miss, missOf } from '../../core/analysis/miss.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import { type Miss, missOf } from '../../core/scoring/miss.ts'
 import { type Database, prepared } from './connection.ts'
 
 /** The source labels of all of a picture's samples. */

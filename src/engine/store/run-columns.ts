@@ -1,9 +1,9 @@
 import type { FieldSource } from '../../contract/filter.ts'
-import type { Miss } from '../../core/analysis/miss.ts'
-import type { ScoringRule } from '../../core/analysis/score.ts'
-import type { ScoredResult } from '../../core/analysis/slices.ts'
 import type { Fields } from '../../core/answers/fields.ts'
+import type { ScoredResult } from '../../core/facets/slices.ts'
 import type { Box } from '../../core/geometry/box.ts'
+import type { Miss } from '../../core/scoring/miss.ts'
+import type { ScoringRule } from '../../core/scoring/score.ts'
 import { type Database, prepared } from './database.ts'
 import { passesSql } from './run-figures.ts'
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Diagnosis } from '../../core/analysis/diagnosis.ts'
-import { MISSES } from '../../core/analysis/miss.ts'
-import { type ScoringRule, STANDARD_RULE } from '../../core/analysis/score.ts'
+import type { Diagnosis } from '../../core/diagnosis/diagnosis.ts'
+import { MISSES } from '../../core/scoring/miss.ts'
+import { type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import type { Database } from './database.ts'
 import type { Run } from './runs.ts'
 

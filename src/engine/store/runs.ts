@@ -1,4 +1,4 @@
-import { parseSettings, type Settings } from '../../core/agent/settings.ts'
+import { parseSettings, type Settings } from '../../core/config/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Database, prepared } from './database.ts'

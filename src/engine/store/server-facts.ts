@@ -1,5 +1,5 @@
-import { factsOf, type ServerFact } from '../../core/agent/server-facts.ts'
-import type { Call } from '../../core/agent/trace.ts'
+import { factsOf, type ServerFact } from '../../core/pipeline/server-facts.ts'
+import type { Call } from '../../core/pipeline/trace.ts'
 import { type Database, prepared } from './database.ts'
 
 export function serverFactsOf(db: Database, runId: number): ServerFact[] {

@@ -1,5 +1,5 @@
-import type { Call } from '../../core/agent/trace.ts'
-import type { Tally, Usage } from '../../core/analysis/usage.ts'
+import type { Tally, Usage } from '../../core/cost/usage.ts'
+import type { Call } from '../../core/pipeline/trace.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Progress } from '../../contract/jobs.ts'
 import { amountOf } from '../../contract/jobs.ts'
-import { waitInWords } from '../../core/agent/wait.ts'
+import { waitInWords } from '../../core/pipeline/wait.ts'
 import { ProgressBar } from './Feedback.tsx'
 
 interface Props {

@@ -1,5 +1,5 @@
-import type { Blame } from '../../core/analysis/score.ts'
 import { coloursOfRun } from '../../core/runs/colours.ts'
+import type { Blame } from '../../core/scoring/score.ts'
 
 export function runColour(runId: number): string {
   return `light-dark(${coloursOfRun(runId).join(', ')})`

@@ -1,8 +1,8 @@
-import { record } from '../../agent/attempt.ts'
-import type { Method } from '../../agent/method.ts'
-import type { Selection } from '../../agent/trace.ts'
 import { type Answer, readAnswer, readOwnSteps } from '../../answers/read-answer.ts'
 import { InputError } from '../../errors.ts'
+import { record } from '../../pipeline/attempt.ts'
+import type { Method } from '../../pipeline/method.ts'
+import type { Selection } from '../../pipeline/trace.ts'
 
 export function selectionOf({ boxes, written }: Answer): Selection {
   const lacking = written === undefined ? 'no-answer' : 'unreadable'

@@ -1,11 +1,11 @@
-import { type Attempt, ask } from '../../agent/attempt.ts'
-import type { Config } from '../../agent/config.ts'
-import type { Course, Method } from '../../agent/method.ts'
-import { CHAT_IMAGE_SIDE } from '../../agent/ports.ts'
-import { fill } from '../../agent/prompts.ts'
-import type { Trace } from '../../agent/trace.ts'
 import { type Reply, readAnswer } from '../../answers/read-answer.ts'
+import type { Config } from '../../config/config.ts'
+import { fill } from '../../config/prompts.ts'
 import { shrunkTo } from '../../geometry/box.ts'
+import { type Attempt, ask } from '../../pipeline/attempt.ts'
+import type { Course, Method } from '../../pipeline/method.ts'
+import { CHAT_IMAGE_SIDE } from '../../pipeline/ports.ts'
+import type { Trace } from '../../pipeline/trace.ts'
 import { selectionOf } from '../agent/index.ts'
 
 /** The paper's baseline. */

@@ -1,13 +1,13 @@
-import type { Attempt } from '../../agent/attempt.ts'
-import type { Config } from '../../agent/config.ts'
-import { EVIDENCE_DEFAULTS } from '../../agent/editions.ts'
-import type { Course, Method } from '../../agent/method.ts'
-import { hasDefaultDetector } from '../../agent/settings.ts'
-import { confidenceIn, NOT_FOUND } from '../../agent/stages/confidence.ts'
-import { makePrimary } from '../../agent/stages/filter.ts'
-import { proposeFromWords, WORD_STEPS } from '../../agent/stages/propose.ts'
-import { bestFirst, check, finalistsOf, planWeighing, rank, totalOf } from '../../agent/stages/weigh.ts'
-import { type Candidate, isFromCheck, TERMS } from '../../agent/trace.ts'
+import type { Config } from '../../config/config.ts'
+import { EVIDENCE_DEFAULTS } from '../../config/editions.ts'
+import { hasDefaultDetector } from '../../config/settings.ts'
+import type { Attempt } from '../../pipeline/attempt.ts'
+import type { Course, Method } from '../../pipeline/method.ts'
+import { confidenceIn, NOT_FOUND } from '../../pipeline/stages/confidence.ts'
+import { makePrimary } from '../../pipeline/stages/filter.ts'
+import { proposeFromWords, WORD_STEPS } from '../../pipeline/stages/propose.ts'
+import { bestFirst, check, finalistsOf, planWeighing, rank, totalOf } from '../../pipeline/stages/weigh.ts'
+import { type Candidate, isFromCheck, TERMS } from '../../pipeline/trace.ts'
 
 export const evidence: Method = {
   name: 'evidence',

@@ -1,10 +1,10 @@
-import type { Attempt } from '../../agent/attempt.ts'
-import type { Config } from '../../agent/config.ts'
-import type { Course, Step } from '../../agent/method.ts'
-import { fill } from '../../agent/prompts.ts'
-import { planProposal, proposeCandidates } from '../../agent/stages/propose.ts'
-import { answerPrompts, answerRuleOf, askForNumber, listCandidates } from '../../agent/stages/select.ts'
-import { gatherEvidence, planWeighing } from '../../agent/stages/weigh.ts'
+import type { Config } from '../../config/config.ts'
+import { fill } from '../../config/prompts.ts'
+import type { Attempt } from '../../pipeline/attempt.ts'
+import type { Course, Step } from '../../pipeline/method.ts'
+import { planProposal, proposeCandidates } from '../../pipeline/stages/propose.ts'
+import { answerPrompts, answerRuleOf, askForNumber, listCandidates } from '../../pipeline/stages/select.ts'
+import { gatherEvidence, planWeighing } from '../../pipeline/stages/weigh.ts'
 
 export function planEdition1(config: Config): Step[] {
   const prompts = [...answerPrompts(config), 'selectMarks' as const]

@@ -1,6 +1,6 @@
-import type { Method } from '../../agent/method.ts'
-import { MOST_MARKS } from '../../agent/ports.ts'
 import { InputError } from '../../errors.ts'
+import type { Method } from '../../pipeline/method.ts'
+import { MOST_MARKS } from '../../pipeline/ports.ts'
 import { groundAsInEdition1, planEdition1 } from './edition-1.ts'
 import { groundInOneCall, planOneCall } from './one-call.ts'
 

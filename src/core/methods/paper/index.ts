@@ -1,9 +1,9 @@
-import type { Config } from '../../agent/config.ts'
-import type { Method, Step } from '../../agent/method.ts'
-import { applyOracle, describeCandidates } from '../../agent/stages/describe.ts'
-import { planProposal, proposeCandidates } from '../../agent/stages/propose.ts'
-import { answerPrompts, selectCandidate } from '../../agent/stages/select.ts'
-import { gatherEvidence, planWeighing } from '../../agent/stages/weigh.ts'
+import type { Config } from '../../config/config.ts'
+import type { Method, Step } from '../../pipeline/method.ts'
+import { applyOracle, describeCandidates } from '../../pipeline/stages/describe.ts'
+import { planProposal, proposeCandidates } from '../../pipeline/stages/propose.ts'
+import { answerPrompts, selectCandidate } from '../../pipeline/stages/select.ts'
+import { gatherEvidence, planWeighing } from '../../pipeline/stages/weigh.ts'
 
 function planDescribing({ describe, oracle }: Config): Step {
   const prompts = [

@@ -1,6 +1,6 @@
 import type { BarChart, Chart, HeatMap, LineChart } from '../../../contract/figures.ts'
-import { points } from '../../../core/analysis/figures.ts'
 import { formatCount } from '../../../core/format.ts'
+import { points } from '../../../core/scoring/figures.ts'
 import { COLUMN, INK, LINE, MUTED, Sheet } from './sheet.ts'
 
 // Nothing here rests on colour: bars are labelled, lines differ in dash and marker, and cells hold their counts.

@@ -1,7 +1,7 @@
 import type { Caveat, Coverage } from '../../../contract/analysis.ts'
-import { ruleText } from '../../../core/analysis/figures.ts'
-import type { ScoringRule } from '../../../core/analysis/score.ts'
 import { formatCount } from '../../../core/format.ts'
+import { ruleText } from '../../../core/scoring/figures.ts'
+import type { ScoringRule } from '../../../core/scoring/score.ts'
 
 /** A run's name never stands beside a figure without its caveats. */
 export function labelled(name: string, caveats: readonly Caveat[]): string {

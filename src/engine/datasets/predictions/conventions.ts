@@ -1,15 +1,15 @@
 import type { PredictionSource } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
+import type { Failure } from '../../../core/errors.ts'
+import { formatPercent, plural } from '../../../core/format.ts'
+import { seededSubset } from '../../../core/random.ts'
 import {
   type ConventionFit,
   type LabelledReply,
   likelyConventions,
   misreadingOf,
   REPLIES_TRIED,
-} from '../../../core/analysis/convention-fit.ts'
-import type { Failure } from '../../../core/errors.ts'
-import { formatPercent, plural } from '../../../core/format.ts'
-import { seededSubset } from '../../../core/random.ts'
+} from '../../../core/scoring/convention-fit.ts'
 import type { Database } from '../../store/database.ts'
 import type { SizedSample } from '../../store/samples.ts'
 import type { ReadPrediction } from './read-predictions.ts'

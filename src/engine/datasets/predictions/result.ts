@@ -1,4 +1,3 @@
-import { emptyTrace } from '../../../core/agent/trace.ts'
 import { CONVENTIONS } from '../../../core/answers/conventions.ts'
 import {
   type Answer,
@@ -11,6 +10,7 @@ import { InputError } from '../../../core/errors.ts'
 import { type Size, square } from '../../../core/geometry/box.ts'
 import { agent, selectionOf } from '../../../core/methods/agent/index.ts'
 import { direct } from '../../../core/methods/direct/index.ts'
+import { emptyTrace } from '../../../core/pipeline/trace.ts'
 import type { Result } from '../../store/results.ts'
 import type { SizedSample } from '../../store/samples.ts'
 import type { ReadPrediction } from './read-predictions.ts'

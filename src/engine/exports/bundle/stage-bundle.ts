@@ -1,5 +1,5 @@
 import type { OnProgress } from '../../../contract/jobs.ts'
-import { parseSettings, type Settings } from '../../../core/agent/settings.ts'
+import { parseSettings, type Settings } from '../../../core/config/settings.ts'
 import { InputError } from '../../../core/errors.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { TokenCounts } from '../../../core/agent/ports.ts'
 import { splitThinking } from '../../../core/answers/thinking.ts'
+import type { TokenCounts } from '../../../core/pipeline/ports.ts'
 import { faultOfReply, ServerFault } from './faults.ts'
 
 export interface Completion extends TokenCounts {

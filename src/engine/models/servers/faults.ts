@@ -1,4 +1,4 @@
-import type { TokenCounts } from '../../../core/agent/ports.ts'
+import type { TokenCounts } from '../../../core/pipeline/ports.ts'
 import { rootCauseOf } from '../http/outbound.ts'
 import { readErrorBody } from './error-body.ts'
 

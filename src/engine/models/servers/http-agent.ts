@@ -1,12 +1,12 @@
 import type { Dispatcher } from 'undici'
 import { z } from 'zod'
-import type { AgentReply } from '../../../core/agent/ports.ts'
 import { ANSWER_ROW_KEYS, answerSchema, fieldAnswerOf } from '../../../core/answers/answer.ts'
 import { furtherFields } from '../../../core/answers/fields.ts'
 import { parsePythonJson } from '../../../core/answers/python-json.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import { messageOf } from '../../../core/errors.ts'
 import { LARGEST_FRACTION, type Size } from '../../../core/geometry/box.ts'
+import type { AgentReply } from '../../../core/pipeline/ports.ts'
 import { ServerFault } from './faults.ts'
 import { postJson } from './limited-fetch.ts'
 

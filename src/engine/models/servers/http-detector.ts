@@ -1,8 +1,8 @@
 import type { Dispatcher } from 'undici'
 import { z } from 'zod'
-import type { Detection } from '../../../core/agent/ports.ts'
 import { formatCount } from '../../../core/format.ts'
 import { area, clip, fromXyxy, LARGEST_FRACTION, type Size } from '../../../core/geometry/box.ts'
+import type { Detection } from '../../../core/pipeline/ports.ts'
 import { ServerFault } from './faults.ts'
 import { postJson } from './limited-fetch.ts'
 

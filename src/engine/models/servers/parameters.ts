@@ -1,7 +1,7 @@
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions'
-import type { RoleConfig } from '../../../core/agent/config.ts'
-import type { ChatRequest } from '../../../core/agent/ports.ts'
-import { withKey } from '../../../core/agent/secrets.ts'
+import type { RoleConfig } from '../../../core/config/config.ts'
+import { withKey } from '../../../core/config/secrets.ts'
+import type { ChatRequest } from '../../../core/pipeline/ports.ts'
 
 export type ServerRole = RoleConfig & { baseUrl: string }
 

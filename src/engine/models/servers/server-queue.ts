@@ -1,6 +1,6 @@
 import PQueue from 'p-queue'
-import { Interruption, type TokenCounts } from '../../../core/agent/ports.ts'
-import type { Wait } from '../../../core/agent/wait.ts'
+import { Interruption, type TokenCounts } from '../../../core/pipeline/ports.ts'
+import type { Wait } from '../../../core/pipeline/wait.ts'
 import { Waits } from '../../jobs/waits.ts'
 import { proxyHint } from '../http/outbound.ts'
 import { faultOfConnection, ServerFault, unanswered } from './faults.ts'

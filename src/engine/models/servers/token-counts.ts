@@ -1,4 +1,4 @@
-import type { ChatReply, ChatRequest } from '../../../core/agent/ports.ts'
+import type { ChatReply, ChatRequest } from '../../../core/pipeline/ports.ts'
 
 export const CHARACTERS_PER_TOKEN = 4
 export const TOKENS_PER_PICTURE = 800

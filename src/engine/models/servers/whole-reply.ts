@@ -1,4 +1,4 @@
-import type { ChatRequest } from '../../../core/agent/ports.ts'
+import type { ChatRequest } from '../../../core/pipeline/ports.ts'
 import type { Completion } from './completion.ts'
 
 /** What a model on a server has shown of itself. */

@@ -1,7 +1,7 @@
-import type { ChatRequest, CheckRequest, Detection, Look } from '../../../core/agent/ports.ts'
-import type { DEVICES } from '../../../core/agent/settings.ts'
+import type { DEVICES } from '../../../core/config/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { EncodedMask } from '../../../core/geometry/mask.ts'
+import type { ChatRequest, CheckRequest, Detection, Look } from '../../../core/pipeline/ports.ts'
 import type { ModelVariant } from '../weights/catalogue.ts'
 
 export type Device = (typeof DEVICES)[number]

@@ -1,5 +1,5 @@
-import type { PictureView } from '../../../core/agent/ports.ts'
 import type { Size } from '../../../core/geometry/box.ts'
+import type { PictureView } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
 
 export interface PictureFacts extends Size {

@@ -1,4 +1,4 @@
-import type { Detection } from '../../../core/agent/ports.ts'
+import type { Detection } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
 import { cudaEnvironment } from '../weights/cuda.ts'
 import type { Weights } from '../weights/weights.ts'

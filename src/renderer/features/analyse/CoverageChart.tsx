@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { DotItemDotProps } from 'recharts'
-import type { CoveragePoint } from '../../../core/analysis/confidence.ts'
+import type { CoveragePoint } from '../../../core/scoring/confidence.ts'
 import { formatPercent, runColour } from '../../ui/index.ts'
 import { AccuracyLine } from './AccuracyLine.tsx'
 import { SHARE_AXIS } from './axes.ts'

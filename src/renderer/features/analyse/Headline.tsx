@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Report } from '../../../contract/analysis.ts'
-import { range, roughly, ruleText } from '../../../core/analysis/figures.ts'
-import type { Rate } from '../../../core/analysis/statistics.ts'
-import { tokensOf } from '../../../core/analysis/usage.ts'
+import { tokensOf } from '../../../core/cost/usage.ts'
+import { range, roughly, ruleText } from '../../../core/scoring/figures.ts'
+import type { Rate } from '../../../core/statistics/statistics.ts'
 import { formatCompact, formatCount, formatDuration, formatPercent, Panel, plural, Stat } from '../../ui/index.ts'
 
 function rateDetail({ correct, scored, interval }: Rate): string {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { Report } from '../../../contract/analysis.ts'
-import { MISSES } from '../../../core/analysis/miss.ts'
+import { MISSES } from '../../../core/scoring/miss.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatPercent, MISS_TEXT, Panel, runColour } from '../../ui/index.ts'
 import { RunFigureButton } from '../publish/FigureButton.tsx'

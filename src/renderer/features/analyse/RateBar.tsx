@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Rate } from '../../../core/analysis/statistics.ts'
+import type { Rate } from '../../../core/statistics/statistics.ts'
 import './bars.css'
 
 /** A stretch of the scale from 0 to 1, as a style. */

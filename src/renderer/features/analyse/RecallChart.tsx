@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { CartesianGrid, Line, LineChart, ReferenceDot, XAxis, YAxis } from 'recharts'
-import { FEWEST_BOXES } from '../../../core/analysis/chart-text.ts'
-import { BOX_SETS, type BoxSet, type RecallCurves, type RecallPoint } from '../../../core/analysis/sweep.ts'
+import { FEWEST_BOXES } from '../../../core/diagnosis/chart-text.ts'
+import { BOX_SETS, type BoxSet, type RecallCurves, type RecallPoint } from '../../../core/diagnosis/sweep.ts'
 import { formatPercent, runColour } from '../../ui/index.ts'
 import { AXIS, SHARE_AXIS } from './axes.ts'
 

@@ -1,7 +1,7 @@
 import { Check, ScanSearch, SkipForward } from 'lucide-react'
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from 'react'
 import type { FolderPicture } from '../../../contract/annotate.ts'
-import type { PinnedSettings } from '../../../core/agent/settings.ts'
+import type { PinnedSettings } from '../../../core/config/settings.ts'
 import { methodOf } from '../../../core/methods/index.ts'
 import { Button, Checkbox, ErrorNotice, Notice, TextField, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'

@@ -1,7 +1,7 @@
 import { type UseQueryOptions, useQueries, useQueryClient } from '@tanstack/react-query'
 import type { FolderPicture } from '../../../contract/annotate.ts'
-import type { PinnedSettings } from '../../../core/agent/settings.ts'
-import type { Trace } from '../../../core/agent/trace.ts'
+import type { PinnedSettings } from '../../../core/config/settings.ts'
+import type { Trace } from '../../../core/pipeline/trace.ts'
 import { api } from '../../api.ts'
 
 /** Words that wait for a box: an unlabelled sample's, or with no `sampleId` those carried over from the last picture. */

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { FolderPicture } from '../../../contract/annotate.ts'
-import { CHAT_ROLES, type PinnedSettings } from '../../../core/agent/settings.ts'
+import { CHAT_ROLES, type PinnedSettings } from '../../../core/config/settings.ts'
 import { forOwnPicture } from '../../../core/methods/own-picture.ts'
 import { pinned } from '../../../core/methods/resolve-config.ts'
 import { useKept, useKeysAfter, useToast } from '../../ui/index.ts'

@@ -1,10 +1,10 @@
 import type { Facet } from '../../../contract/browse.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
-import { LENGTH_BUCKETS, LENGTH_LABELS, SIZE_BUCKETS, SIZE_LABELS } from '../../../core/analysis/buckets.ts'
-import { MISSES } from '../../../core/analysis/miss.ts'
-import { BLAMES } from '../../../core/analysis/score.ts'
 import { inNumberOrder, splitCondition, valueInWords } from '../../../core/answers/fields.ts'
+import { LENGTH_BUCKETS, LENGTH_LABELS, SIZE_BUCKETS, SIZE_LABELS } from '../../../core/facets/buckets.ts'
+import { MISSES } from '../../../core/scoring/miss.ts'
+import { BLAMES } from '../../../core/scoring/score.ts'
 import { BLAME_TEXT, blameColour, MISS_TEXT } from '../../ui/index.ts'
 
 export type ChoiceFacet = Exclude<Facet, 'iou'>

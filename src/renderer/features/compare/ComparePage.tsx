@@ -5,7 +5,7 @@ import { Link, useLocation } from 'wouter'
 import { type Comparison, MOST_RUNS } from '../../../contract/compare.ts'
 import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { range, ruleText } from '../../../core/analysis/figures.ts'
+import { range, ruleText } from '../../../core/scoring/figures.ts'
 import { api, orpc } from '../../api.ts'
 import { routes, useUrlRuns } from '../../routes.ts'
 import {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Repeats, repeatsSentence, spreadText } from '../../../core/analysis/repeats.ts'
+import { type Repeats, repeatsSentence, spreadText } from '../../../core/comparison/repeats.ts'
 import { Panel, Stat } from '../../ui/index.ts'
 
 export function RepeatsPanel({ repeats }: { repeats: Repeats }): ReactNode {

@@ -3,9 +3,9 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { Job } from '../../../contract/jobs.ts'
 import { reviewerLabel } from '../../../contract/review.ts'
 import type { ProposedTags } from '../../../contract/review-sets.ts'
-import type { RoleSettings } from '../../../core/agent/settings.ts'
-import { estimateInWords } from '../../../core/analysis/estimate-text.ts'
-import { tokensOf } from '../../../core/analysis/usage.ts'
+import type { RoleSettings } from '../../../core/config/settings.ts'
+import { estimateInWords } from '../../../core/cost/estimate-text.ts'
+import { tokensOf } from '../../../core/cost/usage.ts'
 import { orpc } from '../../api.ts'
 import {
   Button,

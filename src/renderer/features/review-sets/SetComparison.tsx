@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import type { ReviewSet, SetComparison } from '../../../contract/review-sets.ts'
-import { range, signedPoints } from '../../../core/analysis/figures.ts'
+import { range, signedPoints } from '../../../core/scoring/figures.ts'
 import { api, orpc } from '../../api.ts'
 import { Loaded, Panel, Select } from '../../ui/index.ts'
 import { TablesButton } from '../publish/TablesButton.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Settings } from '../../../core/agent/settings.ts'
+import type { Settings } from '../../../core/config/settings.ts'
 import { NumberField } from '../../ui/index.ts'
 import '../settings/settings.css'
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from '../../../core/agent/prompts.ts'
-import type { PinnedSettings } from '../../../core/agent/settings.ts'
+import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from '../../../core/config/prompts.ts'
+import type { PinnedSettings } from '../../../core/config/settings.ts'
 import { planOfDraft } from '../../../core/methods/plan.ts'
 import { Select, TextField } from '../../ui/index.ts'
 

@@ -13,7 +13,7 @@ import {
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { reuseInWords, unansweredInWords } from '../../../core/analysis/estimate-text.ts'
+import { reuseInWords, unansweredInWords } from '../../../core/cost/estimate-text.ts'
 import type { Problem } from '../../../core/errors.ts'
 import { routes } from '../../routes.ts'
 import {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { type Bill, tokensOf } from '../../../core/analysis/usage.ts'
+import { type Bill, tokensOf } from '../../../core/cost/usage.ts'
 import {
   formatCompact,
   formatCost,

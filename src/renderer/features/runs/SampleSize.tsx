@@ -5,7 +5,7 @@ import {
   POWER_ASSUMPTION,
   samplesNeeded,
   visibleSentence,
-} from '../../../core/analysis/sample-size.ts'
+} from '../../../core/comparison/sample-size.ts'
 import { Button, formatCount, plural, Select } from '../../ui/index.ts'
 import './runs.css'
 

@@ -1,5 +1,5 @@
 import type { RunSummary } from '../../../contract/runs.ts'
-import type { ChatRole } from '../../../core/agent/settings.ts'
+import type { ChatRole } from '../../../core/config/settings.ts'
 import { methodNamed } from '../../../core/methods/index.ts'
 
 export const ROLE_NAMES: Record<ChatRole, string> = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Settings } from '../../../core/agent/settings.ts'
+import type { Settings } from '../../../core/config/settings.ts'
 import { TextField } from '../../ui/index.ts'
 import { AnswerFields } from './AnswerFields.tsx'
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PinnedSettings, Settings } from '../../../core/agent/settings.ts'
+import type { PinnedSettings, Settings } from '../../../core/config/settings.ts'
 import { methodOf } from '../../../core/methods/index.ts'
 import { getsSecondOpinion } from '../../../core/methods/rules.ts'
 import { Checkbox, NumberField } from '../../ui/index.ts'

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import type { Settings } from '../../../core/agent/settings.ts'
+import type { Settings } from '../../../core/config/settings.ts'
 import { orpc } from '../../api.ts'
 import { Loaded, Notice, Panel, Select } from '../../ui/index.ts'
 import { CudaRow } from './CudaRow.tsx'

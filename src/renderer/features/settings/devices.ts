@@ -1,4 +1,4 @@
-import { DEVICES, type Settings } from '../../../core/agent/settings.ts'
+import { DEVICES, type Settings } from '../../../core/config/settings.ts'
 
 export const DEVICE_NAMES: Record<Settings['device'], string> = {
   auto: 'Automatic',

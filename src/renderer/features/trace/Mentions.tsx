@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Candidate } from '../../../core/agent/trace.ts'
+import type { Candidate } from '../../../core/pipeline/trace.ts'
 import { type Reading, reveal, tiedTo } from './reading.ts'
 import { splitMentions } from './split-mentions.ts'
 

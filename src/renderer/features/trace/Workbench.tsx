@@ -1,6 +1,6 @@
 import { ArrowRightToLine, EyeOff, FlaskConical } from 'lucide-react'
 import { type PointerEvent, type ReactNode, useState } from 'react'
-import type { Settings } from '../../../core/agent/settings.ts'
+import type { Settings } from '../../../core/config/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'

@@ -1,5 +1,5 @@
-import { bestFirst } from '../../../core/agent/stages/weigh.ts'
-import type { Candidate, RawBox, Trace } from '../../../core/agent/trace.ts'
+import { bestFirst } from '../../../core/pipeline/stages/weigh.ts'
+import type { Candidate, RawBox, Trace } from '../../../core/pipeline/trace.ts'
 import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
 import type { Layers } from './LayerBar.tsx'
 import type { Reading } from './reading.ts'

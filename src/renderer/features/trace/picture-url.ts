@@ -1,5 +1,5 @@
 import type { Picture } from '../../../contract/traces.ts'
-import type { PictureView } from '../../../core/agent/ports.ts'
+import type { PictureView } from '../../../core/pipeline/ports.ts'
 
 /** Enough to zoom into, without sending all of a huge photograph. */
 const LARGEST_SIDE = 4096

@@ -1,9 +1,9 @@
 import { type HTMLAttributes, useId, useState } from 'react'
 import type { Picture } from '../../../contract/traces.ts'
-import type { Trace } from '../../../core/agent/trace.ts'
-import { outcomeOf } from '../../../core/analysis/score.ts'
-import { type Result, type Verdict, verdictOf } from '../../../core/analysis/verdict.ts'
 import type { Box } from '../../../core/geometry/box.ts'
+import type { Trace } from '../../../core/pipeline/trace.ts'
+import { outcomeOf } from '../../../core/scoring/score.ts'
+import { type Result, type Verdict, verdictOf } from '../../../core/scoring/verdict.ts'
 import { stepToShow } from './step-boxes.ts'
 
 /** One result on screen. Its picture and its texts share which box is lit, by index in `detections`. */

@@ -1,7 +1,7 @@
-import type { Trace } from '../../../core/agent/trace.ts'
-import { lostStepOf } from '../../../core/analysis/miss.ts'
 import type { StepBox } from '../../../core/answers/answer.ts'
 import type { Box } from '../../../core/geometry/box.ts'
+import type { Trace } from '../../../core/pipeline/trace.ts'
+import { lostStepOf } from '../../../core/scoring/miss.ts'
 
 /** A box or a crop of another system's step. Its id takes the place of a detection's index, as such a trace has none. */
 export interface NumberedBox extends StepBox {

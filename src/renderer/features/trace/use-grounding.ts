@@ -1,10 +1,10 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
 import { useCallback, useEffect, useRef } from 'react'
 import type { PictureId } from '../../../contract/traces.ts'
-import type { Given } from '../../../core/agent/ports.ts'
-import type { Settings } from '../../../core/agent/settings.ts'
-import type { Trace } from '../../../core/agent/trace.ts'
+import type { Settings } from '../../../core/config/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
+import type { Given } from '../../../core/pipeline/ports.ts'
+import type { Trace } from '../../../core/pipeline/trace.ts'
 import { api } from '../../api.ts'
 
 export interface Task {

@@ -1,7 +1,7 @@
 import type { Tensor } from 'onnxruntime-node'
-import type { ChatRequest, PictureView } from '../../../../core/agent/ports.ts'
 import { InputError } from '../../../../core/errors.ts'
 import { square } from '../../../../core/geometry/box.ts'
+import type { ChatRequest, PictureView } from '../../../../core/pipeline/ports.ts'
 import type { ChatCall, ChatResult, CheckCall, CheckResult, ModelChoice, Picture } from '../calls.ts'
 import { LANCZOS } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'

@@ -1,5 +1,5 @@
-import type { Mark } from '../../../../core/agent/ports.ts'
 import { area, type Box, iou, type Size, sharedArea } from '../../../../core/geometry/box.ts'
+import type { Mark } from '../../../../core/pipeline/ports.ts'
 import type { Pixels } from './decode.ts'
 import { outline, paint, writeNumber } from './numbers.ts'
 

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
-import type { Mark, PictureView } from '../../../../core/agent/ports.ts'
 import { type Box, clip, type Size, shifted } from '../../../../core/geometry/box.ts'
+import type { Mark, PictureView } from '../../../../core/pipeline/ports.ts'
 import type { Picture } from '../calls.ts'
 import { decode, type Pixels, pixelsOf, toSharp } from './decode.ts'
 import { drawNumbers } from './numbers.ts'

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import type { ChatRole, Settings } from '../../../../core/agent/settings.ts'
+import type { ChatRole, Settings } from '../../../../core/config/settings.ts'
 import { METHODS } from '../../../../core/methods/index.ts'
 import { PROOF_TEXT } from '../../../../core/model-facts.ts'
 import { orpc } from '../../../api.ts'

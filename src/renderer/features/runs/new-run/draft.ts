@@ -1,13 +1,12 @@
 import type { Server } from '../../../../contract/servers.ts'
-import type { Method } from '../../../../core/agent/method.ts'
-import { inheritable, patchSettings } from '../../../../core/agent/patch-settings.ts'
+import { inheritable, patchSettings } from '../../../../core/config/patch-settings.ts'
 import {
   type ChatRole,
   type PinnedSettings,
   parseSettings,
   type RoleSettings,
   type Settings,
-} from '../../../../core/agent/settings.ts'
+} from '../../../../core/config/settings.ts'
 import { InputError, messageOf } from '../../../../core/errors.ts'
 import { configDifferences } from '../../../../core/methods/config-differences.ts'
 import { methodNamed, methodOf } from '../../../../core/methods/index.ts'
@@ -15,6 +14,7 @@ import { switchTo } from '../../../../core/methods/options.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { pinned, resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { requireRunnable } from '../../../../core/methods/runnable.ts'
+import type { Method } from '../../../../core/pipeline/method.ts'
 import { withSavedTerms } from '../../../../core/runs/server-terms.ts'
 
 /** What the user has changed of the settings that the form started from. */

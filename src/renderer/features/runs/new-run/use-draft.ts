@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { RunSummary } from '../../../../contract/runs.ts'
-import type { Settings } from '../../../../core/agent/settings.ts'
+import type { Settings } from '../../../../core/config/settings.ts'
 import { planOf } from '../../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { orpc } from '../../../api.ts'

@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from 'react'
-import { STAGES, type Stage, type Trace } from '../../../../core/agent/trace.ts'
 import { methodNamed } from '../../../../core/methods/index.ts'
+import { STAGES, type Stage, type Trace } from '../../../../core/pipeline/trace.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
 import { Mentions } from '../Mentions.tsx'

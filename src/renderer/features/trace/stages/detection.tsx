@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { RawBox } from '../../../../core/agent/trace.ts'
 import { areaFraction } from '../../../../core/geometry/box.ts'
+import type { RawBox } from '../../../../core/pipeline/trace.ts'
 import { Badge, formatPercent, plural } from '../../../ui/index.ts'
 import { dropReason, isDropped } from '../marks.ts'
 import { rowOf, tiedTo } from '../reading.ts'

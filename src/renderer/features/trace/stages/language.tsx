@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { PictureView } from '../../../../core/agent/ports.ts'
 import { hasCandidates } from '../../../../core/methods/index.ts'
+import type { PictureView } from '../../../../core/pipeline/ports.ts'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { pictureUrl } from '../picture-url.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'

@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: steps and pieces of text go by their place
 import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Stage } from '../../../../core/agent/trace.ts'
-import { lostStepOf } from '../../../../core/analysis/miss.ts'
 import { ANSWER_STEP, type OwnStep } from '../../../../core/answers/answer.ts'
 import { area } from '../../../../core/geometry/box.ts'
+import type { Stage } from '../../../../core/pipeline/trace.ts'
+import { lostStepOf } from '../../../../core/scoring/miss.ts'
 import { Badge, Notice, ToggleButton } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
 import { pictureUrl } from '../picture-url.ts'

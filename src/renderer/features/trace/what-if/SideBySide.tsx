@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Trace } from '../../../../core/agent/trace.ts'
+import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { plural } from '../../../ui/index.ts'
 import { type Reading, resultOf, useReading } from '../reading.ts'
 import { isSameAt, StageSection, stagesOf } from '../stages/Stages.tsx'

@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react'
 import type { FormEvent, KeyboardEvent, ReactNode } from 'react'
-import type { Settings } from '../../../../core/agent/settings.ts'
+import type { Settings } from '../../../../core/config/settings.ts'
 import { methodOf } from '../../../../core/methods/index.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { Button, Checkbox, Notice, TextField } from '../../../ui/index.ts'

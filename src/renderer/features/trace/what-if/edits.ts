@@ -1,9 +1,9 @@
-import type { Given } from '../../../../core/agent/ports.ts'
-import type { PromptName } from '../../../../core/agent/prompts.ts'
-import type { PinnedSettings } from '../../../../core/agent/settings.ts'
-import { CHAT_ROLES } from '../../../../core/agent/settings.ts'
-import type { Trace } from '../../../../core/agent/trace.ts'
+import type { PromptName } from '../../../../core/config/prompts.ts'
+import type { PinnedSettings } from '../../../../core/config/settings.ts'
+import { CHAT_ROLES } from '../../../../core/config/settings.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
+import type { Given } from '../../../../core/pipeline/ports.ts'
+import type { Trace } from '../../../../core/pipeline/trace.ts'
 
 /** The what-if form. */
 export interface Draft {

@@ -1,0 +1,252 @@
+import type { Config } from '../config/config.ts'
+import { patchSettings } from '../config/patch-settings.ts'
+import type { RoleSettings, Settings, SettingsPatch } from '../config/settings.ts'
+import { InputError } from '../errors.ts'
+import { methodNamed, methodOf } from '../methods/index.ts'
+import { switchTo } from '../methods/options.ts'
+import type { Plan } from '../methods/plan.ts'
+import { planOf } from '../methods/plan.ts'
+import { resolveConfig } from '../methods/resolve-config.ts'
+import { rolesRefusing, type ServerFact } from '../pipeline/server-facts.ts'
+import { type ServerTerms, withSavedTerms } from '../runs/server-terms.ts'
+
+export const PAPER_MODELS = {
+  detector: 'yolo-world-v2-s',
+  captioner: 'meta-llama/Llama-3.2-11B-Vision-Instruct',
+  reasoner: 'deepseek-ai/DeepSeek-V3-0324',
+}
+
+/** With the run that they start from, as many as a comparison takes. */
+export const MOST_SELECTORS = 5
+const REPEATS = 3
+
+interface Preset {
+  title: string
+  description: string
+  /** What the run that it starts from must do; anything unless given. */
+  needs?(plan: Plan): boolean
+  /** The method that it exists to switch to. */
+  to?: string
+  patch?: SettingsPatch
+}
+
+const describes = ({ stages }: Plan): boolean => stages.includes('describe')
+
+const presets = {
+  selectors: {
+    title: 'Try other LLMs',
+    description: 'One run for each selector, on frozen candidates and descriptions',
+    patch: { method: 'paper' },
+  },
+  'paper-models': {
+    title: "The paper's own models",
+    description:
+      'YOLO-World, with Llama-3.2-11B-Vision (which needs vLLM 0.10.2 or older, or Ollama before 0.30) and DeepSeek-V3-0324',
+    patch: { method: 'paper', detector: { model: PAPER_MODELS.detector } },
+  },
+  'paper-method': {
+    title: "The paper's method",
+    description: "Its six stages, on this run's models",
+    to: 'paper',
+  },
+  'no-caption': {
+    title: 'Concepts without the caption',
+    description: 'The reasoner lists nouns from the query alone',
+    needs: ({ sections }) => sections.includes('concepts'),
+    patch: { concepts: { useCaption: false } },
+  },
+  'self-consistency': {
+    title: 'Self-consistency',
+    description: 'Five sampled descriptions of each candidate, merged into one',
+    needs: describes,
+    patch: { describe: { samples: 5 } },
+  },
+  'per-candidate': {
+    title: 'Per-candidate selection',
+    description: 'The selector judges each candidate by itself',
+    needs: ({ sections }) => sections.includes('select'),
+    patch: { method: 'paper', select: { form: 'per-candidate' } },
+  },
+  direct: {
+    title: 'Direct-box baseline',
+    description: 'The captioner is asked for the box',
+    to: 'direct',
+  },
+  benchmark: {
+    title: "A benchmark's rules",
+    description: 'Takes every target to be there, and to fill 2.5% of its picture or more',
+    needs: ({ stages }) => stages.includes('rank'),
+    patch: { filter: { benchmark: true } },
+  },
+  repeats: {
+    title: 'Three repeats',
+    description: 'This run and two more that share no chat call with it',
+    needs: ({ roles }) => roles.length > 0,
+  },
+  'oracle-query': {
+    title: 'Oracle: query',
+    description: "Uses the truth: the target's description is the query",
+    needs: describes,
+    patch: { oracle: 'query' },
+  },
+  'oracle-query-plus': {
+    title: 'Oracle: query+',
+    description: "Uses the truth: the target's description is written from the query",
+    needs: describes,
+    patch: { oracle: 'query+' },
+  },
+  diagnose: {
+    title: 'Oracle on the wrong picks',
+    description: 'Uses the truth to split them into bad description and bad reasoning',
+    needs: describes,
+    patch: { oracle: 'query' },
+  },
+} satisfies Record<string, Preset>
+
+export type PresetName = keyof typeof presets
+export const PRESETS: Record<PresetName, Preset> = presets
+export const PRESET_NAMES = Object.keys(presets) as [PresetName, ...PresetName[]]
+
+export function appliesTo(name: PresetName, config: Config): boolean {
+  const { to, needs } = PRESETS[name]
+  return (to === undefined || methodNamed(to) !== methodOf(config)) && (needs?.(planOf(config)) ?? true)
+}
+
+interface Variant {
+  /** Ends the run's name. */
+  suffix: string
+  settings: Settings
+}
+
+interface Extras {
+  /** The user's own changes, on top of the preset's. */
+  patches?: unknown[] | undefined
+  selectors?: unknown[] | undefined
+  servers?: readonly ServerTerms[]
+}
+
+/** The configs of a preset's runs. */
+export function variantsOf(
+  name: PresetName,
+  source: Settings,
+  { patches = [], selectors = [], servers = [] }: Extras,
+): Variant[] {
+  const config = resolveConfig(source)
+  if (!appliesTo(name, config)) throw new InputError(whyNot(name, methodOf(config).name))
+  const { to, patch = {} } = PRESETS[name]
+  if ((name === 'selectors') !== selectors.length > 0 || selectors.length > MOST_SELECTORS)
+    throw new InputError(
+      `The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`,
+    )
+  // The method is pinned, since it would otherwise follow the servers that a patch names.
+  const patched = (base: Settings, own: unknown = {}): Settings =>
+    withSavedTerms(
+      patchSettings(
+        withSavedTerms(base, servers, { reprices: true }),
+        ...(to ? switchTo(to) : [{ method: config.method }]),
+        patch,
+        ...patches,
+        own,
+      ),
+      servers,
+    )
+
+  if (name === 'selectors') {
+    if (source.select.form === 'marks')
+      throw new InputError('In this run the captioner picks among numbered marks, so it has no selector to replace.')
+    return selectors.map((selector) => {
+      const settings = patched(source, { selector })
+      return { suffix: shortName(resolveConfig(settings).selector.model), settings }
+    })
+  }
+  if (name === 'repeats') {
+    const first = patched(source).repeat
+    return Array.from({ length: REPEATS }, (_, index) => ({
+      suffix: `repeat-${first + index + 1}`,
+      settings: patched(source, { repeat: first + index }),
+    }))
+  }
+  if (name !== 'paper-models') return [{ suffix: name, settings: patched(source) }]
+  const { detector, captioner, reasoner, selector, ...rest } = source
+  const served = patched(patchSettings(null, rest))
+  if (!served.captioner.baseUrl || !served.reasoner.baseUrl)
+    throw new InputError("The paper's models need servers that have them.", { code: 'paper-servers-missing' })
+  // A server may know a model by a name of its own.
+  const named = (role: 'captioner' | 'reasoner'): RoleSettings => ({ model: PAPER_MODELS[role], ...served[role] })
+  const settings = withSavedTerms({ ...served, captioner: named('captioner'), reasoner: named('reasoner') }, servers)
+  const others = new Set(unlikeThePaper(resolveConfig(settings)).map(({ model }) => shortName(model)))
+  return [{ suffix: others.size > 0 ? [...others].join('-') : name, settings }]
+}
+
+const shortName = (model: string): string => model.replace(/^.*\//, '')
+
+/** Servers spell a model in their own ways, such as "llama3.2-vision:11b". An alias that moves, such as "deepseek-chat", proves nothing. */
+const PAPER_SPELLINGS = {
+  captioner: (model: string) => /llama.?3.?2(?=.*11b)(?=.*vision)/i.test(model),
+  reasoner: (model: string) => /deepseek.*v3(?=.*0324)/i.test(model),
+}
+
+/** The parts of a config whose model is not the one that the paper used. */
+function unlikeThePaper(config: Config): { part: string; model: string; expected: string }[] {
+  const { model, url, identity } = config.detector
+  const detector = url ? (identity ?? 'http-detector') : model
+  const roles = planOf(config).roles.flatMap((part) => {
+    const like = part === 'captioner' ? part : 'reasoner'
+    return PAPER_SPELLINGS[like](config[part].model)
+      ? []
+      : [{ part, model: config[part].model, expected: PAPER_MODELS[like] }]
+  })
+  const expected = PAPER_MODELS.detector
+  return [...(detector === expected ? [] : [{ part: 'detector', model: detector, expected }]), ...roles]
+}
+
+function whyNot(name: PresetName, method: string): string {
+  if (PRESETS[name].to) return `This run uses the ${method} method already.`
+  if (name === 'benchmark') return `"benchmark" is for the evidence method, and this run uses the ${method} method.`
+  const reason =
+    name === 'repeats'
+      ? `The ${method} method leaves nothing to chance, so its repeats would be copies`
+      : `"${name}" changes one part of the paper's method, and this run uses the ${method} method`
+  return `${reason}. Make a run with the preset "paper-method", and start from that.`
+}
+
+/** Whether nothing in the config asks a model to sample. */
+function isGreedy(config: Config): boolean {
+  const plan = planOf(config)
+  const draws = describes(plan) && config.describe.samples > 1
+  return !draws && plan.roles.every((role) => !config[role].temperature)
+}
+
+/** What to know before reading a preset's results. */
+export function notesOn(
+  name: PresetName,
+  source: Config,
+  variant: Config,
+  facts: readonly ServerFact[] = [],
+): string[] {
+  if (name === 'selectors' && !describes(planOf(source))) {
+    return [
+      `This run uses the ${source.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
+    ]
+  }
+  const others = name === 'paper-models' ? unlikeThePaper(variant) : []
+  if (others.length > 0) {
+    const parts = others.map(({ part, model, expected }) => `the ${part} is ${model}, not ${expected}`)
+    return [
+      `These are not the paper's own models: ${parts.join('; ')}. The run is named after the models that it uses.`,
+    ]
+  }
+  const refusing = rolesRefusing(facts, 'temperature')
+  if (name === 'repeats' && refusing.length > 0)
+    return [
+      `The server of the ${refusing.join(' and the ')} refuses a temperature, so the repeats are sampled at its own.`,
+    ]
+  if (name === 'repeats' && isGreedy(variant)) {
+    const outcome =
+      planOf(variant).servedRoles.length > 0
+        ? "the repeats will differ only by the servers' own noise, if at all"
+        : 'the embedded model will give the same answers every time'
+    return [`Every temperature is 0, so ${outcome}. Set a temperature to measure the spread of sampling.`]
+  }
+  return []
+}

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 /** The slow checks on real weights, which `npm run test:weights` runs. */
-const SLOW = ['vision/smolvlm', 'vision/sam', 'vision/siglip', 'vision/exports', 'runs/slow-models'].map(
+const SLOW = ['vision/smolvlm', 'vision/sam', 'vision/exports', 'runs/slow-models'].map(
   (name) => `test/${name}.test.ts`,
 )
 

@@ -1,4 +1,4 @@
-"""SigLIP and SigLIP 2, B/16 at 224 pixels, cut between image and text. Embeddings are unit vectors."""
+"""SigLIP 2, B/16 at 224 pixels, cut between image and text. Embeddings are unit vectors."""
 
 from graph import FLOAT, INT64, Graph
 
@@ -34,15 +34,6 @@ def encoded(g):
     x = g.patches(g.input("pixels", FLOAT, [1, 3, 224, 224]), f"{tower}.embeddings.patch_embedding", 16)
     x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
     return g.layer_norm(g.encoder(x, tower, HEADS, EPSILON, gelu(g)), f"{tower}.post_layernorm", EPSILON)
-
-
-def image(folder, int8=()):
-    """A learned token attends to the patches."""
-    g = Graph(folder, int8)
-    x = encoded(g)
-    attended = g.attention(*projected(g, g.weight(f"{HEAD}.probe"), x, x), HEADS)
-    g.output("embedding", embedded(g, g.linear(attended, f"{HEAD}.attention.out_proj")), [1, 1, WIDTH])
-    return g
 
 
 def patches(folder, int8=()):

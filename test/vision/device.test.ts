@@ -49,8 +49,8 @@ describe.skipIf(!device)(
       })
     })
 
-    describe.each(['siglip2-base-patch16-224', 'siglip-base-patch16-224'])('%s', (id) => {
-      const { vision, model } = realModel(id)
+    describe('SigLIP 2', () => {
+      const { vision, model } = realModel('siglip2-base-patch16-224')
       test('a match', async () => {
         const call = { picture: coffee(), phrases: ['a cup', 'a silver spoon'], boxes: [cup] }
         const results = await onBoth((on) => vision.match({ ...call, model: { ...model, device: on } }))

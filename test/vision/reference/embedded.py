@@ -1,6 +1,6 @@
 """Writes what transformers computes with the real weights, for the tests to compare with.
 
-    python test/vision/reference/embedded.py owlvit|siglip|siglip2|smolvlm|sam REPOSITORY_OR_FOLDER
+    python test/vision/reference/embedded.py owlvit|siglip2|smolvlm|sam REPOSITORY_OR_FOLDER
 """
 
 import json
@@ -34,15 +34,6 @@ def owlvit(source):
         "boxes": rounded(found["boxes"][best], 2),
         "logits": rounded(output.logits[0, best].T),
     }
-
-
-def siglip(source):
-    processor = transformers.AutoProcessor.from_pretrained(source, backend="pil")
-    model = transformers.SiglipModel.from_pretrained(source)
-    phrases, boxes = ["a cup of espresso", *TEXTS, "very " * 80 + "long"], [[170, 15, 412, 305], [322, 62, 428, 328]]
-    crops = [PHOTO.crop(box) for box in boxes]
-    given = processor(text=phrases, images=crops, padding="max_length", truncation=True, return_tensors="pt")
-    return {"phrases": phrases, "boxes": boxes, "logits": rounded(model(**given).logits_per_text)}
 
 
 def siglip2(source):
@@ -135,5 +126,5 @@ def sam(source):
 if __name__ == "__main__":
     name, source = sys.argv[1:]
     with torch.no_grad():
-        values = {"owlvit": owlvit, "siglip": siglip, "siglip2": siglip2, "smolvlm": smolvlm, "sam": sam}[name](source)
+        values = {"owlvit": owlvit, "siglip2": siglip2, "smolvlm": smolvlm, "sam": sam}[name](source)
     (ROOT / f"test/fixtures/vision/{name}.json").write_text(json.dumps(values) + "\n")

@@ -20,7 +20,6 @@ import { loadGroundingDino } from './detectors/grounding-dino.ts'
 import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
-import { loadSiglip } from './matchers/siglip.ts'
 import { loadSiglip2 } from './matchers/siglip2.ts'
 import { type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter, type Reading } from './probes.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
@@ -112,7 +111,7 @@ export function createVisionOperations(): VisionOperations {
     providers.get(device, () => chooseProvider(device))
   const roles = {
     detector: new Models('detector', DETECTORS, probeDetector),
-    matcher: new Models('matcher', { siglip: loadSiglip, siglip2: loadSiglip2 }, probeMatcher),
+    matcher: new Models('matcher', { siglip2: loadSiglip2 }, probeMatcher),
     chat: new Models('chat', { smolvlm: loadSmolVlm }, probeChat),
     segmenter: new Models('segmenter', { sam: loadSam }, probeSegmenter),
   }

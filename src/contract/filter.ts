@@ -80,15 +80,15 @@ export function withoutRun(filter: SampleFilter): SampleFilter {
   return Object.fromEntries(Object.entries(filter).filter(([name]) => name in sampleFields))
 }
 
-/** The query string, without its "?". A list repeats its name. */
-export function filterToQuery(filter: SampleFilter): string {
-  const query = new URLSearchParams()
+/** As in the grid's address after the "?", and as `--filter` takes it. A list repeats its name. */
+export function filterToText(filter: SampleFilter): string {
+  const params = new URLSearchParams()
   for (const name of new Set(['dataset', 'run', ...filterSchema.keyof().options] as const)) {
     const value = filter[name]
     if (value === undefined || value === '') continue
-    for (const one of [value].flat()) query.append(name, String(one))
+    for (const one of [value].flat()) params.append(name, String(one))
   }
-  return query.toString()
+  return params.toString()
 }
 
 function readValue(schema: z.ZodType, text: string): unknown {
@@ -97,11 +97,11 @@ function readValue(schema: z.ZodType, text: string): unknown {
 }
 
 /** Leaves out what it cannot read, so that a damaged link still opens. */
-export function filterFromQuery(search: string): SampleFilter {
-  const query = new URLSearchParams(search)
+export function filterFromText(search: string): SampleFilter {
+  const params = new URLSearchParams(search)
   const entries = Object.entries({ ...sampleFields, ...resultFields }).flatMap(([name, schema]) => {
     const isList = schema instanceof z.ZodArray
-    const values = query
+    const values = params
       .getAll(name)
       .map((text) => readValue(isList ? schema.element : schema, text))
       .filter((value) => value !== undefined && (isList || value !== ''))

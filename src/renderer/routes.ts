@@ -1,34 +1,34 @@
 import { useMemo } from 'react'
 import { useSearch } from 'wouter/use-browser-location'
-import { type ComparisonFilter, filterFromQuery, filterToQuery, type SampleFilter } from '../contract/filter.ts'
+import { type ComparisonFilter, filterFromText, filterToText, type SampleFilter } from '../contract/filter.ts'
 
-function withQuery(path: string, ...parts: string[]): string {
-  const query = parts.filter(Boolean).join('&')
-  return query ? `${path}?${query}` : path
+function withSearch(path: string, ...parts: string[]): string {
+  const search = parts.filter(Boolean).join('&')
+  return search ? `${path}?${search}` : path
 }
 
 const runList = (runIds: readonly number[]): string => (runIds.length > 0 ? `runs=${runIds.join(',')}` : '')
 
 export const routes = {
   home: (): string => '/',
-  browse: (filter: SampleFilter = {}): string => withQuery('/browse', filterToQuery(filter)),
+  browse: (filter: SampleFilter = {}): string => withSearch('/browse', filterToText(filter)),
   sample: (sampleId: number, filter: SampleFilter = {}): string =>
-    withQuery(`/sample/${sampleId}`, filterToQuery(filter)),
+    withSearch(`/sample/${sampleId}`, filterToText(filter)),
   review: (setId?: number): string => (setId ? `/review/${setId}` : '/review'),
   ground: (): string => '/ground',
-  annotate: (datasetId?: number): string => withQuery('/annotate', filterToQuery({ dataset: datasetId })),
+  annotate: (datasetId?: number): string => withSearch('/annotate', filterToText({ dataset: datasetId })),
   runs: (): string => '/runs',
   /** The runs page with its form open on these samples. */
-  newRun: (filter: SampleFilter = {}): string => withQuery('/runs', 'new=1', filterToQuery(filter)),
+  newRun: (filter: SampleFilter = {}): string => withSearch('/runs', 'new=1', filterToText(filter)),
   datasets: (): string => '/datasets',
   settings: (): string => '/settings',
   compare: (runIds: readonly number[] = [], filter: ComparisonFilter = {}): string =>
-    withQuery('/compare', runList(runIds), filterToQuery(filter), filter.withoutErrors ? 'withoutErrors' : ''),
+    withSearch('/compare', runList(runIds), filterToText(filter), filter.withoutErrors ? 'withoutErrors' : ''),
   compareSample: (sampleId: number, runIds: readonly number[], filter: ComparisonFilter = {}): string =>
-    withQuery(
+    withSearch(
       `/compare/sample/${sampleId}`,
       runList(runIds),
-      filterToQuery(filter),
+      filterToText(filter),
       filter.withoutErrors ? 'withoutErrors' : '',
     ),
   analyse: (runId?: number): string => (runId ? `/analyse/${runId}` : '/analyse'),
@@ -38,7 +38,7 @@ export const routes = {
 export function useUrlFilter(): SampleFilter {
   // The raw text: wouter's usual hook decodes it once, which would turn an escaped "%" into an escape.
   const search = useSearch()
-  return useMemo(() => filterFromQuery(search), [search])
+  return useMemo(() => filterFromText(search), [search])
 }
 
 /** The runs that the address compares. */

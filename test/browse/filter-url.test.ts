@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { filterFromQuery, filterToQuery, withoutRun } from '../../src/contract/filter.ts'
+import { filterFromText, filterToText, withoutRun } from '../../src/contract/filter.ts'
 
 test('any filter survives the address bar', () => {
   const text = fc.string({ unit: 'grapheme', maxLength: 12 })
@@ -18,14 +18,14 @@ test('any filter survives the address bar', () => {
   )
   fc.assert(
     fc.property(filters, (filter) => {
-      expect(filterFromQuery(new URL(`http://localhost/browse?${filterToQuery(filter)}`).search)).toEqual(filter)
+      expect(filterFromText(new URL(`http://localhost/browse?${filterToText(filter)}`).search)).toEqual(filter)
     }),
     { seed: 4 },
   )
 })
 
 test('a damaged link keeps what can be read', () => {
-  expect(filterFromQuery('?run=3&dataset=x&blame=typo&blame=error&iouMin=7&iouMax=&reviewed=maybe&extra=1')).toEqual({
+  expect(filterFromText('?run=3&dataset=x&blame=typo&blame=error&iouMin=7&iouMax=&reviewed=maybe&extra=1')).toEqual({
     run: 3,
     blame: ['error'],
   })

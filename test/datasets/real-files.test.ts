@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { OFFICIAL_COUNTS } from '../../src/core/scoring/official-splits.ts'
 import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
-import { OFFICIAL_COUNTS } from '../../src/engine/datasets/official-counts.ts'
 import { hasSharedData, sharedData } from '../support/shared-data.ts'
 import { desk } from './support.ts'
 

@@ -23,7 +23,7 @@ export function compareCommand(): Command {
     .description('compare two to six runs on the samples they share; a difference is A minus B')
     .argument('<run...>')
     .option(
-      '--filter <query>',
+      '--filter <filter>',
       'as in the address of the grid, such as "wording=position"; results are those of the first run',
     )
     .option('--without-errors', 'leave out each sample on which any of the runs has an error')

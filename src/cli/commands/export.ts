@@ -30,7 +30,7 @@ export function exportCommand(): Command {
     .option('--split <split>', 'only this split')
     .option('--view <name>', 'only the samples of a saved view')
     .option('--review-set <name>', 'only the samples of a review set; it names the run too')
-    .option('--filter <query>', 'as in the address of the grid, such as "verdict=wrong&blame=wrong-pick"')
+    .option('--filter <filter>', 'as in the address of the grid, such as "verdict=wrong&blame=wrong-pick"')
     .option('--sample <id>', 'only this sample; png needs it')
     .option('--traces', 'with jsonl: add each trace')
     .option('--with-images', 'with bundle: add the image files')

@@ -37,7 +37,7 @@ export function figureCommand(): Command {
     .argument('<run...>', '"accuracy" compares two to six, "panel" shows up to six, and "recall" one or two')
     .requiredOption('--out <file>', 'ends in .svg or .pdf')
     .option('--sample <id>', 'for "panel"; repeatable', repeatable)
-    .option('--filter <query>', 'for "accuracy": as for compare')
+    .option('--filter <filter>', 'for "accuracy": as for compare')
     .option('--field <name>', 'for "field": a field of the dataset or the predictions')
     .option('--split <split>', 'for "recall": only this split')
     .action(

@@ -46,7 +46,7 @@ function drawCommand(): Command {
     .requiredOption('--name <set>', "the set's name")
     .option('--size <n>', 'how many samples', wholeNumber(1, MAX_SET_SIZE), 200)
     .option('--seed <s>', 'the same seed gives the same set', wholeNumber(0), 0)
-    .option('--filter <query>', 'as in the address of the grid', 'verdict=wrong')
+    .option('--filter <filter>', 'as in the address of the grid', 'verdict=wrong')
     .addOption(new Option('--by <field>', 'draw from each of its values in proportion').choices(STRATA))
     .action(
       action<Omit<DrawRequest, 'filter'> & { filter: string }>(({ context: { db }, args: [run = ''], options }) => {

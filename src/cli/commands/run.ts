@@ -44,7 +44,7 @@ export function runCommand(): Command {
     .requiredOption('--name <run>', 'a name for the run')
     .option('--dataset <name>', 'the dataset; with --from, that of the earlier run')
     .option('--from <run>', "start from this run's samples and config")
-    .option('--filter <query>', 'only samples that pass, as the grid spells it; with --from, a trial on them')
+    .option('--filter <filter>', 'only samples that pass, as the grid spells it; with --from, a trial on them')
     .option(
       '--control <n>',
       `a trial's random samples from the rest of that run (default: ${DEFAULT_CONTROL})`,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Caveat } from '../../contract/analysis.ts'
 import type { ComparedRun, Comparison } from '../../contract/compare.ts'
-import { type ComparisonFilter, filterToQuery } from '../../contract/filter.ts'
+import { type ComparisonFilter, filterToText } from '../../contract/filter.ts'
 import { comparePairs, type Pair, sumByImage } from '../../core/comparison/pair.ts'
 import { projectTrial, trialSentence } from '../../core/comparison/trial.ts'
 import { billOf, sumTallies } from '../../core/cost/usage.ts'
@@ -125,10 +125,8 @@ function withTrial(
 }
 
 function filterCaveats({ run, dataset, sort, versus, ...conditions }: ComparisonFilter): Caveat[] {
-  const query = filterToQuery(conditions)
-  return query
-    ? [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(query)}.` }]
-    : []
+  const text = filterToText(conditions)
+  return text ? [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(text)}.` }] : []
 }
 
 /** A run that swaps the selector of a finished run should pay for nothing else. If it did, more than the selector changed. */

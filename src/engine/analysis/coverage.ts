@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../core/format.ts'
 import { methodOf } from '../../core/methods/index.ts'
 import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { labelsOf } from '../../core/pipeline/server-facts.ts'
-import { OFFICIAL_COUNTS } from '../datasets/official-counts.ts'
+import { OFFICIAL_COUNTS } from '../../core/scoring/official-splits.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { countPoints } from '../store/run-figures.ts'
@@ -17,14 +17,6 @@ export function coverageOf(split: string | null, scored: number, images: number,
   const fullSize = official?.expressions ?? inDataset
   const complete = scored === fullSize && scored === inDataset && images === (official?.images ?? images)
   return { split, scored, fullSize, official: official !== undefined, complete }
-}
-
-/** The official splits in the order of papers' tables, then the rest by name. */
-export function inSplitOrder(a: string | null, b: string | null): number {
-  const official = [...OFFICIAL_COUNTS.keys()]
-  const place = (split: string | null): number =>
-    split !== null && official.includes(split) ? official.indexOf(split) : official.length + Number(split === null)
-  return place(a) - place(b) || (a ?? '').localeCompare(b ?? '', 'en')
 }
 
 export function subsetCaveats(splits: readonly Coverage[]): Caveat[] {

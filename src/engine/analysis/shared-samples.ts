@@ -1,8 +1,9 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
-import { type ComparisonFilter, filterToQuery } from '../../contract/filter.ts'
+import { type ComparisonFilter, filterToText } from '../../contract/filter.ts'
 import { InputError } from '../../core/errors.ts'
 import { countsOf, groupBy } from '../../core/facets/slices.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
+import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
 import { imageKey } from '../datasets/image-names.ts'
@@ -14,7 +15,6 @@ import { findRun, type Run } from '../store/runs.ts'
 import type { SampleMatch } from '../store/samples.ts'
 import { samplesWithSameId } from '../store/samples.ts'
 import { sharedSplitSizes } from '../store/shared-splits.ts'
-import { inSplitOrder } from './coverage.ts'
 
 export function findCompared(db: Database, keys: readonly (string | number)[]): Run[] {
   if (keys.length < 2 || keys.length > MOST_RUNS)
@@ -70,7 +70,7 @@ export function sharedSamples(
   filter?: ComparisonFilter,
 ): SharedSamples {
   const { datasetId, id: run } = runs[0] as Run
-  const passing = filter && filterToQuery(filter) ? new Set(filteredSampleIds(db, { run, ...filter })) : null
+  const passing = filter && filterToText(filter) ? new Set(filteredSampleIds(db, { run, ...filter })) : null
   const labelled = labelledColumnsOf(db, datasetId)
   const others = [...new Set(runs.map((run) => run.datasetId))].filter((id) => id !== datasetId)
   const matches = new Map(

@@ -1,4 +1,4 @@
-import { filterToQuery } from '../../contract/filter.ts'
+import { filterToText } from '../../contract/filter.ts'
 import type { DrawRequest, ReviewSet } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import { formatCount } from '../../core/format.ts'
@@ -48,7 +48,7 @@ export function drawSet(db: Database, request: DrawRequest, index = new SampleIn
       name,
       runId,
       members,
-      draw: { filter: filterToQuery(conditions), seed, by, strata, scored },
+      draw: { filter: filterToText(conditions), seed, by, strata, scored },
     })
   }
   return findSet(db, db.transaction(draw).immediate())

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { type Card, type Counts, FACETS, type Listing, type Neighbours } from '../../contract/browse.ts'
-import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../contract/filter.ts'
 import type { DrawRequest, ReviewSet } from '../../contract/review-sets.ts'
 import { readCards } from '../store/cards.ts'
 import type { Database } from '../store/database.ts'
@@ -25,7 +25,7 @@ export function browseOperations(db: Database): BrowseOperations {
   const visits = new LRUCache<string, Int32Array>({ max: VISITS_KEPT })
 
   const listed = ({ filter, visit }: Listing): Int32Array => {
-    const key = `${visit} ${filterToQuery(filter)}`
+    const key = `${visit} ${filterToText(filter)}`
     const ids = visits.get(key) ?? index.ids(filter)
     if (visit) visits.set(key, ids)
     return ids

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { filterToQuery, type SampleFilter, withoutRun } from '../../contract/filter.ts'
+import { filterToText, type SampleFilter, withoutRun } from '../../contract/filter.ts'
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
 import { membersOf } from '../store/review-sets.ts'
@@ -43,7 +43,7 @@ export class SampleIndex {
     const { dataset, run } = filter
     const datasetId = datasetOf(this.#db, filter)
     const isLoaded = this.#datasets.peek(datasetId)?.results.has(run ?? 0)
-    if (isLoaded || filterToQuery(filter) !== filterToQuery({ dataset, run })) return this.select(filter).ids()
+    if (isLoaded || filterToText(filter) !== filterToText({ dataset, run })) return this.select(filter).ids()
     return listedIds(this.#db, datasetId, run)
   }
 
@@ -51,7 +51,7 @@ export class SampleIndex {
     // One transaction, so that the log and the tables are read at one moment.
     return this.#db.transaction(() => {
       this.#catchUp()
-      const key = filterToQuery(filter)
+      const key = filterToText(filter)
       const datasetId = datasetOf(this.#db, filter)
       const filtered = this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter))
       this.#filtered.set(key, filtered)

@@ -1,8 +1,8 @@
 import type { DatasetSummary } from '../../contract/datasets.ts'
+import { countWarnings } from '../../core/scoring/official-splits.ts'
 import type { Database } from '../store/database.ts'
 import type { CountedDataset } from '../store/datasets.ts'
 import { countDataset, listDatasets, splitsOf } from '../store/datasets.ts'
-import { countWarnings } from './official-counts.ts'
 
 /** Every screen lists the datasets, so a dataset's samples are read again only once they have changed. */
 export class DatasetSummaries {

@@ -1,5 +1,5 @@
 import type { ExportRequest } from '../../contract/exports.ts'
-import { filterFromQuery, filterSchema, type SampleFilter, withoutRun } from '../../contract/filter.ts'
+import { filterFromText, filterSchema, type SampleFilter, withoutRun } from '../../contract/filter.ts'
 import { queueOf } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
@@ -50,14 +50,14 @@ function savedView(db: Database, name: string | undefined): SampleFilter {
 
 /** The app overlooks what it cannot read in a link. Here that would export more than was asked for. */
 export function typedFilter(text = ''): SampleFilter {
-  const query = text.slice(text.indexOf('?') + 1)
-  for (const [name, value] of new URLSearchParams(query)) {
-    if (name in filterFromQuery(new URLSearchParams({ [name]: value }).toString())) continue
+  const conditions = text.slice(text.indexOf('?') + 1)
+  for (const [name, value] of new URLSearchParams(conditions)) {
+    if (name in filterFromText(new URLSearchParams({ [name]: value }).toString())) continue
     const names = filterSchema.keyof().options
     const hint = names.some((known) => known === name)
       ? 'That is not one of its values'
       : `Its fields are ${names.join(', ')}`
     throw new InputError(`The filter cannot take ${name}=${value}. ${hint}.`)
   }
-  return filterFromQuery(query)
+  return filterFromText(conditions)
 }

@@ -1,4 +1,4 @@
-import { filterToQuery, type SampleFilter } from '../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../contract/filter.ts'
 import { DEFAULT_CONTROL, FAILURES, type RunRequest } from '../../contract/runs.ts'
 import { InputError } from '../../core/errors.ts'
 import { seededSubset } from '../../core/random.ts'
@@ -17,7 +17,7 @@ export interface Choice {
 const BLIND_FIELDS = 'dataset run versus sort image split category size length wording field words excluded'.split(' ')
 
 export function selectsByResults(filter: SampleFilter): boolean {
-  return [...new URLSearchParams(filterToQuery(filter)).keys()].some((field) => !BLIND_FIELDS.includes(field))
+  return [...new URLSearchParams(filterToText(filter)).keys()].some((field) => !BLIND_FIELDS.includes(field))
 }
 
 function isTrial({ from, filter, control }: RunRequest): boolean {
@@ -82,7 +82,7 @@ function drawTrial(
     samples: scored.filter((sample) => drawn.has(sample)),
     trial: {
       baseId: base.id,
-      filter: filterToQuery(split === undefined ? filter : { ...filter, split: [split] }),
+      filter: filterToText(split === undefined ? filter : { ...filter, split: [split] }),
       seed,
       control: controls.length,
       filtered: idsOf(filtered),

@@ -1,5 +1,6 @@
 import { type Caveat, type Group, hasOwnSteps, type RunScores } from '../../../contract/analysis.ts'
 import { MOST_RUNS } from '../../../contract/compare.ts'
+import { labelled } from '../../../contract/figure-labels.ts'
 import type { BarChart, Chart, LineChart, RunChart } from '../../../contract/figures.ts'
 import { valueInWords } from '../../../core/answers/fields.ts'
 import { BOX_SET_NAMES, BREAKDOWN_TEXT, FEWEST_BOXES, groupLabel } from '../../../core/diagnosis/chart-text.ts'
@@ -18,7 +19,6 @@ import { breakDown, diagnose } from '../breakdown.ts'
 import { compareRuns } from '../compare-runs.ts'
 import { RecallSweeps } from '../recall-sweeps.ts'
 import { scoreRun } from '../score-run.ts'
-import { labelled } from '../tables/labels.ts'
 
 type Scored = Run & { scores: RunScores; colour: string; label: string }
 

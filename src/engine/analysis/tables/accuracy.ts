@@ -1,9 +1,9 @@
 import type { Caveat, Report } from '../../../contract/analysis.ts'
+import { caveatNotes, labelled, ruleNote, sampleCount } from '../../../contract/figure-labels.ts'
 import type { Repeats } from '../../../core/comparison/repeats.ts'
 import { range } from '../../../core/scoring/figures.ts'
 import { PUBLISHED_ACCURACY, PUBLISHED_ORACLES, type PublishedRows } from '../../../core/scoring/published.ts'
 import { type SplitRow, splitTable } from './by-split.ts'
-import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './table.ts'
 
 interface Options {

@@ -1,10 +1,9 @@
 import { formatDecimal } from '../../../core/format.ts'
 import { NO_FIGURE } from '../../../core/scoring/figures.ts'
+import { inSplitOrder, OFFICIAL_COUNTS } from '../../../core/scoring/official-splits.ts'
 import { PAPER_SPLITS, type PublishedRows } from '../../../core/scoring/published.ts'
 import { meanLabel, splitsInMean } from '../../../core/scoring/split-mean.ts'
 import { meanOf } from '../../../core/statistics/statistics.ts'
-import { OFFICIAL_COUNTS } from '../../datasets/official-counts.ts'
-import { inSplitOrder } from '../coverage.ts'
 import type { Table } from './table.ts'
 
 interface Figure {

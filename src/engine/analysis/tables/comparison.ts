@@ -1,4 +1,5 @@
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
+import { caveatNotes, labelled, ruleNote, sampleCount } from '../../../contract/figure-labels.ts'
 import type { Pair } from '../../../core/comparison/pair.ts'
 import { type Repeats, repeatsSentence, type Spread } from '../../../core/comparison/repeats.ts'
 import { DEFAULT_DIFFERENCE, neededSentence } from '../../../core/comparison/sample-size.ts'
@@ -10,7 +11,6 @@ import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/s
 import { MISSES } from '../../../core/scoring/miss.ts'
 import { meanLabel, splitsInMean } from '../../../core/scoring/split-mean.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
-import { caveatNotes, labelled, ruleNote, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 
 const LONGEST_VALUE = 48

@@ -1,11 +1,11 @@
 import type { Report } from '../../../contract/analysis.ts'
+import { labelled, sampleCount } from '../../../contract/figure-labels.ts'
 import { formatCount } from '../../../core/format.ts'
 import { hasReasoning } from '../../../core/methods/index.ts'
 import { NO_FIGURE, points, roughly } from '../../../core/scoring/figures.ts'
 import * as paper from '../../../core/scoring/published.ts'
 import { accuracyTables } from './accuracy.ts'
 import { splitTable } from './by-split.ts'
-import { labelled, sampleCount } from './labels.ts'
 import type { Table } from './render.ts'
 import { summaryOf } from './summary.ts'
 

@@ -1,11 +1,11 @@
 import { hasOwnSteps, type Report } from '../../../contract/analysis.ts'
+import { labelled } from '../../../contract/figure-labels.ts'
 import { repeatsSentence } from '../../../core/comparison/repeats.ts'
 import { reuseInWords, unansweredInWords } from '../../../core/cost/estimate-text.ts'
 import { type Bill, tokensOf } from '../../../core/cost/usage.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
 import { percent, points, range, roughly, ruleText } from '../../../core/scoring/figures.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
-import { labelled } from './labels.ts'
 import type { Table } from './render.ts'
 
 function rateText({ accuracy, correct, scored, interval }: Rate): string {

@@ -1,7 +1,7 @@
 import { type Benchmark, FETCHABLE } from '../../../contract/data-formats.ts'
 import type { FetchPlan } from '../../../contract/datasets.ts'
 import { InputError } from '../../../core/errors.ts'
-import { OFFICIAL_COUNTS } from '../official-counts.ts'
+import { OFFICIAL_COUNTS } from '../../../core/scoring/official-splits.ts'
 import { plainPart } from '../splits.ts'
 
 const ANNOTATIONS_URL =

@@ -3,7 +3,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { useLocation } from 'wouter'
-import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import type { Tag } from '../../../contract/review.ts'
 import { routes } from '../../routes.ts'
 import { useShortcuts } from '../../ui/index.ts'
@@ -133,7 +133,7 @@ export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting, on
     else cursor.moveTo(at)
   }
 
-  const query = filterToQuery(filter)
+  const query = filterToText(filter)
   const thumbnailSize = cardWidth * devicePixelRatio > 340 ? 640 : 320
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: its keys are the shortcuts above

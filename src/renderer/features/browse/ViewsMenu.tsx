@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { Bookmark, BookmarkPlus, Pencil, Save, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { SavedView } from '../../../contract/browse.ts'
-import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import { NAME_LIMIT } from '../../../contract/review.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -24,8 +24,8 @@ export function ViewsMenu({ filter, datasetId, runs }: Props): ReactNode {
   const remove = useMutation(orpc.browse.views.delete.mutationOptions())
 
   const views = all.filter((view) => view.datasetId === datasetId)
-  const query = filterToQuery({ ...filter, dataset: datasetId })
-  const current = views.find((view) => filterToQuery(view.filter) === query)
+  const query = filterToText({ ...filter, dataset: datasetId })
+  const current = views.find((view) => filterToText(view.filter) === query)
   const [lastId, setLastId] = useState(current?.id)
   if (current && current.id !== lastId) setLastId(current.id)
   const changed = current ? undefined : views.find(({ id }) => id === lastId)

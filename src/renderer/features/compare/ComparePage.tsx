@@ -3,7 +3,7 @@ import { GitCompareArrows, ListFilter, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
 import { type Comparison, MOST_RUNS } from '../../../contract/compare.ts'
-import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { range, ruleText } from '../../../core/scoring/figures.ts'
 import { api, orpc } from '../../api.ts'
@@ -113,7 +113,7 @@ function RunPicker({
       ),
       { replace: true },
     )
-  const isFiltered = filterToQuery(filter) !== ''
+  const isFiltered = filterToText(filter) !== ''
   const sibling = chosen.slice(1).find(({ datasetId }) => datasetId === chosen[0]?.datasetId)
   const options = all
     .filter((run) => !chosen.includes(run))

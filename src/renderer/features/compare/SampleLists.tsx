@@ -3,7 +3,7 @@ import { Check, LayoutGrid, TagIcon, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Comparison, SampleCard } from '../../../contract/compare.ts'
 import { MOST_PANEL_SAMPLES } from '../../../contract/figures.ts'
-import { filterToQuery, type SampleFilter, withoutRun } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter, withoutRun } from '../../../contract/filter.ts'
 import type { Cell } from '../../../core/comparison/pair.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -29,7 +29,7 @@ function gridFilterOf(
     runs.filter(({ id }, place) => place === 0 || id === a || id === b).map((run) => run.datasetId),
   )
   const { run = runs[0]?.id, versus, sort, ...conditions } = filter
-  const judged = filterToQuery(conditions) === filterToQuery(withoutRun(conditions)) ? a : run
+  const judged = filterToText(conditions) === filterToText(withoutRun(conditions)) ? a : run
   const other = judged === a ? b : a
   if (datasets.size > 1 || filter.withoutErrors || (judged !== a && judged !== b) || (filter.cell && versus !== other))
     return null

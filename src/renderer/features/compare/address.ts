@@ -1,6 +1,6 @@
 import { useSearch } from 'wouter/use-browser-location'
 import { LISTS, type ListRequest } from '../../../contract/compare.ts'
-import { filterFromQuery } from '../../../contract/filter.ts'
+import { filterFromText } from '../../../contract/filter.ts'
 import { routes } from '../../routes.ts'
 
 /** The pair and the list of samples in view. They live in the address, so Back returns to them. */
@@ -8,11 +8,11 @@ export type Focus = Required<Omit<ListRequest, 'runIds'>>
 
 /** `list` is undefined where the address names none. */
 export function useFocus(runIds: readonly number[]): Omit<Focus, 'list'> & { list: Focus['list'] | undefined } {
-  const query = new URLSearchParams(useSearch())
-  const pair = runIds.filter((id) => query.get('pair')?.split(',').includes(String(id)))
+  const params = new URLSearchParams(useSearch())
+  const pair = runIds.filter((id) => params.get('pair')?.split(',').includes(String(id)))
   const [a = 0, b = 0] = pair.length === 2 ? pair : runIds
-  const filter = { ...filterFromQuery(query.toString()), ...(query.has('withoutErrors') && { withoutErrors: true }) }
-  return { a, b, filter, list: LISTS.find((list) => list === query.get('list')) }
+  const filter = { ...filterFromText(params.toString()), ...(params.has('withoutErrors') && { withoutErrors: true }) }
+  return { a, b, filter, list: LISTS.find((list) => list === params.get('list')) }
 }
 
 const withFocus = (path: string, { a, b, list }: Focus): string => `${path}&pair=${a},${b}&list=${list}`

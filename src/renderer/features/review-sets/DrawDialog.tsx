@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
-import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import { NAME_LIMIT } from '../../../contract/review.ts'
 import { MAX_SET_SIZE, type STRATA } from '../../../contract/review-sets.ts'
 import { orpc } from '../../api.ts'
@@ -33,7 +33,7 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
     { id: 'shown', label: 'Those shown in the grid', filter: shown },
     { id: 'failures', label: 'Its failures', filter: { verdict: ['wrong'] } satisfies SampleFilter },
     { id: 'all', label: 'All its samples', filter: {} },
-  ].slice(['', 'verdict=wrong'].includes(filterToQuery(shown)) ? 1 : 0)
+  ].slice(['', 'verdict=wrong'].includes(filterToText(shown)) ? 1 : 0)
   const [poolId, setPoolId] = useState(pools[0]?.id)
   const from = { ...pools.find(({ id }) => id === poolId)?.filter, run }
   const [name, setName] = useState('')

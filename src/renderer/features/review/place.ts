@@ -1,6 +1,6 @@
-import { filterToQuery, type SampleFilter } from '../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 
-const keyOf = (filter: SampleFilter): string => `place?${filterToQuery(filter)}`
+const keyOf = (filter: SampleFilter): string => `place?${filterToText(filter)}`
 
 /** The sample last opened in a view, so that its grid comes back there. */
 export function rememberPlace(filter: SampleFilter, sampleId: number): void {

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
-import { filterToQuery, type SampleFilter } from '../../../../contract/filter.ts'
+import { filterToText, type SampleFilter } from '../../../../contract/filter.ts'
 import { DEFAULT_CONTROL, FAILURES, type RunSummary } from '../../../../contract/runs.ts'
 import { parseSettings, type Settings } from '../../../../core/config/settings.ts'
 import { differingKeys } from '../../../../core/methods/config-differences.ts'
@@ -54,7 +54,7 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
   const choices = [
     { id: 'shown', label: 'Those shown in the grid', filter: shown },
     { id: 'failures', label: 'Its failures', filter: FAILURES },
-  ].filter(({ id, filter }) => id === 'failures' || !['', filterToQuery(FAILURES)].includes(filterToQuery(filter)))
+  ].filter(({ id, filter }) => id === 'failures' || !['', filterToText(FAILURES)].includes(filterToText(filter)))
   const [choiceId, setChoiceId] = useState<string>()
   const choice = choices.find(({ id }) => id === choiceId) ?? (choices[0] as (typeof choices)[number])
   const [limit, setLimit] = useState<number>()

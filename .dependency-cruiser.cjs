@@ -29,6 +29,12 @@ module.exports = {
       from: { pathNot: '^src/engine/store/' },
       to: { path: 'node_modules/better-sqlite3/' },
     },
+    {
+      name: 'migrations-call-no-live-code',
+      severity: 'error',
+      from: { path: '^src/engine/store/migrations/' },
+      to: { path: '^src/', pathNot: '^src/engine/store/migrations/' },
+    },
     { name: 'no-folder-cycles', severity: 'error', scope: 'folder', from: {}, to: { circular: true } },
     only('core', []),
     only('contract', ['core']),

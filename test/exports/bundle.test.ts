@@ -104,7 +104,7 @@ test('a damaged, newer or inconsistent file is refused, and leaves nothing', asy
   await refuses(colleague.write('endless', gzipSync(Buffer.alloc(80e6, 'a'), { level: 1 })), 'more than the limit')
   const changed = (change) => edited(run, colleague, change)
   await refuses(
-    changed((header) => Object.assign(header, { version: 2 })),
+    changed((header) => Object.assign(header, { version: 3 })),
     'Update Groundscope',
   )
   await refuses(

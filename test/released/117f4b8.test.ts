@@ -12,7 +12,15 @@ import { ended, exported, releasedBy, rowsOf } from './support.ts'
 // review set of two reviewers, and corrections. The run "direct" had a made-up key among its parameters.
 const { fixture, openReleased, expected } = releasedBy('117f4b8')
 const KEY = 'sk-fixture-secret'
-const rowsWith = (name, key) => rowsOf(expected.exports[name].replaceAll(KEY, key))
+// Two runs' traces named a method that was not theirs.
+const RENAMED = {
+  imported: (text) =>
+    text
+      .replace(/"method":"\w+"/g, '"method":"imported"')
+      .replace(/"stage":"\w+","role":"\w+"/g, '"stage":"answer","role":"imported"'),
+  'marks-by-form': (text) => text.replaceAll('"method":"paper"', '"method":"marks"'),
+}
+const rowsWith = (name, key) => rowsOf((RENAMED[name] ?? String)(expected.exports[name].replaceAll(KEY, key)))
 const withTraces = async ({ workspace }, run) =>
   lines((await exportedFrom(workspace, { format: 'jsonl', traces: true, filter: { run } })).content)
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
+import { refreshMisses } from '../../src/engine/store/misses.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 import { ended, exported, releasedBy, rowsOf } from './support.ts'
@@ -74,6 +75,25 @@ test('its stored calls are found, so that no run is paid for twice', async () =>
       spent: { calls: 0 },
     })
   }
+})
+
+test("a server's reply that may be cut is dropped, and the embedded model's stays", () => {
+  const cut = (key, ...notes) => `INSERT INTO calls VALUES ('${key}', '${JSON.stringify({ text: 'A', notes })}');`
+  const cap = 'The reply reached its cap of 400 tokens.'
+  const { context } = openReleased(
+    cut('thinking', cap) + cut('prompt', 'A server counted far fewer tokens.') + cut('embedded', 'Ran on cpu.', cap),
+  )
+  const kept = ['thinking', 'prompt', 'embedded'].filter((key) => context.cache.stored(key))
+  expect(kept).toEqual(['embedded'])
+})
+
+test('its kinds of miss are those that scoring gives today', () => {
+  const { db } = openReleased().context
+  const misses = () => db.prepare('SELECT miss FROM results ORDER BY run_id, sample_id').pluck().all()
+  const migrated = misses()
+  refreshMisses(db, db.prepare('SELECT id FROM images').pluck().all())
+  expect(new Set(migrated).size).toBeGreaterThan(3)
+  expect(migrated).toEqual(misses())
 })
 
 test('its bundle opens whole', async () => {

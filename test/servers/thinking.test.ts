@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { loadResult } from '../../src/engine/store/results.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { faultyEngine } from '../support/faults.ts'
 import { answer, completion, scriptedReply } from '../support/model-server.ts'
@@ -95,17 +94,4 @@ test('a model that only rambles keeps its shortest description, after one more t
 test("a user's own cap still cuts the prose of a model that does not think", async () => {
   const { trace, server } = await runWith(rambling, { stage: 'caption', patches: [{ captioner: { maxTokens: 3 } }] })
   expect([trace.caption, capsOf(server, 'caption')]).toEqual(['cup cup cup', [3]])
-})
-
-test('a cut reply that release 0.1.0 stored is asked for again', async () => {
-  const { context } = await runWith(() => undefined)
-  const cut = JSON.stringify({ text: musing(9), notes: ['The reply reached its cap of 400 tokens.'] })
-  context.db.prepare("UPDATE calls SET reply = json_patch(reply, ?) WHERE reply ->> 'text' = ?").run(cut, CAPTION)
-  for (const [name, from, cached] of [
-    ['b', 'a', false],
-    ['c', 'b', true],
-  ]) {
-    const { trace } = loadResult(context.db, await finishRun(context, { name, from, reuse: [from] }), 1)
-    expect(trace.calls[0]).toMatchObject({ reply: CAPTION, cached })
-  }
 })

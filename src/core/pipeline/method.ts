@@ -35,6 +35,8 @@ export interface Course {
   oracle: Oracle | undefined
 }
 
+export type Traits = Pick<Method, 'name' | 'title' | 'stages' | 'chooser'>
+
 /** A way to ground an expression. Whatever depends on the method asks it, and nothing compares its name. */
 export interface Method {
   name: string

@@ -1,3 +1,4 @@
+import type { Answer } from '../answers/read-answer.ts'
 import type { Selection } from './trace.ts'
 
 const MAX_CONCEPTS = 20
@@ -69,4 +70,10 @@ export function readSelection(reply: string, offered: readonly number[], general
 export function readYesOrNo(reply: string): boolean | null {
   const verdict = answersIn(reply).find((answer) => /^(?:yes|no)\b/i.test(answer))
   return verdict === undefined ? null : /^yes/i.test(verdict)
+}
+
+/** Of a model that writes its own boxes. */
+export function selectionOf({ boxes, written }: Answer): Selection {
+  const lacking = written === undefined ? 'no-answer' : 'unreadable'
+  return { outcome: !boxes ? lacking : boxes.length > 0 ? 'chosen' : 'rejected', chosen: [], steps: [] }
 }

@@ -15,6 +15,7 @@ export const STAGES = [
   'check',
   'select',
   'agent',
+  'answer',
   'confidence',
   'segment',
 ] as const
@@ -83,7 +84,17 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
   stage: z.enum(STAGES),
-  role: z.enum(['detector', 'captioner', 'reasoner', 'selector', 'checker', 'matcher', 'segmenter', 'agent']),
+  role: z.enum([
+    'detector',
+    'captioner',
+    'reasoner',
+    'selector',
+    'checker',
+    'matcher',
+    'segmenter',
+    'agent',
+    'imported',
+  ]),
   candidate: z.number().int().optional(),
   view: viewSchema.optional(),
   prompt: z.string(),

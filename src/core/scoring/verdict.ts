@@ -1,6 +1,6 @@
 import { formatPercent } from '../format.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
-import { hasCandidates, methodNamed } from '../methods/index.ts'
+import { hasCandidates, traitsOf } from '../methods/index.ts'
 import type { Confidence, RawBox, Stage, Trace } from '../pipeline/trace.ts'
 import { lostStepOf } from './miss.ts'
 import { type Blame, type Outcome, passes, type Score, STANDARD_RULE, scoreResult } from './score.ts'
@@ -65,7 +65,7 @@ function named(numbers: readonly number[]): string {
 }
 
 function chooserOf(trace: Trace): string {
-  return methodNamed(trace.method).chooser === 'evidence' ? 'the evidence' : 'the selector'
+  return traitsOf(trace).chooser === 'evidence' ? 'the evidence' : 'the selector'
 }
 
 function capitalised(text: string): string {
@@ -79,7 +79,7 @@ function answerOf({ outcome, prediction, trace }: Result): string {
   if (outcome === 'no-answer') return 'The model gave no answer'
   if (outcome === 'error') return 'The model failed'
   if (outcome === 'unreadable') return 'The reply held no valid answer'
-  if (trace?.confidence && outcome === 'rejected' && methodNamed(trace.method).chooser === 'evidence')
+  if (trace?.confidence && outcome === 'rejected' && traitsOf(trace).chooser === 'evidence')
     return 'Nothing in the picture looks like what was asked for'
   return outcome === 'rejected' ? 'The model chose no object' : 'No candidate was found'
 }
@@ -87,7 +87,7 @@ function answerOf({ outcome, prediction, trace }: Result): string {
 function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blame): Loss {
   const { trace, prediction } = result
   const answer = answerOf(result)
-  const stage = trace && (methodNamed(trace.method).stages.at(-1) ?? null)
+  const stage = trace && (traitsOf(trace).stages.at(-1) ?? null)
   const lost = trace?.steps?.[lostStepOf(trace.steps, truth)]
   if (lost) return { stage, sentence: `Lost at “${lost.name}”: none of its boxes fits the target. ${answer}.` }
   if (blame === 'no-concepts') {
@@ -150,7 +150,7 @@ function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss
 
   const chosen = trace.selection?.chosen ?? []
   const chose = `${chooserOf(trace)} chose ${chosen.length > 0 ? named(chosen) : 'none'}`
-  const byEvidence = methodNamed(trace.method).chooser === 'evidence'
+  const byEvidence = traitsOf(trace).chooser === 'evidence'
   if (blame === 'undescribed') {
     const right = `candidate ${numberOf(nearest('other')?.index)} is ${the}`
     if (trace.calls.some(({ view }) => view?.kind === 'tagged'))

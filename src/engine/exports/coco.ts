@@ -32,7 +32,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         outcome: result.outcome,
         miss: result.miss,
         lostAt: result.lostAt,
-        answer: { ...row.trace?.fields, ...detailsOf(row, exported) },
+        answer: { ...row.trace?.fields, ...detailsOf(row) },
       }),
     })
     const boxes = result?.prediction ?? row.truth ?? []

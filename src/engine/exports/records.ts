@@ -32,8 +32,8 @@ export function iouOf(row: ExportRow): number | null {
 }
 
 /** What another system told beside its boxes, as a prediction's row has it. */
-export function detailsOf({ trace }: ExportRow, { run }: ExportSet): Record<string, unknown> {
-  const call = trace?.calls.find(({ role }) => role === 'agent' || !run?.settings)
+export function detailsOf({ trace }: ExportRow): Record<string, unknown> {
+  const call = trace?.calls.find(({ role }) => role === 'agent' || role === 'imported')
   return {
     text: call?.reply || undefined,
     score: trace?.score,
@@ -87,7 +87,7 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       width: row.width,
       height: row.height,
       sample_fields: row.fields ?? undefined,
-      ...detailsOf(row, exported),
+      ...detailsOf(row),
       note: row.note,
       reviewed: row.reviewed,
       reviews: reviewsOf(row),

@@ -133,17 +133,11 @@ export function planChat(
     content: { server: identity ?? baseUrl, model, parameters, request, image },
     isServed: true,
     make,
-    isSuspect: wasCut,
     async admit(stored) {
       weights.admit(name, stored)
       await weights.check(name)
     },
   }
-}
-
-/** Earlier releases stored, with these notes, a reply that may be cut thinking and the reply to a cut prompt. */
-function wasCut({ notes }: Pick<ChatReply, 'notes'>): boolean {
-  return notes.some((note) => /^(The reply reached its cap|A server counted far fewer)/.test(note))
 }
 
 export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {

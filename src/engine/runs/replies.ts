@@ -7,8 +7,6 @@ export interface PlannedCall<Reply> {
   /** It goes to an address, where what answers may change. */
   isServed?: boolean
   make(): Promise<Omit<Reply, 'cached'>>
-  /** For a stored reply that must be asked for again. */
-  isSuspect?(stored: Omit<Reply, 'cached'>): boolean
   /** Throws for a stored reply that may not be used. */
   admit?(stored: Omit<Reply, 'cached'>): Promise<void>
 }
@@ -40,8 +38,7 @@ export class Replies {
     const places = [{ owner: own }, ...(call.isServed ? this.#sources : [])]
     for (const place of places) {
       const reply = place.owner !== undefined && this.#cache.stored<Omit<Reply, 'cached'>>(place.owner + key)
-      if (reply && !call.isSuspect?.(reply))
-        return { reply: { ...reply, cached: true }, source: 'name' in place ? place : undefined }
+      if (reply) return { reply: { ...reply, cached: true }, source: 'name' in place ? place : undefined }
     }
     return undefined
   }

@@ -18,7 +18,7 @@ import { savedColumns } from './migrations/010-saved-columns.ts'
 import { runSums } from './migrations/011-run-sums.ts'
 import { ownReplies } from './migrations/012-own-replies.ts'
 import { sourcesAndRejections } from './migrations/013-sources-and-rejections.ts'
-import { refreshMisses } from './misses.ts'
+import { records } from './migrations/014-records.ts'
 
 export { type Database, prepared }
 
@@ -31,7 +31,7 @@ const MIGRATIONS: readonly Migration[] = [
   servers,
   shards,
   problems,
-  (db) => ownSystems(db, refreshMisses),
+  ownSystems,
   reviewers,
   trials,
   groundings,
@@ -39,6 +39,7 @@ const MIGRATIONS: readonly Migration[] = [
   runSums,
   ownReplies,
   sourcesAndRejections,
+  records,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -1,13 +1,8 @@
-import { type Answer, readAnswer, readOwnSteps } from '../../answers/read-answer.ts'
+import { readAnswer, readOwnSteps } from '../../answers/read-answer.ts'
 import { InputError } from '../../errors.ts'
 import { record } from '../../pipeline/attempt.ts'
 import type { Method } from '../../pipeline/method.ts'
-import type { Selection } from '../../pipeline/trace.ts'
-
-export function selectionOf({ boxes, written }: Answer): Selection {
-  const lacking = written === undefined ? 'no-answer' : 'unreadable'
-  return { outcome: !boxes ? lacking : boxes.length > 0 ? 'chosen' : 'rejected', chosen: [], steps: [] }
-}
+import { selectionOf } from '../../pipeline/replies.ts'
 
 export const agent: Method = {
   name: 'agent',

@@ -5,8 +5,8 @@ import { shrunkTo } from '../../geometry/box.ts'
 import { type Attempt, ask } from '../../pipeline/attempt.ts'
 import type { Course, Method } from '../../pipeline/method.ts'
 import { CHAT_IMAGE_SIDE } from '../../pipeline/ports.ts'
+import { selectionOf } from '../../pipeline/replies.ts'
 import type { Trace } from '../../pipeline/trace.ts'
-import { selectionOf } from '../agent/index.ts'
 
 /** The paper's baseline. */
 export const direct: Method = {

@@ -8,8 +8,8 @@ import {
 } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Size, square } from '../../../core/geometry/box.ts'
-import { agent, selectionOf } from '../../../core/methods/agent/index.ts'
-import { direct } from '../../../core/methods/direct/index.ts'
+import { IMPORTED } from '../../../core/methods/index.ts'
+import { selectionOf } from '../../../core/pipeline/replies.ts'
 import { emptyTrace } from '../../../core/pipeline/trace.ts'
 import type { Result } from '../../store/results.ts'
 import type { SizedSample } from '../../store/samples.ts'
@@ -62,12 +62,12 @@ export function resultOf(row: ReadPrediction, answer: RowAnswer, sample: SizedSa
   const { outcome } = selection
   const hasCall = (reply ?? promptTokens ?? completionTokens) !== null
   if (!hasCall && !steps && !fields && score === undefined) return { outcome, prediction, trace: null }
-  const isBareReply = Boolean(reply) && !steps
-  const blank = emptyTrace((isBareReply ? direct : agent).name, sample.expression)
+  const blank = emptyTrace(IMPORTED.name, sample.expression)
   const trace = { ...blank, image: sizeFor(row, sample), prediction, selection, steps, score, fields }
   if (hasCall)
     trace.calls.push({
-      ...(isBareReply ? { stage: 'select', role: 'captioner' } : { stage: 'agent', role: 'agent' }),
+      stage: 'answer',
+      role: 'imported',
       prompt: (row.harness && row.prompt) ?? '',
       reply: reply ?? '',
       model,

@@ -15,10 +15,10 @@ import { lastPart } from '../../datasets/image-names.ts'
 import { segmentationSchema } from '../../datasets/read-sample.ts'
 
 // A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
-// Fields that came after the first release are optional, and that release passes over them.
+// These schemas describe today's version alone. A change of shape takes the next version, and a step in upgrade.ts.
 
 export const BUNDLE_FORMAT = 'groundscope-run'
-export const BUNDLE_VERSION = 1
+export const BUNDLE_VERSION = 2
 
 const label = z.string().max(MAX_TEXT_LENGTH)
 const name = label.trim().min(1)
@@ -67,13 +67,13 @@ export const headerSchema = z.object({
     warnings: z.array(label).max(100),
     chosenBy: name.nullish(),
     /** How many labelled samples each split of its dataset has. */
-    splits: z.array(z.tuple([label.nullable(), count])).default([]),
+    splits: z.array(z.tuple([label.nullable(), count])),
     /** Only with all of the run's results. */
     effort: z
       .object({ elapsedMs: z.number().min(0), unanswered: count.optional(), spent: usageSchema, saved: usageSchema })
       .optional(),
   }),
-  sets: z.array(setSchema).default([]),
+  sets: z.array(setSchema),
 })
 export type Header = z.infer<typeof headerSchema>
 

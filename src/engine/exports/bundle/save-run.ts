@@ -4,7 +4,6 @@ import { tallyOf, type Usage, withTally } from '../../../core/cost/usage.ts'
 import { examples, formatCount } from '../../../core/format.ts'
 import { planOf } from '../../../core/methods/plan.ts'
 import { resolveConfig } from '../../../core/methods/resolve-config.ts'
-import { checkRoleOf } from '../../../core/pipeline/stages/check.ts'
 import type { Call } from '../../../core/pipeline/trace.ts'
 import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts'
 import type { Database } from '../../store/database.ts'
@@ -12,7 +11,6 @@ import { resultOf, saveResult } from '../../store/results.ts'
 import { addElapsed, insertRun, type NewRun } from '../../store/runs.ts'
 import { saveSharedSplits } from '../../store/shared-splits.ts'
 import { addCallsOut, addSpending } from '../../store/spending.ts'
-import type { Entry } from './format.ts'
 import type { Staged } from './stage-bundle.ts'
 
 /** Makes a run of a file's results, which are scored again here. */
@@ -23,19 +21,16 @@ export function saveRun(
   report: OnProgress,
 ): ImportedRun {
   const { header, settings, entries } = staged
-  const config = settings && resolveConfig(settings)
   const runId = insertRun(db, { ...place, settings, chosenBy: header.run.chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
   const traced = { elapsedMs: 0, spent: {} as Usage, saved: {} as Usage }
   for (const [done, sampleId] of place.sampleIds.entries()) {
     if (done % 500 === 0) report({ step: 'Saving results', done, total: place.sampleIds.length })
     const { result } = entries.get(done)
-    saveResult(db, runId, sampleId, result.trace ? resultOf(result.trace) : untraced(result))
+    saveResult(db, runId, sampleId, result.trace ? resultOf(result.trace) : result)
     for (const call of result.trace?.calls ?? []) {
       const side = call.cached ? 'saved' : 'spent'
-      // Release 0.1.0 traced the embedded model's checks as the captioner's, whose price they would then get.
-      const role = config && call.stage === 'check' && call.role === 'captioner' ? checkRoleOf(config) : call.role
-      traced[side] = withTally(traced[side], role, tallyOf(call))
+      traced[side] = withTally(traced[side], call.role, tallyOf(call))
     }
   }
   const effort = header.run.effort ?? traced
@@ -46,11 +41,6 @@ export function saveRun(
       addSpending(db, runId, role as Call['role'], side === 'saved', tally)
   saveSharedSplits(db, runId, header.run.splits)
   return summariseImportedRun(db, runId, [...header.run.warnings, ...cautions(staged)])
-}
-
-/** Release 0.1.0 called a prediction that was left out unreadable. */
-function untraced(result: Entry['result']): Entry['result'] {
-  return result.outcome === 'unreadable' ? { ...result, outcome: 'no-answer' } : result
 }
 
 function cautions({ header, settings, samples }: Staged): string[] {

@@ -12,6 +12,7 @@ import type { Database } from '../../store/database.ts'
 import { Staging } from '../../store/staging.ts'
 import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSettings } from './format.ts'
 import { bundleRows, parseHeader } from './read-bundle.ts'
+import { type Upgraded, upgrade } from './upgrade.ts'
 
 export interface Staged {
   header: Header
@@ -31,6 +32,7 @@ export async function stageBundle(
 ): Promise<Staged> {
   const ids = new Set<string>()
   let staged: Staged | undefined
+  let upgraded: Upgraded | undefined
   let percent = -1
   const onShare = (share: number): void => {
     if (percent === Math.floor(share * 100)) return
@@ -39,7 +41,8 @@ export async function stageBundle(
   }
   for await (const row of bundleRows(path, onShare)) {
     if (!staged) {
-      const header = parseHeader(row)
+      upgraded = upgrade(row.value)
+      const header = parseHeader({ ...row, value: upgraded.header })
       const settings = header.run.settings == null ? null : parseSettings(portableSettings(header.run.settings))
       if (settings) resolveConfig(settings)
       staged = { header, settings, samples: [], pictures: new Map(), entries: new Staging(db) }
@@ -48,12 +51,12 @@ export async function stageBundle(
       staged.pictures.set(imageKey(portableImageName(picture)), embedded.keep(Buffer.from(base64, 'base64')))
       checkCount(path, staged.pictures.size)
     } else {
-      const { sample, ...entry } = parseRow(entrySchema, row)
+      const { sample, ...entry } = parseRow(entrySchema, { ...row, value: upgraded?.entry(row.value) })
       if (ids.has(sample.id)) throw new InputError(`${row.where} repeats the sample "${sample.id}".`)
       if (entry.result.trace?.oracle && !staged.settings?.oracle) {
         throw new InputError(`${row.where} is an oracle's trace, in a run that does not say it is an oracle.`)
       }
-      if (entry.result.trace) methodNamed(entry.result.trace.method)
+      if (entry.result.trace && staged.settings) methodNamed(entry.result.trace.method)
       ids.add(sample.id)
       staged.entries.put(staged.samples.length, entry)
       checkCount(path, staged.samples.push({ ...sample, image: portableImageName(sample.image), idIsDerived: false }))

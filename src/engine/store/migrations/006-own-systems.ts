@@ -45,7 +45,44 @@ CREATE TRIGGER index_trace_update AFTER UPDATE ON traces BEGIN
 END;
 `
 
-export function ownSystems(db: Database, refreshMisses: (db: Database, imageIds: number[]) => void): void {
+type Box = Record<'x1' | 'y1' | 'x2' | 'y2', number>
+
+const area = ({ x1, y1, x2, y2 }: Box): number => Math.max(0, x2 - x1) * Math.max(0, y2 - y1)
+
+function sharedArea(a: Box, b: Box): number {
+  return area({
+    x1: Math.max(a.x1, b.x1),
+    y1: Math.max(a.y1, b.y1),
+    x2: Math.min(a.x2, b.x2),
+    y2: Math.min(a.y2, b.y2),
+  })
+}
+
+function iou(a: Box, b: Box): number {
+  const shared = sharedArea(a, b)
+  return shared > 0 ? shared / (area(a) + area(b) - shared) : 0
+}
+
+/** The kinds of miss as this format defined them. No answer was a point yet. */
+function missOf(prediction: Box[], truth: Box[], labelled: Box[]): string {
+  const overlap = (box: Box): number => Math.max(0, ...truth.map((target) => iou(box, target)))
+  const [box] = prediction.toSorted((a, b) => overlap(a) - overlap(b))
+  if (!box || area(box) === 0 || (prediction.length < truth.length && overlap(box) > 0.5)) return 'no-box'
+  if (labelled.some((other) => iou(box, other) > 0.5 && truth.every((target) => iou(other, target) < 0.98)))
+    return 'other-object'
+  const [target] = truth.toSorted((a, b) => iou(box, b) - iou(box, a))
+  if (!target) return 'elsewhere'
+  if (sharedArea(box, target) / area(box) >= 0.8) return 'part'
+  if (sharedArea(box, target) / area(target) >= 0.8) return 'too-large'
+  return iou(box, target) > 0.1 ? 'shifted' : 'elsewhere'
+}
+
+const SET_MISSES = `
+UPDATE results SET miss = miss_006(prediction, truth, (
+  SELECT json_group_array(json(truth)) FROM samples AS other WHERE other.image_id = samples.image_id AND truth IS NOT NULL
+)) FROM samples WHERE samples.id = sample_id AND correct = 0`
+
+export function ownSystems(db: Database): void {
   // These name the column that is replaced, and would fire for every row.
   const triggers = db
     .prepare<[], { name: string; sql: string }>(
@@ -54,6 +91,9 @@ export function ownSystems(db: Database, refreshMisses: (db: Database, imageIds:
     .all()
   for (const { name } of triggers) db.exec(`DROP TRIGGER ${name}`)
   db.exec(COLUMNS)
-  refreshMisses(db, db.prepare<[], number>('SELECT id FROM images').pluck().all())
+  db.function('miss_006', (prediction, truth, labelled) =>
+    missOf(JSON.parse(prediction), JSON.parse(truth), JSON.parse(labelled).flat()),
+  )
+  db.exec(SET_MISSES)
   for (const { sql } of triggers) db.exec(sql)
 }

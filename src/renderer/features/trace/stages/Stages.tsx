@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react'
-import { methodNamed } from '../../../../core/methods/index.ts'
+import { traitsOf } from '../../../../core/methods/index.ts'
 import { STAGES, type Stage, type Trace } from '../../../../core/pipeline/trace.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
@@ -44,6 +44,10 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
     Body: OwnSteps,
     output: (trace) => (stagesOf(trace).includes('agent') ? [trace.steps, trace.prediction] : null),
   },
+  answer: {
+    Body: OwnSteps,
+    output: (trace) => (stagesOf(trace).includes('answer') ? [trace.steps, trace.prediction] : null),
+  },
   confidence: { Body: ConfidenceStage, output: ({ confidence }) => confidence ?? null },
   segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
@@ -52,10 +56,10 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
 export function stagesOf(...traces: Trace[]): Stage[] {
   return STAGES.filter((stage) =>
     traces.some(
-      ({ method, calls, error }) =>
-        methodNamed(method).stages.includes(stage) ||
-        error?.stage === stage ||
-        calls.some((call) => call.stage === stage),
+      (trace) =>
+        traitsOf(trace).stages.includes(stage) ||
+        trace.error?.stage === stage ||
+        trace.calls.some((call) => call.stage === stage),
     ),
   )
 }
@@ -67,8 +71,8 @@ export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
 }
 
 export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
-  if (stage === 'agent' && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
   const kind = KINDS[stage]
+  if (kind?.Body === OwnSteps && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
   const calls = trace.calls.filter((call) => call.stage === stage)
   const error = trace.error?.stage === stage && trace.error.message
   const hasRun = kind ? kind.output(trace) !== null : calls.length > 0
@@ -102,7 +106,7 @@ export function Stages({ reading, trace }: StageProps): ReactNode {
   return (
     <div className="stages">
       <div className="row stages-head">
-        <span className="eyebrow grow">{methodNamed(trace.method).title}</span>
+        <span className="eyebrow grow">{traitsOf(trace).title}</span>
         <CallsButton title="All calls" calls={trace.calls} picture={reading.picture} />
       </div>
       <RefusedRound reading={reading} trace={trace} />

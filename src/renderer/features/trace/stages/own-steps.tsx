@@ -40,7 +40,7 @@ export function OwnSteps({ reading, trace }: StageProps): ReactNode {
           <h2>{ANSWER_STEP}</h2>
           {lost === -1 && <Badge tone="bad">{error ? 'Failed here' : 'Lost here'}</Badge>}
           <span className="grow" />
-          <CallsButton title="The agent's call" calls={calls} picture={reading.picture} />
+          <CallsButton title="The call" calls={calls} picture={reading.picture} />
         </div>
         {reply && <p className="prose">{reply}</p>}
         {prediction.map(({ x1, y1, x2, y2, isPoint }, index) => (

@@ -1,0 +1,44 @@
+// The one place that knows earlier versions of the file. Like a migration, it calls no code that may change.
+// It gets lines that nothing has checked, and passes on what it does not recognise for the schemas to refuse.
+
+type Json = Record<string, unknown>
+
+const fieldsOf = (value: unknown): Json => (typeof value === 'object' && value !== null ? (value as Json) : {})
+
+export interface Upgraded {
+  header: unknown
+  entry(line: unknown): unknown
+}
+
+/** Version 1 grew by optional fields, from release 0.1.0 on. */
+function fromVersion1(header: Json): Upgraded {
+  const run = fieldsOf(header.run)
+  const settings = run.settings == null ? null : fieldsOf(run.settings)
+  const select = fieldsOf(settings?.select)
+
+  function call(old: unknown): unknown {
+    const { stage, role } = fieldsOf(old)
+    if (!settings) return { ...fieldsOf(old), stage: 'answer', role: 'imported' }
+    // The embedded model's checks were traced as the captioner's, whose price they would then get.
+    const isCheck = stage === 'check' && role === 'captioner' && select.evidence && fieldsOf(settings.captioner).baseUrl
+    return isCheck ? { ...fieldsOf(old), role: 'checker' } : old
+  }
+
+  function result(old: Json): Json {
+    // A prediction that was left out was called unreadable.
+    if (old.trace == null) return old.outcome === 'unreadable' ? { ...old, outcome: 'no-answer' } : old
+    const trace = fieldsOf(old.trace)
+    const method = !settings ? 'imported' : select.form === 'marks' ? 'marks' : trace.method
+    return { ...old, trace: { ...trace, method, calls: Array.isArray(trace.calls) ? trace.calls.map(call) : null } }
+  }
+
+  return {
+    header: { sets: [], ...header, version: 2, run: { splits: [], ...run } },
+    entry: (line) => ({ ...fieldsOf(line), result: result(fieldsOf(fieldsOf(line).result)) }),
+  }
+}
+
+/** A file's first line in today's version, and the way there for each of its samples' lines. */
+export function upgrade(header: unknown): Upgraded {
+  return fieldsOf(header).version === 1 ? fromVersion1(fieldsOf(header)) : { header, entry: (line) => line }
+}

@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Command } from 'commander'
 import type { EngineContext } from '../engine/api/context.ts'
 import { openWorkspace } from '../engine/api/open-workspace.ts'
+import { takeSnapshot } from '../engine/store/snapshots.ts'
+import { explained } from './advice.ts'
 
 export interface Invocation<Options> {
   context: EngineContext
@@ -40,6 +42,7 @@ export function action<Options = object>(
       const output = await handler({ context, args: this.args, options: options as Invocation<Options>['options'] })
       if (output) print(output, options.json)
       if (output?.failed) process.exitCode = 1
+      await takeSnapshot(context.db).catch((error) => warn(`No snapshot was taken. ${explained(error)}`))
     } finally {
       await context.close()
     }

@@ -34,6 +34,7 @@ const ADVICE: Advice = {
   'samples-in-use': ({ freeName }) =>
     `To keep both, give another --name, such as "${freeName}". To change them, add --replace to "import dataset".`,
   'workspace-claimed': ({ host }) => `Close it there. If Groundscope no longer runs on ${host}, add --take-over.`,
+  'workspace-damaged': () => 'Run "groundscope recover" to get it back, with the work that was saved in it.',
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

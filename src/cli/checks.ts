@@ -1,12 +1,14 @@
 import { statfsSync } from 'node:fs'
 import type { Server } from '../contract/servers.ts'
 import type { Settings } from '../core/config/settings.ts'
+import { formatBytes, plural } from '../core/format.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { installedPath } from '../engine/installation.ts'
 import { listServers } from '../engine/models/servers/saved-servers.ts'
 import { testServer } from '../engine/models/servers/test-server.ts'
 import { listModels } from '../engine/runs/embedded-models.ts'
 import { checkIntegrity, touch } from '../engine/store/health.ts'
+import { storageOf } from '../engine/store/snapshots.ts'
 import { write } from '../engine/store/write.ts'
 import { explained } from './advice.ts'
 
@@ -72,9 +74,11 @@ async function checkWorkspace({ db, workspace }: EngineContext): Promise<Finding
   await write(db, () => touch(db))
   const { bavail, bsize } = statfsSync(workspace)
   const free = bavail * bsize
+  const { databaseBytes, recoveryBytes, snapshots } = storageOf(workspace)
+  const used = `the database takes ${formatBytes(databaseBytes)}, and ${plural(snapshots.length, 'snapshot')} with the journal ${formatBytes(recoveryBytes)}`
   return {
     status: free < LOW_SPACE_BYTES ? 'warning' : 'ok',
-    detail: `${workspace}, writable, ${(free / 1e9).toFixed(1)} GB free`,
+    detail: `${workspace}, writable, ${(free / 1e9).toFixed(1)} GB free; ${used}`,
   }
 }
 

@@ -1,4 +1,4 @@
-import type { DatasetSummary, ImportedDataset } from '../contract/datasets.ts'
+import { changesInWords, type DatasetSummary, type ImportedDataset } from '../contract/datasets.ts'
 import { formatCount, plural } from '../core/format.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import type { Work } from '../engine/api/job.worker.ts'
@@ -18,8 +18,7 @@ export function importing<Name extends keyof Work>(
 export function datasetOutput(dataset: DatasetSummary | ImportedDataset): Output {
   const { name, samples, images, missingImages, splits, warnings } = dataset
   warnings.forEach(warn)
-  const changes =
-    'added' in dataset ? ` (${formatCount(dataset.added)} new, ${formatCount(dataset.updated)} changed)` : ''
+  const changes = 'added' in dataset ? ` (${changesInWords(dataset)})` : ''
   const missing = missingImages > 0 ? ` (${formatCount(missingImages)} missing)` : ''
   const width = Math.max(0, ...splits.slice(0, 50).map((split) => split.name.length))
   const lines = [

@@ -5,6 +5,7 @@ import { plain } from './action.ts'
 import { explained } from './advice.ts'
 import { appCommand } from './commands/app.ts'
 import { compareCommand } from './commands/compare.ts'
+import { conflictsCommand } from './commands/conflicts.ts'
 import { demoCommand } from './commands/demo.ts'
 import { doctorCommand } from './commands/doctor.ts'
 import { experimentCommand } from './commands/experiment.ts'
@@ -18,12 +19,14 @@ import { datasetsCommand, runsCommand } from './commands/list.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { promptsCommand } from './commands/prompts.ts'
+import { recoverCommand } from './commands/recover.ts'
 import { reportCommand } from './commands/report.ts'
 import { resumeCommand } from './commands/resume.ts'
 import { reviewCommand } from './commands/review.ts'
 import { runCommand } from './commands/run.ts'
 import { serveCommand } from './commands/serve.ts'
 import { tableCommand } from './commands/table.ts'
+import { compactCommand, deleteCommand, restoreCommand, trashCommand } from './commands/trash.ts'
 
 const program = new Command('groundscope')
   .description('Run, inspect and compare visual grounding.')
@@ -52,6 +55,12 @@ for (const command of [
   reviewCommand(),
   exportCommand(),
   mergeCommand(),
+  conflictsCommand(),
+  deleteCommand(),
+  trashCommand(),
+  restoreCommand(),
+  compactCommand(),
+  recoverCommand(),
   modelsCommand(),
   installCommand(),
   doctorCommand(),

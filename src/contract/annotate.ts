@@ -56,7 +56,25 @@ const newSampleSchema = z.object({
 })
 export type NewSample = z.infer<typeof newSampleSchema>
 
+const settlementSchema = z.object({
+  sampleId: id,
+  field: z.enum(['truth', 'expression']),
+  /** Theirs, as JSON. */
+  value: z.string(),
+  keep: z.enum(['mine', 'theirs']),
+})
+export type Settlement = z.infer<typeof settlementSchema>
+
+/** Another person's correction of a field that has a different one here. */
+export interface Conflict extends Omit<Settlement, 'keep'>, Record<'mine' | 'theirs', LabelledSample['source']> {
+  sourceId: string
+  imageId: number
+  size: Size | null
+}
+
 export const annotateContract = {
+  conflicts: oc.input(z.object({ datasetId: id })).output(type<Conflict[]>()),
+  settle: oc.input(z.object({ settlements: z.array(settlementSchema) })).output(type<void>()),
   /** A value that equals the source's takes its correction away. Answers with the label as it was. */
   change: oc.input(z.object({ sampleId: id, change: labelSchema.partial() })).output(type<Label>()),
   openFolder: oc

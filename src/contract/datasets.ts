@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { answerRulesSchema } from '../core/answers/read-answer.ts'
+import { formatCount } from '../core/format.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConventionFit } from '../core/scoring/convention-fit.ts'
 import {
@@ -11,6 +12,7 @@ import {
   type PredictionFormat,
 } from './data-formats.ts'
 import type { Job } from './jobs.ts'
+import { trashedSchema } from './workspace.ts'
 
 export interface DatasetCounts {
   samples: number
@@ -24,6 +26,8 @@ export interface DatasetSummary extends DatasetCounts {
   id: number
   name: string
   fingerprint: string
+  /** Of corrections, to settle. */
+  conflicts: number
 }
 
 export interface DatasetPreview extends DatasetCounts {
@@ -37,6 +41,18 @@ export interface ImportedDataset extends DatasetCounts {
   name: string
   added: number
   updated: number
+  removed: number
+  /** Samples of earlier imports that `removeUnlisted` would remove. */
+  unlisted: number
+  /** Those of them that runs or people's work rest on. */
+  unlistedInUse: number
+  /** What undoes it, if it changed or removed samples. */
+  trashId: number | null
+  source: z.infer<typeof source>
+}
+
+export function changesInWords({ added, updated, removed }: ImportedDataset): string {
+  return `${formatCount(added)} new, ${formatCount(updated)} changed${removed > 0 ? `, ${formatCount(removed)} removed` : ''}`
 }
 
 export interface FetchedDataset extends ImportedDataset {
@@ -103,7 +119,9 @@ export const datasetsContract = {
   list: oc.output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
   /** Without `replace`, it refuses to change samples that runs or people's work rest on. */
-  import: oc.input(source.extend({ name, replace: z.boolean().optional() })).output(job),
+  import: oc
+    .input(source.extend({ name, replace: z.boolean().optional(), removeUnlisted: z.boolean().optional() }))
+    .output(job),
   /** Without `images`, checks the pictures where they are. */
   linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
@@ -124,5 +142,6 @@ export const datasetsContract = {
   jobs: oc.output(type<ImportJob[]>()),
   /** As `jobs.cancel`. */
   dismissJob: oc.input(z.object({ jobId: z.number().int() })).output(type<void>()),
-  delete: oc.input(z.object({ datasetId })).output(type<void>()),
+  /** To the trash. */
+  delete: oc.input(z.object({ datasetId })).output(trashedSchema),
 }

@@ -12,6 +12,7 @@ import { runsContract } from './runs.ts'
 import { serversContract } from './servers.ts'
 import { systemContract } from './system.ts'
 import { tracesContract } from './traces.ts'
+import { workspaceContract } from './workspace.ts'
 
 export const contract = {
   analysis: analysisContract,
@@ -28,4 +29,5 @@ export const contract = {
   servers: serversContract,
   system: systemContract,
   traces: tracesContract,
+  workspace: workspaceContract,
 }

@@ -6,6 +6,7 @@ import type { Interval } from '../core/statistics/statistics.ts'
 import { TABLE_FORMATS } from './analysis.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Reviewer } from './review.ts'
+import { trashedSchema } from './workspace.ts'
 
 export const MAX_SET_SIZE = 10_000
 export const STRATA = ['split', 'category', 'size', 'length', 'verdict', 'blame', 'miss', 'lostAt'] as const
@@ -153,8 +154,8 @@ export const reviewSetsContract = {
   draw: oc.input(drawRequestSchema).output(type<ReviewSet>()),
   /** Whose reviews count in its report. */
   nameReviewers: oc.input(z.object({ setId: id, reviewerIds: z.array(id).min(1, 'Choose a reviewer') })),
-  /** Its tags and notes stay. */
-  delete: oc.input(z.object({ setId: id })),
+  /** To the trash. Its tags and notes stay. */
+  delete: oc.input(z.object({ setId: id })).output(trashedSchema),
   report: oc.input(z.object({ setId: id })).output(type<SetReport>()),
   compare: oc.input(z.object({ setId: id, otherId: id })).output(type<SetComparison>()),
   /** Of the report, or with `otherId` of the comparison. */

@@ -7,6 +7,7 @@ import type { ServerLabel } from '../core/pipeline/server-facts.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Download, Progress } from './jobs.ts'
+import { trashedSchema } from './workspace.ts'
 
 const id = z.number().int()
 const nameOrId = z.union([z.string(), id])
@@ -139,5 +140,6 @@ export const runsContract = {
   pause: oc.input(oneRun.extend({ now: z.boolean().optional() })),
   resume: oc.input(oneRun.extend({ patches, moved: z.array(moveSchema).optional() })),
   rename: oc.input(oneRun.extend({ name: z.string() })),
-  delete: oc.input(oneRun),
+  /** To the trash. */
+  delete: oc.input(oneRun).output(trashedSchema),
 }

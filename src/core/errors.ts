@@ -37,6 +37,7 @@ export type Problem =
   | { code: 'image-missing' }
   | { code: 'export-too-large' }
   | { code: 'workspace-claimed'; host: string }
+  | { code: 'workspace-damaged' }
   | { code: 'run-exists' }
   | { code: 'samples-in-use'; freeName: string }
   | { code: 'convention-needed' }
@@ -68,9 +69,16 @@ export class InputError extends ProblemError {
   }
 }
 
+/** SQLite finds damage in whichever query first reads it. */
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(Object(error).code)
+}
+
 /** Of an error, a `Failure`, or the API's error, which has its problem in `data`. */
 export function failureOf(error: unknown): Failure {
   const { message, problem, data } = Object(error) as Partial<Failure> & { data?: Partial<Failure> }
+  if (isDamage(error))
+    return { message: `The database is damaged (${message}).`, problem: { code: 'workspace-damaged' } }
   return { message: message ?? String(error), problem: problem ?? data?.problem ?? { code: 'failed' } }
 }
 

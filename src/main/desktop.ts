@@ -2,20 +2,21 @@ import { existsSync, readdirSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { type BrowserWindow, shell } from 'electron'
 import { CHANNELS, type Outcome } from '../contract/native.ts'
-import { failureOf, messageOf } from '../core/errors.ts'
+import { messageOf } from '../core/errors.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { createEngine } from '../engine/api/engine.ts'
 import type { FetchHandler } from '../engine/api/http/serve-on-loopback.ts'
-import { defaultWorkspace, openWorkspace } from '../engine/api/open-workspace.ts'
+import { defaultWorkspace } from '../engine/api/open-workspace.ts'
 import { installedPath } from '../engine/installation.ts'
 import { ECHO_MS, type Stopping } from '../engine/jobs/jobs.ts'
 import { databaseFile } from '../engine/store/database.ts'
 import { findRun } from '../engine/store/runs.ts'
-import { choosePaths, confirm, confirmNow, saveFile, showError } from './dialogs.ts'
-import { systemSecrets } from './keychain.ts'
+import { listSnapshots } from '../engine/store/snapshot-files.ts'
+import { choosePaths, confirm, saveFile, showError } from './dialogs.ts'
 import { recall, remember } from './memory.ts'
 import { setMenu } from './menu.ts'
 import { addressFor } from './open-paths.ts'
+import { openOrAsk, recoverAndTell } from './opening.ts'
 import { serveTo } from './protocol.ts'
 import { watchRuns } from './watch-runs.ts'
 import { bringForward, createWindow, goTo, load } from './window.ts'
@@ -28,26 +29,33 @@ export interface Launch {
 
 const RECENT_KEPT = 8
 
-const isWorkspace = (folder: string): boolean => existsSync(databaseFile(folder))
+const isWorkspace = (folder: string): boolean => existsSync(databaseFile(folder)) || listSnapshots(folder).length > 0
 
 /** The one window, and the workspace that it shows. */
 export class Desktop {
-  readonly #window: BrowserWindow = createWindow()
+  readonly #window: BrowserWindow
   #open: { context: EngineContext; engine: FetchHandler }
   #quitting: 'no' | 'asking' | 'pausing' | 'yes' = 'no'
 
   #pausingSince = 0
 
   /** Without a workspace it opens the last one, and the default one if that fails. */
-  constructor(workspace: string | undefined) {
+  static async open(workspace: string | undefined): Promise<Desktop> {
+    const window = createWindow()
     const last = recall().recentWorkspaces?.find(isWorkspace)
     try {
-      this.#open = this.#start(workspace ?? last ?? defaultWorkspace())
+      return new Desktop(window, await openOrAsk(workspace ?? last ?? defaultWorkspace()))
     } catch (error) {
       if (workspace || !last) throw error
-      this.#open = this.#start(defaultWorkspace())
-      showError(this.#window, 'The last workspace cannot be opened', error)
+      const desktop = new Desktop(window, await openOrAsk(defaultWorkspace()))
+      showError(window, 'The last workspace cannot be opened', error)
+      return desktop
     }
+  }
+
+  private constructor(window: BrowserWindow, context: EngineContext) {
+    this.#window = window
+    this.#open = this.#start(context)
     serveTo(this.#window.webContents, (request) => this.#open.engine(request))
     this.#answerPage()
     this.#window.on('page-title-updated', (event, title) => {
@@ -96,8 +104,7 @@ export class Desktop {
     return this.#open.context.close()
   }
 
-  #start(workspace: string): { context: EngineContext; engine: FetchHandler } {
-    const context = this.#claim(workspace)
+  #start(context: EngineContext): { context: EngineContext; engine: FetchHandler } {
     const others = (recall().recentWorkspaces ?? []).filter((folder) => folder !== context.workspace)
     remember({ recentWorkspaces: [context.workspace, ...others].slice(0, RECENT_KEPT) })
     this.#setMenu([...new Set([...others, defaultWorkspace()])].filter((folder) => folder !== context.workspace))
@@ -105,17 +112,16 @@ export class Desktop {
     return { context, engine: createEngine(context) }
   }
 
-  #claim(workspace: string): EngineContext {
-    const options = { workspace, secrets: systemSecrets() }
+  /** For damage that shows only once the workspace is open. */
+  async #recover(): Promise<void> {
+    if (!(await this.#mayPause('Pause and recover'))) return
+    const { workspace, close } = this.#open.context
+    await close()
     try {
-      return openWorkspace(options)
-    } catch (error) {
-      const { message, problem } = failureOf(error)
-      if (problem.code !== 'workspace-claimed') throw error
-      const detail = `${message} Take it over only if Groundscope no longer runs there, as after a crash.`
-      if (!confirmNow({ message: `This workspace is open on ${problem.host}`, detail, yes: 'Take over', no: 'Cancel' }))
-        throw error
-      return openWorkspace({ ...options, takeOver: true })
+      await recoverAndTell(workspace)
+    } finally {
+      this.#open = this.#start(await openOrAsk(workspace))
+      load(this.#window, '/')
     }
   }
 
@@ -125,7 +131,7 @@ export class Desktop {
     if (!(await this.#mayPause('Pause and open'))) return false
     await this.#pauseRuns()
     const left = this.#open.context
-    this.#open = this.#start(folder)
+    this.#open = this.#start(await openOrAsk(folder))
     load(this.#window, '/')
     await left.close()
     return true
@@ -182,6 +188,8 @@ export class Desktop {
         chooseWorkspace: () => this.#attempt(() => this.#chooseWorkspace()),
         openWorkspace: (folder) => this.#attempt(() => reopen(folder)),
         showWorkspace: () => openInSystem(this.#open.context.workspace),
+        recoverWorkspace: () =>
+          void this.#recover().catch((error) => showError(window, 'Nothing was recovered', error)),
         openManual: () => openInSystem(installedPath('README.md')),
         listKeys: () => window.webContents.send(CHANNELS.listKeys),
       },

@@ -33,7 +33,7 @@ async function start(launch: Launch): Promise<Desktop> {
     applicationVersion: app.getVersion(),
     iconPath: installedPath('resources', 'icon.png'),
   })
-  const desktop = new Desktop(launch.workspace)
+  const desktop = await Desktop.open(launch.workspace)
   app.on('window-all-closed', () => app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()

@@ -5,6 +5,7 @@ export interface MenuActions {
   chooseWorkspace(): void
   openWorkspace(folder: string): void
   showWorkspace(): void
+  recoverWorkspace(): void
   openManual(): void
   listKeys(): void
 }
@@ -28,6 +29,7 @@ export function setMenu(actions: MenuActions, recent: string[]): void {
       })),
     },
     { label: 'Show the workspace folder', click: actions.showWorkspace },
+    { label: 'Recover this workspace', click: actions.recoverWorkspace },
     SEPARATOR,
     { role: isMac ? 'close' : 'quit' },
   ]

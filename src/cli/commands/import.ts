@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander'
-import { DATASET_FORMATS, type DatasetFormat, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
+import { DATASET_FORMATS, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
 import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
 import { reviewerLabel } from '../../contract/review.ts'
 import type { TagsImport } from '../../contract/review-sets.ts'
@@ -7,6 +7,7 @@ import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
 import { BOX_CHOICES } from '../../core/answers/read-answer.ts'
 import { failureOf } from '../../core/errors.ts'
 import { examples, formatCount, formatPercent, plural } from '../../core/format.ts'
+import type { DatasetImport } from '../../engine/datasets/import-dataset.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
 import { wholeNumber } from '../options.ts'
@@ -30,15 +31,20 @@ function datasetCommand(): Command {
     .option('--images <dir>', 'a folder to search for the images (default: beside the annotations)')
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(DATASET_FORMATS))
     .option('--replace', "also change samples that runs or people's work rest on")
+    .option('--remove-unlisted', 'remove the samples of earlier imports that these files do not list')
     .action(
-      action<{ name: string; images?: string; format?: DatasetFormat; replace?: boolean }>(
-        async ({ context, args, options }) => {
-          const { name, images, format, replace } = options
-          return datasetOutput(
-            await importing(context, 'importDataset', { paths: args, name, images, format, replace }),
-          )
-        },
-      ),
+      action<Omit<DatasetImport, 'paths'>>(async ({ context, args: paths, options }) => {
+        const { name, images, format, replace, removeUnlisted } = options
+        const request = { paths, name, images, format, replace, removeUnlisted }
+        const imported = await importing(context, 'importDataset', request)
+        const { json, text } = datasetOutput(imported)
+        const hints = [
+          imported.unlisted > 0 && 'To remove the samples that are not listed, add --remove-unlisted.',
+          imported.trashId !== null &&
+            `To undo this import: groundscope restore --import ${JSON.stringify(imported.name)}`,
+        ]
+        return { json, text: [text, ...hints].filter(Boolean).join('\n') }
+      }),
     )
 }
 

@@ -1,17 +1,11 @@
 import { Command } from 'commander'
 import { formatCount, formatPercent } from '../../core/format.ts'
-import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { DatasetSummaries } from '../../engine/datasets/summaries.ts'
 import { summariseRun } from '../../engine/runs/summary.ts'
 import { findDataset } from '../../engine/store/datasets.ts'
 import { listRuns } from '../../engine/store/runs.ts'
 import { action } from '../action.ts'
-
-function listing(title: string, header: string[], rows: string[][]): string {
-  return rows.length > 0
-    ? renderTables([{ title, rows: [header, ...rows], notes: [] }], 'text')
-    : `No ${title.toLowerCase()} yet.`
-}
+import { listing } from '../listing.ts'
 
 export function datasetsCommand(): Command {
   return new Command('datasets').description("list the workspace's datasets").action(
@@ -21,7 +15,10 @@ export function datasetsCommand(): Command {
         name,
         ...[samples, images, missingImages, splits.length].map(formatCount),
       ])
-      return { json: datasets, text: listing('Datasets', ['name', 'samples', 'images', 'missing', 'splits'], rows) }
+      return {
+        json: datasets,
+        text: listing('Datasets', ['name', 'samples', 'images', 'missing', 'splits'], rows, 'No datasets yet.'),
+      }
     }),
   )
 }
@@ -47,7 +44,12 @@ export function runsCommand(): Command {
       )
       return {
         json: runs,
-        text: listing('Runs', ['name', 'dataset', 'method', 'status', 'finished', 'correct', 'from'], rows),
+        text: listing(
+          'Runs',
+          ['name', 'dataset', 'method', 'status', 'finished', 'correct', 'from'],
+          rows,
+          'No runs yet.',
+        ),
       }
     }),
   )

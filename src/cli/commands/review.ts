@@ -13,9 +13,10 @@ import { setComparisonTable, setTables } from '../../engine/exports/review-table
 import { estimateProposals, proposeTags } from '../../engine/review/propose-tags.ts'
 import { compareSets, reportSet } from '../../engine/review/set-report.ts'
 import { namesake } from '../../engine/store/names.ts'
-import { deleteSet, findSet, listSets, membersOf, nameReviewers } from '../../engine/store/review-sets.ts'
+import { findSet, listSets, membersOf, nameReviewers } from '../../engine/store/review-sets.ts'
 import { listReviewers } from '../../engine/store/reviewers.ts'
 import { findRun } from '../../engine/store/runs.ts'
+import { moveToTrash } from '../../engine/store/trash.ts'
 import { write } from '../../engine/store/write.ts'
 import { action, plain, warn } from '../action.ts'
 import { patchFromAssignments } from '../assignments.ts'
@@ -157,13 +158,13 @@ function proposeCommand(): Command {
 
 function deleteCommand(): Command {
   return new Command('delete')
-    .description('delete a set; its tags and notes stay')
+    .description('move a set to the trash; its tags and notes stay')
     .argument('<set>')
     .action(
       action(async ({ context: { db }, args: [name = ''] }) => {
         const set = findSet(db, name)
-        await write(db, () => deleteSet(db, set.id))
-        return { json: set, text: `Deleted the set "${set.name}". Its tags and notes stay.` }
+        await write(db, () => moveToTrash(db, 'set', set))
+        return { json: set, text: `Moved the set "${set.name}" to the trash. Its tags and notes stay.` }
       }),
     )
 }

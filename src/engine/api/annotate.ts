@@ -1,6 +1,7 @@
 import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
+import { listConflicts, settleConflict } from '../store/conflicts.ts'
 import { listFolders, listPictures } from '../store/folders.ts'
 import { saveImageHash } from '../store/imported-rows.ts'
 import { addSample, adoptSize, changeLabel, removeSample, requireInsideImage, samplesOfImage } from '../store/labels.ts'
@@ -13,6 +14,12 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
   const { db } = context
   const os = implement(annotateContract)
   return os.router({
+    conflicts: os.conflicts.handler(({ input }) => listConflicts(db, input.datasetId)),
+    settle: os.settle.handler(({ input }) =>
+      write(db, () => {
+        for (const settlement of input.settlements) settleConflict(db, settlement)
+      }),
+    ),
     change: os.change.handler(({ input: { sampleId, change } }) =>
       write(db, () => {
         requireInsideImage(db, loadSample(db, sampleId).imageId, change.truth ?? [])

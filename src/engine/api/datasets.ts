@@ -4,9 +4,11 @@ import { implement, type Router } from '@orpc/server'
 import type { ImportJob } from '../../contract/datasets.ts'
 import { datasetsContract } from '../../contract/datasets.ts'
 import { planFetch } from '../datasets/fetch/sources.ts'
+import { deleteDataset } from '../datasets/maintain.ts'
 import { DatasetSummaries } from '../datasets/summaries.ts'
 import { findDataset } from '../store/datasets.ts'
 import { findSample } from '../store/samples.ts'
+import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import type { Work } from './job.worker.ts'
 import { inScratchFolder, startWork } from './work.ts'
@@ -59,9 +61,6 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
     importRun: os.importRun.handler(({ input }) => start('Import a shared run', 'importRun', input)),
     jobs: os.jobs.handler(() => jobs.list('import') as ImportJob[]),
     dismissJob: os.dismissJob.handler(({ input }) => jobs.cancel(input.jobId)),
-    delete: os.delete.handler(
-      ({ input }) =>
-        startWork(context, { kind: 'chore', title: 'Delete' }, 'deleteDataset', { dataset: input.datasetId }).ended,
-    ),
+    delete: os.delete.handler(({ input }) => write(db, () => deleteDataset(db, { dataset: input.datasetId }))),
   }
 }

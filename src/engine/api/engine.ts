@@ -32,6 +32,7 @@ function explain(error: unknown): never {
 export function createEngine(context: EngineContext): FetchHandler {
   // In a large workspace, loading the columns is wait enough.
   if (hasSavedColumns(context.db)) context.filters.start()
+  context.snapshots.watch()
   const router = createRouter(context)
   const rpc = new RPCHandler(router, { clientInterceptors: [onError(explain)] })
   const plain = new OpenAPIHandler(router, { clientInterceptors: [onError(explain)] })

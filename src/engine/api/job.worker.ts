@@ -2,17 +2,20 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import { prepareColumns } from '../browse/sample-index.ts'
 import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
-import { deleteDataset, linkImages } from '../datasets/maintain.ts'
+import { linkImages } from '../datasets/maintain.ts'
 import { openFolder } from '../datasets/open-folder.ts'
 import { previewPredictions } from '../datasets/predictions/conventions.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
 import { previewDataset } from '../datasets/preview.ts'
+import { restore } from '../datasets/restore.ts'
 import { importRun } from '../exports/bundle/import-bundle.ts'
 import { drawOverlay } from '../exports/draw-marks.ts'
 import { writeExport } from '../exports/write-export.ts'
 import { installCuda } from '../models/weights/install-cuda.ts'
 import { importTags } from '../review/import-tags.ts'
+import { compact } from '../store/compact.ts'
 import type { Database } from '../store/database.ts'
+import { takeSnapshot } from '../store/snapshots.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 
 function workOn(db: Database) {
@@ -26,6 +29,8 @@ function workOn(db: Database) {
     on(async (_db, input: Input, report) => {
       const imported = await work(db, input, report)
       prepareColumns(db, imported)
+      // Before anybody can tag it. The import stands if this fails, and the host tries again and says why.
+      await takeSnapshot(db).catch(() => {})
       return imported
     })
   return {
@@ -34,7 +39,9 @@ function workOn(db: Database) {
     fetchRefCoco: importing(fetchRefCoco),
     linkImages: on(linkImages),
     openFolder: on(openFolder),
-    deleteDataset: on(deleteDataset),
+    restore: on(restore),
+    compact: on(compact),
+    takeSnapshot: () => takeSnapshot(db),
     importPredictions: importing(importPredictions),
     previewPredictions: on(previewPredictions),
     importRun: importing(importRun),

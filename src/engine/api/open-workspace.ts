@@ -13,10 +13,12 @@ import { Runner } from '../runs/runner.ts'
 import type { Services } from '../runs/services.ts'
 import { claimDatabase, closeDatabase } from '../store/database.ts'
 import { readPreference } from '../store/preferences.ts'
+import { refreshStaleScores } from '../store/stale-scores.ts'
 import type { WorkerName } from '../workers/programs.ts'
 import type { Operations } from '../workers/serve.ts'
 import { WorkerProcess } from '../workers/worker-process.ts'
 import type { EngineContext } from './context.ts'
+import { SnapshotKeeper } from './snapshot-keeper.ts'
 
 export interface WorkspaceOptions {
   secrets?: Secrets | undefined
@@ -33,6 +35,12 @@ export function defaultWorkspace(): string {
 export function openWorkspace(options: WorkspaceOptions): EngineContext {
   const workspace = resolve(options.workspace ?? defaultWorkspace())
   const db = claimDatabase(workspace, options.takeOver)
+  try {
+    refreshStaleScores(db)
+  } catch (error) {
+    closeDatabase(db)
+    throw error
+  }
   const keys = new Keys(db, options.secrets)
   const weights = new Weights(
     () => process.env.GROUNDSCOPE_MODELS || readPreference(db, 'modelsFolder') || defaultModelsFolder(),
@@ -51,6 +59,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     callsOut: new Map(),
   }
   const runner = new Runner(services)
+  const snapshots = new SnapshotKeeper(services)
   const workers: { close(): Promise<void> }[] = []
   function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
     const started = new WorkerProcess<Served>(name, { workspace })
@@ -61,12 +70,14 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     ...services,
     runner,
     worker,
+    snapshots,
     filters: worker('filters'),
     edits: worker('edits'),
     async close() {
       await services.jobs.close()
       for (const service of [services.pictures, services.vision, services.remote]) service.close()
       await Promise.all(workers.map((worker) => worker.close()))
+      await snapshots.close()
       closeDatabase(db)
     },
   }

@@ -3,7 +3,8 @@ import { reviewSetsContract } from '../../contract/review-sets.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import { setComparisonTable, setTables } from '../exports/review-tables.ts'
 import { estimateProposals, proposeTags } from '../review/propose-tags.ts'
-import { deleteSet, listSets, nameReviewers } from '../store/review-sets.ts'
+import { findSet, listSets, nameReviewers } from '../store/review-sets.ts'
+import { moveToTrash } from '../store/trash.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import { startWork } from './work.ts'
@@ -17,7 +18,7 @@ export function reviewSetsRouter(context: EngineContext): Router<typeof reviewSe
     nameReviewers: os.nameReviewers.handler(({ input }) =>
       write(db, () => nameReviewers(db, input.setId, input.reviewerIds)),
     ),
-    delete: os.delete.handler(({ input }) => write(db, () => deleteSet(db, input.setId))),
+    delete: os.delete.handler(({ input }) => write(db, () => moveToTrash(db, 'set', findSet(db, input.setId)))),
     report: os.report.handler(({ input }) => edits.call('report', input.setId)),
     compare: os.compare.handler(({ input }) => edits.call('compare', input)),
     tables: os.tables.handler(async ({ input: { setId, otherId, format } }) =>

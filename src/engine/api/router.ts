@@ -15,6 +15,7 @@ import { runsRouter } from './runs.ts'
 import { serversRouter } from './servers.ts'
 import { systemRouter } from './system.ts'
 import { tracesRouter } from './traces.ts'
+import { workspaceRouter } from './workspace.ts'
 
 export function createRouter(context: EngineContext): Router<typeof contract, object> {
   return {
@@ -32,5 +33,6 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     servers: serversRouter(context),
     system: systemRouter(context),
     traces: tracesRouter(context),
+    workspace: workspaceRouter(context),
   }
 }

@@ -7,7 +7,8 @@ import { inUseAmong } from '../store/corrections.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
 import { listDatasets, saveWarnings } from '../store/datasets.ts'
-import { storedImages, storedSplits } from '../store/imported-rows.ts'
+import { type StoredRow, storedImages, storedSplits } from '../store/imported-rows.ts'
+import { drawnSamples } from '../store/review-sets.ts'
 import { addSourceFiles } from '../store/source-files.ts'
 import { checkImages } from './check-images.ts'
 import { EmbeddedImages } from './embedded-images.ts'
@@ -16,7 +17,9 @@ import { labelWarnings, splitWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
 import type { DatasetSource } from './read-dataset.ts'
 import { readDataset } from './read-dataset.ts'
+import type { ReadSample } from './read-sample.ts'
 import { DatasetSummaries } from './summaries.ts'
+import { ImportUndo } from './undo-import.ts'
 import { writeDataset } from './write-dataset.ts'
 
 export interface DatasetImport extends DatasetSource {
@@ -25,6 +28,8 @@ export interface DatasetImport extends DatasetSource {
   limit?: number | undefined
   /** Also where a run or people's work rests on the samples that it changes. It takes their pictures as they are now. */
   replace?: boolean | undefined
+  /** Removes the samples of earlier imports that the files do not list, also from the runs that hold them. */
+  removeUnlisted?: boolean | undefined
 }
 
 /**
@@ -52,19 +57,24 @@ export async function importDataset(
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
     const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
     const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]
-    const { added, updated, unlisted, outdated, keptEdits, datasetId } = db
+    const { added, updated, removed, kept, outdated, keptEdits, datasetId, trashId } = db
       .transaction(() => {
-        const written = writeDataset(db, name, samples, images, report)
-        if (!request.replace) refuseIfInUse(db, name, written.replaced)
+        const undo = new ImportUndo(db, name)
+        const written = writeDataset(db, name, samples, images, report, (id, before) => undo.keep(id, before))
+        const unlisted = limit ? [] : written.unlisted
+        // A review set is a fixed draw, so its samples stay.
+        const drawn = drawnSamples(db)
+        const isRemoved = ({ rowId }: StoredRow): boolean => Boolean(request.removeUnlisted) && !drawn.has(rowId)
+        const [removed, kept] = [unlisted.filter(isRemoved), unlisted.filter((row) => !isRemoved(row))]
+        if (!request.replace) refuseIfInUse(db, name, written.replaced, removed)
+        undo.remove(written.datasetId, removed)
         addSourceFiles(db, written.datasetId, read.files)
         saveWarnings(db, written.datasetId, { labels, images: warnings })
-        return written
+        return { ...written, removed: removed.length, kept, trashId: undo.finish() }
       })
       .immediate()
-    const { id, fingerprint, ...summary } = new DatasetSummaries(db).get(datasetId)
-    if (unlisted > 0 && !limit) {
-      summary.warnings.push(`Kept ${plural(unlisted, 'earlier sample')} that this import does not list.`)
-    }
+    const { id, fingerprint, conflicts, ...summary } = new DatasetSummaries(db).get(datasetId)
+    if (kept.length > 0) summary.warnings.push(keptInWords(kept, samples, request.removeUnlisted))
     if (keptEdits > 0) {
       summary.warnings.push(
         `Kept your edits of ${plural(keptEdits, 'sample')} as corrections, since the file has another label.`,
@@ -75,22 +85,45 @@ export async function importDataset(
         `The image or expression of ${plural(outdated, 'sample')} changed. Existing results and tags are for the earlier one.`,
       )
     }
-    return { datasetId, ...summary, added, updated }
+    const removable = request.removeUnlisted ? [] : kept.map(({ rowId }) => rowId)
+    const [unlisted, unlistedInUse] = [removable.length, inUseAmong(db, removable).length]
+    const source = { paths: request.paths, images: request.images, format: request.format }
+    return { datasetId, ...summary, added, updated, removed, unlisted, unlistedInUse, trashId, source }
   } catch (error) {
     embedded.discard()
     throw error
   }
 }
 
-function refuseIfInUse(db: Database, name: string, replaced: readonly number[]): void {
-  const ids = inUseAmong(db, replaced)
+function keptInWords(kept: readonly StoredRow[], listed: readonly ReadSample[], areDrawn?: boolean): string {
+  const splits = new Set(listed.map(({ split }) => split))
+  const whole = [...new Set(kept.flatMap(({ split }) => (split === null || splits.has(split) ? [] : [split])))]
+  const which = areDrawn
+    ? ', since a review set holds them'
+    : whole.length > 0
+      ? `, including all of ${examples(whole)}`
+      : ''
+  return `Kept ${plural(kept.length, 'earlier sample')} that this import does not list${which}.`
+}
+
+function refuseIfInUse(db: Database, name: string, replaced: readonly number[], removed: readonly StoredRow[]): void {
+  const changing = inUseAmong(db, replaced)
+  const going = inUseAmong(
+    db,
+    removed.map(({ rowId }) => rowId),
+  )
+  const ids = [...changing, ...going]
   if (ids.length === 0) return
+  const effects = [
+    changing.length > 0 && `change the image, expression or box of ${plural(changing.length, 'sample')}`,
+    going.length > 0 && `remove ${plural(going.length, 'sample')}`,
+  ].filter(Boolean)
   const freeName = freeDatasetName(
     name,
     listDatasets(db).map((dataset) => dataset.name),
   )
   throw new InputError(
-    `Nothing was imported. It would change the image, expression or box of ${plural(ids.length, 'sample')} in "${name}" that runs or people's work rest on (${examples(ids)}).`,
+    `Nothing was imported. It would ${effects.join(' and ')} in "${name}" that runs or people's work rest on (${examples(ids)}).`,
     { code: 'samples-in-use', freeName },
   )
 }

@@ -2,11 +2,11 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
-import type { DatasetImage } from '../store/imported-rows.ts'
+import type { DatasetImage, StoredRow } from '../store/imported-rows.ts'
 import {
   dropUnusedImages,
   insertSample,
-  outlineWriter,
+  Outlines,
   storedSamples,
   updateSample,
   writeImages,
@@ -22,8 +22,8 @@ export interface Written {
   datasetId: number
   added: number
   updated: number
-  /** Stored samples of the imported splits that the files no longer list. */
-  unlisted: number
+  /** Samples of earlier imports that the files do not list. */
+  unlisted: StoredRow[]
   /** Samples with results whose picture or words changed. */
   outdated: number
   /** Samples whose edit in the app now lies over the file's label, as a correction. */
@@ -32,6 +32,9 @@ export interface Written {
   replaced: number[]
 }
 
+/** Told of a sample before it is added or changed. */
+type OnChange = (sourceId: string, before: StoredRow | undefined) => void
+
 /** Adds and updates samples by id. It deletes none, and loses no fix or tag. Call it inside a transaction. */
 export function writeDataset(
   db: Database,
@@ -39,12 +42,13 @@ export function writeDataset(
   samples: ReadSample[],
   images: DatasetImage[],
   report: OnProgress,
+  onChange?: OnChange,
 ): Written {
   const datasetId = listDatasets(db).find((dataset) => dataset.name === name)?.id ?? insertDataset(db, name)
   const imageIds = writeImages(db, datasetId, images)
   const stored = storedSamples(db, name)
   const unlisted = new Map(stored.map((row) => [row.id, row]))
-  const writeOutline = outlineWriter(db)
+  const outlines = new Outlines(db)
   const reworded: number[] = []
   const replaced: number[] = []
   const relabelled = new Set<number>()
@@ -56,7 +60,9 @@ export function writeDataset(
     if (done % 5000 === 0) report({ step: 'Saving samples', done, total: samples.length })
     const before = unlisted.get(sample.id)
     unlisted.delete(sample.id)
-    const truth = sample.truth && JSON.stringify(sample.truth)
+    // A file that still has no box leaves the one that was given here.
+    const labelledHere = Number(Boolean(before?.labelledHere) && !sample.truth)
+    const truth = sample.truth ? JSON.stringify(sample.truth) : labelledHere ? (before?.truth ?? null) : null
     // A format without categories or outlines leaves those that another gave to the same object.
     const sameObject = before?.truth === truth
     const category = sample.category ?? (sameObject ? before.category : null)
@@ -64,15 +70,16 @@ export function writeDataset(
     const { expression, split } = sample
     const further = sample.fields ? JSON.stringify(sample.fields) : (before?.fields ?? null)
     const imageId = imageIds.get(sample.image) as number
-    const fields = { imageId, expression, truth, split, category, origin, fields: further }
+    const fields = { imageId, expression, truth, split, category, origin, fields: further, draft: null, labelledHere }
     if (!sameObject || before.image !== sample.image) relabelled.add(imageId).add(before?.imageId ?? imageId)
     if (!before) {
-      const rowId = insertSample(db, datasetId, sample.id, fields)
-      if (sample.segmentation) writeOutline(rowId, sample.segmentation)
+      onChange?.(sample.id, undefined)
+      const rowId = insertSample(db, datasetId, sample, fields)
+      if (sample.segmentation) outlines.write(rowId, sample.segmentation)
       added++
       continue
     }
-    const isOutlined = (sample.segmentation || !sameObject) && writeOutline(before.rowId, sample.segmentation)
+    const isOutlined = (sample.segmentation || !sameObject) && !outlines.isSame(before.rowId, sample.segmentation)
     const isReworded = before.image !== sample.image || before.expression !== sample.expression
     const isRefiled =
       before.split !== sample.split ||
@@ -80,12 +87,13 @@ export function writeDataset(
       before.origin !== origin ||
       before.fields !== further
     const isChanged = !sameObject || isOutlined || isReworded || isRefiled
-    if (!isChanged && !before.draft) continue
-    const edited =
-      before.draft === 'edited' &&
-      (!sameObject || before.expression !== expression) &&
-      labelledSample(db, before.rowId).label
+    if (!isChanged && !before.draft && before.labelledHere === labelledHere) continue
+    onChange?.(sample.id, before)
+    const isEdited = before.draft === 'edited' && (!sameObject || before.expression !== expression)
+    const label = isEdited || (before.labelledHere && !sameObject) ? labelledSample(db, before.rowId).label : null
+    const edited = label && (isEdited ? label : { truth: label.truth, origin: label.origin })
     updateSample(db, before.rowId, fields)
+    if (isOutlined) outlines.write(before.rowId, sample.segmentation)
     if (edited) changeLabel(db, before.rowId, edited)
     keptEdits += Number(Boolean(edited))
     updated += Number(isChanged)
@@ -99,7 +107,6 @@ export function writeDataset(
   if (stored.length > 0) refreshMisses(db, relabelled)
   dropUnusedImages(db, datasetId)
   refreshFingerprint(db, datasetId)
-  const splits = new Set(samples.map(({ split }) => split))
   const outdated = countAnswered(db, reworded)
   return {
     datasetId,
@@ -108,6 +115,6 @@ export function writeDataset(
     outdated,
     keptEdits,
     replaced,
-    unlisted: [...unlisted.values()].filter(({ split }) => splits.has(split)).length,
+    unlisted: [...unlisted.values()].filter(({ draft }) => !draft),
   }
 }

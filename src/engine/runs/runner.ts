@@ -1,3 +1,4 @@
+import type { Trashed } from '../../contract/workspace.ts'
 import { patchSettings } from '../../core/config/patch-settings.ts'
 import type { Settings } from '../../core/config/settings.ts'
 import type { Failure } from '../../core/errors.ts'
@@ -14,7 +15,6 @@ import { reopenAnswers } from '../store/results.ts'
 import type { Run } from '../store/runs.ts'
 import {
   addElapsed,
-  deleteRun,
   findRun,
   PAUSE,
   PAUSE_NOW,
@@ -25,6 +25,7 @@ import {
 } from '../store/runs.ts'
 import { storedServers } from '../store/servers.ts'
 import { giveUpCallsOut } from '../store/spending.ts'
+import { moveToTrash } from '../store/trash.ts'
 import { write } from '../store/write.ts'
 import { driveRun, interruptionOf } from './drive-run.ts'
 import { checkBeforeRunning, prepareModels, withFastestPrecision } from './models-for.ts'
@@ -108,12 +109,12 @@ export class Runner {
     await Promise.all(this.runIds.map((runId) => this.pause(runId, options)))
   }
 
-  /** Its replies stay, for the runs that were made from it. */
-  async delete(runId: number): Promise<void> {
+  /** To the trash. Its replies stay, for the runs that were made from it. */
+  async delete(runId: number): Promise<Trashed> {
     const { db, workspace } = this.#services
     await this.jobOf(runId)?.cancel({ now: true })
     const release = await lockRun(workspace, findRun(db, runId))
-    await write(db, () => deleteRun(db, runId)).finally(release)
+    return write(db, () => moveToTrash(db, 'run', findRun(db, runId))).finally(release)
   }
 
   jobOf(runId: number): StartedJob | undefined {

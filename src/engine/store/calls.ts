@@ -16,3 +16,11 @@ export function copyCalls(source: Database, target: Database): void {
   const add = target.prepare('INSERT OR IGNORE INTO calls VALUES (?, ?)')
   for (const call of source.prepare('SELECT key, reply FROM calls').raw().iterate()) add.run(call)
 }
+
+/** A server's reply is in use while its owner, or a run that may reuse it, exists. Other calls serve any run of a model. */
+export function dropUnusedCalls(db: Database): number {
+  const sql = `DELETE FROM calls WHERE iif(instr(key, ' '),
+    substr(key, 1, instr(key, ' ')) NOT IN (SELECT owner FROM runs UNION SELECT owner FROM reply_sources),
+    NOT EXISTS (SELECT 1 FROM run_pictures))`
+  return db.prepare(sql).run().changes
+}

@@ -27,9 +27,9 @@ export function matchDataset(target: Database, source: Database, dataset: Datase
   for (const [id, ...image] of images.raw().iterate(dataset.id))
     imageIds.set(id, addImage.run(datasetId, ...image).lastInsertRowid)
 
-  const columns = 'source_id, expression, truth, split, category, origin, fields'
+  const columns = 'source_id, expression, truth, split, category, origin, fields, labelled_here'
   const addSample = target.prepare(
-    `INSERT INTO samples (dataset_id, image_id, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO samples (dataset_id, image_id, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   )
   const addMask = target.prepare('INSERT INTO segmentations VALUES (?, ?)')
   const samples = source.prepare<[number], unknown[]>(

@@ -2,9 +2,10 @@ import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdirSync, 
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
-import { InputError, messageOf } from '../../core/errors.ts'
+import { InputError, isDamage, messageOf } from '../../core/errors.ts'
 import { type Database, prepared } from './connection.ts'
 import { claimForHost } from './host-claim.ts'
+import { keepJournal } from './journal.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
 import { review } from './migrations/002-review.ts'
 import { servers } from './migrations/003-servers.ts'
@@ -19,6 +20,8 @@ import { runSums } from './migrations/011-run-sums.ts'
 import { ownReplies } from './migrations/012-own-replies.ts'
 import { sourcesAndRejections } from './migrations/013-sources-and-rejections.ts'
 import { records } from './migrations/014-records.ts'
+import { trash } from './migrations/015-trash.ts'
+import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
 
@@ -40,6 +43,7 @@ const MIGRATIONS: readonly Migration[] = [
   ownReplies,
   sourcesAndRejections,
   records,
+  trash,
 ]
 
 /** Longer than the largest import holds the write lock. */
@@ -56,7 +60,11 @@ const claims = new WeakMap<Database, () => void>()
 export function openDatabase(workspace: string, migrations: readonly Migration[] = MIGRATIONS): Database {
   try {
     mkdirSync(workspace, { recursive: true })
-    return isReadOnly(workspace) ? openCopy(workspace, migrations) : openFile(databaseFile(workspace), migrations)
+    if (isReadOnly(workspace)) return openCopy(workspace, migrations)
+    // A new, empty database would hide the loss.
+    if (bytesOf(databaseFile(workspace)) === 0 && listSnapshots(workspace).length > 0)
+      throw new InputError(`The database of the workspace ${workspace} is lost.`, { code: 'workspace-damaged' })
+    return openFile(databaseFile(workspace), migrations)
   } catch (error) {
     throw cannotOpen(workspace, error)
   }
@@ -73,21 +81,24 @@ export function claimDatabase(workspace: string, takeOver?: boolean): Database {
     return db
   } catch (error) {
     release()
-    throw error instanceof InputError ? error : cannotOpen(workspace, error)
+    throw cannotOpen(workspace, error)
   }
 }
 
 function cannotOpen(workspace: string, error: unknown): InputError {
-  return new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`)
+  if (error instanceof InputError) return error
+  const code = isDamage(error) ? 'workspace-damaged' : 'invalid-input'
+  return new InputError(`Cannot open the workspace ${workspace}: ${messageOf(error)}`, { code })
 }
 
-function openFile(file: string, migrations: readonly Migration[], { keepsBackup = true } = {}): Database {
+function openFile(file: string, migrations: readonly Migration[], { isCopy = false } = {}): Database {
   const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
   try {
     db.pragma('journal_mode = WAL')
     db.pragma('synchronous = FULL')
     db.pragma('foreign_keys = ON')
-    migrate(db, migrations, keepsBackup)
+    migrate(db, migrations, !isCopy)
+    if (!isCopy && migrations === MIGRATIONS) keepJournal(db)
     return db
   } catch (error) {
     db.close()
@@ -114,7 +125,7 @@ function openCopy(workspace: string, migrations: readonly Migration[]): Database
       copyFileSync(original + suffix, copy + suffix, constants.COPYFILE_FICLONE)
       chmodSync(copy + suffix, 0o600)
     }
-    const migrated = openFile(copy, migrations, { keepsBackup: false })
+    const migrated = openFile(copy, migrations, { isCopy: true })
     migrated.pragma('journal_mode = DELETE')
     migrated.close()
     const db = new Sqlite(copy, { readonly: true })
@@ -150,6 +161,12 @@ function migrate(db: Database, migrations: readonly Migration[], keepsBackup: bo
   }).immediate()
 }
 
+/** Brings a snapshot's copy up to a format, or to today's. */
+export function upgrade(db: Database, format: number = MIGRATIONS.length): void {
+  const found = db.pragma('user_version', { simple: true }) as number
+  migrate(db, MIGRATIONS.slice(0, Math.max(found, format)), false)
+}
+
 /**
  * Leaves the database file whole by itself. SQLite does that only for the last connection to close, and a killed worker's
  * may still count. It waits for nobody: whoever is using the workspace does the same when it ends.
@@ -160,7 +177,7 @@ export function closeDatabase(db: Database): void {
     if (!db.readonly && !db.inTransaction) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)')
   } catch (error) {
     // On a full disk the log stays, and is read at the next start.
-    if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL')) throw error
+    if (!isDamage(error) && !(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL')) throw error
   } finally {
     db.close()
     claims.get(db)?.()

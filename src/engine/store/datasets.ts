@@ -11,7 +11,8 @@ export interface Dataset {
 }
 
 export function listDatasets(db: Database): Dataset[] {
-  return db.prepare<[], Dataset>('SELECT id, name, fingerprint, folder FROM datasets ORDER BY id').all()
+  const sql = 'SELECT id, name, fingerprint, folder FROM datasets WHERE trash_id IS NULL ORDER BY id'
+  return db.prepare<[], Dataset>(sql).all()
 }
 
 /** By name or by id. */
@@ -36,10 +37,6 @@ export function insertDataset(db: Database, name: string, folder: string | null 
   return Number(db.prepare('INSERT INTO datasets (name, folder) VALUES (?, ?)').run(name, folder).lastInsertRowid)
 }
 
-export function removeDataset(db: Database, id: number): void {
-  db.prepare('DELETE FROM datasets WHERE id = ?').run(id)
-}
-
 /** What the last import found in the labels, and what the last search found of the pictures. */
 export interface StoredWarnings {
   labels?: string[]
@@ -55,7 +52,8 @@ export type CountedDataset = Omit<DatasetSummary, 'splits' | 'warnings'> & { war
 export function countDataset(db: Database, id: number): CountedDataset {
   const row = db
     .prepare(
-      `SELECT id, name, fingerprint, warnings, (SELECT count(*) FROM samples WHERE dataset_id = :id) AS samples, counts.*
+      `SELECT id, name, fingerprint, warnings, (SELECT count(*) FROM samples WHERE dataset_id = :id) AS samples, counts.*,
+         (SELECT count(*) FROM correction_conflicts CROSS JOIN samples ON samples.id = sample_id WHERE dataset_id = :id) AS conflicts
        FROM datasets, (SELECT count(*) AS images, count(*) - count(path) AS missingImages FROM images WHERE dataset_id = :id) AS counts
        WHERE id = :id`,
     )

@@ -24,7 +24,9 @@ function among(column: string, only: Only): string {
 /** Also checks that what the filter names still exists. */
 export function datasetOf(db: Database, { dataset, run, versus, set, reviewer }: SampleFilter): number {
   if (reviewer) findReviewer(db, reviewer)
-  const runOfSet = set && db.prepare<[number], number>('SELECT run_id FROM review_sets WHERE id = ?').pluck().get(set)
+  const runOfSet =
+    set &&
+    db.prepare<[number], number>('SELECT run_id FROM review_sets WHERE id = ? AND trash_id IS NULL').pluck().get(set)
   if (set && !runOfSet) throw new InputError(`This view uses a review set that no longer exists (number ${set}).`)
   const ofRun = (runId: number): number => {
     const id = datasetIdOfRun(db, runId)

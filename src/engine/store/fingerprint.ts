@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto'
 import type { Database } from './database.ts'
 
-/** Call after changing a dataset's samples. The hash covers source labels alone: not their order, paths or corrections. */
+/** Call after changing a dataset's samples. The hash covers source labels alone: not their order, paths, corrections or first boxes. */
 export function refreshFingerprint(db: Database, datasetId: number): void {
   const hash = createHash('sha256')
   const rows = db
     .prepare<[number], string>(
-      `SELECT json_array(source_id, images.name, expression, truth, split)
+      `SELECT json_array(source_id, images.name, expression, iif(labelled_here, NULL, truth), split)
        FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY source_id`,
     )
     .pluck()

@@ -10,7 +10,7 @@ export function listFolders(db: Database): Folder[] {
       `SELECT id AS datasetId, name, folder AS path,
          (SELECT count(*) FROM images WHERE dataset_id = datasets.id) AS pictures,
          (SELECT count(*) FROM samples WHERE dataset_id = datasets.id) AS expressions
-       FROM datasets WHERE folder IS NOT NULL ORDER BY id DESC`,
+       FROM datasets WHERE folder IS NOT NULL AND trash_id IS NULL ORDER BY id DESC`,
     )
     .all()
 }

@@ -14,7 +14,9 @@ export function insertGrounding(db: Database, { picture, name, settings, trace }
 export function findGrounding(db: Database, id: number): KeptGrounding {
   const row = db
     .prepare<[number], KeptGrounding & Record<'settings' | 'trace', string>>(
-      'SELECT id, picture, name, settings, trace, sample_id AS sampleId, created_at AS createdAt FROM groundings WHERE id = ?',
+      `SELECT id, picture, name, settings, trace, created_at AS createdAt, (SELECT samples.id FROM samples
+         JOIN datasets ON datasets.id = dataset_id WHERE samples.id = sample_id AND trash_id IS NULL) AS sampleId
+       FROM groundings WHERE id = ?`,
     )
     .get(id)
   if (!row) throw new InputError('This grounding has been deleted.')

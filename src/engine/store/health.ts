@@ -1,3 +1,4 @@
+import { ProblemError } from '../../core/errors.ts'
 import type { Database } from './database.ts'
 
 /** Rewrites the format number as it stands, which a read-only or full disk refuses. */
@@ -8,6 +9,6 @@ export function touch(db: Database): void {
 /** SQLite's version. Throws for a damaged database. */
 export function checkIntegrity(db: Database): string {
   const verdict = db.pragma('quick_check(1)', { simple: true })
-  if (verdict !== 'ok') throw new Error(`the database is damaged: ${verdict}`)
+  if (verdict !== 'ok') throw new ProblemError(`the database is damaged: ${verdict}`, { code: 'workspace-damaged' })
   return db.prepare('SELECT sqlite_version()').pluck().get() as string
 }

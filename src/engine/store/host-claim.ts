@@ -41,3 +41,8 @@ export function claimForHost(workspace: string, takeOver = false): () => void {
   }
   return release
 }
+
+/** Call it while holding a claim. */
+export function isOpenElsewhere(workspace: string): boolean {
+  return readdirSync(folderOf(workspace)).filter((name) => CLAIM.test(name)).length > 1
+}

@@ -30,6 +30,8 @@ export interface StoredRow {
   fields: string | null
   /** Set while it was written in the app and is in no imported file. */
   draft: 'written' | 'edited' | null
+  /** 1 if its file has no box for it, and the one that it has was given in the app. */
+  labelledHere: number
 }
 
 export function storedImages(db: Database, dataset: string): DatasetImage[] {
@@ -49,7 +51,8 @@ export function storedSplits(db: Database, dataset: string): { split: string | n
 export function storedSamples(db: Database, dataset: string): StoredRow[] {
   return db
     .prepare<[string], StoredRow>(
-      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, image_id AS imageId, expression, split, truth, category, origin, fields, draft
+      `SELECT samples.id AS rowId, source_id AS id, images.name AS image, image_id AS imageId, expression, split, truth, category, origin, fields, draft,
+         labelled_here AS labelledHere
        FROM samples JOIN images ON images.id = image_id
        WHERE samples.dataset_id = (SELECT id FROM datasets WHERE name = ?) ORDER BY samples.id`,
     )
@@ -58,6 +61,7 @@ export function storedSamples(db: Database, dataset: string): StoredRow[] {
 
 /** Returns the row id of each image, by name. */
 export function writeImages(db: Database, datasetId: number, images: DatasetImage[]): Map<string, number> {
+  db.prepare('UPDATE datasets SET imports = imports + 1 WHERE id = ?').run(datasetId)
   const upsert = db
     .prepare<unknown[], number>(
       `INSERT INTO images (dataset_id, name, path, width, height, hash) VALUES (?, ?, ?, ?, ?, ?)
@@ -89,43 +93,48 @@ export function dropUnusedImages(db: Database, datasetId: number): void {
   ).run(datasetId)
 }
 
-export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image' | 'draft'>
+export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image'>
 
-const valuesOf = ({ imageId, expression, truth, split, category, origin, fields }: SampleFields): unknown[] => [
-  imageId,
-  expression,
-  truth,
-  split,
-  category,
-  origin,
-  fields,
-]
-
-/** Returns its row id. */
-export function insertSample(db: Database, datasetId: number, sourceId: string, fields: SampleFields): number {
-  const sql = `INSERT INTO samples (image_id, expression, truth, split, category, origin, fields, dataset_id, source_id)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`
-  return Number(prepared(db, sql).run(...valuesOf(fields), datasetId, sourceId).lastInsertRowid)
+/** Returns its row id, which is a new one unless given. */
+export function insertSample(
+  db: Database,
+  datasetId: number,
+  { id, rowId }: { id: string; rowId?: number },
+  fields: SampleFields,
+): number {
+  const sql = `INSERT INTO samples (id, dataset_id, source_id, image_id, expression, truth, split, category, origin, fields, draft, labelled_here)
+    VALUES (?, ?, ?, :imageId, :expression, :truth, :split, :category, :origin, :fields, :draft, :labelledHere)`
+  return Number(prepared(db, sql).run(rowId ?? null, datasetId, id, fields).lastInsertRowid)
 }
 
 export function updateSample(db: Database, rowId: number, fields: SampleFields): void {
-  const sql =
-    'UPDATE samples SET image_id = ?, expression = ?, truth = ?, split = ?, category = ?, origin = ?, fields = ?, draft = NULL WHERE id = ?'
-  prepared(db, sql).run(...valuesOf(fields), rowId)
+  const sql = `UPDATE samples SET image_id = :imageId, expression = :expression, truth = :truth, split = :split,
+    category = :category, origin = :origin, fields = :fields, draft = :draft, labelled_here = :labelledHere WHERE id = ?`
+  prepared(db, sql).run(rowId, fields)
 }
 
-/** The function sets or removes a sample's outline, and says whether that changed it. */
-export function outlineWriter(db: Database): (sampleId: number, outline: Segmentation | null) => boolean {
-  const put = db.prepare(
-    `INSERT INTO segmentations VALUES (?, ?)
-     ON CONFLICT DO UPDATE SET segmentation = excluded.segmentation WHERE segmentation <> excluded.segmentation`,
-  )
-  const remove = db.prepare('DELETE FROM segmentations WHERE sample_id = ?')
-  // The expressions of one object follow each other, and share its outline.
-  let last: { outline: Segmentation; json: string } | undefined
-  return (sampleId, outline) => {
-    if (!outline) return remove.run(sampleId).changes > 0
-    if (last?.outline !== outline) last = { outline, json: JSON.stringify(outline) }
-    return put.run(sampleId, last.json).changes > 0
+/** The expressions of one object follow each other and share its outline, which is then turned into text once. */
+export class Outlines {
+  readonly #db: Database
+  #last: { outline: Segmentation; json: string } | undefined
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  isSame(sampleId: number, outline: Segmentation | null): boolean {
+    const sql = 'SELECT (SELECT segmentation FROM segmentations WHERE sample_id = ?) IS ?'
+    return prepared(this.#db, sql).pluck().get(sampleId, this.#textOf(outline)) === 1
+  }
+
+  write(sampleId: number, outline: Segmentation | null): void {
+    if (outline) prepared(this.#db, 'REPLACE INTO segmentations VALUES (?, ?)').run(sampleId, this.#textOf(outline))
+    else prepared(this.#db, 'DELETE FROM segmentations WHERE sample_id = ?').run(sampleId)
+  }
+
+  #textOf(outline: Segmentation | null): string | null {
+    if (!outline) return null
+    if (this.#last?.outline !== outline) this.#last = { outline, json: JSON.stringify(outline) }
+    return this.#last.json
   }
 }

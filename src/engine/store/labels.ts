@@ -27,12 +27,12 @@ interface Row {
 }
 
 function select(db: Database, by: 'id' | 'image_id', value: number): LabelledSample[] {
-  return db
-    .prepare<[number], Row>(
-      `SELECT id, source_id AS sourceId, samples.expression AS sourceExpression, samples.truth AS sourceTruth,
+  return prepared<[number], Row>(
+    db,
+    `SELECT id, source_id AS sourceId, samples.expression AS sourceExpression, iif(labelled_here, NULL, samples.truth) AS sourceTruth,
          ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.origin} AS origin, ${LABEL.isExcluded} AS excluded
        FROM samples ${WITH_CORRECTIONS} WHERE ${by} = ? ORDER BY id`,
-    )
+  )
     .all(value)
     .map(({ id, sourceId, expression, origin, ...row }) => ({
       id,

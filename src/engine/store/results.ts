@@ -185,7 +185,7 @@ export function scoresOnImage(db: Database, imageId: number): (SampleDetail['run
       `SELECT sample_id AS sampleId, runs.id, runs.name, settings ->> 'oracle' IS NOT NULL AS isOracle, outcome,
          results.correct, blame
        FROM samples JOIN results ON sample_id = samples.id JOIN runs ON runs.id = run_id
-       WHERE image_id = ? ORDER BY runs.id`,
+       WHERE image_id = ? AND trash_id IS NULL ORDER BY runs.id`,
     )
     .all(imageId)
     .map((row) => ({ ...row, isOracle: row.isOracle === 1, correct: row.correct === null ? null : row.correct === 1 }))

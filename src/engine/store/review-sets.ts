@@ -24,7 +24,7 @@ export function listSets(db: Database): ReviewSet[] {
     .prepare<[], Omit<ReviewSet, keyof Draw | 'reviewers'> & { draw: string }>(
       `SELECT review_sets.id, key, review_sets.name, run_id AS runId, runs.name AS runName, draw,
          (SELECT count(*) FROM review_members WHERE set_id = review_sets.id) AS size
-       FROM review_sets JOIN runs ON runs.id = run_id ORDER BY review_sets.id DESC`,
+       FROM review_sets JOIN runs ON runs.id = run_id WHERE review_sets.trash_id IS NULL ORDER BY review_sets.id DESC`,
     )
     .all()
     .map(({ draw, ...set }) => ({ ...set, ...JSON.parse(draw), reviewers: reviewersOf.all(set.runId, set.id) }))
@@ -48,6 +48,11 @@ export function membersOf(db: Database, setId: number): (Member & { sourceId: st
     )
     .all(setId)
     .map((member) => ({ ...member, wrong: member.wrong === 1 }))
+}
+
+/** Of all sets, also those in the trash. */
+export function drawnSamples(db: Database): Set<number> {
+  return new Set(db.prepare<[], number>('SELECT sample_id FROM review_members').pluck().all())
 }
 
 export interface NewSet {
@@ -80,8 +85,4 @@ export function nameReviewers(db: Database, setId: number, reviewerIds: readonly
   })
   const sql = "UPDATE review_sets SET draw = json_set(draw, '$.named', json(?)) WHERE id = ?"
   db.prepare(sql).run(JSON.stringify(keys), findSet(db, setId).id)
-}
-
-export function deleteSet(db: Database, id: number): void {
-  db.prepare('DELETE FROM review_sets WHERE id = ?').run(id)
 }

@@ -40,9 +40,10 @@ type RunRow = Omit<Run, 'settings' | 'warnings' | 'pauseProblem'> &
   Record<'settings' | 'pauseProblem', string | null> & { warnings: string }
 
 const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
-  parent_id AS parentId, chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
+  (SELECT id FROM runs AS parent WHERE id = runs.parent_id AND trash_id IS NULL) AS parentId,
+  chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
   owner, in_flight AS inFlight, unanswered, pause_requested AS pauseRequest,
-  total, finished, errors, scored, correct, created_at AS createdAt FROM runs`
+  total, finished, errors, scored, correct, created_at AS createdAt FROM runs WHERE trash_id IS NULL`
 
 function fromRow(row: RunRow): Run {
   return {
@@ -60,16 +61,20 @@ export function listRuns(db: Database): Run[] {
 
 /** The runs of one experiment, or the one run that has this owner. */
 export function runsOfOwner(db: Database, owner: string): Run[] {
-  return prepared<[string], RunRow>(db, `${SELECT_RUNS} WHERE owner = ?`).all(owner).map(fromRow)
+  return prepared<[string], RunRow>(db, `${SELECT_RUNS} AND owner = ?`).all(owner).map(fromRow)
 }
 
 /** By name or by id. */
 export function findRun(db: Database, key: string | number): Run {
   const row = db
-    .prepare<[string | number], RunRow>(`${SELECT_RUNS} WHERE ${typeof key === 'number' ? 'id' : 'name'} = ?`)
+    .prepare<[string | number], RunRow>(`${SELECT_RUNS} AND ${typeof key === 'number' ? 'id' : 'name'} = ?`)
     .get(key)
   if (row) return fromRow(row)
-  const known = db.prepare('SELECT name FROM runs ORDER BY id DESC LIMIT 20').pluck().all().join(', ')
+  const known = db
+    .prepare('SELECT name FROM runs WHERE trash_id IS NULL ORDER BY id DESC LIMIT 20')
+    .pluck()
+    .all()
+    .join(', ')
   throw new InputError(
     `There is no run "${key}". ${known ? `This workspace has: ${known}.` : 'This workspace has none yet.'}`,
   )
@@ -140,13 +145,9 @@ export function renameRun(db: Database, id: number, name: string): void {
   db.prepare('UPDATE reply_sources SET name = ? WHERE name = ?').run(name.trim(), before)
 }
 
-export function deleteRun(db: Database, id: number): void {
-  db.prepare('DELETE FROM runs WHERE id = ?').run(id)
-}
-
 /** Undefined when there is no such run. */
 export function datasetIdOfRun(db: Database, id: number): number | undefined {
-  return db.prepare<[number], number>('SELECT dataset_id FROM runs WHERE id = ?').pluck().get(id)
+  return db.prepare<[number], number>('SELECT dataset_id FROM runs WHERE id = ? AND trash_id IS NULL').pluck().get(id)
 }
 
 export function countsOfRun(db: Database, id: number): Pick<Run, 'finished' | 'total'> {

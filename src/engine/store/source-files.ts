@@ -10,7 +10,7 @@ export function addSourceFiles(db: Database, datasetId: number, paths: readonly 
 export function datasetUsing(db: Database, path: string, realPath: string): string | undefined {
   return db
     .prepare<object, string>(
-      `SELECT name FROM datasets WHERE id IN (SELECT dataset_id FROM source_files WHERE path = :realPath
+      `SELECT name FROM datasets WHERE trash_id IS NULL AND id IN (SELECT dataset_id FROM source_files WHERE path = :realPath
        UNION SELECT dataset_id FROM images WHERE path IN (:path, :realPath))`,
     )
     .pluck()

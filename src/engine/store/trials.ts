@@ -18,7 +18,8 @@ export function recordTrial(db: Database, runId: number, trial: TrialDesign): vo
 
 /** Null for a run that is no trial. */
 export function trialFactsOf(db: Database, runId: number): TrialFacts | null {
-  const sql = 'SELECT base_id AS baseId, filter, seed, control FROM trials WHERE run_id = ?'
+  const sql = `SELECT (SELECT id FROM runs WHERE id = base_id AND trash_id IS NULL) AS baseId, filter, seed, control
+    FROM trials WHERE run_id = ?`
   return prepared<[number], TrialFacts>(db, sql).get(runId) ?? null
 }
 

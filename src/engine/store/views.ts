@@ -14,7 +14,7 @@ export interface ViewToSave {
 export function listViews(db: Database): SavedView[] {
   return db
     .prepare<[], Omit<SavedView, 'filter'> & { filter: string }>(
-      'SELECT id, name, dataset_id AS datasetId, filter FROM views ORDER BY name',
+      'SELECT id, name, dataset_id AS datasetId, filter FROM views WHERE trash_id IS NULL ORDER BY name',
     )
     .all()
     .map((view) => ({ ...view, filter: JSON.parse(view.filter) }))

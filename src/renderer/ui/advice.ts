@@ -30,6 +30,10 @@ const ADVICE: Advice = {
   'weights-changed': () => 'Bring the first weights back and resume, or start a new run that asks again.',
   'samples-in-use': () => 'Under another name, both are kept.',
   'workspace-claimed': () => 'Close it there first.',
+  'workspace-damaged': () =>
+    window.groundscope
+      ? 'Choose “Recover this workspace” in the File menu.'
+      : 'Stop the server, and run "groundscope recover".',
   'run-exists': () => 'Choose another name.',
 }
 

@@ -12,6 +12,7 @@ import { writeDataset } from '../../datasets/write-dataset.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
 import { findDataset, listDatasets, saveWarnings } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
+import { labelledSample } from '../../store/labels.ts'
 import { numberedName } from '../../store/names.ts'
 import { insertSet, listSets } from '../../store/review-sets.ts'
 import { sampleIdsOf } from '../../store/run-samples.ts'
@@ -91,6 +92,10 @@ function save(
     const entry = entries.get(position)
     if (home && atHome.has(sampleId)) merger.add(sampleId, home.id, entry)
     if (!isReturn) merger.add(sampleId, run.runId, entry)
+    // A box for a sample whose source has none here is somebody's work, whatever the file calls it.
+    const { truth = null, origin = null } = staged.samples[position] ?? {}
+    if (truth && labelledSample(db, sampleId).source.truth === null)
+      merger.correct(sampleId, { truth: entry.correction?.truth ?? truth, origin, expression: null, excluded: false })
     if (entry.correction) merger.correct(sampleId, entry.correction)
   }
   const remarks = [

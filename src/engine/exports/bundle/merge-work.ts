@@ -3,8 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { DEFAULT_REVIEWER, type Reviewer } from '../../../contract/review.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, plural } from '../../../core/format.ts'
-import { toXyxy } from '../../../core/geometry/box.ts'
-import { offerCorrection } from '../../store/corrections.ts'
+import { offerCorrection } from '../../store/conflicts.ts'
 import type { Database } from '../../store/database.ts'
 import type { Correction } from '../../store/export-rows.ts'
 import { namesake, numberedName } from '../../store/names.ts'
@@ -16,7 +15,6 @@ import type { Entry } from './format.ts'
 
 type Work = Pick<Entry, 'tags' | 'note' | 'reviewed' | 'layers'>
 
-const CONFLICTS_LISTED = 50
 const RANDOM_KEY = /^[\da-f]{24}/
 
 /** Every workspace has the built-in tags, and may have renamed one to mean something else. So there the name counts too. */
@@ -34,7 +32,7 @@ export class WorkMerger {
   readonly #renamed: string[] = []
   readonly #samples = { added: new Set<number>(), replaced: new Set<number>(), kept: new Set<number>() }
   readonly #corrected = new Set<number>()
-  readonly #conflicts = new Map<string, string>()
+  readonly #conflicts = new Set<string>()
   readonly #source: string
 
   /** `source` names where the work comes from, within a sentence. */
@@ -63,17 +61,14 @@ export class WorkMerger {
       kept.size > 0 &&
         `For ${plural(kept.size, 'sample')}, ${this.#source} had a reviewer's earlier work. The later work here stays.`,
       this.#conflicts.size > 0 &&
-        `Yours stays in ${plural(this.#conflicts.size, 'conflict')} of corrections, where ${this.#source} has: ${examples([...this.#conflicts.values()], CONFLICTS_LISTED)}.`,
+        `For ${plural(this.#conflicts.size, 'sample')}, ${this.#source} has another correction than yours (${examples([...this.#conflicts])}). Yours stays until you settle the conflict.`,
     ].filter((remark) => remark !== false)
   }
 
   correct(sampleId: number, correction: Correction): void {
     const { taken, conflicts } = offerCorrection(this.#db, sampleId, correction)
     if (taken.length > 0) this.#corrected.add(sampleId)
-    for (const field of conflicts) {
-      const theirs = JSON.stringify(field === 'truth' ? correction.truth?.map(toXyxy) : correction[field])
-      this.#conflicts.set(`${sampleId} ${field}`, `${theirs} for sample ${loadSample(this.#db, sampleId).sourceId}`)
-    }
+    if (conflicts.length > 0) this.#conflicts.add(loadSample(this.#db, sampleId).sourceId)
   }
 
   add(sampleId: number, runId: number, work: Work): void {

@@ -29,8 +29,9 @@ export function placeSamples(samples: ReadSample[], stored: StoredSample[]): Pla
   return {
     ids: settled.map(({ id }) => id),
     added: settled.filter(({ id }) => !byId.has(id)).map((sample) => ({ ...sample, idIsDerived: false })),
-    relabelled: settled.filter(
-      ({ id, truth }) => byId.has(id) && (byId.get(id)?.truth ?? 'null') !== JSON.stringify(truth),
-    ).length,
+    relabelled: settled.filter(({ id, truth }) => {
+      const here = byId.get(id)?.truth
+      return here && truth && here !== JSON.stringify(truth)
+    }).length,
   }
 }

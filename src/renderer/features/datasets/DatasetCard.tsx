@@ -13,18 +13,19 @@ import {
   Menu,
   MenuItem,
   MenuSeparator,
+  Notice,
   Panel,
   plural,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { Warnings } from './Warnings.tsx'
 
-export type DatasetTask = 'link' | 'predictions' | 'update' | 'delete'
+export type DatasetTask = 'link' | 'predictions' | 'update' | 'delete' | 'conflicts'
 
 const SPLITS_SHOWN = 24
 
 export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(task: DatasetTask): void }): ReactNode {
-  const { id, name, samples, images, missingImages, splits, warnings, fingerprint } = dataset
+  const { id, name, samples, images, missingImages, splits, warnings, fingerprint, conflicts } = dataset
   const recheck = useMutation(orpc.datasets.linkImages.mutationOptions())
   const description = (
     <span className="number">
@@ -94,6 +95,18 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
             <span className="muted">and {formatCount(splits.length - SPLITS_SHOWN)} more</span>
           )}
         </div>
+      )}
+      {conflicts > 0 && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="small" onPress={() => open('conflicts')}>
+              Settle…
+            </Button>
+          }
+        >
+          {plural(conflicts, 'correction')} from a colleague {conflicts === 1 ? 'differs' : 'differ'} from yours.
+        </Notice>
       )}
       <Warnings warnings={warnings} />
     </Panel>

@@ -7,8 +7,9 @@ import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, EmptyState, LinkButton, Loaded, Page } from '../../ui/index.ts'
+import { DeleteDialog } from '../trash/DeleteDialog.tsx'
+import { ConflictsDialog } from './ConflictsDialog.tsx'
 import { DatasetCard, type DatasetTask } from './DatasetCard.tsx'
-import { DeleteDatasetDialog } from './DeleteDatasetDialog.tsx'
 import { FetchDialog } from './FetchDialog.tsx'
 import { ImportDatasetDialog } from './ImportDatasetDialog.tsx'
 import { JobCard } from './JobCard.tsx'
@@ -84,7 +85,10 @@ export function DatasetsPage(): ReactNode {
       {task?.kind === 'shared' && <SharedRunDialog onClose={onClose} />}
       {task?.kind === 'link' && <LinkImagesDialog dataset={task.dataset} onClose={onClose} />}
       {task?.kind === 'predictions' && <PredictionsDialog dataset={task.dataset} onClose={onClose} />}
-      {task?.kind === 'delete' && <DeleteDatasetDialog dataset={task.dataset} onClose={onClose} />}
+      {task?.kind === 'delete' && (
+        <DeleteDialog kind="dataset" id={task.dataset.id} name={task.dataset.name} onClose={onClose} />
+      )}
+      {task?.kind === 'conflicts' && <ConflictsDialog dataset={task.dataset} onClose={onClose} />}
     </Page>
   )
 }

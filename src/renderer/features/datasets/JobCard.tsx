@@ -16,6 +16,7 @@ import {
   Panel,
   plural,
 } from '../../ui/index.ts'
+import { ImportActions } from './ImportActions.tsx'
 import { Warnings } from './Warnings.tsx'
 
 type Result = NonNullable<ImportJob['result']>
@@ -47,6 +48,7 @@ export function JobCard({ job, shown }: { job: ImportJob; shown: ReadonlySet<str
           Browse the run
         </LinkButton>
       )}
+      {'added' in result && <ImportActions imported={result} onUndone={dismiss} />}
       {close}
     </div>
   )
@@ -75,7 +77,7 @@ function outcomeInWords(result: Result): string {
     return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
   }
   if ('added' in result) {
-    return `Imported ${result.name}: ${plural(result.added, 'new sample')}, ${formatCount(result.updated)} changed.`
+    return `Imported ${result.name}: ${plural(result.added, 'new sample')}, ${formatCount(result.updated)} changed${result.removed > 0 ? `, ${formatCount(result.removed)} removed` : ''}.`
   }
   return `${result.name} has ${formatCount(result.images - result.missingImages)} of its ${plural(result.images, 'image')}.`
 }

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, Bot, Ellipsis, EyeOff, FileInput, LayoutGrid, Send, Trash2, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation, useParams } from 'wouter'
@@ -9,7 +9,6 @@ import {
   Badge,
   Button,
   EmptyState,
-  FormDialog,
   IconButton,
   LinkButton,
   Loaded,
@@ -23,6 +22,7 @@ import {
 import { useExport } from '../export/use-export.tsx'
 import { ReviewerMenu } from '../review/ReviewerMenu.tsx'
 import { useMe, useVisibleFilter } from '../review/use-reviewer.ts'
+import { DeleteDialog } from '../trash/DeleteDialog.tsx'
 import { ImportTagsDialog } from './ImportTagsDialog.tsx'
 import { ReviewButton, SetProgress } from './Progress.tsx'
 import { ProposeDialog, ProposeJob } from './Proposing.tsx'
@@ -56,9 +56,6 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
   const close = (): void => setDialog(null)
   const sending = useExport()
   const filter = useVisibleFilter(queueOf(set))
-  const remove = useMutation(
-    orpc.reviewSets.delete.mutationOptions({ meta: { showsError: true }, onSuccess: () => navigate(routes.review()) }),
-  )
   const actions = (
     <>
       <ReviewerMenu />
@@ -140,17 +137,13 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
       {dialog === 'import' && <ImportTagsDialog runId={set.runId} onClose={close} />}
       {dialog === 'propose' && <ProposeDialog setId={set.id} onClose={close} />}
       {dialog === 'delete' && (
-        <FormDialog
-          title="Delete this set?"
-          verb="Delete"
-          size="small"
-          isDangerous
-          mutation={remove}
-          onSubmit={() => remove.mutate({ setId: set.id })}
+        <DeleteDialog
+          kind="set"
+          id={set.id}
+          name={set.name}
           onClose={close}
-        >
-          <p className="prose">The tags and notes on its samples stay.</p>
-        </FormDialog>
+          onDeleted={() => navigate(routes.review())}
+        />
       )}
     </Page>
   )

@@ -34,7 +34,7 @@ import { Lineage } from './Lineage.tsx'
 import { MisreadChoice, RemedyButton, ResumeButton } from './ResumeButton.tsx'
 import { ResumeDialog } from './ResumeDialog.tsx'
 import { RunBadges } from './RunBadges.tsx'
-import { ConfigDialog, DeleteDialog, RenameDialog, type RunDialogProps } from './RunDialogs.tsx'
+import { ConfigDialog, DeleteRunDialog, RenameDialog, type RunDialogProps } from './RunDialogs.tsx'
 import { RunFigures } from './RunFigures.tsx'
 import { RunSwatch } from './RunSwatch.tsx'
 import { methodInWords } from './run-text.ts'
@@ -50,7 +50,7 @@ const SERVER_PROBLEMS: Problem['code'][] = [
 ]
 const DIALOGS = {
   rename: RenameDialog,
-  delete: DeleteDialog,
+  delete: DeleteRunDialog,
   config: ConfigDialog,
   resume: ResumeDialog,
   trial: ({ run, onClose }: RunDialogProps) => <TrialDialog runId={run.id} onClose={onClose} />,

@@ -1,8 +1,9 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
-import { Button, Dialog, ErrorNotice, Loaded, plural, TextField } from '../../ui/index.ts'
+import { Button, Dialog, ErrorNotice, Loaded, TextField } from '../../ui/index.ts'
+import { DeleteDialog } from '../trash/DeleteDialog.tsx'
 
 export interface RunDialogProps {
   run: RunSummary
@@ -40,39 +41,8 @@ export function RenameDialog({ run, onClose }: RunDialogProps): ReactNode {
   )
 }
 
-export function DeleteDialog({ run, onClose }: RunDialogProps): ReactNode {
-  const queries = useQueryClient()
-  const remove = useMutation(
-    orpc.runs.delete.mutationOptions({
-      // Whatever is still on screen for this run would fail to refresh, so only the list does.
-      meta: { showsError: true, keepsQueries: true },
-      onSuccess: () => queries.invalidateQueries({ queryKey: orpc.runs.list.key() }),
-    }),
-  )
-  return (
-    <Dialog
-      title={`Delete ${run.name}?`}
-      size="small"
-      onClose={onClose}
-      actions={
-        <>
-          <Button autoFocus onPress={onClose}>
-            Cancel
-          </Button>
-          <Button variant="danger" isPending={remove.isPending} onPress={() => remove.mutate({ runId: run.id })}>
-            Delete
-          </Button>
-        </>
-      }
-    >
-      <p>
-        This removes its {plural(run.finished, 'result')} for good, with their traces, the tags and notes on them, and
-        the run's review sets.
-      </p>
-      <p className="muted">Corrected labels and tags about labels stay.</p>
-      <ErrorNotice error={remove.error} />
-    </Dialog>
-  )
+export function DeleteRunDialog({ run, onClose }: RunDialogProps): ReactNode {
+  return <DeleteDialog kind="run" id={run.id} name={run.name} onClose={onClose} />
 }
 
 export function ConfigDialog({ run, onClose }: RunDialogProps): ReactNode {

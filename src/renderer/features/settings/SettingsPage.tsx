@@ -5,6 +5,7 @@ import { Page } from '../../ui/index.ts'
 import { DevicePanel } from './DevicePanel.tsx'
 import { ModelsPanel } from './ModelsPanel.tsx'
 import { ServersPanel } from './ServersPanel.tsx'
+import { WorkspacePanel } from './WorkspacePanel.tsx'
 import './settings.css'
 
 export function SettingsPage(): ReactNode {
@@ -14,6 +15,7 @@ export function SettingsPage(): ReactNode {
       <ServersPanel />
       <ModelsPanel />
       <DevicePanel />
+      <WorkspacePanel />
       {info && (
         <p className="muted small breaks">
           Groundscope {info.version}. Datasets, runs, tags and these settings are kept in <code>{info.workspace}</code>.

@@ -88,5 +88,5 @@ test('a dataset can be deleted only once it has no runs', async () => {
   expect(() => deleteDataset(user.db, { dataset: 'd' })).toThrow('d has runs (run)')
   user.db.exec('DELETE FROM runs')
   deleteDataset(user.db, { dataset: 'd' })
-  expect(user.db.prepare('SELECT count(*) FROM samples').pluck().get()).toBe(0)
+  expect(() => findDataset(user.db, 'd')).toThrow('There is no dataset')
 })

@@ -99,7 +99,7 @@ test('the first box of an imported expression is its label: it is scored, and ou
   expect(await load(rows)).toMatchObject({ updated: 0, trashId: null })
   expect(scores()).toEqual([1, 0])
 
-  await load([row('1')])
+  await load([row('1')], { replace: true })
   expect(scores()).toEqual([1, 1])
   expect(labelledSample(db, 1)).toMatchObject({ label: { truth: [boxOf(RIGHT)] }, source: { truth: [boxOf(LEFT)] } })
 })

@@ -1,12 +1,13 @@
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { fillWorkspace } from '../../bench/support/large-workspace.ts'
+import { restore } from '../../src/engine/datasets/restore.ts'
 import { applyChange, resolveChange } from '../../src/engine/review/apply-change.ts'
 import { readReview } from '../../src/engine/review/read-review.ts'
-import { openDatabase } from '../../src/engine/store/database.ts'
 import { createReviewer } from '../../src/engine/store/reviewers.ts'
+import { listRuns } from '../../src/engine/store/runs.ts'
+import { listTrash, moveToTrash } from '../../src/engine/store/trash.ts'
 import { EditQueue } from '../../src/renderer/features/edits/edit-queue.ts'
-import { scratchFolder } from '../support/scratch.ts'
+import { desk, jsonl } from '../datasets/support.ts'
 
 const api = vi.hoisted(() => ({ review: {} }))
 vi.mock('../../src/renderer/api.ts', () => ({ api }))
@@ -24,19 +25,28 @@ function storage() {
 }
 
 const step = fc.record({
-  kind: fc.constantFrom('tag', 'tag', 'tag', 'undo', 'switch', 'reload'),
+  kind: fc.constantFrom('tag', 'tag', 'tag', 'undo', 'switch', 'reload', 'import', 'delete', 'restore'),
   tagId: fc.constantFrom(1, 2),
   sampleIds: fc.subarray([1, 2], { minLength: 1 }),
   fault: fc.constantFrom(null, null, 'unresolved', 'unsent', 'unanswered'),
   mend: fc.constantFrom('save again', 'reload'),
 })
 
-test('tags end as their reviewers meant them, through undos, failed and lost requests and reloads', async () => {
-  const db = openDatabase(scratchFolder())
-  onTestFinished(() => void db.close())
+test('tags end as their reviewers meant them, through undos, failed and lost requests, reloads, imports, deletes and restores', async () => {
+  const user = desk()
+  const { db } = user
   onTestFinished(vi.unstubAllGlobals)
-  db.pragma('synchronous = OFF')
-  fillWorkspace(db, { samples: 2, runs: 1, tracedRuns: 0 })
+  db.exec('PRAGMA synchronous = OFF; PRAGMA journal.synchronous = OFF')
+  const load = (ids, options) =>
+    user.import(
+      user.write(
+        'd.jsonl',
+        jsonl(ids.map((id) => ({ id, image: 'a.jpg', expression: 'a cup', bbox_xyxy: [0, 0, 9, 9] }))),
+      ),
+      options,
+    )
+  await load([1, 2])
+  await user.predict(user.write('p.jsonl', jsonl([1, 2].map((id) => ({ id, bbox_xyxy: null })))))
   const people = [1, createReviewer(db, { name: 'Second', kind: 'person' }).id]
   let fault
   api.review.resolve = async (change) => {
@@ -63,16 +73,25 @@ test('tags end as their reviewers meant them, through undos, failed and lost req
       for (const id of people) meant[id].past = []
     }
     reload()
-    for (const { kind, tagId, sampleIds, mend, ...chosen } of steps) {
+    // Nobody can tag what is in the trash, so the next edit restores it first.
+    const restoreAll = () => listTrash(db).map(({ id }) => restore(db, id))
+    for (const { kind, tagId, sampleIds, mend, ...chosen } of [...steps, { kind: 'restore' }]) {
       const mine = meant[reviewerId]
-      if (kind === 'reload') reload()
+      if (['tag', 'undo', 'restore'].includes(kind)) restoreAll()
+      if (kind === 'import')
+        await load(sampleIds.filter((id) => user.samples().some(({ rowId }) => rowId === id)).concat(3), {
+          replace: true,
+          removeUnlisted: true,
+        })
+      else if (kind === 'delete') for (const run of listRuns(db)) moveToTrash(db, 'run', run)
+      else if (kind === 'reload') reload()
       else if (kind === 'switch') {
         reviewerId = people.find((id) => id !== reviewerId)
         queue.setReviewer(reviewerId)
       } else if (kind === 'undo') {
         queue.undo()
         mine.tags = mine.past.pop() ?? mine.tags
-      } else {
+      } else if (kind === 'tag') {
         fault = chosen.fault
         const change = { runId: 1, reviewerId, edits: [{ kind, tagId, sampleIds }] }
         queue.save({ action: { kind: 'review', change }, label: 'Tagged', about: `${tagId} ${sampleIds}` })
@@ -86,7 +105,7 @@ test('tags end as their reviewers meant them, through undos, failed and lost req
       }
       await idle()
       expect(queue.state().unsaved).toEqual([])
-      for (const id of people) {
+      for (const id of listTrash(db).length > 0 ? [] : people) {
         for (const sampleId of [1, 2]) {
           const tagIds = [1, 2].filter((tag) => meant[id].tags.has(`${sampleId} ${tag}`))
           expect(readReview(db, sampleId, 1, id)).toEqual({ tagIds, note: '', reviewed: tagIds.length > 0 })

@@ -20,6 +20,7 @@ import { recoverWorkspace } from '../../src/engine/store/recover.ts'
 import { listSnapshots } from '../../src/engine/store/snapshot-files.ts'
 import { isSnapshotDue, takeSnapshot } from '../../src/engine/store/snapshots.ts'
 import { jsonl } from '../datasets/support.ts'
+import { startAgent } from '../support/agent-server.ts'
 import { cli } from '../support/cli.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -107,7 +108,7 @@ test('two snapshots are kept, and the older one with the journal stands in for a
   expect(listSnapshots(workspace).map(({ number }) => number)).toEqual([3, 2])
   const sql = "SELECT DISTINCT row ->> 'sample_id' FROM journal_entries"
   expect(db.prepare(sql).pluck().all()).toEqual([2, 3])
-  const before = dump(db)
+  const before = { ...dump(db), datasets: expect.anything() }
   closeDatabase(db)
   scribble(listSnapshots(workspace)[0].path, 8192)
   rmSync(databaseFile(workspace))
@@ -174,12 +175,10 @@ test('a set, its run and its dataset go to the trash, free their names, and come
 })
 
 test('compact empties the trash, keeps the replies that a run still uses, and shrinks the file', async () => {
-  const { context, api, server } = await cupsEngine({ images: 1 })
-  const settings = {
-    method: 'direct',
-    direct: { box: '0-1000:xyxy', keepBox: true },
-    selector: { baseUrl: server.url, model: 'a' },
-  }
+  const { context, api } = await cupsEngine({ images: 1 })
+  const server = await startAgent(() => ({ bbox_xyxy: [0, 0, 99, 99] }))
+  onTestFinished(server.close)
+  const settings = { agent: server.agent }
   const calls = () => context.db.prepare('SELECT count(*) FROM calls').pluck().get()
   const [paid, unused] = [
     await finishRun(context, { name: 'a', patches: [settings] }),

@@ -93,6 +93,19 @@ test("a merge carries people's work, once, and leaves a rejected correction out"
 
   const newer = [{ ...truth[0], x2: 35 }]
   await theirs.annotate.change({ sampleId, change: { truth: newer, expression: 'theirs' } })
-  expect(merge()).toMatch(/1 conflict.*"theirs" for sample/)
+  expect(merge()).toContain('another correction than yours (0/0)')
   expect(label()).toMatchObject({ truth: newer, expression: 'mine' })
+
+  const conflicts = () => api.annotate.conflicts({ datasetId: 1 })
+  const settle = async (keep) =>
+    api.annotate.settle({ settlements: (await conflicts()).map((one) => ({ ...one, keep })) })
+  expect(await conflicts()).toMatchObject([{ mine: { expression: 'mine' }, theirs: { expression: 'theirs' } }])
+  await settle('mine')
+  const newest = [{ ...truth[0], x2: 45 }]
+  await theirs.annotate.change({ sampleId, change: { truth: newest } })
+  merge()
+  expect(await conflicts()).toMatchObject([{ field: 'truth', theirs: { truth: newest } }])
+  await settle('theirs')
+  merge()
+  expect([await conflicts(), label()]).toMatchObject([[], { truth: newest, expression: 'mine' }])
 })

@@ -1,11 +1,11 @@
 // The confidence that a model's answer gets, on the recorded boxes of four real models.
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
-import { parseSettings } from '../src/core/config/settings.ts'
 import { fromXywh, fromXyxy, iou } from '../src/core/geometry/box.ts'
 import { ground } from '../src/core/methods/ground.ts'
-import { resolveConfig } from '../src/core/methods/resolve-config.ts'
+import { configFrom } from '../src/core/runs/layers.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
 import { stopAtOnce } from '../src/engine/models/servers/server-queue.ts'
 import { inspectPicture, modelsFor, prepareModels } from '../src/engine/runs/models-for.ts'
@@ -44,7 +44,7 @@ const workspace = mkdtempSync(join(tmpdir(), 'groundscope-'))
 const services = openWorkspace({ workspace })
 
 async function confidenceIn(job, { path, expression }, box, patch) {
-  const config = resolveConfig(parseSettings({ ...patch, agent: { url: 'http://recorded.invalid' }, device: 'cpu' }))
+  const { config } = configFrom({ base: { ...patch, agent: { url: 'http://recorded.invalid' }, device: 'cpu' } })
   await prepareModels(services, config, job)
   const session = openSession(services, config, stopAtOnce(job.signal, job.waits))
   const agent = async () => ({ boxes: [box], text: '' })

@@ -1,11 +1,11 @@
 // Small and absent targets, on a model-labelled set. BENCH_SPLIT=dev takes the half that the rules were chosen on.
+
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import sharp from 'sharp'
-import { parseSettings } from '../src/core/config/settings.ts'
 import { bestIou, fromXywh, toXyxy } from '../src/core/geometry/box.ts'
-import { forOwnPicture } from '../src/core/methods/own-picture.ts'
+import { configFrom } from '../src/core/runs/layers.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
 import { groundPicture } from '../src/engine/runs/ground-picture.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
@@ -66,11 +66,10 @@ async function measure(label, settings, prepare = (sample) => sample) {
   )
 }
 
-await measure('Edition 1', parseSettings({ evidence: { edition: 1 } }))
-await measure('Edition 2, as on the Ground page', forOwnPicture({ evidence: { edition: 2 } }))
-await measure('As in a run', parseSettings({}))
-await measure('As on the Ground page', forOwnPicture())
-await measure('Enlarged, without tiles', forOwnPicture(), (sample) => enlarged(sample, UNTILED_WIDTH))
-await measure('Enlarged, with tiles', forOwnPicture(), (sample) => enlarged(sample))
+const forOwnImage = configFrom({ isForOwnImage: true }).settings
+await measure('As in a run', {})
+await measure('As on the Ground page', forOwnImage)
+await measure('Enlarged, without tiles', forOwnImage, (sample) => enlarged(sample, UNTILED_WIDTH))
+await measure('Enlarged, with tiles', forOwnImage, (sample) => enlarged(sample))
 await context.close()
 rmSync(workspace, { recursive: true })

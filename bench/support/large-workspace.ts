@@ -2,10 +2,10 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import sharp from 'sharp'
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { usageOf } from '../../src/core/cost/usage.ts'
 import { iou as overlap } from '../../src/core/geometry/box.ts'
 import { seededRandom } from '../../src/core/random.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { scoreResult } from '../../src/core/scoring/score.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { resultOf } from '../../src/engine/store/results.ts'
@@ -73,11 +73,11 @@ export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, pictures 
        SELECT i, 1, 's' || i, ${image}, expression, truth, category, ? ->> (${image} % ${SPLITS.length}) ${everySample}`,
     ).run(JSON.stringify(SPLITS))
 
+    const { record, settings } = configFrom({ base: { method: 'paper' } })
     for (let run = 1; run <= runs; run++) {
-      db.prepare("INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings) VALUES (?, 1, '', ?)").run(
-        `run-${run}`,
-        JSON.stringify(parseSettings({ method: 'paper' })),
-      )
+      db.prepare(
+        "INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings) VALUES (?, 1, '', ?, ?)",
+      ).run(`run-${run}`, JSON.stringify(record), JSON.stringify(settings))
       const traces = drawn.map((sample) => generateTrace(sample, 0.82 - run * 0.03, random))
       insertDrawn(
         RESULT_COLUMNS,

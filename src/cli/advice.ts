@@ -10,6 +10,8 @@ const ADVICE: Advice = {
   'cap-reached': ({ limit }) => `Raise it with --set limits.${limit}=N.`,
   'server-fault': ({ server }) => `If it has moved, resume with --moved ${server}=NEW_URL.`,
   'address-changed': () => 'If it is the same server at a new address, use --moved OLD_URL=NEW_URL.',
+  'method-retired': () =>
+    'Start a new run with "groundscope run --from RUN --name NEW". See "Upgrade steps" in CHANGELOG.md.',
   'key-variable-unset': null,
   'key-in-keychain': nameVariable,
   'key-forgotten': nameVariable,

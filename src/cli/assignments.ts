@@ -1,4 +1,4 @@
-import { overlay } from '../core/config/overlay.ts'
+import { overlay, patchAt } from '../core/config/overlay.ts'
 import { InputError } from '../core/errors.ts'
 
 const TEXT_KEY = /^prompts\.|\.(model|identity|apiKeyEnv)$/
@@ -13,9 +13,7 @@ function patchFromAssignment(assignment: string): unknown {
   const [, path, text] = /^([\w.]+)=(.*)$/s.exec(assignment) ?? []
   if (path === undefined || text === undefined)
     throw new InputError('--set takes key.path=value, such as method=paper.')
-  return path
-    .split('.')
-    .reduceRight<unknown>((value, key) => ({ [key]: value }), TEXT_KEY.test(path) ? text : jsonOr(text))
+  return patchAt(path, TEXT_KEY.test(path) ? text : jsonOr(text))
 }
 
 function jsonOr(text: string): unknown {

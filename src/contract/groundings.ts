@@ -2,12 +2,15 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Settings } from '../core/config/settings.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
+import type { RunRecord } from '../core/runs/record.ts'
 
 /** A query that was grounded on a dropped picture, and kept. */
 export interface KeptGrounding {
   id: number
   picture: string
   name: string
+  record: RunRecord
+  /** For a what-if to start from. */
   settings: Settings
   trace: Trace
   /** The sample that it was saved as. */

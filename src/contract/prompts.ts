@@ -1,5 +1,5 @@
 import type { Projection } from '../core/comparison/trial.ts'
-import type { PromptName } from '../core/config/prompts.ts'
+import type { PromptName } from '../core/config/settings.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
 
 /** A stretch of a prompt, against the version that it was made from. */

@@ -5,6 +5,7 @@ import type { Bill } from '../core/cost/usage.ts'
 import type { Problem } from '../core/errors.ts'
 import type { ServerLabel } from '../core/pipeline/server-facts.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
+import type { RunRecord } from '../core/runs/record.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Download, Progress } from './jobs.ts'
 import { trashedSchema } from './workspace.ts'
@@ -85,6 +86,8 @@ export interface RunSummary {
   createdAt: string
   /** Null for another system's predictions. */
   method: Trace['method'] | null
+  /** What made it, where this version no longer runs that. It can then be read, but not resumed. */
+  retiredMethod: string | null
   oracle: Trace['oracle']
   selector: string | null
   status: 'running' | 'paused' | 'done'
@@ -119,6 +122,14 @@ export interface RunSummary {
   warnings: string[]
 }
 
+/** Both are null for another system's predictions. */
+export interface RunDetail extends RunSummary {
+  /** How it was made. */
+  record: RunRecord | null
+  /** What a run made from it starts with. */
+  settings: Settings | null
+}
+
 /** What a run is expected to ask of its models, leaving out what the cache holds. */
 export interface Estimate extends Bill {
   samples: number
@@ -133,7 +144,7 @@ const oneRun = z.object({ runId: id })
 
 export const runsContract = {
   list: oc.output(type<RunSummary[]>()),
-  get: oc.input(oneRun).output(type<RunSummary & { settings: Settings | null }>()),
+  get: oc.input(oneRun).output(type<RunDetail>()),
   estimate: oc.input(runRequestSchema).output(type<Estimate>()),
   start: oc.input(runRequestSchema).output(type<{ runId: number }>()),
   /** Calls in flight are awaited and kept, unless `now` drops them. */

@@ -5,6 +5,7 @@ import type { Settings } from '../core/config/settings.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import { givenSchema } from '../core/pipeline/ports.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
+import type { RunRecord } from '../core/runs/record.ts'
 import type { Segmentation } from '../core/sample.ts'
 import type { Blame, Outcome } from '../core/scoring/score.ts'
 import type { LabelledSample } from './annotate.ts'
@@ -38,7 +39,7 @@ export interface SampleDetail extends LabelledSample {
   segmentation: Segmentation | null
   picture: Picture
   /** Null with no run chosen. Settings are null for another system's predictions. */
-  run: { id: number; name: string; settings: Settings | null } | null
+  run: { id: number; name: string; record: RunRecord | null; settings: Settings | null } | null
   /** Null where the run does not hold the sample. */
   /** Those that its row in the dataset had beyond the known ones. */
   fields: Fields | null

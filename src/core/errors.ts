@@ -23,6 +23,7 @@ export type Problem =
   | { code: 'cap-reached'; limit: 'tokens' | 'cost' }
   | { code: 'server-fault'; server: string; timedOut?: boolean }
   | { code: 'address-changed' }
+  | { code: 'method-retired' }
   | { code: 'key-variable-unset'; variable: string }
   | { code: 'key-in-keychain' }
   | { code: 'key-forgotten' }

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest'
 import { explained } from '../../src/cli/advice.ts'
 import { patchFromAssignments } from '../../src/cli/assignments.ts'
-import { patchSettings } from '../../src/core/config/patch-settings.ts'
 import { InputError } from '../../src/core/errors.ts'
-import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
-import { warningsOf } from '../../src/core/methods/warnings.ts'
+import { carriedOver } from '../../src/core/methods/schema.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
+import { warningsOf } from '../../src/core/runs/warnings.ts'
 
-const configOf = (...patches) => resolveConfig(patchSettings(null, ...patches))
+const configOf = (...patches) => configFrom({ patches }).config
+const warningsFor = (patch) => warningsOf(configFrom({ patches: [patch] }).record)
 const reasoner = { baseUrl: 'https://one.example/v1', model: 'big', apiKeyEnv: 'ONE_KEY', temperature: 0.2 }
 
 test('the method is evidence until a server is named', () => {
@@ -23,10 +24,10 @@ test('a key never follows a role to another server', () => {
   const elsewhere = { baseUrl: 'https://two.example/v1' }
   const moved = { ...elsewhere, model: 'big', temperature: 0.2 }
   expect(configOf({ reasoner, selector: elsewhere }).selector).toEqual(moved)
-  expect(patchSettings(patchSettings(null, { reasoner }), { reasoner: elsewhere }).reasoner).toEqual(moved)
-  expect(patchSettings(null, { reasoner }, { reasoner: elsewhere }).reasoner).toEqual(moved)
-  const inherited = patchSettings(null, { reasoner, selector: { apiKeyEnv: 'OTHER_KEY' } })
-  expect(resolveConfig(patchSettings(inherited, { reasoner: elsewhere })).selector.apiKeyEnv).toBeUndefined()
+  expect(configFrom({ base: { reasoner }, patches: [{ reasoner: elsewhere }] }).settings.reasoner).toEqual(moved)
+  expect(configOf({ reasoner }, { reasoner: elsewhere }).reasoner).toEqual(moved)
+  const inherited = { reasoner, selector: { apiKeyEnv: 'OTHER_KEY' } }
+  expect(configOf(inherited, { reasoner: elsewhere }).selector.apiKeyEnv).toBeUndefined()
 })
 
 test('a price stays with its model', () => {
@@ -59,8 +60,14 @@ test.each([
   [{ prompts: { caption: 'Find {query}' } }, /prompts\.caption: unknown placeholder/],
   [{ oracle: 'query' }, /method=paper/],
   [{ select: { evidence: true } }, /select.evidence needs method=paper/],
-  [{ method: 'paper', select: { form: 'marks' }, describe: { attentive: true } }, /makes none/],
-  [{ method: 'paper', select: { form: 'marks' }, filter: { primary: 31 } }, /at most 30/],
+  [{ method: 'marks', describe: { attentive: true } }, /describe.attentive needs method=paper/],
+  [{ method: 'marks', describe: { samples: 2 } }, /makes none/],
+  [{ method: 'marks', filter: { primary: 31 } }, /at most 30/],
+  [{ method: 'paper', select: { form: 'marks' } }, /Set method=marks instead.*CHANGELOG/],
+  [{ evidence: { edition: 3 } }, /evidence.edition is gone.*CHANGELOG/],
+  [{ marks: { edition: 1 }, prompts: { selectMarks: '{query}' } }, /marks.edition, prompts.selectMarks is gone/],
+  [{ evidence: { weights: { yes: 1 } } }, /weights.yes is gone/],
+  [{ evidence: { weights: { sise: 1 } } }, /sise/],
   [{ reasoner, limits: { cost: 1 } }, /reasoner\.price/],
   [[], /JSON object/],
   [patchFromAssignments(['__proto__.polluted=1']), /__proto__/],
@@ -73,7 +80,21 @@ test.each([
 })
 
 test("the paper's method on the embedded model comes with a warning", () => {
-  expect(warningsOf(configOf({ method: 'paper' }))).toEqual([expect.stringMatching(/too small.*a real LLM/)])
-  expect(warningsOf(configOf({ reasoner, captioner: reasoner }))).toEqual([])
-  expect(warningsOf(configOf())).toEqual([])
+  expect(warningsFor({ method: 'paper' })).toEqual([expect.stringMatching(/too small.*a real LLM/)])
+  expect(warningsFor({ reasoner, captioner: reasoner })).toEqual([])
+  expect(warningsFor({})).toEqual([])
+})
+
+test('of stored settings, whatever this version does not take gives way to the default', () => {
+  const stored = {
+    method: 'gone',
+    gone: { depth: 2 },
+    filter: { minArea: 0.1, primary: 0, gone: true },
+    select: 'no section',
+    reasoner: { ...reasoner, price: { input: 1 } },
+    prompts: { gone: 'A', direct: 'Where is {query}?', caption: 'With {gone}' },
+  }
+  const kept = { filter: { minArea: 0.1 }, reasoner, prompts: { direct: 'Where is {query}?' } }
+  expect(carriedOver(stored)).toEqual(configFrom({ base: kept }).settings)
+  expect(carriedOver([1])).toEqual(configFrom().settings)
 })

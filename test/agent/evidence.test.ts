@@ -1,19 +1,11 @@
 import { describe, expect, test } from 'vitest'
-import { patchSettings } from '../../src/core/config/patch-settings.ts'
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { readQuery } from '../../src/core/language/query.ts'
-import { forOwnPicture } from '../../src/core/methods/own-picture.ts'
-import { planOf } from '../../src/core/methods/plan.ts'
-import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
-import { weightsNeeded } from '../../src/engine/runs/models-for.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { groundAmong, spending } from './scene.ts'
 
-describe.each([
-  [1, 3],
-  [2, 4],
-  [3, 6],
-])('edition %i', (edition, checked) => {
+describe('in a row', () => {
   /** Equal boxes, left to right. */
   async function groundInRow(row, query, { score = 0.5, looks = [] } = {}) {
     const things = row.map((concept, at) => ({
@@ -22,7 +14,7 @@ describe.each([
       looks: looks[at],
       box: fromXyxy([10 + at * 100, 0, 90 + at * 100, 100]),
     }))
-    const trace = await groundAmong(things, { width: row.length * 100, height: 100 }, query, { evidence: { edition } })
+    const trace = await groundAmong(things, { width: row.length * 100, height: 100 }, query, {})
     return { trace, place: Math.floor(trace.prediction[0]?.x1 / 100) }
   }
 
@@ -38,16 +30,14 @@ describe.each([
 
   test('the check decides among equals, and only the best few get it', async () => {
     const { trace, place } = await groundInRow(Array(7).fill('fox'), 'sleepy fox', { looks: [0, 2, 1, 0, 0, 0, 9] })
-    expect([place, trace.candidates.filter(({ primary }) => primary).length]).toEqual([1, checked])
-    expect(trace.selection.explanation).toMatch(
-      edition === 1 ? /1 leads candidate 2 .* yes-or-no/ : /1 leads .* crop matches/,
-    )
+    expect([place, trace.candidates.filter(({ primary }) => primary).length]).toEqual([1, 6])
+    expect(trace.selection.explanation).toMatch(/1 leads .* crop matches/)
   })
 
   test('a clear lead leaves one finalist', async () => {
     const { trace } = await groundInRow(['person', 'dog'], 'dog')
     expect(trace.candidates.filter(({ primary }) => primary)).toMatchObject([{ concept: 'dog' }])
-    expect(trace.calls.filter(({ stage }) => stage === 'check')).toHaveLength(edition - 1)
+    expect(trace.calls.filter(({ stage }) => stage === 'check')).toHaveLength(2)
   })
 
   test('the threshold is lowered once when nothing is left', async () => {
@@ -100,12 +90,14 @@ describe('small and absent targets', () => {
     const found = (settings) => groundAmong([person], size, 'the giraffe', settings)
     const confidence = { reading: 'not-found' }
     expect(await found({})).toMatchObject({ confidence, prediction: [person.box] })
-    expect(await found(forOwnPicture())).toMatchObject({
+    expect(await found(configFrom({ isForOwnImage: true }).settings)).toMatchObject({
       confidence,
       prediction: [],
       selection: { outcome: 'rejected' },
     })
-    expect(forOwnPicture({ method: 'paper' })).toEqual(parseSettings({ method: 'paper' }))
+    expect(configFrom({ isForOwnImage: true, patches: [{ method: 'paper' }] }).settings).toEqual(
+      parseSettings({ method: 'paper' }),
+    )
   })
 
   test.each([
@@ -129,36 +121,8 @@ describe('small and absent targets', () => {
   })
 })
 
-describe('a config keeps the check that it had', () => {
-  const checkOf = (settings) => planOf(resolveConfig(settings)).models.at(-1)
-
-  test.each([
-    [{}, 'matcher'],
-    [{ evidence: { checked: 2 } }, 'matcher'],
-    [{ evidence: { weights: { yes: 1 } } }, 'checker'],
-    [{ prompts: { checkQuestion: 'Is it {query}?' } }, 'checker'],
-  ])('%j', (config, role) => {
-    const settings = patchSettings(null, config)
-    expect(settings).toEqual(parseSettings(config))
-    expect([checkOf(settings), checkOf(patchSettings(settings, { masks: false }, settings))]).toEqual([role, role])
-  })
-
-  test('each edition downloads its own matcher alone', () => {
-    const needed = (edition) => weightsNeeded(resolveConfig(parseSettings({ evidence: { edition } }))).slice(1)
-    expect([2, 3].map(needed)).toEqual([['siglip-base-patch16-224'], ['siglip2-base-patch16-224']])
-  })
-
-  test('another edition brings its defaults, and keeps what was changed', () => {
-    const first = parseSettings({ evidence: { edition: 1, checked: 2, weights: { yes: 9, edge: 5 } } })
-    expect(patchSettings(first, { evidence: { edition: 3 } }).evidence).toEqual(
-      parseSettings({ evidence: { checked: 2, weights: { edge: 5 } } }).evidence,
-    )
-    expect(() => patchSettings(first, { evidence: { weights: { crop: 1 } } })).toThrow(/weights.crop: edition 1 has no/)
-  })
-})
-
-test('edition 2 reads a place in a row from fewer words', () => {
+test('a place in a row is read from few words', () => {
   expect(readQuery('third stall').order).toEqual({ place: 2, from: 'left' })
   expect(readQuery('glass between the bottles').directions).toEqual(['middle'])
-  expect([readQuery('the shorter giraffe').size, readQuery('the shorter giraffe', 1).size]).toEqual(['small', null])
+  expect(readQuery('the shorter giraffe').size).toBe('small')
 })

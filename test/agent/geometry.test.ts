@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { area, areaFraction, clip, fromXywh, fromXyxy, iou } from '../../src/core/geometry/box.ts'
-import { promptCoordinates } from '../../src/core/pipeline/coordinates.ts'
+import { promptCoordinates } from '../../src/core/methods/paper/coordinates.ts'
 import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
 import { seededSubset } from '../../src/core/random.ts'
 

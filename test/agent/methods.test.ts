@@ -1,16 +1,13 @@
 import { expect, test } from 'vitest'
-import { patchSettings } from '../../src/core/config/patch-settings.ts'
-import { costOf, usageOf } from '../../src/core/cost/usage.ts'
-import { differingKeys } from '../../src/core/methods/config-differences.ts'
 import { ground } from '../../src/core/methods/ground.ts'
-import { METHODS, methodOf } from '../../src/core/methods/index.ts'
-import { switchTo } from '../../src/core/methods/options.ts'
-import { planOf } from '../../src/core/methods/plan.ts'
-import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { METHODS } from '../../src/core/methods/index.ts'
+import { inOrder, traitsOf } from '../../src/core/methods/traits.ts'
+import { differingKeys } from '../../src/core/runs/differences.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 
 const role = { baseUrl: 'http://127.0.0.1:1/v1', model: 'm', price: { input: 1e6, output: 0 } }
 const NEEDED = { agent: { agent: { url: role.baseUrl } } }
-const settingsOf = (...patches) => patchSettings(null, { captioner: role, reasoner: role }, ...patches)
+const setupOf = (...patches) => configFrom({ base: { captioner: role, reasoner: role }, patches })
 
 /** Grounds on stand-ins, and notes which prompts and models that takes. */
 async function observe(config) {
@@ -29,7 +26,6 @@ async function observe(config) {
       detect: port('detector', { detections }),
       scoreBoxes: port('detector', { logits: Array(5).fill([0, 0]) }),
       match: port('matcher', { logits: Array(12).fill([0, 0]) }),
-      check: port('checker', { yesLogOdds: 0, phraseLogLikelihood: 0 }),
       segment: port('segmenter', { mask: { size: [1, 1], counts: '1' } }),
       agent: port('agent', { boxes: [], text: '' }),
       captioner: chat('captioner'),
@@ -43,14 +39,15 @@ async function observe(config) {
 test.each([
   ...METHODS.map(({ name }) => ({ method: name, ...NEEDED[name] })),
   { method: 'marks', select: { evidence: true, generalised: true }, masks: true },
-  { method: 'marks', marks: { edition: 1 }, select: { evidence: true }, evidence: { edition: 1 } },
   { method: 'paper', confidence: { enabled: true } },
   { method: 'marks', marks: { lookAgain: true } },
   { oracle: 'query+', describe: { samples: 2, attentive: true }, concepts: { useCaption: false } },
   { select: { form: 'per-candidate', evidence: true, inviteRejection: true } },
 ])('the plan of %j names every stage, model and prompt that is used', async (patch) => {
-  const config = resolveConfig(settingsOf(patch))
-  const plan = planOf(config)
+  const {
+    config,
+    record: { plan },
+  } = setupOf(patch)
   const { trace, prompts, models } = await observe(config)
   expect(trace.error).toBeNull()
   expect([...models].sort()).toEqual(plan.models.toSorted())
@@ -59,36 +56,36 @@ test.each([
 })
 
 test('an unknown method is refused, and none runs in its place', () => {
-  expect(() => resolveConfig(settingsOf({ method: 'papre' }))).toThrow(
-    '"papre" is none of evidence, paper, marks, direct',
-  )
-})
-
-test('select.form=marks means the marks method', async () => {
-  const [spelled, named] = [settingsOf({ select: { form: 'marks' } }), settingsOf({ method: 'marks' })]
-  expect([methodOf(resolveConfig(spelled)).name, differingKeys(spelled, named)]).toEqual(['marks', []])
-  const [old, fresh] = [await observe(resolveConfig(spelled)), await observe(resolveConfig(named))]
-  expect({ ...old.trace, method: 'marks' }).toEqual(fresh.trace)
-  expect(differingKeys(spelled, settingsOf())).toContain('method')
+  expect(() => setupOf({ method: 'papre' })).toThrow('"papre" is none of evidence, paper, marks, direct')
 })
 
 test.each(METHODS)('any config can be switched to $name', ({ name }) => {
   const options = { oracle: 'query', describe: { attentive: true }, select: { form: 'per-candidate', evidence: true } }
-  expect(methodOf(resolveConfig(settingsOf(options, ...switchTo(name), NEEDED[name] ?? {}))).name).toBe(name)
+  const { config } = configFrom({ base: setupOf(options).settings, method: name, patches: [NEEDED[name] ?? {}] })
+  expect(config.method).toBe(name)
 })
 
 test("the evidence's weights tell configs apart exactly where they are read", () => {
   const other = { evidence: { weights: { size: 9 } } }
-  const differing = (patch) => differingKeys(settingsOf(patch), settingsOf(patch, other))
+  const differing = (patch) => differingKeys(setupOf(patch).record, setupOf(patch, other).record)
   expect(differing({ select: { evidence: true } })).toEqual(['evidence.weights.size'])
   expect(differing({})).toEqual([])
 })
 
-test("the embedded model's checks are not billed at a server's price", async () => {
-  const config = resolveConfig(settingsOf({ select: { evidence: true }, evidence: { edition: 1 } }))
-  const { calls } = (await observe(config)).trace
-  expect(calls.map(({ stage }) => stage).join(' ')).toBe(
-    'caption concepts detect describe describe rank check check select',
+test("a plan has the evidence method's revision exactly where it borrows the ranking", () => {
+  const methodsIn = (patch) => Object.keys(setupOf(patch).record.plan.revisions)
+  expect([{}, { select: { evidence: true } }, { method: 'marks' }].map(methodsIn)).toEqual([
+    ['paper'],
+    ['paper', 'evidence'],
+    ['marks', 'evidence'],
+  ])
+})
+
+test("a method's own stages keep their places among the shared ones", async () => {
+  const stagesOf = (method) => traitsOf({ method }).stages
+  expect(inOrder([['rank'], stagesOf('agent'), stagesOf('paper'), ['segment', 'image']]).join(' ')).toBe(
+    'image caption concepts detect filter describe rank select agent segment',
   )
-  expect(costOf(usageOf(calls), config)).toBe(5)
+  const { trace } = await observe(setupOf().config)
+  expect(traitsOf({ ...trace, method: 'gone' }).stages).toEqual(stagesOf('paper'))
 })

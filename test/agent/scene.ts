@@ -1,7 +1,7 @@
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { area, fromXyxy, iou, sharedArea, shifted } from '../../src/core/geometry/box.ts'
 import { ground } from '../../src/core/methods/ground.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 
 export const spending = {
   model: 'scripted',
@@ -35,11 +35,6 @@ export function groundAmong(things, size, query, settings, others = {}) {
     }),
     scoreBoxes: async (phrases, boxes, _overlap, within) => logitsOf(phrases, boxes, seenIn(within), () => 0, -5),
     match: async (phrases, boxes) => logitsOf(phrases, boxes, things, ({ looks = 0 }) => looks, -14),
-    check: async ({ view }) => ({
-      ...spending,
-      yesLogOdds: things.find(({ box }) => iou(box, view.box) === 1).looks ?? 0,
-      phraseLogLikelihood: 0,
-    }),
   }
   return ground({ query, models: { ...models, ...others }, config: resolveConfig(parseSettings(settings)) })
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { planOf } from '../../src/core/methods/plan.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 import { confidenceInWords } from '../../src/core/scoring/verdict.ts'
 import { groundAmong, spending } from './scene.ts'
 

@@ -98,7 +98,7 @@ test('pending samples are neither right nor wrong, and every caveat is labelled'
     "UPDATE results SET outcome = 'pending', iou = NULL, correct = NULL, blame = NULL WHERE run_id = ? AND sample_id > 7",
   ).run(first)
   db.exec(
-    `UPDATE datasets SET fingerprint = 'other'; UPDATE runs SET settings = json_set(settings, '$.oracle', 'query')`,
+    `UPDATE datasets SET fingerprint = 'other'; UPDATE runs SET record = json_set(record, '$.config.oracle', 'query')`,
   )
   const report = scoreRun(db, first)
   expect(report).toMatchObject({ total: 10, pending: 3, scored: 7, correct: 4, accuracy: 4 / 7 })
@@ -185,7 +185,7 @@ test('across datasets, a sample is shared when its id, image and truth agree', a
     UPDATE samples SET truth = json_set(truth, '$[0].x1', 341) WHERE dataset_id = 9 AND source_id = '0/2';
     UPDATE samples SET truth = json_set(truth, '$[0].x1', 20.00001), expression = 'cup' WHERE dataset_id = 9 AND source_id = '1/0'`)
   const sampleIds = db.prepare('SELECT id FROM samples WHERE dataset_id = 9').pluck().all()
-  const other = insertRun(db, { name: 'other', datasetId: 9, settings: null, sampleIds })
+  const other = insertRun(db, { name: 'other', datasetId: 9, record: null, settings: null, sampleIds })
   for (const id of sampleIds)
     saveResult(db, other, id, { outcome: 'chosen', prediction: [fromXyxy(LEFT_CUP)], trace: null })
   const comparison = compareRuns(db, [first, other])

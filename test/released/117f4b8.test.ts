@@ -1,12 +1,15 @@
+import { writeFile } from 'node:fs/promises'
 import { expect, test } from 'vitest'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { importRun } from '../../src/engine/exports/bundle/import-bundle.ts'
 import { installedPath } from '../../src/engine/installation.ts'
+import { createRun } from '../../src/engine/runs/create-run.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { quietly } from '../datasets/support.ts'
 import { exported as exportedFrom, lines } from '../exports/support.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
-import { ended, exported, releasedBy, rowsOf } from './support.ts'
+import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
 // That commit made these from the demo pictures: each method and edition, an agent, an import, a trial, a paused run, a
 // review set of two reviewers, and corrections. The run "direct" had a made-up key among its parameters.
@@ -30,6 +33,7 @@ test('its workspace opens whole, with the same figures, traces and tags', async 
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
     const { caveats, ...figures } = expected.reports[name]
+    if (name === 'marks-by-form') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,
       caveats: expect.arrayContaining(caveats),
@@ -39,6 +43,55 @@ test('its workspace opens whole, with the same figures, traces and tags', async 
   expect(await exported(api, { format: 'dataset', filter: { dataset: 1 } })).toEqual(rowsOf(expected.labels))
   expect((await api.compare.runs({ runIds: [9, 4] })).pairs[0]).toMatchObject(expected.trial)
   expect(await api.reviewSets.report({ setId: 1 })).toMatchObject(expected.setReport)
+})
+
+test('a run of a method that still runs has the record that it would get today', () => {
+  expect(expectRecordsAsToday(openReleased().context.db)).toEqual(expect.arrayContaining(['paper', 'agent', 'direct']))
+})
+
+test('an edition is a revision, which comparisons list', async () => {
+  const { api } = openReleased()
+  const { configDifferences } = await api.compare.runs({ runIds: [2, 3] })
+  expect(configDifferences).toContainEqual({ key: 'evidence.revision', values: ['2', '1'] })
+  expect(await api.runs.get({ runId: 6 })).toMatchObject({
+    retiredMethod: 'revision 1 of the marks method',
+    record: { config: { prompts: { selectMarks: expect.any(String) } } },
+  })
+})
+
+test("no other method finishes a retired one's run, and a run made from it says that it uses today's", async () => {
+  const { api, context } = openReleased(`
+    UPDATE results SET outcome = 'error' WHERE run_id = 3;
+    UPDATE runs SET settings = json_set(settings, '$.evidence.weights.edge', 5, '$.evidence.weights.yes', 9) WHERE id = 3`)
+  await ended(api, await api.datasets.linkImages({ datasetId: 1, images: installedPath('resources', 'demo') }))
+  await expect(api.runs.resume({ runId: 3 })).rejects.toThrow(/revision 1 of the evidence method.*cannot be resumed/)
+  const runId = await createRun(context, { name: 'new', from: 'evidence-1' })
+  const { settings, retiredMethod, warnings, lineage } = await api.runs.get({ runId })
+  expect(settings.evidence).toEqual(configFrom({ base: { evidence: { weights: { edge: 5 } } } }).settings.evidence)
+  expect([retiredMethod, warnings]).toEqual([
+    null,
+    [expect.stringMatching(/"evidence-1" was made by revision 1.*today's/)],
+  ])
+  expect(lineage[0].changed).toContain('evidence.revision')
+  const { notes } = await api.analysis.planExperiment({ preset: 'benchmark', from: 'evidence-2' })
+  expect(notes[0]).toContain('revision 2 of the evidence method')
+})
+
+test('a run of a method, a model and keys that this version lacks is read, compared and passed on', async () => {
+  const { api, context } = openReleased()
+  context.db.exec(`UPDATE runs SET settings = json_set(settings, '$.method', 'gone', '$.gone', 1, '$.detector.model', 'gone'),
+    record = json_set(record, '$.config.method', 'gone', '$.plan.revisions', json('{"gone":4}'), '$.embedded[0].title', 'Gone')
+    WHERE name = 'evidence-3'`)
+  const { accuracy, blame } = expected.reports['evidence-3']
+  const report = await api.analysis.report({ runId: 1 })
+  expect(report).toMatchObject({ accuracy, blame, retiredMethod: 'revision 4 of the gone method' })
+  expect(report.trainingData[0]).toMatch(/^The detector, Gone,/)
+  expect((await api.compare.runs({ runIds: [1, 2] })).configDifferences[0].values).toEqual(['gone', 'evidence'])
+  const path = `${context.workspace}/gone.groundscope`
+  await writeFile(path, (await api.exports.file({ format: 'bundle', filter: { run: 1 } })).stream())
+  const colleague = scratchEngine()
+  const { runId } = await importRun(colleague.context.db, { path }, quietly)
+  expect(await colleague.api.runs.get({ runId })).toMatchObject({ method: 'gone', accuracy })
 })
 
 test('its key is gone from the database, and its refused temperature labels the run', async () => {
@@ -65,11 +118,12 @@ test('its stored replies serve the runs that are made from it with a change, and
 test.each(Object.keys(expected.reports).filter((name) => name !== 'paused'))(
   'its bundle of %s opens whole',
   async (name) => {
-    const { context } = scratchEngine()
+    const { api, context } = scratchEngine()
     const { runId } = await importRun(context.db, { path: fixture(`${name}.groundscope`) }, quietly)
     // A namesake from another workspace is numbered.
     const rows = JSON.stringify(await withTraces(context, runId)).replaceAll('Default reviewer (2)', 'Default reviewer')
     expect(JSON.parse(rows)).toMatchObject(rowsWith(name, KEY))
-    expect(JSON.stringify(findRun(context.db, runId).settings)).not.toContain(KEY)
+    expect(JSON.stringify(findRun(context.db, runId))).not.toContain(KEY)
+    expect((await api.analysis.report({ runId })).trainingData).toEqual(expected.reports[name].trainingData)
   },
 )

@@ -3,7 +3,7 @@ import { installedPath } from '../../src/engine/installation.ts'
 import { refreshMisses } from '../../src/engine/store/misses.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
-import { ended, exported, releasedBy, rowsOf } from './support.ts'
+import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
 // That commit made these from the demo pictures: two runs on real weights, five on the scripted server, imported
 // predictions, tags and corrections.
@@ -15,6 +15,7 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
     const { warnings, ...figures } = expected.reports[name]
+    if (name === 'marks') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,
       warnings: warnings.map(() => expect.any(String)),
@@ -63,10 +64,12 @@ test("its embedded checks leave the server's bill, and its pauses get their code
   ])
 })
 
-test('its stored calls are found, so that no run is paid for twice', async () => {
+test('its stored calls are found, so that no run of a method that still runs is paid for twice', async () => {
   const { api, context } = openReleased()
   await ended(api, await api.datasets.linkImages({ datasetId: 1, images: installedPath('resources', 'demo') }))
-  for (const { name, correct, total } of (await api.runs.list()).filter(({ method }) => method)) {
+  const current = expectRecordsAsToday(context.db)
+  expect(current).toEqual(['oracle', 'direct', 'served', 'demo-paper'])
+  for (const { name, correct, total } of (await api.runs.list()).filter((run) => current.includes(run.name))) {
     const runId = await finishRun(context, { name: `${name} again`, from: name, reuse: [name] })
     expect(await api.runs.get({ runId }), name).toMatchObject({
       finished: total,

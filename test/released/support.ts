@@ -3,6 +3,11 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import Sqlite from 'better-sqlite3'
 import { expect, vi } from 'vitest'
+import { carriedOver } from '../../src/core/methods/schema.ts'
+import { differingKeys } from '../../src/core/runs/differences.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
+import { retiredMethodOf } from '../../src/core/runs/record.ts'
+import { listRuns } from '../../src/engine/store/runs.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -27,4 +32,14 @@ export async function ended(api, { jobId }) {
   const job = await vi.waitUntil(async () => (await api.datasets.jobs()).find(isOver), { timeout: 120_000 })
   expect(job.error).toBeNull()
   return job.result
+}
+
+/** Of the runs whose methods still run, and returns their names. */
+export function expectRecordsAsToday(db) {
+  const current = listRuns(db).filter(({ record }) => record && !retiredMethodOf(record))
+  for (const { name, record, settings } of current) {
+    const today = configFrom({ base: carriedOver(settings) }).record
+    expect([differingKeys(record, today), record.plan, record.embedded], name).toEqual([[], today.plan, today.embedded])
+  }
+  return current.map(({ name }) => name)
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { notesOn, PAPER_MODELS, variantsOf } from '../../src/core/experiments/presets.ts'
 import { resolveConfig } from '../../src/core/methods/resolve-config.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { ESTIMATED_TOKENS } from '../../src/engine/models/servers/token-counts.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
-import { roleOf, settingsOf } from '../../src/renderer/features/runs/new-run/draft.ts'
+import { roleOf, setupOf } from '../../src/renderer/features/runs/new-run/draft.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { answer, completion, scriptedReply, startModelServer } from '../support/model-server.ts'
 import { finishRun } from '../support/seed.ts'
@@ -26,7 +27,7 @@ test('another server brings its own price and concurrency, and the cap fires', a
 
   const terms = { baseUrl: dear.baseUrl, price: { input: 100, output: 100 }, concurrency: 1 }
   const changes = { reasoner: { baseUrl: dear.baseUrl, model: 'scripted' } }
-  const inForm = settingsOf(findRun(context.db, from).settings, changes, await api.servers.list())
+  const inForm = setupOf(findRun(context.db, from).settings, changes, await api.servers.list()).settings
   for (const settings of [findRun(context.db, moved).settings, inForm])
     expect(resolveConfig(settings)).toMatchObject({ captioner: cheap, reasoner: terms, selector: terms })
   expect(roleOf('selector', findRun(context.db, from).settings, changes)).toEqual(changes.reasoner)
@@ -126,7 +127,7 @@ test("an experiment shows its run's cap, which holds for all its runs together a
 
 test("the form keeps an agent run's token cap", () => {
   const base = parseSettings({ agent: { url: 'http://127.0.0.1:1' }, limits: { tokens: 500 } })
-  expect(settingsOf(base, {}, []).limits).toEqual({ tokens: 500, cost: null })
+  expect(setupOf(base, {}, []).settings.limits).toEqual({ tokens: 500, cost: null })
 })
 
 test('a cap holds a server that sends no usage, by an estimate that the run owns up to', async () => {
@@ -150,6 +151,6 @@ test.each([
     patches: [{ captioner: role(captioner), reasoner: role(reasoner) }],
   })
   expect(variant.suffix).toBe(suffix)
-  const notes = notesOn('paper-models', resolveConfig(source), resolveConfig(variant.settings))
+  const notes = notesOn('paper-models', configFrom({ base: source }).record, variant.config)
   expect(notes).toEqual(suffix === 'paper-models' ? [] : [expect.stringContaining(`the reasoner is ${reasoner}, not`)])
 })

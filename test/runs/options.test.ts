@@ -1,11 +1,11 @@
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { aspectsOf } from '../../src/core/language/aspects.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
-import { cupsEngine } from '../support/engine.ts'
+import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 
 async function firstTrace(patch) {
@@ -48,16 +48,15 @@ test('the selector is given the evidence, beside the descriptions', async () => 
   expect(trace.candidates.map(({ primary, view }) => `${primary} ${view.kind}`)).toEqual(['true marked', 'true marked'])
 })
 
-test('in edition 1 the captioner picks among numbered marks on one picture', async () => {
-  const { trace, server } = await firstTrace({ select: { form: 'marks' }, marks: { edition: 1 } })
-  expect(trace.calls.map(({ stage, role }) => `${stage} ${role}`)).toEqual([
-    'caption captioner',
-    'concepts reasoner',
-    'detect detector',
-    'select captioner',
-  ])
-  expect(trace.selection.chosen).toEqual([0])
-  const sent = Buffer.from(server.calls.at(-1).image.split(',')[1], 'base64')
+test('the numbered view that older traces name is still drawn', async () => {
+  const { context } = scratchEngine()
+  const path = `${context.workspace}/blank.png`
+  await sharp({ create: { width: 600, height: 400, channels: 3, background: 'gray' } }).toFile(path)
+  const boxes = [
+    { x1: 20, y1: 40, x2: 300, y2: 380 },
+    { x1: 340, y1: 80, x2: 560, y2: 340 },
+  ]
+  const sent = await context.pictures.render(path, { kind: 'numbered', boxes })
   const { data, info } = await sharp(sent).raw().toBuffer({ resolveWithObject: true })
   const tint = (x, y) => {
     const [red, , blue] = data.subarray((y * info.width + x) * 3)

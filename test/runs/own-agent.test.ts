@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 import { startAgent as startAgentServer } from '../support/agent-server.ts'

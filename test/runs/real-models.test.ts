@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { iou } from '../../src/core/geometry/box.ts'
-import { forOwnPicture } from '../../src/core/methods/own-picture.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 import { COFFEE, CUP, groundCup } from '../support/coffee.ts'
 import { scratchEngine } from '../support/engine.ts'
@@ -13,7 +13,11 @@ test('the default method finds what is there, and not what is absent, on real we
   expect(iou(evidence.prediction[0], CUP)).toBeGreaterThan(0.7)
   expect(evidence.confidence.reading).toBe('sure')
 
-  const absent = { path: COFFEE, query: 'the giraffe', settings: forOwnPicture({ device: 'cpu' }) }
+  const absent = {
+    path: COFFEE,
+    query: 'the giraffe',
+    settings: configFrom({ isForOwnImage: true, patches: [{ device: 'cpu' }] }).settings,
+  }
   expect(await groundPicture(context, absent).ended).toMatchObject({
     prediction: [],
     confidence: { reading: 'not-found' },

@@ -1,5 +1,5 @@
-import { parseSettings } from '../../src/core/config/settings.ts'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
+import { parseSettings } from '../../src/core/methods/schema.ts'
 import { changesOf, givenBy } from '../../src/renderer/features/trace/what-if/edits.ts'
 
 const settings = parseSettings({ method: 'paper' })

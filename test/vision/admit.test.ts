@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { beforeAll, expect, test } from 'vitest'
-import { parseSettings } from '../../src/core/config/settings.ts'
+import { configFrom } from '../../src/core/runs/layers.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { defaultModelsFolder, Weights } from '../../src/engine/models/weights/weights.ts'
 
@@ -65,7 +65,7 @@ test('auto keeps 8 bits on the CPU, and gives a GPU 32', async () => {
   const { withFastestPrecision } = await import('../../src/engine/runs/models-for.ts')
   const precisionOn = async (provider, settings = {}) => {
     const vision = { admit: (model) => admit(model, { provider, passedOver: [] }, right) }
-    return (await withFastestPrecision({ vision }, parseSettings(settings))).precision
+    return (await withFastestPrecision({ vision }, configFrom({ base: settings }))).settings.precision
   }
   expect(await precisionOn('cuda')).toBe('fp32')
   expect(await precisionOn('cpu')).toBeUndefined()

@@ -60,15 +60,10 @@ describe.skipIf(!device)(
 
     describe('SmolVLM', () => {
       const { vision, model } = realModel('smolvlm-256m-instruct')
-      test.each([
-        ['fp32', 0.01],
-        ['int8', 1],
-      ])('a check and a reply in %s', async (precision, tolerance) => {
+      test.each(['fp32', 'int8'])('a probe and a reply in %s', async (precision) => {
         const call = (on, request) => ({ model: { ...model, precision, device: on }, picture: coffee(), request })
-        const view = { kind: 'crop', box: cup }
-        const question = { view, question: 'Is this a cup?', describePrompt: 'What is this?', phrase: 'a cup' }
-        const checks = await onBoth((on) => vision.check(call(on, question)))
-        expectNear(...checks.map(({ yesLogOdds, phraseLogLikelihood }) => [yesLogOdds, phraseLogLikelihood]), tolerance)
+        // A named device is refused unless its probe agrees with the CPU's.
+        await onBoth((on) => vision.admit({ ...model, precision, device: on }))
         const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 3, temperature: 0, repeat: 0 }
         const [there, here] = await onBoth((on) => vision.chat(call(on, counting)))
         // In 8 bits, rounding alone can change a word.

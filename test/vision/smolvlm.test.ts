@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { optionScores } from '../../src/engine/models/vision/chat/probabilities.ts'
+import { loadSmolVlm } from '../../src/engine/models/vision/chat/smolvlm.ts'
 import { loadSmolVlmTokenizer } from '../../src/engine/models/vision/chat/smolvlm-tokenizer.ts'
+import { Graphs } from '../../src/engine/models/vision/runtime/graphs.ts'
 import { coffee, expectNear, fixture, realModel } from './support.ts'
 
 const { vision, model, folder } = realModel('smolvlm-256m-instruct')
@@ -29,26 +31,20 @@ test('so is the reply to a text that takes several passes to read', async () => 
   expect(await chat({ prompt })).toMatchObject(expected)
 })
 
-test('a check scores as transformers does, and a second one on the crop takes a single pass', async () => {
-  const { box, yesLogOdds, phraseLogLikelihood, ...texts } = reference.check
-  const request = { ...texts, view: { kind: 'crop', box: fromXyxy(box) } }
-  const first = await vision.check({ model, picture: coffee(), request })
-  expectNear([first.yesLogOdds, first.phraseLogLikelihood], [yesLogOdds, phraseLogLikelihood], 0.005)
-  expect(first.graphRuns).toEqual(['smolvlm-vision', 'smolvlm-decoder', 'smolvlm-decoder'])
-
-  const question = 'Does this image show "a zebra"? Answer yes or no.'
-  const second = await vision.check({ model, picture: coffee(), request: { ...request, question, phrase: 'a zebra' } })
-  expect(second.graphRuns).toEqual(['smolvlm-decoder'])
-  expect(second.yesLogOdds).toBeLessThan(first.yesLogOdds)
+test.each([
+  ['fp32', 0.005],
+  ['int8', 1],
+])('in %s the odds of an answer are those of transformers', async (precision, tolerance) => {
+  const { box, question, yesLogOdds } = reference.check
+  const graphs = new Graphs(folder, 'cpu')
+  onTestFinished(() => graphs.release())
+  const loaded = await loadSmolVlm(graphs, { precision })
+  const score = await loaded.scoreAnswer(coffee(), { kind: 'crop', box: fromXyxy(box) }, question)
+  const either = (a, b) => Math.exp(score(a)) + Math.exp(score(b))
+  expectNear(Math.log(either(' Yes', ' yes') / either(' No', ' no')), yesLogOdds, tolerance)
 })
 
-test('in 8 bits a check stays close, and a reply begins the same', async () => {
-  const { box, yesLogOdds, phraseLogLikelihood, ...texts } = reference.check
-  const request = { ...texts, view: { kind: 'crop', box: fromXyxy(box) } }
-  const result = await vision.check({ model: { ...model, precision: 'int8' }, picture: coffee(), request })
-  expectNear([result.yesLogOdds, result.phraseLogLikelihood], [yesLogOdds, phraseLogLikelihood], 1)
-  expect(result.graphRuns[0]).toBe('smolvlm-vision-int8')
-
+test('in 8 bits a reply begins the same', async () => {
   const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 4, temperature: 0, repeat: 0 }
   const reply = await vision.chat({ model: { ...model, precision: 'int8' }, picture: coffee(), request: counting })
   expect(reply.text).toBe((await chat(counting)).text)

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path'
 import { Command } from 'commander'
 import { toXyxy } from '../../core/geometry/box.ts'
-import { forOwnPicture } from '../../core/methods/own-picture.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { warningsOf } from '../../core/methods/warnings.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import { configFrom } from '../../core/runs/layers.ts'
+import { warningsOf } from '../../core/runs/warnings.ts'
 import { outcomeOf } from '../../core/scoring/score.ts'
 import { confidenceInWords } from '../../core/scoring/verdict.ts'
 import { saveOverlay } from '../../engine/api/work.ts'
@@ -37,11 +36,11 @@ export function groundCommand(): Command {
   return withConfigOptions(command).action(
     action<ConfigOptions & { out?: string }>(async ({ context, args: [image = '', query = ''], options }) => {
       const path = resolve(image)
-      const settings = forOwnPicture(...patchesOf(options))
-      warningsOf(resolveConfig(settings)).forEach(warn)
+      const { settings, record } = configFrom({ isForOwnImage: true, patches: patchesOf(options) })
+      warningsOf(record).forEach(warn)
       const trace = await followJob(groundPicture(context, { path, query, settings }))
       if (options.out) await saveOverlay(context, { path, trace, out: resolve(options.out) })
-      return { json: groundingRecord(path, settings, trace), text: describe(trace), failed: trace.error !== null }
+      return { json: groundingRecord(path, record, trace), text: describe(trace), failed: trace.error !== null }
     }),
   )
 }

@@ -1,14 +1,13 @@
 import { Command } from 'commander'
 import type { EmbeddedModel } from '../../contract/models.ts'
-import { parseSettings } from '../../core/config/settings.ts'
+import { retired } from '../../core/config/retired.ts'
 import { InputError } from '../../core/errors.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { PROOF_TEXT } from '../../core/model-facts.ts'
+import { configFrom } from '../../core/runs/layers.ts'
 import type { EngineContext } from '../../engine/api/context.ts'
 import { downloadWeights } from '../../engine/api/work.ts'
 import { catalogue, entryOf } from '../../engine/models/weights/catalogue.ts'
 import { listModels, modelsFolder } from '../../engine/runs/embedded-models.ts'
-import { weightsNeeded } from '../../engine/runs/models-for.ts'
 import { action, type Output } from '../action.ts'
 import { followJob } from '../follow-job.ts'
 
@@ -31,8 +30,10 @@ function report(context: EngineContext, models: EmbeddedModel[]): Output {
 
 function idsToDownload(named: string[], all: boolean | undefined): string[] {
   if (all && named.length > 0) throw new InputError('Name models or give --all, not both.')
+  const gone = named.find((id) => id === 'siglip-base-patch16-224')
+  if (gone) throw retired(`The model ${gone}`, 'No method uses it.')
   if (all) return catalogue.map(({ id }) => id)
-  return named.length > 0 ? named.map((id) => entryOf(id).id) : weightsNeeded(resolveConfig(parseSettings({})))
+  return named.length > 0 ? named.map((id) => entryOf(id).id) : configFrom().record.embedded.map(({ id }) => id)
 }
 
 export function modelsCommand(): Command {

@@ -1,8 +1,8 @@
 import { Argument, Command } from 'commander'
 import type { DiffPart, PromptUse, PromptVersion } from '../../contract/prompts.ts'
 import { projectionText } from '../../core/comparison/trial.ts'
-import { DEFAULT_PROMPTS } from '../../core/config/prompts.ts'
 import { plural } from '../../core/format.ts'
+import { PROMPTS } from '../../core/methods/schema.ts'
 import { percent } from '../../core/scoring/figures.ts'
 import { promptHistories } from '../../engine/analysis/prompt-history.ts'
 import { action } from '../action.ts'
@@ -46,7 +46,7 @@ function describe(name: string, { number, from, diff, runs }: PromptVersion): st
 export function promptsCommand(): Command {
   return new Command('prompts')
     .description('the history of the prompts that runs have changed: each diff, its runs and their results')
-    .addArgument(new Argument('[prompt]', 'only this one').choices(Object.keys(DEFAULT_PROMPTS)))
+    .addArgument(new Argument('[prompt]', 'only this one').choices(Object.keys(PROMPTS)))
     .action(
       action(({ context, args: [wanted] }) => {
         const histories = promptHistories(context.db).filter(({ name }) => name === (wanted ?? name))

@@ -1,5 +1,14 @@
 import { isRecord } from '../is-record.ts'
 
+/** By a key as `--set` spells it, such as `filter.minArea`. */
+export function valueAt(value: unknown, key: string): unknown {
+  return key.split('.').reduce((inner, name) => (isRecord(inner) ? inner[name] : undefined), value)
+}
+
+export function patchAt(key: string, value: unknown): unknown {
+  return key.split('.').reduceRight((inner, name) => ({ [name]: inner }), value)
+}
+
 export function overlay(base: unknown, patch: unknown): unknown {
   if (patch === undefined) return base
   if (!isRecord(base) || !isRecord(patch)) return patch

@@ -1,13 +1,10 @@
 import { z } from 'zod'
 import { answerRulesSchema } from '../answers/read-answer.ts'
-import { InputError } from '../errors.ts'
-import { isRecord } from '../is-record.ts'
-import { EDITIONS, EVIDENCE_DEFAULTS, type EvidenceSettings, editionsIn, LATEST_EDITION } from './editions.ts'
-import { overlay } from './overlay.ts'
-import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from './prompts.ts'
+import type { SHARED_PROMPTS } from './prompts.ts'
 
 export const EMBEDDED_CHAT_MODEL = 'smolvlm-256m-instruct'
 export const DEFAULT_DETECTOR = 'owlvit-base-patch32'
+export const MATCHER = 'siglip2-base-patch16-224'
 export const SEGMENTER = 'sam-vit-base'
 export const CHAT_ROLES = ['captioner', 'reasoner', 'selector'] as const
 export type ChatRole = (typeof CHAT_ROLES)[number]
@@ -54,45 +51,32 @@ const roleSchema = z
   .partial()
 export type RoleSettings = z.infer<typeof roleSchema>
 
-function promptSchema(name: PromptName): z.ZodDefault<z.ZodString> {
-  const known = placeholdersOf(DEFAULT_PROMPTS[name])
-  return z
-    .string()
-    .min(1)
-    .refine(
-      (template) => placeholdersOf(template).every((placeholder) => known.includes(placeholder)),
-      `unknown placeholder; this prompt takes ${known.map((placeholder) => `{${placeholder}}`).join(', ') || 'none'}`,
-    )
-    .default(DEFAULT_PROMPTS[name])
+/** Fitted to the default detector's logits on the development images. */
+export const EVIDENCE_WEIGHTS = {
+  query: 0.85,
+  noun: 0.5,
+  person: 1.1,
+  kind: 1.15,
+  object: 0.55,
+  position: 8.65,
+  extreme: 2.5,
+  order: 1.55,
+  relation: 1.8,
+  size: 1.2,
+  sizeWord: 2.85,
+  edge: 2.9,
+  crop: 0.34,
+  scene: 0.31,
+  colour: 1.15,
 }
+export type TermName = keyof typeof EVIDENCE_WEIGHTS
 
-const promptSchemas = Object.fromEntries(
-  (Object.keys(DEFAULT_PROMPTS) as PromptName[]).map((name) => [name, promptSchema(name)]),
-) as Record<PromptName, z.ZodDefault<z.ZodString>>
+const weightSchemas = Object.fromEntries(
+  Object.entries(EVIDENCE_WEIGHTS).map(([term, weight]) => [term, z.number().default(weight)]),
+) as Record<TermName, z.ZodDefault<z.ZodNumber>>
 
-const evidenceSchema = z
-  .strictObject({
-    edition: z.literal(EDITIONS).default(LATEST_EDITION),
-    checked: z.number().int().min(0).optional(),
-    margin: z.number().min(0).optional(),
-    smallLead: z.number().min(0).optional(),
-    abstain: z.boolean().optional(),
-    weights: z.record(z.string(), z.number()).default({}),
-  })
-  .superRefine((given, context) => {
-    const known = EVIDENCE_DEFAULTS[given.edition]
-    const refuseUnknown = (values: object, among: object, ...path: string[]): void => {
-      for (const key of Object.keys(values).filter((name) => !Object.hasOwn(among, name)))
-        context.addIssue({ code: 'custom', path: [...path, key], message: `edition ${given.edition} has no such key` })
-    }
-    refuseUnknown(given, known)
-    refuseUnknown(given.weights, known.weights, 'weights')
-  })
-  .transform((given) => overlay(EVIDENCE_DEFAULTS[given.edition], given) as EvidenceSettings)
-  .prefault({})
-
-/** A config as a run stores it: defaults filled in, but the method and the selector's inheritance left open for `--from`. */
-export const settingsSchema = z.strictObject({
+/** The sections that the engine or several methods read. Each method adds its own. */
+export const SHARED_SECTIONS = {
   /** One of `METHODS`, which `resolveConfig` checks. */
   method: z.string().optional(),
   detector: z
@@ -130,13 +114,6 @@ export const settingsSchema = z.strictObject({
       ...callLimitsSchema.shape,
     })
     .prefault({}),
-  concepts: z
-    .strictObject({
-      useCaption: z.boolean().default(true),
-      /** The query's content words stand in for an unusable list. Unless set, only for the embedded model. */
-      fallback: z.boolean().optional(),
-    })
-    .prefault({}),
   filter: z
     .strictObject({
       minArea: fraction.default(0.025),
@@ -146,37 +123,26 @@ export const settingsSchema = z.strictObject({
       benchmark: z.boolean().optional(),
     })
     .prefault({}),
-  describe: z
-    .strictObject({
-      /** The captioner is told which kinds of thing the query asks about. */
-      attentive: z.boolean().default(false),
-      samples: count.max(20).default(1),
-      sampleTemperature: z.number().positive().max(2).default(0.7),
-      blurSigma: z.number().min(0).max(100).default(10),
-      outlineWidth: z.number().min(1).max(100).default(3),
-    })
-    .prefault({}),
   select: z
     .strictObject({
-      form: z.enum(['single', 'per-candidate', 'marks']).default('single'),
+      form: z.enum(['single', 'per-candidate']).default('single'),
       /** The selector is also given what the evidence method finds. */
       evidence: z.boolean().default(false),
       inviteRejection: z.boolean().default(false),
       generalised: z.boolean().default(false),
     })
     .prefault({}),
-  evidence: evidenceSchema,
-  marks: z
+  evidence: z
     .strictObject({
-      edition: z.literal([1, 2]).default(2),
-      /** The picture without marks is sent too, where the server takes two. */
-      clean: z.boolean().default(true),
-      /** The model may say that none fits, and name what to look for in one more round. */
-      lookAgain: z.boolean().default(false),
+      checked: z.number().int().min(0).default(6),
+      /** A candidate that trails the best by more than this is not checked. */
+      margin: z.number().min(0).default(5),
+      /** Size stops counting once a small box leads all large ones by this many logits. */
+      smallLead: z.number().min(0).default(1.5),
+      /** What reads as not found gets no box. */
+      abstain: z.boolean().default(false),
+      weights: z.strictObject(weightSchemas).prefault({}),
     })
-    .prefault({}),
-  direct: z
-    .strictObject({ ...answerRulesSchema.shape, box: answerRulesSchema.shape.box.unwrap().default('0-1000:xyxy') })
     .prefault({}),
   /** For the answers of a model or an agent. The evidence method has a confidence of its own. */
   confidence: z
@@ -201,9 +167,17 @@ export const settingsSchema = z.strictObject({
       cost: z.number().positive().nullable().default(null),
     })
     .prefault({}),
-  prompts: z.strictObject(promptSchemas).prefault({}),
-})
-export type Settings = z.infer<typeof settingsSchema>
+}
+
+export type Sections<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>
+export type Texts<Defaults> = Record<keyof Defaults, string>
+
+/** A config with its defaults filled in, but the method and the selector's inheritance left open. Methods extend this type and the next. */
+export interface Settings extends Sections<typeof SHARED_SECTIONS> {
+  prompts: Prompts
+}
+export interface Prompts extends Texts<typeof SHARED_PROMPTS> {}
+export type PromptName = keyof Prompts
 
 /** The evidence's weights and confidence were fitted to it. */
 export function hasDefaultDetector({ detector }: Pick<Settings, 'detector'>): boolean {
@@ -214,11 +188,4 @@ export function hasDefaultDetector({ detector }: Pick<Settings, 'detector'>): bo
 export type PinnedSettings = Settings & { method: string }
 
 /** Part of a config, as in a file, a preset or a `--set`. */
-export type SettingsPatch = z.input<typeof settingsSchema>
-
-export function parseSettings(value: unknown): Settings {
-  const parsed = settingsSchema.safeParse(isRecord(value) ? overlay(editionsIn(value), value) : value)
-  if (parsed.success) return parsed.data
-  const faults = parsed.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
-  throw new InputError(`The config is not valid. ${faults.join('; ')}`)
-}
+export type SettingsPatch = { [Key in keyof Settings]?: Partial<Settings[Key]> }

@@ -1,6 +1,5 @@
-import type { Config } from '../config/config.ts'
-import { planOf } from '../methods/plan.ts'
 import type { Call } from '../pipeline/trace.ts'
+import type { RunRecord } from '../runs/record.ts'
 
 export interface Tally {
   calls: number
@@ -38,10 +37,10 @@ export function tokensOf(tally: Tally): number {
 }
 
 /** In the currency of the config's prices. Embedded models are free; null when a server that was used has no price. */
-export function costOf(usage: Usage, config: Config): number | null {
+function costOf(usage: Usage, { config, plan }: RunRecord): number | null {
   if (usage.agent) return null
   let cost = 0
-  for (const role of planOf(config).servedRoles) {
+  for (const role of plan.servedRoles) {
     const { price } = config[role]
     const tally = usage[role]
     if (!tally) continue
@@ -57,9 +56,9 @@ export interface Amount {
   cost: number
 }
 
-export function amountOf(usage: Usage, config: Config): Amount {
-  const onServers = sumTallies([...planOf(config).servedRoles.map((role) => usage[role]), usage.agent])
-  return { tokens: tokensOf(onServers), cost: costOf(usage, config) ?? 0 }
+export function amountOf(usage: Usage, record: RunRecord): Amount {
+  const onServers = sumTallies([...record.plan.servedRoles.map((role) => usage[role]), usage.agent])
+  return { tokens: tokensOf(onServers), cost: costOf(usage, record) ?? 0 }
 }
 
 export interface Bill extends Tally {
@@ -68,6 +67,6 @@ export interface Bill extends Tally {
   byRole: Usage
 }
 
-export function billOf(usage: Usage, config: Config | null): Bill {
-  return { ...sumTallies(Object.values(usage)), cost: config && costOf(usage, config), byRole: usage }
+export function billOf(usage: Usage, record: RunRecord | null): Bill {
+  return { ...sumTallies(Object.values(usage)), cost: record && costOf(usage, record), byRole: usage }
 }

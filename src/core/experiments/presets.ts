@@ -1,14 +1,13 @@
 import type { Config } from '../config/config.ts'
-import { patchSettings } from '../config/patch-settings.ts'
-import type { RoleSettings, Settings, SettingsPatch } from '../config/settings.ts'
+import { overlay, valueAt } from '../config/overlay.ts'
+import type { Settings, SettingsPatch } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
-import { methodNamed, methodOf } from '../methods/index.ts'
-import { switchTo } from '../methods/options.ts'
-import type { Plan } from '../methods/plan.ts'
-import { planOf } from '../methods/plan.ts'
-import { resolveConfig } from '../methods/resolve-config.ts'
+import { type Plan, planOf, planOfDraft } from '../methods/plan.ts'
+import { pinned } from '../methods/resolve-config.ts'
 import { rolesRefusing, type ServerFact } from '../pipeline/server-facts.ts'
-import { type ServerTerms, withSavedTerms } from '../runs/server-terms.ts'
+import { configFrom, type Setup } from '../runs/layers.ts'
+import type { RunRecord } from '../runs/record.ts'
+import type { ServerTerms } from '../runs/server-terms.ts'
 
 export const PAPER_MODELS = {
   detector: 'yolo-world-v2-s',
@@ -24,13 +23,13 @@ interface Preset {
   title: string
   description: string
   /** What the run that it starts from must do; anything unless given. */
-  needs?(plan: Plan): boolean
+  needs?(plan: Omit<Plan, 'servedRoles'>): boolean
   /** The method that it exists to switch to. */
   to?: string
   patch?: SettingsPatch
 }
 
-const describes = ({ stages }: Plan): boolean => stages.includes('describe')
+const describes = ({ stages }: Pick<Plan, 'stages'>): boolean => stages.includes('describe')
 
 const presets = {
   selectors: {
@@ -107,15 +106,15 @@ export type PresetName = keyof typeof presets
 export const PRESETS: Record<PresetName, Preset> = presets
 export const PRESET_NAMES = Object.keys(presets) as [PresetName, ...PresetName[]]
 
-export function appliesTo(name: PresetName, config: Config): boolean {
+export function appliesTo(name: PresetName, settings: Settings): boolean {
   const { to, needs } = PRESETS[name]
-  return (to === undefined || methodNamed(to) !== methodOf(config)) && (needs?.(planOf(config)) ?? true)
+  const source = pinned(settings)
+  return to !== source.method && (needs?.(planOfDraft(source)) ?? true)
 }
 
-interface Variant {
+interface Variant extends Setup {
   /** Ends the run's name. */
   suffix: string
-  settings: Settings
 }
 
 interface Extras {
@@ -131,51 +130,40 @@ export function variantsOf(
   source: Settings,
   { patches = [], selectors = [], servers = [] }: Extras,
 ): Variant[] {
-  const config = resolveConfig(source)
-  if (!appliesTo(name, config)) throw new InputError(whyNot(name, methodOf(config).name))
+  // The method is pinned, since it would otherwise follow the servers that a patch names.
+  const own = pinned(source)
+  if (!appliesTo(name, own)) throw new InputError(whyNot(name, own.method))
   const { to, patch = {} } = PRESETS[name]
   if ((name === 'selectors') !== selectors.length > 0 || selectors.length > MOST_SELECTORS)
     throw new InputError(
       `The preset "selectors" takes 1 to ${MOST_SELECTORS} selectors, and no other preset takes any.`,
     )
-  // The method is pinned, since it would otherwise follow the servers that a patch names.
-  const patched = (base: Settings, own: unknown = {}): Settings =>
-    withSavedTerms(
-      patchSettings(
-        withSavedTerms(base, servers, { reprices: true }),
-        ...(to ? switchTo(to) : [{ method: config.method }]),
-        patch,
-        ...patches,
-        own,
-      ),
-      servers,
-    )
+  const patched = (last: unknown = {}, base: unknown = own): Setup =>
+    configFrom({ base, reprices: true, method: to, patches: [patch, ...patches, last], servers })
 
-  if (name === 'selectors') {
-    if (source.select.form === 'marks')
-      throw new InputError('In this run the captioner picks among numbered marks, so it has no selector to replace.')
-    return selectors.map((selector) => {
-      const settings = patched(source, { selector })
-      return { suffix: shortName(resolveConfig(settings).selector.model), settings }
-    })
-  }
+  if (name === 'selectors')
+    return selectors
+      .map((selector) => patched({ selector }))
+      .map((setup) => ({ ...setup, suffix: shortName(setup.config.selector.model) }))
   if (name === 'repeats') {
-    const first = patched(source).repeat
+    const first = patched().settings.repeat
     return Array.from({ length: REPEATS }, (_, index) => ({
+      ...patched({ repeat: first + index }),
       suffix: `repeat-${first + index + 1}`,
-      settings: patched(source, { repeat: first + index }),
     }))
   }
-  if (name !== 'paper-models') return [{ suffix: name, settings: patched(source) }]
-  const { detector, captioner, reasoner, selector, ...rest } = source
-  const served = patched(patchSettings(null, rest))
-  if (!served.captioner.baseUrl || !served.reasoner.baseUrl)
+  if (name !== 'paper-models') return [{ ...patched(), suffix: name }]
+  const asked = patches.reduce(overlay, {})
+  if (!valueAt(asked, 'captioner.baseUrl') || !valueAt(asked, 'reasoner.baseUrl'))
     throw new InputError("The paper's models need servers that have them.", { code: 'paper-servers-missing' })
   // A server may know a model by a name of its own.
-  const named = (role: 'captioner' | 'reasoner'): RoleSettings => ({ model: PAPER_MODELS[role], ...served[role] })
-  const settings = withSavedTerms({ ...served, captioner: named('captioner'), reasoner: named('reasoner') }, servers)
-  const others = new Set(unlikeThePaper(resolveConfig(settings)).map(({ model }) => shortName(model)))
-  return [{ suffix: others.size > 0 ? [...others].join('-') : name, settings }]
+  const named = (role: 'captioner' | 'reasoner'): object => ({
+    model: valueAt(asked, `${role}.model`) ?? PAPER_MODELS[role],
+  })
+  const { detector, captioner, reasoner, selector, ...rest } = own
+  const setup = patched({ captioner: named('captioner'), reasoner: named('reasoner') }, rest)
+  const others = new Set(unlikeThePaper(setup.config).map(({ model }) => shortName(model)))
+  return [{ ...setup, suffix: others.size > 0 ? [...others].join('-') : name }]
 }
 
 const shortName = (model: string): string => model.replace(/^.*\//, '')
@@ -220,13 +208,13 @@ function isGreedy(config: Config): boolean {
 /** What to know before reading a preset's results. */
 export function notesOn(
   name: PresetName,
-  source: Config,
+  source: RunRecord,
   variant: Config,
   facts: readonly ServerFact[] = [],
 ): string[] {
-  if (name === 'selectors' && !describes(planOf(source))) {
+  if (name === 'selectors' && !describes(source.plan)) {
     return [
-      `This run uses the ${source.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
+      `This run uses the ${source.config.method} method, which has no descriptions or selector to freeze. The new runs use the paper's method, with ${variant.captioner.model} as captioner and ${variant.reasoner.model} for concepts. They share their candidates and descriptions with each other, but not with this run.`,
     ]
   }
   const others = name === 'paper-models' ? unlikeThePaper(variant) : []

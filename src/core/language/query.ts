@@ -1,20 +1,7 @@
-import {
-  BIG,
-  type Direction,
-  LINKING_VERBS,
-  ORDINALS,
-  PARTLY_SEEN,
-  PEOPLE,
-  PHRASE_BREAKS,
-  PLACES,
-  PORTIONS,
-  RELATIONS,
-  SMALL,
-  WORN,
-} from './lexicon.ts'
+import { BIG, type Direction, ORDINALS, PARTLY_SEEN, SMALL } from './lexicon.ts'
 import { respell } from './spelling.ts'
 import { subjectOf, THE_VIEW } from './subject.ts'
-import { directionOf, isContentWord, wordsOf } from './words.ts'
+import { directionOf, wordsOf } from './words.ts'
 
 export type Bearing = 'left' | 'right' | 'above' | 'below' | 'behind' | 'before' | 'near'
 
@@ -64,42 +51,12 @@ const CLOCK = /\b(1[0-2]|[1-9]) ?(?:o ?clock|00|pm|am)\b/
 const NOT_A_DIRECTION =
   /\b(?:(?:his|her|its|their|with) backs?|backs? (?:to|turned|facing|of)|(?:tank|red|blue|green|white|black|pink|yellow|purple|striped) top(?! (?:left|right))|(?:facing|looking|pointing)(?: to)?(?: the)? (?:left|right)|(?:his|her) (?:left|right) (?:hand|arm|leg)|f[au]rthe(?:r|st)(?= (?:to |on )?(?:the )?(?:left|right)))\b/g
 
-function isVerb(word: string, at: number): boolean {
-  return LINKING_VERBS.has(word) || (at > 0 && /[a-z]{2}(?:ing|[^e]ed)$/.test(word))
-}
-
-/** Edition 1's subject: the last noun of the first noun phrase; a word for a person wins wherever in that phrase it stands. */
-function headOf(words: string[]): string | undefined {
-  const phrase: string[] = []
-  for (const [at, word] of words.entries()) {
-    const isBreak = PHRASE_BREAKS.has(word) || RELATIONS.has(word) || isVerb(word, phrase.length)
-    if (
-      isBreak &&
-      (phrase.length > 0 || word !== 'of') &&
-      words.slice(0, at).some((each) => !directionOf(each) && !PLACES.has(each))
-    )
-      break
-    if (PORTIONS.has(word) && words[at + 1] === 'of') continue
-    if (PEOPLE.has(word) || (WORN.has(word) && !directionOf(word)) || isContentWord(word)) phrase.push(word)
-    else if (phrase.length > 0 && directionOf(word)) break
-  }
-  const last = phrase.at(-1)
-  if (last === undefined) return undefined
-  const person = phrase.findLast((word) => PEOPLE.has(word))
-  // In "baby elephant" the word for a person only describes.
-  if (person && (person === last || WORN.has(last) || !/^(baby|adult|male|female)$/.test(person))) return person
-  if (WORN.has(phrase[0] as string)) return 'person'
-  return WORN.has(last) ? 'person' : phrase.slice(-2).join(' ')
-}
-
-type NounFinder = (words: string[]) => string | undefined
-
-function splitRelation(text: string, nounOf: NounFinder): { own: string; relation: ReadQuery['relation'] } {
+function splitRelation(text: string): { own: string; relation: ReadQuery['relation'] } {
   const [first] = BEARINGS.flatMap(([pattern, bearing]) => {
     const match = pattern.exec(text)
     const landmark =
       match &&
-      nounOf(
+      subjectOf(
         text
           .slice(match.index + match[0].length)
           .trim()
@@ -114,11 +71,9 @@ function splitRelation(text: string, nounOf: NounFinder): { own: string; relatio
     : { own: text, relation: null }
 }
 
-/** Edition 2 finds the subject better, and also reads "between", "shorter" and a bare "third". */
-export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
-  const nounOf = edition === 1 ? headOf : subjectOf
+export function readQuery(query: string): ReadQuery {
   const words = wordsOf(query).map(respell)
-  const { own, relation } = splitRelation(words.join(' '), nounOf)
+  const { own, relation } = splitRelation(words.join(' '))
   const placing = own.replace(NOT_A_DIRECTION, '').split(' ')
   const hour = CLOCK.exec(own)?.[1]
   const directions = [
@@ -134,7 +89,7 @@ export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
   // "Man with a small dog" says nothing of the man's size.
   const opening = own.split(/ (?:with|in|on|holding|wearing) /, 1)[0]?.split(' ') ?? []
   const says = (list: ReadonlySet<string>, among = opening): boolean => among.some((word) => list.has(word))
-  const subject = nounOf(words) ?? null
+  const subject = subjectOf(words) ?? null
   const read: ReadQuery = {
     subject,
     size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,
@@ -143,7 +98,6 @@ export function readQuery(query: string, edition: 1 | 2 = 2): ReadQuery {
     order,
     relation,
   }
-  if (edition === 1) return read
   if (/^\S* ?shorte(?:r|st)\b/.test(own)) read.size ??= 'small'
   if (directions.length > 0) return read
   if (words.includes('between')) read.directions = ['middle']

@@ -1,6 +1,5 @@
 import type { Config } from '../config/config.ts'
-import type { PromptName } from '../config/prompts.ts'
-import type { PinnedSettings } from '../config/settings.ts'
+import type { PinnedSettings, PromptName } from '../config/settings.ts'
 import { CHAT_ROLES, type ChatRole, type Settings } from '../config/settings.ts'
 import type { Call, Stage } from '../pipeline/trace.ts'
 import { methodOf } from './index.ts'
@@ -8,6 +7,8 @@ import { getsSecondOpinion } from './rules.ts'
 
 /** What a config will do. */
 export interface Plan {
+  /** Of its method, and of any other whose stages it borrows. */
+  revisions: Record<string, number>
   stages: Stage[]
   models: Call['role'][]
   /** The chat roles among the models. */
@@ -28,7 +29,9 @@ export function planOf(config: Config): Plan {
   const models = [...new Set(steps.flatMap((step) => step.models ?? []))]
   const roles = CHAT_ROLES.filter((role) => models.includes(role))
   const detector = models.filter((model) => model === 'detector')
+  const methods = [config.method, ...steps.flatMap((step) => step.of ?? [])]
   return {
+    revisions: Object.fromEntries(methods.map((method) => [method, methodOf({ method }).revision])),
     stages: steps.map(({ stage }) => stage),
     models,
     roles,

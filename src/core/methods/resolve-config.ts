@@ -1,8 +1,8 @@
 import catalogue from '../../../models/catalogue.json' with { type: 'json' }
 import type { Config, DetectorDefaults, RoleConfig } from '../config/config.ts'
-import { inheritable } from '../config/patch-settings.ts'
+import { selectorOf } from '../config/roles.ts'
 import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../config/settings.ts'
-import { DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, hasDefaultDetector, parseSettings } from '../config/settings.ts'
+import { CHAT_ROLES, DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, hasDefaultDetector } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
 import { agent } from './agent/index.ts'
 import { evidence } from './evidence/index.ts'
@@ -10,14 +10,14 @@ import { methodOf } from './index.ts'
 import { requireOwnOptions } from './options.ts'
 import { paper } from './paper/index.ts'
 import { planOf } from './plan.ts'
-import { getsSecondOpinion, keepsToBenchmark, searchesWidely } from './rules.ts'
+import { getsSecondOpinion, keepsToBenchmark } from './rules.ts'
 
 const HTTP_DETECTOR: DetectorDefaults = { template: '{concept}', threshold: 0.05, fallbackThreshold: 0.005 }
 
 /** Of the catalogue's threshold. A method that ranks its candidates can afford more of them. */
 const WIDE_SEARCH = 0.4
 
-function resolveDetector(detector: Settings['detector'], isWide: boolean): Config['detector'] {
+function resolveDetector(detector: Settings['detector'], isWide = false): Config['detector'] {
   const detectors = catalogue.filter(({ role }) => role === 'detector')
   const defaults = detector.url ? HTTP_DETECTOR : detectors.find(({ id }) => id === detector.model)?.defaults
   if (defaults) {
@@ -52,25 +52,21 @@ function resolveRole(name: ChatRole, role: RoleSettings): RoleConfig {
 export function resolveConfig(settings: Settings): Config {
   const captioner = resolveRole('captioner', settings.captioner)
   const reasoner = resolveRole('reasoner', settings.reasoner)
-  const selector = resolveRole('selector', {
-    ...inheritable(settings.reasoner, settings.selector),
-    ...settings.selector,
-  })
-  const hasServer = [captioner, reasoner, selector].some((role) => role.baseUrl)
-  const method = settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name
+  const selector = resolveRole('selector', selectorOf(settings))
+  const { method } = pinned(settings)
   const precision = settings.precision ?? (['auto', 'cpu'].includes(settings.device) ? 'int8' : 'fp32')
   const config = {
     ...settings,
     method,
     precision,
-    detector: resolveDetector(settings.detector, searchesWidely({ ...settings, method })),
+    detector: resolveDetector(settings.detector, methodOf({ method }).searchesWidely),
     filter: { ...settings.filter, benchmark: keepsToBenchmark({ ...settings, method }) },
     captioner,
     reasoner,
     selector,
   }
+  requireOwnOptions(config)
   methodOf(config).check?.(config)
-  requireOwnOptions(config, methodOf(config))
   if (getsSecondOpinion(config) && !hasDefaultDetector(config))
     throw new InputError(`confidence.enabled needs the detector ${DEFAULT_DETECTOR}, on which it is calibrated.`)
   const unpriced = planOf(config).servedRoles.find((role) => !config[role].price)
@@ -83,7 +79,8 @@ export function resolveConfig(settings: Settings): Config {
   return config
 }
 
-export function pinned(settings: Settings | null): PinnedSettings {
-  const known = settings ?? parseSettings({})
-  return { ...known, method: resolveConfig(known).method }
+/** Where no method is named, the models that are named imply one. */
+export function pinned(settings: Settings): PinnedSettings {
+  const hasServer = CHAT_ROLES.some((role) => settings[role].baseUrl)
+  return { ...settings, method: settings.method ?? (settings.agent.url ? agent : hasServer ? paper : evidence).name }
 }

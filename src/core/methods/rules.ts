@@ -1,12 +1,8 @@
 import { hasDefaultDetector, type PinnedSettings } from '../config/settings.ts'
 import { methodOf } from './index.ts'
 
-export function searchesWidely(settings: PinnedSettings): boolean {
-  return methodOf(settings).searchesWidely?.(settings) ?? false
-}
-
 export function keepsToBenchmark(settings: PinnedSettings): boolean {
-  return settings.filter.benchmark ?? !searchesWidely(settings)
+  return settings.filter.benchmark ?? !methodOf(settings).searchesWidely
 }
 
 /** Whether a model's answers get a confidence from the evidence method's ranking. */

@@ -1,32 +1,19 @@
 import type { Config } from '../config/config.ts'
-import { type PromptName, placeholdersOf } from '../config/prompts.ts'
+import { placeholdersOf } from '../config/prompts.ts'
 import { KEY_PLACEHOLDER, secretsIn } from '../config/secrets.ts'
 import { CHAT_ROLES } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
 import { planOf } from './plan.ts'
-
-/** Without these the model would not be told what it is asked about. */
-const NEEDED: Partial<Record<PromptName, string[]>> = {
-  concepts: ['query'],
-  conceptsWithoutCaption: ['query'],
-  merge: ['descriptions'],
-  select: ['query', 'primary'],
-  selectMarks: ['query'],
-  chooseMark: ['query'],
-  judge: ['query', 'candidate'],
-  oracleDescribe: ['query'],
-  direct: ['query'],
-  checkQuestion: ['query'],
-}
+import { PROMPTS } from './schema.ts'
 
 /** What a config must meet before it runs or is stored. A stored run that falls short still opens. */
 export function requireRunnable(config: Config): void {
   for (const name of planOf(config).prompts) {
     const given = placeholdersOf(config.prompts[name])
-    // Concepts from the caption alone are a fair ablation: the selector still gets the query.
-    if (name === 'concepts' && given.includes('caption')) continue
-    const missing = NEEDED[name]?.find((placeholder) => !given.includes(placeholder))
-    if (missing) throw new InputError(`prompts.${name} has no {${missing}}, so the model would never be told it.`)
+    const missing = PROMPTS[name].needs
+      ?.map((need) => need.split('|'))
+      .find((either) => !either.some((placeholder) => given.includes(placeholder)))
+    if (missing) throw new InputError(`prompts.${name} has no {${missing[0]}}, so the model would never be told it.`)
   }
   for (const role of CHAT_ROLES) {
     const [secret] = secretsIn(config[role].parameters)

@@ -1,15 +1,15 @@
 import type { Config } from '../config/config.ts'
-import { parseSettings } from '../config/settings.ts'
 import { formatPercent } from '../format.ts'
 import type { Box } from '../geometry/box.ts'
 import type { Attempt } from '../pipeline/attempt.ts'
 import { type Chooser, confidenceInChoice, NOT_FOUND, type Rated, supportFor } from '../pipeline/stages/confidence.ts'
 import { proposeFromWords } from '../pipeline/stages/propose.ts'
-import { rank } from '../pipeline/stages/weigh.ts'
+import { rank } from '../pipeline/stages/rank.ts'
 import { type Candidate, emptyTrace } from '../pipeline/trace.ts'
-import { hasCandidates } from './index.ts'
 import { planOf } from './plan.ts'
 import { resolveConfig } from './resolve-config.ts'
+import { parseSettings } from './schema.ts'
+import { hasCandidates } from './traits.ts'
 
 /** The confidence was calibrated on the boxes of served models whose accuracy was known, and never with the paper's method. */
 function calibratedAccuracy(config: Config): number | undefined {
@@ -32,9 +32,9 @@ function chooserIn(config: Config): Chooser {
 /** With the settings that the confidence was calibrated on, whatever the method's own. Only the calls join the trace. */
 async function rankApart(attempt: Attempt): Promise<Candidate[]> {
   const { benchmark } = attempt.config.filter
-  const config = resolveConfig(parseSettings({ evidence: { edition: 3 }, filter: { benchmark } }))
+  const config = resolveConfig(parseSettings({ filter: { benchmark } }))
   const apart = { ...attempt, config, trace: emptyTrace(config.method, attempt.query) }
-  if (await proposeFromWords(apart, { enter() {}, given: {}, oracle: undefined }, 3)) await rank(apart)
+  if (await proposeFromWords(apart, { enter() {}, given: {}, oracle: undefined })) await rank(apart)
   attempt.trace.calls.push(...apart.trace.calls.map((call) => ({ ...call, stage: 'confidence' as const })))
   return apart.trace.candidates
 }

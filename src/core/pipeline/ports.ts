@@ -13,6 +13,7 @@ export type Mark = z.infer<typeof markSchema>
 export const viewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('whole') }),
   z.object({ kind: z.literal('crop'), box: boxSchema }),
+  // No method shows this now, but stored traces name it.
   z.object({ kind: z.literal('numbered'), boxes: z.array(boxSchema).max(MOST_MARKS) }),
   z.object({ kind: z.literal('tagged'), marks: z.array(markSchema).max(MOST_MARKS) }),
   z.object({
@@ -73,20 +74,6 @@ export interface ChatReply extends Spending {
   thinking: string | null
 }
 
-export interface CheckRequest {
-  view: PictureView
-  /** Answered by yes or no. */
-  question: string
-  /** The phrase is scored as the reply to this prompt. */
-  describePrompt: string
-  phrase: string
-}
-
-export interface CheckReply extends Spending {
-  yesLogOdds: number
-  phraseLogLikelihood: number
-}
-
 /** How a matcher that reads patches looks at boxes. */
 export interface Look {
   /** What it sees of the picture for each box, in whole pixels. */
@@ -114,8 +101,7 @@ export interface Models {
     within?: Box,
   ): Promise<Spending & { logits: number[][] }>
   /** `logits[phrase][box]`: how well the phrase describes what is in that box. */
-  match(phrases: string[], boxes: Box[], look?: Look): Promise<Spending & { logits: number[][] }>
-  check(request: CheckRequest): Promise<CheckReply>
+  match(phrases: string[], boxes: Box[], look: Look): Promise<Spending & { logits: number[][] }>
   segment(box: Box): Promise<Spending & { mask: EncodedMask }>
   agent(query: string): Promise<AgentReply>
   captioner: ChatModel

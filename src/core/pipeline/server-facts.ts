@@ -1,4 +1,4 @@
-import type { Config } from '../config/config.ts'
+import type { RecordedConfig } from '../config/config.ts'
 import { CHAT_ROLES, type ChatRole } from '../config/settings.ts'
 import type { Call } from './trace.ts'
 
@@ -38,12 +38,12 @@ export function rolesRefusing(facts: readonly ServerFact[], parameter: string): 
 }
 
 /** Roles that name one model on one server should get the same weights. */
-export function subjectOf({ role, kind }: ServerFact, config: Config): string {
+export function subjectOf({ role, kind }: ServerFact, config: RecordedConfig): string {
   return `${config[role].baseUrl} ${config[role].model} ${kind}`
 }
 
 /** The names under which more than one model has answered. */
-function mixedModels(facts: readonly ServerFact[], config: Config): string[] {
+function mixedModels(facts: readonly ServerFact[], config: RecordedConfig): string[] {
   const shown = facts.filter(({ kind }) => kind !== 'refused')
   const groups = [...Map.groupBy(shown, (fact) => subjectOf(fact, config)).values()]
   const mixed = groups.filter((group) => new Set(group.map(({ value }) => value)).size > 1)
@@ -55,7 +55,7 @@ export interface ServerLabel {
   text: string
 }
 
-export function labelsOf(facts: readonly ServerFact[], config: Config): ServerLabel[] {
+export function labelsOf(facts: readonly ServerFact[], config: RecordedConfig): ServerLabel[] {
   const labels: ServerLabel[] = []
   const [mixed, refusing] = [mixedModels(facts, config), rolesRefusing(facts, 'temperature')]
   if (mixed.length > 0) {

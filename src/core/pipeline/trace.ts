@@ -4,22 +4,22 @@ import { fieldsSchema } from '../answers/fields.ts'
 import { boxSchema, sizeSchema } from '../geometry/box.ts'
 import { viewSchema } from './ports.ts'
 
-export const STAGES = [
+/** The stages that several methods have, in their order. */
+export const STAGES: readonly Stage[] = [
   'image',
-  'caption',
   'concepts',
   'detect',
   'filter',
-  'describe',
   'rank',
   'check',
   'select',
-  'agent',
-  'answer',
   'confidence',
   'segment',
-] as const
-export type Stage = (typeof STAGES)[number]
+]
+
+/** One of those, or a name that a method gives to a stage of its own. */
+export type Stage = string
+const stageSchema = z.string().min(1).max(100)
 
 const rawBoxSchema = z.object({
   box: boxSchema,
@@ -49,6 +49,7 @@ export const TERMS = {
   crop: 'how well its crop matches the query',
   scene: 'how well it matches the query when seen in the whole picture',
   colour: 'how well it matches the named colour',
+  // Only stored traces have these two.
   yes: 'the yes-or-no check of its crop',
   likelihood: 'how well the query describes its crop',
 } as const
@@ -83,7 +84,7 @@ const candidateSchema = z.object({
 export type Candidate = z.infer<typeof candidateSchema>
 
 const callSchema = z.object({
-  stage: z.enum(STAGES),
+  stage: stageSchema,
   role: z.enum([
     'detector',
     'captioner',
@@ -106,7 +107,7 @@ const callSchema = z.object({
   completionTokens: z.number().nullable(),
   durationMs: z.number(),
   cached: z.boolean(),
-  /** Of an embedded model. Calls stored by release 0.1.0 have it in their first note alone. */
+  /** Of an embedded model. */
   device: z.string().optional(),
   notes: z.array(z.string()).default([]),
 })
@@ -163,8 +164,8 @@ export const traceSchema = z.object({
   score: z.number().optional(),
   fields: fieldsSchema.optional(),
   calls: z.array(callSchema),
-  notes: z.array(z.object({ stage: z.enum(STAGES), text: z.string() })).default([]),
-  error: z.object({ stage: z.enum(STAGES), message: z.string() }).nullable(),
+  notes: z.array(z.object({ stage: stageSchema, text: z.string() })).default([]),
+  error: z.object({ stage: stageSchema, message: z.string() }).nullable(),
 })
 export type Trace = z.infer<typeof traceSchema>
 

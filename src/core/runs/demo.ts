@@ -1,4 +1,5 @@
-import { parseSettings, type Settings, type SettingsPatch } from '../config/settings.ts'
+import type { Settings, SettingsPatch } from '../config/settings.ts'
+import { DEFAULT_SETTINGS } from '../methods/schema.ts'
 
 export const DEMO_DATASET = 'groundscope-demo'
 
@@ -10,5 +11,5 @@ export const DEMO_CONFIGS: SettingsPatch[] = [{ method: 'evidence' }, { method: 
 /** For a demo run's config that goes on to real data. */
 export function withoutDemoShortcuts(settings: Settings): Settings {
   if (settings.filter.primary !== PRIMARY) return settings
-  return { ...settings, filter: { ...settings.filter, primary: parseSettings({}).filter.primary } }
+  return { ...settings, filter: { ...settings.filter, primary: DEFAULT_SETTINGS.filter.primary } }
 }

@@ -1,8 +1,8 @@
-import type { Config } from '../config/config.ts'
-import { CHAT_ROLES, parseSettings, type Settings } from '../config/settings.ts'
+import { CHAT_ROLES, type Settings } from '../config/settings.ts'
 import { InputError } from '../errors.ts'
-import { planOf } from '../methods/plan.ts'
 import { resolveConfig } from '../methods/resolve-config.ts'
+import { parseSettings } from '../methods/schema.ts'
+import { addressesOf, recordOf } from './record.ts'
 
 export interface Move {
   from: string
@@ -10,13 +10,6 @@ export interface Move {
 }
 
 const trimmed = (url: string): string => url.replace(/\/+$/, '')
-
-/** The servers that a config calls. */
-export function addressesOf(config: Config): string[] {
-  const { servedRoles, models } = planOf(config)
-  const own = (['detector', 'agent'] as const).filter((part) => models.includes(part)).map((part) => config[part].url)
-  return [...new Set([...servedRoles.map((role) => config[role].baseUrl), ...own])].filter((url) => url != null)
-}
 
 /** A move may name the start of an address, such as its host and port. */
 function movedAddress(url: string, moves: readonly Move[]): string | undefined {
@@ -27,7 +20,7 @@ function movedAddress(url: string, moves: readonly Move[]): string | undefined {
 /** Each moved server keeps its first address as its identity, and so its stored calls. */
 export function withMovedServers(settings: Settings, moves: readonly Move[]): Settings {
   const config = resolveConfig(settings)
-  const addresses = addressesOf(config)
+  const addresses = addressesOf(recordOf(config))
   // The same command may be given again after the move.
   const isKnown = (url: string): boolean => addresses.some((address) => movedAddress(address, [{ from: url, to: url }]))
   const unknown = moves.find(({ from, to }) => !isKnown(from) && !isKnown(to))

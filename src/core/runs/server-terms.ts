@@ -1,5 +1,5 @@
-import { inheritable, sameServer } from '../config/patch-settings.ts'
-import { CHAT_ROLES, type RoleSettings, type Settings } from '../config/settings.ts'
+import { sameServer, selectorOf } from '../config/roles.ts'
+import { CHAT_ROLES, type ChatRole, type RoleSettings } from '../config/settings.ts'
 
 /** What the workspace has saved about a server. */
 export interface ServerTerms {
@@ -15,14 +15,14 @@ export function priceOf(server: ServerTerms | undefined, model: string | undefin
 }
 
 /** Gives each role the saved price and concurrency of its server where it has none, or with `reprices` in any case the price. */
-export function withSavedTerms(
-  settings: Settings,
+export function withSavedTerms<Roles extends Record<ChatRole, RoleSettings>>(
+  settings: Roles,
   servers: readonly ServerTerms[],
   { reprices = false } = {},
-): Settings {
+): Roles {
   const next = { ...settings }
   for (const name of CHAT_ROLES) {
-    const role = name === 'selector' ? { ...inheritable(next.reasoner, next.selector), ...next.selector } : next[name]
+    const role = name === 'selector' ? selectorOf(next) : next[name]
     const server = servers.find(({ baseUrl }) => sameServer(baseUrl, role.baseUrl))
     if (!server) continue
     next[name] = {

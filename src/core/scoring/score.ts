@@ -1,5 +1,5 @@
 import { answerOverlap, type Box, bestIou } from '../geometry/box.ts'
-import { hasCandidates } from '../methods/index.ts'
+import { hasCandidates } from '../methods/traits.ts'
 import type { Oracle } from '../pipeline/ports.ts'
 import type { RawBox, Trace } from '../pipeline/trace.ts'
 

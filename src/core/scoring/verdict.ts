@@ -1,6 +1,6 @@
 import { formatPercent } from '../format.ts'
 import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
-import { hasCandidates, traitsOf } from '../methods/index.ts'
+import { hasCandidates, traitsOf } from '../methods/traits.ts'
 import type { Confidence, RawBox, Stage, Trace } from '../pipeline/trace.ts'
 import { lostStepOf } from './miss.ts'
 import { type Blame, type Outcome, passes, type Score, STANDARD_RULE, scoreResult } from './score.ts'

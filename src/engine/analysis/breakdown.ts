@@ -131,9 +131,9 @@ function breakdownOf(db: Database, run: Run, store: ColumnStore): Breakdown {
 
 /** From the run, among those that add only the query oracle to this one, that has settled most of its wrong picks. */
 export function diagnose(db: Database, run: Run): Diagnosis | null {
-  if (!run.settings || run.settings.oracle) return null
+  if (!run.record || run.record.config.oracle) return null
   const [best] = ofSameModel(db, run, runsLike(db, run, /^oracle$/))
-    .filter(({ settings }) => settings?.oracle === 'query')
+    .filter(({ record }) => record?.config.oracle === 'query')
     .reverse()
     .map(({ id }) => diagnosisBy(db, run.id, id))
     .filter(({ held }) => held > 0)

@@ -6,13 +6,12 @@ import { comparePairs, type Pair, sumByImage } from '../../core/comparison/pair.
 import { projectTrial, trialSentence } from '../../core/comparison/trial.ts'
 import { billOf, sumTallies } from '../../core/cost/usage.ts'
 import { plural } from '../../core/format.ts'
-import { configDifferences, sameExcept } from '../../core/methods/config-differences.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { configDifferences, sameExcept } from '../../core/runs/differences.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { rateOf, share } from '../../core/statistics/statistics.ts'
-import { pricedConfigOf } from '../runs/caps.ts'
+import { pricedRecordOf } from '../runs/caps.ts'
 import type { Database } from '../store/database.ts'
 import type { Verdicts } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
@@ -46,7 +45,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
   const groups = shared.splits
   const runs = shared.runs.map(({ run, correct, sampleIds, misses, tokens, modelMs }): ComparedRun => {
     const { id, name, datasetId, total, elapsedMs } = run
-    const config = pricedConfigOf(db, run)
+    const record = pricedRecordOf(db, run)
     const { spent, saved } = spendingOf(db, id)
     const splits = groups.map(({ rows, images }) =>
       rateOf(sumByImage(images, (index) => correct[rows[index] as number] as number)),
@@ -61,9 +60,9 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
         groups.map(({ split }, index) => ({ split, accuracy: splits[index]?.accuracy ?? null })),
       ),
       miss: isStandard ? countMisses(sampleIds, misses) : null,
-      tokensPerSample: config || tokens > 0 ? share(tokens, images.length) : null,
-      modelSecondsPerSample: config && share(modelMs / 1000, images.length),
-      wholeRun: config && { total, elapsedMs, spent: billOf(spent, config), saved: billOf(saved, config) },
+      tokensPerSample: record || tokens > 0 ? share(tokens, images.length) : null,
+      modelSecondsPerSample: record && share(modelMs / 1000, images.length),
+      wholeRun: record && { total, elapsedMs, spent: billOf(spent, record), saved: billOf(saved, record) },
       caveats: [
         ...runCaveats(db, run).filter(({ label }) => !(filter.withoutErrors && label === 'errors')),
         ...thawCaveats(db, run, all),
@@ -89,7 +88,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
     chosenBy,
     repeats: repeatsAmong(db, shared),
     configDifferences: configDifferences(
-      all.map(({ settings }) => settings && resolveConfig(settings)),
+      all.map(({ record }) => record),
       all.map(({ id }) => serverFactsOf(db, id)),
     ),
     caveats: [
@@ -132,8 +131,8 @@ function filterCaveats({ run, dataset, sort, versus, ...conditions }: Comparison
 /** A run that swaps the selector of a finished run should pay for nothing else. If it did, more than the selector changed. */
 function thawCaveats(db: Database, run: Run, all: readonly Run[]): Caveat[] {
   const parent = all.find(({ id }) => id === run.parentId)
-  if (!run.settings || !parent?.settings || parent.finished < parent.total || parent.errors > 0) return []
-  if (!sameExcept(resolveConfig(run.settings), resolveConfig(parent.settings), /^selector\./)) return []
+  if (!run.record || !parent?.record || parent.finished < parent.total || parent.errors > 0) return []
+  if (!sameExcept(run.record, parent.record, /^selector\./)) return []
   const { selector, segmenter, ...earlier } = spendingOf(db, run.id).spent
   const { calls } = sumTallies(Object.values(earlier))
   if (calls === 0) return []

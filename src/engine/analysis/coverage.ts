@@ -1,7 +1,5 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
 import { formatCount, plural } from '../../core/format.ts'
-import { methodOf } from '../../core/methods/index.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { labelsOf } from '../../core/pipeline/server-facts.ts'
 import { OFFICIAL_COUNTS } from '../../core/scoring/official-splits.ts'
 import type { Database } from '../store/database.ts'
@@ -36,11 +34,11 @@ export function chosenCaveats(choosers: readonly string[]): Caveat[] {
 }
 
 export function runCaveats(db: Database, run: Run): Caveat[] {
-  const { total, finished, errors, settings } = run
-  const config = settings && resolveConfig(settings)
+  const { total, finished, errors, record } = run
+  const config = record?.config
   const caveats: Caveat[] = []
-  if (settings?.oracle) {
-    const text = `It was given the truth (oracle "${settings.oracle}"), so it is a diagnosis and not a result.`
+  if (config?.oracle) {
+    const text = `It was given the truth (oracle "${config.oracle}"), so it is a diagnosis and not a result.`
     caveats.push({ label: 'oracle', text })
   }
   const trial = trialFactsOf(db, run.id)
@@ -49,7 +47,7 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     caveats.push({ label: 'trial', text })
   }
   // Only a model that writes its own answer can give a point.
-  const points = !config || methodOf(config).answers ? countPoints(db, run.id) : 0
+  const points = record?.plan.stages.includes('filter') ? 0 : countPoints(db, run.id)
   if (points > 0) {
     const text = `${formatCount(points)} of its answers are points, which are right when inside the true box. That is point accuracy, not accuracy by IoU.`
     caveats.push({ label: 'points', text })

@@ -5,9 +5,10 @@ import type { Settings } from '../../core/config/settings.ts'
 import { sumTallies } from '../../core/cost/usage.ts'
 import { InputError } from '../../core/errors.ts'
 import { notesOn, variantsOf } from '../../core/experiments/presets.ts'
-import { sameExcept } from '../../core/methods/config-differences.ts'
-import { planOf } from '../../core/methods/plan.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { carriedOver } from '../../core/methods/schema.ts'
+import { sameExcept } from '../../core/runs/differences.ts'
+import type { Setup } from '../../core/runs/layers.ts'
+import { retiredNotes } from '../../core/runs/record.ts'
 import { planRun, storeRun } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { checkBeforeRunning } from '../runs/models-for.ts'
@@ -22,9 +23,8 @@ import { type TrialDesign, trialDesignOf } from '../store/trials.ts'
 import { write } from '../store/write.ts'
 import { holdsExactly, isMadeFrom, runsLike } from './relatives.ts'
 
-interface PlannedRun {
+interface PlannedRun extends Setup {
   name: string
-  settings: Settings
   /** A run with this config and these samples, which is used in place of a new one. */
   existing: Run | undefined
 }
@@ -49,34 +49,33 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const { db } = services
   const { preset, split, limit, seed } = request
   const source = findRun(db, request.from)
-  if (!source.settings)
+  const { record } = source
+  if (!record || !source.settings)
     throw new InputError(`"${source.name}" holds another system's predictions, so it has no config to change.`)
-  const config = resolveConfig(source.settings)
-  const isFrozen = planOf(config).stages.includes('describe')
-  const variants = variantsOf(preset, source.settings, { ...request, servers: storedServers(db) })
-  const configs = variants.map(({ settings }) => resolveConfig(settings))
-  const [{ settings }] = variants as [(typeof variants)[0]]
+  const isFrozen = record.plan.stages.includes('describe')
+  const variants = variantsOf(preset, carriedOver(source.settings), { ...request, servers: storedServers(db) })
+  const [{ settings, config }] = variants as [(typeof variants)[0]]
 
   const pool = sampleIdsOf(db, source.id, preset === 'diagnose' ? 'wrong picks' : 'all')
   if (preset === 'diagnose' && pool.length === 0) throw new InputError(`"${source.name}" has no wrong picks to rerun.`)
   const { sampleIds } = planRun(db, { ...requestFor(source, settings, pool), split, limit, seed })
-  if (preset !== 'repeats' && configs.every((each) => sameExcept(each, config)))
+  if (preset !== 'repeats' && variants.every((each) => sameExcept(each.record, record)))
     throw new InputError(`"${source.name}" has that config already, so the experiment would change nothing.`)
   if (isFrozen && (preset === 'selectors' || preset === 'diagnose'))
     await checkFrozen(services, source, settings, sampleIds)
 
   const { fingerprint } = findDataset(db, source.datasetId)
   const runs = variants
-    .filter((_, index) => !configs.slice(0, index).some((earlier) => sameExcept(earlier, configs[index] ?? earlier)))
-    .map(({ suffix, settings }) => {
-      const alike = runsLike(db, { settings, datasetId: source.datasetId }).filter(
+    .filter((variant) => variants.find((first) => sameExcept(first.record, variant.record)) === variant)
+    .map(({ suffix, ...setup }) => {
+      const alike = runsLike(db, { record: setup.record, datasetId: source.datasetId }).filter(
         (run) => run.datasetFingerprint === fingerprint && holdsExactly(db, run, sampleIds),
       )
       // A run of the same config that was made from another may have asked another model.
       const existing = alike.find(({ id }) => id === source.id) ?? alike.find((run) => isMadeFrom(db, run, source))
-      return { settings, existing, name: existing?.name ?? freeRunName(db, `${request.name ?? source.name}-${suffix}`) }
+      return { ...setup, existing, name: existing?.name ?? freeRunName(db, `${request.name ?? source.name}-${suffix}`) }
     })
-  const notes = notesOn(preset, config, resolveConfig(settings), serverFactsOf(db, source.id))
+  const notes = [...retiredNotes(source), ...notesOn(preset, record, config, serverFactsOf(db, source.id))]
   if (preset === 'selectors' && isFrozen && source.finished - source.errors < source.total)
     notes.push(`"${source.name}" has not described all its samples. The rest are described once, for all the new runs.`)
   const chosenBy = preset === 'diagnose' ? source.name : source.chosenBy
@@ -140,18 +139,18 @@ export function createExperiment(
     runs.find(({ existing }) => existing?.parentId === source.id && hasWorkLeft(existing))?.existing?.owner ??
     newOwner()
   const sources = repliesOpenTo(db, source)
-  const store = ({ name, settings, existing }: PlannedRun): Run => {
+  const store = ({ name, existing, ...setup }: PlannedRun): Run => {
     if (existing) return existing
-    checkBeforeRunning(services, resolveConfig(settings))
-    const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, settings, sampleIds }
-    return findRun(db, storeRun(db, { ...run, owner, sources, chosenBy, trial }))
+    checkBeforeRunning(services, setup.config)
+    const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, ...setup, sampleIds }
+    return findRun(db, storeRun(db, { ...run, owner, sources, chosenBy, trial, warnings: retiredNotes(source) }))
   }
   return write(db, () => runs.map(store))
 }
 
 /** The patches that give a run which exists the caps that this request names. */
 export function capsFor({ source, limits }: Experiment, run: Run): unknown[] {
-  return run.id === source.id || isDeepStrictEqual(limits, source.settings?.limits) ? [] : [{ limits }]
+  return run.id === source.id || isDeepStrictEqual(limits, source.record?.config.limits) ? [] : [{ limits }]
 }
 
 export function hasWorkLeft({ finished, total, errors, pauseProblem }: Run): boolean {

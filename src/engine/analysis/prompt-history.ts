@@ -1,9 +1,8 @@
 import { diffWordsWithSpace } from 'diff'
 import type { DiffPart, PromptHistory, PromptUse, PromptVersion } from '../../contract/prompts.ts'
 import { projectTrial } from '../../core/comparison/trial.ts'
-import { DEFAULT_PROMPTS, type PromptName } from '../../core/config/prompts.ts'
-import { planOf } from '../../core/methods/plan.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import type { PromptName } from '../../core/config/settings.ts'
+import { PROMPTS } from '../../core/methods/schema.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import { share } from '../../core/statistics/statistics.ts'
 import type { Database } from '../store/database.ts'
@@ -48,12 +47,12 @@ function resultOf(db: Database, run: Run): PromptUse {
 export function promptHistories(db: Database): PromptHistory[] {
   const runs = listRuns(db).reverse()
   const uses = runs.flatMap((run) =>
-    run.settings ? [{ run, texts: run.settings.prompts, names: planOf(resolveConfig(run.settings)).prompts }] : [],
+    run.record ? [{ run, texts: run.record.config.prompts, names: run.record.plan.prompts }] : [],
   )
   const results = new Map<Run, PromptUse>()
-  return (Object.keys(DEFAULT_PROMPTS) as PromptName[]).flatMap((name) => {
+  return (Object.keys(PROMPTS) as PromptName[]).flatMap((name) => {
     const using = uses.filter(({ names }) => names.includes(name))
-    const original = DEFAULT_PROMPTS[name]
+    const original = PROMPTS[name].text
     if (using.every(({ texts }) => texts[name] === original)) return []
     const first: PromptVersion = {
       number: 0,
@@ -64,7 +63,7 @@ export function promptHistories(db: Database): PromptHistory[] {
     }
     const versions = new Map([[first.text, first]])
     for (const { run, texts } of using) {
-      const text = texts[name]
+      const text = texts[name] ?? original
       const parent = uses.find((use) => use.run.id === run.parentId)
       const from = versions.get(parent?.texts[name] ?? original) ?? first
       const version = versions.get(text) ?? {

@@ -9,8 +9,6 @@ import {
   sweepThresholds,
 } from '../../core/diagnosis/sweep.ts'
 import { InputError } from '../../core/errors.ts'
-import { hasCandidates } from '../../core/methods/index.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { seededSubset } from '../../core/random.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import type { Database } from '../store/database.ts'
@@ -53,8 +51,9 @@ function rulesOf({ nmsOverlap, minArea }: SweepRequest, own: SweepRules): SweepR
 }
 
 function load(db: Database, run: Run, split: string | undefined, report: OnProgress): Loaded {
-  const config = run.settings && resolveConfig(run.settings)
-  if (!config || !hasCandidates(config)) throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
+  if (!run.record?.plan.stages.includes('filter'))
+    throw new InputError(`"${run.name}" used no detector, so it has no boxes.`)
+  const { config } = run.record
   const { threshold, recordThreshold } = config.detector
   const rows = scoredRows(db, run, STANDARD_RULE).filter(
     (row) => row.recalled !== null && (split === undefined || (row.split ?? '') === split),

@@ -1,25 +1,24 @@
-import { differingKeys, sameExcept } from '../../core/methods/config-differences.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { addressesOf } from '../../core/runs/moved.ts'
+import { differingKeys, sameExcept } from '../../core/runs/differences.ts'
+import { addressesOf } from '../../core/runs/record.ts'
 import type { Database } from '../store/database.ts'
 import { repliesOpenTo } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { listRuns, type Run } from '../store/runs.ts'
 
 /** The runs on this one's dataset whose configs are its own but for the keys that match. Oldest first, itself included. */
-export function runsLike(db: Database, run: Pick<Run, 'settings' | 'datasetId'>, ignored?: RegExp): Run[] {
-  if (!run.settings) return []
-  const config = resolveConfig(run.settings)
+export function runsLike(db: Database, run: Pick<Run, 'record' | 'datasetId'>, ignored?: RegExp): Run[] {
+  const own = run.record
+  if (!own) return []
   return listRuns(db)
     .filter(({ datasetId }) => datasetId === run.datasetId)
-    .filter(({ settings }) => settings && sameExcept(config, resolveConfig(settings), ignored))
+    .filter(({ record }) => record && sameExcept(own, record, ignored))
     .reverse()
 }
 
 /** Whether it may use the other's replies, or needs none. */
 export function isMadeFrom(db: Database, run: Run, other: Run): boolean {
   const owners = repliesOpenTo(db, run).map(({ owner }) => owner)
-  const isServed = run.settings !== null && addressesOf(resolveConfig(run.settings)).length > 0
+  const isServed = run.record !== null && addressesOf(run.record).length > 0
   // Runs from before replies had owners know only their parent.
   return !isServed || owners.includes(other.owner) || (run.parentId === other.id && owners.includes(''))
 }
@@ -31,7 +30,7 @@ export function isMadeFrom(db: Database, run: Run, other: Run): boolean {
 export function ofSameModel(db: Database, run: Run, alike: readonly Run[]): Run[] {
   const areKin = (a: Run, b: Run): boolean => a.owner === b.owner || isMadeFrom(db, a, b) || isMadeFrom(db, b, a)
   const areTwins = (a: Run, b: Run): boolean =>
-    a.total === b.total && !areKin(a, b) && differingKeys(a.settings, b.settings).length === 0
+    a.total === b.total && !areKin(a, b) && differingKeys(a.record, b.record).length === 0
   const hasTwins = alike.some((a) => [run, ...alike].some((b) => areTwins(a, b)))
   return alike.filter((other) => !hasTwins || areKin(run, other))
 }

@@ -1,8 +1,6 @@
 import { sumByImage } from '../../core/comparison/pair.ts'
 import type { Repeats, Spread } from '../../core/comparison/repeats.ts'
-import { sameExcept } from '../../core/methods/config-differences.ts'
-import { planOf } from '../../core/methods/plan.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { sameExcept } from '../../core/runs/differences.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { deviationOf, meanOf, rateOf } from '../../core/statistics/statistics.ts'
@@ -16,22 +14,20 @@ import { type SharedRun, type SharedSamples, sharedSamples } from './shared-samp
 const REPEAT = /^repeat$/
 
 /** Only chat calls take a repeat number. Without any, repeats would be copies. Errors would pass for spread. */
-function isRepeatable({ settings, finished, errors, total, scored }: Run): boolean {
-  return (
-    settings !== null && finished - errors === total && scored > 0 && planOf(resolveConfig(settings)).roles.length > 0
-  )
+function isRepeatable({ record, finished, errors, total, scored }: Run): boolean {
+  return record !== null && finished - errors === total && scored > 0 && record.plan.roles.length > 0
 }
 
 /** Two runs with one repeat number send the same seed, so only the last of them counts. */
 function onePerNumber(runs: readonly Run[]): Run[] {
-  return [...new Map(runs.map((run) => [run.settings?.repeat, run])).values()].sort((a, b) => a.id - b.id)
+  return [...new Map(runs.map((run) => [run.record?.config.repeat, run])).values()].sort((a, b) => a.id - b.id)
 }
 
 /** A run with all its repeats in the workspace. */
 export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | null {
   if (!isRepeatable(run)) return null
   const others = ofSameModel(db, run, runsLike(db, run, REPEAT)).filter(
-    (other) => isRepeatable(other) && other.settings?.repeat !== run.settings?.repeat,
+    (other) => isRepeatable(other) && other.record?.config.repeat !== run.record?.config.repeat,
   )
   if (others.length === 0) return null
   const own = sampleIdsOf(db, run.id)
@@ -45,10 +41,7 @@ export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | 
 export function repeatsAmong(db: Database, shared: SharedSamples): Repeats[] {
   const candidates = shared.images.length > 0 ? shared.runs.map(({ run }) => run).filter(isRepeatable) : []
   const areAlike = (a: Run, b: Run): boolean =>
-    a.datasetId === b.datasetId &&
-    !!a.settings &&
-    !!b.settings &&
-    sameExcept(resolveConfig(a.settings), resolveConfig(b.settings), REPEAT)
+    a.datasetId === b.datasetId && !!a.record && !!b.record && sameExcept(a.record, b.record, REPEAT)
   return [...Map.groupBy(candidates, (run) => candidates.find((first) => areAlike(first, run))).values()]
     .map((alike) => onePerNumber(ofSameModel(db, alike[0] as Run, alike)))
     .filter(({ length }) => length > 1)

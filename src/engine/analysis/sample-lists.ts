@@ -25,7 +25,7 @@ export function listSamples(
 
 /** The widest agreement comes first. An oracle was shown the label, so it has no vote. */
 function likelyLabelErrors(db: Database, runs: readonly SharedRun[]): number[] {
-  const voters = runs.filter(({ run }) => !run.settings?.oracle)
+  const voters = runs.filter(({ run }) => !run.record?.config.oracle)
   if (voters.length < 2) return []
   return (runs[0] as SharedRun).sampleIds
     .flatMap((id, row) => {

@@ -1,19 +1,14 @@
 import type { RunScores } from '../../contract/analysis.ts'
 import { ANSWER_STEP } from '../../core/answers/answer.ts'
-import type { Config } from '../../core/config/config.ts'
 import { countsOf, groupBy, sliceOf } from '../../core/facets/slices.ts'
-import { hasCandidates } from '../../core/methods/index.ts'
-import { planOf } from '../../core/methods/plan.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { STAGES } from '../../core/pipeline/trace.ts'
+import type { RunRecord } from '../../core/runs/record.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/scoring/generalised.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { share } from '../../core/statistics/statistics.ts'
-import { entryOf } from '../models/weights/catalogue.ts'
-import { weightsNeeded } from '../runs/models-for.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { loadResult } from '../store/results.ts'
@@ -36,7 +31,6 @@ export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDA
 }
 
 function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
-  const config = run.settings && resolveConfig(run.settings)
   const overall = sliceOf(rows)
   const blamed = countsOf(rows.map(({ blame }) => blame))
   const wrong = rows.filter(({ blame }) => blame)
@@ -78,14 +72,14 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     rejections: ended('rejected'),
     unreadable: ended('unreadable'),
     errors: ended('error'),
-    ...effortOf(db, run, config, rule),
+    ...effortOf(db, run, rule),
     smallTargets: { under5: sliceOf(under5), under20: sliceOf(under20) },
     splits,
     meanOverSplits: meanOverSplits(splits),
     corrected: correctedScore(db, run.id, rows, rule),
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
-    trainingData: trainingDataOf(config),
+    trainingData: trainingDataOf(run.record),
     caveats: [
       ...caveats,
       ...chosenCaveats(run.chosenBy ? [run.chosenBy] : []),
@@ -132,28 +126,28 @@ type Effort = Pick<
   'largestCandidateAccuracy' | 'meanCandidates' | 'reasoning' | 'secondsPerSample' | 'modelSecondsPerSample'
 >
 
-function effortOf(db: Database, run: Run, config: Config | null, rule: ScoringRule): Effort {
+function effortOf(db: Database, run: Run, rule: ScoringRule): Effort {
   const { candidates, replies, meanSteps, withoutSteps, modelMs, largest } = meanEffortOf(db, run.id, rule)
   return {
     largestCandidateAccuracy: largest,
-    meanCandidates: config && hasCandidates(config) ? candidates : null,
+    meanCandidates: run.record?.plan.stages.includes('filter') ? candidates : null,
     reasoning: replies > 0 ? { replies, meanSteps, withoutSteps } : null,
     secondsPerSample: run.elapsedMs > 0 ? share(run.elapsedMs / 1000, run.finished) : null,
-    modelSecondsPerSample: config && run.finished > 0 ? modelMs / 1000 : null,
+    modelSecondsPerSample: run.record && run.finished > 0 ? modelMs / 1000 : null,
   }
 }
 
-function trainingDataOf(config: Config | null): string[] {
-  if (!config) return ["These are another system's predictions: what it was trained on is not recorded."]
-  const embedded = weightsNeeded(config).map((id) => {
-    const { role, title, trainingData, seenCoco, seenRefcoco } = entryOf(id)
+function trainingDataOf(record: RunRecord | null): string[] {
+  if (!record) return ["These are another system's predictions: what it was trained on is not recorded."]
+  const { config, plan } = record
+  const embedded = record.embedded.map(({ role, title, trainingData, seenCoco, seenRefcoco }) => {
     const name = role === 'detector' ? `The detector, ${title},` : title
     return `${name} was trained on: ${trainingData}. Has seen COCO: ${seenCoco}. Has seen RefCOCO: ${seenRefcoco}.`
   })
   const { url, identity } = config.detector
   const served = new Set([
-    ...(url && planOf(config).models.includes('detector') ? [`the detector ${identity ?? `at ${url}`}`] : []),
-    ...planOf(config).servedRoles.map((role) => config[role].model),
+    ...(url && plan.models.includes('detector') ? [`the detector ${identity ?? `at ${url}`}`] : []),
+    ...plan.servedRoles.map((role) => config[role].model),
     ...(config.agent.url ? [`the agent ${config.agent.identity ?? `at ${config.agent.url}`}`] : []),
   ])
   return served.size > 0 ? [...embedded, `Training data is not recorded for ${[...served].join(', ')}.`] : embedded

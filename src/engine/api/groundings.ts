@@ -1,7 +1,7 @@
 import { parse } from 'node:path'
 import { implement, type Router } from '@orpc/server'
 import { groundingsContract } from '../../contract/groundings.ts'
-import { parseSettings } from '../../core/config/settings.ts'
+import { configFrom } from '../../core/runs/layers.ts'
 import { existingPicturePath } from '../datasets/picture-files.ts'
 import { saveGroundingAsSample } from '../datasets/save-grounding.ts'
 import { groundingRecord } from '../exports/grounding-record.ts'
@@ -16,10 +16,10 @@ export function groundingsRouter(context: EngineContext): Router<typeof groundin
   const os = implement(groundingsContract)
   return os.router({
     add: os.add.handler(async ({ input: { picture, name, query, ...input }, signal }) => {
-      const settings = parseSettings(input.settings)
+      const { record, settings } = configFrom({ base: input.settings })
       const path = existingPicturePath(db, picture)
       const trace = await groundPicture(context, { path, query, settings }, signal).ended
-      return { id: await write(db, () => insertGrounding(db, { picture, name, settings, trace })) }
+      return { id: await write(db, () => insertGrounding(db, { picture, name, record, settings, trace })) }
     }),
     list: os.list.handler(({ input }) => listGroundings(db, input.picture ?? null, input.limit)),
     get: os.get.handler(({ input }) => findGrounding(db, input.id)),
@@ -31,7 +31,7 @@ export function groundingsRouter(context: EngineContext): Router<typeof groundin
           ? new Uint8Array(
               await overlayPng(context, { path: existingPicturePath(db, kept.picture), trace: kept.trace }),
             )
-          : JSON.stringify(groundingRecord(kept.name, kept.settings, kept.trace), null, 2)
+          : JSON.stringify(groundingRecord(kept.name, kept.record, kept.trace), null, 2)
       const name = `${parse(kept.name).name} ${kept.trace.query}`.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 60)
       return new File([content], `${name}.${format}`, { type: 'application/octet-stream' })
     }),

@@ -1,5 +1,6 @@
 import { implement, type Router } from '@orpc/server'
 import { type RunRequest, runsContract } from '../../contract/runs.ts'
+import { carriedOver } from '../../core/methods/schema.ts'
 import { createRun, withFilteredIds } from '../runs/create-run.ts'
 import { estimateRun } from '../runs/estimate.ts'
 import { summariseRun } from '../runs/summary.ts'
@@ -16,7 +17,7 @@ export function runsRouter(context: EngineContext): Router<typeof runsContract, 
     list: os.list.handler(() => listRuns(db).map((run) => summariseRun(context, run))),
     get: os.get.handler(({ input }) => {
       const run = findRun(db, input.runId)
-      return { ...summariseRun(context, run), settings: run.settings }
+      return { ...summariseRun(context, run), record: run.record, settings: run.settings && carriedOver(run.settings) }
     }),
     estimate: os.estimate.handler(async ({ input }) => estimateRun(context, await resolved(input))),
     start: os.start.handler(async ({ input }) => {

@@ -1,7 +1,6 @@
 import { implement, type Router } from '@orpc/server'
 import { downloadIn } from '../../contract/jobs.ts'
 import { tracesContract } from '../../contract/traces.ts'
-import { parseSettings } from '../../core/config/settings.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
 import { groundPicture } from '../runs/ground-picture.ts'
@@ -13,9 +12,9 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
   const os = implement(tracesContract)
   return os.router({
     get: os.get.handler(({ input }) => sampleDetail(context.db, input.sampleId, input.runId)),
-    ground: os.ground.handler(({ input: { picture, settings, ...task }, signal }) => {
+    ground: os.ground.handler(({ input: { picture, ...task }, signal }) => {
       const path = existingPicturePath(context.db, picture)
-      return groundPicture(context, { ...task, path, settings: parseSettings(settings) }, signal).ended
+      return groundPicture(context, { ...task, path }, signal).ended
     }),
     download: os.download.handler(() => downloadIn(context.jobs.list('ground').at(-1)?.progress)),
     kept: groundingsRouter(context),

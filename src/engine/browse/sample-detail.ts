@@ -1,4 +1,5 @@
 import type { SampleDetail } from '../../contract/traces.ts'
+import { carriedOver } from '../../core/methods/schema.ts'
 import { picturePath } from '../datasets/picture-files.ts'
 import type { Database } from '../store/database.ts'
 import { labelledSample, samplesOfImage } from '../store/labels.ts'
@@ -24,7 +25,7 @@ export function sampleDetail(db: Database, sampleId: number, runId: number | und
       isMissing: picturePath(db, imageId) === null,
       size: width && height ? { width, height } : (result?.trace?.image ?? null),
     },
-    run: run && { id: run.id, name: run.name, settings: run.settings },
+    run: run && { id: run.id, name: run.name, record: run.record, settings: run.settings && carriedOver(run.settings) },
     result,
     runs: scores.filter((row) => row.sampleId === sampleId).map(({ sampleId, ...run }) => run),
     siblings: samplesOfImage(db, imageId).map((sibling) => {

@@ -83,7 +83,7 @@ export function openExportSet(
   return {
     dataset,
     run,
-    oracle: run?.settings?.oracle ?? null,
+    oracle: run?.record?.config.oracle ?? null,
     sampleIds,
     fieldNames: () => fieldNamesOf(db, dataset.id, run?.id ?? null),
     leftOut,

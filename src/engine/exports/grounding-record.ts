@@ -1,13 +1,12 @@
-import type { Settings } from '../../core/config/settings.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { warningsOf } from '../../core/methods/warnings.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import type { RunRecord } from '../../core/runs/record.ts'
+import { warningsOf } from '../../core/runs/warnings.ts'
 import { outcomeOf } from '../../core/scoring/score.ts'
 import { portableTrace } from './portable.ts'
 
 /** One grounding as JSON, from the command line and from the app alike. */
-export function groundingRecord(image: string, settings: Settings, trace: Trace): Record<string, unknown> {
+export function groundingRecord(image: string, record: RunRecord, trace: Trace): Record<string, unknown> {
   const boxes = trace.prediction.map(toXyxy)
   return {
     image,
@@ -16,7 +15,7 @@ export function groundingRecord(image: string, settings: Settings, trace: Trace)
     boxes_xyxy: boxes,
     outcome: outcomeOf(trace),
     confidence: trace.confidence ?? null,
-    warnings: warningsOf(resolveConfig(settings)),
+    warnings: warningsOf(record),
     trace: portableTrace(trace),
   }
 }

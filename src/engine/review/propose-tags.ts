@@ -2,13 +2,13 @@ import PQueue from 'p-queue'
 import { NAME_LIMIT, NOTE_LIMIT, type Tag } from '../../contract/review.ts'
 import type { ProposalRequest, ProposedTags } from '../../contract/review-sets.ts'
 import type { Config } from '../../core/config/config.ts'
-import { parseSettings } from '../../core/config/settings.ts'
 import { type Bill, billOf, sumTallies, tallyOf, type Usage, withTally } from '../../core/cost/usage.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { examples, plural } from '../../core/format.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import { type ChatRequest, Interruption } from '../../core/pipeline/ports.ts'
 import { readTags, reasonIn, tagQuestion } from '../../core/review/tag-question.ts'
+import { configFrom } from '../../core/runs/layers.ts'
+import { recordOf } from '../../core/runs/record.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
 import type { Charge } from '../models/servers/server-queue.ts'
 import { promptTokensOf } from '../models/servers/token-counts.ts'
@@ -43,7 +43,7 @@ interface Plan {
 
 function planProposals(db: Database, { setId, model }: ProposalRequest): Plan {
   // The direct method is one call to one model that sees, so its plan checks the key and the price of this one.
-  const config = resolveConfig(parseSettings({ method: 'direct', captioner: model }))
+  const { config } = configFrom({ base: { method: 'direct', captioner: model } })
   if (!config.captioner.baseUrl) throw new InputError('Proposing tags needs a server whose model sees pictures.')
   const name = config.captioner.model.slice(-NAME_LIMIT)
   const { runId } = findSet(db, setId)
@@ -79,7 +79,7 @@ export function estimateProposals(db: Database, request: ProposalRequest): Bill 
     promptTokens: Math.round((promptTokens * samples) / (first.length || 1)),
     completionTokens: samples * ASSUMED.answerTokens,
   }
-  return { samples, ...billOf({ captioner }, plan.config) }
+  return { samples, ...billOf({ captioner }, recordOf(plan.config)) }
 }
 
 /** Each verdict is saved as it comes, so that after a stop the same request goes on. */
@@ -130,6 +130,12 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
       faults.length > 0 && `${plural(faults.length, 'sample')} got no tags. ${faults[0]}`,
       undescribed.length > 0 && `The model was not offered tags without a description: ${examples(undescribed)}.`,
     ].filter((warning) => warning !== false)
-    return { reviewer, tagged: done - faults.length, failed: faults.length, spent: billOf(spent, config), warnings }
+    return {
+      reviewer,
+      tagged: done - faults.length,
+      failed: faults.length,
+      spent: billOf(spent, recordOf(config)),
+      warnings,
+    }
   })
 }

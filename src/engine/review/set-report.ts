@@ -129,7 +129,7 @@ function caveatsOf({ set, run, reviewed, outsiders }: RatedSet, open: number, se
   if (reviewed.length === 0) return ['No person has reviewed any of it yet.']
   const unseen = set.strata.filter((_, place) => !reviewed.some(({ stratum }) => stratum === place))
   return [
-    Boolean(run.settings?.oracle) && 'The run was given the truth, so it is a diagnosis and not a result.',
+    Boolean(run.record?.config.oracle) && 'The run was given the truth, so it is a diagnosis and not a result.',
     run.chosenBy !== null && "The run's samples were chosen by earlier results, so the figures speak of those alone.",
     reviewed.length < set.size &&
       `People have reviewed ${formatCount(reviewed.length)} of its ${formatCount(set.size)} samples, and the figures rest on those. They are a fair sample only if taken in the queue's order.`,

@@ -1,14 +1,11 @@
 import type { Config } from '../../core/config/config.ts'
-import { matcherIn } from '../../core/config/editions.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, SEGMENTER } from '../../core/config/settings.ts'
+import { type ChatRole, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/config/settings.ts'
 import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
 import {
   type AgentReply,
   CHAT_IMAGE_SIDE,
   type ChatReply,
   type ChatRequest,
-  type CheckReply,
-  type CheckRequest,
   type Detection,
   type Look,
   type PictureView,
@@ -37,8 +34,8 @@ export function chatModelOf({ precision, device }: Config): ModelChoice {
   return { id: EMBEDDED_CHAT_MODEL, precision, device }
 }
 
-export function matcherOf({ evidence, precision, device }: Config): ModelChoice {
-  return { id: matcherIn(evidence), precision, device }
+export function matcherOf({ precision, device }: Config): ModelChoice {
+  return { id: MATCHER, precision, device }
 }
 
 export function detectorOf({ detector, device }: Config): ModelChoice {
@@ -137,14 +134,6 @@ export function planChat(
       weights.admit(name, stored)
       await weights.check(name)
     },
-  }
-}
-
-export function planCheck(session: Session, picture: InspectedPicture, request: CheckRequest): PlannedCall<CheckReply> {
-  const call = { model: chatModelOf(session.config), picture, request }
-  return {
-    content: { model: identityOf(call.model), check: request, image: picture.hash },
-    make: () => embedded(session, picture, EMBEDDED_CHAT_MODEL, () => session.services.vision.check(call)),
   }
 }
 

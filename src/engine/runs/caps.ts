@@ -1,16 +1,16 @@
 import type { Config } from '../../core/config/config.ts'
 import { type Amount, amountOf, tokensOf, type Usage } from '../../core/cost/usage.ts'
 import type { Failure } from '../../core/errors.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import type { RunRecord } from '../../core/runs/record.ts'
 import { withSavedTerms } from '../../core/runs/server-terms.ts'
 import type { Database } from '../store/database.ts'
 import { type Run, runsOfOwner } from '../store/runs.ts'
 import { storedServers } from '../store/servers.ts'
 import { spendingOf } from '../store/spending.ts'
 
-/** A run's config for its bill: a price that was saved later fills in for one that it lacks. */
-export function pricedConfigOf(db: Database, { settings }: Pick<Run, 'settings'>): Config | null {
-  return settings && resolveConfig(withSavedTerms(settings, storedServers(db)))
+/** A run's record for its bill: a price that was saved later fills in for one that it lacks. */
+export function pricedRecordOf(db: Database, { record }: Run): RunRecord | null {
+  return record && { ...record, config: withSavedTerms(record.config, storedServers(db)) }
 }
 
 export function sumAmounts(amounts: readonly Amount[]): Amount {
@@ -20,8 +20,8 @@ export function sumAmounts(amounts: readonly Amount[]): Amount {
 
 /** Reads what counts against a run's caps: its own spending, and that of the other runs of its experiment. */
 export function cappedSpendingOf(db: Database, { owner }: Run): () => Amount {
-  const group = runsOfOwner(db, owner).map((run) => ({ id: run.id, config: pricedConfigOf(db, run) }))
-  return () => sumAmounts(group.flatMap(({ id, config }) => (config ? amountOf(spendingOf(db, id).spent, config) : [])))
+  const group = runsOfOwner(db, owner).map((run) => ({ id: run.id, record: pricedRecordOf(db, run) }))
+  return () => sumAmounts(group.flatMap(({ id, record }) => (record ? amountOf(spendingOf(db, id).spent, record) : [])))
 }
 
 export function capReached(spent: Amount, { tokens, cost }: Config['limits']): Failure | null {
@@ -33,7 +33,7 @@ export function capReached(spent: Amount, { tokens, cost }: Config['limits']): F
 }
 
 /** What an agent does behind its address cannot be estimated. */
-export function idleCapWarnings({ agent }: Usage, { limits }: Config): string[] {
+export function idleCapWarnings({ agent }: Usage, { config: { limits } }: RunRecord): string[] {
   if (!agent || limits.tokens === null || tokensOf(agent) > 0) return []
   return ['The agent sends no prompt_tokens or completion_tokens, so the token cap does not hold it.']
 }

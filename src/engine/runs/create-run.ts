@@ -2,18 +2,16 @@ import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import { type SampleFilter, withoutRun } from '../../contract/filter.ts'
 import type { RunRequest } from '../../contract/runs.ts'
-import { patchSettings } from '../../core/config/patch-settings.ts'
-import { parseSettings, type Settings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
-import { differingKeys } from '../../core/methods/config-differences.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { requireRunnable } from '../../core/methods/runnable.ts'
-import { withSavedTerms } from '../../core/runs/server-terms.ts'
+import { carriedOver } from '../../core/methods/schema.ts'
+import { differingKeys, sameExcept } from '../../core/runs/differences.ts'
+import { configFrom, type Setup } from '../../core/runs/layers.ts'
+import { type RunRecord, retiredNotes } from '../../core/runs/record.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { type ReplySource, repliesOpenTo } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
-import { findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
+import { addWarnings, findRun, insertRun, listRuns, type NewRun, type Run } from '../store/runs.ts'
 import { storedServers } from '../store/servers.ts'
 import type { Shard } from '../store/shards.ts'
 import { recordShard } from '../store/shards.ts'
@@ -21,10 +19,11 @@ import { recordTrial, type TrialDesign } from '../store/trials.ts'
 import { write } from '../store/write.ts'
 import { chooseSamples, filterOf } from './choose-samples.ts'
 import { checkBeforeRunning, leavesPrecisionOpen } from './models-for.ts'
+import { requireResumable } from './resumable.ts'
 import type { Services } from './services.ts'
 
-export interface RunPlan extends NewRun {
-  settings: Settings
+export interface RunPlan extends Omit<NewRun, keyof Setup>, Setup {
+  warnings: string[]
   sources: ReplySource[]
   trial: TrialDesign | null
   /** The source ids of its samples in all shards. */
@@ -39,27 +38,26 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
   if (from && from.datasetId !== dataset.id) {
     throw new InputError(`The run "${from.name}" was made on another dataset than "${dataset.name}".`)
   }
-  const servers = storedServers(db)
-  // A price may have been saved or corrected since the earlier run was made.
-  const inherited = parent?.settings ? withSavedTerms(parent.settings, servers, { reprices: true }) : null
-  const start = request.settings === undefined ? inherited : parseSettings(request.settings)
-  const settings = withSavedTerms(patchSettings(start, ...(request.patches ?? [])), servers)
-  const config = resolveConfig(settings)
-  requireRunnable(config)
+  const start =
+    request.settings === undefined && parent?.settings
+      ? { base: carriedOver(parent.settings), reprices: true }
+      : { base: request.settings }
+  const setup = configFrom({ ...start, patches: request.patches, servers: storedServers(db) })
   const { samples: whole, chosenBy, trial } = chooseSamples(db, dataset.id, from, request)
   const { shard } = request
   const samples = shard ? whole.filter(({ image }) => belongsTo(shard, image)) : whole
   if (samples.length > 0 && !samples.some(({ hasFile }) => hasFile)) {
     throw new InputError(`None of these samples has its image. Import "${dataset.name}" again with its image folder.`)
   }
-  if (config.oracle && !samples.every(({ labelled }) => labelled))
+  if (setup.config.oracle && !samples.every(({ labelled }) => labelled))
     throw new InputError('An oracle needs true boxes, and some of these samples have none.')
   return {
     name: request.name,
     datasetId: dataset.id,
-    settings,
+    ...setup,
     parentId: parent?.id,
-    sources: sourcesFor(db, request, parent, settings),
+    warnings: retiredNotes(parent),
+    sources: sourcesFor(db, request, parent, setup.record),
     chosenBy,
     trial: shard ? null : trial,
     sampleIds: samples.map(({ id }) => id),
@@ -68,9 +66,8 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
 }
 
 /** With no change of config, the model itself must have changed, so it is asked again. A trial's full run only adds samples. */
-function sourcesFor(db: Database, request: RunRequest, parent: Run | undefined, settings: Settings): ReplySource[] {
-  const inherits =
-    parent?.settings && !request.fresh && (request.full || differingKeys(parent.settings, settings).length > 0)
+function sourcesFor(db: Database, request: RunRequest, parent: Run | undefined, record: RunRecord): ReplySource[] {
+  const inherits = parent?.record && !request.fresh && (request.full || differingKeys(parent.record, record).length > 0)
   const runs = [...(inherits ? [parent] : []), ...(request.reuse ?? []).map((key) => findRun(db, key))]
   const sources = runs.flatMap((run) => repliesOpenTo(db, run))
   return sources.filter(({ owner }, place) => sources.findIndex((first) => first.owner === owner) === place)
@@ -98,8 +95,9 @@ export async function withFilteredIds<Request extends RunRequest>(
 }
 
 /** Stores a planned run. Call it inside a write. */
-export function storeRun(db: Database, plan: NewRun & Pick<RunPlan, 'trial'>): number {
+export function storeRun(db: Database, plan: NewRun & Pick<RunPlan, 'trial' | 'warnings'>): number {
   const runId = insertRun(db, plan)
+  addWarnings(db, runId, plan.warnings)
   if (plan.trial) recordTrial(db, runId, plan.trial)
   return runId
 }
@@ -107,7 +105,7 @@ export function storeRun(db: Database, plan: NewRun & Pick<RunPlan, 'trial'>): n
 /** Stores a run with all its samples pending, and returns its id. */
 export async function createRun(services: Services, request: RunRequest): Promise<number> {
   const plan = planRun(services.db, request)
-  checkBeforeRunning(services, resolveConfig(plan.settings))
+  checkBeforeRunning(services, plan.config)
   const { db } = services
   const insert = (): number => {
     const runId = storeRun(db, plan)
@@ -121,10 +119,10 @@ export async function createRun(services: Services, request: RunRequest): Promis
 export function findSameRun(db: Database, request: RunRequest): Run | undefined {
   const run = listRuns(db).find(({ name }) => name === request.name.trim())
   if (!run) return undefined
-  const { sampleIds, settings } = planRun(db, request)
-  const stored = sampleIdsOf(db, run.id)
-  if (leavesPrecisionOpen(settings)) settings.precision = run.settings?.precision
-  if (isDeepStrictEqual(stored, sampleIds) && differingKeys(run.settings, settings).length === 0) return run
+  requireResumable(run)
+  const { sampleIds, settings, record } = planRun(db, request)
+  const isAlike = sameExcept(run.record, record, leavesPrecisionOpen(settings) ? /^precision$/ : undefined)
+  if (isAlike && isDeepStrictEqual(sampleIdsOf(db, run.id), sampleIds)) return run
   throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
 }
 

@@ -1,14 +1,12 @@
 import { statSync } from 'node:fs'
 import type { EmbeddedModel, ModelsFolder } from '../../contract/models.ts'
-import { parseSettings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { configFrom } from '../../core/runs/layers.ts'
 import { resolveTypedPath } from '../datasets/typed-path.ts'
 import { catalogue } from '../models/weights/catalogue.ts'
 import { readPreference, writePreference } from '../store/preferences.ts'
 import { listRuns } from '../store/runs.ts'
 import { write } from '../store/write.ts'
-import { weightsNeeded } from './models-for.ts'
 import type { RunServices } from './runner.ts'
 
 export function listModels({ weights }: RunServices): EmbeddedModel[] {
@@ -27,7 +25,7 @@ export function listModels({ weights }: RunServices): EmbeddedModel[] {
 }
 
 export function bytesToDownload({ weights }: RunServices, settings: unknown): number {
-  const needed = [settings].flat().flatMap((one) => weightsNeeded(resolveConfig(parseSettings(one))))
+  const needed = [settings].flat().flatMap((base) => configFrom({ base }).record.embedded.map(({ id }) => id))
   return [...new Set(needed)]
     .map((id) => weights.status(id))
     .reduce((sum, { bytes, bytesPresent }) => sum + bytes - bytesPresent, 0)

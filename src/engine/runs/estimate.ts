@@ -3,13 +3,11 @@ import type { ChatRole } from '../../core/config/settings.ts'
 import { billOf, sumTallies, tallyOf, type Usage } from '../../core/cost/usage.ts'
 import { contentWords } from '../../core/language/words.ts'
 import { ground } from '../../core/methods/ground.ts'
-import { hasCandidates } from '../../core/methods/index.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { hasCandidates } from '../../core/methods/traits.ts'
 import type { ChatModel, ChatRequest, Models, Spending } from '../../core/pipeline/ports.ts'
-import { checkRoleOf } from '../../core/pipeline/stages/check.ts'
 import type { Call } from '../../core/pipeline/trace.ts'
 import { seededSubset } from '../../core/random.ts'
-import { addressesOf } from '../../core/runs/moved.ts'
+import { addressesOf } from '../../core/runs/record.ts'
 import { oracleFor } from '../../core/scoring/score.ts'
 import { stopAtOnce } from '../models/servers/server-queue.ts'
 import { CHARACTERS_PER_TOKEN, promptTokensOf } from '../models/servers/token-counts.ts'
@@ -20,7 +18,6 @@ import {
   type InspectedPicture,
   planAgent,
   planChat,
-  planCheck,
   planDetect,
   planMatch,
   planScoreBoxes,
@@ -48,8 +45,7 @@ export const ASSUMED = {
  * is counted and answered by a stand-in of typical size. So the figure follows the config without a formula for each option.
  */
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
-  const { settings, sampleIds, trial, sources } = planRun(services.db, request)
-  const config = resolveConfig(settings)
+  const { config, record, sampleIds, trial, sources } = planRun(services.db, request)
   const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
   const rehearsal = new Rehearsal(openSession(services, config, stopAtOnce(), { sources }))
   const pictures = new SamplePictures(services)
@@ -71,8 +67,8 @@ export async function estimateRun(services: Services, request: RunRequest): Prom
   const reused = reuseByRun(sources.map((source) => ({ ...source, calls: scaled(rehearsal.reused.get(source) ?? 0) })))
   return {
     samples: sampleIds.length,
-    ...billOf(Object.fromEntries(usage), config),
-    reused: addressesOf(config).length > 0 ? reused : null,
+    ...billOf(Object.fromEntries(usage), record),
+    reused: addressesOf(record).length > 0 ? reused : null,
     ...(parts && { trial: parts }),
   }
 }
@@ -109,13 +105,6 @@ class Rehearsal {
       scoreBoxes: async (...asked) =>
         this.#answer('detector', planScoreBoxes(session, picture, ...asked), { logits: [] }),
       match: async (...asked) => this.#answer('matcher', planMatch(session, picture, ...asked), { logits: [] }),
-      check: async (request) =>
-        this.#answer(checkRoleOf(session.config), planCheck(session, picture, request), {
-          yesLogOdds: 0,
-          phraseLogLikelihood: 0,
-          promptTokens:
-            ASSUMED.embeddedImageTokens + (request.question + request.describePrompt).length / CHARACTERS_PER_TOKEN,
-        }),
       segment: async (box) =>
         this.#answer('segmenter', planSegment(session, picture, box), { mask: { size: [height, width], counts: '' } }),
       agent: async (asked) => this.#answer('agent', planAgent(session, picture, asked), { boxes: null, text: '' }),
@@ -132,7 +121,7 @@ class Rehearsal {
     picture: InspectedPicture,
   ): { text: string; thinking: null } & Partial<Spending> {
     const { config } = this.#session
-    const isMarks = request.view?.kind === 'numbered' || request.view?.kind === 'tagged'
+    const isMarks = request.view?.kind === 'tagged'
     const isProse = request.view
       ? hasCandidates(config) && !isMarks
       : role === 'reasoner' && !request.prompt.includes(query)

@@ -1,11 +1,11 @@
-import type { Settings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
-import { differingKeys } from '../../core/methods/config-differences.ts'
 import { ground } from '../../core/methods/ground.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
 import type { Given } from '../../core/pipeline/ports.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import { differingKeys } from '../../core/runs/differences.ts'
+import { configFrom } from '../../core/runs/layers.ts'
+import type { RunRecord } from '../../core/runs/record.ts'
 import { oracleFor } from '../../core/scoring/score.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
 import { stopAtOnce } from '../models/servers/server-queue.ts'
@@ -20,7 +20,8 @@ import { openSession } from './session.ts'
 export interface PictureTask {
   path: string
   query: string
-  settings: Settings
+  /** A whole config. */
+  settings?: unknown
   given?: Given | undefined
   /** Only an oracle config reads it. */
   truth?: Box[] | null | undefined
@@ -29,11 +30,11 @@ export interface PictureTask {
 }
 
 /** A what-if that changes nothing asks again, since the model itself must have changed. */
-function sourcesFor(db: Database, { from, query, settings, given = {} }: PictureTask): ReplySource[] {
+function sourcesFor(db: Database, { from, query, given = {} }: PictureTask, record: RunRecord): ReplySource[] {
   if (!from) return []
   const run = findRun(db, from.runId)
   const asked = loadResult(db, run.id, from.sampleId)?.trace?.query ?? query
-  const isChanged = asked !== query || Object.keys(given).length > 0 || differingKeys(run.settings, settings).length > 0
+  const isChanged = asked !== query || Object.keys(given).length > 0 || differingKeys(run.record, record).length > 0
   return isChanged ? repliesOpenTo(db, run) : []
 }
 
@@ -41,15 +42,15 @@ function sourcesFor(db: Database, { from, query, settings, given = {} }: Picture
 export function groundPicture(services: Services, task: PictureTask, signal?: AbortSignal): StartedJob<Trace> {
   const { query, given, truth } = task
   return services.jobs.start({ kind: 'ground', title: 'Ground', signal }, async (job) => {
-    const asked = resolveConfig(task.settings)
+    const asked = configFrom({ base: task.settings })
     if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
-    if (asked.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
-    checkBeforeRunning(services, asked)
+    if (asked.config.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
+    checkBeforeRunning(services, asked.config)
     const picture = await inspectPicture(services, task.path)
-    await prepareModels(services, asked, job)
+    await prepareModels(services, asked.config, job)
     job.report({ step: 'Asking the models…', done: 0, total: 1 })
-    const config = resolveConfig(await withFastestPrecision(services, task.settings))
-    const sources = sourcesFor(services.db, task)
+    const { config } = await withFastestPrecision(services, asked)
+    const sources = sourcesFor(services.db, task, asked.record)
     const session = openSession(services, config, stopAtOnce(job.signal, job.waits), { sources })
     const models = modelsFor(session, async () => picture)
     return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })

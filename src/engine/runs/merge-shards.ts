@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { sumTallies } from '../../core/cost/usage.ts'
 import { failureOf, InputError } from '../../core/errors.ts'
-import { differingKeys } from '../../core/methods/config-differences.ts'
 import type { Call } from '../../core/pipeline/trace.ts'
+import { differingKeys } from '../../core/runs/differences.ts'
 import { matchDataset } from '../store/copy-dataset.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
@@ -42,7 +42,7 @@ export function mergeRun(db: Database, workspace: string, part: Part): number {
   const whole = wholeOf(part.db, run.id)
   const joined = listRuns(db).find(({ name }) => name === run.name)
   if (joined) {
-    const differing = differingKeys(joined.settings, run.settings)
+    const differing = differingKeys(joined.record, run.record)
     if (differing.length > 0) refuse(`has another config than the rest (${differing.join(', ')})`)
     if (joined.datasetFingerprint !== run.datasetFingerprint) refuse('was made on other data than the rest')
     if (!isDeepStrictEqual(wholeOf(db, joined.id), whole)) refuse('was made on another choice of samples than the rest')
@@ -56,6 +56,7 @@ export function mergeRun(db: Database, workspace: string, part: Part): number {
     insertRun(db, {
       name: run.name,
       datasetId,
+      record: run.record,
       settings: run.settings,
       chosenBy: run.chosenBy,
       sampleIds: whole.map((id) => ids.get(id) as number),

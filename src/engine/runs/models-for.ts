@@ -2,11 +2,9 @@ import { addAbortListener } from 'node:events'
 import type { Config } from '../../core/config/config.ts'
 import { type ChatRole, SEGMENTER, type Settings } from '../../core/config/settings.ts'
 import { planOf } from '../../core/methods/plan.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
-import { requireRunnable } from '../../core/methods/runnable.ts'
 import type { ChatModel, Models, Spending } from '../../core/pipeline/ports.ts'
-import { checkRoleOf } from '../../core/pipeline/stages/check.ts'
 import type { Call } from '../../core/pipeline/trace.ts'
+import { configFrom, type Setup } from '../../core/runs/layers.ts'
 import type { JobControl } from '../jobs/jobs.ts'
 import type { ServerRole } from '../models/servers/parameters.ts'
 import type { ModelChoice } from '../models/vision/calls.ts'
@@ -17,7 +15,6 @@ import {
   matcherOf,
   planAgent,
   planChat,
-  planCheck,
   planDetect,
   planMatch,
   planScoreBoxes,
@@ -33,14 +30,9 @@ function embeddedModelsOf(config: Config): ModelChoice[] {
   return [
     ...(models.includes('detector') && !config.detector.url ? [detectorOf(config)] : []),
     ...(models.includes('matcher') ? [matcherOf(config)] : []),
-    ...(models.includes('checker') || roles.length > servedRoles.length ? [chatModelOf(config)] : []),
+    ...(roles.length > servedRoles.length ? [chatModelOf(config)] : []),
     ...(models.includes('segmenter') ? [{ id: SEGMENTER, device: config.device }] : []),
   ]
-}
-
-/** The catalogue ids of the embedded models that a config runs. */
-export function weightsNeeded(config: Config): string[] {
-  return embeddedModelsOf(config).map(({ id }) => id)
 }
 
 function serverRoles(config: Config): ServerRole[] {
@@ -49,7 +41,6 @@ function serverRoles(config: Config): ServerRole[] {
 
 /** Throws now what would otherwise fail every sample. */
 export function checkBeforeRunning(services: Services, config: Config): void {
-  requireRunnable(config)
   for (const role of serverRoles(config)) services.keys.check(role)
 }
 
@@ -65,14 +56,11 @@ export async function prepareModels(services: Services, config: Config, { report
 }
 
 /** Where `auto` finds a GPU for a model that has 8-bit graphs, the precision that was left open becomes the one that is fast there. */
-export async function withFastestPrecision(
-  { vision }: Pick<Services, 'vision'>,
-  settings: Settings,
-): Promise<Settings> {
-  const inFull: Settings = { ...settings, precision: 'fp32' }
-  const model = embeddedModelsOf(resolveConfig(inFull)).find(({ precision }) => precision)
-  if (!model || !leavesPrecisionOpen(settings)) return settings
-  return (await vision.admit(model)).provider === 'cpu' ? settings : inFull
+export async function withFastestPrecision({ vision }: Pick<Services, 'vision'>, setup: Setup): Promise<Setup> {
+  const inFull = configFrom({ base: setup.settings, patches: [{ precision: 'fp32' }] })
+  const model = embeddedModelsOf(inFull.config).find(({ precision }) => precision)
+  if (!model || !leavesPrecisionOpen(setup.settings)) return setup
+  return (await vision.admit(model)).provider === 'cpu' ? setup : inFull
 }
 
 export function leavesPrecisionOpen({ device, precision }: Settings): boolean {
@@ -117,7 +105,6 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
     detect: (...asked) => call('detector', (image) => planDetect(session, image, ...asked)),
     scoreBoxes: (...asked) => call('detector', (image) => planScoreBoxes(session, image, ...asked)),
     match: (...asked) => call('matcher', (image) => planMatch(session, image, ...asked)),
-    check: (request) => call(checkRoleOf(session.config), (image) => planCheck(session, image, request)),
     segment: (box) => call('segmenter', (image) => planSegment(session, image, box)),
     agent: (query) => call('agent', (image) => planAgent(session, image, query)),
     captioner: chat('captioner'),

@@ -2,6 +2,7 @@ import type { Config } from '../../core/config/config.ts'
 import { type Amount, amountOf, tallyOf } from '../../core/cost/usage.ts'
 import { Interruption } from '../../core/pipeline/ports.ts'
 import type { Call } from '../../core/pipeline/trace.ts'
+import { recordOf } from '../../core/runs/record.ts'
 import type { JobControl } from '../jobs/jobs.ts'
 import type { Charge, Till } from '../models/servers/server-queue.ts'
 import type { Run } from '../store/runs.ts'
@@ -16,6 +17,7 @@ const FREE: Amount = { tokens: 0, cost: 0 }
 export function tillsOf(services: Services, run: Run, config: Config, job: JobControl): (role: Call['role']) => Till {
   const { db, callsOut } = services
   const { limits } = config
+  const record = recordOf(config)
   const isCapped = limits.tokens !== null || limits.cost !== null
   const spent = cappedSpendingOf(db, run)
   const out = callsOut.get(run.owner) ?? new Set<CallOut>()
@@ -25,7 +27,7 @@ export function tillsOf(services: Services, run: Run, config: Config, job: JobCo
     if (!isCapped || role === 'detector') return FREE
     const tally = spendingOf(db, run.id).spent[role]
     if (!tally) return null
-    const { tokens, cost } = amountOf({ [role]: tally }, config)
+    const { tokens, cost } = amountOf({ [role]: tally }, record)
     return { tokens: tokens / tally.calls, cost: cost / tally.calls }
   }
 

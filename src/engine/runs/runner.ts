@@ -1,34 +1,21 @@
 import type { Trashed } from '../../contract/workspace.ts'
-import { patchSettings } from '../../core/config/patch-settings.ts'
-import type { Settings } from '../../core/config/settings.ts'
 import type { Failure } from '../../core/errors.ts'
-import { failureOf, InputError } from '../../core/errors.ts'
-import { differingKeys } from '../../core/methods/config-differences.ts'
-import { methodOf } from '../../core/methods/index.ts'
-import { resolveConfig } from '../../core/methods/resolve-config.ts'
+import { failureOf } from '../../core/errors.ts'
 import { Interruption } from '../../core/pipeline/ports.ts'
-import { type Move, withMovedServers } from '../../core/runs/moved.ts'
-import { withSavedTerms } from '../../core/runs/server-terms.ts'
+import type { Setup } from '../../core/runs/layers.ts'
+import type { Move } from '../../core/runs/moved.ts'
 import type { JobControl, StartedJob, Stopping } from '../jobs/jobs.ts'
 import { requireWritable } from '../store/database.ts'
 import { reopenAnswers } from '../store/results.ts'
 import type { Run } from '../store/runs.ts'
-import {
-  addElapsed,
-  findRun,
-  PAUSE,
-  PAUSE_NOW,
-  requestPause,
-  runsOfOwner,
-  saveSettings,
-  setPause,
-} from '../store/runs.ts'
+import { addElapsed, findRun, PAUSE, PAUSE_NOW, requestPause, saveLimits, saveSetup, setPause } from '../store/runs.ts'
 import { storedServers } from '../store/servers.ts'
 import { giveUpCallsOut } from '../store/spending.ts'
 import { moveToTrash } from '../store/trash.ts'
 import { write } from '../store/write.ts'
 import { driveRun, interruptionOf } from './drive-run.ts'
 import { checkBeforeRunning, prepareModels, withFastestPrecision } from './models-for.ts'
+import { resumedSetup } from './resumable.ts'
 import { isRunning, lockRun } from './run-lock.ts'
 import type { Services } from './services.ts'
 import { unwritable } from './write-progress.ts'
@@ -38,12 +25,6 @@ const HEARTBEAT_MS = 500
 export type RunServices = Services & { runner: Runner }
 
 const pausedOnRequest = (): Interruption => new Interruption('Paused on request.', { code: 'stopped' })
-
-const READING = /^(direct|agent)\.(box|boxes|maxPixels)$/
-
-function mayBeReadAgain({ pauseProblem, finished, errors }: Run, settings: Settings): boolean {
-  return !!methodOf(resolveConfig(settings)).answers && (pauseProblem?.code === 'misread' || finished === errors)
-}
 
 /** Drives runs, each as a job. */
 export class Runner {
@@ -68,25 +49,13 @@ export class Runner {
   async start(runId: number, patches: unknown[] = [], moves: readonly Move[] = []): Promise<StartedJob<void>> {
     const { db, workspace, jobs } = this.#services
     const run = findRun(db, runId)
-    if (!run.settings)
-      throw new InputError(`"${run.name}" holds another system's predictions, so there is nothing to resume.`)
+    const { readsAgain, ...setup } = resumedSetup(run, { patches, moves, servers: storedServers(db) })
     requireWritable(db)
-    const moved = withMovedServers(run.settings, moves)
-    const settings = withSavedTerms(patchSettings(moved, ...patches), storedServers(db))
-    const changed = differingKeys(moved, settings)
-    const differing = changed.filter((key) => !(mayBeReadAgain(run, moved) && READING.test(key)))
-    if (differing.length > 0) {
-      const isAddress = differing.some((key) => /\.(baseUrl|url)$/.test(key))
-      throw new InputError(
-        `That change would alter the results of "${run.name}". Start a new run from it instead.`,
-        isAddress ? { code: 'address-changed' } : undefined,
-      )
-    }
-    checkBeforeRunning(this.#services, resolveConfig(settings))
+    checkBeforeRunning(this.#services, setup.config)
     const release = await lockRun(workspace, run)
     this.#unstoredPauses.delete(runId)
     return jobs.start({ kind: 'run', title: run.name, subject: runId }, (job) =>
-      this.#drive(run, settings, changed.length > 0, job)
+      this.#drive(run, setup, readsAgain, job)
         .catch((error) => job.interrupt(interruptionOf(error)))
         .then(() => this.#recordPause(runId, job.signal))
         .finally(release),
@@ -130,14 +99,12 @@ export class Runner {
     return this.#unstoredPauses.get(id) ?? stored
   }
 
-  async #drive(run: Run, asked: Settings, readsAgain: boolean, job: JobControl): Promise<void> {
+  async #drive(run: Run, asked: Setup, readsAgain: boolean, job: JobControl): Promise<void> {
     const { id, finished, errors, total, parentId } = run
     const { db } = this.#services
     await write(db, () => {
-      saveSettings(db, id, asked)
-      // A cap holds for a whole experiment.
-      for (const other of runsOfOwner(db, run.owner))
-        if (other.settings) saveSettings(db, other.id, { ...other.settings, limits: asked.limits })
+      saveSetup(db, id, asked)
+      saveLimits(db, run.owner, asked.config.limits)
       if (readsAgain) reopenAnswers(db, id)
       giveUpCallsOut(db, id)
       setPause(db, id, null)
@@ -156,12 +123,12 @@ export class Runner {
     }
     const heartbeat = setInterval(beat, HEARTBEAT_MS)
     try {
-      if (readsAgain || finished - errors < total) await prepareModels(this.#services, resolveConfig(asked), job)
+      if (readsAgain || finished - errors < total) await prepareModels(this.#services, asked.config, job)
       // A run keeps the precision of its own results, and of those that it starts from.
-      const settings = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
-      if (settings !== asked) await write(db, () => saveSettings(db, id, settings))
+      const setup = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
+      if (setup !== asked) await write(db, () => saveSetup(db, id, setup))
       counted = performance.now()
-      await driveRun(this.#services, run, resolveConfig(settings), job)
+      await driveRun(this.#services, run, setup.config, job)
     } finally {
       clearInterval(heartbeat)
       await beat()

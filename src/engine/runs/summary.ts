@@ -2,34 +2,31 @@ import { downloadIn } from '../../contract/jobs.ts'
 import type { Ancestor, RunSummary } from '../../contract/runs.ts'
 import { billOf } from '../../core/cost/usage.ts'
 import { failureOf } from '../../core/errors.ts'
-import { differingKeys } from '../../core/methods/config-differences.ts'
-import { methodNamed } from '../../core/methods/index.ts'
-import { warningsOf } from '../../core/methods/warnings.ts'
 import { labelsOf } from '../../core/pipeline/server-facts.ts'
-import { addressesOf } from '../../core/runs/moved.ts'
+import { differingKeys } from '../../core/runs/differences.ts'
+import { addressesOf, retiredMethodOf } from '../../core/runs/record.ts'
+import { warningsOf } from '../../core/runs/warnings.ts'
 import type { Database } from '../store/database.ts'
 import { reuseByRun, sourcesOf } from '../store/reply-sources.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
 import { trialFactsOf } from '../store/trials.ts'
-import { idleCapWarnings, pricedConfigOf } from './caps.ts'
+import { idleCapWarnings, pricedRecordOf } from './caps.ts'
 import { samplesProgress } from './drive-run.ts'
 import type { RunServices } from './runner.ts'
 
-function lineageOf(db: Database, { parentId, settings }: Run): Ancestor[] {
+function lineageOf(db: Database, { parentId, record }: Run): Ancestor[] {
   if (parentId === null) return []
   const parent = findRun(db, parentId)
-  return [
-    ...lineageOf(db, parent),
-    { id: parent.id, name: parent.name, changed: differingKeys(parent.settings, settings) },
-  ]
+  return [...lineageOf(db, parent), { id: parent.id, name: parent.name, changed: differingKeys(parent.record, record) }]
 }
 
 /** A run's state and progress. It reads a handful of rows, so it can be polled. */
 export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary {
   const { id, name, datasetId, parentId, total, finished, errors, scored, correct, elapsedMs, createdAt } = run
-  const config = pricedConfigOf(db, run)
+  const record = pricedRecordOf(db, run)
+  const config = record?.config
   const isOpen = finished < total || run.pauseProblem?.code === 'misread'
   const status = runner.isRunning(id) ? 'running' : isOpen ? 'paused' : 'done'
   const inFlight = status === 'running' ? run.inFlight : 0
@@ -56,21 +53,22 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     status,
     failed: status !== 'running' && errors > 0 && errors === finished,
     method: config?.method ?? null,
+    retiredMethod: record && retiredMethodOf(record),
     oracle: config?.oracle ?? null,
-    selector: config && methodNamed(config.method).stages.includes('describe') ? config.selector.model : null,
+    selector: record?.plan.roles.includes('selector') ? record.config.selector.model : null,
     isPausing: status === 'running' && run.pauseRequest > 0,
     pauseReason: pause?.message ?? null,
     pauseProblem: pause?.problem ?? null,
     accuracy: scored > 0 ? correct / scored : null,
     remainingMs: status === 'running' && finished > 0 ? (elapsedMs / finished) * (total - finished) : null,
-    spent: billOf(spent, config),
-    saved: billOf(saved, config),
-    reused: config && addressesOf(config).length > 0 ? reused : null,
+    spent: billOf(spent, record),
+    saved: billOf(saved, record),
+    reused: record && addressesOf(record).length > 0 ? reused : null,
     inFlight,
     unanswered: run.unanswered + run.inFlight - inFlight,
     progress,
     download: downloadIn(progress),
     labels: config ? labelsOf(serverFactsOf(db, id), config) : [],
-    warnings: [...(config ? [...warningsOf(config), ...idleCapWarnings(spent, config)] : []), ...run.warnings],
+    warnings: [...(record ? [...warningsOf(record), ...idleCapWarnings(spent, record)] : []), ...run.warnings],
   }
 }

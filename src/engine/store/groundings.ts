@@ -1,26 +1,32 @@
 import type { GroundingCard, KeptGrounding } from '../../contract/groundings.ts'
-import { parseSettings } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
+import { carriedOver } from '../../core/methods/schema.ts'
 import { traceSchema } from '../../core/pipeline/trace.ts'
 import type { Database } from './database.ts'
 
-type NewGrounding = Pick<KeptGrounding, 'picture' | 'name' | 'settings' | 'trace'>
+type NewGrounding = Pick<KeptGrounding, 'picture' | 'name' | 'record' | 'settings' | 'trace'>
 
-export function insertGrounding(db: Database, { picture, name, settings, trace }: NewGrounding): number {
-  const sql = 'INSERT INTO groundings (picture, name, settings, trace) VALUES (?, ?, ?, ?)'
-  return Number(db.prepare(sql).run(picture, name, JSON.stringify(settings), JSON.stringify(trace)).lastInsertRowid)
+export function insertGrounding(db: Database, { picture, name, record, settings, trace }: NewGrounding): number {
+  const sql = 'INSERT INTO groundings (picture, name, record, settings, trace) VALUES (?, ?, ?, ?, ?)'
+  const json = [record, settings, trace].map((part) => JSON.stringify(part))
+  return Number(db.prepare(sql).run(picture, name, ...json).lastInsertRowid)
 }
 
 export function findGrounding(db: Database, id: number): KeptGrounding {
   const row = db
-    .prepare<[number], KeptGrounding & Record<'settings' | 'trace', string>>(
-      `SELECT id, picture, name, settings, trace, created_at AS createdAt, (SELECT samples.id FROM samples
+    .prepare<[number], KeptGrounding & Record<'record' | 'settings' | 'trace', string>>(
+      `SELECT id, picture, name, record, settings, trace, created_at AS createdAt, (SELECT samples.id FROM samples
          JOIN datasets ON datasets.id = dataset_id WHERE samples.id = sample_id AND trash_id IS NULL) AS sampleId
        FROM groundings WHERE id = ?`,
     )
     .get(id)
   if (!row) throw new InputError('This grounding has been deleted.')
-  return { ...row, settings: parseSettings(JSON.parse(row.settings)), trace: traceSchema.parse(JSON.parse(row.trace)) }
+  return {
+    ...row,
+    record: JSON.parse(row.record),
+    settings: carriedOver(JSON.parse(row.settings)),
+    trace: traceSchema.parse(JSON.parse(row.trace)),
+  }
 }
 
 /** Newest first. */

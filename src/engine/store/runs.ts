@@ -1,6 +1,7 @@
-import { parseSettings, type Settings } from '../../core/config/settings.ts'
+import type { Settings } from '../../core/config/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
+import type { RunRecord } from '../../core/runs/record.ts'
 import { type Database, prepared } from './database.ts'
 import { addSources, newOwner, type ReplySource } from './reply-sources.ts'
 
@@ -12,8 +13,10 @@ export interface Run {
   name: string
   datasetId: number
   datasetFingerprint: string
-  /** Null for another system's predictions. */
-  settings: Settings | null
+  /** Null for another system's predictions, as is the next. */
+  record: RunRecord | null
+  /** What was asked for, as it was stored. Only a run that goes on from it reads this, through `carriedOver`. */
+  settings: object | null
   parentId: number | null
   /** The name of the run whose results chose its samples. */
   chosenBy: string | null
@@ -36,10 +39,10 @@ export interface Run {
   createdAt: string
 }
 
-type RunRow = Omit<Run, 'settings' | 'warnings' | 'pauseProblem'> &
-  Record<'settings' | 'pauseProblem', string | null> & { warnings: string }
+type RunRow = Omit<Run, 'record' | 'settings' | 'warnings' | 'pauseProblem'> &
+  Record<'record' | 'settings' | 'pauseProblem', string | null> & { warnings: string }
 
-const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, settings,
+const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings,
   (SELECT id FROM runs AS parent WHERE id = runs.parent_id AND trash_id IS NULL) AS parentId,
   chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
   owner, in_flight AS inFlight, unanswered, pause_requested AS pauseRequest,
@@ -48,7 +51,8 @@ const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerpri
 function fromRow(row: RunRow): Run {
   return {
     ...row,
-    settings: row.settings === null ? null : parseSettings(JSON.parse(row.settings)),
+    record: JSON.parse(row.record ?? 'null'),
+    settings: JSON.parse(row.settings ?? 'null'),
     warnings: JSON.parse(row.warnings),
     pauseProblem: JSON.parse(row.pauseProblem ?? 'null'),
   }
@@ -98,10 +102,9 @@ function checkedName(db: Database, name: string): string {
   return trimmed
 }
 
-export interface NewRun {
+export interface NewRun extends Pick<Run, 'record' | 'settings'> {
   name: string
   datasetId: number
-  settings: Settings | null
   parentId?: number | undefined
   chosenBy?: string | null | undefined
   /** A new one unless given. */
@@ -115,12 +118,13 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, settings, parent_id, chosen_by, owner)
-         SELECT ?, id, fingerprint, ?, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner)
+         SELECT ?, id, fingerprint, ?, ?, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
         checkedName(db, run.name),
+        run.record && JSON.stringify(run.record),
         run.settings && JSON.stringify(run.settings),
         run.parentId ?? null,
         run.chosenBy ?? null,
@@ -154,8 +158,18 @@ export function countsOfRun(db: Database, id: number): Pick<Run, 'finished' | 't
   return prepared(db, 'SELECT finished, total FROM runs WHERE id = ?').get(id) as Run
 }
 
-export function saveSettings(db: Database, id: number, settings: Settings): void {
-  db.prepare('UPDATE runs SET settings = ? WHERE id = ?').run(JSON.stringify(settings), id)
+/** For what may change while a run lasts, such as an address. */
+export function saveSetup(db: Database, id: number, { record, settings }: Pick<Run, 'record' | 'settings'>): void {
+  const sql = 'UPDATE runs SET record = ?, settings = ? WHERE id = ?'
+  db.prepare(sql).run(JSON.stringify(record), JSON.stringify(settings), id)
+}
+
+/** A cap holds for all the runs of an experiment. */
+export function saveLimits(db: Database, owner: string, limits: Settings['limits']): void {
+  db.prepare(
+    `UPDATE runs SET settings = json_set(settings, '$.limits', json(:limits)),
+       record = json_set(record, '$.config.limits', json(:limits)) WHERE owner = :owner`,
+  ).run({ owner, limits: JSON.stringify(limits) })
 }
 
 /** Null for a run that goes on. */

@@ -12,6 +12,7 @@ const ADVICE: Advice = {
   'cap-reached': () => 'Raise it to go on.',
   'server-fault': null,
   'address-changed': null,
+  'method-retired': () => 'Choose “New run from this…” in its menu.',
   'key-variable-unset': () => (window.groundscope ? NO_SHELL_VARIABLES : 'Or type the key under Settings.'),
   'key-in-keychain': () => 'Enter it again under Settings.',
   'key-forgotten': () => 'Enter it again under Settings.',

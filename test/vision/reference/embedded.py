@@ -89,12 +89,10 @@ def smolvlm(source):
         return {"prompt": prompt, "promptTokens": count, "text": processor.decode(reply, skip_special_tokens=True).strip()}
 
     box, phrase = [170, 15, 412, 305], "white cup of espresso"
-    question, describe = f'Does this image show "{phrase}"? Answer yes or no.', "Describe the main object in a few words."
+    question = f'Does this image show "{phrase}"? Answer yes or no.'
     crop = PHOTO.crop(box)
     answer = model(**inputs(question, crop)).logits[0, -1].log_softmax(-1)
     pooled = lambda *words: answer[[encode(word)[0] for word in words]].logsumexp(0)
-    ids = encode(f" {phrase}")
-    scores = model(**inputs(describe, crop, f" {phrase}")).logits[0, -len(ids) - 1 : -1].log_softmax(-1)
     return {
         "tokens": {text: encode(text) for text in TEXTS},
         "caption": greedy("Describe this image.", PHOTO),
@@ -102,10 +100,7 @@ def smolvlm(source):
         "check": {
             "box": box,
             "question": question,
-            "describePrompt": describe,
-            "phrase": phrase,
             "yesLogOdds": rounded(pooled(" Yes", " yes") - pooled(" No", " no")),
-            "phraseLogLikelihood": rounded(scores[range(len(ids)), ids].sum()),
         },
     }
 

@@ -6,6 +6,7 @@ import { selectionOf } from '../../pipeline/replies.ts'
 
 export const agent: Method = {
   name: 'agent',
+  revision: 1,
   title: 'Your own agent',
   summary: 'Your agent, behind HTTP, gets the picture and the query, and answers with a box and its steps.',
   stages: ['agent'],

@@ -1,31 +1,31 @@
 import type { Config } from '../../config/config.ts'
-import { EVIDENCE_DEFAULTS } from '../../config/editions.ts'
-import { hasDefaultDetector } from '../../config/settings.ts'
+import { EVIDENCE_WEIGHTS, hasDefaultDetector } from '../../config/settings.ts'
 import type { Attempt } from '../../pipeline/attempt.ts'
 import type { Course, Method } from '../../pipeline/method.ts'
-import { confidenceIn, NOT_FOUND } from '../../pipeline/stages/confidence.ts'
+import { NOT_FOUND } from '../../pipeline/stages/confidence.ts'
 import { makePrimary } from '../../pipeline/stages/filter.ts'
 import { proposeFromWords, WORD_STEPS } from '../../pipeline/stages/propose.ts'
-import { bestFirst, check, finalistsOf, planWeighing, rank, totalOf } from '../../pipeline/stages/weigh.ts'
+import { rank } from '../../pipeline/stages/rank.ts'
+import { bestFirst, check, finalistsOf, planWeighing, totalOf } from '../../pipeline/stages/weigh.ts'
 import { type Candidate, isFromCheck, TERMS } from '../../pipeline/trace.ts'
+import { confidenceIn } from './confidence.ts'
 
 export const evidence: Method = {
   name: 'evidence',
+  revision: 3,
   title: 'Evidence method',
   summary: 'Scores candidates with the embedded models. No server needed.',
   stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
   chooser: 'evidence',
-  options: [],
-  searchesWidely: (settings) => settings.evidence.edition > 1,
+  searchesWidely: true,
   plan: (config) => [...WORD_STEPS, ...planWeighing(config), { stage: 'select' }],
   ground: groundByEvidence,
 }
 
 async function groundByEvidence(attempt: Attempt, course: Course): Promise<void> {
   const { config, trace } = attempt
-  const { edition, abstain } = config.evidence
-  if (!(await proposeFromWords(attempt, course, edition))) {
-    if (edition > 1) Object.assign(trace, { confidence: NOT_FOUND, score: NOT_FOUND.value })
+  if (!(await proposeFromWords(attempt, course))) {
+    Object.assign(trace, { confidence: NOT_FOUND, score: NOT_FOUND.value })
     return
   }
 
@@ -39,12 +39,12 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
   await check(attempt, finalists)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
   const lead = runnerUp ? totalOf(winner) - totalOf(runnerUp) : Number.POSITIVE_INFINITY
-  const confidence = edition === 1 ? undefined : confidenceIn(winner, lead, trace.candidates, edition)
+  const confidence = confidenceIn(winner, lead, trace.candidates)
   if (confidence) {
     trace.confidence = isCalibrated(config) ? confidence : { ...confidence, value: null }
     trace.score = confidence.value
   }
-  if (abstain && confidence?.reading === 'not-found') {
+  if (config.evidence.abstain && confidence?.reading === 'not-found') {
     const explanation = `No candidate looks like what was asked for. The nearest is candidate ${winner.number}.`
     trace.selection = { outcome: 'rejected', chosen: [], steps: [], explanation }
     return
@@ -57,8 +57,8 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
 
 /** The confidence was fitted with the default detector and weights. */
 function isCalibrated(config: Config): boolean {
-  const { edition, weights } = config.evidence
-  const usual = Object.entries(EVIDENCE_DEFAULTS[edition].weights)
+  const { weights } = config.evidence
+  const usual = Object.entries(EVIDENCE_WEIGHTS)
   return hasDefaultDetector(config) && usual.every(([term, weight]) => Reflect.get(weights, term) === weight)
 }
 

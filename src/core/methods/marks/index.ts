@@ -1,29 +1,44 @@
+import { z } from 'zod'
 import { InputError } from '../../errors.ts'
 import type { Method } from '../../pipeline/method.ts'
 import { MOST_MARKS } from '../../pipeline/ports.ts'
-import { groundAsInEdition1, planEdition1 } from './edition-1.ts'
-import { groundInOneCall, planOneCall } from './one-call.ts'
+import { groundByMarks, planMarks } from './ground.ts'
+import { prompts } from './prompts.ts'
 
+const settings = {
+  marks: z
+    .strictObject({
+      /** The image without marks is sent too, where the server takes two. */
+      clean: z.boolean().default(true),
+      /** The model may say that none fits, and name what to look for in one more round. */
+      lookAgain: z.boolean().default(false),
+    })
+    .prefault({}),
+}
+
+declare module '../../config/settings.ts' {
+  interface Settings extends Sections<typeof settings> {}
+  interface Prompts extends Texts<typeof prompts> {}
+}
+
+/** Set-of-Mark prompting (Yang et al. 2023), on the evidence method's best candidates. */
 export const marks: Method = {
   name: 'marks',
+  revision: 2,
   title: 'Numbered marks',
   summary: 'A vision LLM picks among numbered boxes, in one call a sample. Best once you have such a server.',
   stages: ['concepts', 'detect', 'filter', 'select'],
   chooser: 'model',
-  options: ['select.generalised', 'select.evidence', 'select.form=marks', 'marks.lookAgain'],
+  settings,
+  prompts,
+  options: ['select.generalised', 'select.evidence', 'marks.lookAgain'],
+  searchesWidely: true,
 
-  claims: ({ method, select }) => method === 'paper' && select.form === 'marks',
-
-  check({ oracle, describe, select, filter, marks }) {
-    const ofDescriptions = {
-      oracle,
-      'describe.attentive': describe.attentive,
-      'describe.samples': describe.samples > 1,
-    }
-    const [idle] = Object.entries(ofDescriptions).find(([, isOn]) => isOn) ?? []
-    if (idle) throw new InputError(`${idle} changes descriptions, and the marks method makes none.`)
-    if (marks.lookAgain && (marks.edition === 1 || select.generalised))
-      throw new InputError('marks.lookAgain needs marks.edition=2, and does not go with select.generalised.')
+  check({ describe, select, filter, marks }) {
+    if (describe.samples > 1)
+      throw new InputError('describe.samples changes descriptions, and the marks method makes none.')
+    if (marks.lookAgain && select.generalised)
+      throw new InputError('marks.lookAgain does not go with select.generalised.')
     if (select.form === 'per-candidate') throw new InputError('select.form=per-candidate needs method=paper.')
     if (filter.primary > MOST_MARKS)
       throw new InputError(
@@ -31,8 +46,6 @@ export const marks: Method = {
       )
   },
 
-  searchesWidely: (settings) => settings.marks.edition > 1,
-  plan: (config) => (config.marks.edition === 1 ? planEdition1 : planOneCall)(config),
-  ground: (attempt, course) =>
-    (attempt.config.marks.edition === 1 ? groundAsInEdition1 : groundInOneCall)(attempt, course),
+  plan: planMarks,
+  ground: groundByMarks,
 }

@@ -13,18 +13,18 @@ export function factsOf(attempt: Attempt, candidate: Candidate): string {
   const { x, y } = placeOf(candidate.box, attempt.image)
   const kind = candidates.filter(({ concept }) => concept === candidate.concept)
   const fromLeft = 1 + kind.filter((other) => across(other) < x).length
-  const yes = valueIn(candidate, 'yes', 'crop')
+  const crop = valueIn(candidate, 'crop')
   const facts = [
     `at the ${third(y, ['top', 'middle', 'bottom'])} ${third(x, ['left', 'centre', 'right'])}`,
     kind.length > 1 && `${candidate.concept} ${fromLeft} of ${kind.length} from the left`,
     `detector ${probabilityOf(valueIn(candidate, 'query') ?? 0).toFixed(2)}`,
-    yes !== undefined && `check ${probabilityOf(yes).toFixed(2)}`,
+    crop !== undefined && `check ${probabilityOf(crop).toFixed(2)}`,
   ]
   return `Evidence: ${facts.filter(Boolean).join(', ')}.`
 }
 
 /** The candidate that the evidence method would choose. */
 export function leaderOf({ trace }: Attempt): Candidate {
-  const checked = trace.candidates.filter((candidate) => valueIn(candidate, 'yes', 'crop') !== undefined)
+  const checked = trace.candidates.filter((candidate) => valueIn(candidate, 'crop') !== undefined)
   return bestFirst(checked.length > 0 ? checked : trace.candidates)[0] as Candidate
 }

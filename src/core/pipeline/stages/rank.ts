@@ -1,3 +1,4 @@
+import type { TermName } from '../../config/settings.ts'
 import { area, areaFraction, type Box, iou, sharedArea } from '../../geometry/box.ts'
 import type { Direction } from '../../language/lexicon.ts'
 import { type ReadQuery, readQuery } from '../../language/query.ts'
@@ -6,13 +7,15 @@ import { type Attempt, record } from '../attempt.ts'
 import type { Term } from '../trace.ts'
 import { filterDetections } from './filter.ts'
 import { directionFit, extremeFit, orderFit, placeOf, relationFit } from './placement.ts'
-import { framed, SAME_KIND, scoreCandidates, term } from './terms.ts'
+import { framed, scoreCandidates, term } from './terms.ts'
 
 /** Shares of the picture. People mostly refer to things of about the usual size, and seldom to minor ones. */
 const SIZE = { least: 0.025, small: 0.04, minor: 0.06, usual: 0.2 }
 const MINOR_SLOPE = 5
 /** A box with more than this share of it in another is a part of that, and no rival. */
 const INSIDE = 0.7
+/** Candidates this close to the best logit for the noun are things of that kind, to be counted in a row. */
+const SAME_KIND = 1.5
 const LANDMARKS = { most: 4, threshold: 0.01, nmsOverlap: 0.3, minArea: 0, primary: 0 }
 
 const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0)
@@ -51,8 +54,8 @@ async function relationTo(
   return (box) => sum(likely.map((other) => (sideOf(box, other.box) * other.score ** 2) / all))
 }
 
-/** Gives each candidate the terms that the detector and the words allow. One that the query or the edition has no use for is left out. */
-export async function rankCandidates(attempt: Attempt): Promise<void> {
+/** Gives each candidate the terms that the detector and the words allow. One that the query has no use for is left out. */
+export async function rank(attempt: Attempt): Promise<void> {
   const { query, image, trace, config } = attempt
   const { subject, directions, order, relation, size, partial } = readQuery(query)
   const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [query, framed(attempt, subject ?? 'person')])
@@ -67,14 +70,14 @@ export async function rankCandidates(attempt: Attempt): Promise<void> {
   }))
   const fits = rows.map(({ whole, noun }) => (whole + noun) / 2)
   const shares = rows.map(({ share }) => share)
-  const sizeWeight = subject === null ? 1 : sizeMatters(fits, shares, config.evidence.smallLead ?? 0)
+  const sizeWeight = subject === null ? 1 : sizeMatters(fits, shares, config.evidence.smallLead)
 
   for (const { candidate, place, share, whole, noun } of rows) {
     const rivals = rows
       .filter((other) => isRival(other.candidate.box, candidate.box))
       .map((other) => ({ ...other.place, likeness: Math.exp(other.noun - bestNoun) }))
     const ofItsKind = rivals.filter(({ likeness }) => Math.log(likeness) > -SAME_KIND)
-    const overDirections = (name: Term['name'], fit: (direction: Direction) => number): Term | false =>
+    const overDirections = (name: TermName, fit: (direction: Direction) => number): Term | false =>
       directions.length > 0 && term(attempt, name, sum(directions.map(fit)))
     const terms = [
       term(attempt, 'query', whole),
@@ -90,6 +93,6 @@ export async function rankCandidates(attempt: Attempt): Promise<void> {
       size && term(attempt, 'sizeWord', (size === 'big' ? 1 : -1) * logSizeOf(share)),
       partial && term(attempt, 'edge', Number(place.touchesSide)),
     ]
-    candidate.terms = terms.filter((each): each is Term => !!each && each.name in config.evidence.weights)
+    candidate.terms = terms.filter((each): each is Term => !!each)
   }
 }

@@ -1,13 +1,12 @@
+import type { TermName } from '../../config/settings.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Term } from '../trace.ts'
 
 /** A detector box that overlaps a candidate by more than this speaks for it. */
 const SAME_OBJECT = 0.6
-/** Candidates this close to the best logit for the noun are things of that kind, to be counted in a row. */
-export const SAME_KIND = 1.5
 
-export function term({ config }: Attempt, name: Term['name'], value: number): Term {
-  return { name, value, weight: config.evidence.weights[name] ?? 0 }
+export function term({ config }: Attempt, name: TermName, value: number): Term {
+  return { name, value, weight: config.evidence.weights[name] }
 }
 
 export function probabilityOf(logOdds: number): number {

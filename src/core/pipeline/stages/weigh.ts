@@ -2,10 +2,8 @@ import type { Config } from '../../config/config.ts'
 import type { Attempt } from '../attempt.ts'
 import type { Course, Step } from '../method.ts'
 import { type Candidate, sumOfTerms } from '../trace.ts'
-import { checkFinalists } from './check.ts'
-import { matchCrops, matchInContext } from './match.ts'
-import { rankCandidates } from './rank.ts'
-import { rankAsInEdition1 } from './rank-edition-1.ts'
+import { matchInContext } from './match.ts'
+import { rank } from './rank.ts'
 
 export const totalOf = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
 
@@ -21,25 +19,15 @@ export function finalistsOf({ config, trace }: Attempt): Candidate[] {
     .filter((candidate) => lead - totalOf(candidate) <= config.evidence.margin)
 }
 
-export const RANKING_STEP: Step = { stage: 'rank', models: ['detector'], settings: ['evidence'] }
+export const RANKING_STEP: Step = { stage: 'rank', models: ['detector'], settings: ['evidence'], of: 'evidence' }
 
 export function planWeighing({ evidence }: Config): Step[] {
-  const check: Step | false =
-    evidence.edition === 1
-      ? evidence.checked > 1 && { stage: 'check', models: ['checker'], prompts: ['checkDescribe', 'checkQuestion'] }
-      : evidence.checked > 0 && { stage: 'check', models: ['matcher'] }
-  return check ? [RANKING_STEP, check] : [RANKING_STEP]
+  return evidence.checked > 0 ? [RANKING_STEP, { stage: 'check', models: ['matcher'] }] : [RANKING_STEP]
 }
 
-export function rank(attempt: Attempt): Promise<void> {
-  return attempt.config.evidence.edition === 1 ? rankAsInEdition1(attempt) : rankCandidates(attempt)
-}
-
-/** Later editions check a lone finalist too, since the confidence needs it. */
+/** A lone finalist is checked too, since the confidence needs it. */
 export async function check(attempt: Attempt, finalists: Candidate[]): Promise<void> {
-  const { edition, checked } = attempt.config.evidence
-  if (edition === 1) await checkFinalists(attempt, finalists)
-  else if (checked > 0) await (edition === 2 ? matchCrops : matchInContext)(attempt, finalists)
+  if (attempt.config.evidence.checked > 0) await matchInContext(attempt, finalists)
 }
 
 /** For a model that is told what the evidence method finds. */

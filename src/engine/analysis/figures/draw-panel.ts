@@ -33,8 +33,8 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
   const leftOf = (column: number): number => column * (width + GAP)
   const spanOf = (count: number): number => leftOf(count) - GAP
 
-  const names = runs.map(({ name, settings }) =>
-    sheet.wrap(settings?.oracle ? `${name} (oracle)` : name, spanOf(abreast), { bold: true }),
+  const names = runs.map(({ name, record }) =>
+    sheet.wrap(record?.config.oracle ? `${name} (oracle)` : name, spanOf(abreast), { bold: true }),
   )
   for (const [column, lines] of names.entries()) sheet.lines(lines, leftOf(column), 0, { bold: true })
   sheet.top = Math.max(...names.map(({ length }) => length)) * LINE

@@ -1,7 +1,7 @@
 import type { Report } from '../../../contract/analysis.ts'
 import { labelled, sampleCount } from '../../../contract/figure-labels.ts'
 import { formatCount } from '../../../core/format.ts'
-import { hasReasoning } from '../../../core/methods/index.ts'
+import { hasReasoning } from '../../../core/methods/traits.ts'
 import { NO_FIGURE, points, roughly } from '../../../core/scoring/figures.ts'
 import * as paper from '../../../core/scoring/published.ts'
 import { accuracyTables } from './accuracy.ts'

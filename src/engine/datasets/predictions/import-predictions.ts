@@ -48,7 +48,7 @@ export async function importPredictions(
 
   const save = (): ImportedPredictions => {
     const sampleIds = [...positions.keys()].map(({ id }) => id)
-    const runId = insertRun(db, { name, datasetId: dataset.id, settings: null, sampleIds })
+    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, sampleIds })
     const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
     const batch: [number, Result][] = []
     let done = 0

@@ -8,7 +8,7 @@ import {
 } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Size, square } from '../../../core/geometry/box.ts'
-import { IMPORTED } from '../../../core/methods/index.ts'
+import { IMPORTED } from '../../../core/methods/traits.ts'
 import { selectionOf } from '../../../core/pipeline/replies.ts'
 import { emptyTrace } from '../../../core/pipeline/trace.ts'
 import type { Result } from '../../store/results.ts'

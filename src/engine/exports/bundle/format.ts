@@ -13,6 +13,8 @@ import { OUTCOMES } from '../../../core/scoring/score.ts'
 import { MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { lastPart } from '../../datasets/image-names.ts'
 import { segmentationSchema } from '../../datasets/read-sample.ts'
+import type { Run } from '../../store/runs.ts'
+import { recordSchema } from './record-schema.ts'
 
 // A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
 // These schemas describe today's version alone. A change of shape takes the next version, and a step in upgrade.ts.
@@ -62,7 +64,8 @@ export const headerSchema = z.object({
   dataset: z.object({ name, fingerprint: label }),
   run: z.object({
     name,
-    settings: z.unknown(),
+    record: recordSchema.nullable(),
+    settings: z.looseObject({}).nullable(),
     total: z.number().int(),
     warnings: z.array(label).max(100),
     chosenBy: name.nullish(),
@@ -140,9 +143,16 @@ export function namesInBundle(
   return (name) => portableImageName(theirs.has(portableImageName(name)) ? name : relative(name))
 }
 
-/** Settings without what belongs to one machine: keys and their variables, and the paths of models. */
-export function portableSettings(settings: unknown): unknown {
-  if (!isRecord(settings)) return settings
+/** Without what belongs to one machine: keys and their variables, and the paths of models. */
+export function portableSetup({
+  record,
+  settings,
+}: Pick<Run, 'record' | 'settings'>): Pick<Header['run'], 'record' | 'settings'> {
+  if (!record) return { record: null, settings: null }
+  return { record: { ...record, config: portableConfig(record.config) }, settings: portableConfig({ ...settings }) }
+}
+
+function portableConfig<Config extends object>(config: Config): Config {
   const portable = (section: unknown): unknown => {
     if (!isRecord(section)) return section
     const { apiKeyEnv, path, ...rest } = section
@@ -151,5 +161,5 @@ export function portableSettings(settings: unknown): unknown {
     const isPath = !rest.baseUrl && !rest.url && typeof rest.model === 'string' && /[\\/]|\.onnx$/i.test(rest.model)
     return isPath ? { ...rest, model: lastPart(String(rest.model)).replace(/\.onnx$/i, '') } : rest
   }
-  return Object.fromEntries(Object.entries(settings).map(([key, section]) => [key, portable(section)]))
+  return Object.fromEntries(Object.entries(config).map(([key, section]) => [key, portable(section)])) as Config
 }

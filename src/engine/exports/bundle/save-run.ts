@@ -1,9 +1,8 @@
 import type { ImportedRun } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
+import { valueAt } from '../../../core/config/overlay.ts'
 import { tallyOf, type Usage, withTally } from '../../../core/cost/usage.ts'
 import { examples, formatCount } from '../../../core/format.ts'
-import { planOf } from '../../../core/methods/plan.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import type { Call } from '../../../core/pipeline/trace.ts'
 import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts'
 import type { Database } from '../../store/database.ts'
@@ -20,8 +19,9 @@ export function saveRun(
   place: Pick<NewRun, 'name' | 'datasetId' | 'sampleIds'>,
   report: OnProgress,
 ): ImportedRun {
-  const { header, settings, entries } = staged
-  const runId = insertRun(db, { ...place, settings, chosenBy: header.run.chosenBy })
+  const { header, entries } = staged
+  const { record, settings, chosenBy } = header.run
+  const runId = insertRun(db, { ...place, record, settings, chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
   const traced = { elapsedMs: 0, spent: {} as Usage, saved: {} as Usage }
   for (const [done, sampleId] of place.sampleIds.entries()) {
@@ -43,12 +43,13 @@ export function saveRun(
   return summariseImportedRun(db, runId, [...header.run.warnings, ...cautions(staged)])
 }
 
-function cautions({ header, settings, samples }: Staged): string[] {
+const ADDRESS_KEYS = ['detector.url', 'agent.url', 'captioner.baseUrl', 'reasoner.baseUrl', 'selector.baseUrl']
+
+function cautions({ header, samples }: Staged): string[] {
   const count = samples.length
-  const config = settings && resolveConfig(settings)
-  const addresses = config
-    ? [config.detector.url, config.agent.url, ...planOf(config).roles.map((role) => config[role].baseUrl)]
-    : []
+  const { record, settings } = header.run
+  // A run made from it goes by the settings, whatever the record says.
+  const addresses = record ? ADDRESS_KEYS.map((key) => valueAt(settings, key)) : []
   const servers = [...new Set(addresses.filter((address) => typeof address === 'string'))]
   return [
     count < header.run.total &&

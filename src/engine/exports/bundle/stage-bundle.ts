@@ -1,8 +1,5 @@
 import type { OnProgress } from '../../../contract/jobs.ts'
-import { parseSettings, type Settings } from '../../../core/config/settings.ts'
 import { InputError } from '../../../core/errors.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
 import type { EmbeddedImages } from '../../datasets/embedded-images.ts'
 import { checkCount } from '../../datasets/files/read.ts'
 import { hasFields, parseRow } from '../../datasets/files/rows.ts'
@@ -10,13 +7,12 @@ import { imageKey } from '../../datasets/image-names.ts'
 import type { ReadSample } from '../../datasets/read-sample.ts'
 import type { Database } from '../../store/database.ts'
 import { Staging } from '../../store/staging.ts'
-import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSettings } from './format.ts'
+import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSetup } from './format.ts'
 import { bundleRows, parseHeader } from './read-bundle.ts'
 import { type Upgraded, upgrade } from './upgrade.ts'
 
 export interface Staged {
   header: Header
-  settings: Settings | null
   samples: ReadSample[]
   /** The path of each included picture, by its key. */
   pictures: Map<string, string>
@@ -43,9 +39,8 @@ export async function stageBundle(
     if (!staged) {
       upgraded = upgrade(row.value)
       const header = parseHeader({ ...row, value: upgraded.header })
-      const settings = header.run.settings == null ? null : parseSettings(portableSettings(header.run.settings))
-      if (settings) resolveConfig(settings)
-      staged = { header, settings, samples: [], pictures: new Map(), entries: new Staging(db) }
+      Object.assign(header.run, portableSetup(header.run))
+      staged = { header, samples: [], pictures: new Map(), entries: new Staging(db) }
     } else if (hasFields(row.value, 'picture')) {
       const { picture, base64 } = parseRow(pictureSchema, row)
       staged.pictures.set(imageKey(portableImageName(picture)), embedded.keep(Buffer.from(base64, 'base64')))
@@ -53,10 +48,9 @@ export async function stageBundle(
     } else {
       const { sample, ...entry } = parseRow(entrySchema, { ...row, value: upgraded?.entry(row.value) })
       if (ids.has(sample.id)) throw new InputError(`${row.where} repeats the sample "${sample.id}".`)
-      if (entry.result.trace?.oracle && !staged.settings?.oracle) {
+      if (entry.result.trace?.oracle && !staged.header.run.record?.config.oracle) {
         throw new InputError(`${row.where} is an oracle's trace, in a run that does not say it is an oracle.`)
       }
-      if (entry.result.trace && staged.settings) methodNamed(entry.result.trace.method)
       ids.add(sample.id)
       staged.entries.put(staged.samples.length, entry)
       checkCount(path, staged.samples.push({ ...sample, image: portableImageName(sample.image), idIsDerived: false }))

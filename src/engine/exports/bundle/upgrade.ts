@@ -1,6 +1,8 @@
 // The one place that knows earlier versions of the file. Like a migration, it calls no code that may change.
 // It gets lines that nothing has checked, and passes on what it does not recognise for the schemas to refuse.
 
+import { upgradeSettings } from '../../store/migrations/014-old-configs.ts'
+
 type Json = Record<string, unknown>
 
 const fieldsOf = (value: unknown): Json => (typeof value === 'object' && value !== null ? (value as Json) : {})
@@ -8,6 +10,15 @@ const fieldsOf = (value: unknown): Json => (typeof value === 'object' && value !
 export interface Upgraded {
   header: unknown
   entry(line: unknown): unknown
+}
+
+function setupOf(settings: Json | null): object {
+  try {
+    return settings ? upgradeSettings(settings) : { settings, record: null }
+  } catch {
+    // No release wrote such settings. Without a record, the file is refused.
+    return {}
+  }
 }
 
 /** Version 1 grew by optional fields, from release 0.1.0 on. */
@@ -33,7 +44,7 @@ function fromVersion1(header: Json): Upgraded {
   }
 
   return {
-    header: { sets: [], ...header, version: 2, run: { splits: [], ...run } },
+    header: { sets: [], ...header, version: 2, run: { splits: [], ...run, record: undefined, ...setupOf(settings) } },
     entry: (line) => ({ ...fieldsOf(line), result: result(fieldsOf(fieldsOf(line).result)) }),
   }
 }

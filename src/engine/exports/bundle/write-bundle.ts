@@ -10,14 +10,7 @@ import { listSets, membersOf } from '../../store/review-sets.ts'
 import { fullSplitSizes } from '../../store/shared-splits.ts'
 import { spendingOf } from '../../store/spending.ts'
 import type { ExportRow, ExportSet } from '../export-set.ts'
-import {
-  BUNDLE_FORMAT,
-  BUNDLE_VERSION,
-  type Entry,
-  type Header,
-  portableImageName,
-  portableSettings,
-} from './format.ts'
+import { BUNDLE_FORMAT, BUNDLE_VERSION, type Entry, type Header, portableImageName, portableSetup } from './format.ts'
 
 const MAX_PICTURE_BYTES = 50_000_000
 
@@ -36,7 +29,7 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
     dataset: { name: dataset.name, fingerprint: dataset.fingerprint },
     run: {
       name: run.name,
-      settings: portableSettings(run.settings),
+      ...portableSetup(run),
       total: run.total,
       warnings: run.warnings.map(withoutFolders),
       chosenBy: !isWhole && selectsByResults(filter) ? run.name : run.chosenBy,

@@ -1,7 +1,7 @@
 import type { DEVICES } from '../../../core/config/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { EncodedMask } from '../../../core/geometry/mask.ts'
-import type { ChatRequest, CheckRequest, Detection, Look } from '../../../core/pipeline/ports.ts'
+import type { ChatRequest, Detection, Look } from '../../../core/pipeline/ports.ts'
 import type { ModelVariant } from '../weights/catalogue.ts'
 
 export type Device = (typeof DEVICES)[number]
@@ -50,10 +50,6 @@ export interface ChatCall extends ModelCall {
   request: ChatRequest
 }
 
-export interface CheckCall extends ModelCall {
-  request: CheckRequest
-}
-
 export interface SegmentCall extends ModelCall {
   box: Box
 }
@@ -91,12 +87,6 @@ export interface ChatResult {
   notes: string[]
 }
 
-export interface CheckResult {
-  yesLogOdds: number
-  phraseLogLikelihood: number
-  promptTokens: number
-}
-
 export interface SegmentResult {
   mask: EncodedMask
 }
@@ -115,7 +105,6 @@ export type VisionOperations = {
   scoreBoxes(call: Located<ScoreBoxesCall>): Promise<ScoreBoxesResult & Effort>
   match(call: Located<MatchCall>): Promise<ScoreBoxesResult & Effort>
   chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
-  check(call: Located<CheckCall>): Promise<CheckResult & Effort>
   segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>
   provider(device: Device): Promise<ProviderReport>
   admit(call: Located<Chosen>): Promise<ProviderReport>

@@ -139,7 +139,6 @@ export function createVisionOperations(): VisionOperations {
     scoreBoxes: serve(roles.detector, scoreBoxes),
     match: serve(roles.matcher, (match, call) => match(call)),
     chat: serve(roles.chat, (model, call) => model.chat(call)),
-    check: serve(roles.chat, (model, call) => model.check(call)),
     segment: serve(roles.segmenter, (segment, call) => segment(call)),
     provider: (device) => queue.add(() => offered(device)),
     admit: (call) =>

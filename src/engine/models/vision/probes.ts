@@ -63,12 +63,10 @@ export const probeMatcher: Probe<Matcher> = async (match, model) => {
 }
 
 export const probeChat: Probe<SmolVlm> = async (chat, model) => {
-  const question = { question: 'Is this a cup?', describePrompt: 'What is this?', phrase: 'a cup' }
-  const checked = await chat.check({ model, picture, request: { view: { kind: 'crop', box: CUP }, ...question } })
+  const answer = await chat.scoreAnswer(picture, { kind: 'crop', box: CUP }, 'Is this a cup?')
   const tolerance = model.precision === 'int8' ? EIGHT_BIT_LOGIT : LOGIT
   return [
-    { name: 'the log-odds of "yes"', value: checked.yesLogOdds, tolerance },
-    { name: "a phrase's log-likelihood", value: checked.phraseLogLikelihood, tolerance },
+    { name: 'the log-odds of "yes"', value: answer(' Yes') - answer(' No'), tolerance },
     { name: "a written word's log-likelihood", value: await chat.scoreWritten('one, two,', ' three'), tolerance },
   ]
 }

@@ -5,8 +5,6 @@ import type { Weights } from '../weights/weights.ts'
 import type {
   ChatCall,
   ChatResult,
-  CheckCall,
-  CheckResult,
   Chosen,
   DetectCall,
   DetectResult,
@@ -60,10 +58,6 @@ export class Vision {
 
   async chat(call: ChatCall): Promise<ChatResult & Effort> {
     return this.#worker.call('chat', this.#locate(call))
-  }
-
-  async check(call: CheckCall): Promise<CheckResult & Effort> {
-    return this.#worker.call('check', this.#locate(call))
   }
 
   async segment(call: SegmentCall): Promise<SegmentResult & Effort> {

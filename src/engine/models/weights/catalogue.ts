@@ -23,7 +23,7 @@ const entrySchema = z.object({
   role: z.enum(['detector', 'matcher', 'chat', 'segmenter']),
   title: z.string(),
   /** Names the adapter that runs it. */
-  family: z.enum(['owlvit', 'owlv2', 'yolo-world', 'grounding-dino', 'siglip', 'siglip2', 'smolvlm', 'sam']),
+  family: z.enum(['owlvit', 'owlv2', 'yolo-world', 'grounding-dino', 'siglip2', 'smolvlm', 'sam']),
   source: z.string(),
   revision: z.string(),
   /** The weights come first. */

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3'
+import { upgradeSettings } from './014-old-configs.ts'
 
 const TRACES = `
 -- An import's traces posed as those of the direct method or of an agent.
@@ -16,4 +17,14 @@ DELETE FROM calls WHERE (instr(reply, '"The reply reached its cap') OR instr(rep
 
 export function records(db: Database): void {
   db.exec(TRACES)
+  for (const table of ['runs', 'groundings']) {
+    // How it was made, as JSON. Null for another system's predictions.
+    db.exec(`ALTER TABLE ${table} ADD COLUMN record TEXT`)
+    const rows = db.prepare(`SELECT id, settings FROM ${table} WHERE settings IS NOT NULL`).raw().all()
+    const update = db.prepare(`UPDATE ${table} SET settings = ?, record = ? WHERE id = ?`)
+    for (const [id, old] of rows as [number, string][]) {
+      const { settings, record } = upgradeSettings(JSON.parse(old))
+      update.run(JSON.stringify(settings), JSON.stringify(record), id)
+    }
+  }
 }

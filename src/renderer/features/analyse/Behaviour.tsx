@@ -4,7 +4,7 @@ import type { Report } from '../../../contract/analysis.ts'
 import { MOST_RUNS } from '../../../contract/compare.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import { repeatsSentence } from '../../../core/comparison/repeats.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
+import { traitsOf } from '../../../core/methods/traits.ts'
 import { roughly } from '../../../core/scoring/figures.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatPercent, Panel } from '../../ui/index.ts'
@@ -51,7 +51,7 @@ export function Behaviour({ report }: { report: Report }): ReactNode {
           <Link href={routes.compare(repeats.runs.slice(0, MOST_RUNS).map((run) => run.id))}>Compare the repeats</Link>
         </p>
       )}
-      {!repeats && method && methodNamed(method).chooser === 'model' && (
+      {!repeats && method && traitsOf({ method }).chooser === 'model' && (
         <p className="muted small">For the mean and deviation across runs, choose Experiments, then Three repeats.</p>
       )}
     </Panel>

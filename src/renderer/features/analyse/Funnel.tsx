@@ -7,8 +7,7 @@ import type { SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { type Diagnosis, diagnosisSentence } from '../../../core/diagnosis/diagnosis.ts'
 import { type FunnelStep, funnelOf } from '../../../core/diagnosis/funnel.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
+import { traitsOf } from '../../../core/methods/traits.ts'
 import { points } from '../../../core/scoring/figures.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -40,12 +39,12 @@ interface Props {
 export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
   const { id, scored, oracle } = report
   const [isAsking, setAsking] = useState(false)
-  const settings = useQuery(orpc.runs.get.queryOptions({ input: { runId: id } })).data?.settings
+  const record = useQuery(orpc.runs.get.queryOptions({ input: { runId: id } })).data?.record
   const steps = funnelOf(report, hasOwnSteps(report), diagnosis).map((step, place) => ({
     ...step,
     ...lookOf(step, place, diagnosis?.oracleRunId),
   }))
-  const method = report.method === null ? null : methodNamed(report.method)
+  const method = traitsOf(report)
   const wrongPicks = report.blame['wrong-pick'] ?? 0
   const oracleRun = runs.find((run) => run.id === diagnosis?.oracleRunId)
   const isDue = diagnosis === null || (diagnosis && diagnosis.unsettled > 0 && oracleRun?.status === 'done')
@@ -76,7 +75,7 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
       </div>
       {diagnosis && <p className="muted">{diagnosisSentence(diagnosis)}</p>}
       {oracleRun && <UnfinishedRun run={oracleRun} />}
-      {wrongPicks > 0 && method?.stages.includes('describe') && !oracle && isDue && (
+      {wrongPicks > 0 && method.stages.includes('describe') && !oracle && isDue && (
         <div className="row">
           <p className="muted small grow">
             Bad description, or bad reasoning? Ask the selector again, with the query as the target's description. This
@@ -87,15 +86,10 @@ export function Funnel({ report, diagnosis, runs }: Props): ReactNode {
           </Button>
         </div>
       )}
-      {isAsking && settings && (
-        <ExperimentDialog
-          preset="diagnose"
-          runId={id}
-          config={resolveConfig(settings)}
-          onClose={() => setAsking(false)}
-        />
+      {isAsking && record && (
+        <ExperimentDialog preset="diagnose" runId={id} record={record} onClose={() => setAsking(false)} />
       )}
-      {wrongPicks > 0 && method?.chooser === 'evidence' && (
+      {wrongPicks > 0 && method.chooser === 'evidence' && (
         <p className="muted small">
           The evidence method writes no descriptions, so no oracle can split its wrong picks. A trace shows which term
           decided each one.

@@ -4,7 +4,7 @@ import type { MissedRequest, RecallSweep, Report, SweepRequest } from '../../../
 import type { RunSummary } from '../../../contract/runs.ts'
 import { BOX_SET_NAMES } from '../../../core/diagnosis/chart-text.ts'
 import { BOX_SETS, type BoxSet } from '../../../core/diagnosis/sweep.ts'
-import { hasCandidates } from '../../../core/methods/index.ts'
+import { hasCandidates } from '../../../core/methods/traits.ts'
 import { orpc } from '../../api.ts'
 import {
   Button,

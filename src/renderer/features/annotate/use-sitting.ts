@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import type { FolderPicture } from '../../../contract/annotate.ts'
 import { CHAT_ROLES, type PinnedSettings } from '../../../core/config/settings.ts'
-import { forOwnPicture } from '../../../core/methods/own-picture.ts'
 import { pinned } from '../../../core/methods/resolve-config.ts'
+import { configFrom } from '../../../core/runs/layers.ts'
 import { useKept, useKeysAfter, useToast } from '../../ui/index.ts'
 import { useEditState, useEdits } from '../edits/Edits.tsx'
 import type { Sitting } from './NewExpression.tsx'
@@ -23,7 +23,7 @@ export function useSitting(
   const [edits, toast, keysAfter] = [useEdits(), useToast(), useKeysAfter()]
   useEditState()
   const [keptSettings, onSettings] = useKept<PinnedSettings>('annotating settings')
-  const settings = keptSettings ?? pinned(forOwnPicture())
+  const settings = keptSettings ?? pinned(configFrom({ isForOwnImage: true }).settings)
   const [chosenCarry, onCarriesWords] = useKept<boolean>('carries words')
   const carriesWords = chosenCarry ?? isFree(settings)
   const [words, onWords] = useState('')

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { useLocation } from 'wouter'
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { Demo } from '../../../contract/system.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
+import { traitsOf } from '../../../core/methods/traits.ts'
 import { DEMO_CONFIGS } from '../../../core/runs/demo.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
@@ -39,11 +39,7 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
           {bytes ? `; it downloads ${formatBytes(bytes)} of weights once.` : '.'}
         </p>
         {demoRuns.map((run) => (
-          <JobProgress
-            key={run.id}
-            progress={run.progress}
-            label={run.method ? methodNamed(run.method).title : run.name}
-          />
+          <JobProgress key={run.id} progress={run.progress} label={traitsOf(run).title} />
         ))}
         {demoRuns
           .flatMap(({ warnings }) => warnings)

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react'
-import { DEFAULT_PROMPTS, type PromptName, placeholdersOf } from '../../../core/config/prompts.ts'
-import type { PinnedSettings } from '../../../core/config/settings.ts'
+import { placeholdersOf } from '../../../core/config/prompts.ts'
+import type { PinnedSettings, PromptName } from '../../../core/config/settings.ts'
 import { planOfDraft } from '../../../core/methods/plan.ts'
+import { PROMPTS } from '../../../core/methods/schema.ts'
 import { Select, TextField } from '../../ui/index.ts'
 
 interface Props {
@@ -15,10 +16,10 @@ export function PromptField({ settings, showsLabel, onChange }: Props): ReactNod
   const names = planOfDraft(settings).prompts
   const name =
     names.find((one) => one === picked) ??
-    names.findLast((one) => settings.prompts[one] !== DEFAULT_PROMPTS[one]) ??
+    names.findLast((one) => settings.prompts[one] !== PROMPTS[one].text) ??
     names.at(-1)
   if (!name) return <p className="muted small">These settings use no prompt.</p>
-  const placeholders = [...new Set(placeholdersOf(DEFAULT_PROMPTS[name]))].map((one) => `{${one}}`)
+  const placeholders = [...new Set(placeholdersOf(PROMPTS[name].text))].map((one) => `{${one}}`)
   return (
     <>
       <Select

@@ -1,11 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { sameServer } from '../../../core/config/patch-settings.ts'
+import { sameServer } from '../../../core/config/roles.ts'
 import type { Settings } from '../../../core/config/settings.ts'
 import { sumTallies, tokensOf } from '../../../core/cost/usage.ts'
-import { planOf } from '../../../core/methods/plan.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
-import { addressesOf } from '../../../core/runs/moved.ts'
+import { addressesOf } from '../../../core/runs/record.ts'
 import { orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, formatCost, formatCount, NumberField, TextField } from '../../ui/index.ts'
 import { LimitFields } from './LimitFields.tsx'
@@ -17,10 +15,11 @@ export function ResumeDialog({ run, onClose }: RunDialogProps): ReactNode {
   const [changedLimits, setLimits] = useState<Settings['limits']>()
   const [concurrency, setConcurrency] = useState<number>()
   const [addresses, setAddresses] = useState<Record<string, string>>({})
-  const config = detail.data?.settings && resolveConfig(detail.data.settings)
+  const record = detail.data?.record
+  const config = record?.config
   const limits = changedLimits ?? config?.limits
-  const onServers = config ? planOf(config).servedRoles : []
-  const servers = config ? addressesOf(config) : []
+  const onServers = record?.plan.servedRoles ?? []
+  const servers = record ? addressesOf(record) : []
   const tokens = tokensOf(sumTallies([...onServers, 'agent' as const].map((role) => run.spent.byRole[role])))
   const { cost } = run.spent
   const isDone = run.status === 'done' && run.errors === 0

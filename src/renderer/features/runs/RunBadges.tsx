@@ -1,4 +1,4 @@
-import { Check, Clock, Eye, Pause, Play, TestTubeDiagonal, X } from 'lucide-react'
+import { Check, Clock, Eye, History, Pause, Play, TestTubeDiagonal, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { Badge } from '../../ui/index.ts'
@@ -24,6 +24,11 @@ export function RunBadges({ run, isWaiting }: { run: RunSummary; isWaiting?: boo
       {(run.trial || run.chosenBy) && (
         <Badge tone="warning" icon={TestTubeDiagonal} title="Its accuracy on these samples does not hold for others.">
           {run.trial ? 'Trial' : 'Chosen samples'}
+        </Badge>
+      )}
+      {run.retiredMethod && (
+        <Badge icon={History} title={`It was made by ${run.retiredMethod}, which no longer runs.`}>
+          Earlier method
         </Badge>
       )}
       <CaveatBadges caveats={run.labels} />

@@ -17,6 +17,7 @@ import { reuseInWords, unansweredInWords } from '../../../core/cost/estimate-tex
 import type { Problem } from '../../../core/errors.ts'
 import { routes } from '../../routes.ts'
 import {
+  Button,
   Checkbox,
   formatDate,
   IconButton,
@@ -73,8 +74,8 @@ export function RunCard(props: RunCardProps): ReactNode {
   const filter = { dataset: run.datasetId, run: runId }
   const isOurs = run.method !== null
   const isUnfinished = status === 'paused' || (status === 'done' && errors > 0)
-  const canResume = isOurs && isUnfinished && !isWaiting
-  const canMove = status === 'done' && !isUnfinished && run.reused !== null
+  const canResume = isOurs && !run.retiredMethod && isUnfinished && !isWaiting
+  const canMove = status === 'done' && !isUnfinished && !run.retiredMethod && run.reused !== null
   const facts = [methodInWords(run), datasetName, formatDate(run.createdAt)]
   const OpenDialog = dialog && DIALOGS[dialog]
 
@@ -137,7 +138,19 @@ export function RunCard(props: RunCardProps): ReactNode {
             Waiting for {plural(run.inFlight, 'call')} in flight, whose replies will be kept.
           </p>
         )}
-        {pauseReason && !isWaiting && (
+        {isUnfinished && run.retiredMethod && (
+          <Notice
+            tone="warning"
+            action={
+              <Button size="small" onPress={props.onStartFrom}>
+                New run from this…
+              </Button>
+            }
+          >
+            It cannot be finished: it was made by {run.retiredMethod}, which no longer runs.
+          </Notice>
+        )}
+        {pauseReason && !isWaiting && !run.retiredMethod && (
           <Notice
             tone="warning"
             action={

@@ -50,15 +50,19 @@ export function ConfigDialog({ run, onClose }: RunDialogProps): ReactNode {
   return (
     <Dialog title={`Config of ${run.name}`} size="large" onClose={onClose}>
       <Loaded query={detail}>
-        {({ settings }) => (
+        {({ settings, record, retiredMethod }) => (
           <TextField
             label="Config"
             hideLabel
             mono
             isReadOnly
             rows={26}
-            description="Save it as a file to use it with groundscope run --config."
-            value={JSON.stringify(settings, null, 2)}
+            description={
+              retiredMethod
+                ? `As ${retiredMethod} ran it. That no longer runs.`
+                : 'Save it as a file to use it with groundscope run --config.'
+            }
+            value={JSON.stringify(retiredMethod ? record?.config : settings, null, 2)}
           />
         )}
       </Loaded>

@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../../contract/runs.ts'
 import type { ChatRole } from '../../../core/config/settings.ts'
-import { methodNamed } from '../../../core/methods/index.ts'
+import { traitsOf } from '../../../core/methods/traits.ts'
 
 export const ROLE_NAMES: Record<ChatRole, string> = {
   captioner: 'Captioner',
@@ -8,6 +8,6 @@ export const ROLE_NAMES: Record<ChatRole, string> = {
   selector: 'Selector',
 }
 
-export function methodInWords({ method, selector }: RunSummary): string {
-  return method ? [methodNamed(method).title, selector].filter(Boolean).join(' with ') : 'Imported predictions'
+export function methodInWords(run: RunSummary): string {
+  return [traitsOf(run).title, run.selector].filter(Boolean).join(' with ')
 }

@@ -59,6 +59,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
     <Workbench
       reading={reading}
       expression={label.expression}
+      record={sample.run?.record ?? null}
       settings={sample.run?.settings ?? null}
       from={run ? { runId: run.id, sampleId: sample.id } : undefined}
       tab={tab}

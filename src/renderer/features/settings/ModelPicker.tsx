@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import type { Server } from '../../../contract/servers.ts'
-import { sameServer } from '../../../core/config/patch-settings.ts'
+import { sameServer } from '../../../core/config/roles.ts'
 import { EMBEDDED_CHAT_MODEL, type RoleSettings } from '../../../core/config/settings.ts'
 import { priceOf } from '../../../core/runs/server-terms.ts'
 import { api, orpc } from '../../api.ts'

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { type Server, type ServerDraft, serverDraftSchema, type TestStep } from '../../../contract/servers.ts'
-import { sameServer } from '../../../core/config/patch-settings.ts'
+import { sameServer } from '../../../core/config/roles.ts'
 import { api, orpc } from '../../api.ts'
 import { Button, Dialog, ErrorNotice, Notice, NumberField, Select, TextField, useToast } from '../../ui/index.ts'
 import { PriceRows } from './PriceRows.tsx'

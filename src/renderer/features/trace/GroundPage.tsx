@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query'
 import { ImagePlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useSearch } from 'wouter'
-import { forOwnPicture } from '../../../core/methods/own-picture.ts'
 import { pinned } from '../../../core/methods/resolve-config.ts'
+import { configFrom } from '../../../core/runs/layers.ts'
 import { orpc } from '../../api.ts'
 import { EmptyState, Loaded, Page } from '../../ui/index.ts'
 import { ChooseButton } from './ground/ChooseButton.tsx'
@@ -19,7 +19,9 @@ export function GroundPage(): ReactNode {
   const id = address.get('picture')
   const name = address.get('name') ?? 'Picture'
   const keptId = Number(address.get('kept'))
-  const [settings, setSettings] = useState(() => pinned(forOwnPicture({ filter: { benchmark: false } })))
+  const [settings, setSettings] = useState(() =>
+    pinned(configFrom({ isForOwnImage: true, patches: [{ filter: { benchmark: false } }] }).settings),
+  )
   const size = useQuery(orpc.traces.pictureSize.queryOptions({ input: { picture: id ?? '' }, enabled: id !== null }))
   if (id && size.data) {
     const picture = { id, name, isMissing: false, size: size.data }

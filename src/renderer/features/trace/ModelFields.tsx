@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { inheritable, patchSettings } from '../../../core/config/patch-settings.ts'
-import type { PinnedSettings } from '../../../core/config/settings.ts'
-import { type ChatRole, parseSettings, type RoleSettings, type Settings } from '../../../core/config/settings.ts'
+import { inheritable, selectorOf } from '../../../core/config/roles.ts'
+import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../../../core/config/settings.ts'
 import { METHODS, methodOf } from '../../../core/methods/index.ts'
 import { switchTo } from '../../../core/methods/options.ts'
 import { planOfDraft } from '../../../core/methods/plan.ts'
-import { resolveConfig } from '../../../core/methods/resolve-config.ts'
-import { warningsOf } from '../../../core/methods/warnings.ts'
+import { parseSettings } from '../../../core/methods/schema.ts'
+import { configFrom } from '../../../core/runs/layers.ts'
+import { warningsOf } from '../../../core/runs/warnings.ts'
 import { orpc } from '../../api.ts'
 import { explained, Notice, Select } from '../../ui/index.ts'
 import { ROLE_NAMES } from '../runs/run-text.ts'
@@ -18,18 +18,7 @@ import { ModelPicker } from '../settings/ModelPicker.tsx'
 const OVER_HTTP = 'http'
 
 function roleOf(settings: Settings, role: ChatRole): RoleSettings {
-  const { reasoner, selector } = settings
-  return role === 'selector' ? { ...inheritable(reasoner, selector), ...selector } : settings[role]
-}
-
-export function withMethod(settings: PinnedSettings, method: string): PinnedSettings {
-  // A form may hold a model that is not named yet, which a patch would refuse.
-  const { oracle, describe, select, marks, agent } = patchSettings(
-    null,
-    { oracle: settings.oracle, describe: settings.describe, select: settings.select, marks: settings.marks },
-    ...switchTo(method),
-  )
-  return { ...settings, oracle, describe, select, marks, agent, method }
+  return role === 'selector' ? selectorOf(settings) : settings[role]
 }
 
 interface Props {
@@ -64,7 +53,7 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
           label="Method"
           options={METHODS.map(({ name, title }) => ({ id: name, label: title }))}
           value={methodOf(settings).name}
-          onChange={(method) => onChange(withMethod(settings, method))}
+          onChange={(method) => onChange(switchTo(settings, method))}
         />
         {plan.stages.includes('detect') && (
           <Select
@@ -95,7 +84,7 @@ export function ModelFields({ settings, onChange }: Props): ReactNode {
 
 function warningsOrFault(settings: Settings): string[] {
   try {
-    return warningsOf(resolveConfig(settings))
+    return warningsOf(configFrom({ base: settings }).record)
   } catch (error) {
     return [explained(error)]
   }
@@ -103,7 +92,11 @@ function warningsOrFault(settings: Settings): string[] {
 
 /** What to know before trusting a result of these settings, or what keeps them from running. */
 export function Warnings({ settings }: { settings: Settings }): ReactNode {
-  return warningsOrFault(settings).map((warning) => (
+  return <SmallWarnings texts={warningsOrFault(settings)} />
+}
+
+export function SmallWarnings({ texts }: { texts: string[] }): ReactNode {
+  return texts.map((warning) => (
     <Notice key={warning} tone="warning">
       <span className="small">{warning}</span>
     </Notice>

@@ -2,13 +2,15 @@ import { ArrowRightToLine, EyeOff, FlaskConical } from 'lucide-react'
 import { type PointerEvent, type ReactNode, useState } from 'react'
 import type { Settings } from '../../../core/config/settings.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
+import { type RunRecord, retiredMethodOf } from '../../../core/runs/record.ts'
+import { warningsOf } from '../../../core/runs/warnings.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
 import { useMe } from '../review/use-reviewer.ts'
 import { LayerBar, useLayers } from './LayerBar.tsx'
-import { Warnings } from './ModelFields.tsx'
+import { SmallWarnings } from './ModelFields.tsx'
 import { isDropped } from './marks.ts'
 import { masksOf, ResultViewer } from './ResultViewer.tsx'
 import { type Reading, reveal } from './reading.ts'
@@ -26,7 +28,8 @@ export type TabId = 'stages' | 'what-if' | 'label' | 'related'
 interface Props {
   reading: Reading
   expression: string
-  /** Those of the result; null where it has none. */
+  /** How the result was made, and what a what-if starts with. Both are null where no method here made it. */
+  record: RunRecord | null
   settings: Settings | null
   /** The result on show, where it is a run's. */
   from?: Task['from']
@@ -56,6 +59,7 @@ export function Workbench(props: Props): ReactNode {
   const {
     reading,
     expression,
+    record,
     settings,
     tab,
     onTab,
@@ -114,7 +118,7 @@ export function Workbench(props: Props): ReactNode {
   )
   const stages = trace ? (
     <div className="side-scroll stack">
-      {settings && !hidesSettings && <Warnings settings={settings} />}
+      {record && !hidesSettings && <SmallWarnings texts={warningsOf(record)} />}
       <Stages reading={reading} trace={trace} />
     </div>
   ) : (
@@ -181,7 +185,12 @@ export function Workbench(props: Props): ReactNode {
                   It shows the run's models and settings.
                 </EmptyState>
               ) : (
-                <WhatIfForm reading={reading} whatIf={whatIf} tryOnRun={props.tryOnRun} />
+                <WhatIfForm
+                  reading={reading}
+                  whatIf={whatIf}
+                  retiredMethod={record && retiredMethodOf(record)}
+                  tryOnRun={props.tryOnRun}
+                />
               ),
             },
             ...extraTabs,

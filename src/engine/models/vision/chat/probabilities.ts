@@ -5,7 +5,7 @@ export function logLikelihood(distributions: readonly Float32Array[], ids: reado
   return ids.reduce((sum, id, index) => sum + (distributions[index]?.[id] as number), 0)
 }
 
-export function probabilityOfAny(distribution: Float32Array, ids: Iterable<number>): number {
+function probabilityOfAny(distribution: Float32Array, ids: Iterable<number>): number {
   return [...ids].reduce((sum, id) => sum + Math.exp(distribution[id] as number), 0)
 }
 

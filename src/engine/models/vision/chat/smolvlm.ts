@@ -2,7 +2,7 @@ import type { Tensor } from 'onnxruntime-node'
 import { InputError } from '../../../../core/errors.ts'
 import { square } from '../../../../core/geometry/box.ts'
 import type { ChatRequest, PictureView } from '../../../../core/pipeline/ports.ts'
-import type { ChatCall, ChatResult, CheckCall, CheckResult, ModelChoice, Picture } from '../calls.ts'
+import type { ChatCall, ChatResult, ModelChoice, Picture } from '../calls.ts'
 import { LANCZOS } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
@@ -11,7 +11,7 @@ import type { Graph, Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { indices } from '../runtime/tensors.ts'
 import { Decoder, IMAGE_TOKEN, type Past } from './decoder.ts'
-import { logLikelihood, optionScores, pickToken, probabilityOfAny } from './probabilities.ts'
+import { logLikelihood, optionScores, pickToken } from './probabilities.ts'
 import { loadSmolVlmTokenizer, type TextCodec } from './smolvlm-tokenizer.ts'
 
 const SIDE = 512
@@ -56,7 +56,7 @@ export class SmolVlm {
     let unread = view ? this.#turn(prompt) : [START, ...this.#turn(`User: ${prompt}`)]
     const promptTokens = (view ? this.#imageOpening.length : 0) + unread.length
     requireRoom(promptTokens + request.maxTokens)
-    let past = view ? await this.#opening(picture, view, []) : this.#decoder.start
+    let past = view ? await this.#opening(picture, view) : this.#decoder.start
     const written: number[] = []
     while (written.length < request.maxTokens) {
       const step = await (written.length ? this.#writer : this.#decoder).read(past, unread)
@@ -81,26 +81,10 @@ export class SmolVlm {
     }
   }
 
-  /** Both questions take one pass. The describing prompt never changes, so it is kept with the image. */
-  async check({ picture, request }: CheckCall): Promise<CheckResult> {
-    const question = this.#turn(request.question)
-    const describe = this.#turn(request.describePrompt)
-    const phrase = this.#text.encode(` ${request.phrase}`)
-    const shared = this.#imageOpening.length
-    const promptTokens = shared + question.length + describe.length + phrase.length
-    requireRoom(promptTokens)
-    const past = await this.#opening(picture, request.view, describe.slice(0, -1))
-    const [[answer] = [], description = []] = await this.#decoder.explore(past, [
-      { after: shared, ids: question, wanted: 1 },
-      { after: past.length, ids: [...describe.slice(-1), ...phrase.slice(0, -1)], wanted: phrase.length },
-    ])
-    const either = (...words: string[]): number =>
-      probabilityOfAny(answer as Float32Array, words.flatMap(this.#text.encode))
-    return {
-      yesLogOdds: Math.log(either(' Yes', ' yes') / either(' No', ' no')),
-      phraseLogLikelihood: logLikelihood(description, phrase),
-      promptTokens,
-    }
+  /** Gives the log-likelihood of any word as the start of the reply to a question. */
+  async scoreAnswer(picture: Picture, view: PictureView, question: string): Promise<(word: string) => number> {
+    const { next } = await this.#decoder.read(await this.#opening(picture, view), this.#turn(question))
+    return (word) => logLikelihood([next], this.#text.encode(word).slice(0, 1))
   }
 
   /** The log-likelihood of one word after a text, as the graph that writes replies has it. */
@@ -123,11 +107,11 @@ export class SmolVlm {
     return [...this.#text.encode(text), END, ...this.#text.encode('\nAssistant:')]
   }
 
-  #opening(picture: Picture, view: PictureView, following: number[]): Promise<Past> {
+  #opening(picture: Picture, view: PictureView): Promise<Past> {
     const key = `${picture.hash} ${JSON.stringify(view)}`
-    return this.#openings.get(`${key} ${following}`, async () => {
+    return this.#openings.get(key, async () => {
       const image = await this.#tokens.get(key, () => this.#encodeView(picture, view))
-      return (await this.#decoder.read(this.#decoder.start, [...this.#imageOpening, ...following], image)).past
+      return (await this.#decoder.read(this.#decoder.start, this.#imageOpening, image)).past
     })
   }
 

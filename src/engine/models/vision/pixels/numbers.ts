@@ -38,7 +38,7 @@ export function outline(picture: Pixels, box: Box, line: number, colour: number[
 
 const overlap = (a: Box, b: Box): boolean => a.x1 < b.x2 && b.x1 < a.x2 && a.y1 < b.y2 && b.y1 < a.y2
 
-/** Edition 1's marks. Outlines each box, given in whole pixels, and writes its index in its top left corner. */
+/** The marks that some stored traces show. Outlines each box, given in whole pixels, and writes its index in its top left corner. */
 export function drawNumbers(picture: Pixels, boxes: Box[]): Pixels {
   const drawn = { ...picture, data: new Uint8Array(picture.data) }
   const dot = Math.max(1, Math.round(Math.max(picture.width, picture.height) / DOTS_A_SIDE))

@@ -2,11 +2,10 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ExperimentRequest } from '../../../../contract/analysis.ts'
-import type { Config } from '../../../../core/config/config.ts'
 import type { RoleSettings } from '../../../../core/config/settings.ts'
 import { estimateInWords, reuseInWords } from '../../../../core/cost/estimate-text.ts'
 import { MOST_SELECTORS, PAPER_MODELS, PRESETS, type PresetName } from '../../../../core/experiments/presets.ts'
-import { planOf } from '../../../../core/methods/plan.ts'
+import type { RunRecord } from '../../../../core/runs/record.ts'
 import { api, orpc } from '../../../api.ts'
 import { Button, Dialog, ErrorNotice, IconButton, Loading, Notice, NumberField, plural } from '../../../ui/index.ts'
 import { ModelPicker } from '../../settings/ModelPicker.tsx'
@@ -17,7 +16,7 @@ import { SampleSize } from '../SampleSize.tsx'
 interface Props {
   preset: PresetName
   runId: number
-  config: Config
+  record: RunRecord
   /** With the runs to compare. Without it, the user stays on the page. */
   onStarted?(runIds: number[]): void
   onClose(): void
@@ -26,7 +25,8 @@ interface Props {
 const SERVED_ROLES = ['captioner', 'reasoner'] as const
 
 /** Asks for what a preset needs, and shows what it will run and cost. */
-export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: Props): ReactNode {
+export function ExperimentDialog({ preset, runId, record, onStarted, onClose }: Props): ReactNode {
+  const { config } = record
   const { baseUrl, model } = config.selector
   const blank: RoleSettings = { baseUrl, model: baseUrl ? '' : model }
   const [selectors, setSelectors] = useState([{ key: 0, role: blank }])
@@ -42,13 +42,13 @@ export function ExperimentDialog({ preset, runId, config, onStarted, onClose }: 
     selectors: selectors.every(({ role }) => !!role.model) && { selectors: selectors.map(({ role }) => role) },
     'paper-models': SERVED_ROLES.every((role) => served[role].baseUrl && served[role].model) && { patches: [served] },
     repeats: {
-      patches: temperature !== undefined ? planOf(config).roles.map((role) => ({ [role]: { temperature } })) : [],
+      patches: temperature !== undefined ? record.plan.roles.map((role) => ({ [role]: { temperature } })) : [],
     },
   }
   const own = extras[preset] || {}
   const patches = [...(own.patches ?? []), { limits }]
   const request = { preset, from: runId, ...(limit ? { limit, seed: 0 } : {}), ...own, patches }
-  const mayCost = planOf(config).servedRoles.length > 0 || ['selectors', 'paper-models'].includes(preset)
+  const mayCost = record.plan.servedRoles.length > 0 || ['selectors', 'paper-models'].includes(preset)
   const isFilled = extras[preset] !== false
   const plan = useQuery({
     queryKey: ['experiment', request],

@@ -3,7 +3,6 @@ import { FlaskConical } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
 import { appliesTo, PRESET_NAMES, PRESETS, type PresetName } from '../../../../core/experiments/presets.ts'
-import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
 import { orpc } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
 import { Button, Menu, MenuItem, MenuSection } from '../../../ui/index.ts'
@@ -20,8 +19,8 @@ export function RunExperiments({ runId, size = 'small' }: { runId: number; size?
   const [, navigate] = useLocation()
   const { data: run } = useQuery(orpc.runs.get.queryOptions({ input: { runId } }))
   const [asking, setAsking] = useState<PresetName | null>(null)
-  if (!run?.settings) return null
-  const config = resolveConfig(run.settings)
+  if (!run?.settings || !run.record) return null
+  const { settings, record } = run
   const trigger = (
     <Button size={size} icon={FlaskConical}>
       Experiments
@@ -31,7 +30,7 @@ export function RunExperiments({ runId, size = 'small' }: { runId: number; size?
     <>
       <Menu trigger={trigger}>
         {Object.entries(SECTIONS).map(([title, holds]) => {
-          const names = PRESET_NAMES.filter((name) => holds(name) && appliesTo(name, config))
+          const names = PRESET_NAMES.filter((name) => holds(name) && appliesTo(name, settings))
           return (
             names.length > 0 && (
               <MenuSection key={title} title={title}>
@@ -49,7 +48,7 @@ export function RunExperiments({ runId, size = 'small' }: { runId: number; size?
         <ExperimentDialog
           preset={asking}
           runId={runId}
-          config={config}
+          record={record}
           onStarted={(runIds) => navigate(routes.compare(runIds))}
           onClose={() => setAsking(null)}
         />

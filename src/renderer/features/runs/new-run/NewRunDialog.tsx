@@ -2,10 +2,12 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import type { SampleFilter } from '../../../../contract/filter.ts'
 import type { RunSummary } from '../../../../contract/runs.ts'
-import { parseSettings } from '../../../../core/config/settings.ts'
+import { DEFAULT_SETTINGS } from '../../../../core/methods/schema.ts'
 import { DEMO_DATASET, withoutDemoShortcuts } from '../../../../core/runs/demo.ts'
+import { retiredNotes } from '../../../../core/runs/record.ts'
 import { orpc } from '../../../api.ts'
 import { ErrorNotice, examples, NumberField, Select, TextField } from '../../../ui/index.ts'
+import { CaveatNotice } from '../Caveats.tsx'
 import { methodInWords } from '../run-text.ts'
 import { SampleSize } from '../SampleSize.tsx'
 import { chosenMethod, unseenSettings } from './draft.ts'
@@ -58,7 +60,7 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
   const scopes = useScopes(dataset.id, parent, filter)
   const scope = scopes.find(({ id }) => id === scopeId) ?? scopes[0]
 
-  const taken = earlier.data?.settings ?? parseSettings({})
+  const taken = earlier.data?.settings ?? DEFAULT_SETTINGS
   const isFromDemo = datasets.some(({ id, name }) => id === parent?.datasetId && name === DEMO_DATASET)
   const draft = useDraft(isFromDemo && dataset.name !== DEMO_DATASET ? withoutDemoShortcuts(taken) : taken)
   const { base, changes } = draft
@@ -103,6 +105,7 @@ export function NewRunDialog(props: NewRunDialogProps): ReactNode {
       onClose={onClose}
     >
       <ErrorNotice error={start.error ?? earlier.error} />
+      <CaveatNotice texts={retiredNotes(parent && earlier.data)} />
       <div className="new-run">
         <div className="stack">
           <div className="field-pair">

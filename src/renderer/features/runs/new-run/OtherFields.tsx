@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react'
-import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
-import { warningsOf } from '../../../../core/methods/warnings.ts'
+import { warningsOf } from '../../../../core/runs/warnings.ts'
 import { Notice, TextField } from '../../../ui/index.ts'
 import { LimitFields } from '../LimitFields.tsx'
 import { callsAgent, usesServers } from './draft.ts'
 import type { Draft } from './use-draft.ts'
 
 /** The caps, the keys that have no field, and what to know of the whole config. */
-export function OtherFields({ draft: { base, changes, change, settings } }: { draft: Draft }): ReactNode {
+export function OtherFields({ draft: { base, changes, change, record } }: { draft: Draft }): ReactNode {
   return (
     <>
       {usesServers(base, changes) && (
@@ -27,8 +26,8 @@ export function OtherFields({ draft: { base, changes, change, settings } }: { dr
         value={changes.json ?? ''}
         onChange={(json) => change({ json })}
       />
-      {settings &&
-        warningsOf(resolveConfig(settings)).map((warning) => (
+      {record &&
+        warningsOf(record).map((warning) => (
           <Notice key={warning} tone="warning">
             {warning}
           </Notice>

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import type { RunRequest, RunSummary } from '../../../../contract/runs.ts'
-import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
-import { addressesOf } from '../../../../core/runs/moved.ts'
+import { addressesOf } from '../../../../core/runs/record.ts'
 import { Select } from '../../../ui/index.ts'
 import { methodInWords } from '../run-text.ts'
 import type { Draft } from './use-draft.ts'
@@ -19,9 +18,9 @@ interface Props {
 }
 
 /** Whose stored replies a run may use. Nothing where it calls no server, or no run has any. */
-export function ReuseField({ draft: { settings }, runs, parent, isFull, value, onChange }: Props): ReactNode {
+export function ReuseField({ draft: { record }, runs, parent, isFull, value, onChange }: Props): ReactNode {
   const served = runs.filter(({ reused }) => reused !== null)
-  if (!settings || addressesOf(resolveConfig(settings)).length === 0 || served.length === 0) return null
+  if (!record || addressesOf(record).length === 0 || served.length === 0) return null
   const none = { label: 'None: ask again', description: 'For a model that has changed' }
   const inherited = parent && served.some(({ id }) => id === parent.id)
   const options = [

@@ -1,21 +1,14 @@
 import type { Server } from '../../../../contract/servers.ts'
-import { inheritable, patchSettings } from '../../../../core/config/patch-settings.ts'
-import {
-  type ChatRole,
-  type PinnedSettings,
-  parseSettings,
-  type RoleSettings,
-  type Settings,
-} from '../../../../core/config/settings.ts'
+import { inheritable, selectorOf } from '../../../../core/config/roles.ts'
+import type { ChatRole, PinnedSettings, RoleSettings, Settings } from '../../../../core/config/settings.ts'
 import { InputError, messageOf } from '../../../../core/errors.ts'
-import { configDifferences } from '../../../../core/methods/config-differences.ts'
-import { methodNamed, methodOf } from '../../../../core/methods/index.ts'
+import { methodOf } from '../../../../core/methods/index.ts'
 import { switchTo } from '../../../../core/methods/options.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
-import { pinned, resolveConfig } from '../../../../core/methods/resolve-config.ts'
-import { requireRunnable } from '../../../../core/methods/runnable.ts'
+import { pinned } from '../../../../core/methods/resolve-config.ts'
 import type { Method } from '../../../../core/pipeline/method.ts'
-import { withSavedTerms } from '../../../../core/runs/server-terms.ts'
+import { configDifferences } from '../../../../core/runs/differences.ts'
+import { configFrom, type Setup } from '../../../../core/runs/layers.ts'
 
 /** What the user has changed of the settings that the form started from. */
 export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
@@ -34,8 +27,7 @@ export interface Changes extends Partial<Record<ChatRole, RoleSettings>> {
 /** The base with the chosen method, and without what that does not take. */
 export function withMethod(base: Settings, { method }: Changes): PinnedSettings {
   const own = pinned(base)
-  if (method === undefined || methodNamed(method) === methodOf(own)) return own
-  return { ...patchSettings(base, ...switchTo(method)), method }
+  return method === undefined || method === own.method ? own : switchTo(base, method)
 }
 
 export function chosenMethod(base: Settings, changes: Changes): Method {
@@ -56,7 +48,7 @@ export function roleOf(role: ChatRole, base: Settings, changes: Changes): RoleSe
     { baseUrl: reasoner.baseUrl },
   )
   const own = changes.selector ?? (base.selector.baseUrl === undefined ? following : base.selector)
-  return { ...inheritable(reasoner, own), ...own }
+  return selectorOf({ reasoner, selector: own })
 }
 
 export function callsAgent(base: Settings, changes: Changes): boolean {
@@ -76,7 +68,7 @@ function parseJson(text: string | undefined): unknown {
 }
 
 /** The whole config that the form describes. Fields that it hides have no say. Throws what the user must mend. */
-export function settingsOf(base: Settings, changes: Changes, servers: readonly Server[]): Settings {
+export function setupOf(base: Settings, changes: Changes, servers: readonly Server[]): Setup {
   const roles = rolesOf(base, changes).map((role) => {
     const { baseUrl, model } = roleOf(role, base, changes)
     if (baseUrl && !model?.trim()) throw new InputError(`Choose the ${role}'s model.`)
@@ -85,7 +77,7 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
   const own = withMethod(base, changes)
   const isForAgent = callsAgent(base, changes)
   const { agent = own.agent, direct = own.direct, confidence = own.confidence, limits = own.limits } = changes
-  const fields = patchSettings({ ...own, agent: isForAgent ? agent : own.agent, direct, confidence }, ...roles, {
+  const fields = {
     detector: { model: changes.detector },
     device: changes.device,
     masks: changes.masks,
@@ -93,21 +85,32 @@ export function settingsOf(base: Settings, changes: Changes, servers: readonly S
     limits: usesServers(base, changes)
       ? { ...limits, ...(isForAgent && { cost: null }) }
       : { tokens: null, cost: null },
+  }
+  return configFrom({
+    base: { ...own, agent: isForAgent ? agent : own.agent, direct, confidence },
+    reprices: true,
+    patches: [...roles, fields, parseJson(changes.json)],
+    servers,
   })
-  // A price may have been saved or corrected since the earlier run was made.
-  const priced = withSavedTerms(fields, servers, { reprices: true })
-  const settings = withSavedTerms(patchSettings(priced, parseJson(changes.json)), servers)
-  requireRunnable(resolveConfig(settings))
-  return settings
 }
 
 const SHOWN = /^(method|precision|masks|(agent|direct|confidence)\..*|\w+\.(model|baseUrl|url|identity))$/
 
+/** The form itself shows the fault of one that is not. */
+function recordIfRunnable(base: unknown): Setup['record'][] {
+  try {
+    return [configFrom({ base }).record]
+  } catch {
+    return []
+  }
+}
+
 /** What a config sets, apart from the defaults, that the form has no field for. */
 export function unseenSettings(base: Settings): string[] {
   const { method, detector } = pinned(base)
-  const plain = parseSettings({ method, detector: { model: detector.model, url: detector.url }, agent: base.agent })
-  return configDifferences([plain, base].map(resolveConfig))
+  const plain = { method, detector: { model: detector.model, url: detector.url }, agent: base.agent }
+  const records = [plain, base].flatMap(recordIfRunnable)
+  return configDifferences(records)
     .filter(({ key }) => !SHOWN.test(key))
     .map(({ key, values: [, value] }) => (key.startsWith('prompts.') ? key : `${key} = ${value}`))
 }

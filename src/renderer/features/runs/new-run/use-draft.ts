@@ -2,11 +2,10 @@ import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { RunSummary } from '../../../../contract/runs.ts'
 import type { Settings } from '../../../../core/config/settings.ts'
-import { planOf } from '../../../../core/methods/plan.ts'
-import { resolveConfig } from '../../../../core/methods/resolve-config.ts'
+import type { RunRecord } from '../../../../core/runs/record.ts'
 import { orpc } from '../../../api.ts'
 import { explained } from '../../../ui/index.ts'
-import { type Changes, settingsOf } from './draft.ts'
+import { type Changes, setupOf } from './draft.ts'
 
 export interface Draft {
   base: Settings
@@ -15,6 +14,7 @@ export interface Draft {
   reset(): void
   /** The whole config, or else what the user must mend. */
   settings?: Settings
+  record?: RunRecord
   fault?: string
   /** Such a run starts only once its estimate is in view. */
   mayCost: boolean
@@ -31,9 +31,9 @@ export function useDraft(base: Settings): Draft {
     reset: () => setChanges({}),
   }
   try {
-    const settings = settingsOf(base, changes, servers)
-    const { servedRoles, models } = planOf(resolveConfig(settings))
-    return { ...draft, settings, mayCost: servedRoles.length > 0 || models.includes('agent') }
+    const { settings, record } = setupOf(base, changes, servers)
+    const { servedRoles, models } = record.plan
+    return { ...draft, settings, record, mayCost: servedRoles.length > 0 || models.includes('agent') }
   } catch (error) {
     return { ...draft, fault: explained(error), mayCost: false }
   }

@@ -2,9 +2,12 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
 import { filterToText, type SampleFilter } from '../../../../contract/filter.ts'
-import { DEFAULT_CONTROL, FAILURES, type RunSummary } from '../../../../contract/runs.ts'
-import { parseSettings, type Settings } from '../../../../core/config/settings.ts'
-import { differingKeys } from '../../../../core/methods/config-differences.ts'
+import type { RunDetail } from '../../../../contract/runs.ts'
+import { DEFAULT_CONTROL, FAILURES } from '../../../../contract/runs.ts'
+import type { Settings } from '../../../../core/config/settings.ts'
+import { DEFAULT_SETTINGS } from '../../../../core/methods/schema.ts'
+import { differingKeys } from '../../../../core/runs/differences.ts'
+import { retiredNotes } from '../../../../core/runs/record.ts'
 import { orpc } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
 import {
@@ -17,6 +20,7 @@ import {
   Select,
   TextField,
 } from '../../../ui/index.ts'
+import { CaveatNotice } from '../Caveats.tsx'
 import { withMethod } from '../new-run/draft.ts'
 import { MethodFields } from '../new-run/MethodFields.tsx'
 import { OtherFields } from '../new-run/OtherFields.tsx'
@@ -47,7 +51,7 @@ export function TrialDialog(props: Props): ReactNode {
   )
 }
 
-function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { settings: Settings | null } }): ReactNode {
+function TrialForm({ run, onClose, ...given }: Props & { run: RunDetail }): ReactNode {
   const [, navigate] = useLocation()
   const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
   const { dataset, run: judged, sort, ...shown } = given.filter ?? {}
@@ -63,9 +67,9 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
   const [reusing, setReusing] = useState<Reusing>({})
   const [typedName, setName] = useState('')
 
-  const draft = useDraft(given.settings ?? run.settings ?? parseSettings({}))
-  const { base, changes, settings } = draft
-  const changed = settings ? differingKeys(run.settings, settings) : []
+  const draft = useDraft(given.settings ?? run.settings ?? DEFAULT_SETTINGS)
+  const { base, changes, settings, record } = draft
+  const changed = record ? differingKeys(run.record, record) : []
   const request = settings && {
     from: run.id,
     settings,
@@ -108,6 +112,7 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunSummary & { set
         Failures can only improve, so a trial also runs a random control from the other samples. Together they project
         the difference on the whole run.
       </p>
+      <CaveatNotice texts={retiredNotes(run)} />
       <div className="new-run">
         <div className="stack">
           <div className="field-pair">

@@ -84,7 +84,13 @@ function Actions({ kept: { id, picture, name, sampleId, trace } }: { kept: KeptG
   )
 }
 
-function Grounded({ picture, kept: { trace, settings } }: { picture: Picture; kept: KeptGrounding }): ReactNode {
+function Grounded({
+  picture,
+  kept: { trace, record, settings },
+}: {
+  picture: Picture
+  kept: KeptGrounding
+}): ReactNode {
   const [tab, setTab] = useState<TabId>('stages')
   const reading = useReading(picture, resultOf(trace), null)
   return (
@@ -92,6 +98,7 @@ function Grounded({ picture, kept: { trace, settings } }: { picture: Picture; ke
       <Workbench
         reading={reading}
         expression={trace.query}
+        record={record}
         settings={settings}
         tab={tab}
         onTab={setTab}

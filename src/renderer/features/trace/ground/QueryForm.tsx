@@ -5,6 +5,7 @@ import type { Picture } from '../../../../contract/traces.ts'
 import type { PinnedSettings } from '../../../../core/config/settings.ts'
 import { FITTED } from '../../../../core/geometry/viewport.ts'
 import { methodOf } from '../../../../core/methods/index.ts'
+import { switchTo } from '../../../../core/methods/options.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import { api } from '../../../api.ts'
 import { Button, Checkbox, Page, TextField } from '../../../ui/index.ts'
@@ -12,7 +13,7 @@ import { Viewer } from '../../../viewer/Viewer.tsx'
 import { ConfidenceFields } from '../../settings/ConfidenceFields.tsx'
 import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
-import { ModelFields, Warnings, withMethod } from '../ModelFields.tsx'
+import { ModelFields, Warnings } from '../ModelFields.tsx'
 import { pictureUrl } from '../picture-url.ts'
 import { useStoppable } from '../use-grounding.ts'
 import { groundAddress } from './address.ts'
@@ -78,7 +79,7 @@ export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
             <ConfidenceFields settings={settings} onChange={(confidence) => onSettings({ ...settings, confidence })} />
             <MarksAdvice
               method={methodOf(settings)}
-              onAccept={(captioner) => onSettings({ ...withMethod(settings, 'marks'), captioner })}
+              onAccept={(captioner) => onSettings({ ...switchTo(settings, 'marks'), captioner })}
             />
             <Warnings settings={settings} />
             <KeptList title="Asked of this picture" picture={task.picture} />

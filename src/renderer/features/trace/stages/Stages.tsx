@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from 'react'
-import { traitsOf } from '../../../../core/methods/index.ts'
-import { STAGES, type Stage, type Trace } from '../../../../core/pipeline/trace.ts'
+import { inOrder, traitsOf } from '../../../../core/methods/traits.ts'
+import type { Stage, Trace } from '../../../../core/pipeline/trace.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
 import { Mentions } from '../Mentions.tsx'
@@ -13,9 +13,9 @@ import { OwnSteps } from './own-steps.tsx'
 import './stages.css'
 
 interface StageKind {
-  Body: ComponentType<StageProps>
+  Body: ComponentType<StageProps & { stage: Stage }>
   /** What the stage handed on; null if it did not run. */
-  output(trace: Trace): unknown
+  output(trace: Trace, stage: Stage): unknown
 }
 
 const ifDetected = (output: (trace: Trace) => unknown) => (trace: Trace) =>
@@ -52,30 +52,35 @@ const KINDS: Partial<Record<Stage, StageKind>> = {
   segment: { Body: SegmentStage, output: ({ masks = [] }) => ifAny(masks) },
 }
 
+/** A stage without a view of its own shows its replies, beside its notes. */
+const PLAIN: StageKind = {
+  Body: ({ trace, stage }) => <p className="prose">{repliesAt(stage, trace).join('\n')}</p>,
+  output: (trace, stage) => ifAny([...repliesAt(stage, trace), ...trace.notes.filter((note) => note.stage === stage)]),
+}
+
+const repliesAt = (stage: Stage, { calls }: Trace): string[] =>
+  calls.flatMap((call) => (call.stage === stage ? call.reply : []))
+const kindOf = (stage: Stage): StageKind => (Object.hasOwn(KINDS, stage) && KINDS[stage]) || PLAIN
+
 /** In order, the stages that any of the traces' methods have. */
 export function stagesOf(...traces: Trace[]): Stage[] {
-  return STAGES.filter((stage) =>
-    traces.some(
-      (trace) =>
-        traitsOf(trace).stages.includes(stage) ||
-        trace.error?.stage === stage ||
-        trace.calls.some((call) => call.stage === stage),
-    ),
-  )
+  const own = traces.map((trace) => traitsOf(trace).stages)
+  const ran = traces.flatMap(({ calls, error }) => [...calls, ...(error ? [error] : [])].map(({ stage }) => [stage]))
+  return inOrder([...own, ...ran])
 }
 
 export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
   const summary = (trace: Trace): string =>
-    JSON.stringify([KINDS[stage]?.output(trace), trace.error?.stage === stage && trace.error.message])
+    JSON.stringify([kindOf(stage).output(trace, stage), trace.error?.stage === stage && trace.error.message])
   return summary(a) === summary(b)
 }
 
 export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
-  const kind = KINDS[stage]
-  if (kind?.Body === OwnSteps && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
+  const kind = kindOf(stage)
+  if (kind.Body === OwnSteps && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
   const calls = trace.calls.filter((call) => call.stage === stage)
   const error = trace.error?.stage === stage && trace.error.message
-  const hasRun = kind ? kind.output(trace) !== null : calls.length > 0
+  const hasRun = kind.output(trace, stage) !== null
   const isLostHere = reading.verdict?.stage === stage
   return (
     <section className="stage" data-stage={stage} data-state={isLostHere ? 'lost' : hasRun ? 'done' : 'skipped'}>
@@ -88,7 +93,7 @@ export function StageSection({ stage, reading, trace }: StageProps & { stage: St
         <span className="grow" />
         <CallsButton title={`Calls of the ${stage} stage`} calls={calls} picture={reading.picture} />
       </div>
-      {hasRun && kind && <kind.Body reading={reading} trace={trace} />}
+      {hasRun && <kind.Body stage={stage} reading={reading} trace={trace} />}
       {trace.notes
         .filter((note) => note.stage === stage)
         .map(({ text }) => (

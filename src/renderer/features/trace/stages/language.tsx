@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { hasCandidates } from '../../../../core/methods/index.ts'
+import { hasCandidates } from '../../../../core/methods/traits.ts'
 import type { PictureView } from '../../../../core/pipeline/ports.ts'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { pictureUrl } from '../picture-url.ts'

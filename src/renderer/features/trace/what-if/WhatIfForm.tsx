@@ -16,10 +16,11 @@ import type { WhatIf } from './use-what-if.ts'
 interface Props {
   reading: Reading
   whatIf: WhatIf
+  retiredMethod: string | null
   tryOnRun: ((settings: Settings) => ReactNode) | undefined
 }
 
-export function WhatIfForm({ reading, whatIf, tryOnRun }: Props): ReactNode {
+export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props): ReactNode {
   const { original, draft, edit, grounding, replay } = whatIf
   const { settings } = draft
   const { stages } = planOfDraft(settings)
@@ -41,6 +42,9 @@ export function WhatIfForm({ reading, whatIf, tryOnRun }: Props): ReactNode {
   return (
     <form className="side-form" aria-label="What if" onSubmit={submit} onKeyDownCapture={onKeyDown}>
       <div className="side-scroll stack">
+        {retiredMethod && (
+          <Notice tone="warning">This result was made by {retiredMethod}. A what-if uses today's method.</Notice>
+        )}
         {reading.picture.isMissing && (
           <Notice tone="warning">A replay needs the image. Link its folder on the Datasets page.</Notice>
         )}

@@ -1,5 +1,4 @@
-import type { PromptName } from '../../../../core/config/prompts.ts'
-import type { PinnedSettings } from '../../../../core/config/settings.ts'
+import type { PinnedSettings, PromptName } from '../../../../core/config/settings.ts'
 import { CHAT_ROLES } from '../../../../core/config/settings.ts'
 import { planOfDraft } from '../../../../core/methods/plan.ts'
 import type { Given } from '../../../../core/pipeline/ports.ts'

@@ -3,6 +3,7 @@ import type { Settings } from '../../../../core/config/settings.ts'
 import type { Box } from '../../../../core/geometry/box.ts'
 import { wordsOf } from '../../../../core/language/words.ts'
 import { pinned } from '../../../../core/methods/resolve-config.ts'
+import { DEFAULT_SETTINGS } from '../../../../core/methods/schema.ts'
 import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { useKept } from '../../../ui/index.ts'
 import type { Reading } from '../reading.ts'
@@ -32,7 +33,7 @@ export interface WhatIf {
 /** `expression` may be a correction of the query that the trace answered; the form then starts with it. */
 export function useWhatIf(reading: Reading, expression: string, settings: Settings | null, from: Task['from']): WhatIf {
   const trace = reading.result?.trace ?? null
-  const original = draftOf(trace?.query ?? expression, trace, pinned(settings))
+  const original = draftOf(trace?.query ?? expression, trace, pinned(settings ?? DEFAULT_SETTINGS))
   // Models and prompts follow the user through a run's samples. The rest waits with its own sample.
   const ofRun = JSON.stringify(original.settings)
   const [ownSettings, keepSettings] = useKept<Draft['settings']>(`what-if ${ofRun}`)

@@ -7,13 +7,14 @@ import { findCandidates } from '../../pipeline/stages/detect.ts'
 import { factsOf } from '../../pipeline/stages/facts.ts'
 import { makePrimary } from '../../pipeline/stages/filter.ts'
 import { proposeFromWords, WORD_STEPS } from '../../pipeline/stages/propose.ts'
+import { rank } from '../../pipeline/stages/rank.ts'
 import { answerPrompts, answerRuleOf, askForNumber, ruleOf } from '../../pipeline/stages/select.ts'
-import { bestFirst, check, finalistsOf, planWeighing, RANKING_STEP, rank } from '../../pipeline/stages/weigh.ts'
+import { bestFirst, check, finalistsOf, planWeighing, RANKING_STEP } from '../../pipeline/stages/weigh.ts'
 import type { Candidate, Selection } from '../../pipeline/trace.ts'
 
 const MOST_WANTED = 3
 
-export function planOneCall(config: Config): Step[] {
+export function planMarks(config: Config): Step[] {
   const looking = config.marks.lookAgain ? (['answerOrLook'] as const) : []
   const prompts = [...answerPrompts(config), ...looking, 'chooseMark' as const]
   return [
@@ -41,9 +42,9 @@ function chooseMark(attempt: Attempt, answerRule: string, withFacts: boolean): P
   })
 }
 
-export async function groundInOneCall(attempt: Attempt, course: Course): Promise<void> {
+export async function groundByMarks(attempt: Attempt, course: Course): Promise<void> {
   const { config, trace } = attempt
-  if (!(await proposeFromWords(attempt, course, 2))) return
+  if (!(await proposeFromWords(attempt, course))) return
   course.enter('rank')
   await rank(attempt)
   markBest(attempt, bestFirst(trace.candidates))

@@ -1,11 +1,8 @@
-import type { Config } from '../config/config.ts'
-import { isAddress } from '../config/patch-settings.ts'
-import type { Settings } from '../config/settings.ts'
+import { valueAt } from '../config/overlay.ts'
+import { isAddress } from '../config/roles.ts'
 import { CHAT_ROLES } from '../config/settings.ts'
 import type { ServerFact } from '../pipeline/server-facts.ts'
-import { methodOf } from './index.ts'
-import { planOf } from './plan.ts'
-import { resolveConfig } from './resolve-config.ts'
+import type { RunRecord } from './record.ts'
 
 export interface ConfigDifference {
   key: string
@@ -37,19 +34,19 @@ interface Decisive {
   reads(key: string): boolean
 }
 
-function decisiveSettings(config: Config | null, facts: readonly ServerFact[] = []): Decisive {
-  if (!config) return { values: new Map([['method', 'imported predictions']]), reads: () => false }
-  const { sections, prompts } = planOf(config)
-  const method = methodOf(config)
+function decisiveSettings(record: RunRecord | null, facts: readonly ServerFact[] = []): Decisive {
+  if (!record) return { values: new Map([['method', 'imported predictions']]), reads: () => false }
+  const { config, plan } = record
+  const { revisions, sections, prompts } = plan
   const values = new Map(
     [
-      ...sections.flatMap((section) => flatten(section, config[section])),
-      ...prompts.flatMap((name) => flatten(`prompts.${name}`, config.prompts[name])),
+      ...Object.entries(revisions).flatMap(([method, revision]) => flatten(`${method}.revision`, revision)),
+      ...[...sections, ...prompts.map((name) => `prompts.${name}`)].flatMap((key) =>
+        flatten(key, valueAt(config, key)),
+      ),
     ].filter(([key]) => !NOT_DECISIVE.test(key)),
-  ).set('method', method.name)
+  )
   for (const { role, kind, value } of facts) if (kind === 'refused') values.set(`${role}.${value}`, REFUSED)
-  // That is a spelling of the method.
-  if (config.select.form === 'marks') values.set('select.form', 'single')
   if (config.detector.url) values.delete('detector.model')
   // An identity stands for an address.
   for (const [part, field] of ADDRESSES) {
@@ -66,10 +63,10 @@ function decisiveSettings(config: Config | null, facts: readonly ServerFact[] = 
  * system's predictions. Of a section that a method does not read, only the models are listed. `facts` are each run's.
  */
 export function configDifferences(
-  configs: readonly (Config | null)[],
+  records: readonly (RunRecord | null)[],
   facts: readonly ServerFact[][] = [],
 ): ConfigDifference[] {
-  const all = configs.map((config, run) => decisiveSettings(config, facts[run]))
+  const all = records.map((record, run) => decisiveSettings(record, facts[run]))
   const keys = new Set(['method', ...all.flatMap(({ values }) => [...values.keys()])])
   return [...keys].flatMap((key) => {
     const values = all.map((settings) => settings.values.get(key) ?? null)
@@ -79,11 +76,11 @@ export function configDifferences(
 }
 
 /** The keys in which two runs' settings decide results differently. */
-export function differingKeys(...both: [Settings | null, Settings | null]): string[] {
-  return configDifferences(both.map((settings) => settings && resolveConfig(settings))).map(({ key }) => key)
+export function differingKeys(...both: [RunRecord | null, RunRecord | null]): string[] {
+  return configDifferences(both).map(({ key }) => key)
 }
 
 /** Whether two configs decide results alike, apart from the keys that match. */
-export function sameExcept(a: Config, b: Config, ignored?: RegExp): boolean {
+export function sameExcept(a: RunRecord, b: RunRecord, ignored?: RegExp): boolean {
   return configDifferences([a, b]).every(({ key }) => ignored?.test(key))
 }

@@ -1,11 +1,8 @@
-import type { Config } from '../config/config.ts'
 import { hasDefaultDetector } from '../config/settings.ts'
-import { hasCandidates } from './index.ts'
-import { planOf } from './plan.ts'
+import type { RunRecord } from './record.ts'
 
-/** What a reader must know before trusting a result made with this config. */
-export function warningsOf(config: Config): string[] {
-  const { roles, servedRoles, stages } = planOf(config)
+/** What a reader must know before trusting a result that was made so. */
+export function warningsOf({ config, plan: { roles, servedRoles, stages } }: RunRecord): string[] {
   const embedded = roles.filter((role) => !servedRoles.includes(role))
   const warnings: string[] = []
   if (config.oracle)
@@ -16,7 +13,7 @@ export function warningsOf(config: Config): string[] {
     )
   }
   if (embedded.length > 0) {
-    const task = hasCandidates(config) ? "the paper's method" : 'giving boxes directly'
+    const task = stages.includes('filter') ? "the paper's method" : 'giving boxes directly'
     warnings.push(
       `The embedded model (here the ${embedded.join(', ')}) is too small for ${task}, so expect poor results. It needs a real LLM on a server.`,
     )

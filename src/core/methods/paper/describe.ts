@@ -1,9 +1,9 @@
 import { fill } from '../../config/prompts.ts'
 import { aspectsOf } from '../../language/aspects.ts'
-import { type Attempt, ask, inParallel } from '../attempt.ts'
-import { promptCoordinates } from '../coordinates.ts'
-import type { Oracle } from '../ports.ts'
-import type { Candidate } from '../trace.ts'
+import { type Attempt, ask, inParallel } from '../../pipeline/attempt.ts'
+import type { Oracle } from '../../pipeline/ports.ts'
+import type { Candidate } from '../../pipeline/trace.ts'
+import { promptCoordinates } from './coordinates.ts'
 
 export function askForCaption(attempt: Attempt): Promise<string> {
   const prompt = attempt.config.prompts.caption

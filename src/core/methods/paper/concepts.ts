@@ -1,18 +1,8 @@
 import { fill } from '../../config/prompts.ts'
-import { readQuery } from '../../language/query.ts'
 import { contentWords, wordsOf } from '../../language/words.ts'
-import { type Attempt, ask, isEmbedded } from '../attempt.ts'
-import { readConcepts } from '../replies.ts'
-
-/** Many expressions name a person only by their clothes or place. */
-export function conceptsFromWords(query: string): string[] {
-  return [...new Set([...contentWords(query), 'person'])]
-}
-
-/** The subject may be two words, or one that is seldom a noun. */
-export function conceptsWithSubject(query: string): string[] {
-  return [...new Set([readQuery(query).subject ?? [], conceptsFromWords(query)].flat())]
-}
+import { type Attempt, ask, isEmbedded } from '../../pipeline/attempt.ts'
+import { readConcepts } from '../../pipeline/replies.ts'
+import { conceptsFromWords } from '../../pipeline/stages/propose.ts'
 
 export async function askForConcepts(attempt: Attempt): Promise<string[]> {
   const { config, query, trace } = attempt

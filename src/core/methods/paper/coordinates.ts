@@ -1,4 +1,4 @@
-import type { Box, Size } from '../geometry/box.ts'
+import type { Box, Size } from '../../geometry/box.ts'
 
 /** The paper's form: centre and size as fractions, with the origin at the bottom left. */
 export function promptCoordinates({ x1, y1, x2, y2 }: Box, { width, height }: Size): string {

@@ -14,13 +14,13 @@ test('a deletion, an import and a conflict can each be taken back or settled', a
   applyChange(db, { runId, edits: [{ kind: 'tag', tagId: 1, sampleIds: [1, 6] }] })
   changeLabel(db, 1, { expression: 'my words' })
   offerCorrection(db, 1, { truth: null, origin: null, expression: 'their words', excluded: false })
-  const dialog = page.getByRole('dialog')
   const askToDelete = async (name) => {
     await button(page, `More for ${name}`).click()
     await page.getByRole('menuitem', { name: 'Delete' }).click()
   }
 
   await app.open('/datasets')
+  const dialog = page.getByRole('dialog')
   await askToDelete('cups')
   await expect(dialog).toContainText('cups has runs (first)')
   await expect(button(dialog, 'Delete')).toBeDisabled()

@@ -7,13 +7,19 @@ import { Button, Dialog, ErrorNotice, formatCount, Loaded } from '../../ui/index
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 
+const DOUBLE_CLICK_MS = 400
 const SIDES = { mine: 'Keep mine', theirs: 'Take theirs' } as const
 const keeps = Object.keys(SIDES) as Settlement['keep'][]
 
 /** One conflict at a time, with the two labels side by side. */
 export function ConflictsDialog({ dataset, onClose }: { dataset: DatasetSummary; onClose(): void }): ReactNode {
   const conflicts = useQuery(orpc.annotate.conflicts.queryOptions({ input: { datasetId: dataset.id } }))
-  const settle = useMutation(orpc.annotate.settle.mutationOptions({ meta: { showsError: true } }))
+  const settle = useMutation(orpc.annotate.settle.mutationOptions({
+      meta: { showsError: true },
+      // The next conflict's buttons are in the same place, and a double click must not settle it unseen.
+      onSuccess: () => new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS)),
+    }),
+  )
   const all = conflicts.data ?? []
   const button = (keep: Settlement['keep'], chosen: readonly Conflict[], label: string): ReactNode => (
     <Button

@@ -53,7 +53,7 @@ export function nextTagColour(tags: readonly Tag[]): string {
   return Object.values(TAG_COLOURS).reduce((least, colour) => (uses(colour) < uses(least) ? colour : least))
 }
 
-const tagSchema = z.object({
+export const tagSchema = z.object({
   id,
   name: z.string(),
   colour: z.string().regex(/^#[0-9a-f]{6}$/i, 'a colour is written #rrggbb'),
@@ -89,7 +89,7 @@ const editSchema = z.discriminatedUnion('kind', [
 ])
 export type Edit = z.infer<typeof editSchema>
 
-const changeSchema = z.object({
+export const changeSchema = z.object({
   runId: id.nullable(),
   /** The default reviewer unless given. */
   reviewerId: id.optional(),

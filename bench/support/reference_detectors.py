@@ -84,14 +84,21 @@ def yolo_world():
     from ultralytics.utils import ops
 
     tokenizer, model, clip = clip_tokenizer(), session(export), session(Path(folder) / "text_model.onnx")
-    embed = lambda phrase: clip(input_ids=tokenizer([phrase], return_tensors="np").input_ids)["text_embeds"]
+
+    def embed(phrase):
+        return clip(input_ids=tokenizer([phrase], return_tensors="np").input_ids)["text_embeds"]
+
     blank = embed(" ")
 
     def detect(path, phrase, least):
         picture = cv2.imread(path)
-        pixels = np.ascontiguousarray(LetterBox()(image=picture)[..., ::-1].transpose(2, 0, 1))[None].astype("float32") / 255
+        pixels = (
+            np.ascontiguousarray(LetterBox()(image=picture)[..., ::-1].transpose(2, 0, 1))[None].astype("float32") / 255
+        )
         text = np.concatenate([embed(phrase), blank])
-        rows = model(images=pixels, txt_feats=(text / np.linalg.norm(text, axis=1, keepdims=True))[None])["output0"][0].T
+        rows = model(images=pixels, txt_feats=(text / np.linalg.norm(text, axis=1, keepdims=True))[None])["output0"][
+            0
+        ].T
         rows = torch.from_numpy(rows[rows[:, 4] > least])
         boxes = ops.scale_boxes((640, 640), ops.xywh2xyxy(rows[:, :4]), picture.shape[:2])
         return rows[(boxes[:, 2:] > boxes[:, :2]).all(1), 4]
@@ -104,4 +111,6 @@ for line in sys.stdin:
     asked = json.loads(line)
     started = time.perf_counter()
     scores = detect(asked["path"], asked["phrase"], asked["minScore"])
-    print(json.dumps({"ms": (time.perf_counter() - started) * 1000, "best": max(scores.tolist(), default=0)}), flush=True)
+    print(
+        json.dumps({"ms": (time.perf_counter() - started) * 1000, "best": max(scores.tolist(), default=0)}), flush=True
+    )

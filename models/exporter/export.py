@@ -1,6 +1,6 @@
 """Writes models/graphs. Needs onnx and numpy, and reads only the header of each weights file.
 
-    python models/exporter/export.py MODELS_FOLDER
+python models/exporter/export.py MODELS_FOLDER
 """
 
 import sys
@@ -14,7 +14,7 @@ import smolvlm
 from graph import FLOAT, Graph
 
 
-def probe():
+def probe() -> Graph:
     """The least that shows whether a provider computes: a matrix product whose answer is known."""
     g = Graph()
     g.output("y", g.MatMul(g.input("x", FLOAT, [1, 4]), np.arange(16.0).reshape(4, 4)), [1, 4])

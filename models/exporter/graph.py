@@ -2,10 +2,15 @@
 
 import json
 import struct
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Optional
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
+
+Tensor = str  # A graph knows its tensors by name.
 
 FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64
 WEIGHTS_FILE = "model.safetensors"
@@ -15,7 +20,7 @@ STORED_TYPES = {"F32": FLOAT, "BF16": TensorProto.BFLOAT16}
 class Graph:
     """`graph.Add(a, b)` appends that operator and returns its output. Numbers, lists and arrays become constants."""
 
-    def __init__(self, folder=None, int8=()):
+    def __init__(self, folder: Optional[Path] = None, int8: Sequence[str] = ()) -> None:
         """Linear layers whose names hold one of the strings in `int8` multiply in 8 bits."""
         self.int8 = int8
         self.nodes, self.inputs, self.outputs = [], [], []
@@ -25,8 +30,8 @@ class Graph:
                 (length,) = struct.unpack("<Q", file.read(8))
                 self.header, self.data_start = json.loads(file.read(length)), 8 + length
 
-    def __getattr__(self, operator):
-        def append(*inputs, outputs=1, domain=None, **attributes):
+    def __getattr__(self, operator: str) -> Callable[..., Any]:
+        def append(*inputs: Any, outputs: int = 1, domain: Optional[str] = None, **attributes: Any) -> Any:
             names = [f"t{len(self.nodes)}_{index}" for index in range(outputs)]
             values = [value if isinstance(value, str) else self.constant(value) for value in inputs]
             self.nodes.append(helper.make_node(operator, values, names, domain=domain, **attributes))
@@ -34,22 +39,22 @@ class Graph:
 
         return append
 
-    def constant(self, value):
+    def constant(self, value: Any) -> Tensor:
         array = np.asarray(value)
         array = array.astype(np.float32) if array.dtype == np.float64 else array
         name = self.constants.setdefault((array.dtype, array.shape, array.tobytes()), f"c{len(self.constants)}")
         self.initializers[name] = numpy_helper.from_array(array, name)
         return name
 
-    def input(self, name, kind, shape):
+    def input(self, name: str, kind: int, shape: Sequence[Any]) -> Tensor:
         self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def output(self, name, value, shape):
+    def output(self, name: str, value: Tensor, shape: Sequence[Any]) -> None:
         self.nodes.append(helper.make_node("Identity", [value], [name]))
         self.outputs.append(helper.make_tensor_value_info(name, FLOAT, shape))
 
-    def stored(self, name):
+    def stored(self, name: str) -> Tensor:
         """A tensor of the checkpoint, in the type that it has there."""
         entry = self.header[name]
         start, end = entry["data_offsets"]
@@ -60,17 +65,17 @@ class Graph:
         self.initializers[name] = tensor
         return name
 
-    def weight(self, name):
+    def weight(self, name: str) -> Tensor:
         """As float32. The runtime folds the cast at load, as it does every operator on weights alone."""
         return self.stored(name) if self.header[name]["dtype"] == "F32" else self.Cast(self.stored(name), to=FLOAT)
 
-    def linear(self, x, layer):
+    def linear(self, x: Tensor, layer: str) -> Tensor:
         weight = self.weight(f"{layer}.weight")
         is_int8 = any(part in layer for part in self.int8)
         product = self.int8_product(x, weight) if is_int8 else self.MatMul(x, self.Transpose(weight, perm=[1, 0]))
         return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
 
-    def int8_product(self, x, weight):
+    def int8_product(self, x: Tensor, weight: str) -> Tensor:
         """Weights stay within 64, since x86 without VNNI adds pairs of products in 16 bits, which saturate above that.
 
         Each token is scaled by itself first: a few huge ones would leave the others no precision."""
@@ -82,15 +87,17 @@ class Graph:
         peak = self.Max(self.ReduceMax(x, [-1]), self.Neg(self.ReduceMin(x, [-1])), 1e-12)
         return self.Mul(self.DynamicQuantizeMatMul(self.Div(x, peak), levels, step, domain="com.microsoft"), peak)
 
-    def layer_norm(self, x, layer, epsilon):
+    def layer_norm(self, x: Tensor, layer: str, epsilon: float) -> Tensor:
         return self.LayerNormalization(x, self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias"), epsilon=epsilon)
 
-    def attention(self, query, key, value, heads, **attributes):
+    def attention(self, query: Tensor, key: Tensor, value: Tensor, heads: int, **attributes: Any) -> Tensor:
         """Fused, on [batch, tokens, width]: it never holds the whole matrix of scores. Named, for providers.ts."""
         name = f"attention{sum(node.op_type == 'MultiHeadAttention' for node in self.nodes)}"
-        return self.MultiHeadAttention(query, key, value, domain="com.microsoft", name=name, num_heads=heads, **attributes)
+        return self.MultiHeadAttention(
+            query, key, value, domain="com.microsoft", name=name, num_heads=heads, **attributes
+        )
 
-    def patches(self, pixels, layer, size):
+    def patches(self, pixels: Tensor, layer: str, size: int) -> Tensor:
         """The patch convolution as one matrix product: [1, 3, side, side] to [1, patches, width]."""
         count = self.Div(self.Shape(pixels, start=3), size)
         tiles = self.Reshape(pixels, self.Concat([3], count, [size], count, [size], axis=0))
@@ -99,7 +106,15 @@ class Graph:
         product = self.MatMul(rows, kernel)
         return self.Add(product, self.weight(f"{layer}.bias")) if f"{layer}.bias" in self.header else product
 
-    def encoder(self, x, prefix, heads, epsilon, activation, **attributes):
+    def encoder(
+        self,
+        x: Tensor,
+        prefix: str,
+        heads: int,
+        epsilon: float,
+        activation: Callable[[Tensor], Tensor],
+        **attributes: Any,
+    ) -> Tensor:
         """The twelve pre-norm layers that CLIP and SigLIP share."""
         for layer in (f"{prefix}.encoder.layers.{index}" for index in range(12)):
             normed = self.layer_norm(x, f"{layer}.layer_norm1", epsilon)
@@ -109,7 +124,7 @@ class Graph:
             x = self.Add(x, self.linear(hidden, f"{layer}.mlp.fc2"))
         return x
 
-    def save(self, path):
+    def save(self, path: Path) -> None:
         graph = helper.make_graph(self.nodes, path.stem, self.inputs, self.outputs, self.initializers.values())
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         path.write_bytes(onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())

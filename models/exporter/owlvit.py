@@ -1,20 +1,23 @@
 """OWL-ViT B/32, cut between image and text: a logit is (image . text + shift) x scale."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
-from graph import FLOAT, INT64, Graph
+from graph import FLOAT, INT64, Graph, Tensor
 
 GRID, EPSILON = 24, 1e-5
 
 
-def encoder(g, x, prefix, heads, **attributes):
+def encoder(g: Graph, x: Tensor, prefix: str, heads: int, **attributes: Any) -> Tensor:
     return g.encoder(x, prefix, heads, EPSILON, lambda h: g.QuickGelu(h, domain="com.microsoft"), **attributes)
 
 
-def unit(g, x):
+def unit(g: Graph, x: Tensor) -> Tensor:
     return g.Div(x, g.Add(g.ReduceL2(x, [-1]), 1e-6))
 
 
-def box_bias():
+def box_bias() -> np.ndarray:
     """Each box starts from its own patch."""
     steps = np.arange(1, GRID + 1, dtype=np.float32) / GRID
     x, y = np.meshgrid(steps, steps)
@@ -23,7 +26,7 @@ def box_bias():
     return np.log(boxes + 1e-4) - np.log1p(-boxes + 1e-4)
 
 
-def image(folder):
+def image(folder: Path) -> Graph:
     g, tower = Graph(folder), "owlvit.vision_model"
     x = g.patches(g.input("pixels", FLOAT, [1, 3, 768, 768]), f"{tower}.embeddings.patch_embedding", 32)
     x = g.Concat(g.Reshape(g.weight(f"{tower}.embeddings.class_embedding"), [1, 1, -1]), x, axis=1)
@@ -40,7 +43,7 @@ def image(folder):
     return g
 
 
-def text(folder):
+def text(folder: Path) -> Graph:
     """Attention is causal, so padding after a phrase's end needs no mask."""
     g, tower = Graph(folder), "owlvit.text_model"
     ids = g.input("ids", INT64, ["phrases", "tokens"])

@@ -1,18 +1,25 @@
 """SAM ViT-B: an image to its embedding, and that with one box to the logits of one mask."""
 
 import math
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from graph import FLOAT, INT64, Graph
+from graph import FLOAT, INT64, Graph, Tensor
 
 GRID, WINDOW, WINDOWS, HEADS, GLOBAL_LAYERS, EPSILON = 64, 14, 5, 12, (2, 5, 8, 11), 1e-6
 
 
-def attend(g, query, key, value, layer, side):
+def attend(g: Graph, query: Tensor, key: Tensor, value: Tensor, layer: str, side: int) -> Tensor:
     """Attention within squares, [squares, side * side, 64], with a learned bias for each offset in y and in x."""
     offsets = g.Add(g.Sub(np.arange(side)[:, None], np.arange(side)), side - 1)
-    table = lambda axis: g.Transpose(g.Gather(g.weight(f"{layer}.rel_pos_{axis}"), offsets), perm=[0, 2, 1])
-    swap = lambda x: g.Transpose(x, perm=[0, 2, 1, 3])
+
+    def table(axis: str) -> Tensor:
+        return g.Transpose(g.Gather(g.weight(f"{layer}.rel_pos_{axis}"), offsets), perm=[0, 2, 1])
+
+    def swap(x: Tensor) -> Tensor:
+        return g.Transpose(x, perm=[0, 2, 1, 3])
+
     rows = g.Reshape(query, [-1, side, side, 64])
     by_y = g.Reshape(g.MatMul(rows, table("h")), [-1, side, 1])
     by_x = g.Reshape(swap(g.MatMul(swap(rows), table("w"))), [-1, 1, side])
@@ -20,7 +27,7 @@ def attend(g, query, key, value, layer, side):
     return g.MatMul(g.Softmax(g.Reshape(g.Add(g.Add(scores, by_y), by_x), [-1, side**2, side**2])), value)
 
 
-def attention(g, x, layer, side):
+def attention(g: Graph, x: Tensor, layer: str, side: int) -> Tensor:
     parts = g.Transpose(g.Reshape(g.linear(x, f"{layer}.qkv"), [-1, side**2, 3, HEADS, 64]), perm=[2, 0, 3, 1, 4])
     parts = [g.Reshape(g.Gather(parts, index), [-1, side**2, 64]) for index in range(3)]
     # Over the whole image, the scores of all heads at once would take 805 MB.
@@ -29,24 +36,27 @@ def attention(g, x, layer, side):
     return g.linear(g.Reshape(g.Transpose(mixed, perm=[0, 2, 1, 3]), [-1, side, side, 768]), f"{layer}.proj")
 
 
-def windowed_attention(g, x, layer):
+def windowed_attention(g: Graph, x: Tensor, layer: str) -> Tensor:
     padded = WINDOW * WINDOWS
-    swap = lambda x: g.Transpose(x, perm=[0, 2, 1, 3])
+
+    def swap(x: Tensor) -> Tensor:
+        return g.Transpose(x, perm=[0, 2, 1, 3])
+
     x = g.Pad(x, [0, 0, 0, 0, 0, padded - GRID, padded - GRID, 0])
     x = g.Reshape(swap(g.Reshape(x, [WINDOWS, WINDOW, WINDOWS, -1])), [-1, WINDOW, WINDOW, 768])
     x = g.Reshape(attention(g, x, layer, WINDOW), [WINDOWS, WINDOWS, WINDOW, -1])
     return g.Slice(g.Reshape(swap(x), [1, padded, padded, 768]), [0, 0], [GRID, GRID], [1, 2])
 
 
-def channels_first(g, x):
+def channels_first(g: Graph, x: Tensor) -> Tensor:
     return g.Transpose(x, perm=[0, 3, 1, 2])
 
 
-def channel_norm(g, x, layer):
+def channel_norm(g: Graph, x: Tensor, layer: str) -> Tensor:
     return channels_first(g, g.layer_norm(g.Transpose(x, perm=[0, 2, 3, 1]), layer, EPSILON))
 
 
-def image(folder):
+def image(folder: Path) -> Graph:
     g, tower = Graph(folder), "vision_encoder"
     pixels = g.input("pixels", FLOAT, [1, 3, "height", "width"])
     pixels = g.Pad(pixels, g.Concat([0] * 6, g.Sub(1024, g.Shape(pixels, start=2)), axis=0))
@@ -55,7 +65,9 @@ def image(folder):
     for index in range(12):
         layer = f"{tower}.layers.{index}"
         normed, name = g.layer_norm(x, f"{layer}.layer_norm1", EPSILON), f"{layer}.attn"
-        x = g.Add(x, attention(g, normed, name, GRID) if index in GLOBAL_LAYERS else windowed_attention(g, normed, name))
+        x = g.Add(
+            x, attention(g, normed, name, GRID) if index in GLOBAL_LAYERS else windowed_attention(g, normed, name)
+        )
         hidden = g.Gelu(g.linear(g.layer_norm(x, f"{layer}.layer_norm2", EPSILON), f"{layer}.mlp.lin1"))
         x = g.Add(x, g.linear(hidden, f"{layer}.mlp.lin2"))
     x = g.Conv(channels_first(g, x), g.weight(f"{tower}.neck.conv1.weight"))
@@ -65,23 +77,23 @@ def image(folder):
     return g
 
 
-def mask(folder):
+def mask(folder: Path) -> Graph:
     g, tower = Graph(folder), "mask_decoder"
     embedding = g.input("embedding", FLOAT, [1, GRID**2, 256])
     corners = g.input("corners", FLOAT, [2, 2])  # In pixels of the fitted image.
     fitted = g.input("fitted", INT64, [2])
     size = g.input("size", INT64, [2])
 
-    def place(fractions):
+    def place(fractions: Any) -> Tensor:
         angles = g.MatMul(g.Sub(g.Mul(fractions, 2.0), 1.0), g.weight("shared_image_embedding.positional_embedding"))
         angles = g.Mul(angles, 2 * math.pi)
         return g.Concat(g.Sin(angles), g.Cos(angles), axis=-1)
 
-    def attend_to(layer, *sources):
+    def attend_to(layer: str, *sources: Tensor) -> Tensor:
         projected = [g.linear(x, f"{layer}.{part}_proj") for part, x in zip("qkv", sources)]
         return g.linear(g.attention(*projected, 8), f"{layer}.out_proj")
 
-    def upscale(x, layer):
+    def upscale(x: Tensor, layer: str) -> Tensor:
         return g.ConvTranspose(x, g.weight(f"{layer}.weight"), g.weight(f"{layer}.bias"), strides=[2, 2])
 
     centres = (np.arange(GRID) + 0.5) / GRID
@@ -114,5 +126,7 @@ def mask(folder):
     x = g.Gelu(upscale(g.Gelu(channel_norm(g, x, f"{tower}.upscale_layer_norm")), f"{tower}.upscale_conv2"))
     logits = g.Reshape(g.MatMul(token, g.Reshape(x, [32, -1])), [1, 1, 256, 256])
     logits = g.Slice(g.Resize(logits, "", "", [1, 1, 1024, 1024], mode="linear"), [0, 0], fitted, [2, 3])
-    g.output("logits", g.Resize(logits, "", "", g.Concat([1, 1], size, axis=0), mode="linear"), [1, 1, "height", "width"])
+    g.output(
+        "logits", g.Resize(logits, "", "", g.Concat([1, 1], size, axis=0), mode="linear"), [1, 1, "height", "width"]
+    )
     return g

@@ -1,20 +1,23 @@
 """SigLIP 2, B/16 at 224 pixels, cut between image and text. Embeddings are unit vectors."""
 
-from graph import FLOAT, INT64, Graph
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from graph import FLOAT, INT64, Graph, Tensor
 
 WIDTH, HEADS, TOKENS, PATCHES, EPSILON = 768, 12, 64, 196, 1e-6
 HEAD = "vision_model.head"
 
 
-def gelu(g):
+def gelu(g: Graph) -> Callable[[Tensor], Tensor]:
     return lambda x: g.FastGelu(x, domain="com.microsoft")
 
 
-def unit(g, x):
+def unit(g: Graph, x: Tensor) -> Tensor:
     return g.Div(x, g.ReduceL2(x, [-1]))
 
 
-def projected(g, *sources):
+def projected(g: Graph, *sources: Tensor) -> list[Tensor]:
     """The head's query, key and value, whose three projections are stored as one matrix."""
     weights = g.Split(g.weight(f"{HEAD}.attention.in_proj_weight"), num_outputs=3, outputs=3)
     biases = g.Split(g.weight(f"{HEAD}.attention.in_proj_bias"), num_outputs=3, outputs=3)
@@ -24,33 +27,33 @@ def projected(g, *sources):
     ]
 
 
-def embedded(g, pooled):
+def embedded(g: Graph, pooled: Tensor) -> Tensor:
     hidden = gelu(g)(g.linear(g.layer_norm(pooled, f"{HEAD}.layernorm", EPSILON), f"{HEAD}.mlp.fc1"))
     return unit(g, g.Add(pooled, g.linear(hidden, f"{HEAD}.mlp.fc2")))
 
 
-def encoded(g):
+def encoded(g: Graph) -> Tensor:
     tower = "vision_model"
     x = g.patches(g.input("pixels", FLOAT, [1, 3, 224, 224]), f"{tower}.embeddings.patch_embedding", 16)
     x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
     return g.layer_norm(g.encoder(x, tower, HEADS, EPSILON, gelu(g)), f"{tower}.post_layernorm", EPSILON)
 
 
-def patches(folder, int8=()):
-    """What the head would pool if it attended to one patch alone. Any mean of these is its result for that attention."""
+def patches(folder: Path, int8: Sequence[str] = ()) -> Graph:
+    """What the head would pool if it attended to one patch alone. A mean of these is its result for that attention."""
     g = Graph(folder, int8)
     *_, values = projected(g, None, None, encoded(g))
     g.output("values", g.linear(values, f"{HEAD}.attention.out_proj"), [1, PATCHES, WIDTH])
     return g
 
 
-def head(folder):
+def head(folder: Path) -> Graph:
     g = Graph(folder)
     g.output("embeddings", embedded(g, g.input("pooled", FLOAT, ["count", WIDTH])), ["count", WIDTH])
     return g
 
 
-def text(folder, int8=()):
+def text(folder: Path, int8: Sequence[str] = ()) -> Graph:
     """It was trained on padded phrases with no mask, and reads the last place."""
     g, tower = Graph(folder, int8), "text_model"
     x = g.Gather(g.weight(f"{tower}.embeddings.token_embedding.weight"), g.input("ids", INT64, [1, TOKENS]))

@@ -1,12 +1,15 @@
 """SmolVLM 256M: one tile to image tokens, and a decoder step with its key-value cache."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
-from graph import FLOAT, INT64, Graph
+from graph import FLOAT, INT64, Graph, Tensor
 
 LAYERS, WIDTH, HEADS, KEY_HEADS, HEAD, VOCABULARY = 30, 576, 9, 3, 64, 49280
 
 
-def vision(folder, int8=()):
+def vision(folder: Path, int8: Sequence[str] = ()) -> Graph:
     g, tower = Graph(folder, int8), "model.vision_model"
     pixels = g.input("pixels", FLOAT, [1, 3, 512, 512])
     x = g.patches(pixels, f"{tower}.embeddings.patch_embedding", 16)
@@ -20,7 +23,7 @@ def vision(folder, int8=()):
     return g
 
 
-def decoder(folder, int8=()):
+def decoder(folder: Path, int8: Sequence[str] = ()) -> Graph:
     """The caller gives positions and the mask, so that one pass can score several continuations of one past."""
     g, tower = Graph(folder, int8), "model.text_model"
     ids = g.input("ids", INT64, ["new"])
@@ -36,17 +39,17 @@ def decoder(folder, int8=()):
     # The query heads that share a key head are stacked as rows, so keys and values are never repeated.
     mask = g.Tile(mask, [HEADS // KEY_HEADS, 1])
 
-    def norm(x, layer):
+    def norm(x: Tensor, layer: str) -> Tensor:
         return g.SimplifiedLayerNormalization(x, g.weight(f"{layer}.weight"), epsilon=1e-5, axis=-1, stash_type=1)
 
-    def heads(x, layer):
+    def heads(x: Tensor, layer: str) -> Tensor:
         return g.Transpose(g.Reshape(g.linear(x, layer), [0, -1, HEAD]), perm=[1, 0, 2])
 
-    def rotate(x):
+    def rotate(x: Tensor) -> Tensor:
         first, second = g.Split(x, axis=-1, num_outputs=2, outputs=2)
         return g.Add(g.Mul(x, cos), g.Mul(g.Concat(second, first, axis=-1), sin))
 
-    def remember(name, new):
+    def remember(name: str, new: Tensor) -> Tensor:
         both = g.Concat(g.input(f"past_{name}", FLOAT, [KEY_HEADS, "past", HEAD]), new, axis=1)
         g.output(name, both, [KEY_HEADS, "all", HEAD])
         return both

@@ -7,9 +7,8 @@ import threading
 import urllib.request
 from pathlib import Path
 
-import pytest
-
 import groundscope
+import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-model.md").read_text(encoding="utf-8"), re.S)

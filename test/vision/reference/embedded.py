@@ -1,6 +1,6 @@
 """Writes what transformers computes with the real weights, for the tests to compare with.
 
-    python test/vision/reference/embedded.py owlvit|siglip2|smolvlm|sam REPOSITORY_OR_FOLDER
+python test/vision/reference/embedded.py owlvit|siglip2|smolvlm|sam REPOSITORY_OR_FOLDER
 """
 
 import json
@@ -65,8 +65,17 @@ def siglip2(source):
         weights = (profile(*box[1::2], *window[1::2])[:, None] + profile(*box[::2], *window[::2])).reshape(1, -1)
         even.append(logits(patches, weights)[:, 0])
         focused.append(logits(patches, weights + 0.4 * logits(patches, torch.eye(196).log())).diagonal())
-    by_phrase = lambda columns: rounded(torch.stack(columns, dim=1))
-    return {"phrases": phrases, "boxes": boxes, "windows": windows, "even": by_phrase(even), "focused": by_phrase(focused)}
+
+    def by_phrase(columns):
+        return rounded(torch.stack(columns, dim=1))
+
+    return {
+        "phrases": phrases,
+        "boxes": boxes,
+        "windows": windows,
+        "even": by_phrase(even),
+        "focused": by_phrase(focused),
+    }
 
 
 def smolvlm(source):
@@ -74,7 +83,9 @@ def smolvlm(source):
     model = transformers.AutoModelForImageTextToText.from_pretrained(source, dtype=torch.float32)
     # The publisher's own file: transformers 5 rebuilds the tokenizer without its rule for digits.
     tokenizer = tokenizers.Tokenizer.from_file(transformers.utils.cached_file(source, "tokenizer.json"))
-    encode = lambda text: tokenizer.encode(text).ids
+
+    def encode(text):
+        return tokenizer.encode(text).ids
 
     def inputs(prompt, image, reply=""):
         content = [{"type": "image"}] * (image is not None) + [{"type": "text", "text": prompt}]
@@ -86,13 +97,20 @@ def smolvlm(source):
         given = inputs(prompt, image)
         count = given.input_ids.shape[1]
         reply = model.generate(**given, max_new_tokens=16, do_sample=False)[0, count:]
-        return {"prompt": prompt, "promptTokens": count, "text": processor.decode(reply, skip_special_tokens=True).strip()}
+        return {
+            "prompt": prompt,
+            "promptTokens": count,
+            "text": processor.decode(reply, skip_special_tokens=True).strip(),
+        }
 
     box, phrase = [170, 15, 412, 305], "white cup of espresso"
     question = f'Does this image show "{phrase}"? Answer yes or no.'
     crop = PHOTO.crop(box)
     answer = model(**inputs(question, crop)).logits[0, -1].log_softmax(-1)
-    pooled = lambda *words: answer[[encode(word)[0] for word in words]].logsumexp(0)
+
+    def pooled(*words):
+        return answer[[encode(word)[0] for word in words]].logsumexp(0)
+
     return {
         "tokens": {text: encode(text) for text in TEXTS},
         "caption": greedy("Describe this image.", PHOTO),

@@ -48,12 +48,16 @@ def in_single_precision(model):
         if attribute.name == "to" and attribute.i == onnx.TensorProto.DOUBLE:
             attribute.i = onnx.TensorProto.FLOAT
         elif attribute.t.data_type == onnx.TensorProto.DOUBLE:
-            attribute.t.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(attribute.t).astype("float32")))
+            attribute.t.CopyFrom(
+                onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(attribute.t).astype("float32"))
+            )
     return model
 
 
 def export(name, model, forward, inputs, outputs, free):
-    wrapper = type("Wrapper", (torch.nn.Module,), {"forward": lambda _, *values: forward(**dict(zip(inputs, values)))})()
+    wrapper = type(
+        "Wrapper", (torch.nn.Module,), {"forward": lambda _, *values: forward(**dict(zip(inputs, values)))}
+    )()
     wrapper.model, file = model, io.BytesIO()
     names = {"input_names": list(inputs), "output_names": outputs, "dynamic_axes": free}
     torch.onnx.export(wrapper.eval(), tuple(inputs.values()), file, opset_version=17, dynamo=False, **names)
@@ -80,7 +84,9 @@ def pick(model):
 
 
 def owl(name, kind, patch, side):
-    get = lambda part: getattr(transformers, kind + part)
+    def get(part):
+        return getattr(transformers, kind + part)
+
     small = {} if options.full_size else SMALL
     vision = {**small, "patch_size": patch if options.full_size else 64, "image_size": side}
     config = get("Config")(text_config=small, vision_config=vision, projection_dim=small.get("hidden_size", 512))
@@ -136,7 +142,10 @@ def clip_text():
     model = randomised(transformers.CLIPTextModelWithProjection._from_config(config, attn_implementation="eager"))
     tokenizer = transformers.AutoTokenizer.from_pretrained(CLIP_TOKENS)
     ids = [tokenizer(phrase, return_tensors="pt").input_ids for phrase in [*PHRASES, " "]]
-    embed = lambda input_ids: model(input_ids).text_embeds
+
+    def embed(input_ids):
+        return model(input_ids).text_embeds
+
     export("clip-text", model, embed, {"input_ids": ids[1]}, ["text_embeds"], {"input_ids": [0, 1]})
     return torch.nn.functional.normalize(torch.cat([embed(each) for each in ids]), dim=1)[None]
 
@@ -177,13 +186,23 @@ def ultralytics():
     forward(images, text)
     model.eval().fuse(verbose=False)
     record_yolo("ultralytics", forward(images, text))
-    export("ultralytics", model, forward, {"images": images, "txt_feats": text}, ["output0"], {"txt_feats": [1], "output0": [1]})
+    export(
+        "ultralytics",
+        model,
+        forward,
+        {"images": images, "txt_feats": text},
+        ["output0"],
+        {"txt_feats": [1], "output0": [1]},
+    )
 
 
 def yolo_layouts():
-    """A toy with the tensors, neck and head of both YOLO-World exports. As there, each score depends on the whole list."""
+    """A toy with the tensors, neck and head of both YOLO-World exports. Each score depends on the whole list."""
     images, text = yolo_inputs()
-    layers = [torch.nn.Conv2d(*sizes) for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1), (10, 6, 2, 2), (16, 10, 1)]]
+    layers = [
+        torch.nn.Conv2d(*sizes)
+        for sizes in [(3, 8, 8, 8), (8, 10, 4, 4), (10, 4, 1), (4, 1, 1), (10, 6, 2, 2), (16, 10, 1)]
+    ]
     model = randomised(torch.nn.Sequential(*layers))
     centres = torch.cartesian_prod(*[torch.arange(16.0, 640, 32)] * 2).flip(1).T[None]
 
@@ -199,7 +218,14 @@ def yolo_layouts():
         return rows[..., 4:], torch.cat([rows[..., :2] - rows[..., 2:4] / 2, rows[..., :2] + rows[..., 2:4] / 2], 2)
 
     record_yolo("yolo-layouts", forward(images, text))
-    export("yolo-s-layout", model, forward, {"images": images, "txt_feats": text}, ["output0"], {"txt_feats": [1], "output0": [1]})
+    export(
+        "yolo-s-layout",
+        model,
+        forward,
+        {"images": images, "txt_feats": text},
+        ["output0"],
+        {"txt_feats": [1], "output0": [1]},
+    )
     inputs, free = {"images": images, "text_features": text}, {"text_features": [1], "scores": [2]}
     export("yolo-xl-layout", model, anchor_first, inputs, ["scores", "boxes"], free)
 

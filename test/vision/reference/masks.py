@@ -12,7 +12,9 @@ WIDTH, HEIGHT = 61, 43
 
 def polygon():
     digits = random.choice([0, 2])
-    points = [[round(random.uniform(-9, side + 9), digits) for side in (WIDTH, HEIGHT)] for _ in range(random.randint(3, 7))]
+    points = [
+        [round(random.uniform(-9, side + 9), digits) for side in (WIDTH, HEIGHT)] for _ in range(random.randint(3, 7))
+    ]
     return sum(points + points[-1:] * random.randint(0, 1), [])
 
 

@@ -51,9 +51,16 @@ pillow_heif.from_pillow(upright).save(OUT / "pictures/phone.heic")
 
 noise = np.random.default_rng(0).integers(0, 256, (7, 23, 3), dtype=np.uint8)
 size = (6, 11)  # Narrower and taller, so each kernel shrinks and enlarges.
-resized = {name: Image.fromarray(noise).resize(size, Image.Resampling[name]) for name in ("BILINEAR", "BICUBIC", "LANCZOS")}
+resized = {
+    name: Image.fromarray(noise).resize(size, Image.Resampling[name]) for name in ("BILINEAR", "BICUBIC", "LANCZOS")
+}
 resized["OPENCV_LINEAR"] = cv2.resize(noise, size)
 resized["SCIKIT_LINEAR"] = resize(noise, size[::-1], order=1, anti_aliasing=True, preserve_range=True).round()
-flat = lambda image: np.asarray(image).astype(int).ravel().tolist()
+
+
+def flat(image):
+    return np.asarray(image).astype(int).ravel().tolist()
+
+
 values = {"source": flat(noise), "resized": {name: flat(image) for name, image in resized.items()}}
 (OUT / "resized.json").write_text(json.dumps(values) + "\n")

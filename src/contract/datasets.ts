@@ -138,10 +138,6 @@ export const datasetsContract = {
   importRun: oc
     .input(z.object({ path, name: name.optional(), dataset: name.optional(), images: path.optional() }))
     .output(job),
-  /** The imports among `jobs.list`. */
-  jobs: oc.output(type<ImportJob[]>()),
-  /** As `jobs.cancel`. */
-  dismissJob: oc.input(z.object({ jobId: z.number().int() })).output(type<void>()),
   /** To the trash. */
   delete: oc.input(z.object({ datasetId })).output(trashedSchema),
 }

@@ -39,17 +39,6 @@ export function amountOf({ done, total, download }: Progress): string | undefine
   return total > 1 ? [done, total].map(download ? formatBytes : formatCount).join(' of ') : undefined
 }
 
-export interface Download {
-  id: string
-  received: number
-  total: number
-}
-
-/** A download's progress, as the routes that came before jobs give it. */
-export function downloadIn(progress: Progress | null | undefined): Download | null {
-  return progress?.download ? { id: progress.download, received: progress.done, total: progress.total } : null
-}
-
 export const jobsContract = {
   list: oc.output(type<Job[]>()),
   /** Stops it if it is still going, and takes it off the list. */

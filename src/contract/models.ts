@@ -44,10 +44,8 @@ const oneModel = z.object({ id: z.string() })
 
 export const modelsContract = {
   list: oc.output(type<(EmbeddedModel & DownloadState)[]>()),
-  /** Returns at once; `list` shows the progress. */
+  /** Returns at once; `jobs.list` shows the progress. What has arrived when it is cancelled is kept. */
   download: oc.input(oneModel),
-  /** What has arrived is kept for the next download. */
-  cancel: oc.input(oneModel),
   cuda: oc.output(type<CudaProvider & DownloadState>()),
   /** Returns at once; `jobs.list` shows the progress. */
   installCuda: oc,

@@ -7,7 +7,7 @@ import type { ServerLabel } from '../core/pipeline/server-facts.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
 import type { RunRecord } from '../core/runs/record.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
-import type { Download, Progress } from './jobs.ts'
+import type { Progress } from './jobs.ts'
 import { trashedSchema } from './workspace.ts'
 
 const id = z.number().int()
@@ -116,7 +116,6 @@ export interface RunSummary {
   unanswered: number
   /** Its samples, or what the process that drives it is waiting for. */
   progress: Progress
-  download: Download | null
   /** What its servers did that its config does not show. */
   labels: ServerLabel[]
   warnings: string[]

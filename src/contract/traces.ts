@@ -10,7 +10,6 @@ import type { Segmentation } from '../core/sample.ts'
 import type { Blame, Outcome } from '../core/scoring/score.ts'
 import type { LabelledSample } from './annotate.ts'
 import { droppedIdSchema, groundingsContract } from './groundings.ts'
-import type { Download } from './jobs.ts'
 
 export const MAX_DROPPED_BYTES = 100_000_000
 
@@ -68,8 +67,6 @@ export const tracesContract = {
       }),
     )
     .output(type<Trace>()),
-  /** The weights that a `ground` call is waiting for. */
-  download: oc.output(type<Download | null>()),
   kept: groundingsContract,
   drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
   pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size & { isReplaced: boolean }>()),

@@ -29,7 +29,7 @@ export function releasedBy(commit) {
 
 export async function ended(api, { jobId }) {
   const isOver = ({ id, result, error }) => id === jobId && (result || error)
-  const job = await vi.waitUntil(async () => (await api.datasets.jobs()).find(isOver), { timeout: 120_000 })
+  const job = await vi.waitUntil(async () => (await api.jobs.list()).find(isOver), { timeout: 120_000 })
   expect(job.error).toBeNull()
   return job.result
 }

@@ -42,7 +42,7 @@ test('a download shows its progress, can be cancelled, and continues where it st
 
   await api.models.download({ id })
   await expect.poll(state, PATIENT).toMatchObject({ downloading: true, bytesPresent: PIECE, ready: false })
-  await api.models.cancel({ id })
+  await api.jobs.cancel({ jobId: (await api.jobs.list())[0].id })
   expect(await state()).toMatchObject({ downloading: false, error: null, bytesPresent: PIECE })
   expect(await api.models.toDownload({ settings: {} })).toBe(needed - PIECE)
 
@@ -81,7 +81,7 @@ test('a demo whose download fails pauses with the reason, and a second try makes
   expect(await api.system.startDemo()).toEqual(demo)
   await expect
     .poll(() => api.runs.list(), PATIENT)
-    .toMatchObject([{ status: 'paused' }, { status: 'running', download: { id } }])
+    .toMatchObject([{ status: 'paused' }, { status: 'running', progress: { download: id } }])
 })
 
 describe('the command line', () => {

@@ -1,7 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { implement, type Router } from '@orpc/server'
-import type { ImportJob } from '../../contract/datasets.ts'
 import { datasetsContract } from '../../contract/datasets.ts'
 import { planFetch } from '../datasets/fetch/sources.ts'
 import { deleteDataset } from '../datasets/maintain.ts'
@@ -14,7 +13,7 @@ import type { Work } from './job.worker.ts'
 import { inScratchFolder, startWork } from './work.ts'
 
 export function datasetsRouter(context: EngineContext): Router<typeof datasetsContract, object> {
-  const { db, jobs } = context
+  const { db } = context
   const os = implement(datasetsContract)
   const summaries = new DatasetSummaries(db)
   const start = <Name extends keyof Work>(
@@ -59,8 +58,6 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
     ),
     findSamples: os.findSamples.handler(({ input }) => input.ids.map((id) => findSample(db, input.datasetId, id))),
     importRun: os.importRun.handler(({ input }) => start('Import a shared run', 'importRun', input)),
-    jobs: os.jobs.handler(() => jobs.list('import') as ImportJob[]),
-    dismissJob: os.dismissJob.handler(({ input }) => jobs.cancel(input.jobId)),
     delete: os.delete.handler(({ input }) => write(db, () => deleteDataset(db, { dataset: input.datasetId }))),
   }
 }

@@ -17,7 +17,6 @@ export function modelsRouter(context: EngineContext): Router<typeof modelsContra
   return {
     list: os.list.handler(() => listModels(context).map((model) => ({ ...model, ...stateOf(model.id) }))),
     download: os.download.handler(({ input }) => void downloadWeights(context, input.id)),
-    cancel: os.cancel.handler(({ input }) => jobs.find('download', input.id)?.cancel()),
     cuda: os.cuda.handler(() => ({ ...cudaStatus(weights.folder), ...stateOf(CUDA_DOWNLOAD) })),
     installCuda: os.installCuda.handler(() => void downloadCuda(context)),
     toDownload: os.toDownload.handler(({ input }) => bytesToDownload(context, input.settings)),

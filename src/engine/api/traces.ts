@@ -1,5 +1,4 @@
 import { implement, type Router } from '@orpc/server'
-import { downloadIn } from '../../contract/jobs.ts'
 import { tracesContract } from '../../contract/traces.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
@@ -16,7 +15,6 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
       const path = existingPicturePath(context.db, picture)
       return groundPicture(context, { ...task, path }, signal).ended
     }),
-    download: os.download.handler(() => downloadIn(context.jobs.list('ground').at(-1)?.progress)),
     kept: groundingsRouter(context),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
     pictureSize: os.pictureSize.handler(async ({ input }) => {

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { dirname, join, posix, resolve, win32 } from 'node:path'
 import { InputError } from '../../core/errors.ts'
+import { IMAGE_FILE } from '../../core/image-files.ts'
 import { inspect } from './files/read.ts'
 import { cocoIdOf, lastPart } from './image-names.ts'
 import { resolveTypedPath } from './typed-path.ts'
@@ -15,7 +16,6 @@ export interface ImageFolder {
 const SEARCH_DEPTH = 4
 /** Ends the search of a folder such as `/`. */
 const MAX_FOLDERS = 20_000
-const PICTURE = /\.(jpe?g|png|webp|gif|tiff?|avif|bmp|hei[cf])$/i
 const SPLIT = /^(train|val|test)/
 
 export function chosenFolder(typed: string): ImageFolder {
@@ -89,7 +89,7 @@ export function picturesIn(top: ImageFolder): string[] {
     try {
       for (const entry of readdirSync(path, { withFileTypes: true })) {
         if (entry.name.startsWith('.')) continue
-        if (PICTURE.test(entry.name)) pictures.push(join(path, entry.name))
+        if (IMAGE_FILE.test(entry.name)) pictures.push(join(path, entry.name))
         else if (depth > 0 && !entry.isFile() && queue.length < MAX_FOLDERS) {
           queue.push({ path: join(path, entry.name), depth: depth - 1 })
         }

@@ -1,4 +1,3 @@
-import { downloadIn } from '../../contract/jobs.ts'
 import type { Ancestor, RunSummary } from '../../contract/runs.ts'
 import { billOf } from '../../core/cost/usage.ts'
 import { failureOf } from '../../core/errors.ts'
@@ -67,7 +66,6 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     inFlight,
     unanswered: run.unanswered + run.inFlight - inFlight,
     progress,
-    download: downloadIn(progress),
     labels: config ? labelsOf(serverFactsOf(db, id), config) : [],
     warnings: [...(record ? [...warningsOf(record), ...idleCapWarnings(spent, record)] : []), ...run.warnings],
   }

@@ -14,7 +14,8 @@ const keeps = Object.keys(SIDES) as Settlement['keep'][]
 /** One conflict at a time, with the two labels side by side. */
 export function ConflictsDialog({ dataset, onClose }: { dataset: DatasetSummary; onClose(): void }): ReactNode {
   const conflicts = useQuery(orpc.annotate.conflicts.queryOptions({ input: { datasetId: dataset.id } }))
-  const settle = useMutation(orpc.annotate.settle.mutationOptions({
+  const settle = useMutation(
+    orpc.annotate.settle.mutationOptions({
       meta: { showsError: true },
       // The next conflict's buttons are in the same place, and a double click must not settle it unseen.
       onSuccess: () => new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS)),

@@ -31,7 +31,9 @@ export function ImportActions({ imported, onUndone }: { imported: ImportedDatase
           title={`Remove ${plural(unlisted, 'sample')} from ${name}?`}
           verb="Remove"
           isReady
-          begin={() => api.datasets.import({ ...source, name, removeUnlisted: true, replace: imported.unlistedInUse > 0 })}
+          begin={() =>
+            api.datasets.import({ ...source, name, removeUnlisted: true, replace: imported.unlistedInUse > 0 })
+          }
           onClose={() => setRemoving(false)}
         >
           <p>The files that you have just imported do not list them. You can undo this.</p>

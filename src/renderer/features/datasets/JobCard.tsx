@@ -23,7 +23,7 @@ type Result = NonNullable<ImportJob['result']>
 
 /** `shown` are the warnings that the datasets below already show. */
 export function JobCard({ job, shown }: { job: ImportJob; shown: ReadonlySet<string> }): ReactNode {
-  const { mutate } = useMutation(orpc.datasets.dismissJob.mutationOptions())
+  const { mutate } = useMutation(orpc.jobs.cancel.mutationOptions())
   const dismiss = (): void => mutate({ jobId: job.id })
   const { title, result, error } = job
   if (job.status === 'running') {

@@ -1,16 +1,20 @@
 import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useEffect } from 'react'
 import type { ImportJob } from '../../../contract/datasets.ts'
+import type { Job } from '../../../contract/jobs.ts'
 import { api, orpc } from '../../api.ts'
 
 const POLL_MS = 300
 
-/** The engine's jobs, polled while one is going. The rest of the screen is refreshed whenever one ends. */
+const imports = (jobs: Job[]): ImportJob[] => jobs.filter(({ kind }) => kind === 'import') as ImportJob[]
+
+/** The engine's imports, polled while one is going. The rest of the screen is refreshed whenever one ends. */
 export function useJobs(): UseQueryResult<ImportJob[]> {
   const client = useQueryClient()
   const jobs = useQuery(
-    orpc.datasets.jobs.queryOptions({
-      refetchInterval: ({ state }) => state.data?.some(({ status }) => status === 'running') && POLL_MS,
+    orpc.jobs.list.queryOptions({
+      select: imports,
+      refetchInterval: ({ state }) => imports(state.data ?? []).some(({ status }) => status === 'running') && POLL_MS,
     }),
   )
   const ended = jobs.data?.flatMap(({ id, result }) => (result ? [id] : [])).join()
@@ -39,15 +43,17 @@ export function useJob<Change>(
     meta: { showsError: true, keepsQueries: true },
     onSuccess: refresh,
   })
-  const job = useQuery(orpc.datasets.jobs.queryOptions()).data?.find(({ id }) => id === mutation.data?.jobId)
+  const job = useQuery(orpc.jobs.list.queryOptions({ select: imports })).data?.find(
+    ({ id }) => id === mutation.data?.jobId,
+  )
   const isDone = Boolean(job?.result)
   useEffect(() => void (isDone && onDone()), [isDone, onDone])
 
   function refresh(): Promise<void> {
-    return client.invalidateQueries({ queryKey: orpc.datasets.jobs.key() })
+    return client.invalidateQueries({ queryKey: orpc.jobs.list.key() })
   }
   function dismissFailure(): void {
-    if (job?.error) api.datasets.dismissJob({ jobId: job.id }).then(refresh, () => {})
+    if (job?.error) api.jobs.cancel({ jobId: job.id }).then(refresh, () => {})
   }
   return {
     start(change) {

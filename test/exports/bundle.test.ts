@@ -83,12 +83,12 @@ test('no key, key variable or file path travels in either direction', async () =
   const outside = await colleague.picture('private/a.jpg')
   await colleague.picture('public/b.jpg')
   const path = await edited(run, colleague, (header, first, second) => {
-    header.run.settings.selector.apiKeyEnv = 'CUP_KEY'
+    for (const config of [header.run.settings, header.run.record.config]) config.selector.apiKeyEnv = 'CUP_KEY'
     Object.assign(first.sample, { image: outside, file: outside })
     second.sample.image = '../private/a.jpg'
   })
   const { warnings } = await receive(colleague, path, { images: join(colleague.folder, 'public') })
-  expect(JSON.stringify(findRun(colleague.db, 'first').settings)).not.toContain('CUP_KEY')
+  expect(JSON.stringify(findRun(colleague.db, 'first'))).not.toContain('CUP_KEY')
   expect(colleague.samples('cups').filter((sample) => sample.path)).toEqual([])
   expect(warnings.join()).toContain('sends your data there')
 })
@@ -106,6 +106,14 @@ test('a damaged, newer or inconsistent file is refused, and leaves nothing', asy
   await refuses(
     changed((header) => Object.assign(header, { version: 3 })),
     'Update Groundscope',
+  )
+  await refuses(
+    changed((header) => delete header.run.record.config.captioner),
+    '"run.record.config.captioner"',
+  )
+  await refuses(
+    changed((header) => Object.assign(header, { version: 1, run: { ...header.run, settings: { select: 5 } } })),
+    '"run.record"',
   )
   await refuses(
     changed((_, first) => Object.assign(first.result.trace, { candidates: 3 })),

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { installedPath } from '../../src/engine/installation.ts'
 import { refreshMisses } from '../../src/engine/store/misses.ts'
@@ -105,4 +107,21 @@ test('its bundle opens whole', async () => {
   expect(await exported(api, { format: 'jsonl', filter: { run: runId } })).toMatchObject(rowsOf(expected.exports.marks))
   const { result, label } = await api.traces.get({ sampleId: 2, runId })
   expect([result.trace.calls.at(-1).view.kind, label.expression]).toEqual(['numbered', 'the helmet'])
+})
+
+test("its bundle's unsigned tags add to those of the default reviewer", async () => {
+  const { api, context } = scratchEngine()
+  const [header, ...entries] = rowsOf(String(gunzipSync(readFileSync(fixture('marks.groundscope')))))
+  for (const [key, name] of [
+    ['a'.repeat(24), 'Dark'],
+    ['b'.repeat(24), 'Blurred'],
+  ]) {
+    const tags = [{ key, name, colour: '#112233', scope: 'sample' }]
+    const path = `${context.workspace}/${name}.groundscope`
+    const lines = [header, { ...entries[0], tags }].map((line) => `${JSON.stringify(line)}\n`)
+    writeFileSync(path, gzipSync(lines.join('')))
+    await ended(api, await api.datasets.importRun({ path }))
+  }
+  const [row] = await exported(api, { format: 'jsonl', filter: { run: 1, reviewer: 1 } })
+  expect(row.tags.toSorted()).toEqual(['Blurred', 'Dark'])
 })

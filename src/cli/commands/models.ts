@@ -31,7 +31,7 @@ function report(context: EngineContext, models: EmbeddedModel[]): Output {
 function idsToDownload(named: string[], all: boolean | undefined): string[] {
   if (all && named.length > 0) throw new InputError('Name models or give --all, not both.')
   const gone = named.find((id) => id === 'siglip-base-patch16-224')
-  if (gone) throw retired(`The model ${gone}`, 'No method uses it.')
+  if (gone) throw retired(`The model ${gone} is gone, since no method uses it.`)
   if (all) return catalogue.map(({ id }) => id)
   return named.length > 0 ? named.map((id) => entryOf(id).id) : configFrom().record.embedded.map(({ id }) => id)
 }

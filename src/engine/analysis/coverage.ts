@@ -1,6 +1,7 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
 import { formatCount, plural } from '../../core/format.ts'
 import { labelsOf } from '../../core/pipeline/server-facts.ts'
+import { retiredMethodOf } from '../../core/runs/record.ts'
 import { OFFICIAL_COUNTS } from '../../core/scoring/official-splits.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
@@ -57,7 +58,8 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     caveats.push({ label: 'unfinished', text })
   }
   if (errors > 0) {
-    const text = `${plural(errors, 'sample')} failed with an error, which counts as wrong. Resume the run to try again.`
+    const retry = record && retiredMethodOf(record) ? '' : ' Resume the run to try again.'
+    const text = `${plural(errors, 'sample')} failed with an error, which counts as wrong.${retry}`
     caveats.push({ label: 'errors', text })
   }
   if (run.pauseProblem?.code === 'misread') caveats.push({ label: 'misread', text: run.pauseReason ?? '' })

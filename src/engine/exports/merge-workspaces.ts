@@ -57,8 +57,7 @@ function carryWork(db: Database, joined: Run, source: Database, run: Run, merger
   }
   const workOn = workReader(source, run.id, undefined)
   for (const { id, sourceId } of samplesWithWork(source, run.datasetId, run.id)) {
-    const work = workOn(id)
-    merger.add(idHere(sourceId), joined.id, { ...work, layers: portableLayers(work) })
+    merger.add(idHere(sourceId), joined.id, { layers: portableLayers(workOn(id)) })
     merger.correct(idHere(sourceId), readCorrection(source, id))
   }
   for (const set of listSets(source).reverse()) {

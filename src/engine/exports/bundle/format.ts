@@ -73,7 +73,7 @@ export const headerSchema = z.object({
     splits: z.array(z.tuple([label.nullable(), count])),
     /** Only with all of the run's results. */
     effort: z
-      .object({ elapsedMs: z.number().min(0), unanswered: count.optional(), spent: usageSchema, saved: usageSchema })
+      .object({ elapsedMs: z.number().min(0), unanswered: count, spent: usageSchema, saved: usageSchema })
       .optional(),
   }),
   sets: z.array(setSchema),
@@ -109,22 +109,17 @@ export const entrySchema = z.object({
       excluded: z.boolean(),
     })
     .nullable(),
-  /** These three are those of all people together. */
-  tags,
-  note: z.string(),
-  reviewed: z.boolean(),
-  layers: z
-    .array(
-      z.object({
-        reviewer: z.object({ key: name, name, kind: z.enum(REVIEWER_KINDS) }),
-        scope: z.enum(['sample', 'result']),
-        tags,
-        note: z.string(),
-        reviewed: z.boolean(),
-        changedAt: count,
-      }),
-    )
-    .optional(),
+  layers: z.array(
+    z.object({
+      /** Null for work that nobody signed. */
+      reviewer: z.object({ key: name, name, kind: z.enum(REVIEWER_KINDS) }).nullable(),
+      scope: z.enum(['sample', 'result']),
+      tags,
+      note: z.string(),
+      reviewed: z.boolean(),
+      changedAt: count,
+    }),
+  ),
 })
 export type Entry = z.infer<typeof entrySchema>
 

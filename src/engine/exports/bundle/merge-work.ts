@@ -13,8 +13,6 @@ import { loadSample } from '../../store/samples.ts'
 import { insertPortableTag, type PortableTag, portableTags } from '../../store/tags.ts'
 import type { Entry } from './format.ts'
 
-type Work = Pick<Entry, 'tags' | 'note' | 'reviewed' | 'layers'>
-
 const RANDOM_KEY = /^[\da-f]{24}/
 
 /** Every workspace has the built-in tags, and may have renamed one to mean something else. So there the name counts too. */
@@ -71,32 +69,26 @@ export class WorkMerger {
     if (conflicts.length > 0) this.#conflicts.add(loadSample(this.#db, sampleId).sourceId)
   }
 
-  add(sampleId: number, runId: number, work: Work): void {
+  add(sampleId: number, runId: number, { layers }: Pick<Entry, 'layers'>): void {
     const here = readLayers(this.#db, sampleId, runId)
-    const offered = work.layers?.map(({ reviewer, scope, tags, ...layer }) => ({
-      ...layer,
-      reviewerId: this.#reviewerId(reviewer),
-      runId: scope === 'result' ? runId : null,
-      tagIds: this.#idsOf(tags, scope),
-    }))
-    for (const layer of offered ?? this.#unsigned(work, runId, here)) {
-      const local = here.find((each) => each.reviewerId === layer.reviewerId && each.runId === layer.runId)
+    for (const { reviewer, scope, tags, ...given } of layers) {
+      const offered = {
+        ...given,
+        reviewerId: reviewer ? this.#reviewerId(reviewer) : DEFAULT_REVIEWER,
+        runId: scope === 'result' ? runId : null,
+        tagIds: this.#idsOf(tags, scope),
+      }
+      const local = here.find((each) => each.reviewerId === offered.reviewerId && each.runId === offered.runId)
+      // Unsigned tags add to the default reviewer's own, and replace none.
+      const layer =
+        reviewer || !local
+          ? offered
+          : { ...local, changedAt: given.changedAt, tagIds: [...new Set([...local.tagIds, ...offered.tagIds])] }
       if (local && isDeepStrictEqual(contentOf(local), contentOf(layer))) continue
       const isLater = !local || layer.changedAt > local.changedAt
       if (isLater) replaceLayer(this.#db, sampleId, layer)
-      this.#samples[!local || !offered ? 'added' : isLater ? 'replaced' : 'kept'].add(sampleId)
+      this.#samples[!local || !reviewer ? 'added' : isLater ? 'replaced' : 'kept'].add(sampleId)
     }
-  }
-
-  /** A file from before there were reviewers adds to the default one's work. */
-  #unsigned({ tags, note, reviewed }: Work, runId: number, here: Layer[]): Layer[] {
-    const signed = { reviewerId: DEFAULT_REVIEWER, changedAt: Date.now() }
-    const own = here.find((layer) => layer.reviewerId === DEFAULT_REVIEWER && layer.runId === null)
-    const tagIds = [...(own?.tagIds ?? []), ...this.#idsOf(tags, 'sample')]
-    return [
-      { ...signed, runId, tagIds: this.#idsOf(tags, 'result'), note, reviewed },
-      { note: '', reviewed: false, ...own, ...signed, runId: null, tagIds },
-    ].filter((layer) => layer.tagIds.length > 0 || layer.note || layer.reviewed)
   }
 
   /** By key alone: two people may have one name, and every workspace has a "Default reviewer". */

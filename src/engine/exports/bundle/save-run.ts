@@ -23,7 +23,7 @@ export function saveRun(
   const { record, settings, chosenBy } = header.run
   const runId = insertRun(db, { ...place, record, settings, chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
-  const traced = { elapsedMs: 0, spent: {} as Usage, saved: {} as Usage }
+  const traced = { elapsedMs: 0, unanswered: 0, spent: {} as Usage, saved: {} as Usage }
   for (const [done, sampleId] of place.sampleIds.entries()) {
     if (done % 500 === 0) report({ step: 'Saving results', done, total: place.sampleIds.length })
     const { result } = entries.get(done)
@@ -35,7 +35,7 @@ export function saveRun(
   }
   const effort = header.run.effort ?? traced
   addElapsed(db, runId, effort.elapsedMs)
-  addCallsOut(db, runId, 0, header.run.effort?.unanswered ?? 0)
+  addCallsOut(db, runId, 0, effort.unanswered)
   for (const side of ['spent', 'saved'] as const)
     for (const [role, tally] of Object.entries(effort[side]))
       addSpending(db, runId, role as Call['role'], side === 'saved', tally)

@@ -21,10 +21,22 @@ function setupOf(settings: Json | null): object {
   }
 }
 
+/** From before there were reviewers. */
+function unsignedLayers({ tags, note, reviewed }: Json): Json[] | null {
+  if (!Array.isArray(tags)) return null
+  const layer = (scope: string, own: Json): Json[] => {
+    const inScope = tags.filter((tag) => fieldsOf(tag).scope === scope)
+    const isEmpty = inScope.length === 0 && !own.note && !own.reviewed
+    return isEmpty ? [] : [{ reviewer: null, scope, tags: inScope, changedAt: Date.now(), ...own }]
+  }
+  return [...layer('result', { note, reviewed }), ...layer('sample', { note: '', reviewed: false })]
+}
+
 /** Version 1 grew by optional fields, from release 0.1.0 on. */
 function fromVersion1(header: Json): Upgraded {
   const run = fieldsOf(header.run)
   const settings = run.settings == null ? null : fieldsOf(run.settings)
+  const effort = run.effort && { unanswered: 0, ...fieldsOf(run.effort) }
   const select = fieldsOf(settings?.select)
 
   function call(old: unknown): unknown {
@@ -44,8 +56,16 @@ function fromVersion1(header: Json): Upgraded {
   }
 
   return {
-    header: { sets: [], ...header, version: 2, run: { splits: [], ...run, record: undefined, ...setupOf(settings) } },
-    entry: (line) => ({ ...fieldsOf(line), result: result(fieldsOf(fieldsOf(line).result)) }),
+    header: {
+      sets: [],
+      ...header,
+      version: 2,
+      run: { splits: [], ...run, effort, record: undefined, ...setupOf(settings) },
+    },
+    entry(line) {
+      const old = fieldsOf(line)
+      return { ...old, result: result(fieldsOf(old.result)), layers: old.layers ?? unsignedLayers(old) }
+    },
   }
 }
 

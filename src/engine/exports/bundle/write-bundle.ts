@@ -75,9 +75,6 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
       },
       result: { outcome: result.outcome, prediction: result.prediction, trace },
       correction: row.correction,
-      tags: row.tags,
-      note: row.note,
-      reviewed: row.reviewed,
       layers: portableLayers(row),
     }
     yield line(entry)

@@ -15,7 +15,7 @@ export function ResumeButton({ run, size }: { run: RunSummary; size?: 'small' })
   const { id: runId, status, pauseProblem } = run
   const isRunning = status === 'running'
   const isCapped = pauseProblem?.code === 'cap-reached'
-  if (pauseProblem?.code === 'misread') return null
+  if (pauseProblem?.code === 'misread' || run.retiredMethod) return null
   if (run.isPausing) return <StopNowButton run={run} size={size} />
   return (
     <>
@@ -79,6 +79,7 @@ export function MisreadChoice({ run: { id: runId, pauseProblem } }: { run: RunSu
 export function RemedyButton({ run }: { run: RunSummary }): ReactNode {
   const [isAsking, setAsking] = useState(false)
   const resume = useResume()
+  if (run.retiredMethod) return null
   if (run.pauseProblem?.code === 'weights-changed')
     return (
       <Button

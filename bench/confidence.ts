@@ -82,4 +82,4 @@ const curves = Object.entries(Object.groupBy(results, ({ given }) => given)).map
   const halves = Object.groupBy(rows, ({ isHeldOut }) => (isHeldOut ? 'Held out' : 'Development'))
   return Object.fromEntries(['Development', 'Held out'].map((half) => [half, report(half, halves[half])]))
 })
-if (process.env.BENCH_CURVE) writeFileSync(process.env.BENCH_CURVE, calibrationSvg(curves[0]))
+if (process.env.BENCH_CURVE) writeFileSync(process.env.BENCH_CURVE, await calibrationSvg(curves[0]))

@@ -109,5 +109,5 @@ const ratio = (of) => (of(now) / of(before)).toFixed(2)
 console.log(
   `Time ratio ${ratio(({ seconds }) => sum(seconds))} (by turn: ${byTurn}); of CPU ${ratio(({ cpuSeconds }) => cpuSeconds)}`,
 )
-if (curvePath) writeFileSync(curvePath, calibrationSvg(curves))
+if (curvePath) writeFileSync(curvePath, await calibrationSvg(curves))
 rmSync(scratch, { recursive: true })

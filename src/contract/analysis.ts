@@ -6,6 +6,7 @@ import type { Settings } from '../core/config/settings.ts'
 import type { Diagnosis } from '../core/diagnosis/diagnosis.ts'
 import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/diagnosis/sweep.ts'
 import { PRESET_NAMES } from '../core/experiments/presets.ts'
+import type { FacetName, MetadataSource } from '../core/facets/facets.ts'
 import type { Slice } from '../core/facets/slices.ts'
 import type { CoveragePoint } from '../core/scoring/confidence.ts'
 import type { GeneralisedScore } from '../core/scoring/generalised.ts'
@@ -13,7 +14,6 @@ import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
 import { FIGURE_FORMATS, figureSchema } from './figures.ts'
-import type { FieldSource } from './filter.ts'
 import type { PromptHistory } from './prompts.ts'
 import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 
@@ -110,9 +110,9 @@ export interface Group extends Slice {
 }
 
 export interface Breakdown {
-  groups: Record<'split' | 'category' | 'size' | 'length' | 'wording', Group[]>
+  groups: Record<FacetName<'sample'>, Group[]>
   /** A group's key is its value, which the filter takes as "name=value". */
-  byField: { source: FieldSource; name: string; groups: Group[] }[]
+  byField: { source: MetadataSource; name: string; groups: Group[] }[]
   byCoverage: CoveragePoint[]
   byThreshold: { threshold: number; accuracy: number }[]
   diagnosis: Diagnosis | null

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import { FACET_NAMES, METADATA_SOURCES } from '../core/facets/facets.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../core/scoring/score.ts'
@@ -34,39 +35,15 @@ export interface Card {
   noted: boolean
 }
 
-export const FACETS = [
-  'verdict',
-  'blame',
-  'miss',
-  'lostAt',
-  'field',
-  'resultField',
-  'iou',
-  'cell',
-  'outcome',
-  'recalled',
-  'reasoning',
-  'split',
-  'category',
-  'size',
-  'length',
-  'wording',
-  'corrected',
-  'excluded',
-  'tag',
-  'tagged',
-  'noted',
-  'reviewed',
-  'disputed',
-] as const
-export type Facet = (typeof FACETS)[number]
+export const COUNTED = [...FACET_NAMES, ...METADATA_SOURCES, 'iou'] as const
+export type Counted = (typeof COUNTED)[number]
 
 export interface Counts {
   total: number
   /** With no condition but the dataset and the run. */
   unfiltered: number
   /** By value, with the facet's own condition left aside. The values of `iou` are the numbers of its bins. */
-  facets: Record<Facet, Map<string, number>>
+  facets: Record<Counted, Map<string, number>>
   /** The wrong results that pass the filter, or in a review set all that do, and how many of them are reviewed. */
   progress: { failures: number; reviewed: number }
 }

@@ -13,7 +13,7 @@ const requestSchema = z.object({
   traces: z.boolean().optional(),
   /** For `bundle`. */
   withImages: z.boolean().optional(),
-  /** Keeps absolute paths: in the names of images and models, in further fields and in messages. */
+  /** Keeps absolute paths: in the names of images and models, in metadata and in messages. */
   localPaths: z.boolean().optional(),
 })
 export type ExportRequest = z.infer<typeof requestSchema>

@@ -1,6 +1,5 @@
 import { formatCount, formatDecimal, plural } from '../core/format.ts'
 import { points, range } from '../core/scoring/figures.ts'
-import type { BarChart } from './figures.ts'
 import { drawInWords, type SetReport, type Share } from './review-sets.ts'
 
 // A review set's report in words, the same in the app, in a table and under a figure.
@@ -22,16 +21,4 @@ export function methodInWords({ set, reviewed, reviewedTwice, agreement, kappa }
     `Drawn at random: ${drawInWords(set)}. ${formatCount(reviewed)} reviewed, by ${plural(people, 'person', 'people')}.${agreed}`,
     'Intervals are 95%, clustered by image. A sample may have several tags.',
   ]
-}
-
-export function chartOfSet(report: SetReport): BarChart {
-  return {
-    kind: 'bars',
-    title: `${report.set.name}: tags on ${report.set.runName}`,
-    axis: 'Share of the samples',
-    bars: report.tags.flatMap(({ name, share, interval }) =>
-      share ? [{ label: name, value: share, interval, text: shareInWords({ share, interval }) }] : [],
-    ),
-    notes: [...methodInWords(report), ...report.caveats],
-  }
 }

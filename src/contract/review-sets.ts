@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Bill } from '../core/cost/usage.ts'
+import { STRATA } from '../core/facets/facets.ts'
 import { formatCount } from '../core/format.ts'
 import type { Interval } from '../core/statistics/statistics.ts'
 import { TABLE_FORMATS } from './analysis.ts'
@@ -9,8 +10,6 @@ import type { Reviewer } from './review.ts'
 import { trashedSchema } from './workspace.ts'
 
 export const MAX_SET_SIZE = 10_000
-export const STRATA = ['split', 'category', 'size', 'length', 'verdict', 'blame', 'miss', 'lostAt'] as const
-
 const id = z.number().int()
 const count = z.number().int().min(0)
 const name = z.string().trim().min(1, 'Give a name')
@@ -20,7 +19,8 @@ export const drawSchema = z.object({
   /** As the grid's address spells it. */
   filter: z.string(),
   seed: count,
-  by: z.enum(STRATA).nullable(),
+  /** A facet's name. Any text, so that a stored set outlives its facet. */
+  by: z.string().nullable(),
   /** One, unless it was drawn by strata. */
   strata: z.array(z.object({ name: z.string(), population: count })).min(1),
   /** Of the whole run: the denominator of its accuracy. */

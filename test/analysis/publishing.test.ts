@@ -3,13 +3,16 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { XMLParser, XMLValidator } from 'fast-xml-parser'
+import { parseHTML } from 'linkedom'
 import { expect, test } from 'vitest'
+import { drawChart } from '../../src/charts/draw/draw-chart.ts'
 import { reportOf } from '../../src/cli/commands/report.ts'
 import { PAPER_SPLITS } from '../../src/core/scoring/published.ts'
 import { compareRuns } from '../../src/engine/analysis/compare-runs.ts'
-import { drawChart } from '../../src/engine/analysis/figures/draw-chart.ts'
 import { drawPanel } from '../../src/engine/analysis/figures/draw-panel.ts'
-import { chartOf } from '../../src/engine/analysis/figures/run-charts.ts'
+import { paper, webPage } from '../../src/engine/analysis/figures/media.ts'
+import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
+import { writeFigure } from '../../src/engine/analysis/figures/write-figure.ts'
 import { accuracyTables } from '../../src/engine/analysis/tables/accuracy.ts'
 import { comparisonTables } from '../../src/engine/analysis/tables/comparison.ts'
 import { latexText } from '../../src/engine/analysis/tables/latex-text.ts'
@@ -131,12 +134,12 @@ ${renderTables(tables, 'latex')}
   expect(latexText('τ ≥ é 猫')).toBe("$\\tau$ $\\geq$ \\'{e} {[}U+732B]")
 })
 
-async function textsIn(sheet) {
-  const svg = Buffer.from((await sheet.finish('svg')).bytes).toString()
+async function textsIn(drawn) {
+  const svg = Buffer.from((await writeFigure(drawn, 'svg')).bytes).toString()
   expect(XMLValidator.validate(svg)).toBe(true)
-  expect(svg).not.toMatch(/NaN|undefined/)
+  expect(svg).not.toMatch(/NaN|undefined|light-dark/)
   const parser = new XMLParser({ htmlEntities: true, parseTagValue: false })
-  return { svg, texts: parser.parse(svg).svg.text }
+  return { svg, texts: parser.parse(svg).svg.g.flatMap((group) => group.text ?? []) }
 }
 
 test('charts and panels are drawn from the figures of the report, with names as text', async () => {
@@ -152,10 +155,11 @@ test('charts and panels are drawn from the figures of the report, with names as 
   expect(chart('accuracy', worse, base).bars).toMatchObject(
     [worse, base].map((id) => reportOf(context, id)).map(({ accuracy, interval }) => ({ value: accuracy, interval })),
   )
-  expect(chart('accuracy', worse, base).bars[1].colour).toBe(chart('misses', base).bars[0].colour)
+  expect(chart('accuracy', worse, base).bars[1].colour).toEqual(chart('misses', base).bars[0].colour)
   expect(() => chart('coverage', base)).toThrow('nothing to show')
+  expect(() => chart('constructor', base)).toThrow('There is no chart "constructor"')
   for (const kind of ['funnel', 'misses', 'split', 'category', 'size', 'length', 'wording', 'threshold', 'recall']) {
-    const { svg, texts } = await textsIn(drawChart(chart(kind, worse)))
+    const { svg, texts } = await textsIn(drawChart(chart(kind, worse), paper()))
     expect(svg).toContain('width="238pt"')
     expect(texts.join(' ')).toContain('τ≥0.5 <b>&"né"')
   }
@@ -163,6 +167,29 @@ test('charts and panels are drawn from the figures of the report, with names as 
   expect(texts).toEqual(expect.arrayContaining(['“the smaller <b>cup</b>”', '✓ Correct, IoU 1.00']))
   // Four pictures with two boxes each and the key, every box on its dark edge.
   expect([/<image /g, /stroke="#000000"/g].map((tag) => svg.match(tag).length)).toEqual([4, 10])
+})
+
+test('every kind of chart keeps names as text, in an SVG and in a page that loads nothing', async () => {
+  const name = `</title></svg><script>$& ${AWKWARD}\u0000\ud800`
+  const colour = ['#0072b2', '#56b4e9']
+  const framed = { title: name, axis: name, notes: [name] }
+  const points = [{ x: 0.5, y: 0.5, hint: name }]
+  const charts = [
+    { kind: 'bars', bars: [{ label: name, value: 0.5, interval: [0.2, 0.7], hint: name, key: name, colour }] },
+    { kind: 'lines', x: { label: name, scale: 'log' }, lines: Array(6).fill({ label: name, colour, points }) },
+    { kind: 'heat', columns: [{ label: name }], rows: [{ label: name, counts: [3] }] },
+    { kind: 'histogram', bins: [{ from: 0, to: 0.5, count: 3, colour, hint: name }] },
+  ].map((chart) => ({ ...framed, ...chart }))
+  for (const chart of charts) {
+    expect((await textsIn(drawChart(chart, paper()))).texts.join(' ')).toContain('</title></svg><script>$&')
+    const page = Buffer.from((await writeFigure(drawChart(chart, webPage()), 'html')).bytes).toString()
+    const { document } = parseHTML(page)
+    expect(document.querySelectorAll('script, b, [href], [src]')).toHaveLength(0)
+    expect(document.querySelector('svg').textContent).toContain('</title></svg><script>$&')
+    expect(page).toContain('light-dark(#0072b2, #56b4e9)')
+  }
+  // A heat map's labels stay where the sheet put them, beside their cells.
+  expect(drawChart(charts[2], paper()).querySelectorAll('g[transform]')).toHaveLength(0)
 })
 
 test('a figure is saved as a PDF, which owns up to characters that its font lacks', async () => {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
-import { FACETS } from '../../src/contract/browse.ts'
+import { COUNTED } from '../../src/contract/browse.ts'
 import { emptyTrace } from '../../src/core/pipeline/trace.ts'
 import { ColumnStore } from '../../src/engine/browse/column-store.ts'
 import { browseOperations } from '../../src/engine/browse/operations.ts'
@@ -216,7 +216,7 @@ test('saved columns give the same answers as fresh ones, whatever has changed si
   const { db } = generated()
   const answers = (index) => {
     const rows = index.select({ run: 1, words: 'the', sort: 'iou-ascending' })
-    return [rows.ids(), FACETS.map((facet) => rows.counts(facet))]
+    return [rows.ids(), COUNTED.map((facet) => rows.counts(facet))]
   }
   const saved = () => db.prepare('SELECT * FROM saved_columns').all()
   for (const change of [

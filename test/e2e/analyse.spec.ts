@@ -5,18 +5,17 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await app.open('/analyse')
   await expect(page).toHaveURL(new RegExp(`/analyse/${runId}$`))
   const funnel = page.getByRole('region', { name: 'Where the targets were lost' })
-  await expect(funnel.getByRole('link')).toHaveText([
-    /All samples100.0/,
-    /Not detected−20.0/,
-    /Rejected−20.0/,
-    /Wrong pick−20.0/,
-    /Correct40.0/,
-  ])
+  await expect(funnel.getByRole('group')).toMatchAriaSnapshot(`
+    - link "All samples, 100.0, 10 samples"
+    - link /^Not detected, −20.0, 2 samples/
+    - link /^Rejected, −20.0, 2 samples/
+    - link /^Wrong pick, −20.0, 2 samples/
+    - link "Correct, 40.0, 4 samples"`)
   app.models.intercept = () => 'Answer: 1'
   await funnel.getByRole('button', { name: 'Rerun 2 with the oracle' }).click()
   await expect(page.getByRole('dialog')).toContainText('first-diagnose, on 2 samples: about 1 model call')
   await page.getByRole('button', { name: 'Start', exact: true }).click()
-  await expect(funnel.getByRole('link', { name: /Bad description/ })).toContainText('2 samples')
+  await expect(funnel.getByRole('link', { name: /bad description/ })).toHaveAccessibleName(/2 samples$/)
 
   const calls = app.models.calls.length
   const candidates = page.getByRole('row', { name: /^Candidates/ }).getByRole('cell')
@@ -31,6 +30,9 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Candidates: missed samples' }).click()
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/saucer/, /saucer/])
+  await page.keyboard.press('Escape')
+  await page.locator('[data-key^="raw "]').last().click()
+  await expect(page.getByRole('dialog')).toContainText('Raw boxes')
   await page.keyboard.press('Escape')
 
   const figure = await app.save('funnel.svg', async () => {
@@ -47,10 +49,13 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await page.getByRole('link', { name: '40.0% above IoU 0.75' }).click()
   await expect(page).toHaveURL(/\/browse.*iouMin=0.75/)
   await page.goBack()
-  await page
-    .getByRole('region', { name: 'By category' })
-    .getByRole('link', { name: /saucer/ })
-    .click()
+  // The focus outlasts a new drawing.
+  const saucer = page.getByRole('region', { name: 'By category' }).getByRole('link', { name: /saucer/ })
+  await saucer.focus()
+  const { width } = await saucer.boundingBox()
+  await page.setViewportSize({ width: 1180, height: 720 })
+  await expect.poll(async () => (await saucer.boundingBox())?.width).toBeLessThan(width)
+  await page.keyboard.press('Enter')
   await expect(page).toHaveURL(/\/browse.*category=saucer/)
   await page.goBack()
 

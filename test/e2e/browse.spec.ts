@@ -24,9 +24,9 @@ test('filters with counts, in the address and in saved views', async ({ app, pag
   await expect(cards(page).nth(2)).toContainText('the smaller <b>cup</b>')
   await expectAccessible(page)
 
-  await choice(page, 'Outcome', 'Wrong').click()
+  await choice(page, 'Verdict', 'Wrong').click()
   await expect(cards(page)).toHaveCount(6)
-  await expect(choice(page, 'Outcome', 'Correct')).toHaveText('Correct 4')
+  await expect(choice(page, 'Verdict', 'Correct')).toHaveText('Correct 4')
   await expect(choice(page, 'Split', 'val')).toHaveText('val 3')
   await choice(page, 'Split', 'val').click()
   await choice(page, 'Blame', 'Rejected').click()
@@ -91,7 +91,7 @@ test('an empty workspace, then a long grid with no run and no images', async ({ 
   await expect(page.getByText('715 images are missing')).toBeVisible()
   await expect(cards(page).first()).toContainText('No image')
   await expect(cards(page).first().locator('[data-kind=truth]')).toHaveCount(1)
-  await expect(group(page, 'Outcome')).toHaveCount(0)
+  await expect(group(page, 'Verdict')).toHaveCount(0)
   await expectAccessible(page)
 
   await page.keyboard.press('End')
@@ -117,7 +117,7 @@ test('the grid follows a run that another process drives', async ({ app, page })
   app.models.intercept = () => gate.promise
   const running = finishRun(app.context, { name: 'live', from: 'first', patches: [{ selector: { model: 'other' } }] })
   await app.open('/browse?run=2&verdict=correct')
-  await expect(choice(page, 'Outcome', 'Pending')).toHaveText('Pending 10')
+  await expect(choice(page, 'Verdict', 'Pending')).toHaveText('Pending 10')
   gate.resolve()
   await running
   await expect(cards(page)).toHaveCount(4)

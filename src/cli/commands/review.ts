@@ -1,10 +1,11 @@
 import { Command, Option } from 'commander'
+import { chartOfSet } from '../../charts/tag-charts.ts'
 import type { TableFormat } from '../../contract/analysis.ts'
 import { reviewerLabel } from '../../contract/review.ts'
-import { chartOfSet } from '../../contract/review-figures.ts'
-import { type DrawRequest, drawInWords, MAX_SET_SIZE, STRATA } from '../../contract/review-sets.ts'
+import { type DrawRequest, drawInWords, MAX_SET_SIZE } from '../../contract/review-sets.ts'
 import { estimateInWords } from '../../core/cost/estimate-text.ts'
 import { InputError } from '../../core/errors.ts'
+import { STRATA } from '../../core/facets/facets.ts'
 import { formatCount, plural } from '../../core/format.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { drawSet } from '../../engine/browse/draw-set.ts'
@@ -48,7 +49,7 @@ function drawCommand(): Command {
     .option('--size <n>', 'how many samples', wholeNumber(1, MAX_SET_SIZE), 200)
     .option('--seed <s>', 'the same seed gives the same set', wholeNumber(0), 0)
     .option('--filter <filter>', 'as in the address of the grid', 'verdict=wrong')
-    .addOption(new Option('--by <field>', 'draw from each of its values in proportion').choices(STRATA))
+    .addOption(new Option('--by <facet>', 'draw from each of its values in proportion').choices(STRATA))
     .action(
       action<Omit<DrawRequest, 'filter'> & { filter: string }>(({ context: { db }, args: [run = ''], options }) => {
         const set = drawSet(db, { ...options, filter: { ...typedFilter(options.filter), run: findRun(db, run).id } })

@@ -1,4 +1,4 @@
-import type { SizeBucket } from '../facets/buckets.ts'
+import type { SizeBucket } from '../facets/target-size.ts'
 import { type Box, iou, type Size } from '../geometry/box.ts'
 import type { Detection } from '../pipeline/ports.ts'
 import { filterDetections } from '../pipeline/stages/filter.ts'

@@ -1,13 +1,10 @@
 import type { Breakdown, Group } from '../../contract/analysis.ts'
-import { FIELD_SOURCES } from '../../contract/filter.ts'
 import { type Fields, groupingOf, inNumberOrder, plainFields, rangeOf } from '../../core/answers/fields.ts'
-import type { Dimension } from '../../core/diagnosis/chart-text.ts'
 import type { Diagnosis } from '../../core/diagnosis/diagnosis.ts'
-import { LENGTH_BUCKETS, SIZE_BUCKETS } from '../../core/facets/buckets.ts'
+import { type Facet, inNaturalOrder } from '../../core/facets/facet.ts'
+import { BREAKDOWNS, FACETS, METADATA_SOURCES } from '../../core/facets/facets.ts'
 import { groupBy, type ScoredResult, SliceSums } from '../../core/facets/slices.ts'
-import { WORDINGS } from '../../core/language/wording.ts'
 import { accuracyByCoverage } from '../../core/scoring/confidence.ts'
-import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import type { Column } from '../browse/column.ts'
 import { ColumnStore } from '../browse/column-store.ts'
 import type { Database } from '../store/database.ts'
@@ -23,11 +20,6 @@ type Counted = Omit<ScoredResult, 'blame'>
 class Groups {
   readonly #sums = new Map<string, SliceSums>()
 
-  /** The groups come in the order of these keys, and then as they are met. */
-  constructor(keys: readonly string[] = []) {
-    for (const key of keys) this.of(key)
-  }
-
   of(key: string): SliceSums {
     return this.#sums.get(key) ?? (this.#sums.set(key, new SliceSums()).get(key) as SliceSums)
   }
@@ -37,20 +29,18 @@ class Groups {
   }
 }
 
-/** By a facet of the grid's. `rows` has each result's row in it. */
-function groupsBy(
-  facet: Column,
-  rows: readonly number[],
-  results: readonly Counted[],
-  keys?: readonly string[],
-): Group[] {
-  const groups = new Groups(keys)
-  const { codes, values } = facet.state
+/** In the facet's natural order. `rows` has each result's row in the facet's column. */
+function groupsBy(facet: Facet, column: Column, rows: readonly number[], results: readonly Counted[]): Group[] {
+  const groups = new Groups()
+  const { codes, values } = column.state
   const byCode = values.map((own) => own.map((key) => groups.of(key)))
   for (let place = 0; place < rows.length; place++)
     for (const sums of byCode[codes[rows[place] as number] as number] as SliceSums[])
       sums.add(results[place] as Counted)
-  return groups.scored
+  const { scored } = groups
+  const byKey = new Map(scored.map((group) => [group.key, group]))
+  const counts = new Map(scored.map((group) => [group.key, group.scored]))
+  return inNaturalOrder(facet, counts).map((key) => byKey.get(key) as Group)
 }
 
 function byThreshold(stepsPassed: readonly (number | null)[]): Breakdown['byThreshold'] {
@@ -106,17 +96,10 @@ function breakdownOf(db: Database, run: Run, store: ColumnStore): Breakdown {
     (image, at) =>
       ({ image, outcome: outcome[at], correct: correct[at], recalled: recalled[at], maskIou: maskIou[at] }) as Counted,
   )
-  const by = (facet: Dimension, keys?: readonly string[]): Group[] =>
-    groupsBy(samples.facets[facet], rows, results, keys)
+  const groups = BREAKDOWNS.map((name) => [name, groupsBy(FACETS[name], samples.facets.byName[name], rows, results)])
   return {
-    groups: {
-      split: by('split').sort((a, b) => inSplitOrder(a.key || null, b.key || null)),
-      category: by('category').sort(mostFrequentFirst),
-      size: by('size', SIZE_BUCKETS),
-      length: by('length', LENGTH_BUCKETS),
-      wording: by('wording', WORDINGS),
-    },
-    byField: FIELD_SOURCES.flatMap((source) =>
+    groups: Object.fromEntries(groups),
+    byField: METADATA_SOURCES.flatMap((source) =>
       groupsByField(results, columns[source]).map((field) => ({ source, ...field })),
     ),
     byCoverage: score.some((own) => own !== null)

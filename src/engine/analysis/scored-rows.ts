@@ -1,5 +1,5 @@
-import { type SizeBucket, sizeBucketOf } from '../../core/facets/buckets.ts'
 import type { ScoredResult } from '../../core/facets/slices.ts'
+import { type SizeBucket, sizeBucketOf } from '../../core/facets/target-size.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import { lostAtOf, type Miss, missOf } from '../../core/scoring/miss.ts'
 import { type Outcome, type ScoringRule, STANDARD_RULE, scoreResult } from '../../core/scoring/score.ts'

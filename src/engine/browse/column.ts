@@ -1,4 +1,4 @@
-export type Value = string | number | boolean
+import type { Value } from '../../core/facets/facet.ts'
 
 export interface ColumnState {
   codes: Int32Array
@@ -40,10 +40,9 @@ export class Column {
     this.codes[row] = code
   }
 
-  fill(value: Value): this {
+  fill(value: Value | null | readonly Value[]): void {
     this.set(0, value)
     this.codes.fill(this.codes[0] ?? 0)
-    return this
   }
 
   /** Empty for a row with none. */
@@ -77,18 +76,6 @@ export class Column {
     }
     return counts
   }
-}
-
-export function columnsNamed<Name extends string>(
-  names: readonly Name[],
-  rows: number,
-  states?: Record<string, ColumnState>,
-): Record<Name, Column> {
-  return Object.fromEntries(names.map((name) => [name, new Column(rows, states?.[name])])) as Record<Name, Column>
-}
-
-export function statesOf(columns: Record<string, Column>): Record<string, ColumnState> {
-  return Object.fromEntries(Object.entries(columns).map(([name, { state }]) => [name, state]))
 }
 
 /** The index of the first element that is not below the value. */

@@ -12,7 +12,7 @@ export type FieldsState = [name: string, values: ColumnState, ranges: ColumnStat
 /** Rows that each bring names of their own must not fill the memory. */
 const MOST_NAMES = 100
 
-/** The further fields of a dataset or a run: for each name its values, and for numbers their ranges. */
+/** The metadata of a dataset or a run: for each name its values, and for numbers their ranges. */
 export class FieldColumns {
   readonly #fields = new Map<string, Field>()
   readonly #rows: number

@@ -1,6 +1,9 @@
-import type { Counts, Facet, Neighbours } from '../../contract/browse.ts'
-import { FIELD_SOURCES, type FieldSource, type SampleFilter } from '../../contract/filter.ts'
-import { Column, lowerBound, type Value } from './column.ts'
+import type { Counted, Counts, Neighbours } from '../../contract/browse.ts'
+import type { SampleFilter } from '../../contract/filter.ts'
+import type { Value } from '../../core/facets/facet.ts'
+import { type FacetName, METADATA_SOURCES, type MetadataSource } from '../../core/facets/facets.ts'
+import { type Column, lowerBound } from './column.ts'
+import { FacetColumns } from './facet-columns.ts'
 import type { FieldColumns } from './field-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
 import type { ReviewColumns } from './review-columns.ts'
@@ -38,16 +41,19 @@ export class FilteredRows {
     this.#sources = sources
     this.#sort = filter.sort
     this.#facets = {
-      ...samples.facets,
-      ...results.facets,
-      ...reviews.facets,
-      ...(other && { cell: cellsOf(results, other) }),
+      image: samples.images,
+      iou: results.iouBins,
+      ...samples.facets.byName,
+      ...samples.labelFacets.byName,
+      ...results.facets.byName,
+      ...reviews.facets.byName,
+      ...(other && pairColumns(results, other).byName),
     }
     for (const [name, column] of Object.entries(this.#facets)) {
       const wanted = [(filter as Record<string, Value | Value[] | undefined>)[name] ?? []].flat()
       if (wanted.length > 0) this.#missesByFacet.set(name, column.misses(wanted))
     }
-    for (const source of FIELD_SOURCES) {
+    for (const source of METADATA_SOURCES) {
       for (const [name, misses] of this.#fieldsOf(source).misses(filter[source] ?? []))
         this.#missesByFacet.set(`${source} ${name}`, misses)
     }
@@ -83,13 +89,13 @@ export class FilteredRows {
   }
 
   /** A facet's counts leave its own condition aside, so they say what ticking a value would add. */
-  counts(facet: Facet): Map<string, number> {
+  counts(facet: Counted): Map<string, number> {
     if (facet === 'field' || facet === 'resultField')
       return this.#fieldsOf(facet).counts((name) => this.#rowsWithout(`${facet} ${name}`))
     return this.#facets[facet]?.count(this.#rowsWithout(facet)) ?? new Map()
   }
 
-  #fieldsOf(source: FieldSource): FieldColumns {
+  #fieldsOf(source: MetadataSource): FieldColumns {
     return this.#sources[source === 'field' ? 'samples' : 'results'].fields
   }
 
@@ -105,7 +111,7 @@ export class FilteredRows {
     const index = row < 0 ? 0 : lowerBound(keys, this.#keyOf(row))
     const isListed = this.#idAt(index) === sampleId && sampleId !== null
     const after = isListed ? index + 1 : index
-    const { reviewed } = this.#sources.reviews.facets
+    const { reviewed } = this.#sources.reviews.facets.byName
     const unwanted = this.#notToReview()
     let nextFailure: number | null = null
     for (let step = 0; step < keys.length - Number(isListed) && nextFailure === null; step++) {
@@ -123,7 +129,7 @@ export class FilteredRows {
   }
 
   progress(): Counts['progress'] {
-    const { reviewed } = this.#sources.reviews.facets
+    const { reviewed } = this.#sources.reviews.facets.byName
     const unwanted = this.#notToReview()
     const wanted = new Int32Array(this.#rows.length)
     let failures = 0
@@ -132,7 +138,7 @@ export class FilteredRows {
   }
 
   /** The samples that pass, in import order, each with its value of a facet. */
-  valuesOf(facet: Facet): { sampleId: number; value: string }[] {
+  valuesOf(facet: FacetName): { sampleId: number; value: string }[] {
     const { ids } = this.#sources.samples
     return Array.from(this.#rows, (row) => ({
       sampleId: ids[row] as number,
@@ -143,7 +149,7 @@ export class FilteredRows {
   /** All of a review set is to be reviewed, and elsewhere the failures. */
   #notToReview(): Uint8Array {
     const { queue, results } = this.#sources
-    return queue ? new Uint8Array(queue.length) : results.facets.verdict.misses(['wrong'])
+    return queue ? new Uint8Array(queue.length) : results.facets.byName.verdict.misses(['wrong'])
   }
 
   #rowsFailingOnly(allowed: Uint8Array): Int32Array {
@@ -189,14 +195,13 @@ function rangeMisses(values: Float64Array, min: number, max: number): Uint8Array
   return misses
 }
 
-function cellsOf(results: ResultColumns, other: ResultColumns): Column {
-  const cells = new Column(results.ious.length)
-  const thisMisses = results.facets.verdict.misses(['correct'])
-  const otherMisses = other.facets.verdict.misses(['correct'])
+function pairColumns(results: ResultColumns, other: ResultColumns): FacetColumns<'pair'> {
+  const columns = new FacetColumns('pair', results.ious.length)
+  const thisMisses = results.facets.byName.verdict.misses(['correct'])
+  const otherMisses = other.facets.byName.verdict.misses(['correct'])
   for (let row = 0; row < results.ious.length; row++) {
     if (Number.isNaN(results.ious[row]) || Number.isNaN(other.ious[row])) continue
-    if (thisMisses[row]) cells.set(row, otherMisses[row] ? 'neither' : 'only-other')
-    else cells.set(row, otherMisses[row] ? 'only-this' : 'both')
+    columns.set(row, { isCorrect: !thisMisses[row], isOtherCorrect: !otherMisses[row] })
   }
-  return cells
+  return columns
 }

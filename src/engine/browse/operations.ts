@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { type Card, type Counts, FACETS, type Listing, type Neighbours } from '../../contract/browse.ts'
+import { type Card, COUNTED, type Counts, type Listing, type Neighbours } from '../../contract/browse.ts'
 import { filterToText, type SampleFilter } from '../../contract/filter.ts'
 import type { DrawRequest, ReviewSet } from '../../contract/review-sets.ts'
 import { readCards } from '../store/cards.ts'
@@ -47,7 +47,7 @@ export function browseOperations(db: Database): BrowseOperations {
       const filtered = index.select(filter)
       // Once the answer has gone.
       setImmediate(() => index.store.save())
-      const facets = Object.fromEntries(FACETS.map((facet) => [facet, filtered.counts(facet)])) as Counts['facets']
+      const facets = Object.fromEntries(COUNTED.map((facet) => [facet, filtered.counts(facet)])) as Counts['facets']
       return { total: filtered.total, unfiltered: filtered.unfiltered, facets, progress: filtered.progress() }
     },
     neighbours: ({ filter, sampleId }) => index.select(filter).neighboursOf(sampleId),

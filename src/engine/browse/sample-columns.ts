@@ -1,12 +1,9 @@
-import { lengthBucketOf, sizeBucketOf } from '../../core/facets/buckets.ts'
-import { wordingOf } from '../../core/language/wording.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
 import { listedIds, sampleFacts } from '../store/filter-facts.ts'
-import { type Column, type ColumnState, columnsNamed, lowerBound, statesOf } from './column.ts'
+import { Column, type ColumnState, lowerBound } from './column.ts'
+import { FacetColumns, type FacetsState } from './facet-columns.ts'
 import { FieldColumns, type FieldsState } from './field-columns.ts'
-
-const FACETS = ['image', 'split', 'category', 'size', 'length', 'wording', 'corrected', 'excluded'] as const
 
 /** Lower-case words, each between spaces. */
 export function searchable(text: string): string {
@@ -15,7 +12,9 @@ export function searchable(text: string): string {
 
 export interface SamplesState {
   ids: Int32Array
-  facets: Record<string, ColumnState>
+  images: ColumnState
+  facets: FacetsState
+  labelFacets: FacetsState
   fields: FieldsState
   words: string
 }
@@ -23,7 +22,9 @@ export interface SamplesState {
 /** What the filters need of one dataset's samples, one row each, in import order. */
 export class SampleColumns {
   readonly ids: Int32Array
-  readonly facets: Record<(typeof FACETS)[number], Column>
+  readonly images: Column
+  readonly facets: FacetColumns<'sample'>
+  readonly labelFacets: FacetColumns<'label'>
   readonly fields: FieldColumns
   #words: string | string[]
   readonly #db: Database
@@ -33,8 +34,11 @@ export class SampleColumns {
     this.#db = db
     this.#datasetId = datasetId
     this.ids = state?.ids ?? listedIds(db, datasetId)
-    this.facets = columnsNamed(FACETS, this.ids.length, state?.facets)
-    this.fields = new FieldColumns(this.ids.length, state?.fields)
+    const rows = this.ids.length
+    this.images = new Column(rows, state?.images)
+    this.facets = new FacetColumns('sample', rows, state?.facets)
+    this.labelFacets = new FacetColumns('label', rows, state?.labelFacets)
+    this.fields = new FieldColumns(rows, state?.fields)
     this.#words = state?.words ?? Array.from(this.ids, () => '')
     if (!state) this.read()
   }
@@ -46,7 +50,14 @@ export class SampleColumns {
   }
 
   get state(): SamplesState {
-    return { ids: this.ids, facets: statesOf(this.facets), fields: this.fields.state, words: this.words.join('\n') }
+    return {
+      ids: this.ids,
+      images: this.images.state,
+      facets: this.facets.state,
+      labelFacets: this.labelFacets.state,
+      fields: this.fields.state,
+      words: this.words.join('\n'),
+    }
   }
 
   /** -1 for a sample of another dataset. */
@@ -69,33 +80,13 @@ export class SampleColumns {
   }
 
   read(only?: readonly number[]): void {
-    const rows = sampleFacts(this.#db, this.#datasetId, only)
-    const { facets } = this
-    for (const [
-      id,
-      image,
-      split,
-      category,
-      truth,
-      width,
-      height,
-      expression,
-      fixed,
-      corrected,
-      excluded,
-      fields,
-    ] of rows) {
-      const row = this.rowOf(id)
-      facets.image.set(row, image)
-      facets.split.set(row, split ?? '')
-      facets.category.set(row, category ?? '')
-      facets.size.set(row, sizeBucketOf(JSON.parse(truth ?? 'null'), width && height ? { width, height } : null))
-      facets.length.set(row, lengthBucketOf(expression))
-      facets.wording.set(row, wordingOf(expression))
-      facets.corrected.set(row, corrected === 1)
-      facets.excluded.set(row, excluded === 1)
-      this.fields.set(row, fields)
-      this.words[row] = searchable(expression) + (fixed ? searchable(fixed) : '')
-    }
+    this.eachRow(sampleFacts(this.#db, this.#datasetId, only), (row, [, facts]) => {
+      const { imageId, metadata, expression, correctedExpression } = facts
+      this.images.set(row, imageId)
+      this.facets.set(row, facts)
+      this.labelFacets.set(row, facts)
+      this.fields.set(row, metadata)
+      this.words[row] = searchable(expression) + (correctedExpression ? searchable(correctedExpression) : '')
+    })
   }
 }

@@ -1,5 +1,6 @@
 import type { SampleFilter } from '../../contract/filter.ts'
 import { InputError } from '../../core/errors.ts'
+import type { Facts } from '../../core/facets/facts.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { listDatasets } from './datasets.ts'
@@ -54,47 +55,85 @@ export function listedIds(db: Database, datasetId: number, runId?: number): Int3
   return new Int32Array(JSON.parse(ids.get(runId ?? datasetId) ?? '[]')).sort()
 }
 
-type SampleFacts = [
+export type SampleFacts = Facts['sample'] &
+  Facts['label'] & { imageId: number; correctedExpression: string | null; metadata: string | null }
+
+type SampleRow = [
   id: number,
   imageId: number,
   split: string | null,
   category: string | null,
-  /** The source's where it has one, as in reports. */
   truth: string | null,
   width: number | null,
   height: number | null,
   expression: string,
-  fixedExpression: string | null,
+  correctedExpression: string | null,
   corrected: number,
   excluded: number,
-  fields: string | null,
+  metadata: string | null,
 ]
 
-export function sampleFacts(db: Database, datasetId: number, only: Only): Iterable<SampleFacts> {
+export function* sampleFacts(db: Database, datasetId: number, only: Only): Iterable<[id: number, SampleFacts]> {
   const sql = `SELECT samples.id, image_id, split, category, ifnull(samples.truth, ${LABEL.truth}), width, height,
       samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields
     FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
     WHERE samples.dataset_id = :datasetId ${among('samples.id', only)}`
-  return tuples(db, sql, { datasetId }, only)
+  for (const row of tuples<SampleRow>(db, sql, { datasetId }, only)) {
+    const [
+      id,
+      imageId,
+      split,
+      category,
+      truth,
+      width,
+      height,
+      expression,
+      correctedExpression,
+      corrected,
+      excluded,
+      metadata,
+    ] = row
+    const facts = {
+      imageId,
+      expression,
+      split,
+      category,
+      truth: JSON.parse(truth ?? 'null'),
+      imageSize: width && height ? { width, height } : null,
+      isCorrected: corrected === 1,
+      isExcluded: excluded === 1,
+      correctedExpression,
+      metadata,
+    }
+    yield [id, facts]
+  }
 }
 
-type ResultFacts = [
+export type ResultFacts = Facts['result'] & { metadata: string | null }
+
+type ResultRow = [
   sampleId: number,
-  outcome: string,
+  outcome: ResultFacts['outcome'],
   iou: number | null,
   correct: number | null,
-  blame: string | null,
+  blame: ResultFacts['blame'],
   recalled: number | null,
   steps: number | null,
-  miss: string | null,
+  miss: ResultFacts['miss'],
   lostAt: string | null,
-  fields: string | null,
+  metadata: string | null,
 ]
 
-export function resultFacts(db: Database, run: number | null, only: Only): Iterable<ResultFacts> {
+const flagOf = (stored: number | null): boolean | null => (stored === null ? null : stored === 1)
+
+export function* resultFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, ResultFacts]> {
   const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields FROM results
     WHERE run_id = :run ${among('sample_id', only)}`
-  return tuples(db, sql, { run }, only)
+  for (const row of tuples<ResultRow>(db, sql, { run }, only)) {
+    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata] = row
+    const [isCorrect, isRecalled] = [flagOf(correct), flagOf(recalled)]
+    yield [id, { outcome, iou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, metadata }]
+  }
 }
 
 /** Whose work on which run. Without a reviewer, all people's. */
@@ -103,22 +142,37 @@ export interface WorkScope {
   reviewer: number | null
 }
 
-export function tagFacts(db: Database, scope: WorkScope, only: Only): Iterable<[sampleId: number, tagIds: string]> {
+export const UNREVIEWED: Facts['review'] = { tagIds: [], isReviewed: false, isNoted: false, isDisputed: false }
+
+/** By sample id, of those that anyone has worked on. */
+export function reviewFacts(db: Database, scope: WorkScope, only: Only): Map<number, Facts['review']> {
+  const facts = new Map<number, Facts['review']>()
+  const add = (id: number, more: Partial<Facts['review']>): void => {
+    facts.set(id, { ...(facts.get(id) ?? UNREVIEWED), ...more })
+  }
+  for (const [id, tagIds] of tagRows(db, scope, only)) add(id, { tagIds: tagIds.split(',').map(Number) })
+  for (const [id, reviewed, noted] of reviewRows(db, scope, only))
+    add(id, { isReviewed: reviewed === 1, isNoted: noted === 1 })
+  for (const [id] of disputeRows(db, scope, only)) add(id, { isDisputed: true })
+  return facts
+}
+
+function tagRows(db: Database, scope: WorkScope, only: Only): Iterable<[sampleId: number, tagIds: string]> {
   const sql = `SELECT sample_id, group_concat(DISTINCT tag_id) FROM taggings
     WHERE (run_id IS NULL OR run_id = :run) AND ${BY_REVIEWER} ${among('sample_id', only)} GROUP BY sample_id`
   return tuples(db, sql, scope, only)
 }
 
-type ReviewFacts = [sampleId: number, reviewed: number, noted: number]
+type ReviewRow = [sampleId: number, reviewed: number, noted: number]
 
-export function reviewFacts(db: Database, scope: WorkScope, only: Only): Iterable<ReviewFacts> {
+function reviewRows(db: Database, scope: WorkScope, only: Only): Iterable<ReviewRow> {
   const sql = `SELECT sample_id, max(reviewed), max(note <> '') FROM reviews
     WHERE run_id IS :run AND ${BY_REVIEWER} ${among('sample_id', only)} GROUP BY sample_id`
   return tuples(db, sql, scope, only)
 }
 
 /** The results on whose tags the people who reviewed them differ. */
-export function disputeFacts(db: Database, { run }: WorkScope, only: Only): Iterable<[sampleId: number]> {
+function disputeRows(db: Database, { run }: WorkScope, only: Only): Iterable<[sampleId: number]> {
   const sql = `SELECT sample_id FROM reviews WHERE run_id = :run AND reviewed ${among('sample_id', only)}
       AND reviewer_id IN (SELECT id FROM reviewers WHERE kind = 'person')
       AND EXISTS (SELECT 1 FROM reviews AS other

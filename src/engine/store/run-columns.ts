@@ -1,5 +1,5 @@
-import type { FieldSource } from '../../contract/filter.ts'
 import type { Fields } from '../../core/answers/fields.ts'
+import type { MetadataSource } from '../../core/facets/facets.ts'
 import type { ScoredResult } from '../../core/facets/slices.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
@@ -57,7 +57,7 @@ export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): 
 
 type BreakdownColumns = Columns<
   Omit<ScoredResult, 'blame'> &
-    Record<FieldSource, Fields | null> & {
+    Record<MetadataSource, Fields | null> & {
       id: number
       score: number | null
       /** How many of the thresholds 1/steps, 2/steps and so on its IoU is above. */

@@ -1,10 +1,5 @@
-import { coloursOfRun } from '../../core/runs/colours.ts'
-import type { Blame } from '../../core/scoring/score.ts'
+import { coloursOfRun, cssColour } from '../../core/colours.ts'
 
 export function runColour(runId: number): string {
-  return `light-dark(${coloursOfRun(runId).join(', ')})`
-}
-
-export function blameColour(blame: Blame): string {
-  return `var(--blame-${blame})`
+  return cssColour(coloursOfRun(runId))
 }

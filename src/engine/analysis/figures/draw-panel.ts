@@ -1,3 +1,5 @@
+import * as Plot from '@observablehq/plot'
+import { type Drawn, Sheet } from '../../../charts/draw/sheet.ts'
 import { MOST_RUNS } from '../../../contract/compare.ts'
 import { MOST_PANEL_SAMPLES, type SamplePanel } from '../../../contract/figures.ts'
 import { MISS_TEXT } from '../../../core/diagnosis/failure-text.ts'
@@ -9,35 +11,35 @@ import type { Database } from '../../store/database.ts'
 import { findRun } from '../../store/runs.ts'
 import { loadSample } from '../../store/samples.ts'
 import { cardOf } from '../sample-lists.ts'
-import { COLUMN, LINE, MUTED, Sheet, TEXT_BLOCK } from './sheet.ts'
+import { COLUMN, paper, TEXT_BLOCK } from './media.ts'
 
 const GAP = 4
 const PIXELS_A_POINT = 300 / 72
 /** The viewer's colours on a dark edge. In grey, the truth is the solid line. */
 const STROKES = {
   truth: { stroke: '#19e3a5' },
-  prediction: { stroke: '#ffb020', 'stroke-dasharray': '3 2' },
+  prediction: { stroke: '#ffb020', strokeDasharray: '3 2' },
 }
 
 type Result = ReturnType<typeof cardOf>['results'][number]
 
 /** A row for each sample and a column for each run, or one run's samples side by side. Two columns fit a paper's one. */
-export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel): Promise<Sheet> {
+export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel): Promise<Drawn> {
   if (runIds.length > MOST_RUNS || sampleIds.length > MOST_PANEL_SAMPLES)
     throw new InputError(`A panel takes up to ${MOST_PANEL_SAMPLES} samples and ${MOST_RUNS} runs.`)
   const runs = runIds.map((id) => findRun(db, id))
   const abreast = runs.length > 1 ? 1 : Math.min(sampleIds.length, sampleIds.length > 4 ? 4 : 2)
   const columns = abreast * runs.length
-  const sheet = new Sheet(columns > 2 ? TEXT_BLOCK : COLUMN)
+  const sheet = new Sheet(paper(columns > 2 ? TEXT_BLOCK : COLUMN))
   const width = (sheet.width - GAP * (columns - 1)) / columns
   const leftOf = (column: number): number => column * (width + GAP)
   const spanOf = (count: number): number => leftOf(count) - GAP
 
   const names = runs.map(({ name, record }) =>
-    sheet.wrap(record?.config.oracle ? `${name} (oracle)` : name, spanOf(abreast), { bold: true }),
+    sheet.wrap(record?.config.oracle ? `${name} (oracle)` : name, spanOf(abreast), { isBold: true }),
   )
-  for (const [column, lines] of names.entries()) sheet.lines(lines, leftOf(column), 0, { bold: true })
-  sheet.top = Math.max(...names.map(({ length }) => length)) * LINE
+  for (const [column, lines] of names.entries()) sheet.lines(lines, leftOf(column), 0, { isBold: true })
+  sheet.top = Math.max(...names.map(({ length }) => length)) * sheet.line
 
   let bottom = sheet.top
   for (const [index, sampleId] of sampleIds.entries()) {
@@ -54,29 +56,25 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
       .resize({ width: Math.ceil(shown.width * PIXELS_A_POINT), withoutEnlargement: true })
       .jpeg({ quality: 90 })
       .toBuffer()
-    const picture = {
-      ...shown,
-      preserveAspectRatio: 'none',
-      'xlink:href': `data:image/jpeg;base64,${jpeg.toString('base64')}`,
-    }
+    const image = { ...shown, preserveAspectRatio: 'none', src: `data:image/jpeg;base64,${jpeg.toString('base64')}` }
 
     const captionTop = sheet.top + shown.height + 2
     const verdicts = results.map((result) => sheet.wrap(verdictOf(result, truth), width))
     for (const [place, result] of results.entries()) {
       const corner = { x: leftOf(first + place), y: sheet.top }
-      sheet.shape('image', { ...corner, ...picture })
+      sheet.add(Plot.image([[corner.x + shown.width / 2, corner.y + shown.height / 2]], image))
       for (const box of truth ?? []) drawBox(sheet, placed(box, frame, scale, corner), 'truth')
       for (const box of result?.prediction ?? []) drawBox(sheet, placed(box, frame, scale, corner), 'prediction')
-      sheet.lines(verdicts[place] ?? [], corner.x, captionTop, { fill: MUTED })
+      sheet.lines(verdicts[place] ?? [], corner.x, captionTop, { isMuted: true })
     }
-    const queryTop = captionTop + Math.max(...verdicts.map(({ length }) => length)) * LINE
+    const queryTop = captionTop + Math.max(...verdicts.map(({ length }) => length)) * sheet.line
     const query = sheet.wrap(`“${expression}”`, spanOf(runs.length), {}, 6)
     sheet.lines(query, leftOf(first), queryTop)
-    bottom = Math.max(bottom, queryTop + query.length * LINE)
+    bottom = Math.max(bottom, queryTop + query.length * sheet.line)
   }
   sheet.top = bottom + GAP
   drawKey(sheet)
-  return sheet
+  return sheet.finish(`Samples of ${runs.map(({ name }) => name).join(', ')}`)
 }
 
 function verdictOf(result: Result, truth: Box[] | null): string {
@@ -98,21 +96,23 @@ function placed(box: Box, frame: Size, scale: number, { x, y }: { x: number; y: 
 /** The truth is the wider, so that it shows around a prediction that lies on it. */
 function drawBox(sheet: Sheet, { x1, y1, x2, y2, isPoint }: Box, kind: keyof typeof STROKES): void {
   const width = kind === 'truth' ? 1.6 : 1
-  const outline = isPoint ? { cx: x1, cy: y1, r: 3.5 } : { x: x1, y: y1, width: x2 - x1, height: y2 - y1 }
-  const tag = isPoint ? 'circle' : 'rect'
-  sheet.shape(tag, { ...outline, fill: 'none', ...STROKES[kind], stroke: '#000000', 'stroke-width': width + 0.7 })
-  sheet.shape(tag, { ...outline, fill: 'none', ...STROKES[kind], 'stroke-width': width })
+  const outline = (stroke: Plot.MarkOptions): Plot.Markish =>
+    isPoint ? Plot.dot([[x1, y1]], { r: 3.5, ...stroke }) : Plot.rect([null], { x1, y1, x2, y2, ...stroke })
+  sheet.add(
+    outline({ ...STROKES[kind], stroke: '#000000', strokeWidth: width + 0.7 }),
+    outline({ ...STROKES[kind], strokeWidth: width }),
+  )
 }
 
 function drawKey(sheet: Sheet): void {
   let x = 1
   for (const [kind, label] of [
-    ['truth', 'Truth (source label)'],
+    ['truth', 'Ground truth (source label)'],
     ['prediction', 'Prediction'],
   ] as const) {
     drawBox(sheet, { x1: x, y1: sheet.top + 1.5, x2: x + 14, y2: sheet.top + 8 }, kind)
     sheet.text(label, x + 18, sheet.top)
     x += 30 + sheet.widthOf(label)
   }
-  sheet.top += LINE + 1
+  sheet.top += sheet.line + 1
 }

@@ -1,20 +1,23 @@
+import { drawChart } from '../../../charts/draw/draw-chart.ts'
+import type { Drawn } from '../../../charts/draw/sheet.ts'
 import type { Figure, FigureFormat } from '../../../contract/figures.ts'
 import type { Database } from '../../store/database.ts'
 import { serveWorkspace } from '../../workers/serve-workspace.ts'
-import { drawChart } from './draw-chart.ts'
 import { drawPanel } from './draw-panel.ts'
-import { chartOf } from './run-charts.ts'
-import type { DrawnFigure, Sheet } from './sheet.ts'
+import { paper, webPage } from './media.ts'
+import { chartOf } from './named-charts.ts'
+import { type FigureFile, writeFigure } from './write-figure.ts'
 
-function sheetOf(db: Database, figure: Figure): Sheet | Promise<Sheet> {
-  if (figure.kind === 'panel') return drawPanel(db, figure)
-  return drawChart('runIds' in figure ? db.transaction(() => chartOf(db, figure))() : figure)
+function draw(db: Database, figure: Figure, format: FigureFormat): Drawn | Promise<Drawn> {
+  if ('sampleIds' in figure) return drawPanel(db, figure)
+  const chart = 'runIds' in figure ? db.transaction(() => chartOf(db, figure))() : figure
+  return drawChart(chart, format === 'html' ? webPage() : paper())
 }
 
 function drawingOn(db: Database) {
   return {
-    draw: async ({ figure, format }: { figure: Figure; format: FigureFormat }): Promise<DrawnFigure> =>
-      (await sheetOf(db, figure)).finish(format),
+    draw: async ({ figure, format }: { figure: Figure; format: FigureFormat }): Promise<FigureFile> =>
+      writeFigure(await draw(db, figure, format), format),
   }
 }
 export type Drawing = ReturnType<typeof drawingOn>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { BOX_SET_NAMES } from '../../../charts/recall-chart.ts'
 import type { MissedRequest } from '../../../contract/analysis.ts'
-import { BOX_SET_NAMES } from '../../../core/diagnosis/chart-text.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Dialog, Loaded, Verdict } from '../../ui/index.ts'

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
+import { BOX_SET_NAMES, RECALL_TITLE, recallChart } from '../../../charts/recall-chart.ts'
 import type { MissedRequest, RecallSweep, Report, SweepRequest } from '../../../contract/analysis.ts'
+import type { RecallTargets } from '../../../contract/figures.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { BOX_SET_NAMES } from '../../../core/diagnosis/chart-text.ts'
 import { BOX_SETS, type BoxSet } from '../../../core/diagnosis/sweep.ts'
 import { hasCandidates } from '../../../core/methods/traits.ts'
 import { orpc } from '../../api.ts'
@@ -17,13 +18,13 @@ import {
   plural,
   Select,
 } from '../../ui/index.ts'
+import { ChartView } from '../charts/ChartView.tsx'
 import { RunningJob } from '../jobs/RunningJob.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { MissedDialog } from './MissedDialog.tsx'
-import { RecallChart, SetLine, type Targets } from './RecallChart.tsx'
 import { RuleSlider, ThresholdSlider } from './sliders.tsx'
 
-const TARGETS: { id: Targets; label: string }[] = [
+const TARGETS: { id: RecallTargets; label: string }[] = [
   { id: 'recall', label: 'All targets' },
   { id: 'under5', label: 'Targets under 5%' },
   { id: 'under20', label: 'Targets under 20%' },
@@ -36,7 +37,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
   const [rules, setRules] = useState<Pick<SweepRequest, 'nmsOverlap' | 'minArea'>>({})
   const [threshold, setThreshold] = useState<number>()
   const [split, setSplit] = useState<string>()
-  const [targets, setTargets] = useState<Targets>('recall')
+  const [targets, setTargets] = useState<RecallTargets>('recall')
   const [otherId, setOtherId] = useState(0)
   const [missed, setMissed] = useState<MissedRequest | null>(null)
   const request = { runId: report.id, split, ...rules }
@@ -90,22 +91,20 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
   const body = (data: RecallSweep): ReactNode => {
     const { curves, own } = data
     const thresholds = curves.raw.map((point) => point.threshold)
-    const index = thresholds.indexOf(threshold ?? own.threshold)
-    const openMissed = (set: BoxSet, at = index): void => {
-      setThreshold(thresholds[at])
-      setMissed({ ...request, set, threshold: thresholds[at] ?? own.threshold })
+    const chosen = threshold ?? own.threshold
+    const index = thresholds.indexOf(chosen)
+    const openMissed = (set: BoxSet, at = chosen): void => {
+      setThreshold(at)
+      setMissed({ ...request, set, threshold: at })
     }
+    const pick = (key: string): void => {
+      const [set, at] = key.split(' ')
+      openMissed(set as BoxSet, Number(at))
+    }
+    const against = comparable.flatMap((run) => (run.id === otherId && other.data ? { ...run, ...other.data } : []))
     return (
       <div className="recall" aria-busy={sweep.isPlaceholderData}>
-        <RecallChart
-          runId={report.id}
-          otherId={otherId}
-          curves={curves}
-          targets={targets}
-          index={index}
-          others={other.data?.curves}
-          onPick={openMissed}
-        />
+        <ChartView chart={recallChart([{ ...report, curves, chosen }, ...against], targets)} onPick={pick} />
         <div className="stack">
           <ThresholdSlider thresholds={thresholds} index={index} onChange={setThreshold} />
           <RuleSlider
@@ -146,7 +145,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
                       aria-label={`${BOX_SET_NAMES[set]}: missed samples`}
                       onPress={() => openMissed(set)}
                     >
-                      <SetLine set={set} runId={report.id} /> {BOX_SET_NAMES[set]}
+                      {BOX_SET_NAMES[set]}
                     </Button>
                   </th>
                   <td className="number">{formatDecimal(curves[set][index]?.meanBoxes, 1)}</td>
@@ -170,11 +169,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
     )
   }
   return (
-    <Panel
-      title="Candidate recall against box count"
-      description="From the stored boxes, with no model call"
-      actions={pickers}
-    >
+    <Panel title={RECALL_TITLE} description="From the stored boxes, with no model call" actions={pickers}>
       <ErrorNotice error={other.error} />
       {sweep.isPending ? (
         <RunningJob kind="sweep" step="Reading the stored boxes" />

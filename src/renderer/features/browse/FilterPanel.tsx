@@ -7,7 +7,7 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { ANSWER_STEP } from '../../../core/answers/answer.ts'
 import { Button, Checkbox, formatCount, SearchField, Select, Swatch, useShortcuts } from '../../ui/index.ts'
 import { useMe, useReviewers } from '../review/use-reviewer.ts'
-import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './facets.ts'
+import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './choices.ts'
 import { IdsFilter } from './IdsFilter.tsx'
 import { IouFilter } from './IouFilter.tsx'
 import './filters.css'
@@ -39,7 +39,7 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
     !useMe().isBlind && (reviewers.filter(({ kind }) => kind !== 'settled').length > 1 || filter.reviewer !== undefined)
   const others = runs.filter(({ id }) => id !== filter.run)
 
-  // Each further field is a group of its own.
+  // Each name in the metadata is a group of its own.
   const listed = GROUPS.filter(({ needsRun }) => filter.run || !needsRun).flatMap((group) => {
     const choices = group.facets.flatMap((facet) => choicesOf(facet, filter, counts?.facets[facet], tags))
     if (!choices[0]?.group) return { ...group, choices }

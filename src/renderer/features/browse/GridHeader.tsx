@@ -20,7 +20,7 @@ import {
 } from '../../ui/index.ts'
 import { BoxSwatch } from '../../viewer/BoxMark.tsx'
 import { useMe, useReviewers } from '../review/use-reviewer.ts'
-import { choicesOf, cleared, GROUPS, isChosen, toggled } from './facets.ts'
+import { choicesOf, cleared, GROUPS, isChosen, toggled } from './choices.ts'
 import type { CardSize } from './Grid.tsx'
 import type { SampleListing } from './use-listing.ts'
 

@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import { IOU_BINS, type SampleFilter } from '../../../contract/filter.ts'
-import { formatDecimal, plural, Slider } from '../../ui/index.ts'
+import { BLUE, GREY } from '../../../core/colours.ts'
+import { Slider } from '../../ui/index.ts'
+import { ChartView } from '../charts/ChartView.tsx'
 
 interface Props {
   filter: SampleFilter
@@ -11,24 +13,13 @@ interface Props {
 export function IouFilter({ filter, bins, onChange }: Props): ReactNode {
   const [dragged, setDragged] = useState<number[] | null>(null)
   const [min = 0, max = 1] = dragged ?? [filter.iouMin, filter.iouMax]
-  const bars = Array.from({ length: IOU_BINS }, (_, bin) => ({
-    from: bin / IOU_BINS,
-    to: (bin + 1) / IOU_BINS,
-    count: bins?.get(String(bin)) ?? 0,
-  }))
-  const most = Math.max(1, ...bars.map(({ count }) => count))
+  const bars = Array.from({ length: IOU_BINS }, (_, bin) => {
+    const [from, to] = [bin / IOU_BINS, (bin + 1) / IOU_BINS]
+    return { from, to, count: bins?.get(String(bin)) ?? 0, colour: to > min && from < max ? BLUE : GREY }
+  })
   return (
     <div className="iou-filter">
-      <div className="histogram" aria-hidden>
-        {bars.map(({ from, to, count }) => (
-          <span
-            key={from}
-            title={`${formatDecimal(from)} to ${formatDecimal(to)}: ${plural(count, 'sample')}`}
-            data-inside={(to > min && from < max) || undefined}
-            style={{ height: count && `max(2px, ${(100 * count) / most}%)` }}
-          />
-        ))}
-      </div>
+      <ChartView chart={{ kind: 'histogram', title: 'Samples by IoU', axis: 'IoU', bins: bars }} isBare />
       <Slider
         label="IoU range"
         maxValue={1}

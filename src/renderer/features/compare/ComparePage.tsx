@@ -1,29 +1,18 @@
 import { useQuery } from '@tanstack/react-query'
 import { GitCompareArrows, ListFilter, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Link, useLocation } from 'wouter'
+import { useLocation } from 'wouter'
+import { accuracyChart } from '../../../charts/accuracy-chart.ts'
 import { type Comparison, MOST_RUNS } from '../../../contract/compare.ts'
 import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { range, ruleText } from '../../../core/scoring/figures.ts'
+import { ruleText } from '../../../core/scoring/figures.ts'
 import { api, orpc } from '../../api.ts'
 import { routes, useUrlRuns } from '../../routes.ts'
-import {
-  EmptyState,
-  formatCount,
-  formatPercent,
-  IconButton,
-  LinkButton,
-  Loaded,
-  Page,
-  Panel,
-  plural,
-  runColour,
-  Select,
-} from '../../ui/index.ts'
-import { RateBar } from '../analyse/RateBar.tsx'
+import { EmptyState, IconButton, LinkButton, Loaded, Page, Panel, plural, Select } from '../../ui/index.ts'
 import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
+import { ChartView } from '../charts/ChartView.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { PaperTableButton } from '../publish/PaperTableButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
@@ -33,7 +22,7 @@ import { useFocus } from './address.ts'
 import { PairPanel } from './PairPanel.tsx'
 import { RepeatsPanel } from './RepeatsPanel.tsx'
 import { RunErrors } from './RunErrors.tsx'
-import { RunName } from './RunName.tsx'
+import { letterOf, RunName } from './RunName.tsx'
 import { RunTable } from './RunTable.tsx'
 import { SampleLists } from './SampleLists.tsx'
 import { TrialPanel } from './TrialPanel.tsx'
@@ -181,6 +170,8 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
       </EmptyState>
     )
   }
+  const chart = accuracyChart(comparison)
+  const bars = chart.bars.map((bar, place) => ({ ...bar, label: `${letterOf(place)} · ${bar.label}` }))
   const notes = runs.flatMap(({ name, caveats }) => caveats.map(({ text }) => `${name}: ${text}`))
   return (
     <>
@@ -194,30 +185,9 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
         <Panel
           title={chosenBy.length > 0 ? 'Accuracy on the chosen samples' : 'Accuracy'}
           description={`${ruleText(rule)}, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}, with 95% intervals`}
-          actions={
-            <FigureButton
-              name="accuracy"
-              figure={{ kind: 'accuracy', runIds: runs.map(({ id }) => id), filter: pair.filter }}
-            />
-          }
+          actions={<FigureButton name="accuracy" figure={chart} />}
         >
-          <div className="bars">
-            {runs.map((run, place) => (
-              <Link
-                key={run.id}
-                className="bar-row"
-                href={routes.analyse(run.id)}
-                title={`${formatCount(run.correct)} correct`}
-              >
-                <RunName place={place} run={run}>
-                  <CaveatBadges caveats={run.caveats.filter(({ label }) => label === 'oracle' || label === 'points')} />
-                </RunName>
-                <RateBar rate={run} colour={runColour(run.id)} />
-                <strong className="number">{formatPercent(run.accuracy)}</strong>
-                <span className="number muted small">{range(run.interval)}</span>
-              </Link>
-            ))}
-          </div>
+          <ChartView chart={{ ...chart, bars }} hrefOf={({ run }) => routes.analyse(run)} />
           <CaveatNotice texts={[...caveats.map(({ text }) => text), ...notes, ...warnings]} />
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />

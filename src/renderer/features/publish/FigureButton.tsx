@@ -1,12 +1,16 @@
 import { useMutation } from '@tanstack/react-query'
 import { ImageDown } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { FIGURE_FORMATS, type Figure, type FigureFormat, type RunChart } from '../../../contract/figures.ts'
+import { FIGURE_FORMATS, type Figure, type FigureFormat, type NamedChart } from '../../../contract/figures.ts'
 import { api } from '../../api.ts'
 import { Button, IconButton, Menu, MenuItem, useToast } from '../../ui/index.ts'
 import { saveFile } from '../../ui/save-file.ts'
 
-const USES: Record<FigureFormat, string> = { svg: 'To edit, or for the web', pdf: 'For LaTeX, with its fonts' }
+const USES: Record<FigureFormat, string> = {
+  svg: 'To edit, or for the web',
+  pdf: 'For LaTeX, with its fonts',
+  html: 'A page to send, light or dark',
+}
 
 interface Props {
   figure: Figure
@@ -17,7 +21,7 @@ interface Props {
   isDisabled?: boolean
 }
 
-/** Saves a chart or a panel of samples at the size of a paper's column. */
+/** Saves a chart or a panel of samples, at the size of a paper's column or as a page. */
 export function FigureButton({ figure, name, label, isDisabled }: Props): ReactNode {
   const toast = useToast()
   const { mutate, isPending } = useMutation({
@@ -44,6 +48,6 @@ export function FigureButton({ figure, name, label, isDisabled }: Props): ReactN
 export function RunFigureButton({
   run,
   ...chart
-}: { run: { id: number; name: string } } & Omit<RunChart, 'runIds'>): ReactNode {
+}: { run: { id: number; name: string } } & Omit<NamedChart, 'runIds'>): ReactNode {
   return <FigureButton figure={{ ...chart, runIds: [run.id] }} name={`${run.name}-${chart.field ?? chart.kind}`} />
 }

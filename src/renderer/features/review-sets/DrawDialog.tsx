@@ -3,22 +3,16 @@ import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
 import { filterToText, type SampleFilter } from '../../../contract/filter.ts'
 import { NAME_LIMIT } from '../../../contract/review.ts'
-import { MAX_SET_SIZE, type STRATA } from '../../../contract/review-sets.ts'
+import { MAX_SET_SIZE } from '../../../contract/review-sets.ts'
+import { FACETS, STRATA } from '../../../core/facets/facets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { FormDialog, NumberField, plural, Select, TextField } from '../../ui/index.ts'
 
-const STRATA_LABELS: Record<(typeof STRATA)[number] | 'none', string> = {
-  none: 'None',
-  split: 'Split',
-  category: 'Category',
-  size: 'Target size',
-  length: 'Expression length',
-  verdict: 'Outcome',
-  blame: 'Blame',
-  miss: 'Kind of miss',
-  lostAt: 'Lost at',
-}
+const STRATA_OPTIONS = [
+  { id: 'none' as const, label: 'None' },
+  ...STRATA.map((id) => ({ id, label: FACETS[id].label })),
+]
 
 const WHOLE = { isWhole: true, isRequired: true, className: 'grow' }
 
@@ -39,7 +33,7 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
   const [name, setName] = useState('')
   const [size, setSize] = useState<number | undefined>(200)
   const [seed, setSeed] = useState<number | undefined>(0)
-  const [by, setBy] = useState<keyof typeof STRATA_LABELS>('none')
+  const [by, setBy] = useState<(typeof STRATA)[number] | 'none'>('none')
   const counts = useQuery(orpc.browse.counts.queryOptions({ input: { filter: from }, enabled: run !== undefined })).data
   const population = counts && counts.total - (from.verdict ? 0 : (counts.facets.verdict.get('pending') ?? 0))
   const suggested = `Set ${(sets[0]?.id ?? 0) + 1}`
@@ -81,13 +75,7 @@ export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; on
       <div className="row">
         <NumberField {...WHOLE} label="Samples" min={1} max={MAX_SET_SIZE} value={size} onChange={setSize} />
         <NumberField {...WHOLE} label="Seed" min={0} value={seed} onChange={setSeed} />
-        <Select
-          label="Strata"
-          className="grow"
-          options={Object.entries(STRATA_LABELS).map(([id, label]) => ({ id: id as typeof by, label }))}
-          value={by}
-          onChange={setBy}
-        />
+        <Select label="Strata" className="grow" options={STRATA_OPTIONS} value={by} onChange={setBy} />
       </div>
       <TextField
         label="Name"

@@ -1,14 +1,15 @@
 import { Scale } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
+import { chartOfSet } from '../../../charts/tag-charts.ts'
 import { reviewerLabel, SETTLED } from '../../../contract/review.ts'
-import { chartOfSet, KAPPA_NAMES, methodInWords } from '../../../contract/review-figures.ts'
+import { KAPPA_NAMES, methodInWords } from '../../../contract/review-figures.ts'
 import { queueOf, type SetReport, type Share } from '../../../contract/review-sets.ts'
 import { points, range } from '../../../core/scoring/figures.ts'
 import { api } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { formatCount, formatDecimal, formatPercent, Notice, Panel, plural, Stat, Swatch } from '../../ui/index.ts'
-import { RateBar } from '../analyse/RateBar.tsx'
+import { ChartView } from '../charts/ChartView.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
 import { QueueButton } from './QueueButton.tsx'
@@ -78,10 +79,7 @@ function Shares({ report }: { report: SetReport }): ReactNode {
                 <Link href={routes.browse({ ...queueOf(set), tag: [tag.tagId] })}>{tag.name}</Link>
               </th>
               <td className="share-bar">
-                <RateBar
-                  rate={{ accuracy: tag.share, interval: tag.interval, scored: 0, correct: 0, images: 0 }}
-                  colour={tag.colour}
-                />
+                <ChartView chart={chartOfSet(report, [tag])} isBare />
               </td>
               <ShareCell {...tag} />
               <ShareCell {...tag.accuracyLost} unit="" />

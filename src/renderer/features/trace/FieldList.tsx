@@ -6,7 +6,7 @@ function shown(value: unknown): string {
   return JSON.stringify(typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(5)) : value)
 }
 
-/** Further fields, as their file gave them. */
+/** Metadata, as its file gave it. */
 export function FieldList({ fields }: { fields: Fields | null | undefined }): ReactNode {
   const entries = Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)
   if (entries.length === 0) return null

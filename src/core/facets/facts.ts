@@ -1,0 +1,35 @@
+import type { Box, Size } from '../geometry/box.ts'
+import type { Miss } from '../scoring/miss.ts'
+import type { Blame, Outcome } from '../scoring/score.ts'
+
+/** What a facet is derived from, by its source. */
+export interface Facts {
+  /** A sample as its dataset gave it. */
+  sample: {
+    expression: string
+    split: string | null
+    category: string | null
+    /** The source's where it has one, as in reports. */
+    truth: Box[] | null
+    imageSize: Size | null
+  }
+  /** What people did to a sample's label. */
+  label: { isCorrected: boolean; isExcluded: boolean }
+  /** People's work on one run's result, or without a run on the sample. */
+  review: { tagIds: readonly number[]; isReviewed: boolean; isNoted: boolean; isDisputed: boolean }
+  /** One run's result, scored against the source label. */
+  result: {
+    outcome: Outcome
+    iou: number | null
+    isCorrect: boolean | null
+    blame: Blame | null
+    miss: Miss | null
+    lostAt: string | null
+    isRecalled: boolean | null
+    reasoningSteps: number | null
+  }
+  /** A sample that two runs have both scored. */
+  pair: { isCorrect: boolean; isOtherCorrect: boolean }
+}
+
+export type Source = keyof Facts

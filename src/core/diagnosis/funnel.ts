@@ -1,6 +1,6 @@
+import { BLAME_TEXT } from '../scoring/failure-text.ts'
 import { BLAMES, type Blame } from '../scoring/score.ts'
 import type { Diagnosis } from './diagnosis.ts'
-import { BLAME_TEXT } from './failure-text.ts'
 
 export interface FunnelStep {
   label: string

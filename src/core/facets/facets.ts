@@ -1,6 +1,6 @@
-import { BLAME_TEXT, MISS_TEXT } from '../diagnosis/failure-text.ts'
 import { WORDINGS, wordingOf } from '../language/wording.ts'
 import { wordsOf } from '../language/words.ts'
+import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
 import { MISSES } from '../scoring/miss.ts'
 import { inSplitOrder } from '../scoring/official-splits.ts'
 import { BLAMES, OUTCOMES } from '../scoring/score.ts'

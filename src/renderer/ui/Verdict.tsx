@@ -1,6 +1,6 @@
 import { Check, Clock, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { BLAME_TEXT, MISS_TEXT } from '../../core/diagnosis/failure-text.ts'
+import { BLAME_TEXT, MISS_TEXT } from '../../core/scoring/failure-text.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
 import { Badge } from './Badge.tsx'

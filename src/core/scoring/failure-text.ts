@@ -1,6 +1,6 @@
 import type { Colours } from '../colours.ts'
-import type { Miss } from '../scoring/miss.ts'
-import type { Blame } from '../scoring/score.ts'
+import type { Miss } from './miss.ts'
+import type { Blame } from './score.ts'
 
 /** Blues lose the target in detection, purples in filtering, warm colours in selection. */
 export const BLAME_TEXT: Record<Blame, { label: string; meaning: string; colour: Colours }> = {

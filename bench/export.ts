@@ -1,44 +1,65 @@
-// Export time with and without people's work, in turns, since a shared machine's speed drifts.
-import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+// The export command beside an earlier commit's, on the same generated results: its time, and whether its output is the same.
+import { execFileSync } from 'node:child_process'
+import { hash } from 'node:crypto'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { writeExport } from '../src/engine/exports/write-export.ts'
-import { applyChange } from '../src/engine/review/apply-change.ts'
-import { openDatabase } from '../src/engine/store/database.ts'
-import { largeWorkspace } from './support/large-workspace.ts'
+import { pathToFileURL } from 'node:url'
+import { gunzipSync } from 'node:zlib'
+import { inTurns, sidesIn } from './support/earlier-commit.ts'
 
 const ROWS = Number(process.env.BENCH_SAMPLES ?? 150_000)
-const ROUNDS = 3
+const TURNS = 3
 
-const folder = mkdtempSync(join(tmpdir(), 'groundscope-bench-export-'))
+/** By the side's own code, so that each reads what it would have stored. One in ten results is reviewed. */
+function generate({ folder }, workspace) {
+  const from = (path) => JSON.stringify(pathToFileURL(join(folder, path)))
+  const script = `
+    import { fillWorkspace } from ${from('bench/support/large-workspace.ts')}
+    import { openDatabase } from ${from('src/engine/store/database.ts')}
+    const db = openDatabase(${JSON.stringify(workspace)})
+    db.pragma('cache_size = -400000')
+    fillWorkspace(db, { samples: ${ROWS}, runs: 2, tracedRuns: 1 })
+    db.exec(\`DELETE FROM taggings; DELETE FROM reviews; UPDATE reviewers SET key = 'bench' || id;
+      INSERT INTO taggings (sample_id, run_id, tag_id) SELECT sample_id, run_id, 1 FROM results WHERE sample_id % 10 = 1;
+      INSERT INTO reviews (sample_id, run_id, reviewed, changed_at) SELECT sample_id, run_id, 1, 0 FROM taggings\`)
+    db.close()`
+  execFileSync(process.execPath, ['--input-type=module', '--eval', script])
+}
+
+/** A bundle's first line names its format, which may have changed. */
+function digestOf(path, format) {
+  const bytes = readFileSync(path)
+  if (format !== 'bundle') return hash('sha256', bytes)
+  const lines = gunzipSync(bytes)
+  return hash('sha256', lines.subarray(lines.indexOf('\n')))
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
+const scratch = mkdtempSync(join(tmpdir(), 'groundscope-'))
 try {
-  const source = await largeWorkspace({ samples: ROWS, runs: 1, tracedRuns: 0 })
-  const cases = [0, ROWS / 10].map((reviewed) => {
-    const workspace = join(folder, String(reviewed))
-    cpSync(source, workspace, { recursive: true })
-    const db = openDatabase(workspace)
-    db.exec('DELETE FROM taggings; DELETE FROM reviews')
-    const sampleIds = Array.from({ length: reviewed }, (_, index) => 1 + index * 10)
-    applyChange(db, { runId: 1, edits: [{ kind: 'tag', tagId: 1, sampleIds }] })
-    db.close()
-    return { reviewed, workspace }
-  })
-  for (const format of ['jsonl', 'csv', 'bundle']) {
-    const seconds = cases.map(() => [])
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [place, { workspace }] of cases.entries()) {
-        const db = openDatabase(workspace)
-        const started = performance.now()
-        await writeExport(db, { format, filter: { run: 1 }, path: join(folder, 'out'), forFile: true }, () => {})
-        seconds[place].push((performance.now() - started) / 1000)
-        db.close()
+  const sides = sidesIn(scratch).map((side, at) => ({ ...side, workspace: join(scratch, `w${at}`) }))
+  for (const side of sides) generate(side, side.workspace)
+  const path = join(scratch, 'out')
+  for (const [run, kind] of Object.entries({ 'run-2': 'no traces', 'run-1': 'with traces' })) {
+    for (const format of ['jsonl', 'csv', 'bundle']) {
+      const turns = new Map()
+      const digests = new Set()
+      inTurns(TURNS, sides, (side) => {
+        const used = side.cli(['export', run, '--format', format, '--out', path], side.workspace)
+        turns.set(side, [...(turns.get(side) ?? []), used])
+        digests.add(digestOf(path, format))
+      })
+      const compared = (measure) => {
+        const [before, now] = sides.map((side) => median(turns.get(side).map((used) => used[measure])))
+        return `${before.toFixed(1)} s to ${now.toFixed(1)} s (${(now / before).toFixed(2)})`
       }
+      const output = digests.size === 1 ? 'the same output' : 'ANOTHER OUTPUT'
+      console.log(
+        `${format}, ${ROWS} results, ${kind}: ${compared('seconds')}; CPU ${compared('cpuSeconds')}; ${output}`,
+      )
     }
-    const [none, some] = seconds.map((times) => times.sort((a, b) => a - b)[ROUNDS >> 1])
-    console.log(
-      `${format.padEnd(7)}${ROWS} rows: ${none.toFixed(1)} s with none reviewed, ${some.toFixed(1)} s with ${cases[1].reviewed}; ${(some / none).toFixed(2)} times`,
-    )
   }
 } finally {
-  rmSync(folder, { recursive: true, force: true })
+  rmSync(scratch, { recursive: true, force: true })
 }

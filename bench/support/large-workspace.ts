@@ -9,6 +9,7 @@ import { configFrom } from '../../src/core/runs/layers.ts'
 import { scoreResult } from '../../src/core/scoring/score.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
 import { resultOf } from '../../src/engine/store/results.ts'
+import { packTrace } from '../../src/engine/store/traces.ts'
 import { generateSample, generateTrace, IMAGE } from './generated-samples.ts'
 
 const SAMPLES_PER_IMAGE = 7
@@ -87,11 +88,8 @@ export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, pictures 
         `${upTo(samples)} INSERT INTO results (run_id, sample_id, ${RESULT_COLUMNS}) SELECT ${run}, i, ${RESULT_COLUMNS} ${everySample}`,
       )
       if (run > tracedRuns) continue
-      insertDrawn(
-        'trace',
-        traces.map((trace) => [JSON.stringify(trace)]),
-      )
-      db.exec(`${upTo(samples)} INSERT INTO traces SELECT ${run}, i, trace ${everySample}`)
+      insertDrawn('trace, packed', traces.map(packTrace))
+      db.exec(`${upTo(samples)} INSERT INTO traces SELECT ${run}, i, trace, packed ${everySample}`)
     }
     db.exec('DROP TABLE drawn')
   })()

@@ -64,6 +64,17 @@ test('no CSV cell is a formula, while numbers stay numbers', async () => {
   })
 })
 
+test('any text stays one CSV cell, whichever sign a spreadsheet splits at', async () => {
+  const run = await reviewedRun()
+  const texts = ['a,b', 'a;b', 'a\tb', 'a\rb', 'a\nb', 'a "b"', '"', ' a ', 'é', 'plain']
+  const reword = run.context.db.prepare('REPLACE INTO corrections (expression, sample_id) VALUES (?, ?)')
+  const rows = lines((await run.export({ format: 'jsonl' })).content)
+  for (const [at, { id }] of rows.entries()) reword.run(texts[at], run.idOf(id))
+  const { content } = await run.export({ format: 'csv' })
+  const read = parse(content, { columns: true, bom: true, delimiter: [',', ';', '\t'], record_delimiter: ['\n', '\r'] })
+  expect(read.map((row) => row.corrected_expression)).toEqual(texts)
+})
+
 test("COCO JSON holds a run's predictions, or a dataset's labels under COCO's ids", async () => {
   const run = await reviewedRun()
   const coco = JSON.parse((await run.export({ format: 'coco' })).content)

@@ -13,8 +13,8 @@ import { seededSubset } from '../../core/random.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
-import { loadDetections } from '../store/results.ts'
 import { findRun, type Run } from '../store/runs.ts'
+import { loadDetections } from '../store/traces.ts'
 import { scoredRows } from './scored-rows.ts'
 
 /** Bounds the memory and the time of a slider's move, and is more than any of the paper's splits holds. */

@@ -32,11 +32,11 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         outcome: result.outcome,
         miss: result.miss,
         lostAt: result.lostAt,
-        answer: { ...row.trace?.fields, ...detailsOf(row) },
+        answer: { ...row.details?.fields, ...detailsOf(row) },
       }),
     })
     const boxes = result?.prediction ?? row.truth ?? []
-    const outlines = result ? row.trace?.masks : boxes.length === 1 ? [row.segmentation] : undefined
+    const outlines = result ? row.details?.masks : boxes.length === 1 ? [row.segmentation] : undefined
     for (const [index, box] of boxes.entries()) {
       annotations.push({
         imageId,
@@ -52,7 +52,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         truth_origin: row.origin ?? undefined,
         tags: row.tags.map(({ name }) => name),
         ...(result && {
-          score: row.trace?.score ?? 1,
+          score: row.details?.score ?? 1,
           iou: iouOf(row),
           correct: correctOf(row),
           truth_bboxes: row.truth?.map(xywh),

@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync'
 import { writeSteps } from '../../core/answers/answer.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import type { ExportRow, ExportSet } from './export-set.ts'
@@ -41,13 +40,13 @@ const COLUMNS: Columns = {
   oracle: (_, exported) => exported.oracle,
   miss: (row) => row.result?.miss,
   lost_at: (row) => row.result?.lostAt,
-  score: (row) => row.trace?.score,
+  score: (row) => row.details?.score,
   point: (row) => cellOf(pointsOf(row)),
   pred_xyxy: (row) => several(row.result?.prediction),
   truth_xyxy: (row) => several(row.truth),
   width: (row) => row.width,
   height: (row) => row.height,
-  steps: (row) => cellOf(writeSteps(row.trace?.steps)),
+  steps: (row) => cellOf(writeSteps(row.details?.steps)),
   reviews: (row) => cellOf(reviewsOf(row)),
 }
 
@@ -63,7 +62,7 @@ function fieldColumns({ fieldNames }: ExportSet): Columns {
   const { sample, run } = fieldNames()
   return Object.fromEntries([
     ...sample.map((name) => [`sample.${name}`, (row: ExportRow) => cellOf(row.fields?.[name])]),
-    ...run.map((name) => [`run.${name}`, (row: ExportRow) => cellOf(row.trace?.fields?.[name])]),
+    ...run.map((name) => [`run.${name}`, (row: ExportRow) => cellOf(row.details?.fields?.[name])]),
   ])
 }
 
@@ -72,11 +71,17 @@ function inert(text: string): string {
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text
 }
 
+/** By hand, since the library took most of an export's time. A spreadsheet may also split at a semicolon or a tab. */
+function written(cell: Cell): string {
+  if (typeof cell !== 'string') return `${cell ?? ''}`
+  const text = inert(cell)
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text
+}
+
 /** Excel needs the byte-order mark to read UTF-8, while a pipe is better off without it. */
 export function* csvLines(exported: ExportSet, bom: boolean): Generator<string> {
   const columns = { ...COLUMNS, ...fieldColumns(exported) }
-  yield stringify([Object.keys(columns)], { bom })
-  const options = { cast: { string: inert, boolean: String }, quoted_match: /[;\t\r]/ }
-  for (const row of exported.rows())
-    yield stringify([Object.values(columns).map((cell) => cell(row, exported))], options)
+  yield `${bom ? '\ufeff' : ''}${Object.keys(columns).map(written)}\n`
+  const cells = Object.values(columns)
+  for (const row of exported.rows()) yield `${cells.map((cell) => written(cell(row, exported)))}\n`
 }

@@ -9,7 +9,7 @@ import { combined, signedReviews } from '../review/read-review.ts'
 import type { Database } from '../store/database.ts'
 import type { Dataset } from '../store/datasets.ts'
 import { findDataset } from '../store/datasets.ts'
-import { fieldNamesOf, loadSampleRow, type SampleRow } from '../store/export-rows.ts'
+import { fieldNamesOf, type SampleRow, sampleRows } from '../store/export-rows.ts'
 import { datasetOf } from '../store/filter-facts.ts'
 import { storedImages } from '../store/imported-rows.ts'
 import { listReviewers } from '../store/reviewers.ts'
@@ -17,6 +17,7 @@ import { type Layer, readLayers } from '../store/reviews.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { loadSample } from '../store/samples.ts'
 import { type PortableTag, portableTags } from '../store/tags.ts'
+import { loadTrace } from '../store/traces.ts'
 import { portableFields, portableTrace } from './portable.ts'
 
 type TaggedReview = Omit<Review, 'tagIds'> & { tags: PortableTag[] }
@@ -38,20 +39,21 @@ export interface ExportSet {
   fieldNames(): Record<'sample' | 'run', string[]>
   /** One at a time: a run's traces do not fit in memory together. */
   rows(isKept?: (row: ExportRow) => boolean): Generator<ExportRow>
+  /** The whole of it, which costs far more than a row's `details`. */
+  traceOf(row: ExportRow): Trace | null
   /** Those that `rows` has passed over. */
   leftOut: Set<number>
 }
 
-export function workReader(
-  db: Database,
-  runId: number | null,
-  only: number | undefined,
-): (sampleId: number) => Omit<ExportRow, keyof SampleRow> {
+type Work = Omit<ExportRow, keyof SampleRow>
+const NO_WORK: Work = { note: '', reviewed: false, tags: [], reviews: [], layers: [] }
+
+export function workReader(db: Database, runId: number | null, only: number | undefined): (sampleId: number) => Work {
   const [tags, reviewers] = [portableTags(db), listReviewers(db)]
   const tagsOf = ({ tagIds }: { tagIds: number[] }): PortableTag[] => tagIds.map((id) => tags.get(id) as PortableTag)
-  const named = <Work extends Review & { reviewerId: number }>(
-    work: Work,
-  ): Work & { reviewer: Reviewer; tags: PortableTag[] } => ({
+  const named = <Signed extends Review & { reviewerId: number }>(
+    work: Signed,
+  ): Signed & { reviewer: Reviewer; tags: PortableTag[] } => ({
     ...work,
     tags: tagsOf(work),
     reviewer: reviewers.find(({ id }) => id === work.reviewerId) as Reviewer,
@@ -78,7 +80,7 @@ export function openExportSet(
   const makePortable = (row: ExportRow): void => {
     row.imageName = relative(row.imageName)
     row.fields = portableFields(row.fields)
-    row.trace &&= portableTrace(row.trace)
+    if (row.details?.fields) row.details.fields = portableFields(row.details.fields)
   }
   return {
     dataset,
@@ -87,15 +89,20 @@ export function openExportSet(
     sampleIds,
     fieldNames: () => fieldNamesOf(db, dataset.id, run?.id ?? null),
     leftOut,
+    traceOf({ id, details }) {
+      const trace = run && details && loadTrace(db, run.id, id)
+      return trace && (localPaths ? trace : portableTrace(trace))
+    },
     *rows(isKept = () => true) {
-      for (const [done, id] of sampleIds.entries()) {
-        if (done % 1000 === 999) report({ step: 'Exporting', done, total: sampleIds.length })
-        const row = Object.assign(loadSampleRow(db, id, run?.id ?? null), workOn(id))
+      let done = 0
+      for (const sample of sampleRows(db, sampleIds, run?.id ?? null)) {
+        if (++done % 1000 === 0) report({ step: 'Exporting', done, total: sampleIds.length })
+        const row = Object.assign(sample, sample.hasLayers ? workOn(sample.id) : NO_WORK)
         if (run && !row.result)
           throw new InputError(`The run "${run.name}" does not hold the sample "${row.sourceId}".`)
         if (!localPaths) makePortable(row)
         if (isKept(row)) yield row
-        else leftOut.add(id)
+        else leftOut.add(row.id)
       }
     },
   }

@@ -27,7 +27,7 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
   const marks = {
     truth: row.label.truth ?? [],
     prediction: row.result?.prediction ?? [],
-    masks: row.trace?.masks ?? [],
+    masks: row.details?.masks ?? [],
   }
   const labels = { truth: row.correction?.truth ? 'Corrected truth' : 'Truth', prediction: 'Prediction' }
   const layers: OverlayOptions[] = [{ input: await drawMarks(picture, marks, frame, shown), left, top: 0 }]

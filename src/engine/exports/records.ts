@@ -32,12 +32,12 @@ export function iouOf(row: ExportRow): number | null {
 }
 
 /** What another system told beside its boxes, as a prediction's row has it. */
-export function detailsOf({ trace }: ExportRow): Record<string, unknown> {
-  const call = trace?.calls.find(({ role }) => role === 'agent' || role === 'imported')
+export function detailsOf({ details }: ExportRow): Record<string, unknown> {
+  const call = details?.calls.find(({ role }) => role === 'agent' || role === 'imported')
   return {
     text: call?.reply || undefined,
-    score: trace?.score,
-    steps: writeSteps(trace?.steps),
+    score: details?.score,
+    steps: writeSteps(details?.steps),
     prompt_tokens: call?.promptTokens ?? undefined,
     completion_tokens: call?.completionTokens ?? undefined,
   }
@@ -57,11 +57,12 @@ export function reviewsOf({ reviews }: ExportRow): object[] | undefined {
 
 /** A further field whose name the record has already gets "own_" before it. */
 function withFields(record: object, fields: Fields | null | undefined): object {
-  const further = Object.entries(fields ?? {}).map(([name, value]) => [
+  if (!fields) return record
+  const further = Object.entries(fields).map(([name, value]) => [
     Object.hasOwn(record, name) ? `own_${name}` : name,
     value,
   ])
-  return fields ? { ...record, ...Object.fromEntries(further) } : record
+  return { ...record, ...Object.fromEntries(further) }
 }
 
 export function* resultLines(exported: ExportSet, withTraces: boolean): Generator<string> {
@@ -100,11 +101,11 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
       },
       run: exported.run?.name ?? null,
       oracle: exported.oracle,
-      masks: row.trace?.masks,
+      masks: row.details?.masks,
       mask_iou: result?.maskIou ?? undefined,
-      trace: withTraces ? row.trace : undefined,
+      trace: withTraces ? exported.traceOf(row) : undefined,
     }
-    yield `${JSON.stringify(withFields(record, row.trace?.fields))}\n`
+    yield `${JSON.stringify(withFields(record, row.details?.fields))}\n`
   }
 }
 

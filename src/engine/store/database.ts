@@ -21,6 +21,7 @@ import { ownReplies } from './migrations/012-own-replies.ts'
 import { sourcesAndRejections } from './migrations/013-sources-and-rejections.ts'
 import { records } from './migrations/014-records.ts'
 import { trash } from './migrations/015-trash.ts'
+import { packing } from './migrations/016-packing.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -44,6 +45,7 @@ const MIGRATIONS: readonly Migration[] = [
   sourcesAndRejections,
   records,
   trash,
+  packing,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -1,15 +1,13 @@
 import type { Label, Origin } from '../../contract/annotate.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
-import type { Trace } from '../../core/pipeline/trace.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
-import { prepared } from './database.ts'
-import { readTrace } from './results.ts'
 import type { Sample } from './samples.ts'
+import { type Details, readDetails } from './traces.ts'
 
 export interface Correction {
   truth: Box[] | null
@@ -36,36 +34,66 @@ export interface SampleRow extends Sample {
     miss: Miss | null
     lostAt: string | null
   } | null
-  trace: Trace | null
+  /** From the result's trace. */
+  details: Details | null
+  /** Whether anyone has reviewed it, in any run. */
+  hasLayers: boolean
 }
 
-const SELECT_ROW = `SELECT json_object(
-  'id', samples.id, 'datasetId', samples.dataset_id, 'sourceId', source_id, 'expression', samples.expression,
-  'truth', json(samples.truth), 'split', split, 'category', category, 'imageId', image_id, 'imageName', images.name,
-  'imagePath', path, 'width', width, 'height', height,
-  'fields', json(samples.fields), 'origin', samples.origin, 'segmentation', json((SELECT segmentation FROM segmentations WHERE sample_id = :sample)),
-  'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
-  'correction', json(iif(${IS_TOUCHED}, json_object('truth', json(corrections.truth), 'origin', corrections.origin,
-    'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false'))), NULL))) AS sample,
-  outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt,
-  (SELECT trace FROM traces WHERE run_id = :run AND sample_id = :sample) AS trace
-FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
+const SELECT_ROWS = `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, samples.expression,
+  samples.truth, split, category, image_id AS imageId, images.name AS imageName, images.path AS imagePath, width, height,
+  samples.fields, samples.origin, segmentation, trace,
+  EXISTS (SELECT 1 FROM reviews WHERE sample_id = samples.id) AS hasLayers,
+  iif(${IS_TOUCHED}, json_object(
+    'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
+    'correction', json_object('truth', json(corrections.truth), 'origin', corrections.origin,
+      'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false')))), NULL) AS corrected,
+  outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt
+FROM json_each(:ids) AS asked CROSS JOIN samples ON samples.id = asked.value CROSS JOIN images ON images.id = image_id
+${WITH_CORRECTIONS} LEFT JOIN segmentations ON segmentations.sample_id = samples.id
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
-WHERE samples.id = :sample`
+LEFT JOIN traces ON traces.run_id = :run AND traces.sample_id = samples.id`
 
-type Selected = Omit<NonNullable<SampleRow['result']>, 'prediction'> & {
-  sample: string
-  prediction: string | null
-  trace: string | null
+type AsJson = 'truth' | 'fields' | 'segmentation' | 'trace' | 'corrected' | 'prediction'
+type Selected = Omit<Sample & Pick<SampleRow, 'origin'> & NonNullable<SampleRow['result']>, AsJson> &
+  Record<AsJson, string | null> & { hasLayers: 0 | 1 }
+
+const parsed = <Value>(json: string | null): Value | null => (json === null ? null : JSON.parse(json))
+
+/** Field by field, since a spread of so many would cost more than the query. */
+function rowOf(row: Selected): SampleRow {
+  const { expression, origin, outcome, iou, maskIou, correct, blame, miss, lostAt } = row
+  const truth = parsed<Box[]>(row.truth)
+  const prediction = parsed<Box[]>(row.prediction)
+  const corrected = parsed<Pick<SampleRow, 'label' | 'correction'>>(row.corrected)
+  return {
+    id: row.id,
+    datasetId: row.datasetId,
+    sourceId: row.sourceId,
+    expression,
+    truth,
+    origin,
+    split: row.split,
+    category: row.category,
+    imageId: row.imageId,
+    imageName: row.imageName,
+    imagePath: row.imagePath,
+    width: row.width,
+    height: row.height,
+    fields: parsed(row.fields),
+    segmentation: parsed(row.segmentation),
+    correction: corrected?.correction ?? null,
+    label: corrected?.label ?? { expression, truth, origin },
+    result: prediction && { outcome, prediction, iou, maskIou, correct, blame, miss, lostAt },
+    details: row.trace === null ? null : readDetails(row.trace),
+    hasLayers: row.hasLayers === 1,
+  }
 }
 
-export function loadSampleRow(db: Database, sampleId: number, runId: number | null): SampleRow {
-  const { sample, prediction, trace, ...scores } = prepared(db, SELECT_ROW).get({
-    sample: sampleId,
-    run: runId,
-  }) as Selected
-  const result = prediction === null ? null : { ...scores, prediction: JSON.parse(prediction) }
-  return { ...JSON.parse(sample), result, trace: readTrace(trace) }
+/** In the order given. Other queries may run between two rows, but no write. */
+export function* sampleRows(db: Database, sampleIds: readonly number[], runId: number | null): Generator<SampleRow> {
+  const rows = db.prepare<object, Selected>(SELECT_ROWS).iterate({ ids: JSON.stringify(sampleIds), run: runId })
+  for (const row of rows) yield rowOf(row)
 }
 
 export function fieldNamesOf(

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import type { SampleCard } from '../../contract/compare.ts'
 import type { SampleDetail, StoredScore } from '../../contract/traces.ts'
 import { plainFields } from '../../core/answers/fields.ts'
@@ -8,7 +7,6 @@ import type { Box } from '../../core/geometry/box.ts'
 import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
 import { hasCandidates, hasReasoning } from '../../core/methods/traits.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
-import { traceSchema } from '../../core/pipeline/trace.ts'
 import { lostAtOf, type Miss, missOf } from '../../core/scoring/miss.ts'
 import type { Blame } from '../../core/scoring/score.ts'
 import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/scoring/score.ts'
@@ -17,6 +15,7 @@ import { labelledBoxes } from './misses.ts'
 import { addWarnings } from './runs.ts'
 import { segmentationOf, targetOf } from './samples.ts'
 import { addServerFacts } from './server-facts.ts'
+import { loadTrace, saveTraces } from './traces.ts'
 
 export interface Result {
   outcome: Outcome
@@ -28,9 +27,6 @@ export interface Result {
 export function resultOf(trace: Trace): Result {
   return { outcome: outcomeOf(trace), prediction: trace.prediction, trace }
 }
-
-const detectedSchema = traceSchema.pick({ image: true, threshold: true, detections: true })
-type Detected = z.infer<typeof detectedSchema>
 
 const SCORE_COLUMNS =
   'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?, miss = ?, lost_at = ?'
@@ -100,18 +96,14 @@ function saveScores(db: Database, runId: number, sampleId: number, result: Resul
 export function saveResults(db: Database, runId: number, results: readonly [sampleId: number, Result][]): void {
   const save = (): void => {
     for (const [sampleId, result] of results) saveScores(db, runId, sampleId, result)
-    const traces = results.flatMap(([sampleId, { trace }]) => (trace ? [[runId, sampleId, JSON.stringify(trace)]] : []))
+    const traces = results.flatMap(([sampleId, { trace }]): [number, Trace][] => (trace ? [[sampleId, trace]] : []))
     if (traces.length === 0) return
     addServerFacts(
       db,
       runId,
-      results.flatMap(([, { trace }]) => trace?.calls ?? []),
+      traces.flatMap(([, { calls }]) => calls),
     )
-    // One statement, since the word index writes a segment at the end of each.
-    const rows = traces.map(() => '(?, ?, ?)')
-    prepared(db, `INSERT INTO traces VALUES ${rows} ON CONFLICT DO UPDATE SET trace = excluded.trace`).run(
-      traces.flat(),
-    )
+    saveTraces(db, runId, traces)
   }
   // Inside another, a transaction of its own would copy each page that it touches.
   if (db.inTransaction) save()
@@ -134,19 +126,12 @@ export function reopenAnswers(db: Database, runId: number): void {
     db.prepare(sql).run({ runId })
 }
 
-/** A field that traces gained after this one was stored takes its default. */
-export function readTrace(text: string | null): Trace | null {
-  return text === null ? null : traceSchema.parse(JSON.parse(text))
-}
-
 /** Null when the run does not hold the sample. */
 export function loadResult(db: Database, runId: number, sampleId: number): Result | null {
-  const row = db
-    .prepare<[number, number], { outcome: Outcome; prediction: string; trace: string | null }>(
-      'SELECT outcome, prediction, trace FROM results LEFT JOIN traces USING (run_id, sample_id) WHERE run_id = ? AND sample_id = ?',
-    )
-    .get(runId, sampleId)
-  return row ? { outcome: row.outcome, prediction: JSON.parse(row.prediction), trace: readTrace(row.trace) } : null
+  const sql = 'SELECT outcome, prediction FROM results WHERE run_id = ? AND sample_id = ?'
+  const row = prepared<[number, number], { outcome: Outcome; prediction: string }>(db, sql).get(runId, sampleId)
+  if (!row) return null
+  return { outcome: row.outcome, prediction: JSON.parse(row.prediction), trace: loadTrace(db, runId, sampleId) }
 }
 
 /** Call after changing a sample's source label. */
@@ -189,11 +174,4 @@ export function scoresOnImage(db: Database, imageId: number): (SampleDetail['run
     )
     .all(imageId)
     .map((row) => ({ ...row, isOracle: row.isOracle === 1, correct: row.correct === null ? null : row.correct === 1 }))
-}
-
-/** All that a sweep needs of a trace, which spares it the parsing of the rest. */
-export function loadDetections(db: Database, runId: number, sampleId: number): Detected | undefined {
-  const sql = 'SELECT trace FROM traces WHERE run_id = ? AND sample_id = ?'
-  const text = prepared<[number, number], string>(db, sql).pluck().get(runId, sampleId)
-  return text === undefined ? undefined : detectedSchema.parse(JSON.parse(text))
 }

@@ -52,7 +52,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
   yield line(headerOf(db, exported, request))
   const packed = new Set<number>()
   for (const row of exported.rows(({ result }) => result?.outcome !== 'pending')) {
-    const { trace, imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
+    const { imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
     const result = row.result as Omit<Entry['result'], 'trace'>
     const image = portableImageName(row.imageName)
     if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
@@ -73,7 +73,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
         origin,
         fields: row.fields,
       },
-      result: { outcome: result.outcome, prediction: result.prediction, trace },
+      result: { outcome: result.outcome, prediction: result.prediction, trace: exported.traceOf(row) },
       correction: row.correction,
       layers: portableLayers(row),
     }

@@ -6,6 +6,7 @@ import { BREAKDOWNS, FACET_NAMES, FACETS, STRATA } from '../../src/core/facets/f
 import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
 import { drawSet } from '../../src/engine/browse/draw-set.ts'
 import { SampleIndex } from '../../src/engine/browse/sample-index.ts'
+import { selectsByResults } from '../../src/engine/runs/choose-samples.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 
@@ -35,6 +36,10 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
     const { bars } = chartOf(db, { kind, runIds: [run] })
     expect(bars.map(({ opens }) => totalOf(opens))).toEqual(bars.map(({ detail }) => Number.parseInt(detail, 10)))
   }
+})
+
+test("a filter on a sample's facet does not choose by results, and one on a result's does", () => {
+  expect(STRATA.filter((name) => !selectsByResults(filterOn(name, 'true')))).toEqual(BREAKDOWNS)
 })
 
 test('values come in their own order, splits in that of papers, and other texts by frequency', () => {

@@ -1,6 +1,7 @@
 import { filterToText, type SampleFilter } from '../../contract/filter.ts'
 import { DEFAULT_CONTROL, FAILURES, type RunRequest } from '../../contract/runs.ts'
 import { InputError } from '../../core/errors.ts'
+import { facetsFrom } from '../../core/facets/facets.ts'
 import { seededSubset } from '../../core/random.ts'
 import type { Database } from '../store/database.ts'
 import { type RunnableSample, runnableSamples, sampleIdsOf } from '../store/run-samples.ts'
@@ -14,7 +15,17 @@ export interface Choice {
 }
 
 /** What the data itself says. Any other field is a run's result, or the work of someone who has seen one. */
-const BLIND_FIELDS = 'dataset run versus sort image split category size length wording field words excluded'.split(' ')
+const BLIND_FIELDS = [
+  'dataset',
+  'run',
+  'versus',
+  'sort',
+  'image',
+  'field',
+  'words',
+  'excluded',
+  ...facetsFrom('sample'),
+]
 
 export function selectsByResults(filter: SampleFilter): boolean {
   return [...new URLSearchParams(filterToText(filter)).keys()].some((field) => !BLIND_FIELDS.includes(field))

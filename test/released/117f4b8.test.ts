@@ -127,3 +127,16 @@ test.each(Object.keys(expected.reports).filter((name) => name !== 'paused'))(
     expect((await api.analysis.report({ runId })).trainingData).toEqual(expected.reports[name].trainingData)
   },
 )
+
+test('a box that was given to an unlabelled expression, as a correction, becomes its label and is scored', () => {
+  const scoresIn = ({ context }) =>
+    context.db
+      .prepare('SELECT truth, iou, correct, miss FROM results JOIN samples ON id = sample_id WHERE id = 1')
+      .all()
+  const migrated = openReleased(`
+    REPLACE INTO corrections (sample_id, truth, origin) SELECT id, truth, 'drawn' FROM samples WHERE id = 1;
+    UPDATE samples SET truth = NULL WHERE id = 1;
+    UPDATE results SET iou = NULL, correct = NULL, blame = NULL, miss = NULL WHERE sample_id = 1`)
+  expect(scoresIn(migrated)).toEqual(scoresIn(openReleased()))
+  expect(scoresIn(migrated).some(({ iou }) => iou > 0)).toBe(true)
+})

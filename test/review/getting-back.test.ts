@@ -14,6 +14,9 @@ import { expect, onTestFinished, test } from 'vitest'
 import { fillWorkspace } from '../../bench/support/large-workspace.ts'
 import { startWork } from '../../src/engine/api/work.ts'
 import { applyChange } from '../../src/engine/review/apply-change.ts'
+import { CallCache } from '../../src/engine/runs/call-cache.ts'
+import { Replies } from '../../src/engine/runs/replies.ts'
+import { dropUnusedCalls } from '../../src/engine/store/calls.ts'
 import { closeDatabase, databaseFile, openDatabase } from '../../src/engine/store/database.ts'
 import { journalFile } from '../../src/engine/store/journal.ts'
 import { recoverWorkspace } from '../../src/engine/store/recover.ts'
@@ -199,4 +202,15 @@ test('compact empties the trash, keeps the replies that a run still uses, and sh
   await other.workspace.compact()
   expect(size()).toBeLessThan(large * 0.7)
   expect(await other.workspace.trash()).toEqual([])
+})
+
+test("an embedded model's call stays while any run has used it", async () => {
+  const { db } = filled()
+  db.exec("UPDATE runs SET owner = id || ' '")
+  const cache = new CallCache(db)
+  const ask = (owner, content) => new Replies(cache, [], owner).once({ content, make: async () => ({ content }) })
+  await Promise.all([ask('1 ', 'both'), ask('2 ', 'both'), ask('1 ', 'first'), ask(undefined, 'no run')])
+  db.exec('DELETE FROM runs WHERE id = 1')
+  expect(dropUnusedCalls(db)).toBe(2)
+  expect((await ask('2 ', 'both')).reply.cached).toBe(true)
 })

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { Interruption } from '../../core/pipeline/ports.ts'
-import { storeCall, storedCall } from '../store/calls.ts'
+import { noteUse, storeCall, storedCall } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { writeProgress } from './write-progress.ts'
 
@@ -24,6 +24,11 @@ export class CallCache {
 
   stored<Reply>(key: string): Reply | undefined {
     return storedCall(this.#db, key)
+  }
+
+  /** So that compacting keeps the call. */
+  noteUse(owner: string, key: string): Promise<void> {
+    return writeProgress(this.#db, () => noteUse(this.#db, owner, key))
   }
 
   async once<Reply>(key: string, make: () => Promise<Reply>): Promise<Reply & { cached: boolean }> {

@@ -45,7 +45,11 @@ export class Replies {
 
   async once<Reply>(call: PlannedCall<Reply>): Promise<Answered<Omit<Reply, 'cached'>>> {
     const key = callKey(call.content)
-    if (!call.isServed) return { reply: await this.#cache.once(key, call.make) }
+    if (!call.isServed) {
+      const reply = await this.#cache.once(key, call.make)
+      if (this.#owner !== undefined) await this.#cache.noteUse(this.#owner, key)
+      return { reply }
+    }
     const stored = this.stored(call, key)
     if (stored) return stored
     if (this.#owner !== undefined) return { reply: await this.#cache.once(this.#owner + key, call.make) }

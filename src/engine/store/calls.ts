@@ -22,12 +22,21 @@ export function packReply(reply: object): Packed {
 export function copyCalls(source: Database, target: Database): void {
   const add = target.prepare(ADD)
   for (const call of source.prepare('SELECT key, reply, packed FROM calls').raw().iterate()) add.run(call)
+  for (const [owner, key] of source.prepare<[], [string, string]>('SELECT * FROM call_uses').raw().iterate())
+    noteUse(target, owner, key)
 }
 
-/** A server's reply is in use while its owner, or a run that may reuse it, exists. Other calls serve any run of a model. */
+/** For an embedded model's call, whose key names no owner. */
+export function noteUse(db: Database, owner: string, key: string): void {
+  prepared(db, 'INSERT OR IGNORE INTO call_uses VALUES (?, ?)').run(owner, key)
+}
+
+const OWNERS = '(SELECT owner FROM runs UNION SELECT owner FROM reply_sources)'
+
+/** A call is in use while a run exists that paid for it, used it, or may reuse it. */
 export function dropUnusedCalls(db: Database): number {
-  const sql = `DELETE FROM calls WHERE iif(instr(key, ' '),
-    substr(key, 1, instr(key, ' ')) NOT IN (SELECT owner FROM runs UNION SELECT owner FROM reply_sources),
-    NOT EXISTS (SELECT 1 FROM run_pictures))`
+  db.exec(`DELETE FROM call_uses WHERE owner NOT IN ${OWNERS}`)
+  const sql = `DELETE FROM calls WHERE iif(instr(key, ' '), substr(key, 1, instr(key, ' ')) NOT IN ${OWNERS},
+    key NOT IN (SELECT key FROM call_uses) AND '' NOT IN (SELECT key FROM call_uses))`
   return db.prepare(sql).run().changes
 }

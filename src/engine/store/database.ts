@@ -22,6 +22,7 @@ import { sourcesAndRejections } from './migrations/013-sources-and-rejections.ts
 import { records } from './migrations/014-records.ts'
 import { trash } from './migrations/015-trash.ts'
 import { packing } from './migrations/016-packing.ts'
+import { callUses } from './migrations/017-call-uses.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -46,6 +47,7 @@ const MIGRATIONS: readonly Migration[] = [
   records,
   trash,
   packing,
+  callUses,
 ]
 
 /** Longer than the largest import holds the write lock. */

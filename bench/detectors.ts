@@ -49,8 +49,8 @@ async function measure(detector, samples, scratch) {
   })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
 
-  async function ours({ image, expression }) {
-    const picture = { path: sharedData('sample/images', image), hash: image }
+  async function ours({ image: name, expression }) {
+    const picture = { path: sharedData('sample/images', name), hash: name }
     const started = performance.now()
     const call = { model, picture, concepts: [expression], template: '{concept}', minScore: MIN_SCORE }
     const { detections } = await vision.detect(call)

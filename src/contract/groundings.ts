@@ -19,7 +19,7 @@ export interface KeptGrounding {
 }
 
 export type GroundingCard = Pick<KeptGrounding, 'id' | 'picture' | 'name' | 'createdAt'> &
-  Pick<Trace, 'query' | 'image' | 'prediction' | 'confidence' | 'error'>
+  Pick<Trace, 'query' | 'prediction' | 'confidence' | 'error'> & { size: Trace['image'] }
 
 export const droppedIdSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected a picture id')
 

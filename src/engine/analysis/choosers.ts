@@ -23,6 +23,6 @@ export function choosersOf(db: Database, { runs, images }: SharedSamples, filter
     ...runs.flatMap(({ run }) => run.chosenBy ?? []),
   ]
   if (known.length > 0) return [...new Set(known)]
-  const pictures = (): number => new Set(images).size
-  return runs.filter((run) => isTooUniform(run, pictures)).map(({ run }) => run.name)
+  const countImages = (): number => new Set(images).size
+  return runs.filter((run) => isTooUniform(run, countImages)).map(({ run }) => run.name)
 }

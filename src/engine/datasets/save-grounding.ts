@@ -16,8 +16,8 @@ const DATASET = 'Grounded pictures'
 /** Adds a kept grounding to the workspace's dataset of such samples, once, and returns the sample's id. */
 export async function saveGroundingAsSample(db: Database, id: number): Promise<number> {
   const { picture, name: givenName, trace } = findGrounding(db, id)
-  const { query, image, prediction } = trace
-  if (!image || !isAnswer(outcomeOf(trace))) throw new InputError('This grounding failed, so it has no answer to save.')
+  const { query, image: size, prediction } = trace
+  if (!size || !isAnswer(outcomeOf(trace))) throw new InputError('This grounding failed, so it has no answer to save.')
   const folder = join(workspaceOf(db), 'pictures')
   // Two pictures may have one name, and a name may be anything.
   const name = `${picture.slice(0, 8)}-${givenName.replace(/[^\p{L}\p{N}._-]+/gu, '_').slice(-60)}`
@@ -27,7 +27,7 @@ export async function saveGroundingAsSample(db: Database, id: number): Promise<n
   return write(db, () => {
     const saved = findGrounding(db, id).sampleId
     if (saved !== null) return saved
-    const imageId = writeImages(db, datasetIn(db, folder), [{ name, path, ...image }]).get(name) as number
+    const imageId = writeImages(db, datasetIn(db, folder), [{ name, path, ...size }]).get(name) as number
     const sampleId = addSample(db, imageId, { expression: query.trim(), truth: prediction, origin: 'model-proposed' })
     linkSample(db, id, sampleId)
     return sampleId

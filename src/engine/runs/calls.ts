@@ -104,7 +104,7 @@ export function planChat(
 ): PlannedCall<ChatReply> {
   const { services, config, weights } = session
   const { baseUrl, model, identity, parameters } = config[name]
-  const image = request.view && picture.hash
+  const seen = request.view && picture.hash
   if (!baseUrl) {
     const call = { model: chatModelOf(config), picture, request }
     const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
@@ -115,7 +115,7 @@ export function planChat(
         notes: truncated ? [...notes, `The reply reached its cap of ${request.maxTokens} tokens.`] : notes,
       }
     }
-    return { content: { model: identityOf(call.model), request, image }, make }
+    return { content: { model: identityOf(call.model), request, image: seen }, make }
   }
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
     await weights.check(name)
@@ -127,7 +127,7 @@ export function planChat(
     return reply
   }
   return {
-    content: { server: identity ?? baseUrl, model, parameters, request, image },
+    content: { server: identity ?? baseUrl, model, parameters, request, image: seen },
     isServed: true,
     make,
     async admit(stored) {
@@ -167,8 +167,8 @@ export function planAgent(session: Session, picture: InspectedPicture, query: st
   const { url, identity, ...limits } = session.config.agent
   const model = identity ?? (url as string)
   const make = async (): Promise<Omit<AgentReply, 'cached'>> => {
-    const image = await dataUrl(session, picture, { kind: 'whole' })
-    const request = { image, query, width: picture.width, height: picture.height }
+    const sent = await dataUrl(session, picture, { kind: 'whole' })
+    const request = { image: sent, query, width: picture.width, height: picture.height }
     return {
       ...(await session.services.remote.askAgent(url as string, request, limits, callerOf(session, 'agent'))),
       model,
@@ -198,11 +198,11 @@ function planRemoteDetect(
 ): PlannedCall<Detected> {
   const { detector } = session.config
   const make = async (): Promise<Omit<Detected, 'cached'>> => {
-    const image = await dataUrl(session, picture, within ? { kind: 'crop', box: within } : { kind: 'whole' })
+    const sent = await dataUrl(session, picture, within ? { kind: 'crop', box: within } : { kind: 'whole' })
     const size = within ? { width: within.x2 - within.x1, height: within.y2 - within.y1 } : picture
     const found = await session.services.remote.detect(
       url,
-      { image, size, concepts },
+      { image: sent, size, concepts },
       detector,
       callerOf(session, 'detector'),
     )

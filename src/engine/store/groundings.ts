@@ -39,8 +39,8 @@ export function listGroundings(db: Database, picture: string | null, limit: numb
     )
     .all(picture, limit)
     .map(({ answer, ...row }) => {
-      const [query, image, prediction, confidence, error] = JSON.parse(answer)
-      return { ...row, query, image, prediction, confidence: confidence ?? undefined, error }
+      const [query, size, prediction, confidence, error] = JSON.parse(answer)
+      return { ...row, query, size, prediction, confidence: confidence ?? undefined, error }
     })
 }
 

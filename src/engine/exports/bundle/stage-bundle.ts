@@ -42,8 +42,8 @@ export async function stageBundle(
       Object.assign(header.run, portableSetup(header.run))
       staged = { header, samples: [], pictures: new Map(), entries: new Staging(db) }
     } else if (hasFields(row.value, 'picture')) {
-      const { picture, base64 } = parseRow(pictureSchema, row)
-      staged.pictures.set(imageKey(portableImageName(picture)), embedded.keep(Buffer.from(base64, 'base64')))
+      const { picture: name, base64 } = parseRow(pictureSchema, row)
+      staged.pictures.set(imageKey(portableImageName(name)), embedded.keep(Buffer.from(base64, 'base64')))
       checkCount(path, staged.pictures.size)
     } else {
       const { sample, ...entry } = parseRow(entrySchema, { ...row, value: upgraded?.entry(row.value) })

@@ -18,11 +18,11 @@ const TONES = { sure: 'neutral', unsure: 'warning', 'not-found': 'bad' } as cons
 
 export function ConfidenceBadge({ confidence }: { confidence: Confidence | undefined }): ReactNode {
   if (!confidence) return null
-  const { value, reading } = confidence
+  const { value, reading: level } = confidence
   return (
-    <Badge tone={TONES[reading]} title={confidenceInWords(confidence)}>
-      {reading === 'sure' && value !== null ? 'Confidence' : READING_NAMES[reading]}
-      {reading !== 'not-found' && value !== null && ` ${formatPercent(value, 0)}`}
+    <Badge tone={TONES[level]} title={confidenceInWords(confidence)}>
+      {level === 'sure' && value !== null ? 'Confidence' : READING_NAMES[level]}
+      {level !== 'not-found' && value !== null && ` ${formatPercent(value, 0)}`}
     </Badge>
   )
 }

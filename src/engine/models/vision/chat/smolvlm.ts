@@ -110,8 +110,8 @@ export class SmolVlm {
   #opening(picture: Picture, view: PictureView): Promise<Past> {
     const key = `${picture.hash} ${JSON.stringify(view)}`
     return this.#openings.get(key, async () => {
-      const image = await this.#tokens.get(key, () => this.#encodeView(picture, view))
-      return (await this.#decoder.read(this.#decoder.start, this.#imageOpening, image)).past
+      const tokens = await this.#tokens.get(key, () => this.#encodeView(picture, view))
+      return (await this.#decoder.read(this.#decoder.start, this.#imageOpening, tokens)).past
     })
   }
 

@@ -30,10 +30,10 @@ export function KeptList({ title, picture }: { title: string; picture?: string }
               <div className="kept-picture">
                 <Overlay
                   src={pictureUrl(
-                    { id: kept.picture, name: kept.name, isMissing: false, size: kept.image },
+                    { id: kept.picture, name: kept.name, isMissing: false, size: kept.size },
                     THUMBNAIL_SIDE,
                   )}
-                  size={kept.image}
+                  size={kept.size}
                   boxes={styledBoxes(kept.prediction, 'prediction')}
                   alt=""
                 />

@@ -47,7 +47,7 @@ export function CallsButton({ title, calls, picture }: Props): ReactNode {
 function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode {
   const { stage, role, candidate, model, promptTokens, completionTokens, view } = call
   const { isBlind } = useMe()
-  const image = view && pictureUrl(picture, 320, view)
+  const shown = view && pictureUrl(picture, 320, view)
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll the dialog
     <article className="raw-call" tabIndex={0}>
@@ -71,7 +71,7 @@ function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode
         <dt>Prompt</dt>
         <dd>
           <pre>{call.prompt}</pre>
-          {image && <img src={image} alt="What the model was shown" loading="lazy" />}
+          {shown && <img src={shown} alt="What the model was shown" loading="lazy" />}
         </dd>
         {call.thinking && <Entry name="Thinking" text={call.thinking} />}
         <Entry name="Reply" text={call.reply || '(empty)'} />

@@ -12,6 +12,7 @@ import { experimentCommand } from './commands/experiment.ts'
 import { exportCommand } from './commands/export.ts'
 import { fetchCommand } from './commands/fetch.ts'
 import { figureCommand } from './commands/figure.ts'
+import { findingsCommand } from './commands/findings.ts'
 import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
 import { installCommand } from './commands/install.ts'
@@ -49,6 +50,7 @@ for (const command of [
   resumeCommand(),
   experimentCommand(),
   reportCommand(),
+  findingsCommand(),
   compareCommand(),
   tableCommand(),
   figureCommand(),

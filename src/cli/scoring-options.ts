@@ -2,9 +2,12 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { TABLE_FORMATS, type TableFormat } from '../contract/analysis.ts'
 import { type ScoringRule, STANDARD_RULE } from '../core/scoring/score.ts'
 
-export interface ScoringOptions {
+export interface RuleOptions {
   iou: number
   atLeast?: boolean
+}
+
+export interface ScoringOptions extends RuleOptions {
   format: TableFormat
 }
 
@@ -17,13 +20,16 @@ export function formatOption(): Option {
   return new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text')
 }
 
-export function withScoringOptions(command: Command): Command {
+export function withRuleOptions(command: Command): Command {
   return command
     .option('--iou <threshold>', 'a sample is correct above this IoU', threshold, STANDARD_RULE.threshold)
     .option('--at-least', 'also correct at exactly the threshold, as in lmms-eval and InternVL')
-    .addOption(formatOption())
 }
 
-export function ruleOf({ iou, atLeast = false }: ScoringOptions): ScoringRule {
+export function withScoringOptions(command: Command): Command {
+  return withRuleOptions(command).addOption(formatOption())
+}
+
+export function ruleOf({ iou, atLeast = false }: RuleOptions): ScoringRule {
   return { threshold: iou, inclusive: atLeast }
 }

@@ -47,6 +47,10 @@ const resultFields = {
   iouMin: fraction,
   iouMax: fraction,
   traceWords: words,
+  /** The first three words of the reply, or fewer of them. */
+  opening: words,
+  /** The reply has more words than this. */
+  replyOver: z.number().int().min(0),
   /** The other run of `cell`. */
   versus: id,
 }

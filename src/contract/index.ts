@@ -4,6 +4,7 @@ import { browseContract } from './browse.ts'
 import { compareContract } from './compare.ts'
 import { datasetsContract } from './datasets.ts'
 import { exportsContract } from './exports.ts'
+import { findingsContract } from './findings.ts'
 import { jobsContract } from './jobs.ts'
 import { modelsContract } from './models.ts'
 import { reviewContract } from './review.ts'
@@ -21,6 +22,7 @@ export const contract = {
   compare: compareContract,
   datasets: datasetsContract,
   exports: exportsContract,
+  findings: findingsContract,
   jobs: jobsContract,
   models: modelsContract,
   review: reviewContract,

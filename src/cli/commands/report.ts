@@ -1,6 +1,8 @@
 import { Command } from 'commander'
 import type { Report } from '../../contract/analysis.ts'
+import { findingsText } from '../../contract/finding-text.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
+import { findingsOf } from '../../engine/analysis/findings/findings.ts'
 import { scoreRun } from '../../engine/analysis/score-run.ts'
 import { paperTables } from '../../engine/analysis/tables/paper.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
@@ -24,14 +26,22 @@ export async function reportOutput(context: EngineContext, runId: number): Promi
 
 export function reportCommand(): Command {
   const command = new Command('report')
-    .description("a run's accuracy, recall and blame, and the paper's tables with its figures alongside")
+    .description("a run's findings, accuracy, recall and blame, and the paper's tables with its figures alongside")
     .argument('<run...>', 'each further run adds its rows to the tables')
   return withScoringOptions(command).action(
     action<ScoringOptions>(({ context, args, options }) => {
       const reports = args.map((name) => reportOf(context, name, ruleOf(options)))
       for (const warning of new Set(reports.flatMap(({ warnings }) => warnings))) warn(warning)
-      const json = reports.length === 1 ? reports[0] : { runs: reports }
-      return { json, text: renderTables(paperTables(reports), options.format) }
+      const tables = renderTables(paperTables(reports), options.format)
+      // The other formats are pasted or parsed as tables, and a script asks `findings` for its own.
+      const isRead = options.format === 'text' && !options.json
+      const findings = (isRead ? reports : [])
+        .filter(({ scored }) => scored > 0)
+        .map(({ id, name }) => {
+          const found = findingsOf(context.db, { runId: id }, ruleOf(options))
+          return `Findings of ${name}\n\n${findingsText({ ...found, leads: [] })}`
+        })
+      return { json: reports.length === 1 ? reports[0] : { runs: reports }, text: [...findings, tables].join('\n\n') }
     }),
   )
 }

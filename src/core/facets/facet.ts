@@ -23,6 +23,10 @@ export interface FacetOf<From extends Source, Own extends Value> {
   order?(a: string, b: string): number
   /** Null where it does not apply, and a list where several values can hold at once. */
   of(facts: Facts[From]): NoInfer<Own> | readonly NoInfer<Own>[] | null
+  /** Its values form a scale, so that findings also search each range from either end. */
+  isOrdered?: boolean
+  /** Completes "Accuracy is lower where", for the values from `first` to `last`. */
+  where?(first: string, last: string): string
   /** Its heading among the filters, where it shares one with other facets. */
   heading?: string
   isFolded?: boolean

@@ -4,9 +4,17 @@ import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
 import { MISSES } from '../scoring/miss.ts'
 import { inSplitOrder } from '../scoring/official-splits.ts'
 import { BLAMES, OUTCOMES } from '../scoring/score.ts'
+import { BOX_TRAIT_NAMES, BOX_TRAITS } from './box-traits.ts'
 import { described, type Facet, facet, flag } from './facet.ts'
 import type { Source } from './facts.ts'
+import { TARGET_FACETS } from './target-facets.ts'
 import { sizeBucketOf } from './target-size.ts'
+
+/** Of buckets named like "under-5", "5-10" and "over-20": where the first starts and the last ends. */
+function boundsOf(first: string, last: string): [from: number | null, to: number | null] {
+  const [from, to] = [first.split('-').find((part) => part !== 'over'), last.split('-')[1]]
+  return [Number(from) || null, last.startsWith('over') ? null : Number(to)]
+}
 
 /**
  * Every facet, under its name in a filter and in the order of the filter panel. Each is a filter with counts. One of a
@@ -76,6 +84,7 @@ export const FACETS = {
     label: 'Split',
     values: 'text',
     order: (a, b) => inSplitOrder(a || null, b || null),
+    where: (split) => (split ? `the split is ${split}` : 'there is no split'),
     of: ({ split }) => split ?? '',
   }),
   category: facet({
@@ -83,6 +92,7 @@ export const FACETS = {
     label: 'Category',
     description: 'The most frequent first; a pale bar rests on one image',
     values: 'text',
+    where: (category) => (category ? `the category is “${category}”` : 'there is no category'),
     of: ({ category }) => category ?? '',
   }),
   size: facet({
@@ -95,6 +105,12 @@ export const FACETS = {
       { value: '10-20', label: '10 to 20%' },
       { value: 'over-20', label: '20% or more' },
     ],
+    isOrdered: true,
+    where(first, last) {
+      const [from, to] = boundsOf(first, last)
+      const share = from && to ? `${from} to ${to}%` : to ? `under ${to}%` : `${from}% or more`
+      return `the target covers ${share} of the image`
+    },
     of: ({ truth, imageSize }) => sizeBucketOf(truth, imageSize),
   }),
   length: facet({
@@ -108,6 +124,13 @@ export const FACETS = {
       { value: '5-8', label: '5 to 8 words' },
       { value: 'over-8', label: '9 words or more' },
     ],
+    isOrdered: true,
+    where(first, last) {
+      const [from, to] = boundsOf(first, last)
+      const least = first === 'over-8' ? 9 : from
+      const count = to === null ? `${least} or more` : least === 1 ? `at most ${to}` : `${least} to ${to}`
+      return `the expression has ${count} words`
+    },
     of({ expression }) {
       const { length } = wordsOf(expression)
       if (length <= 2) return '1-2'
@@ -121,7 +144,16 @@ export const FACETS = {
     description: 'Found by word lists; an expression may have several kinds, or none',
     isFolded: true,
     values: described(WORDINGS, { position: 'Position', colour: 'Colour', order: 'Order', relation: 'Relation' }),
+    where: (kind) => `the expression has a word of ${kind}`,
     of: ({ expression }) => wordingOf(expression),
+  }),
+  ...TARGET_FACETS,
+  answerBox: facet({
+    source: 'result',
+    label: 'Answer box',
+    isFolded: true,
+    values: described(BOX_TRAIT_NAMES, BOX_TRAITS),
+    of: ({ boxTraits }) => boxTraits,
   }),
   corrected: facet({
     source: 'label',

@@ -1,6 +1,7 @@
 import type { Box, Size } from '../geometry/box.ts'
 import type { Miss } from '../scoring/miss.ts'
 import type { Blame, Outcome } from '../scoring/score.ts'
+import type { BoxTrait } from './box-traits.ts'
 
 /** What a facet is derived from, by its source. */
 export interface Facts {
@@ -12,6 +13,9 @@ export interface Facts {
     /** The source's where it has one, as in reports. */
     truth: Box[] | null
     imageSize: Size | null
+    /** The different true boxes of its image, and those of them of its category. */
+    objects: number
+    objectsOfCategory: number | null
   }
   /** What people did to a sample's label. */
   label: { isCorrected: boolean; isExcluded: boolean }
@@ -27,6 +31,7 @@ export interface Facts {
     lostAt: string | null
     isRecalled: boolean | null
     reasoningSteps: number | null
+    boxTraits: readonly BoxTrait[]
   }
   /** A sample that two runs have both scored. */
   pair: { isCorrect: boolean; isOtherCorrect: boolean }

@@ -89,6 +89,16 @@ export function iou(a: Box, b: Box): number {
 }
 
 /** The highest overlap of any of the boxes with the target; zero when there are none. */
+/** The IoU from which two true boxes are one object: two expressions of it may round its box differently. */
+export const SAME_OBJECT = 0.98
+
+/** How many different objects these boxes mark. */
+export function countObjects(boxes: readonly Box[]): number {
+  const objects: Box[] = []
+  for (const box of boxes) if (!objects.some((other) => iou(box, other) >= SAME_OBJECT)) objects.push(box)
+  return objects.length
+}
+
 export function bestIou(boxes: readonly Box[], target: Box): number {
   return boxes.reduce((best, box) => Math.max(best, iou(box, target)), 0)
 }

@@ -1,5 +1,5 @@
 import { ANSWER_STEP, type OwnStep } from '../answers/answer.ts'
-import { answerOverlap, area, type Box, iou, sharedArea } from '../geometry/box.ts'
+import { answerOverlap, area, type Box, iou, SAME_OBJECT, sharedArea } from '../geometry/box.ts'
 import { type Blame, passes, type ScoringRule, STANDARD_RULE } from './score.ts'
 
 /** The kinds of wrong answer. The first that holds counts. */
@@ -8,8 +8,6 @@ export type Miss = (typeof MISSES)[number]
 
 const MOSTLY = 0.8
 const TOUCHING = 0.1
-/** Two expressions of one object may round its box differently. */
-const SAME_OBJECT = 0.98
 
 function best(boxes: readonly Box[], measure: (box: Box) => number): Box | undefined {
   return boxes.reduce<Box | undefined>((most, box) => (!most || measure(box) > measure(most) ? box : most), undefined)

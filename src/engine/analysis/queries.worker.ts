@@ -1,10 +1,12 @@
 import type { MissedRequest, SweepRequest } from '../../contract/analysis.ts'
 import type { ListRequest } from '../../contract/compare.ts'
+import type { FindingsRequest } from '../../contract/findings.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import type { Database } from '../store/database.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 import { breakDown } from './breakdown.ts'
 import { compareRuns } from './compare-runs.ts'
+import { findingsOf } from './findings/findings.ts'
 import { promptHistories } from './prompt-history.ts'
 import { RecallSweeps } from './recall-sweeps.ts'
 import { listSamples } from './sample-lists.ts'
@@ -16,6 +18,7 @@ function queriesOn(db: Database) {
   const atOneMoment = db.transaction.bind(db) as <Query>(query: Query) => Query
   return {
     breakDown: (runId: number) => breakDown(db, runId),
+    findings: (request: FindingsRequest) => findingsOf(db, request),
     listSamples: atOneMoment((request: ListRequest) => listSamples(db, request)),
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),

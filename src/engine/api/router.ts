@@ -7,6 +7,7 @@ import { compareRouter } from './compare.ts'
 import type { EngineContext } from './context.ts'
 import { datasetsRouter } from './datasets.ts'
 import { exportsRouter } from './exports.ts'
+import { findingsRouter } from './findings.ts'
 import { jobsRouter } from './jobs.ts'
 import { modelsRouter } from './models.ts'
 import { reviewRouter } from './review.ts'
@@ -25,6 +26,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     compare: compareRouter(context),
     datasets: datasetsRouter(context),
     exports: exportsRouter(context),
+    findings: findingsRouter(context),
     jobs: jobsRouter(context),
     models: modelsRouter(context),
     review: reviewRouter(context),

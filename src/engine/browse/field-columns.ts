@@ -55,15 +55,19 @@ export class FieldColumns {
     })
   }
 
+  /** The fields that are offered, each with the column of its values or of their ranges. */
+  get offered(): { name: string; column: Column; isNumeric: boolean }[] {
+    return [...this.#fields].flatMap(([name, { values, ranges, isNumeric }]) => {
+      const grouping = groupingOf(values.distinct, isNumeric)
+      return grouping ? { name, column: grouping === 'range' ? ranges : values, isNumeric } : []
+    })
+  }
+
   /** By "name=value". `rowsFor` gives the rows to count for a name. */
   counts(rowsFor: (name: string) => Int32Array): Map<string, number> {
     const counts = new Map<string, number>()
-    for (const [name, { values, ranges, isNumeric }] of this.#fields) {
-      const grouping = groupingOf(values.distinct, isNumeric)
-      if (!grouping) continue
-      for (const [value, count] of (grouping === 'range' ? ranges : values).count(rowsFor(name)))
-        counts.set(`${name}=${value}`, count)
-    }
+    for (const { name, column } of this.offered)
+      for (const [value, count] of column.count(rowsFor(name))) counts.set(`${name}=${value}`, count)
     return counts
   }
 

@@ -72,6 +72,12 @@ export class FilteredRows {
     return this.#rows.length
   }
 
+  /** The rows that pass, in import order, with the columns that they are rows of. */
+  get passing(): Pick<Sources, 'samples' | 'results'> & { rows: Int32Array } {
+    const { samples, results } = this.#sources
+    return { samples, results, rows: this.#rows }
+  }
+
   get unfiltered(): number {
     const { absent } = this.#sources.results
     let count = absent.length

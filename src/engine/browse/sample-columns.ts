@@ -1,3 +1,5 @@
+import { BoxTraits, type BoxTraitsState } from '../../core/facets/box-traits.ts'
+import type { Size } from '../../core/geometry/box.ts'
 import { wordsOf } from '../../core/language/words.ts'
 import type { Database } from '../store/database.ts'
 import { listedIds, sampleFacts } from '../store/filter-facts.ts'
@@ -16,6 +18,8 @@ export interface SamplesState {
   facets: FacetsState
   labelFacets: FacetsState
   fields: FieldsState
+  boxes: BoxTraitsState
+  sizes: Float64Array
   words: string
 }
 
@@ -26,6 +30,10 @@ export class SampleColumns {
   readonly facets: FacetColumns<'sample'>
   readonly labelFacets: FacetColumns<'label'>
   readonly fields: FieldColumns
+  /** Of the ground truth. */
+  readonly boxes: BoxTraits
+  /** Each row's image's width and height, or zeros. */
+  readonly #sizes: Float64Array
   #words: string | string[]
   readonly #db: Database
   readonly #datasetId: number
@@ -39,6 +47,8 @@ export class SampleColumns {
     this.facets = new FacetColumns('sample', rows, state?.facets)
     this.labelFacets = new FacetColumns('label', rows, state?.labelFacets)
     this.fields = new FieldColumns(rows, state?.fields)
+    this.boxes = new BoxTraits(rows, state?.boxes)
+    this.#sizes = state?.sizes ?? new Float64Array(2 * rows)
     this.#words = state?.words ?? Array.from(this.ids, () => '')
     if (!state) this.read()
   }
@@ -56,6 +66,8 @@ export class SampleColumns {
       facets: this.facets.state,
       labelFacets: this.labelFacets.state,
       fields: this.fields.state,
+      boxes: this.boxes.state,
+      sizes: this.#sizes,
       words: this.words.join('\n'),
     }
   }
@@ -66,6 +78,11 @@ export class SampleColumns {
     const guess = sampleId - (this.ids[0] ?? 0)
     const row = this.ids[guess] === sampleId ? guess : lowerBound(this.ids, sampleId)
     return this.ids[row] === sampleId ? row : -1
+  }
+
+  sizeIn(row: number): Size | null {
+    const [width, height] = [this.#sizes[2 * row], this.#sizes[2 * row + 1]]
+    return width && height ? { width, height } : null
   }
 
   /** Passes over the facts of other datasets. */
@@ -81,12 +98,16 @@ export class SampleColumns {
 
   read(only?: readonly number[]): void {
     this.eachRow(sampleFacts(this.#db, this.#datasetId, only), (row, [, facts]) => {
-      const { imageId, metadata, expression, correctedExpression } = facts
+      const { imageId, metadata, expression, correctedExpression, truth, imageSize } = facts
+      this.#sizes[2 * row] = imageSize?.width ?? 0
+      this.#sizes[2 * row + 1] = imageSize?.height ?? 0
+      this.boxes.set(row, truth ?? [], imageSize)
       this.images.set(row, imageId)
       this.facets.set(row, facts)
       this.labelFacets.set(row, facts)
       this.fields.set(row, metadata)
       this.words[row] = searchable(expression) + (correctedExpression ? searchable(correctedExpression) : '')
     })
+    this.boxes.settle(this.images.codes)
   }
 }

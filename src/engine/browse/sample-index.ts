@@ -9,7 +9,7 @@ import { placesIn, samplesWithIds } from './listed-samples.ts'
 import type { ResultColumns } from './result-columns.ts'
 import { ReviewColumns } from './review-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
-import { expressionMisses, traceMisses } from './word-search.ts'
+import { expressionMisses, replyMisses, traceMisses } from './word-search.ts'
 
 interface Loaded {
   samples: SampleColumns
@@ -73,7 +73,7 @@ export class SampleIndex {
       loaded.results.set(runId ?? 0, columns)
       return columns
     }
-    const { run, versus, words, traceWords, reviewer, set, ids } = filter
+    const { run, versus, words, traceWords, opening, replyOver, reviewer, set, ids } = filter
     const whose = `${run} ${reviewer}`
     const reviews =
       loaded.reviews.get(whose) ?? new ReviewColumns(db, samples, { run: run ?? null, reviewer: reviewer ?? null })
@@ -95,6 +95,7 @@ export class SampleIndex {
         ...[queue, listed].flatMap((places) => (places ? [Uint8Array.from(places, (place) => Number(place < 0))] : [])),
         ...(words ? [expressionMisses(samples, words)] : []),
         ...(run && traceWords ? [traceMisses(db, samples, run, traceWords)] : []),
+        ...(run && (opening || replyOver !== undefined) ? [replyMisses(db, samples, run, filter)] : []),
       ],
     })
   }

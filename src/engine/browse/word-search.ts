@@ -1,5 +1,7 @@
+import type { SampleFilter } from '../../contract/filter.ts'
+import { traitsOfReply } from '../../core/answers/reply-traits.ts'
 import type { Database } from '../store/database.ts'
-import { tracesMatching } from '../store/filter-facts.ts'
+import { repliesOf, tracesMatching } from '../store/filter-facts.ts'
 import { type SampleColumns, searchable } from './sample-columns.ts'
 
 interface Term {
@@ -29,6 +31,18 @@ export function expressionMisses({ words }: SampleColumns, search: string): Uint
       if (!misses[row] && (words[row] as string).includes(wanted) === isNegated) misses[row] = 1
     }
   }
+  return misses
+}
+
+/** 1 for each row whose reply opens otherwise, or is not so long. It reads every reply. */
+export function replyMisses(db: Database, samples: SampleColumns, runId: number, filter: SampleFilter): Uint8Array {
+  const { opening = '', replyOver = -1 } = filter
+  const start = searchable(opening)
+  const misses = new Uint8Array(samples.ids.length).fill(1)
+  samples.eachRow(repliesOf(db, runId, undefined), (row, [, reply]) => {
+    const own = traitsOfReply(reply)
+    if (own.words > replyOver && (!opening || ` ${own.opening ?? ''} `.startsWith(start))) misses[row] = 0
+  })
   return misses
 }
 

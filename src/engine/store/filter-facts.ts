@@ -1,6 +1,7 @@
 import type { SampleFilter } from '../../contract/filter.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Facts } from '../../core/facets/facts.ts'
+import { type Box, countObjects } from '../../core/geometry/box.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { listDatasets } from './datasets.ts'
@@ -58,6 +59,18 @@ export function listedIds(db: Database, datasetId: number, runId?: number): Int3
 export type SampleFacts = Facts['sample'] &
   Facts['label'] & { imageId: number; correctedExpression: string | null; metadata: string | null }
 
+/** Fills in the counts of objects, which depend on the other samples of each image. */
+function countCompany(all: readonly SampleFacts[]): void {
+  const objectsIn = (some: readonly SampleFacts[]): number => countObjects(some.flatMap(({ truth }) => truth ?? []))
+  for (const onImage of Map.groupBy(all, ({ imageId }) => imageId).values()) {
+    const objects = objectsIn(onImage)
+    for (const [category, own] of Map.groupBy(onImage, ({ category }) => category)) {
+      const ofCategory = category ? (own.length === onImage.length ? objects : objectsIn(own)) : null
+      for (const facts of own) [facts.objects, facts.objectsOfCategory] = [objects, ofCategory]
+    }
+  }
+}
+
 type SampleRow = [
   id: number,
   imageId: number,
@@ -73,11 +86,14 @@ type SampleRow = [
   metadata: string | null,
 ]
 
-export function* sampleFacts(db: Database, datasetId: number, only: Only): Iterable<[id: number, SampleFacts]> {
+/** With `only`, the other samples of their images come too. */
+export function sampleFacts(db: Database, datasetId: number, only: Only): [id: number, SampleFacts][] {
+  const ofImages = only ? `AND image_id IN (SELECT image_id FROM samples WHERE true ${among('id', only)})` : ''
   const sql = `SELECT samples.id, image_id, split, category, ifnull(samples.truth, ${LABEL.truth}), width, height,
       samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields
     FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
-    WHERE samples.dataset_id = :datasetId ${among('samples.id', only)}`
+    WHERE ${only ? '+' : ''}samples.dataset_id = :datasetId ${ofImages}`
+  const all: [number, SampleFacts][] = []
   for (const row of tuples<SampleRow>(db, sql, { datasetId }, only)) {
     const [
       id,
@@ -100,16 +116,20 @@ export function* sampleFacts(db: Database, datasetId: number, only: Only): Itera
       category,
       truth: JSON.parse(truth ?? 'null'),
       imageSize: width && height ? { width, height } : null,
+      objects: 0,
+      objectsOfCategory: null,
       isCorrected: corrected === 1,
       isExcluded: excluded === 1,
       correctedExpression,
       metadata,
     }
-    yield [id, facts]
+    all.push([id, facts])
   }
+  countCompany(all.map(([, facts]) => facts))
+  return all
 }
 
-export type ResultFacts = Facts['result'] & { metadata: string | null }
+export type ResultFacts = Omit<Facts['result'], 'boxTraits'> & { prediction: Box[]; metadata: string | null }
 
 type ResultRow = [
   sampleId: number,
@@ -122,18 +142,35 @@ type ResultRow = [
   miss: ResultFacts['miss'],
   lostAt: string | null,
   metadata: string | null,
+  prediction: string,
 ]
 
 const flagOf = (stored: number | null): boolean | null => (stored === null ? null : stored === 1)
 
 export function* resultFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, ResultFacts]> {
-  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields FROM results
-    WHERE run_id = :run ${among('sample_id', only)}`
+  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields, prediction
+    FROM results WHERE run_id = :run ${among('sample_id', only)}`
   for (const row of tuples<ResultRow>(db, sql, { run }, only)) {
-    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata] = row
-    const [isCorrect, isRecalled] = [flagOf(correct), flagOf(recalled)]
-    yield [id, { outcome, iou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, metadata }]
+    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata, boxes] = row
+    const [isCorrect, isRecalled, prediction] = [flagOf(correct), flagOf(recalled), JSON.parse(boxes)]
+    yield [id, { outcome, iou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, prediction, metadata }]
   }
+}
+
+/** The last reply of each result that chose from no candidates, after its thinking. A prompt of ours shapes the others. */
+export function repliesOf(db: Database, run: number, only: Only): Iterable<[sampleId: number, reply: string]> {
+  const sql = `SELECT sample_id, (SELECT concat_ws(' ', call ->> 'thinking', call ->> 'reply')
+      FROM (SELECT trace -> '$.calls[#-1]' AS call))
+    FROM results CROSS JOIN traces USING (run_id, sample_id)
+    WHERE run_id = :run AND candidates = 0 ${among('sample_id', only)}`
+  return tuples(db, sql, { run }, only)
+}
+
+/** The first few of these samples whose image's file is known. */
+export function withImageFiles(db: Database, sampleIds: readonly number[], most: number): number[] {
+  const sql = `SELECT samples.id FROM json_each(?) CROSS JOIN samples ON samples.id = value
+    CROSS JOIN images ON images.id = image_id WHERE images.path IS NOT NULL LIMIT ?`
+  return db.prepare<[string, number], number>(sql).pluck().all(JSON.stringify(sampleIds), most)
 }
 
 /** Whose work on which run. Without a reviewer, all people's. */

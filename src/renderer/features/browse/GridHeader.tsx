@@ -56,7 +56,7 @@ function conditionsOf(
   { filter, tags, runs }: Props,
   names: Record<'set' | 'reviewer', string | undefined>,
 ): { label: string; without: SampleFilter }[] {
-  const { run, words, traceWords, iouMin, iouMax, image, versus } = filter
+  const { run, words, traceWords, opening, replyOver, iouMin, iouMax, image, versus } = filter
   const other = runs.find(({ id }) => id === versus)?.name
   const ticked = GROUPS.filter(({ needsRun }) => run || !needsRun).flatMap(({ title, facets }) =>
     facets
@@ -80,6 +80,8 @@ function conditionsOf(
     ...(filter.ids?.length ? [condition('A list of ids', 'ids')] : []),
     ...(words ? [condition(`Expression: ${words}`, 'words')] : []),
     ...(run && traceWords ? [condition(`Trace: ${traceWords}`, 'traceWords')] : []),
+    ...(run && opening ? [condition(`Reply opens: ${opening}`, 'opening')] : []),
+    ...(run && replyOver !== undefined ? [condition(`Reply over ${plural(replyOver, 'word')}`, 'replyOver')] : []),
     ...(run && (iouMin ?? iouMax) !== undefined ? [condition(range, 'iouMin', 'iouMax')] : []),
     ...(image ? [condition('One image', 'image')] : []),
   ]

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { expect, test } from 'vitest'
+import { stagesOf } from '../../src/core/methods/traits.ts'
 import { configFrom } from '../../src/core/runs/layers.ts'
 import { importRun } from '../../src/engine/exports/bundle/import-bundle.ts'
 import { installedPath } from '../../src/engine/installation.ts'
@@ -57,6 +58,11 @@ test('an edition is a revision, which comparisons list', async () => {
     retiredMethod: 'revision 1 of the marks method',
     record: { config: { prompts: { selectMarks: expect.any(String) } } },
   })
+})
+
+test("a stage that today's method lacks is shown where it ran", async () => {
+  const { trace } = (await openReleased().api.traces.get({ sampleId: 1, runId: 6 })).result
+  expect(stagesOf(trace)).toEqual(['caption', 'concepts', 'detect', 'filter', 'select'])
 })
 
 test("no other method finishes a retired one's run, and a run made from it says that it uses today's", async () => {

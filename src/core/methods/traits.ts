@@ -34,6 +34,12 @@ export function hasReasoning(made: Made): boolean {
   return hasCandidates(made) && traitsOf(made).chooser === 'model'
 }
 
+/** In order, the stages that the traces' methods have, and any other that ran. */
+export function stagesOf(...traces: Trace[]): Stage[] {
+  const ran = traces.map(({ calls, error }) => [...calls, ...(error ? [error] : [])].map(({ stage }) => stage))
+  return inOrder([...traces.map((trace) => traitsOf(trace).stages), ...ran.map((stages) => [...new Set(stages)])])
+}
+
 /** The stages of all these lists in one order. A method's own stage stays next to its neighbours. */
 export function inOrder(lists: readonly (readonly Stage[])[]): Stage[] {
   const order = [...STAGES]

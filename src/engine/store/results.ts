@@ -167,7 +167,7 @@ export function scoresOnImage(db: Database, imageId: number): (SampleDetail['run
     Record<'sampleId' | 'id' | 'isOracle', number> & { name: string; correct: number | null }
   return db
     .prepare<[number], Row>(
-      `SELECT sample_id AS sampleId, runs.id, runs.name, settings ->> 'oracle' IS NOT NULL AS isOracle, outcome,
+      `SELECT sample_id AS sampleId, runs.id, runs.name, record ->> '$.config.oracle' IS NOT NULL AS isOracle, outcome,
          results.correct, blame
        FROM samples JOIN results ON sample_id = samples.id JOIN runs ON runs.id = run_id
        WHERE image_id = ? AND trash_id IS NULL ORDER BY runs.id`,

@@ -176,7 +176,7 @@ export function RunCard(props: RunCardProps): ReactNode {
         {run.unanswered > 0 && <p className="small run-warning">{unansweredInWords(run.unanswered)}</p>}
         {errors > 0 && (
           <p className="small run-warning">
-            {plural(errors, 'sample')} failed, which counts as wrong until a retry succeeds.{' '}
+            {plural(errors, 'sample')} failed, which counts as wrong{!run.retiredMethod && ' until a retry succeeds'}.{' '}
             <Link href={routes.browse({ ...filter, outcome: ['error'] })}>See why</Link>
           </p>
         )}

@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react'
-import { inOrder, traitsOf } from '../../../../core/methods/traits.ts'
+import { stagesOf, traitsOf } from '../../../../core/methods/traits.ts'
 import type { Stage, Trace } from '../../../../core/pipeline/trace.ts'
 import { Badge, Notice } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
@@ -61,13 +61,6 @@ const PLAIN: StageKind = {
 const repliesAt = (stage: Stage, { calls }: Trace): string[] =>
   calls.flatMap((call) => (call.stage === stage ? call.reply : []))
 const kindOf = (stage: Stage): StageKind => (Object.hasOwn(KINDS, stage) && KINDS[stage]) || PLAIN
-
-/** In order, the stages that any of the traces' methods have. */
-export function stagesOf(...traces: Trace[]): Stage[] {
-  const own = traces.map((trace) => traitsOf(trace).stages)
-  const ran = traces.flatMap(({ calls, error }) => [...calls, ...(error ? [error] : [])].map(({ stage }) => [stage]))
-  return inOrder([...own, ...ran])
-}
 
 export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
   const summary = (trace: Trace): string =>

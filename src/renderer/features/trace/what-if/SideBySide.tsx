@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
+import { stagesOf } from '../../../../core/methods/traits.ts'
 import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { plural } from '../../../ui/index.ts'
 import { type Reading, resultOf, useReading } from '../reading.ts'
-import { isSameAt, StageSection, stagesOf } from '../stages/Stages.tsx'
+import { isSameAt, StageSection } from '../stages/Stages.tsx'
 import { VerdictLine } from '../VerdictLine.tsx'
 import type { Replay } from './use-what-if.ts'
 

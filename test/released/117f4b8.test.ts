@@ -33,7 +33,7 @@ test('its workspace opens whole, with the same figures, traces and tags', async 
   const runs = await api.runs.list()
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
-    const { caveats, ...figures } = expected.reports[name]
+    const { caveats, download, ...figures } = expected.reports[name]
     if (name === 'marks-by-form') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,

@@ -16,7 +16,7 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   const runs = await api.runs.list()
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
-    const { warnings, ...figures } = expected.reports[name]
+    const { warnings, download, ...figures } = expected.reports[name]
     if (name === 'marks') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,

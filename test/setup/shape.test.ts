@@ -18,9 +18,11 @@ test('SQL stands only in the store', () => {
   expect(filesWith(sql, /^(?!engine\/store\/)/)).toEqual([])
 })
 
-test("only the methods compare a method's name", () => {
+test("only the methods and the frozen migrations compare a method's name", () => {
   const names = METHODS.map(({ name }) => name).join('|')
-  expect(filesWith(new RegExp(`method\\w* [!=]== '(${names})'`, 'i'), /^(?!core\/methods\/)/)).toEqual([])
+  expect(
+    filesWith(new RegExp(`method\\w* [!=]== '(${names})'`, 'i'), /^(?!core\/methods\/|engine\/store\/migrations\/)/),
+  ).toEqual([])
 })
 
 test('what both hosts show names no command and no flag', () => {

@@ -9,7 +9,7 @@ import { gunzipSync } from 'node:zlib'
 import { inTurns, sidesIn } from './support/earlier-commit.ts'
 
 const ROWS = Number(process.env.BENCH_SAMPLES ?? 150_000)
-const TURNS = 3
+const TURNS = Number(process.env.BENCH_TURNS ?? 3)
 
 /** By the side's own code, so that each reads what it would have stored. One in ten results is reviewed. */
 function generate({ folder }, workspace) {

@@ -113,12 +113,17 @@ class Graph:
         heads: int,
         epsilon: float,
         activation: Callable[[Tensor], Tensor],
+        only: Sequence[int] = (),
         **attributes: Any,
     ) -> Tensor:
-        """The twelve pre-norm layers that CLIP and SigLIP share."""
-        for layer in (f"{prefix}.encoder.layers.{index}" for index in range(12)):
-            normed = self.layer_norm(x, f"{layer}.layer_norm1", epsilon)
-            projected = [self.linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv"]
+        """The twelve pre-norm layers that CLIP and SigLIP share. The last can compute `only` some tokens."""
+        for index in range(12):
+            layer = f"{prefix}.encoder.layers.{index}"
+            normed = asking = self.layer_norm(x, f"{layer}.layer_norm1", epsilon)
+            if only and index == 11:
+                x, asking = self.Gather(x, only, axis=1), self.Gather(normed, only, axis=1)
+            sources = {"q": asking, "k": normed, "v": normed}
+            projected = [self.linear(source, f"{layer}.self_attn.{part}_proj") for part, source in sources.items()]
             x = self.Add(x, self.linear(self.attention(*projected, heads, **attributes), f"{layer}.self_attn.out_proj"))
             hidden = activation(self.linear(self.layer_norm(x, f"{layer}.layer_norm2", epsilon), f"{layer}.mlp.fc1"))
             x = self.Add(x, self.linear(hidden, f"{layer}.mlp.fc2"))

@@ -1,5 +1,6 @@
 """OWL-ViT B/32, cut between image and text: a logit is (image . text + shift) x scale."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,8 @@ def box_bias() -> np.ndarray:
     return np.log(boxes + 1e-4) - np.log1p(-boxes + 1e-4)
 
 
-def image(folder: Path) -> Graph:
-    g, tower = Graph(folder), "owlvit.vision_model"
+def image(folder: Path, int8: Sequence[str] = ()) -> Graph:
+    g, tower = Graph(folder, int8), "owlvit.vision_model"
     x = g.patches(g.input("pixels", FLOAT, [1, 3, 768, 768]), f"{tower}.embeddings.patch_embedding", 32)
     x = g.Concat(g.Reshape(g.weight(f"{tower}.embeddings.class_embedding"), [1, 1, -1]), x, axis=1)
     x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
@@ -43,9 +44,9 @@ def image(folder: Path) -> Graph:
     return g
 
 
-def text(folder: Path) -> Graph:
+def text(folder: Path, int8: Sequence[str] = ()) -> Graph:
     """Attention is causal, so padding after a phrase's end needs no mask."""
-    g, tower = Graph(folder), "owlvit.text_model"
+    g, tower = Graph(folder, int8), "owlvit.text_model"
     ids = g.input("ids", INT64, ["phrases", "tokens"])
     ends = g.input("ends", INT64, ["phrases"])  # Where each end token is in the flattened ids.
     positions = g.Slice(g.weight(f"{tower}.embeddings.position_embedding.weight"), [0], g.Shape(ids, start=1))

@@ -17,14 +17,14 @@ def unit(g: Graph, x: Tensor) -> Tensor:
     return g.Div(x, g.ReduceL2(x, [-1]))
 
 
-def projected(g: Graph, *sources: Tensor) -> list[Tensor]:
-    """The head's query, key and value, whose three projections are stored as one matrix."""
-    weights = g.Split(g.weight(f"{HEAD}.attention.in_proj_weight"), num_outputs=3, outputs=3)
-    biases = g.Split(g.weight(f"{HEAD}.attention.in_proj_bias"), num_outputs=3, outputs=3)
-    return [
-        source and g.Add(g.MatMul(source, g.Transpose(weight, perm=[1, 0])), bias)
-        for source, weight, bias in zip(sources, weights, biases)
-    ]
+def pooled_alone(g: Graph, x: Tensor) -> Tensor:
+    """The head's value and output projections, as one matrix. The first is the last third of a stored one."""
+    weight, bias = (
+        g.Slice(g.weight(f"{HEAD}.attention.in_proj_{part}"), [2 * WIDTH], [3 * WIDTH]) for part in ("weight", "bias")
+    )
+    out = g.weight(f"{HEAD}.attention.out_proj.weight")
+    product = g.MatMul(x, g.Transpose(g.MatMul(out, weight), perm=[1, 0]))
+    return g.Add(product, g.Add(g.MatMul(out, bias), g.weight(f"{HEAD}.attention.out_proj.bias")))
 
 
 def embedded(g: Graph, pooled: Tensor) -> Tensor:
@@ -42,8 +42,9 @@ def encoded(g: Graph) -> Tensor:
 def patches(folder: Path, int8: Sequence[str] = ()) -> Graph:
     """What the head would pool if it attended to one patch alone. A mean of these is its result for that attention."""
     g = Graph(folder, int8)
-    *_, values = projected(g, None, None, encoded(g))
-    g.output("values", g.linear(values, f"{HEAD}.attention.out_proj"), [1, PATCHES, WIDTH])
+    values = pooled_alone(g, encoded(g))
+    g.output("values", values, [1, PATCHES, WIDTH])
+    g.output("embeddings", embedded(g, values), [1, PATCHES, WIDTH])
     return g
 
 
@@ -58,7 +59,7 @@ def text(folder: Path, int8: Sequence[str] = ()) -> Graph:
     g, tower = Graph(folder, int8), "text_model"
     x = g.Gather(g.weight(f"{tower}.embeddings.token_embedding.weight"), g.input("ids", INT64, [1, TOKENS]))
     x = g.Add(x, g.weight(f"{tower}.embeddings.position_embedding.weight"))
-    x = g.Gather(g.encoder(x, tower, HEADS, EPSILON, gelu(g)), TOKENS - 1, axis=1)
+    x = g.Gather(g.encoder(x, tower, HEADS, EPSILON, gelu(g), only=[TOKENS - 1]), 0, axis=1)
     x = g.linear(g.layer_norm(x, f"{tower}.final_layer_norm", EPSILON), f"{tower}.head")
     g.output("embedding", unit(g, x), [1, WIDTH])
     return g

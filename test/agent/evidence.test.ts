@@ -37,7 +37,7 @@ describe('in a row', () => {
   test('a clear lead leaves one finalist', async () => {
     const { trace } = await groundInRow(['person', 'dog'], 'dog')
     expect(trace.candidates.filter(({ primary }) => primary)).toMatchObject([{ concept: 'dog' }])
-    expect(trace.calls.filter(({ stage }) => stage === 'check')).toHaveLength(2)
+    expect(trace.calls.filter(({ stage }) => stage === 'check')).toHaveLength(1)
   })
 
   test('the threshold is lowered once when nothing is left', async () => {
@@ -61,11 +61,25 @@ test('a finalist is seen with its surroundings and in the whole picture, and onl
   const trace = await groundAmong([dog], { width: 400, height: 300 }, 'grey dog with a red ball', {}, { match })
   const [close, whole] = [fromXyxy([0, 80, 250, 220]), fromXyxy([0, 0, 400, 300])]
   expect(looks).toEqual([
-    [1, true, close],
     [1, true, whole],
+    [1, true, close],
     [11, false, close],
   ])
   expect(trace.candidates[0].terms.at(-1)).toMatchObject({ name: 'colour', value: expect.closeTo(0) })
+})
+
+test.each([
+  ['is close behind', [500, 100, 700, 400], 0, [460, 40, 740, 460]],
+  ['is far behind in the whole image', [500, 100, 700, 400], -10, [0, 0, 1000, 600]],
+  ['would fill most of the image', [400, 0, 900, 600], 0, [0, 0, 1000, 600]],
+  ['is far behind, but tiny', [500, 100, 600, 200], -10, [480, 80, 620, 220]],
+])('the crop of a finalist that %s', async (_, edges, logit, crop) => {
+  const dogs = [[100, 100, 300, 400], edges].map((box) => ({ concept: 'dog', box: fromXyxy(box) }))
+  const isSecond = ({ x1 }) => x1 === edges[0]
+  const match = async (_phrases, boxes) => ({ ...spending, logits: [boxes.map((box) => (isSecond(box) ? logit : 0))] })
+  const settings = { evidence: { weights: { size: 0 } } }
+  const { candidates } = await groundAmong(dogs, { width: 1000, height: 600 }, 'the dog', settings, { match })
+  expect(candidates.find(({ box }) => isSecond(box)).view.box).toEqual(fromXyxy(crop))
 })
 
 describe('small and absent targets', () => {

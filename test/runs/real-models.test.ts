@@ -10,7 +10,7 @@ test('the default method finds what is there, and not what is absent, on real we
   const evidence = await groundCup(context, {})
   expect(evidence.calls.map(({ stage }) => stage)).toEqual(['detect', 'detect', 'rank', 'check', 'check'])
   expect(new Set(evidence.calls.map(({ device }) => device))).toEqual(new Set(['cpu']))
-  expect(iou(evidence.prediction[0], CUP)).toBeGreaterThan(0.7)
+  expect(iou(evidence.prediction[0], CUP)).toBeGreaterThan(0.6)
   expect(evidence.confidence.reading).toBe('sure')
 
   const absent = {

@@ -33,7 +33,7 @@ beforeAll(async () => {
   await weights.ensure(id)
   for (const [name, Kind] of Object.entries({ right: Graphs, wrong: NotCausal })) {
     const graphs = new Kind(weights.folderOf(id), 'cpu')
-    readings[name] = await probeDetector(await loadOwlVit(graphs))
+    readings[name] = await probeDetector(await loadOwlVit(graphs, { id }), { id })
     await graphs.release()
   }
 })

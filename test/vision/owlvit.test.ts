@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
-import { clip, fromXyxy, toXyxy } from '../../src/core/geometry/box.ts'
+import { clip, fromXyxy, iou, toXyxy } from '../../src/core/geometry/box.ts'
 import { loadClipTokenizer } from '../../src/engine/models/vision/detectors/clip-tokenizer.ts'
 import { coffee, expectNear, fixture, realModel } from './support.ts'
 
@@ -32,6 +32,16 @@ test('detections are the reference boxes that reach the threshold, best first', 
   const numbers = ({ box, score }) => [...toXyxy(box), score * 100]
   expectNear(detections.map(numbers), expected.map(numbers), 0.1)
   expect(notes).toEqual(['Ran on cpu.'])
+})
+
+test('in 8 bits, the best box of each phrase and its logit are near those of transformers', async () => {
+  const call = { ...search, model: { ...model, precision: 'int8' }, template: '{concept}', minScore: 0.01 }
+  for (const row of [0, 1]) {
+    const [{ box, score }] = (await vision.detect({ ...call, concepts: [reference.phrases[row]] })).detections
+    const best = Math.max(...reference.logits[row])
+    expect(iou(box, boxes[reference.logits[row].indexOf(best)])).toBeGreaterThan(0.9)
+    expectNear([Math.log(score / (1 - score))], [best], 0.7)
+  }
 })
 
 test('an image is encoded once, and so is a phrase', async () => {

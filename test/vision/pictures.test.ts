@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
-import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
+import { readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { crc32 } from 'node:zlib'
 import * as fc from 'fast-check'
 import sharp from 'sharp'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
 import { Pictures } from '../../src/engine/models/vision/pictures.ts'
 import { decode, pixelsOf, toSharp, uprightSize } from '../../src/engine/models/vision/pixels/decode.ts'
@@ -145,4 +146,22 @@ test.each([
   ['SCIKIT_LINEAR', resampleFinely(noise, size, SCIKIT_LINEAR), 0.501],
 ])('%s resizes as its library does', (name, { data }, tolerance) => {
   expectNear([...data], resized[name], tolerance)
+})
+
+test('an image that was replaced has another hash, though its size and time are as before', async () => {
+  const path = join(scratchFolder(), 'image.bmp')
+  const bytes = readFileSync(fixturePath('pictures', 'rgb.bmp'))
+  const save = (last) => {
+    writeFileSync(path, bytes.fill(last, bytes.length - 1))
+    utimesSync(path, 1000, 1000)
+  }
+  // Only a file that has not changed for a while is remembered.
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000)
+  onTestFinished(() => later.mockRestore())
+  save(1)
+  const first = await pictures.inspect(path)
+  expect(await pictures.inspect(path)).toBe(first)
+  await sleep(20)
+  save(2)
+  expect((await pictures.inspect(path)).hash).not.toBe(first.hash)
 })

@@ -99,7 +99,7 @@ export const SHARED_SECTIONS = {
     })
     .prefault({}),
   device: z.enum(DEVICES).default('auto'),
-  /** Of the matcher and the embedded chat model. 8 bits are faster on a CPU only, so a GPU defaults to fp32. */
+  /** Of the matcher, the embedded chat model and the evidence method's detector. 8 bits are faster on a CPU only, so a GPU defaults to fp32. */
   precision: z.enum(['int8', 'fp32']).optional(),
   captioner: roleSchema.default({}),
   reasoner: roleSchema.default({}),

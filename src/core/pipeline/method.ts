@@ -50,6 +50,8 @@ export interface Method extends Traits {
   options?: string[]
   /** By default it takes a lower threshold and looks for small targets too. */
   searchesWidely?: boolean
+  /** The detector follows `precision` too. That moves boxes a little, so it is for a method whose time the detector takes. */
+  detectsAtPrecision?: boolean
   /** Throws for a config that it cannot honour. */
   check?(config: Config): void
   /** For a method whose model writes the box itself: the section with the rules to read it by, and what it wrote. */

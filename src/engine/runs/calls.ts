@@ -1,6 +1,7 @@
 import type { Config } from '../../core/config/config.ts'
-import { type ChatRole, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/config/settings.ts'
+import { type ChatRole, DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/config/settings.ts'
 import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
+import { methodOf } from '../../core/methods/index.ts'
 import {
   type AgentReply,
   CHAT_IMAGE_SIDE,
@@ -38,8 +39,12 @@ export function matcherOf({ precision, device }: Config): ModelChoice {
   return { id: MATCHER, precision, device }
 }
 
-export function detectorOf({ detector, device }: Config): ModelChoice {
-  return { id: detector.model, path: detector.path, rewrite: detector.rewrite, device }
+/** Only the default detector runs on our own graphs, and so has 8-bit ones. */
+export function detectorOf(config: Config): ModelChoice {
+  const { detector, precision, device } = config
+  const { model: id, path, rewrite } = detector
+  const takesPrecision = id === DEFAULT_DETECTOR && !path && methodOf(config).detectsAtPrecision
+  return { id, path, rewrite, device, ...(takesPrecision && { precision }) }
 }
 
 /** A call reads the file again, and is stored under the hash from before. It must fail unless both were of one picture. */

@@ -12,12 +12,13 @@ import { confidenceIn } from './confidence.ts'
 
 export const evidence: Method = {
   name: 'evidence',
-  revision: 3,
+  revision: 4,
   title: 'Evidence method',
   summary: 'Scores candidates with the embedded models. No server needed.',
   stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
   chooser: 'evidence',
   searchesWidely: true,
+  detectsAtPrecision: true,
   plan: (config) => [...WORD_STEPS, ...planWeighing(config), { stage: 'select' }],
   ground: groundByEvidence,
 }

@@ -1,14 +1,16 @@
 import type { TermName } from '../../config/settings.ts'
-import { type Box, clip, fromXyxy, type Size } from '../../geometry/box.ts'
+import { areaFraction, type Box, clip, fromXyxy, type Size } from '../../geometry/box.ts'
 import { wordsOf } from '../../language/words.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Look } from '../ports.ts'
-import type { Candidate } from '../trace.ts'
+import { type Candidate, sumOfTerms } from '../trace.ts'
 import { logSumOf, tableOf, term } from './terms.ts'
 
 const HUES = 'red orange yellow green blue purple pink brown black white gray'.split(' ')
 /** Of a box's width and height, on each side of it. */
 const SURROUNDINGS = 0.2
+/** Shares of the image. A larger crop is hardly a closer look, and a smaller one is hardly seen in the whole. */
+const CROP = { largest: 0.5, tiny: 0.05 }
 
 const firstHueIn = (query: string): string | undefined =>
   wordsOf(query.replaceAll('grey', 'gray')).find((word) => HUES.includes(word))
@@ -27,18 +29,35 @@ function surroundingsOf({ x1, y1, x2, y2 }: Box, image: Size): Box {
   return clip(fromXyxy([Math.floor(x1 - x), Math.floor(y1 - y), Math.ceil(x2 + x), Math.ceil(y2 + y)]), image)
 }
 
-/** Scores the query against each finalist twice: close up with its surroundings, and in the whole picture. */
+/** Each crop must be encoded, which is most of the method's time. Where one would tell little, the whole image stands in. */
+function windowsOf(attempt: Attempt, finalists: Candidate[], inScene: number[], whole: Box): Box[] {
+  const { margin, weights } = attempt.config.evidence
+  const expected = finalists.map(
+    ({ terms = [] }, at) => sumOfTerms(terms) + (weights.crop + weights.scene) * (inScene[at] ?? 0),
+  )
+  return finalists.map(({ box }, at) => {
+    const crop = surroundingsOf(box, attempt.image)
+    const share = areaFraction(crop, attempt.image)
+    const isClose = Math.max(...expected) - (expected[at] as number) <= margin / 2
+    return share < CROP.tiny || (isClose && share <= CROP.largest) ? crop : whole
+  })
+}
+
+/** Scores the expression against each finalist twice: in the whole image, and close up with its surroundings. */
 export async function matchInContext(attempt: Attempt, finalists: Candidate[]): Promise<void> {
   const { image } = attempt
   const query = attempt.query.toLowerCase()
-  const close = finalists.map(({ box }) => surroundingsOf(box, image))
-  const whole = finalists.map(() => fromXyxy([0, 0, image.width, image.height]))
+  const whole = fromXyxy([0, 0, image.width, image.height])
+  const fitIn = async (windows: Box[]): Promise<number[]> =>
+    (await match(attempt, finalists, [query], { windows, focused: true })).flat()
   const add = (name: TermName, values: number[]): void => {
     for (const [at, { terms }] of finalists.entries()) terms?.push(term(attempt, name, values[at] ?? 0))
   }
+  const inScene = await fitIn(finalists.map(() => whole))
+  const close = windowsOf(attempt, finalists, inScene, whole)
   for (const [at, candidate] of finalists.entries()) candidate.view ??= { kind: 'crop', box: close[at] as Box }
-  add('crop', (await match(attempt, finalists, [query], { windows: close, focused: true })).flat())
-  add('scene', (await match(attempt, finalists, [query], { windows: whole, focused: true })).flat())
+  add('crop', close.every((window) => window === whole) ? inScene : await fitIn(close))
+  add('scene', inScene)
 
   // A later colour is often another thing's.
   const named = firstHueIn(query)

@@ -34,7 +34,7 @@ const MODELS_KEPT = 2
 type Loaders<Model> = Partial<Record<CatalogueEntry['family'], (graphs: Graphs, choice: ModelChoice) => Promise<Model>>>
 
 const DETECTORS: Loaders<Detector> = {
-  owlvit: (graphs, { path }) => (path ? loadOwlExport(graphs, path, OWL_VIT) : loadOwlVit(graphs)),
+  owlvit: (graphs, choice) => (choice.path ? loadOwlExport(graphs, choice.path, OWL_VIT) : loadOwlVit(graphs, choice)),
   owlv2: (graphs, choice) => loadOwlExport(graphs, exportPath(graphs, choice), OWL_V2),
   'yolo-world': (graphs, choice) => loadYoloWorld(graphs, exportPath(graphs, choice)),
   'grounding-dino': (graphs, choice) => loadGroundingDino(graphs, exportPath(graphs, choice)),

@@ -1,3 +1,5 @@
+import { stat } from 'node:fs/promises'
+import { LRUCache } from 'lru-cache'
 import type { Size } from '../../../core/geometry/box.ts'
 import type { PictureView } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
@@ -11,13 +13,28 @@ export type PictureOperations = {
   render(input: { path: string; view: PictureView; maxSide: number | undefined }): Promise<Uint8Array>
 }
 
+/** Some file systems keep times only to two seconds, so a file that changed more lately could change again unseen. */
+const SETTLED_MS = 3000
+
+/** Another after any change to the file, even one that sets its time back. Null where that is not sure. */
+async function stampOf(path: string): Promise<string | null> {
+  const file = await stat(path).catch(() => null)
+  if (!file || Date.now() - file.ctimeMs < SETTLED_MS) return null
+  return [path, file.ino, file.size, file.mtimeMs, file.ctimeMs].join()
+}
+
 /** Reads pictures in a child of its own, so that a thumbnail never waits behind an inference. */
 export class Pictures {
   readonly #worker = new WorkerProcess<PictureOperations>('pictures')
+  /** A run asks after every call whether its image was replaced. */
+  readonly #inspected = new LRUCache<string, PictureFacts>({ max: 256 })
 
   /** The file's sha256 and its upright size. A file that is missing, corrupt or too large is an `InputError`. */
-  inspect(path: string): Promise<PictureFacts> {
-    return this.#worker.call('inspect', path)
+  async inspect(path: string): Promise<PictureFacts> {
+    const stamp = await stampOf(path)
+    const facts = (stamp && this.#inspected.get(stamp)) || (await this.#worker.call('inspect', path))
+    if (stamp) this.#inspected.set(stamp, facts)
+    return facts
   }
 
   /** An upright sRGB JPEG of the view, shrunk if a side is over `maxSide`. */

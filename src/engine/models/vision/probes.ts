@@ -36,10 +36,11 @@ const PHRASES = ['cup', 'a photo of a silver spoon on a red saucer']
 const LOGIT = 0.1
 const PIXELS = 3
 const EIGHT_BIT_LOGIT = 1
+const EIGHT_BIT_PIXELS = 10
 const SATURATED = 20
 
 /** Sums over all boxes, which neither their order nor a near tie disturbs. */
-function readingsOf(phrase: string, { boxAt, logits }: Scored): Reading[] {
+function readingsOf(phrase: string, { boxAt, logits }: Scored, isEightBit: boolean): Reading[] {
   const weighted = Array.from(logits).flatMap((logit, index) => {
     const box = boxAt(index)
     return box ? [{ box, weight: Math.exp(Math.max(-SATURATED, Math.min(logit, SATURATED))) }] : []
@@ -48,13 +49,19 @@ function readingsOf(phrase: string, { boxAt, logits }: Scored): Reading[] {
   const total = sum(() => 1)
   const edges = [0, 1, 2, 3].map((edge) => sum((box) => toXyxy(box)[edge] as number) / total)
   return [
-    { name: `the logit of "${phrase}"`, value: Math.log(total), tolerance: LOGIT },
-    ...edges.map((value) => ({ name: `an edge of the box of "${phrase}"`, value, tolerance: PIXELS })),
+    { name: `the logit of "${phrase}"`, value: Math.log(total), tolerance: isEightBit ? EIGHT_BIT_LOGIT : LOGIT },
+    ...edges.map((value) => ({
+      name: `an edge of the box of "${phrase}"`,
+      value,
+      tolerance: isEightBit ? EIGHT_BIT_PIXELS : PIXELS,
+    })),
   ]
 }
 
-export const probeDetector: Probe<Detector> = async (detector) =>
-  (await detector(picture, PHRASES)).flatMap((scored, index) => readingsOf(PHRASES[index] as string, scored))
+export const probeDetector: Probe<Detector> = async (detector, { precision }) =>
+  (await detector(picture, PHRASES)).flatMap((scored, index) =>
+    readingsOf(PHRASES[index] as string, scored, precision === 'int8'),
+  )
 
 export const probeMatcher: Probe<Matcher> = async (match, model) => {
   const { logits } = await match({ model, picture, phrases: PHRASES, boxes: [CUP] })

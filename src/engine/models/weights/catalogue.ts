@@ -59,7 +59,7 @@ export interface ModelVariant {
   path?: string | undefined
   /** Of a detector's export: false runs its layers as they were exported. */
   rewrite?: boolean | undefined
-  /** Of the matcher, and of the chat model's image encoder and writing. `fp32` when absent. */
+  /** Of OWL-ViT, the matcher, and the chat model's image encoder and writing. `fp32` when absent. */
   precision?: 'fp32' | 'int8' | undefined
 }
 

@@ -1,12 +1,12 @@
 import { square } from '../../../../core/geometry/box.ts'
-import type { Picture } from '../calls.ts'
+import type { ModelChoice, Picture } from '../calls.ts'
 import { BICUBIC } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
 import { pixelsFor } from '../pixels/views.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
-import { floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
+import { dot, floatsOf, indices, int64, rowsOf } from '../runtime/tensors.ts'
 import { loadClipTokenizer } from './clip-tokenizer.ts'
 import { type BoxAt, boxesFromCentres, type Detector } from './detector.ts'
 
@@ -22,10 +22,10 @@ interface EncodedImage {
 }
 
 /** Image and text are encoded apart, so each picture and each phrase is paid for once. */
-export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
+export async function loadOwlVit(graphs: Graphs, { precision }: ModelChoice): Promise<Detector> {
   const tokenize = await loadClipTokenizer(graphs.folder, MAX_TOKENS)
-  const imageGraph = await graphs.bundled('owlvit-image')
-  const textGraph = await graphs.bundled('owlvit-text')
+  const imageGraph = await graphs.bundled('owlvit-image', precision)
+  const textGraph = await graphs.bundled('owlvit-text', precision)
   // An image takes 1.2 MB, and a phrase 2 KB.
   const images = new Memo<EncodedImage>(128)
   const texts = new Memo<Float32Array>(20_000)
@@ -62,11 +62,8 @@ export async function loadOwlVit(graphs: Graphs): Promise<Detector> {
 }
 
 function logitsOf({ embeddings, shift, scale }: EncodedImage, text: Float32Array): Float32Array {
-  const logits = new Float32Array(shift.length)
-  for (let box = 0, at = 0; box < logits.length; box++) {
-    let sum = shift[box] as number
-    for (let index = 0; index < EMBEDDING; index++) sum += (embeddings[at++] as number) * (text[index] as number)
-    logits[box] = sum * (scale[box] as number)
-  }
-  return logits
+  return shift.map((offset, box) => {
+    const embedding = embeddings.subarray(box * EMBEDDING, (box + 1) * EMBEDDING)
+    return (dot(embedding, text) + offset) * (scale[box] as number)
+  })
 }

@@ -1,10 +1,10 @@
 import { type Box, square } from '../../../../core/geometry/box.ts'
-import type { MatchCall, ModelChoice, ScoreBoxesResult } from '../calls.ts'
+import type { MatchCall, ScoreBoxesResult } from '../calls.ts'
 import type { Kernel } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
 import { Views } from '../pixels/views.ts'
-import type { Graph, Graphs } from '../runtime/graphs.ts'
+import type { Graph } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
 import { floatsOf, indices, int64, type Tensors } from '../runtime/tensors.ts'
 
@@ -17,16 +17,6 @@ const DECODED_BYTES = 80_000_000
 
 /** How well each phrase describes what is in each box. */
 export type Matcher = (call: MatchCall) => Promise<ScoreBoxesResult>
-
-export function graphIn(graphs: Graphs, name: string, { precision }: ModelChoice): Promise<Graph> {
-  return graphs.bundled(precision === 'int8' ? `${name}-int8` : name)
-}
-
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number)
-  return sum
-}
 
 /** Makes the image graph's input from a part of a picture. */
 export function cropper(kernel: Kernel): (path: string, box: Box) => Promise<Tensors> {

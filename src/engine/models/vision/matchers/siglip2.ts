@@ -5,8 +5,8 @@ import type { ModelChoice, Picture } from '../calls.ts'
 import { BILINEAR } from '../pixels/kernels.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
-import { float32, floatsOf, indices, rowsOf } from '../runtime/tensors.ts'
-import { cropper, dot, graphIn, type Matcher, textEncoder } from './matcher.ts'
+import { dot, float32, floatsOf, indices, rowsOf } from '../runtime/tensors.ts'
+import { cropper, type Matcher, textEncoder } from './matcher.ts'
 import { readSentencePiece } from './sentence-piece.ts'
 
 const GRID = 14
@@ -54,11 +54,11 @@ function meanOf({ values }: Patches, weights: number[]): Float32Array {
 }
 
 /** Sees each box in a window, and pools the box's own patches, which have attended to all the others. */
-export async function loadSiglip2(graphs: Graphs, choice: ModelChoice): Promise<Matcher> {
+export async function loadSiglip2(graphs: Graphs, { precision }: ModelChoice): Promise<Matcher> {
   const idsOf = readSentencePiece(await readFile(join(graphs.folder, 'tokenizer.model')))
-  const patchGraph = await graphIn(graphs, 'siglip2-patches', choice)
+  const patchGraph = await graphs.bundled('siglip2-patches', precision)
   const headGraph = await graphs.bundled('siglip2-head')
-  const textGraph = await graphIn(graphs, 'siglip2-text', choice)
+  const textGraph = await graphs.bundled('siglip2-text', precision)
   const encodeText = textEncoder(textGraph, (phrase) => idsOf(phrase.slice(0, MOST_CHARACTERS)), PADDING)
   const crop = cropper(BILINEAR)
   const windows = new Memo<Patches>(WINDOWS_KEPT)
@@ -71,8 +71,9 @@ export async function loadSiglip2(graphs: Graphs, choice: ModelChoice): Promise<
 
   const encodeWindow = ({ path, hash }: Picture, window: Box): Promise<Patches> =>
     windows.get(`${hash} ${toXyxy(window)}`, async () => {
-      const values = rowsOf(floatsOf(await patchGraph(await crop(path, window)), 'values'), WIDTH)
-      return { values, embeddings: await embed(values) }
+      const outputs = await patchGraph(await crop(path, window))
+      const rows = (name: string): Float32Array[] => rowsOf(floatsOf(outputs, name), WIDTH)
+      return { values: rows('values'), embeddings: rows('embeddings') }
     })
 
   return async ({ picture, phrases, boxes, look }) => {

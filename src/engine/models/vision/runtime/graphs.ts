@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { InferenceSession } from 'onnxruntime-node'
 import { installedPath } from '../../../installation.ts'
+import type { ModelVariant } from '../../weights/catalogue.ts'
 import type { TensorInfo } from './onnx-file.ts'
 import { type Provider, providerFor, sessionOptions } from './providers.ts'
 import type { Tensors } from './tensors.ts'
@@ -28,7 +29,8 @@ export class Graphs {
   }
 
   /** One of our graphs, which reads its weights from the model's folder. */
-  async bundled(name: string): Promise<Graph> {
+  async bundled(graph: string, precision?: ModelVariant['precision']): Promise<Graph> {
+    const name = precision === 'int8' ? `${graph}-int8` : graph
     return this.open(name, await readFile(installedPath('models', 'graphs', `${name}.onnx`)), this.folder)
   }
 

@@ -29,7 +29,11 @@ const PROVIDERS: Record<Provider, ProviderFacts> = {
   // What TensorRT cannot compile should stay on the GPU.
   tensorrt: { backend: 'tensorrt', needs: `TensorRT 10, ${CUDA_SETUP}`, execution: ['tensorrt', 'cuda'] },
   // Its fused attention ignores `unidirectional`, which the text encoder needs.
-  directml: { backend: 'dml', needs: 'Windows and a DirectX 12 graphics driver', leavesToCpu: ['owlvit-text'] },
+  directml: {
+    backend: 'dml',
+    needs: 'Windows and a DirectX 12 graphics driver',
+    leavesToCpu: ['owlvit-text', 'owlvit-text-int8'],
+  },
   coreml: { backend: 'coreml', needs: 'macOS on Apple silicon' },
   webgpu: {
     backend: 'webgpu',

@@ -21,6 +21,18 @@ export function rowsOf(values: Float32Array, width: number): Float32Array[] {
   return Array.from({ length: values.length / width }, (_, row) => values.subarray(row * width, (row + 1) * width))
 }
 
+/** Of a length that four divides. Four sums, since each addition to one would wait for the last. */
+export function dot(a: Float32Array, b: Float32Array): number {
+  let [first, second, third, fourth] = [0, 0, 0, 0]
+  for (let at = 0; at < a.length; at += 4) {
+    first += (a[at] as number) * (b[at] as number)
+    second += (a[at + 1] as number) * (b[at + 1] as number)
+    third += (a[at + 2] as number) * (b[at + 2] as number)
+    fourth += (a[at + 3] as number) * (b[at + 3] as number)
+  }
+  return first + second + third + fourth
+}
+
 export function indices(length: number, first = 0): number[] {
   return Array.from({ length }, (_, index) => first + index)
 }

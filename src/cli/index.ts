@@ -25,6 +25,7 @@ import { reportCommand } from './commands/report.ts'
 import { resumeCommand } from './commands/resume.ts'
 import { reviewCommand } from './commands/review.ts'
 import { runCommand } from './commands/run.ts'
+import { seriesCommand } from './commands/series.ts'
 import { serveCommand } from './commands/serve.ts'
 import { tableCommand } from './commands/table.ts'
 import { compactCommand, deleteCommand, restoreCommand, trashCommand } from './commands/trash.ts'
@@ -52,6 +53,7 @@ for (const command of [
   reportCommand(),
   findingsCommand(),
   compareCommand(),
+  seriesCommand(),
   tableCommand(),
   figureCommand(),
   reviewCommand(),

@@ -47,13 +47,20 @@ export type Bar = z.infer<typeof barSchema>
 const barChartSchema = framed.extend({ kind: z.literal('bars'), axis: text, bars: z.array(barSchema).max(200) })
 export type BarChart = z.infer<typeof barChartSchema>
 
-const pointSchema = targetSchema.extend({ x: z.number(), y: fraction, isChosen: z.boolean().optional() })
+const pointSchema = targetSchema.extend({
+  x: z.number(),
+  y: z.number().min(0),
+  interval: z.tuple([fraction, fraction]).nullish(),
+  isChosen: z.boolean().optional(),
+})
 export type Point = z.infer<typeof pointSchema>
 
-/** Shares from 0 to 1, against a share, a number from 0 to 1 or a count on a logarithmic axis. */
+/** Shares from 0 to 1, against a share, a number from 0 to 1, a count on a logarithmic axis or evenly spaced steps. */
 const lineChartSchema = framed.extend({
   kind: z.literal('lines'),
-  x: z.object({ label: text, scale: z.enum(['share', 'unit', 'log']) }),
+  x: z.object({ label: text, scale: z.enum(['share', 'unit', 'log', 'steps']) }),
+  /** `fitted` spans only the shares that occur, and `count` is for numbers in place of shares. */
+  y: z.enum(['fitted', 'count']).optional(),
   axis: text,
   lines: z.array(z.object({ label: text, points: z.array(pointSchema).max(1000), colour })).max(6),
   /** A dashed line to read the others against. */

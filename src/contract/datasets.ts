@@ -141,3 +141,5 @@ export const datasetsContract = {
   /** To the trash. */
   delete: oc.input(z.object({ datasetId })).output(trashedSchema),
 }
+
+export { predictionRules }

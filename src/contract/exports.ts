@@ -1,7 +1,8 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { EXPORT_FORMATS } from './data-formats.ts'
-import { filterSchema } from './filter.ts'
+import { comparisonFilterSchema, filterSchema } from './filter.ts'
+import { seriesRequestSchema } from './series.ts'
 
 const requestSchema = z.object({
   format: z.enum(EXPORT_FORMATS),
@@ -27,7 +28,27 @@ export interface CountedExport {
   warnings: string[]
 }
 
+export const PAGE_SAMPLES = 200
+
+const pageSchema = z.object({
+  /** One run, a comparison of several, or a series. */
+  subject: z.union([
+    z.object({
+      runIds: z.array(z.number().int()).min(1),
+      filter: comparisonFilterSchema.optional(),
+    }),
+    seriesRequestSchema.extend({ by: z.string().optional() }),
+  ]),
+  withImages: z.boolean().optional(),
+  /** The most samples in its gallery. */
+  limit: z.number().int().min(0).optional(),
+  seed: z.number().int().optional(),
+})
+export type PageRequest = z.infer<typeof pageSchema>
+
 export const exportsContract = {
+  /** One HTML file that needs no server and no network. `samples` are those of its gallery. */
+  page: oc.input(pageSchema).output(type<CountedExport>()),
   /** Refuses a file of no samples. */
   counted: oc.input(requestSchema).output(type<CountedExport>()),
   file: oc.input(requestSchema).output(type<File>()),

@@ -51,6 +51,8 @@ const resultFields = {
   opening: words,
   /** The reply has more words than this. */
   replyOver: z.number().int().min(0),
+  /** For `history`: only the steps of the run's series from this one on. */
+  since: z.number().int().min(0),
   /** The other run of `cell`. */
   versus: id,
 }

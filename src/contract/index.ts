@@ -10,6 +10,7 @@ import { modelsContract } from './models.ts'
 import { reviewContract } from './review.ts'
 import { reviewSetsContract } from './review-sets.ts'
 import { runsContract } from './runs.ts'
+import { seriesContract } from './series.ts'
 import { serversContract } from './servers.ts'
 import { systemContract } from './system.ts'
 import { tracesContract } from './traces.ts'
@@ -28,6 +29,7 @@ export const contract = {
   review: reviewContract,
   reviewSets: reviewSetsContract,
   runs: runsContract,
+  series: seriesContract,
   servers: serversContract,
   system: systemContract,
   traces: tracesContract,

@@ -81,6 +81,8 @@ export interface RunSummary {
   /** Oldest first. */
   lineage: Ancestor[]
   trial: TrialFacts | null
+  /** The series that it is a checkpoint of. */
+  series: { id: number; name: string; step: number } | null
   /** The run whose results chose its samples, so that its accuracy says nothing of others. */
   chosenBy: string | null
   createdAt: string

@@ -4,7 +4,7 @@ import { plural } from '../core/format.ts'
 
 const id = z.number().int()
 
-const deletableSchema = z.object({ kind: z.enum(['run', 'dataset', 'set']), id })
+const deletableSchema = z.object({ kind: z.enum(['run', 'series', 'dataset', 'set']), id })
 export type Deletable = z.infer<typeof deletableSchema>
 
 /** What goes to the trash with something. */
@@ -57,6 +57,7 @@ export interface Compacted {
 
 export const TRASH_KINDS: Record<TrashItem['kind'], string> = {
   run: 'Run',
+  series: 'Series',
   dataset: 'Dataset',
   set: 'Review set',
   import: 'Before an import',

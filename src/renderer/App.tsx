@@ -40,6 +40,8 @@ const PAGES: Record<string, ComponentType> = {
   '/ground': page(async () => (await import('./features/trace/GroundPage.tsx')).GroundPage),
   '/annotate': page(async () => (await import('./features/annotate/AnnotatePage.tsx')).AnnotatePage),
   '/runs': page(async () => (await import('./features/runs/RunsPage.tsx')).RunsPage),
+  '/series/:id': page(async () => (await import('./features/series/SeriesPage.tsx')).SeriesPage),
+  '/series/:id/sample/:sampleId': page(async () => (await import('./features/series/StepsPage.tsx')).StepsPage),
   '/settings': page(async () => (await import('./features/settings/SettingsPage.tsx')).SettingsPage),
   '/datasets': page(async () => (await import('./features/datasets/DatasetsPage.tsx')).DatasetsPage),
   '/compare': page(async () => (await import('./features/compare/ComparePage.tsx')).ComparePage),
@@ -48,7 +50,7 @@ const PAGES: Record<string, ComponentType> = {
 }
 
 /** They are about runs by name. */
-const NOT_WHILE_BLIND = /^\/($|runs|analyse|compare|prompts)/
+const NOT_WHILE_BLIND = /^\/($|runs|series|analyse|compare|prompts)/
 
 export function App(): ReactNode {
   const [path, navigate] = useLocation()

@@ -20,6 +20,12 @@ export const routes = {
   runs: (): string => '/runs',
   /** The runs page with its form open on these samples. */
   newRun: (filter: SampleFilter = {}): string => withSearch('/runs', 'new=1', filterToText(filter)),
+  /** With `since`, only the steps from that one on. */
+  series: (seriesId: number, since?: number): string =>
+    withSearch(`/series/${seriesId}`, since === undefined ? '' : `since=${since}`),
+  /** The filter's run is the step that shows first. */
+  seriesSample: (seriesId: number, sampleId: number, filter: SampleFilter = {}): string =>
+    withSearch(`/series/${seriesId}/sample/${sampleId}`, filterToText(filter)),
   datasets: (): string => '/datasets',
   settings: (): string => '/settings',
   compare: (runIds: readonly number[] = [], filter: ComparisonFilter = {}): string =>

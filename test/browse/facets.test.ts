@@ -20,7 +20,7 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
   const totalOf = (filter) => index.select(filterFromText(filterToText(filter))).total
   const all = { run, versus: run }
   const counted = FACET_NAMES.flatMap((name) => [...index.select(all).counts(name)].map((each) => [name, ...each]))
-  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['tag'])
+  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'tag'])
   for (const [name, key, count] of counted) expect(totalOf({ ...all, ...filterOn(name, key) }), name).toBe(count)
 
   expect(STRATA).toContain('wording')

@@ -129,13 +129,13 @@ test('a first demo shows its download, and says so when that fails', async ({ ap
     await page.getByRole('button', { name: 'Try again' }).click()
     await expect(page.getByRole('progressbar', { name: 'Downloading owlvit' })).toContainText('of 615 MB')
     await page.getByRole('link', { name: 'Runs', exact: true }).click()
-    await expect(page.getByRole('listitem', { name: 'demo-paper' })).toContainText('Waiting')
+    await expect(page.getByRole('rowgroup', { name: 'demo-paper' })).toContainText('Waiting')
   } finally {
     hub.close()
   }
 })
 
-test('one click runs both methods on real weights and ends in the grid', { tag: ['@window', '@window-only'] }, async ({
+test('one click runs both methods on real weights and ends on their comparison, with a failure to tag', { tag: ['@window', '@window-only'] }, async ({
   app,
   page,
 }) => {
@@ -143,8 +143,12 @@ test('one click runs both methods on real weights and ends in the grid', { tag: 
   await app.open('/')
   await page.getByRole('button', { name: 'Run the demo' }).click()
   await expect(page.getByRole('progressbar', { name: "Paper's method" })).toContainText('0 of 8')
-  await expect(page).toHaveURL(/\/browse\?dataset=1&run=1/, { timeout: 1_700_000 })
-  await expect(page.getByText('cup of espresso')).toBeVisible()
+  await expect(page).toHaveURL(/\/compare\?runs=1,2/, { timeout: 1_700_000 })
+  await page.getByRole('list', { name: 'Samples' }).getByRole('link').first().click()
+  await expect(page.getByRole('button', { name: /Tag the run$/ })).toBeVisible()
+  await page.keyboard.press('1')
+  const tagged = 'SELECT correct FROM taggings JOIN results USING (run_id, sample_id)'
+  await expect.poll(() => app.context.db.prepare(tagged).pluck().all()).toEqual([0])
   expect(app.context.db.prepare('SELECT name, finished, errors FROM runs ORDER BY id').all()).toEqual([
     { name: 'demo-evidence', finished: 8, errors: 0 },
     { name: 'demo-paper', finished: 8, errors: 0 },

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import type { LineChart, Point } from '../../contract/charts.ts'
 import { type Colours, GREY } from '../../core/colours.ts'
+import { formatCount, formatPercent } from '../../core/format.ts'
 import { drawBottomAxis, percentTick, type Ticks, tickStyle } from './axes.ts'
 import { type Frame, QUARTERS, type Sheet } from './sheet.ts'
 
@@ -10,7 +11,36 @@ const MOST_MARKERS = 20
 /** Opaque, since some readers of PDFs draw a thin translucent line black. */
 const GRID: Colours = ['#e0e3e8', '#2b3038']
 
-function xAxisOf({ x, lines }: LineChart): Ticks & { scale: Plot.ScaleOptions } {
+type Axis = Ticks & { scale: Plot.ScaleOptions }
+
+function yAxisOf({ y, lines }: LineChart): Axis {
+  if (!y) return { ticks: QUARTERS, tickFormat: percentTick, scale: { type: 'linear', domain: [0, 1] } }
+  const values = lines.flatMap(({ points }) => points.flatMap((point) => [point.y, ...(point.interval ?? [])]))
+  const [least, most] = [y === 'count' ? 0 : Math.min(1, ...values), Math.max(0, ...values)]
+  const rough = Math.max((most - least) / 5, y === 'count' ? 1 : 0.001)
+  const power = 10 ** Math.floor(Math.log10(rough))
+  const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10)
+  const high = Math.max(1, Math.ceil(most / gap - 1e-9))
+  const low = Math.min(high - 1, Math.floor(least / gap + 1e-9))
+  return {
+    ticks: Array.from({ length: high - low + 1 }, (_, step) => (low + step) * gap),
+    tickFormat: y === 'count' ? formatCount : (share) => formatPercent(share, gap < 0.01 ? 1 : 0),
+    scale: { type: 'linear', domain: [low * gap, high * gap] },
+  }
+}
+
+/** As many of the steps are named as fit, counted from the last. */
+function stepsAxisOf(sheet: Sheet, { lines }: LineChart, width: number): Axis {
+  const steps = [...new Set(lines.flatMap(({ points }) => points.map(({ x }) => x)))].sort((a, b) => a - b)
+  const every = Math.ceil((steps.length * (sheet.widest(steps.map(formatCount)) + sheet.em / 2)) / width)
+  return {
+    ticks: steps.filter((_, at) => (steps.length - 1 - at) % every === 0),
+    tickFormat: formatCount,
+    scale: { type: 'point', domain: steps, padding: 0.3 },
+  }
+}
+
+function xAxisOf({ x, lines }: LineChart): Axis {
   if (x.scale !== 'log') {
     const tickFormat = x.scale === 'share' ? percentTick : String
     return { ticks: QUARTERS, tickFormat, scale: { type: 'linear', domain: [0, 1] } }
@@ -64,16 +94,18 @@ function drawKey(sheet: Sheet, chart: LineChart, left: number): void {
 
 export function drawLines(sheet: Sheet, chart: LineChart): Frame {
   const { em, medium } = sheet
-  const { scale, ...ticks } = xAxisOf(chart)
+  const { scale: yScale, ...yTicks } = yAxisOf(chart)
   const isWhole = medium.extent === 'whole'
-  const left = sheet.widthOf(percentTick(1)) + (isWhole ? 2 : 0.5) * em
+  const left = sheet.widest(yTicks.ticks.map(yTicks.tickFormat)) + (isWhole ? 2 : 0.5) * em
   const [right, top] = [sheet.width - 1.6 * em, sheet.top + em / 2]
-  const bottom = top + (isWhole || chart.lines.length > 1 ? 18 : 12) * em
+  const isBySteps = chart.x.scale === 'steps'
+  const { scale, ...ticks } = isBySteps ? stepsAxisOf(sheet, chart, right - left) : xAxisOf(chart)
+  const bottom = top + (isWhole || isBySteps || chart.lines.length > 1 ? 18 : 12) * em
   const grid = { stroke: medium.colourOf(GRID), strokeOpacity: 1, strokeWidth: em / 13 }
   sheet.add(
-    Plot.gridY(QUARTERS, grid),
+    Plot.gridY(yTicks.ticks, grid),
     Plot.gridX(ticks.ticks, grid),
-    Plot.axisY({ ...tickStyle(sheet), ticks: QUARTERS, tickFormat: percentTick }),
+    Plot.axisY({ ...tickStyle(sheet), ...yTicks }),
     Plot.line(chart.guide ?? [], {
       ...grid,
       stroke: medium.colourOf(GREY),
@@ -87,7 +119,11 @@ export function drawLines(sheet: Sheet, chart: LineChart): Frame {
     const every = Math.ceil(points.length / MOST_MARKERS)
     const marked = points.filter((_, at) => at % every === 0)
     const chosen = points.filter(({ isChosen }) => isChosen)
+    const whiskers = points.flatMap(({ x, interval }) => (interval ? { x, y1: interval[0], y2: interval[1] } : []))
+    // Side by side, or the lines' whiskers would hide each other.
+    const dx = ((place - (chart.lines.length - 1) / 2) * em) / 5
     sheet.add(
+      Plot.ruleX(whiskers, { x: 'x', y1: 'y1', y2: 'y2', dx, stroke: medium.colourOf(colour), strokeWidth: em / 11 }),
       marksOf(sheet, chart, place, points, marked, position),
       Plot.dot(chosen, { ...position, fill: medium.colourOf(colour), r: 0.4 * em }),
     )
@@ -101,5 +137,5 @@ export function drawLines(sheet: Sheet, chart: LineChart): Frame {
   sheet.top = bottom
   drawBottomAxis(sheet, ticks, chart.x.label, (left + right) / 2)
   if (chart.lines.length > 1) drawKey(sheet, chart, left)
-  return { left, right, top, bottom, x: scale, y: { type: 'linear', domain: [0, 1] } }
+  return { left, right, top, bottom, x: scale, y: yScale }
 }

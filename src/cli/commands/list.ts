@@ -31,7 +31,17 @@ export function runsCommand(): Command {
         ...summariseRun(context, run),
         dataset: findDataset(db, run.datasetId).name,
       }))
-      const rows = runs.map(
+      // A series is one line, with the figures of its last step.
+      const lines = [...Map.groupBy(runs, ({ id, series }) => (series ? `series ${series.id}` : id)).values()].flatMap(
+        (own) =>
+          own
+            .toSorted((a, b) => (b.series?.step ?? 0) - (a.series?.step ?? 0))
+            .slice(0, 1)
+            .map((run) =>
+              run.series ? { ...run, name: `${run.series.name} (series of ${formatCount(own.length)})` } : run,
+            ),
+      )
+      const rows = lines.map(
         ({ name, oracle, chosenBy, trial, lineage, failed, dataset, method, status, finished, total, accuracy }) => [
           oracle || trial || chosenBy ? `${name} (${oracle ? 'oracle' : trial ? 'trial' : 'chosen'})` : name,
           dataset,

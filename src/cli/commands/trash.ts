@@ -6,7 +6,8 @@ import { startCompacting } from '../../engine/api/workspace.ts'
 import { deleteDataset } from '../../engine/datasets/maintain.ts'
 import { restore, trashWithContents } from '../../engine/datasets/restore.ts'
 import { findRun } from '../../engine/store/runs.ts'
-import { contentsOf, findTrashItem, listTrash } from '../../engine/store/trash.ts'
+import { findSeries } from '../../engine/store/series.ts'
+import { contentsOf, findTrashItem, listTrash, moveToTrash } from '../../engine/store/trash.ts'
 import { write } from '../../engine/store/write.ts'
 import { action } from '../action.ts'
 import { followJob } from '../follow-job.ts'
@@ -15,8 +16,8 @@ import { listing } from '../listing.ts'
 type Names = Partial<Record<TrashItem['kind'], string | undefined>>
 
 /** The one thing that the argument or an option names. */
-function named({ run, dataset, set, import: imported }: Names): Pick<TrashItem, 'kind' | 'name'> {
-  const given = Object.entries({ run, dataset, set, import: imported }).filter(([, name]) => name !== undefined)
+function named({ run, series, dataset, set, import: imported }: Names): Pick<TrashItem, 'kind' | 'name'> {
+  const given = Object.entries({ run, series, dataset, set, import: imported }).filter(([, name]) => name !== undefined)
   const [first] = given as [TrashItem['kind'], string][]
   if (!first || given.length > 1) throw new InputError('Name one run, or use one of the options.')
   return { kind: first[0], name: first[1] }
@@ -24,15 +25,18 @@ function named({ run, dataset, set, import: imported }: Names): Pick<TrashItem, 
 
 export function deleteCommand(): Command {
   return new Command('delete')
-    .description('move a run or a dataset to the trash')
+    .description('move a run, a series or a dataset to the trash')
     .argument('[run]')
+    .option('--series <name>', 'a series, with all its runs')
     .option('--dataset <name>', 'a dataset that has no runs')
     .action(
       action<Names>(async ({ context: { db, runner }, args: [run], options }) => {
         const { kind, name } = named({ ...options, run })
         const { trashId } = await (kind === 'run'
           ? runner.delete(findRun(db, name).id)
-          : write(db, () => deleteDataset(db, { dataset: name })))
+          : write(db, () =>
+              kind === 'series' ? moveToTrash(db, kind, findSeries(db, name)) : deleteDataset(db, { dataset: name }),
+            ))
         const contents = contentsOf(db, kind, findTrashItem(db, trashId).itemId)
         const text = `Moved "${name}" to the trash, with ${contentsInWords(contents)}. "restore" brings it back.`
         return { json: { kind, name, trashId, contents }, text }
@@ -44,6 +48,7 @@ export function restoreCommand(): Command {
   return new Command('restore')
     .description('bring back the last deleted thing of that name, or undo an import')
     .argument('[run]')
+    .option('--series <name>', 'a series')
     .option('--dataset <name>', 'a dataset')
     .option('--set <name>', 'a review set')
     .option('--import <dataset>', "undo the last import that changed or removed this dataset's samples")

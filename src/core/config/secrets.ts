@@ -6,7 +6,7 @@ export const KEY_PLACEHOLDER = '{apiKey}'
 const SECRET_NAME =
   /^(.*(api|access|secret|private|subscription)[_-]?key([_-]?id)?|key|.*(secret|password|credentials?|authorization)|(.*(api|access|auth|bearer|session|refresh|hf|ad)[_-]?)?token)$/i
 
-function mapTexts(value: unknown, change: (text: string, name: string) => string, name = ''): unknown {
+export function mapTexts(value: unknown, change: (text: string, name: string) => string, name = ''): unknown {
   if (typeof value === 'string') return change(value, name)
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change, name))
   if (!isRecord(value)) return value

@@ -4,6 +4,7 @@ import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
 import { MISSES } from '../scoring/miss.ts'
 import { inSplitOrder } from '../scoring/official-splits.ts'
 import { BLAMES, OUTCOMES } from '../scoring/score.ts'
+import { HISTORIES, HISTORY_TEXT, historyOf } from '../series/history.ts'
 import { BOX_TRAIT_NAMES, BOX_TRAITS } from './box-traits.ts'
 import { described, type Facet, facet, flag } from './facet.ts'
 import type { Source } from './facts.ts'
@@ -35,6 +36,12 @@ export const FACETS = {
       if (isCorrect === null) return 'unscored'
       return isCorrect ? 'correct' : 'wrong'
     },
+  }),
+  history: facet({
+    source: 'series',
+    label: 'History',
+    values: described(HISTORIES, HISTORY_TEXT),
+    of: ({ course }) => course && historyOf(course),
   }),
   blame: facet({ source: 'result', label: 'Blame', values: described(BLAMES, BLAME_TEXT), of: ({ blame }) => blame }),
   miss: facet({

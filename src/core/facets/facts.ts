@@ -1,6 +1,7 @@
 import type { Box, Size } from '../geometry/box.ts'
 import type { Miss } from '../scoring/miss.ts'
 import type { Blame, Outcome } from '../scoring/score.ts'
+import type { Course } from '../series/history.ts'
 import type { BoxTrait } from './box-traits.ts'
 
 /** What a facet is derived from, by its source. */
@@ -33,6 +34,8 @@ export interface Facts {
     reasoningSteps: number | null
     boxTraits: readonly BoxTrait[]
   }
+  /** A sample across the steps of a series. Null unless every step has scored it. */
+  series: { course: Course | null }
   /** A sample that two runs have both scored. */
   pair: { isCorrect: boolean; isOtherCorrect: boolean }
 }

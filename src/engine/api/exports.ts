@@ -4,7 +4,7 @@ import { type CountedExport, exportsContract } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
 import type { WrittenExport } from '../exports/write-export.ts'
 import type { EngineContext } from './context.ts'
-import { startExport } from './work.ts'
+import { startExport, startPage } from './work.ts'
 
 /** A download is whole in memory, here and in the page. */
 const MAX_DOWNLOAD_BYTES = 500_000_000
@@ -26,6 +26,10 @@ async function counted(written: WrittenExport & { path: string }): Promise<Count
 export function exportsRouter(context: EngineContext): Router<typeof exportsContract, object> {
   const os = implement(exportsContract)
   return {
+    page: os.page.handler(async ({ input, signal }) => {
+      const { html, fileName, samples, warnings } = await startPage(context, input, signal).ended
+      return { file: new File([html], fileName, { type: 'application/octet-stream' }), samples, leftOut: 0, warnings }
+    }),
     counted: os.counted.handler(
       ({ input, signal }) => startExport(context, { ...input, forFile: true }, counted, signal).ended,
     ),

@@ -8,6 +8,7 @@ import { previewPredictions } from '../datasets/predictions/conventions.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
 import { previewDataset } from '../datasets/preview.ts'
 import { restore } from '../datasets/restore.ts'
+import { importSeries } from '../datasets/series/import-series.ts'
 import { importRun } from '../exports/bundle/import-bundle.ts'
 import { drawOverlay } from '../exports/draw-marks.ts'
 import { writeExport } from '../exports/write-export.ts'
@@ -46,6 +47,7 @@ function workOn(db: Database) {
     previewPredictions: on(previewPredictions),
     importRun: importing(importRun),
     importTags: on(importTags),
+    importSeries: importing(importSeries),
     writeExport: on(writeExport),
     drawOverlay,
     installCuda,

@@ -13,6 +13,7 @@ import { modelsRouter } from './models.ts'
 import { reviewRouter } from './review.ts'
 import { reviewSetsRouter } from './review-sets.ts'
 import { runsRouter } from './runs.ts'
+import { seriesRouter } from './series.ts'
 import { serversRouter } from './servers.ts'
 import { systemRouter } from './system.ts'
 import { tracesRouter } from './traces.ts'
@@ -32,6 +33,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     review: reviewRouter(context),
     reviewSets: reviewSetsRouter(context),
     runs: runsRouter(context),
+    series: seriesRouter(context),
     servers: serversRouter(context),
     system: systemRouter(context),
     traces: tracesRouter(context),

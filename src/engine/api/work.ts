@@ -1,9 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { PageRequest } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import type { Paging } from '../exports/page/page.worker.ts'
+import type { WrittenPage } from '../exports/page/write-page.ts'
 import { replaceFile } from '../exports/replace-file.ts'
 import type { ExportJob, WrittenExport } from '../exports/write-export.ts'
 import type { JobControl, JobSpec, StartedJob } from '../jobs/jobs.ts'
@@ -55,6 +58,17 @@ export function startExport<Value>(
       return use({ ...(await inJobWorker(services, 'writeExport', { ...request, path }, job)), path })
     }),
   )
+}
+
+export function startPage(
+  { jobs, workspace }: Services,
+  request: PageRequest,
+  signal?: AbortSignal,
+): StartedJob<WrittenPage> {
+  return jobs.start({ kind: 'export', title: 'Export a page', signal }, (job) => {
+    const worker = new WorkerProcess<Paging>('page', { workspace })
+    return worker.call('writePage', request, job).finally(() => worker.stop())
+  })
 }
 
 export async function inScratchFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {

@@ -5,6 +5,7 @@ import { type FacetName, METADATA_SOURCES, type MetadataSource } from '../../cor
 import { type Column, lowerBound } from './column.ts'
 import { FacetColumns } from './facet-columns.ts'
 import type { FieldColumns } from './field-columns.ts'
+import type { HistoryColumns } from './history-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
 import type { ReviewColumns } from './review-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
@@ -16,6 +17,8 @@ export interface Sources {
   /** Each row's place in a review set, or -1. */
   queue: Int32Array | null
   other: ResultColumns | null
+  /** For a run in a series. */
+  history: HistoryColumns | null
   /** 1 for each row that a word search or a list rules out. */
   searches: Uint8Array[]
 }
@@ -37,7 +40,7 @@ export class FilteredRows {
   #keys: Float64Array | undefined
 
   constructor(filter: SampleFilter, sources: Sources) {
-    const { samples, results, reviews, other, searches } = sources
+    const { samples, results, reviews, other, history, searches } = sources
     this.#sources = sources
     this.#sort = filter.sort
     this.#facets = {
@@ -47,6 +50,7 @@ export class FilteredRows {
       ...samples.labelFacets.byName,
       ...results.facets.byName,
       ...reviews.facets.byName,
+      ...(history?.facets ?? (filter.history && new FacetColumns('series', samples.ids.length)))?.byName,
       ...(other && pairColumns(results, other).byName),
     }
     for (const [name, column] of Object.entries(this.#facets)) {
@@ -73,9 +77,9 @@ export class FilteredRows {
   }
 
   /** The rows that pass, in import order, with the columns that they are rows of. */
-  get passing(): Pick<Sources, 'samples' | 'results'> & { rows: Int32Array } {
-    const { samples, results } = this.#sources
-    return { samples, results, rows: this.#rows }
+  get passing(): Pick<Sources, 'samples' | 'results' | 'history'> & { rows: Int32Array } {
+    const { samples, results, history } = this.#sources
+    return { samples, results, history, rows: this.#rows }
   }
 
   get unfiltered(): number {

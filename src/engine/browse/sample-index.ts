@@ -3,8 +3,10 @@ import { filterToText, type SampleFilter, withoutRun } from '../../contract/filt
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
 import { membersOf } from '../store/review-sets.ts'
+import { runsAlongside } from '../store/series.ts'
 import { ColumnStore } from './column-store.ts'
 import { FilteredRows } from './filtered-rows.ts'
+import { HistoryColumns } from './history-columns.ts'
 import { placesIn, samplesWithIds } from './listed-samples.ts'
 import type { ResultColumns } from './result-columns.ts'
 import { ReviewColumns } from './review-columns.ts'
@@ -17,6 +19,8 @@ interface Loaded {
   results: LRUCache<number, ResultColumns>
   /** By run and reviewer. */
   reviews: LRUCache<string, ReviewColumns>
+  /** By the runs of the steps. */
+  histories: LRUCache<string, HistoryColumns>
 }
 
 const DATASETS_KEPT = 2
@@ -51,20 +55,24 @@ export class SampleIndex {
     // One transaction, so that the log and the tables are read at one moment.
     return this.#db.transaction(() => {
       this.#catchUp()
-      const key = filterToText(filter)
+      // The change log does not tell when a series gains or loses a step.
+      const steps = filter.run ? runsAlongside(this.#db, filter.run, filter.since) : []
+      const key = `${filterToText(filter)} ${steps}`
       const datasetId = datasetOf(this.#db, filter)
-      const filtered = this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter))
+      const filtered =
+        this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter), steps)
       this.#filtered.set(key, filtered)
       return filtered
     })()
   }
 
-  #evaluate(datasetId: number, filter: SampleFilter): FilteredRows {
+  #evaluate(datasetId: number, filter: SampleFilter, steps: readonly number[]): FilteredRows {
     const db = this.#db
     const loaded = this.#datasets.get(datasetId) ?? {
       samples: this.store.samples(datasetId),
       results: new LRUCache({ max: RUNS_KEPT }),
       reviews: new LRUCache({ max: RUNS_KEPT }),
+      histories: new LRUCache({ max: 2 }),
     }
     this.#datasets.set(datasetId, loaded)
     const { samples } = loaded
@@ -78,6 +86,9 @@ export class SampleIndex {
     const reviews =
       loaded.reviews.get(whose) ?? new ReviewColumns(db, samples, { run: run ?? null, reviewer: reviewer ?? null })
     loaded.reviews.set(whose, reviews)
+    const history =
+      steps.length > 0 ? (loaded.histories.get(`${steps}`) ?? new HistoryColumns(db, samples, steps)) : null
+    if (history) loaded.histories.set(`${steps}`, history)
     const queue = set
       ? placesIn(
           samples,
@@ -90,6 +101,7 @@ export class SampleIndex {
       results: resultsOf(run),
       reviews,
       queue,
+      history,
       other: versus ? resultsOf(versus) : null,
       searches: [
         ...[queue, listed].flatMap((places) => (places ? [Uint8Array.from(places, (place) => Number(place < 0))] : [])),
@@ -110,13 +122,14 @@ export class SampleIndex {
     for (const id of changedSince(db, since, 'dataset')) this.#datasets.delete(id)
     const runIds = changedSince(db, since, 'run')
     const sampleIds = changedSince(db, since, 'sample')
-    for (const { samples, results, reviews } of this.#datasets.values()) {
+    for (const { samples, results, reviews, histories } of this.#datasets.values()) {
+      if (runIds.length > 0) histories.clear()
       for (const id of runIds) results.delete(id)
       const own = sampleIds.filter((id) => samples.rowOf(id) >= 0)
       if (own.length === 0) continue
       samples.read(own)
       // After a bulk change, reading a run again when it is next wanted is quicker than patching every run now.
-      for (const kept of [results, reviews]) {
+      for (const kept of [results, reviews, histories]) {
         if (own.length > samples.ids.length / RUNS_KEPT) kept.clear()
         for (const columns of kept.values()) columns.read(own)
       }

@@ -8,6 +8,7 @@ import { warningsOf } from '../../core/runs/warnings.ts'
 import type { Database } from '../store/database.ts'
 import { reuseByRun, sourcesOf } from '../store/reply-sources.ts'
 import { findRun, type Run } from '../store/runs.ts'
+import { seriesOfRun } from '../store/series.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
 import { trialFactsOf } from '../store/trials.ts'
@@ -41,6 +42,7 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     parentId,
     lineage: lineageOf(db, run),
     trial: trialFactsOf(db, id),
+    series: seriesOfRun(db, id),
     chosenBy: run.chosenBy,
     createdAt,
     total,

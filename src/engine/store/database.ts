@@ -23,6 +23,7 @@ import { records } from './migrations/014-records.ts'
 import { trash } from './migrations/015-trash.ts'
 import { packing } from './migrations/016-packing.ts'
 import { callUses } from './migrations/017-call-uses.ts'
+import { series } from './migrations/018-series.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -48,6 +49,7 @@ const MIGRATIONS: readonly Migration[] = [
   trash,
   packing,
   callUses,
+  series,
 ]
 
 /** Longer than the largest import holds the write lock. */

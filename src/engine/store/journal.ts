@@ -39,7 +39,8 @@ const WATCHED: Record<string, Watched> = {
     ],
   },
   trash: { key: ['id'], when: (row) => `${row}.kind <> 'import'` },
-  runs: { key: ['id'], only: ['name', 'trash_id'] },
+  runs: { key: ['id'], only: ['name', 'trash_id', 'series_id'] },
+  series: { key: ['id'], only: ['name', 'trash_id'] },
   datasets: { key: ['id'], only: ['name', 'trash_id'] },
 }
 

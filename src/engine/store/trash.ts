@@ -6,6 +6,7 @@ import { listDatasets } from './datasets.ts'
 import { numberedName } from './names.ts'
 import { listSets } from './review-sets.ts'
 import { freeRunName } from './runs.ts'
+import { detachSuperseded, freeSeriesName } from './series.ts'
 import { listViews } from './views.ts'
 
 // A deleted row gets a `trash_id`, and a prefix on its name and key that leaves those free for others.
@@ -18,6 +19,11 @@ const HIDDEN: Record<Deletable['kind'], [table: string, column: string][]> = {
     ['runs', 'id'],
     ['review_sets', 'run_id'],
   ],
+  series: [
+    ['series', 'id'],
+    ['runs', 'series_id'],
+    ['review_sets', '(SELECT series_id FROM runs WHERE runs.id = run_id)'],
+  ],
   dataset: [
     ['datasets', 'id'],
     ['views', 'dataset_id'],
@@ -27,6 +33,7 @@ const HIDDEN: Record<Deletable['kind'], [table: string, column: string][]> = {
 
 const FREE_NAMES: Record<string, (db: Database, name: string) => string> = {
   runs: (db, name) => freeRunName(db, name),
+  series: (db, name) => freeSeriesName(db, name),
   datasets: (db, name) =>
     freeDatasetName(
       name,
@@ -76,7 +83,10 @@ export function moveToTrash(
 
 const HOLDERS: Record<TrashItem['kind'], string> = {
   set: 'SELECT runs.trash_id FROM review_sets JOIN runs ON runs.id = run_id WHERE review_sets.id = ?',
-  run: 'SELECT datasets.trash_id FROM runs JOIN datasets ON datasets.id = dataset_id WHERE runs.id = ?',
+  run: `SELECT ifnull(series.trash_id, datasets.trash_id) FROM runs JOIN datasets ON datasets.id = dataset_id
+    LEFT JOIN series ON series.id = series_id WHERE runs.id = ?`,
+  series: `SELECT datasets.trash_id FROM series JOIN runs ON runs.trash_id = series.trash_id
+    JOIN datasets ON datasets.id = dataset_id WHERE series.id = ?`,
   import: 'SELECT trash_id FROM datasets WHERE id = ?',
   dataset: 'SELECT NULL WHERE ?',
 }
@@ -90,6 +100,7 @@ export function restoreHolder(db: Database, { kind, itemId }: TrashItem): void {
 /** For all but an import. Returns the name that it now has. Call it inside a transaction. */
 export function takeFromTrash(db: Database, item: TrashItem): string {
   restoreHolder(db, item)
+  detachSuperseded(db, item.id)
   const { length } = prefixOf(item.id)
   // The same set may have been imported again in the meantime.
   db.prepare(
@@ -112,18 +123,27 @@ export function takeFromTrash(db: Database, item: TrashItem): string {
 
 /** For good. Returns how many items there were. Call it inside a transaction. */
 export function emptyTrash(db: Database): number {
-  for (const table of ['review_sets', 'runs', 'datasets']) db.exec(`DELETE FROM ${table} WHERE trash_id IS NOT NULL`)
+  for (const table of ['review_sets', 'runs', 'series', 'datasets'])
+    db.exec(`DELETE FROM ${table} WHERE trash_id IS NOT NULL`)
   return db.prepare('DELETE FROM trash').run().changes
 }
 
 const OF_DATASET = 'CROSS JOIN samples ON samples.id = sample_id WHERE dataset_id = :id'
 
+const OF_SERIES =
+  '(SELECT id FROM runs WHERE series_id = :id AND trash_id IS (SELECT trash_id FROM series WHERE id = :id))'
 const COUNTS: Record<TrashItem['kind'], Partial<Record<keyof Contents, string>>> = {
   run: {
     results: 'SELECT finished FROM runs WHERE id = :id',
     tags: 'SELECT count(*) FROM taggings WHERE run_id = :id',
     notes: "SELECT count(*) FROM reviews WHERE run_id = :id AND note <> ''",
     sets: 'SELECT count(*) FROM review_sets WHERE run_id = :id AND trash_id IS (SELECT trash_id FROM runs WHERE id = :id)',
+  },
+  series: {
+    results: `SELECT total(finished) FROM runs WHERE id IN ${OF_SERIES}`,
+    tags: `SELECT count(*) FROM taggings WHERE run_id IN ${OF_SERIES}`,
+    notes: `SELECT count(*) FROM reviews WHERE run_id IN ${OF_SERIES} AND note <> ''`,
+    sets: `SELECT count(*) FROM review_sets WHERE run_id IN ${OF_SERIES} AND trash_id IS (SELECT trash_id FROM series WHERE id = :id)`,
   },
   dataset: {
     samples: 'SELECT count(*) FROM samples WHERE dataset_id = :id',

@@ -12,6 +12,8 @@ const FOLDERS = {
   queries: 'analysis',
   /** One for each figure: it reads whole runs, pictures and fonts. */
   figures: 'analysis/figures',
+  /** One for each page to send: it needs the charts' library, which no other job should wait to load. */
+  page: 'exports/page',
   /** Writes that may cover a whole run. */
   edits: 'review',
   /** One for each long job, so that it can be stopped alone and gives its memory back. */

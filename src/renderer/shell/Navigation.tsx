@@ -53,7 +53,7 @@ export function Navigation(): ReactNode {
       <img src={logo} alt="Groundscope" width={26} height={26} />
       {item('Home', House, routes.home(), path === '/')}
       {item('Datasets', Database, routes.datasets())}
-      {item('Runs', Play, routes.runs())}
+      {item('Runs', Play, routes.runs(), /^\/(runs|series)/.test(path))}
       {item('Browse', LayoutGrid, routes.browse(lastFilter), isBrowsing)}
       {item('Review', ClipboardCheck, routes.review())}
       {item('Analyse', ChartColumn, routes.analyse(lastFilter.run), path.startsWith(routes.analyse()))}

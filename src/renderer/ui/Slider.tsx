@@ -2,14 +2,18 @@ import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './Field.css'
 
-type SliderProps<Value> = Omit<Aria.SliderProps<Value>, 'children' | 'className'> & { label: string }
+type SliderProps<Value> = Omit<Aria.SliderProps<Value>, 'children' | 'className'> & {
+  label: string
+  /** Shown in place of the value. */
+  valueText?: string
+}
 
 /** A value of two numbers makes a range. */
-export function Slider<Value extends number | number[]>({ label, ...rest }: SliderProps<Value>): ReactNode {
+export function Slider<Value extends number | number[]>({ label, valueText, ...rest }: SliderProps<Value>): ReactNode {
   return (
     <Aria.Slider {...rest} className="slider">
       <Aria.Label className="field-label">{label}</Aria.Label>
-      <Aria.SliderOutput className="small number" />
+      <Aria.SliderOutput className="small number">{valueText}</Aria.SliderOutput>
       <Aria.SliderTrack className="slider-track">
         {({ state }) => (
           <>

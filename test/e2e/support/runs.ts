@@ -1,4 +1,4 @@
-export const card = (page, name) => page.getByRole('listitem', { name, exact: true })
+export const card = (page, name) => page.getByRole('rowgroup', { name, exact: true })
 export const estimate = (page) => page.getByRole('dialog').getByRole('status')
 
 export async function choose(page, label, option) {

@@ -103,7 +103,7 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
         {search('words', 'Words in the expression')}
         {filter.run && search('traceWords', 'Words in the trace')}
       </div>
-      {groups.toSpliced(4, 0, iou || null)}
+      {groups.toSpliced(5, 0, iou || null)}
       <Group title="List of ids" isOpen={filter.ids !== undefined}>
         <IdsFilter key={String(filter.ids)} ids={filter.ids ?? []} onChange={(ids) => onChange({ ...filter, ids })} />
       </Group>

@@ -83,6 +83,7 @@ function conditionsOf(
     ...(run && opening ? [condition(`Reply opens: ${opening}`, 'opening')] : []),
     ...(run && replyOver !== undefined ? [condition(`Reply over ${plural(replyOver, 'word')}`, 'replyOver')] : []),
     ...(run && (iouMin ?? iouMax) !== undefined ? [condition(range, 'iouMin', 'iouMax')] : []),
+    ...(run && filter.since !== undefined ? [condition(`From step ${formatCount(filter.since)} on`, 'since')] : []),
     ...(image ? [condition('One image', 'image')] : []),
   ]
 }

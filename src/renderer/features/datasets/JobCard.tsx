@@ -17,6 +17,7 @@ import {
   plural,
 } from '../../ui/index.ts'
 import { ImportActions } from './ImportActions.tsx'
+import { isOfSeries, SeriesOutcome } from './SeriesOutcome.tsx'
 import { Warnings } from './Warnings.tsx'
 
 type Result = NonNullable<ImportJob['result']>
@@ -41,6 +42,7 @@ export function JobCard({ job, shown }: { job: ImportJob; shown: ReadonlySet<str
       </Notice>
     )
   }
+  if (isOfSeries(result)) return <SeriesOutcome imported={result} close={close} />
   const actions = (
     <div className="row">
       {'runId' in result && (

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import type { SampleFilter } from '../../../contract/filter.ts'
 import { Button, Menu, MenuItem, MenuSection } from '../../ui/index.ts'
+import { PageItems } from './PageButton.tsx'
 import { useExport } from './use-export.tsx'
 
 interface Props {
@@ -40,6 +41,11 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
       {sampleId !== undefined && (
         <MenuSection title="This sample">
           {item('Figure', 'PNG with the boxes and the expression', { format: 'png' })}
+        </MenuSection>
+      )}
+      {run !== undefined && sampleId === undefined && (
+        <MenuSection title="To send, for any browser">
+          <PageItems onChoose={(withImages) => mutate({ subject: { runIds: [run], filter }, withImages })} />
         </MenuSection>
       )}
       {run !== undefined && (

@@ -11,7 +11,7 @@ import { routes } from '../../routes.ts'
 import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice, pauseInWords } from '../../ui/index.ts'
 import { DemoPictures } from './DemoPictures.tsx'
 
-export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; isFirstVisit: boolean }): ReactNode {
+export function DemoCard({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   const [, navigate] = useLocation()
   const [demo, setDemo] = useState<Demo>()
   const start = useMutation(orpc.system.startDemo.mutationOptions({ onSuccess: setDemo, meta: { showsError: true } }))
@@ -23,10 +23,11 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
 
   const demoRuns = (demo?.runIds ?? []).flatMap((id) => runs.find((run) => run.id === id) ?? [])
   const grid = routes.browse({ dataset: demo?.datasetId, run: demo?.runIds[0] })
+  const comparison = routes.compare(demo?.runIds)
   const isDone = demoRuns.length > 0 && demoRuns.every(({ status }) => status === 'done')
   useEffect(() => {
-    if (isDone) navigate(grid)
-  }, [isDone, grid, navigate])
+    if (isDone) navigate(comparison)
+  }, [isDone, comparison, navigate])
 
   const isBusy = start.isPending || !!underWay.data || demoRuns.some(({ status }) => status === 'running')
   const stopped = isBusy || underWay.isFetching ? undefined : demoRuns.find(({ pauseReason }) => pauseReason)
@@ -51,12 +52,7 @@ export function DemoCard({ runs, isFirstVisit }: { runs: readonly RunSummary[]; 
         {stopped && <Notice tone="warning">{pauseInWords(stopped)}</Notice>}
         <ErrorNotice error={start.error} />
         <div className="row">
-          <Button
-            variant={isFirstVisit || stopped ? 'primary' : 'secondary'}
-            icon={Play}
-            isPending={isBusy}
-            onPress={() => start.mutate(undefined)}
-          >
+          <Button variant="primary" icon={Play} isPending={isBusy} onPress={() => start.mutate(undefined)}>
             {isBusy ? 'Running the demo…' : stopped ? 'Try again' : 'Run the demo'}
           </Button>
           {demoRuns.some(({ finished }) => finished > 0) && <LinkButton href={grid}>See results so far</LinkButton>}

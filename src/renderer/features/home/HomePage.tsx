@@ -1,56 +1,63 @@
 import { useQuery } from '@tanstack/react-query'
-import { Database, type LucideIcon, Plug, ScanSearch } from 'lucide-react'
+import { Database, type LucideIcon, Plug, Plus, ScanSearch } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
+import type { DatasetSummary } from '../../../contract/datasets.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
+import { DEMO_DATASET } from '../../../core/runs/demo.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { LinkButton, Loaded, Notice, Page } from '../../ui/index.ts'
+import { LinkButton, Loaded, Page } from '../../ui/index.ts'
 import { useRuns } from '../runs/use-runs.ts'
 import { DemoCard } from './DemoCard.tsx'
 import './home.css'
-import { RecentRuns } from './RecentRuns.tsx'
+import { LatestFindings } from './LatestFindings.tsx'
+import { UnfinishedWork } from './UnfinishedWork.tsx'
 
 export function HomePage(): ReactNode {
+  const [runs, datasets] = [useRuns(), useQuery(orpc.datasets.list.queryOptions())]
+  const actions = !!runs.data?.length && (
+    <>
+      <LinkButton href={routes.runs()}>All runs</LinkButton>
+      <LinkButton variant="primary" icon={Plus} href={routes.newRun()}>
+        New run
+      </LinkButton>
+    </>
+  )
   return (
-    <Page title="Home" layout="narrow">
-      <Loaded query={useRuns()}>{(runs) => <Home runs={runs} />}</Loaded>
+    <Page title="Home" layout="narrow" actions={actions}>
+      <Loaded query={runs}>
+        {(all) => <Loaded query={datasets}>{(held) => <Home runs={all} datasets={held} />}</Loaded>}
+      </Loaded>
     </Page>
   )
 }
 
-function Home({ runs }: { runs: readonly RunSummary[] }): ReactNode {
-  // The page keeps its shape while the demo makes the first runs.
-  const [hadRuns, setHadRuns] = useState(runs.length > 0)
+function Home({ runs, datasets }: { runs: RunSummary[]; datasets: DatasetSummary[] }): ReactNode {
   const isDemoLive = !!useQuery(orpc.system.demo.queryOptions()).data
-  if (!hadRuns && !isDemoLive && runs.some(({ finished }) => finished > 0)) setHadRuns(true)
-  const isFirstVisit = !hadRuns || runs.length === 0
-  const dataset = useQuery(orpc.datasets.list.queryOptions()).data?.[0]
+  const hasOwnData = datasets.some(({ name }) => name !== DEMO_DATASET)
+  // The welcome stays while the demo makes the first runs, and until it has led on to their comparison.
+  const [wasEmpty] = useState(runs.every(({ status }) => status !== 'done'))
+  const isWelcome = !hasOwnData && (wasEmpty || isDemoLive)
   return (
     <>
-      {isFirstVisit ? (
-        <div className="welcome">
-          <h2>Find out why grounding fails</h2>
-          <p className="muted">
-            Groundscope finds the object that a phrase refers to, and keeps every step. Browse the samples, read their
-            traces, tag the failures and compare runs.
-          </p>
-        </div>
+      {isWelcome ? (
+        <>
+          <div className="welcome">
+            <h2>Find out why grounding fails</h2>
+            <p className="muted">
+              Groundscope finds the object that a phrase refers to, and keeps every step. Browse the samples, read their
+              traces, tag the failures and compare runs.
+            </p>
+          </div>
+          <DemoCard runs={runs} />
+        </>
       ) : (
-        <RecentRuns runs={runs} />
+        <>
+          <LatestFindings runs={runs} datasets={datasets} />
+          <UnfinishedWork runs={runs} datasets={datasets} />
+        </>
       )}
-      {runs.length === 0 && dataset && !isDemoLive && (
-        <Notice
-          action={
-            <LinkButton size="small" href={routes.newRun({ dataset: dataset.id })}>
-              New run
-            </LinkButton>
-          }
-        >
-          {dataset.name} is ready for its first run.
-        </Notice>
-      )}
-      <DemoCard runs={runs} isFirstVisit={isFirstVisit} />
       <div className="ways-in">
         <WayIn icon={ScanSearch} href={routes.ground()} title="Ground your own picture">
           Drop one on this window, type a phrase and read the trace.

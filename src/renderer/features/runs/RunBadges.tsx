@@ -13,14 +13,23 @@ const STATES = {
   failed: { tone: 'bad', icon: X, text: 'Failed' },
 } as const
 
-export function RunBadges({ run, isWaiting }: { run: RunSummary; isWaiting?: boolean }): ReactNode {
-  const { tone, icon, text } =
-    STATES[isWaiting ? 'waiting' : run.isPausing ? 'pausing' : run.failed ? 'failed' : run.status]
+interface Props {
+  run: RunSummary
+  isWaiting?: boolean
+  /** In a list where most runs are done, only the other states are worth a badge. */
+  hidesDone?: boolean
+}
+
+export function RunBadges({ run, isWaiting, hidesDone }: Props): ReactNode {
+  const state = isWaiting ? 'waiting' : run.isPausing ? 'pausing' : run.failed ? 'failed' : run.status
+  const { tone, icon, text } = STATES[state]
   return (
     <>
-      <Badge tone={tone} icon={icon}>
-        {text}
-      </Badge>
+      {!(hidesDone && state === 'done') && (
+        <Badge tone={tone} icon={icon}>
+          {text}
+        </Badge>
+      )}
       {(run.trial || run.chosenBy) && (
         <Badge tone="warning" icon={TestTubeDiagonal} title="Its accuracy on these samples does not hold for others.">
           {run.trial ? 'Trial' : 'Chosen samples'}

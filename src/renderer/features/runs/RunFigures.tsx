@@ -34,7 +34,7 @@ export function RunFigures({ run }: { run: RunSummary }): ReactNode {
   const unscored = finished > 0 ? 'no true boxes' : undefined
   return (
     <div className="run-figures">
-      <JobProgress progress={run.progress} />
+      {status !== 'done' && <JobProgress progress={run.progress} />}
       <dl>
         <Figure
           label={status === 'done' ? (run.trial || run.chosenBy ? 'Accuracy on these' : 'Accuracy') : 'Accuracy so far'}

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Columns2, Database, Play, Plus } from 'lucide-react'
+import { Columns2, Database, FolderInput, Play, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation, useSearch } from 'wouter'
 import { MOST_RUNS } from '../../../contract/compare.ts'
@@ -7,16 +7,14 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import { Button, EmptyState, ErrorNotice, LinkButton, Loaded, Page, SearchField, useShortcuts } from '../../ui/index.ts'
+import { ImportSeriesDialog } from '../datasets/ImportSeriesDialog.tsx'
 import { PaperTableButton } from '../publish/PaperTableButton.tsx'
+import { entriesOf, matches } from './list/entries.ts'
+import { RunsTable } from './list/RunsTable.tsx'
 import { NewRunDialog } from './new-run/NewRunDialog.tsx'
 import { PromptHistoryButton } from './PromptHistory.tsx'
-import { RunCard } from './RunCard.tsx'
-import { methodInWords } from './run-text.ts'
 import './runs.css'
 import { useRuns } from './use-runs.ts'
-
-/** Fewer fit on one screen. */
-const RUNS_WORTH_A_SEARCH = 5
 
 export function RunsPage(): ReactNode {
   const [, navigate] = useLocation()
@@ -28,16 +26,14 @@ export function RunsPage(): ReactNode {
   const [opened, setOpened] = useState<{ from?: RunSummary } | null>(null)
   const [tickedIds, setTickedIds] = useState<number[]>([])
   const [search, setSearch] = useState('')
+  const [isImporting, setImporting] = useState(false)
 
   const all = runs.data ?? []
   const runOf = (id: number | null): RunSummary | undefined => all.find((run) => run.id === id)
-  const datasetName = (run: RunSummary): string | undefined => datasets?.find(({ id }) => id === run.datasetId)?.name
   const ticked = tickedIds.flatMap((id) => runOf(id) ?? [])
   const canCompare = ticked.length >= 2 && ticked.length <= MOST_RUNS
   const compare = (): void => navigate(routes.compare(ticked.map(({ id }) => id)))
-  const shown = all.filter((run) =>
-    `${run.name} ${methodInWords(run)} ${datasetName(run)}`.toLowerCase().includes(search.trim().toLowerCase()),
-  )
+  const shown = entriesOf(all, datasets).filter((entry) => matches(entry, search))
   const hasData = (datasets?.length ?? 0) > 0
   const closeForm = (): void => {
     setOpened(null)
@@ -53,22 +49,11 @@ export function RunsPage(): ReactNode {
       New run
     </Button>
   )
-  const card = (run: RunSummary): ReactNode => (
-    <RunCard
-      key={run.id}
-      run={run}
-      datasetName={datasetName(run)}
-      isWaiting={run.status === 'paused' && !!demo?.runIds.includes(run.id)}
-      isTicked={ticked.includes(run)}
-      onTick={(isTicked) => setTickedIds(isTicked ? [...tickedIds, run.id] : tickedIds.filter((id) => id !== run.id))}
-      onStartFrom={() => setOpened({ from: run })}
-    />
-  )
   return (
     <Page
       title="Runs"
       toolbar={
-        (all.length >= RUNS_WORTH_A_SEARCH || search) && (
+        (all.length > 1 || search) && (
           <SearchField label="Find a run" hideLabel placeholder="Find a run" value={search} onChange={setSearch} />
         )
       }
@@ -84,6 +69,9 @@ export function RunsPage(): ReactNode {
           )}
           {all.length > 0 && <PaperTableButton runIds={ticked.map(({ id }) => id)} />}
           {all.length > 0 && <PromptHistoryButton />}
+          <Button icon={FolderInput} onPress={() => setImporting(true)}>
+            Import checkpoints
+          </Button>
           {newRun}
         </>
       }
@@ -91,11 +79,21 @@ export function RunsPage(): ReactNode {
       {runs.data && <ErrorNotice error={runs.error} />}
       <Loaded query={runs}>
         {() => {
-          if (shown.length > 0) return <ul className="run-list stack">{shown.map(card)}</ul>
+          if (shown.length > 0)
+            return (
+              <RunsTable
+                entries={shown}
+                demoIds={demo?.runIds ?? []}
+                tickedIds={tickedIds}
+                onTick={setTickedIds}
+                onStartFrom={(from) => setOpened({ from })}
+              />
+            )
           if (all.length > 0) return <EmptyState title="No run matches">Try part of its name or dataset.</EmptyState>
           return datasets && <NoRuns newRun={hasData && newRun} />
         }}
       </Loaded>
+      {isImporting && <ImportSeriesDialog onClose={() => setImporting(false)} />}
       {(opened || isAskedForNew) && hasData && datasets && runs.data && (
         <NewRunDialog
           datasets={datasets}

@@ -8,6 +8,11 @@ export const ROLE_NAMES: Record<ChatRole, string> = {
   selector: 'Selector',
 }
 
+/** It has stopped with samples left, or with errors to retry. */
+export function isUnfinished({ status, errors }: RunSummary): boolean {
+  return status === 'paused' || (status === 'done' && errors > 0)
+}
+
 export function methodInWords(run: RunSummary): string {
   return [traitsOf(run).title, run.selector].filter(Boolean).join(' with ')
 }

@@ -1,10 +1,11 @@
-import { Columns2 } from 'lucide-react'
+import { ChartLine, Columns2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
 import { Badge, LinkButton, Verdict } from '../../ui/index.ts'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
+import { useRuns } from '../runs/use-runs.ts'
 import { OracleBadge } from './VerdictLine.tsx'
 
 /** The most that a comparison takes. */
@@ -20,6 +21,7 @@ interface Props {
 export function Related({ sample, onPoint }: Props): ReactNode {
   const filter = useUrlFilter()
   const { siblings, runs, run } = sample
+  const series = useRuns().data?.find(({ id }) => id === run?.id)?.series
   const compared = [...new Set([...(sample.result && run ? [run.id] : []), ...runs.map(({ id }) => id).reverse()])]
   return (
     <div className="side-scroll stack">
@@ -69,7 +71,12 @@ export function Related({ sample, onPoint }: Props): ReactNode {
         </section>
       )}
       {runs.length > 1 && (
-        <div>
+        <div className="row wrap">
+          {series && (
+            <LinkButton icon={ChartLine} href={routes.seriesSample(series.id, sample.id, filter)}>
+              See it across the steps
+            </LinkButton>
+          )}
           <LinkButton icon={Columns2} href={routes.compareSample(sample.id, compared.slice(0, COMPARED))}>
             See the runs side by side
           </LinkButton>

@@ -7,6 +7,10 @@ import { useRestore } from './use-restore.ts'
 
 const KINDS: Record<Deletable['kind'], { stays: string; remove(id: number): Promise<Trashed> }> = {
   run: { stays: 'Corrected labels and tags about labels stay.', remove: (runId) => api.runs.delete({ runId }) },
+  series: {
+    stays: 'Its folder, corrected labels and tags about labels stay.',
+    remove: (seriesId) => api.series.delete({ seriesId }),
+  },
   dataset: {
     stays: 'Annotation and image files stay where they are.',
     remove: (datasetId) => api.datasets.delete({ datasetId }),

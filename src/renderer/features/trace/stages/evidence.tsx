@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { bestIou } from '../../../../core/geometry/box.ts'
+import { rankSentence, rankTerms } from '../../../../core/methods/evidence/rank-sentence.ts'
 import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../../../../core/pipeline/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
 import { confidenceInWords } from '../../../../core/scoring/verdict.ts'
@@ -12,7 +13,6 @@ import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 /** With more terms than this, the concept gives way, so that the sum stays in view. */
 const ROOMY_COLUMNS = 4
 
-export const rankTerms = ({ terms = [] }: Candidate): Term[] => terms.filter((term) => !isFromCheck(term))
 const points = (value: number): string =>
   value
     .toFixed(2)
@@ -20,8 +20,20 @@ const points = (value: number): string =>
     .replace('-', '')
 const workingOf = ({ value, weight }: Term): string => `${points(value)} × weight ${weight}`
 
+export function RankStage(props: StageProps): ReactNode {
+  return (
+    <>
+      <p>{rankSentence(props.trace.candidates)}</p>
+      <details className="disclosure">
+        <summary className="muted small">All the terms</summary>
+        <TermsTable {...props} />
+      </details>
+    </>
+  )
+}
+
 /** Each term times its weight, best sum first. The best of each column is bold. */
-export function RankStage({ reading, trace }: StageProps): ReactNode {
+function TermsTable({ reading, trace }: StageProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const leading = leadingOf(trace.candidates)
   const isTarget = ({ box }: Candidate): boolean => passes(bestIou(reading.truth ?? [], box), STANDARD_RULE)

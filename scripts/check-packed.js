@@ -42,7 +42,7 @@ try {
   try {
     const page = await app.firstWindow()
     await page.getByRole('button', { name: 'Run the demo' }).click()
-    await page.waitForURL(/\/browse/, { timeout: 1_800_000 })
+    await page.waitForURL(/\/compare/, { timeout: 1_800_000 })
     const runs = await page.evaluate(
       async () => (await (await fetch('/rpc/runs/list', { method: 'POST' })).json()).json,
     )

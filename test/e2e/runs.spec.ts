@@ -180,10 +180,22 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await finishRun(app.context, { name: 'spare', from: 'first' })
   await app.open('/')
   await page.setViewportSize({ width: 1920, height: 1080 })
-  await expect(page.getByRole('row', { name: /^told/ })).toContainText('Oracle: query')
+  await expect(page.getByRole('region', { name: 'Latest findings' }).getByRole('article')).toHaveText([
+    /^spare/,
+    /^first.*Review 6 failures.*Nothing stands out/,
+  ])
+  await expect(page.getByRole('button', { name: 'Run the demo' })).toBeHidden()
   await expectAccessible(page)
   await page.getByRole('link', { name: 'All runs' }).press('Enter')
   await expect(card(page, 'told')).toContainText('Oracle: query')
+
+  const names = page.getByRole('rowheader').getByRole('link')
+  await expect(names).toHaveText(['spare', 'told', 'first'])
+  await page.getByRole('button', { name: 'Run', exact: true }).press('Enter')
+  await expect(names).toHaveText(['first', 'spare', 'told'])
+  await page.getByRole('searchbox').fill('cups TOL')
+  await expect(names).toHaveText(['told'])
+  await page.getByRole('searchbox').clear()
 
   app.allowConsoleError(/status of 400/)
   await page.getByRole('button', { name: 'More for spare' }).press('Enter')
@@ -206,11 +218,13 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await expect(page).toHaveURL(/\/compare\?runs=1,2$/)
 })
 
-test('a run’s card exports it, and starts the experiments that need answers', async ({ app, page }) => {
+test('a run’s row exports it, and starts the experiments that need answers', async ({ app, page }) => {
   await app.seed({ images: 1 })
   await saveLocal(app)
+  app.context.db.exec("UPDATE runs SET created_at = '2026-01-01T00:00:00.000Z'")
   const fromCard = async (menu, item) => {
     await app.open('/runs')
+    await page.getByRole('button', { name: 'Details of first' }).click()
     await card(page, 'first').getByRole('button', { name: menu }).click()
     await page.getByRole('menuitem', { name: item }).click()
   }

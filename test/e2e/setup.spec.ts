@@ -135,10 +135,9 @@ test('a first demo shows its download, and says so when that fails', async ({ ap
   }
 })
 
-test('one click runs both methods on real weights and ends on their comparison, with a failure to tag', { tag: ['@window', '@window-only'] }, async ({
-  app,
-  page,
-}) => {
+test('one click runs both methods on real weights and ends on their comparison, with a failure to tag', {
+  tag: ['@window', '@window-only'],
+}, async ({ app, page }) => {
   test.setTimeout(1_800_000)
   await app.open('/')
   await page.getByRole('button', { name: 'Run the demo' }).click()

@@ -30,11 +30,11 @@ export function RunDetails({ run, isWaiting, onStartFrom, children }: Props): Re
   const { errors, pauseReason, pauseProblem } = run
   return (
     <div className="stack">
+      <Lineage run={run} />
       <div className="row wrap">
         <RunFigures run={run} />
         {children}
       </div>
-      <Lineage run={run} />
       {run.reused?.length ? <p className="muted small">{reuseInWords(run.reused)}</p> : null}
       {run.isPausing && run.inFlight > 0 && (
         <p className="small" role="status">

@@ -1,5 +1,6 @@
 import type { Advice } from '../core/errors.ts'
 import { withAdvice } from '../core/errors.ts'
+import { mappingAdvice } from './mapping-options.ts'
 
 const nameVariable = (): string => 'Name an environment variable for it, with apiKeyEnv in the config.'
 
@@ -27,6 +28,8 @@ const ADVICE: Advice = {
   'image-missing': () => 'Link its folder with "groundscope import images".',
   'export-too-large': null,
   'convention-needed': () => 'Declare the box convention with --box, after a look at --preview DIR.',
+  'mapping-needed': mappingAdvice,
+  'dataset-needed': () => 'Name the dataset that it answers with --dataset, or map image, expression and truth_xyxy.',
   misread: ({ section, better }) =>
     section
       ? `To read the stored replies so, at no cost, resume with --set ${section}.box=${better.box}. To keep yours, resume with --set ${section}.keepBox=true.`

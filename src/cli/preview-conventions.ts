@@ -14,13 +14,17 @@ async function drawFits(context: EngineContext, fits: readonly Fit[], folder: st
   const overlays: string[] = []
   for (const { box, examples } of fits) {
     for (const [index, { imageId, truth, prediction }] of examples.entries()) {
-      const [path, out] = [picturePath(context.db, imageId), join(folder, `${box.replace(':', '_')}-${index + 1}.png`)]
+      const [path, out] = [
+        imageId < 0 ? null : picturePath(context.db, imageId),
+        join(folder, `${box.replace(':', '_')}-${index + 1}.png`),
+      ]
       if (!path) continue
       await saveOverlay(context, { path, trace: { prediction }, truth, out })
       overlays.push(out)
     }
   }
-  if (fits.length > 0 && overlays.length === 0) warn("Nothing was drawn, as the dataset's images are missing.")
+  if (fits.length > 0 && overlays.length === 0)
+    warn('Nothing was drawn, as the images are missing, or in no dataset yet.')
   return overlays
 }
 
@@ -40,7 +44,7 @@ export async function previewConventions(
   source: PredictionSource,
   folder: string,
 ): Promise<Output> {
-  const fits = await importing(context, 'previewPredictions', source)
+  const { fits } = await importing(context, 'previewPredictions', source)
   const overlays = await drawFits(context, fits, folder)
   const lines = fits.map(
     ({ box, accuracy, rows }) => `--box ${box}: ${formatPercent(accuracy)} correct on ${plural(rows, 'row')}`,

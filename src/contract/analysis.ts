@@ -8,6 +8,7 @@ import { BOX_SETS, type RecallCurves, type SweepRules } from '../core/diagnosis/
 import { PRESET_NAMES } from '../core/experiments/presets.ts'
 import type { FacetName, MetadataSource } from '../core/facets/facets.ts'
 import type { Slice } from '../core/facets/slices.ts'
+import type { BenchmarkRule, ThresholdAccuracy } from '../core/geometry/benchmark-rule.ts'
 import type { CoveragePoint } from '../core/scoring/confidence.ts'
 import type { GeneralisedScore } from '../core/scoring/generalised.ts'
 import type { Miss } from '../core/scoring/miss.ts'
@@ -70,6 +71,11 @@ export interface RunScores extends Slice {
   lostAt: Record<string, number>
   /** The share of points inside the true box, for a run that answers with points. `accuracy` then repeats it. */
   pointAccuracy: number | null
+  benchmarkRule: BenchmarkRule
+  /** Ref-L4's own figures, for a run under its rule. */
+  thresholdAccuracy: ThresholdAccuracy | null
+  /** All the masks' intersections over all their unions: cIoU or oIoU in papers, where `maskIou` is gIoU. */
+  cumulativeMaskIou: number | null
   noAnswers: number
   rejections: number
   unreadable: number

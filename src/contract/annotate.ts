@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import { MAX_TARGETS } from '../core/answers/answer.ts'
 import { area, boxSchema, type Size } from '../core/geometry/box.ts'
 
 /** How a box came about that was made in Groundscope. It stays with the box through export and import. */
@@ -8,7 +9,9 @@ export type Origin = z.infer<typeof originSchema>
 
 const id = z.number().int()
 
-const truthSchema = z.array(boxSchema.refine((box) => area(box) > 0, 'a box needs a width and a height')).max(100)
+const truthSchema = z
+  .array(boxSchema.refine((box) => area(box) > 0, 'a box needs a width and a height'))
+  .max(MAX_TARGETS)
 
 const labelSchema = z.object({
   expression: z.string().trim().min(1, 'write a few words that name the object').max(2000),

@@ -13,6 +13,12 @@ export const DATASET_FORMATS = [
   'screenspot',
   'screenspot-pro',
   'ref-l4',
+  'osworld-g',
+  'vrsbench',
+  'vlmevalkit',
+  'ms-swift',
+  'reasonseg',
+  'voc',
   'label-studio',
   'cvat',
   'labelme',
@@ -21,7 +27,16 @@ export const DATASET_FORMATS = [
 ] as const
 export type DatasetFormat = (typeof DATASET_FORMATS)[number]
 
-export const PREDICTION_FORMATS = ['jsonl', 'lmms-eval', 'internvl', 'vlm-r1', 'ref-l4'] as const
+export const PREDICTION_FORMATS = [
+  'jsonl',
+  'lmms-eval',
+  'internvl',
+  'vlm-r1',
+  'ref-l4',
+  'screenspot-pro',
+  'vlmevalkit',
+  'openai-batch',
+] as const
 export type PredictionFormat = (typeof PREDICTION_FORMATS)[number]
 
 /** The evaluation splits that can be downloaded. */

@@ -2,7 +2,9 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { answerRulesSchema } from '../core/answers/read-answer.ts'
 import { formatCount } from '../core/format.ts'
+import type { BenchmarkRule } from '../core/geometry/benchmark-rule.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
+import { FILE_KINDS, type LayoutChoice, layoutChoiceSchema } from '../core/mapping/mapping.ts'
 import type { ConventionFit } from '../core/scoring/convention-fit.ts'
 import {
   BENCHMARKS,
@@ -32,7 +34,43 @@ export interface DatasetSummary extends DatasetCounts {
 
 export interface DatasetPreview extends DatasetCounts {
   formats: DatasetFormat[]
-  examples: { image: string; expression: string; truth: Box[] | null; size: Size | null; jpegBase64: string | null }[]
+  rule: BenchmarkRule
+  /** Only the start of a large file was read, and the counts are of that. */
+  isPartial: boolean
+  examples: PreviewExample[]
+}
+
+export interface PreviewExample {
+  image: string
+  expression: string
+  truth: Box[] | null
+  prediction?: Box[]
+  size: Size | null
+  jpegBase64: string | null
+}
+
+export interface PredictionPreview
+  extends Pick<DatasetPreview, 'rule' | 'isPartial' | 'examples' | 'warnings'>,
+    Pick<ImportedPredictions, 'format' | 'unmatched' | 'unmatchedRows' | 'correct'> {
+  matched: number
+  scored: number
+  /** Some rows give their box in text, and no convention is declared. */
+  needsConvention: boolean
+  /** Another convention fits the labels far better than the one in use. */
+  isMisread: boolean
+  /** Those under which the replies fit their labels best; none where the rows' own fields fit as they are. */
+  fits: ConventionFit[]
+}
+
+/** What a file holds, for a person to map. */
+export interface FileDescription {
+  /** The paths at which rows may be. The empty one is the file's own lines, items or document. */
+  lists: string[]
+  /** Each path in the rows, with its values in the first few. */
+  columns: { path: string; values: string[] }[]
+  proposal: LayoutChoice
+  /** The newest saved mapping whose paths the file has. */
+  saved: { name: string; choice: LayoutChoice } | null
 }
 
 /** The counts are those of the whole dataset after the import. */
@@ -84,6 +122,7 @@ export interface ImportedRun {
 
 export interface ImportedPredictions extends ImportedRun {
   format: PredictionFormat
+  rule: BenchmarkRule
   /** With points, `accuracy` is the share that lie inside the true box. */
   answers: 'boxes' | 'points'
   unmatched: number
@@ -96,7 +135,7 @@ export type ImportJob = Job<DatasetSummary | ImportedDataset | ImportedRun | Imp
 const path = z.string().trim().min(1, 'Give a path')
 const name = z.string().trim().min(1, 'Give a name')
 const datasetId = z.number().int()
-const source = z.object({
+const source = layoutChoiceSchema.omit({ truthBox: true }).extend({
   paths: z.array(path).min(1),
   images: path.optional(),
   format: z.enum(DATASET_FORMATS).optional(),
@@ -107,28 +146,38 @@ const fetchChoice = z.object({
   limit: z.number().int().positive().optional(),
 })
 const predictionRules = answerRulesSchema.extend({
+  ...layoutChoiceSchema.shape,
   format: z.enum(PREDICTION_FORMATS).optional(),
   split: z.string().optional(),
 })
-const predictionFiles = predictionRules.extend({ path: z.union([path, z.array(path).min(1)]) })
-/** `dataset` is its name or id. */
-export type PredictionSource = z.infer<typeof predictionFiles> & { dataset: string | number }
+const predictionFiles = predictionRules.extend({ path: z.union([path, z.array(path).min(1)]), images: path.optional() })
+/** `dataset` is its name or id. Without one, the log makes its own, and `images` is a folder to search for them. */
+export type PredictionSource = z.infer<typeof predictionFiles> & { dataset?: string | number | undefined }
+const fileQuestion = z.object({ kind: z.enum(FILE_KINDS), path, rows: z.string().optional(), images: path.optional() })
+export type FileQuestion = z.infer<typeof fileQuestion> & Pick<PredictionSource, 'dataset'>
+const saveMapping = name.optional()
 const job = type<{ jobId: number }>()
 
 export const datasetsContract = {
   list: oc.output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
+  describeFile: oc.input(fileQuestion.extend({ datasetId: datasetId.optional() })).output(type<FileDescription>()),
   /** Without `replace`, it refuses to change samples that runs or people's work rest on. */
   import: oc
-    .input(source.extend({ name, replace: z.boolean().optional(), removeUnlisted: z.boolean().optional() }))
+    .input(
+      source.extend({ name, saveMapping, replace: z.boolean().optional(), removeUnlisted: z.boolean().optional() }),
+    )
     .output(job),
   /** Without `images`, checks the pictures where they are. */
   linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
   fetch: oc.input(fetchChoice.extend({ name })).output(job),
-  /** The conventions under which the replies fit their labels best; none where the rows' own fields fit as they are. */
-  previewPredictions: oc.input(predictionFiles.extend({ datasetId })).output(type<ConventionFit[]>()),
-  importPredictions: oc.input(predictionFiles.extend({ datasetId, name })).output(job),
+  previewPredictions: oc
+    .input(predictionFiles.extend({ datasetId: datasetId.optional() }))
+    .output(type<PredictionPreview>()),
+  importPredictions: oc
+    .input(predictionFiles.extend({ datasetId: datasetId.optional(), name, saveMapping }))
+    .output(job),
   /** For a script that has no file on the engine's machine: the rows as JSON Lines. It answers when they are saved. */
   uploadPredictions: oc
     .input(predictionRules.extend({ dataset: name, name, lines: z.string() }))

@@ -91,6 +91,7 @@ export const report = run.extend({
   unlabelled: count,
   candidateRecall: share,
   maskIou: share,
+  cumulativeMaskIou: share,
   blame: counts.describe('Wrong results by the stage at fault'),
   miss: counts.describe('Wrong results by the kind of miss'),
   lostAt: counts.describe('Wrong results by the step that lost the target'),

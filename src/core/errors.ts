@@ -15,6 +15,11 @@ export interface Fit {
   }[]
 }
 
+/** A guess at where a file's fields are, and how its numbers are written. */
+export type Proposal = { map?: Record<string, string | undefined> | undefined } & {
+  [Option in 'box' | 'truthBox' | 'rule']?: string | undefined
+}
+
 /** What went wrong, for code to act on. A message states the cause alone, and each host adds its own advice by this. */
 export type Problem =
   | { code: 'failed' }
@@ -42,6 +47,9 @@ export type Problem =
   | { code: 'run-exists' }
   | { code: 'samples-in-use'; freeName: string }
   | { code: 'convention-needed' }
+  /** `saved` names a saved mapping that fits the file. */
+  | { code: 'mapping-needed'; proposal: Proposal; saved?: string | undefined }
+  | { code: 'dataset-needed' }
   /** `section` is the part of a run's config that holds the convention. An import has none. */
   | { code: 'misread'; section?: 'direct' | 'agent' | undefined; own: Fit; better: Fit }
   | { code: 'weights-changed' }

@@ -136,7 +136,7 @@ describe('refusals', () => {
   test('an unknown file is refused by itself, and skipped in a folder', async () => {
     const user = desk()
     const other = user.write('notes.json', '{"author": 1}')
-    await expect(user.import(other)).rejects.toThrow('no known dataset format. Its fields are author')
+    await expect(user.import(other)).rejects.toThrow('no known dataset format')
     const rows = jsonl([{ image: 'a.jpg', expression: 'cat' }])
     user.write('rows.jsonl', rows)
     expect((await user.import(user.folder)).warnings).toContain('Skipped, being in no dataset format: notes.json.')

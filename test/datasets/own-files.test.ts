@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readOwn } from '../../src/engine/datasets/formats/own.ts'
-import { readOwnCsvRows } from '../../src/engine/datasets/formats/own-csv.ts'
+import { readCsv } from '../../src/engine/datasets/files/csv.ts'
+import { readMapped } from '../../src/engine/datasets/formats/mapped.ts'
 import { desk, jsonl } from './support.ts'
 
 const EXPECTED = [
@@ -64,7 +64,7 @@ test.each([
   ['a.csv', CSV.slice(0, -6), 'seems cut short'],
   ['a.csv', 'image,expression\na.jpg,"cat\nb.jpg,"big" dog\n', 'quote is not closed'],
   ['a.csv', 'image;expression;x;y;w;h\na.jpg;cat;1.234;2;3;4', 'may be a decimal or thousands'],
-  ['a.csv', 'file,text\na.jpg,cat', 'no header row'],
+  ['a.csv', 'file,text\na.jpg,cat', 'Its rows need an image and an expression'],
   ['a.csv', Buffer.from(CSV, 'latin1'), 'not UTF-8'],
 ])('refuses %s %#, naming the cause', async (name, content, message) => {
   const user = desk()
@@ -82,14 +82,14 @@ test.each([
   expect(warnings.join()).toContain(message)
 })
 
-test('any words and numbers survive a CSV file with any delimiter', () => {
+test('any words and numbers survive a CSV file with any delimiter', async () => {
   const user = desk()
   const words = fc.string({ unit: fc.constantFrom(...'ab ,;|\t"\n=é犬'), minLength: 1 }).map((text) => `a${text}z`)
   const side = fc.integer({ min: 1, max: 99_999 }).map((hundredths) => hundredths / 100)
-  fc.assert(
-    fc.property(fc.constantFrom(',', ';', '\t', '|'), words, side, side, (delimiter, expression, x, w) => {
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(',', ';', '\t', '|'), words, side, side, async (delimiter, expression, x, w) => {
       const table = stringify([{ image: 'a.jpg', expression, x, y: 0, w, h: 1 }], { header: true, delimiter })
-      const [sample] = readOwn(readOwnCsvRows(user.write('a.csv', table)))
+      const [sample] = await readMapped(readCsv(user.write('a.csv', table)), 'a.csv', {})
       expect(sample).toMatchObject({ expression, truth: [{ x1: x, y1: 0, x2: x + w, y2: 1 }] })
     }),
     { seed: 5 },

@@ -2,7 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { FAMILIES, parseBoxConvention, qwenInputSize } from '../../src/core/answers/conventions.ts'
-import { previewPredictions } from '../../src/engine/datasets/predictions/conventions.ts'
+import { withMapped } from '../../src/core/mapping/mapping.ts'
+import { scoreRun } from '../../src/engine/analysis/score-run.ts'
+import { previewPredictions } from '../../src/engine/datasets/predictions/preview-predictions.ts'
 import { installedPath } from '../../src/engine/installation.ts'
 import { desk, quietly } from '../datasets/support.ts'
 import { exported, lines } from '../exports/support.ts'
@@ -16,37 +18,58 @@ const cases = readdirSync(folder).map((name) => ({
   ...JSON.parse(readFileSync(join(folder, name, 'expected.json'), 'utf8')),
 }))
 
-test.each(cases.filter(({ of }) => of === 'dataset'))('$name: $rule', async ({ path, file, samples, tolerance_px }) => {
-  const user = desk()
-  await user.import(path(file))
-  const read = user.samples()
-  expect(read).toMatchObject(samples.map(({ image, expression }) => ({ image, expression })))
-  expectNear(
-    read.map(({ truth }) => truth),
-    samples.map(({ bbox_xyxy }) => bbox_xyxy),
-    tolerance_px,
-  )
-})
+/** A case's flags, as the command line passes them on. */
+function optionsOf(flags = '', kind = 'dataset') {
+  const all = (name) => [...flags.matchAll(new RegExp(`--${name} (\\S+)`, 'g'))].map((match) => match[1])
+  return {
+    map: all('map').reduce((map, typed) => withMapped(map, typed, kind), {}),
+    box: all('box').map(parseBoxConvention)[0],
+    boxes: all('boxes')[0],
+    rule: all('rule')[0],
+    maxPixels: all('max-pixels').map(Number)[0],
+  }
+}
+
+test.each(cases.filter(({ of }) => of === 'dataset'))(
+  '$name: $rule',
+  async ({ path, file, flags, samples, tolerance_px }) => {
+    const user = desk()
+    await user.import(path(file), optionsOf(flags))
+    const read = user.samples()
+    expect(read).toMatchObject(
+      samples.map(({ image, expression }) => ({
+        expression,
+        ...(image === '(packed)' ? { path: expect.any(String) } : { image }),
+      })),
+    )
+    expect(read.map(({ truth }) => truth.length)).toEqual(samples.map(({ bbox_xyxy }) => bbox_xyxy.flat().length / 4))
+    expectNear(
+      read.map(({ truth }) => truth),
+      samples.map(({ bbox_xyxy }) => bbox_xyxy),
+      tolerance_px,
+    )
+  },
+)
 
 test.each(cases.filter(({ of }) => of === 'predictions'))(
   '$name: $rule',
-  async ({ path, file, flags, ...expected }) => {
+  async ({ path, file, flags, dataset_flags, ...expected }) => {
     const user = desk()
-    await user.import(path('dataset.jsonl'))
-    const flag = (name) => new RegExp(`--${name} (\\S+)`).exec(flags)?.[1]
-    const rules = {
-      box: flag('box') && parseBoxConvention(flag('box')),
-      boxes: flag('boxes'),
-      maxPixels: Number(flag('max-pixels')) || undefined,
-    }
-    const { runId, ...run } = await user.predict(path(file), rules)
+    await user.import(path('dataset.jsonl'), optionsOf(dataset_flags))
+    const { runId, ...run } = await user.predict(path(file), optionsOf(flags, 'predictions'))
     expect(run).toMatchObject({ total: expected.total, correct: expected.correct, warnings: [] })
+    const answers = { ...expected.boxes_xyxy, ...expected.points }
     const rows = lines((await exported(user.workspace, { format: 'jsonl', filter: { run: runId } })).content)
+    const listed = rows.filter(({ id }) => id in answers)
+    expect(listed).toHaveLength(Object.keys(answers).length)
     expectNear(
-      rows.map(({ bbox_xyxy, point }) => point ?? bbox_xyxy ?? []),
-      rows.map(({ id }) => expected.points?.[id] ?? expected.boxes_xyxy[id]),
+      listed.map(({ bbox_xyxy, point }) => point ?? bbox_xyxy ?? []),
+      listed.map(({ id }) => answers[id] ?? []),
       expected.tolerance_px,
     )
+    if (expected.giou === undefined) return
+    const { maskIou, cumulativeMaskIou } = scoreRun(user.db, runId)
+    expectNear([maskIou, cumulativeMaskIou], [expected.giou, expected.ciou], 0.0001)
   },
 )
 
@@ -59,7 +82,7 @@ test.each([
   const { path, file } = cases.find((each) => each.name === name)
   const user = desk()
   await user.import(path('dataset.jsonl'))
-  const [best] = previewPredictions(user.db, { dataset: 'd', path: path(file) }, quietly)
+  const [best] = (await previewPredictions(user.db, { dataset: 'd', path: path(file) }, quietly)).fits
   expect([best.box, best.accuracy, best.examples.length]).toEqual([box, 5 / 6, 3])
 })
 

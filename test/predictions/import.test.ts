@@ -57,7 +57,8 @@ test('unmatched rows and unanswered samples are reported', async () => {
 test.each([
   [[{ id: 'z', bbox_xyxy: null }], {}, 'ids look like "a"'],
   [[1, 2].map(() => ({ id: 'a', bbox_xyxy: null })), {}, 'line 2 is a second answer'],
-  [[{ id: 'a', bbox: [1, 2, 3, 4] }], {}, 'has neither'],
+  [[{ id: 'a', bbox: [1, 2, 3, 4] }], {}, 'Its rows need an answer'],
+  [[{ id: 'b', bbox_xyxy: null }, { id: 'a' }], {}, 'line 2 has neither'],
   [[{ id: 'a', text: '[0, 0, 1, 1]' }], { box: '0-1:xyxy' }, 'needs the size of x.jpg'],
   [[{ id: 'a', bbox_xyxy: null }], { split: 'val' }, 'no split "val"'],
 ])('refuses %j and stores nothing', async (rows, options, message) => {

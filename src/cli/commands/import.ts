@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { Command, Option } from 'commander'
 import { DATASET_FORMATS, PREDICTION_FORMATS } from '../../contract/data-formats.ts'
 import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
@@ -5,11 +6,13 @@ import { reviewerLabel } from '../../contract/review.ts'
 import type { TagsImport } from '../../contract/review-sets.ts'
 import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
 import { BOX_CHOICES } from '../../core/answers/read-answer.ts'
-import { failureOf } from '../../core/errors.ts'
+import { failureOf, InputError } from '../../core/errors.ts'
 import { examples, formatCount, formatPercent, plural } from '../../core/format.ts'
 import type { DatasetImport } from '../../engine/datasets/import-dataset.ts'
+import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
+import { layoutChoiceOf, type MappingOptions, withMappingOptions } from '../mapping-options.ts'
 import { wholeNumber } from '../options.ts'
 import { previewConventions, showMisreading } from '../preview-conventions.ts'
 
@@ -24,18 +27,31 @@ export function importCommand(): Command {
 }
 
 function datasetCommand(): Command {
-  return new Command('dataset')
+  return withMappingOptions(new Command('dataset'), 'dataset')
     .description('import annotations; a name that exists is updated by sample id')
     .argument('<path...>', 'files, or folders that hold them')
     .requiredOption('--name <name>', "the dataset's name")
     .option('--images <dir>', 'a folder to search for the images (default: beside the annotations)')
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(DATASET_FORMATS))
+    .option(
+      '--box <convention>',
+      "how to read the boxes' numbers: SCALE:ORDER, such as 0-1:xywh (default: pixels)",
+      parseBoxConvention,
+    )
     .option('--replace', "also change samples that runs or people's work rest on")
     .option('--remove-unlisted', 'remove the samples of earlier imports that these files do not list')
     .action(
-      action<Omit<DatasetImport, 'paths'>>(async ({ context, args: paths, options }) => {
+      action<Omit<DatasetImport, 'paths'> & MappingOptions>(async ({ context, args: paths, options }) => {
         const { name, images, format, replace, removeUnlisted } = options
-        const request = { paths, name, images, format, replace, removeUnlisted }
+        const request = {
+          paths,
+          name,
+          images,
+          format,
+          replace,
+          removeUnlisted,
+          ...layoutChoiceOf(context.db, 'dataset', options),
+        }
         const imported = await importing(context, 'importDataset', request)
         const { json, text } = datasetOutput(imported)
         const hints = [
@@ -60,19 +76,26 @@ function imagesCommand(): Command {
     )
 }
 
-type PredictionOptions = Omit<PredictionSource, 'path'> & { name: string; preview?: string }
+type PredictionOptions = Omit<PredictionSource, 'path'> &
+  MappingOptions & { name: string; preview?: string; unmatched?: string }
 
 function predictionsCommand(): Command {
-  return new Command('predictions')
+  return withMappingOptions(new Command('predictions'), 'predictions')
     .description("make a run of another system's answers")
-    .argument('<file...>', "Groundscope's own rows, or the output of lmms-eval, InternVL, VLM-R1 or Ref-L4")
-    .requiredOption('--dataset <name>', 'the dataset that was answered')
+    .argument('<file...>', 'logs in a known format, or in any layout with --map')
+    .option(
+      '--dataset <name>',
+      'the dataset that was answered (default: a new one, of the images, expressions and true boxes in the log)',
+    )
+    .option('--images <dir>', 'without --dataset: a folder to search for the images (default: beside the log)')
     .requiredOption('--name <run>', "the new run's name")
     .option(
       '--box <convention>',
       `how to read the numbers: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
       parseBoxConvention,
     )
+    .option('--truth-box <convention>', "how to read the log's true boxes (default: pixels)", parseBoxConvention)
+    .option('--unmatched <file>', 'list there every row that matches no sample')
     .option('--keep-box', 'keep the convention even where another fits the labels far better')
     .option('--max-pixels <n>', "with --box qwen2.5-vl: its processor's max_pixels", wholeNumber(1))
     .addOption(
@@ -86,11 +109,22 @@ function predictionsCommand(): Command {
     .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')
     .action(
       action<PredictionOptions>(async ({ context, args: path, options }) => {
-        const { dataset, name, box, boxes, maxPixels, keepBox, format, split, preview } = options
-        const request = { path, dataset, name, box, boxes, maxPixels, keepBox, format, split }
+        const { dataset, name, images, boxes, maxPixels, keepBox, format, split, preview, unmatched } = options
+        const layout = layoutChoiceOf(context.db, 'predictions', options)
+        const request = { path, dataset, name, images, boxes, maxPixels, keepBox, format, split, ...layout }
+        if (unmatched && path.some((one) => resolve(one) === resolve(unmatched)))
+          throw new InputError(`The list of unmatched rows would replace ${unmatched}. Choose another file.`)
         if (preview) return previewConventions(context, request, preview)
         try {
-          return runOutput(await importing(context, 'importPredictions', request))
+          const run = await importing(context, 'importPredictions', { ...request, listsUnmatched: Boolean(unmatched) })
+          if (unmatched)
+            await replaceFile(
+              context.db,
+              resolve(unmatched),
+              run.unmatchedRows.map((row) => `${row}\n`),
+            )
+          else if (run.unmatched > 1) run.warnings.push('To list the unmatched rows, add --unmatched FILE.')
+          return runOutput(run)
         } catch (error) {
           const { problem } = failureOf(error)
           if (problem.code === 'misread') await showMisreading(context, problem)
@@ -140,6 +174,6 @@ function runOutput(run: ImportedRun & Partial<ImportedPredictions>): Output {
   const score =
     run.accuracy === null
       ? ''
-      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} ${run.answers === 'points' ? 'of points inside the true box' : 'at IoU above 0.5'})`
+      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} ${run.answers === 'points' ? 'of points inside the true box' : run.rule === 'point' ? 'of centres inside the true box' : 'at IoU above 0.5'})`
   return { json: run, text: `${run.name} on ${run.dataset}: ${plural(run.total, 'result')}${score}.` }
 }

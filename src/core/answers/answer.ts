@@ -4,8 +4,10 @@ import { type Fields, fieldsSchema, furtherFields, knownIn } from './fields.ts'
 
 // Another system's answer, as a row of a file or as the reply of an agent.
 
-/** Of one sample or one answer. */
+/** Of one answer. */
 export const MAX_BOXES = 100
+/** Of one sample. A detection dataset has shelves and flocks. */
+export const MAX_TARGETS = 2000
 const MAX_STEPS = 200
 const MAX_STEP_BOXES = 1000
 /** The name under which the final answer counts among the steps. */

@@ -1,3 +1,5 @@
+import { toXyxy } from '../geometry/box.ts'
+import { boxAround } from '../geometry/outline.ts'
 import { type BoxConvention, isForPoints, KOSMOS_CELLS, type Written } from './conventions.ts'
 
 const NUMBER = String.raw`-?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:e-?\d{1,2})?`
@@ -90,9 +92,64 @@ const patchIndices = matching(String.raw`<patch_index_(\d{1,4})>\s?<patch_index_
   numbers: indices.flatMap(cellOf),
 }))
 
+const numbersIn = (text: string): number[] => (text.match(new RegExp(NUMBER, 'g')) ?? []).map(Number)
+
+/** In brackets of their own, or several in one pair and parted by semicolons, as CogVLM and Shikra write them. */
+function bracketed(count: number): Finder {
+  const group = Array(count).fill(NUMBER).join(String.raw`[\s,]{1,40}`)
+  const several = new RegExp(
+    String.raw`[[(<{]\s{0,40}${group}(?:\s{0,40};\s{0,40}${group}){1,999}[\s;]{0,40}[\])>}]`,
+    'g',
+  )
+  const alone = matching(enclosed(count))
+  return (text) => {
+    if (!text.includes(';')) return alone(text)
+    const parted = [...text.matchAll(several)].flatMap((list) =>
+      [...list[0].matchAll(new RegExp(group, 'g'))].map((one) => ({
+        numbers: numbersIn(one[0]),
+        start: list.index + one.index,
+        end: list.index + endOf(one),
+      })),
+    )
+    return [...alone(text), ...parted].sort((a, b) => a.start - b.start)
+  }
+}
+
+function outlineOf(match: RegExpExecArray, outline: number[][]): Found[] {
+  const box = boxAround(outline)
+  return box ? [{ numbers: toXyxy(box), outline, start: match.index, end: endOf(match) }] : []
+}
+
+const LOCATIONS = /(<poly>)?(?:<loc_\d{1,4}>\s?|<sep>){6,}/g
+
+/** Florence-2 writes an outline as it does a row of boxes. Without a tag, it is one whose numbers make no boxes. */
+const locationOutlines: Finder = (text) =>
+  [...text.matchAll(LOCATIONS)].flatMap((match) => {
+    const parts = match[0].split('<sep>').map(numbersIn)
+    const all = parts.flat()
+    const makesBoxes = all.length % 4 === 0 && all.every((value, at) => at % 4 < 2 || value >= (all[at - 2] as number))
+    if (!match[1] && parts.length === 1 && makesBoxes) return []
+    // A reply that was cut off may end on half a corner.
+    const polygons = parts.map((part) => part.slice(0, part.length & ~1)).filter(({ length }) => length >= 6)
+    return outlineOf(match, polygons)
+  })
+
+const NAMED_OUTLINE = /\b(?:polygon|outline|contour|segmentation)\w{0,8}["']?\s?[:=]?\s?([[(][\d\s.,[\]()-]{11,})/gi
+
+const namedOutlines: Finder = (text) =>
+  [...text.matchAll(NAMED_OUTLINE)].flatMap((match) => {
+    const numbers = numbersIn(match[1] as string)
+    const isOutline = numbers.length >= 6 && numbers.length % 2 === 0 && quads(text).length === 0
+    return isOutline ? outlineOf(match, [numbers]) : []
+  })
+
+const quads = bracketed(4)
+
 /** From the plainest to the loosest, so that a number in the prose never joins a box in brackets. */
 const BOX_FINDERS: Finder[] = [
-  matching(enclosed(4)),
+  quads,
+  locationOutlines,
+  namedOutlines,
   cornersInProse,
   matching([enclosed(2), enclosed(2)].join(String.raw`[\s,;-]{0,40}(?:to |and )?`)),
   matching(Array(4).fill(`<(?:loc_?)?(${NUMBER})>`).join(String.raw`\s?`)),
@@ -105,7 +162,21 @@ const namedPoints = matching(
   String.raw`\bx\d{0,2}["']?\s?[:=]\s?["']?(${NUMBER})["']?${GAP}["']?y\d{0,2}["']?\s?[:=]\s?["']?(${NUMBER})`,
   (numbers) => ({ numbers, order: 'xy' }),
 )
-const POINT_FINDERS: Finder[] = [namedPoints, pairs, matching(bare(2))]
+/** Molmo 2 writes an image's number, and then for each point its number, x and y. */
+const numberedPoints: Finder = (text) =>
+  [...text.matchAll(/<points?\b[^<>]{0,200}?\bcoords="([\d\s.,;:]+)"/g)].flatMap((match) =>
+    (match[1] as string).split(/[\t;:,]/).flatMap((image) => {
+      const numbers = numbersIn(image).slice(1)
+      return Array.from({ length: Math.floor(numbers.length / 3) }, (_, at) => ({
+        numbers: numbers.slice(3 * at + 1, 3 * at + 3),
+        order: 'xy' as const,
+        start: match.index,
+        end: endOf(match),
+      }))
+    }),
+  )
+const locationPoints = matching(Array(2).fill(`<loc_?(${NUMBER})>`).join(String.raw`\s?`))
+const POINT_FINDERS: Finder[] = [numberedPoints, namedPoints, bracketed(2), locationPoints, matching(bare(2))]
 
 const PATCH_FINDERS: Finder[] = [patchIndices]
 

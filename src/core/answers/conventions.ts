@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts'
 import { type Box, fromPoint, type Size, square } from '../geometry/box.ts'
+import { movePolygons } from '../geometry/outline.ts'
 
 const RANGES = { pixels: null, '0-1': 1, '0-100': 100, '0-1000': 1000 }
 const ORDERS = ['xyxy', 'xywh', 'yxyx', 'xy', 'yx'] as const
@@ -10,6 +11,8 @@ export type Order = (typeof ORDERS)[number]
 export interface Written {
   numbers: readonly number[]
   order?: Order
+  /** The polygons of an answer that is an outline. Its numbers are then the box around them. */
+  outline?: number[][]
 }
 
 export interface Frame {
@@ -121,7 +124,8 @@ export const FAMILIES = {
 } satisfies Record<string, Convention>
 
 /** How numbers make a box or a point. It cannot be told from the values, so it is always declared. */
-export type BoxConvention = `${Scale}:${Order}` | keyof typeof FAMILIES
+export type BoxConvention = `${Scale}:${Order}` | Family | `${Family}:${'xy' | 'yx'}`
+type Family = keyof typeof FAMILIES
 
 const ORDER_WORDS: Record<Order, string> = {
   xyxy: 'x1, y1, x2, y2',
@@ -137,11 +141,30 @@ const PLAIN = ORDERS.flatMap((order) =>
     { title: `${ORDER_WORDS[order]} in ${scale}`, rule: '', order, range },
   ]),
 )
-export const CONVENTIONS = { ...Object.fromEntries(PLAIN), ...FAMILIES } as Record<BoxConvention, Convention>
+/** A family's scale holds for its points too. Kosmos-2 has only cells, and Molmo only points. */
+const FAMILY_POINTS = Object.entries<Convention>(FAMILIES)
+  .filter(([name, { order }]) => name !== 'kosmos-2' && order.length > 2)
+  .map(([name, family]): [string, Convention] => {
+    const order = family.order === 'yxyx' ? 'yx' : 'xy'
+    return [`${name}:${order}`, { ...family, title: `A point in ${family.title}'s scale`, rule: '', order }]
+  })
+export const CONVENTIONS = Object.fromEntries([...PLAIN, ...Object.entries(FAMILIES), ...FAMILY_POINTS]) as Record<
+  BoxConvention,
+  Convention
+>
 export const BOX_CONVENTIONS = Object.keys(CONVENTIONS) as BoxConvention[]
 
 export function isForPoints(convention: BoxConvention): boolean {
   return CONVENTIONS[convention].order.length === 2
+}
+
+/** The convention for the points of a family that was named for its boxes. */
+export function pointsOfFamily(convention: BoxConvention): BoxConvention | undefined {
+  return ([`${convention}:xy`, `${convention}:yx`] as BoxConvention[]).find((name) => name in CONVENTIONS)
+}
+
+export function takesMaxPixels(convention: BoxConvention | undefined): boolean {
+  return convention?.startsWith('qwen2.5-vl') ?? false
 }
 
 /** As typed: either order, and any separator. Neither half has a default, since a default would be a guess. */
@@ -152,6 +175,14 @@ export function parseBoxConvention(text: string): BoxConvention {
   throw new InputError(
     `"${text}" is no box convention. Give a scale (${Object.keys(RANGES).join(', ')}), a colon and an order (${ORDERS.join(', ')}), or one of ${Object.keys(FAMILIES).join(', ')}.`,
   )
+}
+
+export function placePolygons(polygons: readonly number[][], convention: BoxConvention, frame: Frame): number[][] {
+  const order = CONVENTIONS[convention].order.startsWith('y') ? 'yx' : 'xy'
+  return movePolygons(polygons, (...numbers) => {
+    const { x1, y1 } = boxFromNumbers({ numbers, order }, convention, frame)
+    return [x1, y1]
+  })
 }
 
 export function boxFromNumbers(written: Written, convention: BoxConvention, frame: Frame): Box {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { type BenchmarkRule, underRule } from '../geometry/benchmark-rule.ts'
 import { type Box, type Size, toXyxy } from '../geometry/box.ts'
 import { type FieldAnswer, MAX_BOXES, type OwnStep, type StepBox } from './answer.ts'
 import { answerIn, usualOf } from './answer-text.ts'
@@ -10,6 +11,8 @@ import {
   CONVENTIONS,
   type Frame,
   isForPoints,
+  placePolygons,
+  pointsOfFamily,
 } from './conventions.ts'
 
 /** Which of a text's several boxes count. */
@@ -32,6 +35,8 @@ export type AnswerRules = z.infer<typeof answerRulesSchema>
 export interface Reply extends FieldAnswer, Pick<Frame, 'input' | 'sent'> {
   text?: string | null | undefined
   prompt?: string | undefined
+  /** Where a point and a box count alike, a family's reply may be either. */
+  rule?: BenchmarkRule | undefined
 }
 
 export interface Answer {
@@ -39,6 +44,8 @@ export interface Answer {
   boxes: Box[] | null
   /** How many the text holds, where it was read. */
   written?: number
+  /** The polygons of a text that draws an outline. */
+  outline?: number[][]
 }
 
 /** The convention that holds while none is declared. */
@@ -51,6 +58,14 @@ export function namedConvention({
 
 /** The one reader of answers. Fields come before the text, which beside a null is read only under a declared convention. */
 export function readAnswer(reply: Reply, rules: AnswerRules, image: Size): Answer {
+  const answer = readAs(reply, rules, image)
+  if (reply.rule !== 'point') return answer
+  const points = answer.written === 0 && rules.box && pointsOfFamily(rules.box)
+  const asPoint = points ? readAs(reply, { ...rules, box: points }, image) : undefined
+  return asPoint?.written ? asPoint : { ...answer, boxes: answer.boxes && underRule(answer.boxes, 'point') }
+}
+
+function readAs(reply: Reply, rules: AnswerRules, image: Size): Answer {
   const { boxes, text, input, sent } = reply
   const { box = 'pixels:xyxy', maxPixels } = rules
   const frame = { image, input, sent, maxPixels }
@@ -59,7 +74,12 @@ export function readAnswer(reply: Reply, rules: AnswerRules, image: Size): Answe
   const { found, usual } = parsed(reply, box)
   const choices = { first: found?.slice(0, 1), last: found?.slice(-1), all: found?.slice(0, MAX_BOXES) }
   const taken = rules.boxes ? choices[rules.boxes] : usual
-  return { boxes: taken?.map((one) => boxFromNumbers(one, box, frame)) ?? null, written: found?.length ?? 0 }
+  const polygons = taken?.flatMap(({ outline }) => outline ?? []) ?? []
+  return {
+    boxes: taken?.map((one) => boxFromNumbers(one, box, frame)) ?? null,
+    written: found?.length ?? 0,
+    ...(polygons.length > 0 && { outline: placePolygons(polygons, box, frame) }),
+  }
 }
 
 /** Steps are taken to be written as the answer's own field is. */

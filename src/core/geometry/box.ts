@@ -8,6 +8,8 @@ export const boxSchema = z.object({
   y2: z.number(),
   /** An answer that was given as a point, at which all four corners lie. */
   isPoint: z.literal(true).optional(),
+  /** An answer that counts by its centre, as on a GUI benchmark. */
+  byCentre: z.literal(true).optional(),
 })
 export type Box = z.infer<typeof boxSchema>
 
@@ -77,10 +79,16 @@ export function sharedArea(a: Box, b: Box): number {
   })
 }
 
-/** A point counts as 1 inside the target or on its edge, and as 0 outside. */
+/** Whether an answer is judged as a point, and so has no IoU. */
+export function isClick(answer: Box | undefined): boolean {
+  return Boolean(answer?.isPoint || answer?.byCentre)
+}
+
+/** A click counts as 1 inside the target or on its edge, and as 0 outside. */
 export function answerOverlap(answer: Box, target: Box): number {
-  if (!answer.isPoint) return iou(answer, target)
-  return Number(answer.x1 >= target.x1 && answer.x1 <= target.x2 && answer.y1 >= target.y1 && answer.y1 <= target.y2)
+  if (!isClick(answer)) return iou(answer, target)
+  const [x, y] = [(answer.x1 + answer.x2) / 2, (answer.y1 + answer.y2) / 2]
+  return Number(x >= target.x1 && x <= target.x2 && y >= target.y1 && y <= target.y2)
 }
 
 export function iou(a: Box, b: Box): number {

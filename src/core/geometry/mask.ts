@@ -27,14 +27,26 @@ export function toMask(segmentation: Segmentation, image: Size): Mask {
   return mask
 }
 
-export function decodeMask({ size: [height, width], counts }: Exclude<Segmentation, number[][]>): Mask {
-  const mask = blank(width, height)
+type RunLengths = Exclude<Segmentation, number[][]>
+
+/** Down the columns, starting outside. */
+export function runsOf({ size: [height, width], counts }: RunLengths): number[] {
   const runs = typeof counts === 'string' ? parseRuns(counts) : counts
-  let end = 0
-  const edges = runs.map((run) => (end += run))
-  if (end !== mask.data.length || runs.some((run) => !Number.isInteger(run) || run < 0))
+  if (
+    runs.reduce((sum, run) => sum + run, 0) !== width * height ||
+    runs.some((run) => !Number.isInteger(run) || run < 0)
+  )
     throw new InputError(`A mask's run lengths do not cover its ${width} x ${height} pixels.`)
-  fill(mask, edges)
+  return runs
+}
+
+export function decodeMask(encoded: RunLengths): Mask {
+  const mask = blank(encoded.size[1], encoded.size[0])
+  let end = 0
+  fill(
+    mask,
+    runsOf(encoded).map((run) => (end += run)),
+  )
   return mask
 }
 
@@ -53,9 +65,17 @@ export function encodeMask({ data, width, height }: Mask): EncodedMask {
 
 /** Between the unions of two lists of masks; zero when both are empty. */
 export function maskIou(first: Mask | readonly Mask[], second: Mask | readonly Mask[]): number {
+  return maskOverlap(first, second).iou
+}
+
+/** With the pixels of the union, by which a cumulative IoU weighs each sample. */
+export function maskOverlap(
+  first: Mask | readonly Mask[],
+  second: Mask | readonly Mask[],
+): { iou: number; union: number } {
   const [a, b] = [[first].flat(), [second].flat()]
   const [one, ...others] = [...a, ...b]
-  if (!one) return 0
+  if (!one) return { iou: 0, union: 0 }
   const odd = others.find(({ width, height }) => width !== one.width || height !== one.height)
   if (odd) throw new InputError(`Masks differ in size: ${one.width} x ${one.height} and ${odd.width} x ${odd.height}.`)
   const sides = new Uint8Array(one.data.length)
@@ -67,7 +87,7 @@ export function maskIou(first: Mask | readonly Mask[], second: Mask | readonly M
     if (sides[at]) either++
     if (sides[at] === 3) both++
   }
-  return both && both / either
+  return { iou: both && both / either, union: either }
 }
 
 function blank(width: number, height: number): Mask {

@@ -2,7 +2,7 @@ import { BOX_CONVENTIONS, type BoxConvention, CONVENTIONS, isForPoints } from '.
 import { type AnswerRules, namedConvention, type Reply, readAnswer } from '../answers/read-answer.ts'
 import type { Failure, Fit } from '../errors.ts'
 import { formatPercent, plural } from '../format.ts'
-import { type Box, type Size, square, toXyxy } from '../geometry/box.ts'
+import { type Box, isClick, type Size, square, toXyxy } from '../geometry/box.ts'
 import { deviationOf, meanOf } from '../statistics/statistics.ts'
 import { matchedOverlaps, scorePrediction } from './score.ts'
 
@@ -101,7 +101,7 @@ function isFarBetter(replies: readonly LabelledReply[], other: Tried, own: Tried
   const gains = [...targets.values()].map((rows) =>
     mean(rows.map((row) => (other.overlaps[row] as number) - (own.overlaps[row] as number))),
   )
-  const isPoint = isForPoints(other.box)
+  const isPoint = other.predictions.some(([first]) => isClick(first))
   if (!isPoint && other.overlap >= NEARLY_EXACT.overlap) return gains.length >= NEARLY_EXACT.targets
   if (gains.length < FEWEST_TARGETS) return false
   // A convention that only makes a blind model's boxes larger, or more central, fits other samples' labels as well.

@@ -1,4 +1,4 @@
-import { answerOverlap, area, type Box, iou } from '../geometry/box.ts'
+import { answerOverlap, area, type Box, iou, isClick } from '../geometry/box.ts'
 import { share } from '../statistics/statistics.ts'
 import { isAnswer, matchedOverlaps, type Outcome } from './score.ts'
 
@@ -34,7 +34,7 @@ export function scoreGeneralised(
   for (const { outcome, prediction, truth } of results) {
     const matched =
       isAnswer(outcome) &&
-      matchedOverlaps(prediction, truth, prediction[0]?.isPoint ? answerOverlap : generalisedIou).every(
+      matchedOverlaps(prediction, truth, isClick(prediction[0]) ? answerOverlap : generalisedIou).every(
         (overlap) => overlap >= 0.5,
       )
     count.all++

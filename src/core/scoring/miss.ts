@@ -1,5 +1,5 @@
 import { ANSWER_STEP, type OwnStep } from '../answers/answer.ts'
-import { answerOverlap, area, type Box, iou, SAME_OBJECT, sharedArea } from '../geometry/box.ts'
+import { answerOverlap, area, type Box, iou, isClick, SAME_OBJECT, sharedArea } from '../geometry/box.ts'
 import { type Blame, passes, type ScoringRule, STANDARD_RULE } from './score.ts'
 
 /** The kinds of wrong answer. The first that holds counts. */
@@ -27,10 +27,10 @@ export function missOf(
     (other) =>
       passes(answerOverlap(box, other), STANDARD_RULE) && truth.every((target) => iou(other, target) < SAME_OBJECT),
   )
-  const other = best(others, (each) => (box.isPoint ? -area(each) : iou(box, each)))
+  const other = best(others, (each) => (isClick(box) ? -area(each) : iou(box, each)))
   if (other) return { miss: 'other-object', other }
   const target = best(truth, (each) => iou(box, each))
-  if (!target || box.isPoint) return { miss: 'elsewhere' }
+  if (!target || isClick(box)) return { miss: 'elsewhere' }
   const shared = sharedArea(box, target)
   if (shared / area(box) >= MOSTLY) return { miss: 'part' }
   if (shared / area(target) >= MOSTLY) return { miss: 'too-large' }

@@ -97,19 +97,25 @@ export function scoreResult(
   const { outcome, prediction, trace } = result
   const score = scorePrediction(outcome, prediction, truth, rule)
   const pipeline = trace && hasCandidates(trace) ? trace : null
+  // Candidates are judged as the answer is.
+  const bestFit = prediction.some(({ byCentre }) => byCentre) ? bestCentre : bestIou
   const offered = pipeline?.candidates.map(({ box }) => box)
-  const recalled = offered && truth.length > 0 ? truth.every((target) => passes(bestIou(offered, target), rule)) : null
+  const recalled = offered && truth.length > 0 ? truth.every((target) => passes(bestFit(offered, target), rule)) : null
   if (score.correct) return { ...score, recalled, blame: null }
   if (outcome === 'error') return { ...score, recalled, blame: 'error' }
   if (!pipeline) return { ...score, recalled, blame: BLAME_OF[outcome] ?? 'wrong-box' }
-  return { ...score, recalled, blame: blameStage(pipeline, truth, rule) }
+  return { ...score, recalled, blame: blameStage(pipeline, truth, rule, bestFit) }
 }
 
-function blameStage(trace: Trace, truth: readonly Box[], rule: ScoringRule): Blame {
+function bestCentre(boxes: readonly Box[], target: Box): number {
+  return Number(boxes.some((box) => answerOverlap({ ...box, byCentre: true }, target)))
+}
+
+function blameStage(trace: Trace, truth: readonly Box[], rule: ScoringRule, bestFit: typeof bestIou): Blame {
   /** How well boxes of these fates cover the target that they cover worst. */
   const cover = (...fates: RawBox['fate'][]): number => {
     const boxes = trace.detections.filter(({ fate }) => fates.includes(fate)).map(({ box }) => box)
-    return Math.min(1, ...truth.map((target) => bestIou(boxes, target)))
+    return Math.min(1, ...truth.map((target) => bestFit(boxes, target)))
   }
   if (!trace.concepts?.length) return 'no-concepts'
   const raw = cover('too-small', 'suppressed', 'other', 'primary')

@@ -98,6 +98,7 @@ function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blam
   if (prediction.length === 0) return { stage, sentence: `${answer}, so there is no box to score.` }
   if (prediction.length !== truth.length) return { stage, sentence: `${answer}, but the label has ${truth.length}.` }
   if (prediction[0]?.isPoint) return { stage, sentence: `${answer} outside the target.` }
+  if (prediction[0]?.byCentre) return { stage, sentence: `${answer}, with a centre outside the target.` }
   const fault = truth.length > 1 ? 'and the worst match has an' : 'that overlaps the target by only'
   return { stage, sentence: `${answer} ${fault} IoU ${formatIou(score.iou)}.` }
 }

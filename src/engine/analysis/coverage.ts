@@ -49,7 +49,11 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
   }
   // Only a model that writes its own answer can give a point.
   const points = record?.plan.stages.includes('filter') ? 0 : countPoints(db, run.id)
-  if (points > 0) {
+  if (run.rule === 'point') {
+    const text =
+      "By its benchmark's rule, an answer is right when it, or its box's centre, lies inside the true box. That is point accuracy, not accuracy by IoU."
+    caveats.push({ label: 'points', text })
+  } else if (points > 0) {
     const text = `${formatCount(points)} of its answers are points, which are right when inside the true box. That is point accuracy, not accuracy by IoU.`
     caveats.push({ label: 'points', text })
   }

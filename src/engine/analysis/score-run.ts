@@ -1,6 +1,7 @@
 import type { RunScores } from '../../contract/analysis.ts'
 import { ANSWER_STEP } from '../../core/answers/answer.ts'
 import { countsOf, groupBy, sliceOf } from '../../core/facets/slices.ts'
+import { IOU_THRESHOLDS, thresholdAccuracyOf } from '../../core/geometry/benchmark-rule.ts'
 import { STAGES } from '../../core/pipeline/trace.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/scoring/generalised.ts'
@@ -13,7 +14,7 @@ import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { loadResult } from '../store/results.ts'
 import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
-import { countProposed, countSamples, meanEffortOf } from '../store/run-figures.ts'
+import { countProposed, countSamples, cumulativeMaskIou, meanEffortOf, sharesAbove } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { sharedSplitSizes } from '../store/shared-splits.ts'
 import { correctedScore } from './corrected.ts'
@@ -54,6 +55,7 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
       return { ...slice, ...coverage, generalised: generalisedOf(members) }
     })
     .filter(({ scored }) => scored > 0)
+  const shares = run.rule === 'ref-l4' ? sharesAbove(db, run.id, IOU_THRESHOLDS) : null
   const under5 = rows.filter(({ size }) => size === 'under-5')
   const under20 = rows.filter(({ size }) => size !== null && size !== 'over-20')
   return {
@@ -68,6 +70,9 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     miss: Object.fromEntries(MISSES.filter((miss) => missed.has(miss)).map((miss) => [miss, missed.get(miss)])),
     lostAt: lossesOf(db, run, wrong),
     pointAccuracy: caveats.some(({ label }) => label === 'points') ? overall.accuracy : null,
+    benchmarkRule: run.rule,
+    thresholdAccuracy: shares && thresholdAccuracyOf(shares),
+    cumulativeMaskIou: overall.masks > 0 ? cumulativeMaskIou(db, run.id) : null,
     noAnswers: ended('no-answer'),
     rejections: ended('rejected'),
     unreadable: ended('unreadable'),

@@ -29,6 +29,13 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
       ({ input, signal }) =>
         startWork(context, { kind: 'chore', title: 'Preview', signal }, 'previewDataset', input).ended,
     ),
+    describeFile: os.describeFile.handler(
+      ({ input: { datasetId, ...input }, signal }) =>
+        startWork(context, { kind: 'chore', title: 'Preview', signal }, 'describeFile', {
+          ...input,
+          dataset: datasetId,
+        }).ended,
+    ),
     import: os.import.handler(({ input }) => start(`Import ${input.name}`, 'importDataset', input)),
     linkImages: os.linkImages.handler(({ input: { datasetId, images } }) =>
       start(`${images ? 'Link' : 'Check'} the images of ${findDataset(db, datasetId).name}`, 'linkImages', {

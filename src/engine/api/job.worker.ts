@@ -1,11 +1,13 @@
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { FileKind } from '../../core/mapping/mapping.ts'
 import { prepareColumns } from '../browse/sample-index.ts'
+import { describeFile, withProposal } from '../datasets/describe-file.ts'
 import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
 import { importDataset } from '../datasets/import-dataset.ts'
 import { linkImages } from '../datasets/maintain.ts'
 import { openFolder } from '../datasets/open-folder.ts'
-import { previewPredictions } from '../datasets/predictions/conventions.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
+import { previewPredictions } from '../datasets/predictions/preview-predictions.ts'
 import { previewDataset } from '../datasets/preview.ts'
 import { restore } from '../datasets/restore.ts'
 import { importSeries } from '../datasets/series/import-series.ts'
@@ -34,17 +36,25 @@ function workOn(db: Database) {
       await takeSnapshot(db).catch(() => {})
       return imported
     })
+  const proposing =
+    <Input extends object, Output>(
+      kind: FileKind,
+      work: (db: Database, input: Input, report: OnProgress) => Promise<Output>,
+    ) =>
+    (_db: Database, input: Input, report: OnProgress): Promise<Output> =>
+      withProposal(db, { ...input, kind }, work(db, input, report))
   return {
-    importDataset: importing(importDataset),
-    previewDataset: on(previewDataset),
+    importDataset: importing(proposing('dataset', importDataset)),
+    previewDataset: on(proposing('dataset', previewDataset)),
+    describeFile: on(describeFile),
     fetchRefCoco: importing(fetchRefCoco),
     linkImages: on(linkImages),
     openFolder: on(openFolder),
     restore: on(restore),
     compact: on(compact),
     takeSnapshot: () => takeSnapshot(db),
-    importPredictions: importing(importPredictions),
-    previewPredictions: on(previewPredictions),
+    importPredictions: importing(proposing('predictions', importPredictions)),
+    previewPredictions: on(proposing('predictions', previewPredictions)),
     importRun: importing(importRun),
     importTags: on(importTags),
     importSeries: importing(importSeries),

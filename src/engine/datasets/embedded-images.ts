@@ -2,6 +2,10 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
+export function nameOfPacked(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex')
+}
+
 /** Unpacks pictures into the workspace, each once, under the hash of its bytes. */
 export class EmbeddedImages {
   readonly #folder: string
@@ -15,7 +19,7 @@ export class EmbeddedImages {
   }
 
   readonly keep = (bytes: Uint8Array): string => {
-    const path = join(this.#folder, createHash('sha256').update(bytes).digest('hex'))
+    const path = join(this.#folder, nameOfPacked(bytes))
     if (this.#written.length >= this.#limit || existsSync(path)) return path
     mkdirSync(this.#folder, { recursive: true })
     const partial = `${path}.${process.pid}.part`

@@ -29,6 +29,10 @@ export function foldersBeside(folders: string[]): ImageFolder[] {
   return [...new Set(folders)].flatMap((path) => [
     { path, depth: 0 },
     { path: join(path, 'images'), depth: SEARCH_DEPTH },
+    ...(/annotations$/i.test(path) ? ['JPEGImages', 'images'] : []).map((name) => ({
+      path: join(path, '..', name),
+      depth: SEARCH_DEPTH,
+    })),
     ...(/refcoco[+g]?$/i.test(path) ? [{ path: join(path, '..', 'images'), depth: SEARCH_DEPTH }] : []),
   ])
 }

@@ -1,3 +1,5 @@
+import { IMAGE_FILE } from '../../core/image-files.ts'
+
 export function lastPart(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1)
 }
@@ -6,6 +8,12 @@ export function lastPart(name: string): string {
 export function cocoIdOf(name: string): number | null {
   const digits = /^(?:COCO_[a-z]+\d{4}_)?(\d{12})(?:\.[a-z]+)?$/i.exec(lastPart(name))?.[1]
   return digits ? Number(digits) : null
+}
+
+/** What a log and a dataset agree on, though their folders and endings may differ. */
+export function imageIdentity(name: string): string {
+  const file = lastPart(realImageName(name))
+  return String(cocoIdOf(file) ?? file.normalize().toLowerCase().replace(IMAGE_FILE, ''))
 }
 
 /** RefCOCO files add a suffix to a picture's name for each ref, or leave its extension out. */

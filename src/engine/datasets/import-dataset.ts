@@ -6,8 +6,9 @@ import { freeDatasetName } from '../../core/sample.ts'
 import { inUseAmong } from '../store/corrections.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
-import { listDatasets, saveWarnings } from '../store/datasets.ts'
+import { listDatasets, saveRule, saveWarnings } from '../store/datasets.ts'
 import { type StoredRow, storedImages, storedSplits } from '../store/imported-rows.ts'
+import { saveMapping } from '../store/mappings.ts'
 import { drawnSamples } from '../store/review-sets.ts'
 import { addSourceFiles } from '../store/source-files.ts'
 import { checkImages } from './check-images.ts'
@@ -15,6 +16,7 @@ import { EmbeddedImages } from './embedded-images.ts'
 import { chosenFolder, foldersBeside } from './find-images.ts'
 import { labelWarnings, splitWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
+import { placeBoxes } from './place-boxes.ts'
 import type { DatasetSource } from './read-dataset.ts'
 import { readDataset } from './read-dataset.ts'
 import type { ReadSample } from './read-sample.ts'
@@ -30,6 +32,8 @@ export interface DatasetImport extends DatasetSource {
   replace?: boolean | undefined
   /** Removes the samples of earlier imports that the files do not list, also from the runs that hold them. */
   removeUnlisted?: boolean | undefined
+  /** The name to keep its mapping under. */
+  saveMapping?: string | undefined
 }
 
 /**
@@ -55,6 +59,7 @@ export async function importDataset(
     const own = new Set(request.replace ? samples.map(({ image }) => image) : [])
     for (const image of listed) if (own.has(image.name)) image.hash = null
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
+    placeBoxes(samples, images)
     const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
     const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]
     const { added, updated, removed, kept, outdated, keptEdits, datasetId, trashId } = db
@@ -69,6 +74,8 @@ export async function importDataset(
         if (!request.replace) refuseIfInUse(db, name, written.replaced, removed)
         undo.remove(written.datasetId, removed)
         addSourceFiles(db, written.datasetId, read.files)
+        if (read.rule) saveRule(db, written.datasetId, read.rule)
+        if (request.saveMapping) saveMapping(db, 'dataset', request.saveMapping, request)
         saveWarnings(db, written.datasetId, { labels, images: warnings })
         return { ...written, removed: removed.length, kept, trashId: undo.finish() }
       })
@@ -87,7 +94,8 @@ export async function importDataset(
     }
     const removable = request.removeUnlisted ? [] : kept.map(({ rowId }) => rowId)
     const [unlisted, unlistedInUse] = [removable.length, inUseAmong(db, removable).length]
-    const source = { paths: request.paths, images: request.images, format: request.format }
+    const { paths, format, map, box, rule, nullIsAbsent } = request
+    const source = { paths, images: request.images, format, map, box, rule, nullIsAbsent }
     return { datasetId, ...summary, added, updated, removed, unlisted, unlistedInUse, trashId, source }
   } catch (error) {
     embedded.discard()

@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { DatasetFormat } from '../../contract/data-formats.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
+import { containerOf, ENDINGS } from './files/open-file.ts'
 import { inspect } from './files/read.ts'
-import { containerOf, containerOfFormat } from './read-file.ts'
+import { containerOfFormat } from './read-file.ts'
 import { resolveTypedPath } from './typed-path.ts'
 
 export interface ListedFile {
@@ -23,11 +24,9 @@ export function listFiles(paths: string[], format: DatasetFormat | undefined): L
     if (!isFolder && basename(path) !== 'instances.json') return [{ path, isOptional: false }]
     const found = isFolder ? filesIn(path, format, SEARCH_DEPTH) : refsAmong(namesIn(dirname(path)), dirname(path))
     if (found.length > 0) return found.map((file) => ({ path: file, isOptional: true }))
-    throw new InputError(
-      isFolder
-        ? `${path} holds no dataset file (.jsonl, .json, .csv, .xml, .p, .pth or .parquet).`
-        : `${path} holds no expressions: it needs a refs(...).p or grefs(unc).json in its folder.`,
-    )
+    // Without refs beside it, it is plain COCO.
+    if (!isFolder) return [{ path, isOptional: false }]
+    throw new InputError(`${path} holds no dataset file (${ENDINGS}).`)
   })
   return [...new Map(files.map((file) => [file.path, file])).values()]
 }
@@ -55,9 +54,12 @@ function filesIn(folder: string, format: DatasetFormat | undefined, depth: numbe
   const refs = refsAmong(names, folder)
   if (refs.length > 0) return refs
   const files = names.filter((name) => {
-    // A .tsv beside a dataset is a list of something else far more often than not.
-    const container = name.endsWith('.tsv') ? undefined : containerOf(name)
-    return container && (!format || container === containerOfFormat(format, name))
+    // A .tsv or a workbook beside a dataset is a list of something else far more often than not.
+    const container = /\.(tsv|xlsx)$/i.test(name) && format !== 'vlmevalkit' ? undefined : containerOf(name)
+    return (
+      container &&
+      (!format || container === containerOfFormat(format) || (container === 'parquet' && format !== 'jsonl'))
+    )
   })
   const paths = files.map((name) => join(folder, name))
   if (depth === 0 || files.some((name) => !/^dataset_infos?\.json$/.test(name))) return paths

@@ -1,6 +1,8 @@
+import { hash } from 'node:crypto'
 import { z } from 'zod'
 import type { Origin } from '../../contract/annotate.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { BoxConvention } from '../../core/answers/conventions.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import type { SourceSample } from '../../core/sample.ts'
 import { realImageName } from './image-names.ts'
@@ -13,6 +15,8 @@ export interface ReadSample extends SourceSample {
   file?: string | undefined
   origin?: Origin | null | undefined
   fields?: Fields | null | undefined
+  /** Its corners are still in this convention's scale, since that needs the image's size. */
+  unplaced?: { convention: BoxConvention; isOutlineToo?: boolean } | undefined
 }
 
 export const segmentationSchema = z.union(
@@ -23,7 +27,7 @@ export const segmentationSchema = z.union(
   { error: 'expected COCO polygons or RLE' },
 )
 
-export function presentSegmentation(found: SourceSample['segmentation'] | undefined): SourceSample['segmentation'] {
+function presentSegmentation(found: SourceSample['segmentation'] | undefined): SourceSample['segmentation'] {
   return !found || (Array.isArray(found) && found.length === 0) ? null : found
 }
 
@@ -36,6 +40,31 @@ export interface Reading {
 }
 
 type Published = Pick<ReadSample, 'image' | 'expression' | 'truth'> & Partial<ReadSample>
+
+/** A row of the user's own, or of an annotation tool. Without an id it is known by its content. */
+export function ownSample(fields: Published): ReadSample {
+  const image = fields.image.replaceAll('\\', '/').replace(/^\.\//, '')
+  // A pasted no-break space looks like a space, but is another token to a model.
+  const expression = fields.expression.trim().replace(/\p{Zs}/gu, ' ')
+  const split = fields.split ?? null
+  const content = JSON.stringify([split, image, expression].map((part) => part?.normalize()))
+  return {
+    id: fields.id ?? hash('sha256', content).slice(0, 12),
+    idIsDerived: fields.id === undefined,
+    image,
+    expression,
+    truth: fields.truth,
+    split,
+    width: fields.width ?? null,
+    height: fields.height ?? null,
+    category: fields.category ?? null,
+    segmentation: presentSegmentation(fields.segmentation),
+    file: fields.file,
+    origin: fields.origin,
+    fields: fields.fields,
+    unplaced: fields.unplaced,
+  }
+}
 
 /** A row of a published format. `last` ends its id, which is a proposal unless `idIsDerived` says otherwise. */
 export function publishedSample(split: Split, last: string | number, fields: Published): ReadSample {

@@ -58,6 +58,7 @@ export function mergeRun(db: Database, workspace: string, part: Part): number {
       datasetId,
       record: run.record,
       settings: run.settings,
+      rule: run.rule,
       chosenBy: run.chosenBy,
       sampleIds: whole.map((id) => ids.get(id) as number),
     })

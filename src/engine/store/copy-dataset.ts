@@ -14,7 +14,9 @@ export function matchDataset(target: Database, source: Database, dataset: Datase
     )
   }
   const datasetId = Number(
-    target.prepare('INSERT INTO datasets (name, fingerprint) VALUES (?, ?)').run(name, fingerprint).lastInsertRowid,
+    target
+      .prepare('INSERT INTO datasets (name, fingerprint, rule) VALUES (?, ?, ?)')
+      .run(name, fingerprint, dataset.rule).lastInsertRowid,
   )
 
   const imageIds = new Map<unknown, number | bigint>()

@@ -24,6 +24,7 @@ import { trash } from './migrations/015-trash.ts'
 import { packing } from './migrations/016-packing.ts'
 import { callUses } from './migrations/017-call-uses.ts'
 import { series } from './migrations/018-series.ts'
+import { layouts } from './migrations/019-layouts.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -50,6 +51,7 @@ const MIGRATIONS: readonly Migration[] = [
   packing,
   callUses,
   series,
+  layouts,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -1,5 +1,6 @@
 import type { DatasetSummary } from '../../contract/datasets.ts'
 import { InputError } from '../../core/errors.ts'
+import type { BenchmarkRule } from '../../core/geometry/benchmark-rule.ts'
 import type { Database } from './database.ts'
 
 export interface Dataset {
@@ -8,10 +9,12 @@ export interface Dataset {
   fingerprint: string
   /** Set when its pictures are a folder opened for annotation. */
   folder: string | null
+  /** How its new runs are counted. */
+  rule: BenchmarkRule
 }
 
 export function listDatasets(db: Database): Dataset[] {
-  const sql = 'SELECT id, name, fingerprint, folder FROM datasets WHERE trash_id IS NULL ORDER BY id'
+  const sql = 'SELECT id, name, fingerprint, folder, rule FROM datasets WHERE trash_id IS NULL ORDER BY id'
   return db.prepare<[], Dataset>(sql).all()
 }
 
@@ -35,6 +38,11 @@ export function datasetLike(
 
 export function insertDataset(db: Database, name: string, folder: string | null = null): number {
   return Number(db.prepare('INSERT INTO datasets (name, folder) VALUES (?, ?)').run(name, folder).lastInsertRowid)
+}
+
+/** Runs that exist keep the rule that they were made under. */
+export function saveRule(db: Database, id: number, rule: BenchmarkRule): void {
+  db.prepare('UPDATE datasets SET rule = ? WHERE id = ?').run(rule, id)
 }
 
 /** What the last import found in the labels, and what the last search found of the pictures. */

@@ -30,6 +30,7 @@ const WATCHED: Record<string, Watched> = {
   review_sets: { key: ['id'] },
   review_members: { key: ['set_id', 'position'] },
   views: { key: ['id'] },
+  mappings: { key: ['kind', 'name'] },
   samples: {
     key: ['id'],
     when: (row) => `(${row}.draft IS NOT NULL OR ${row}.labelled_here)`,

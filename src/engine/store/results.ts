@@ -3,8 +3,9 @@ import type { SampleDetail, StoredScore } from '../../contract/traces.ts'
 import { plainFields } from '../../core/answers/fields.ts'
 import { sumTallies, usageOf } from '../../core/cost/usage.ts'
 import { InputError } from '../../core/errors.ts'
-import type { Box } from '../../core/geometry/box.ts'
-import { decodeMask, maskIou, toMask } from '../../core/geometry/mask.ts'
+import { underRule } from '../../core/geometry/benchmark-rule.ts'
+import { type Box, square } from '../../core/geometry/box.ts'
+import { decodeMask, maskOverlap, toMask } from '../../core/geometry/mask.ts'
 import { hasCandidates, hasReasoning } from '../../core/methods/traits.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
 import { lostAtOf, type Miss, missOf } from '../../core/scoring/miss.ts'
@@ -12,7 +13,7 @@ import type { Blame } from '../../core/scoring/score.ts'
 import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/scoring/score.ts'
 import { type Database, prepared } from './database.ts'
 import { labelledBoxes } from './misses.ts'
-import { addWarnings } from './runs.ts'
+import { addWarnings, ruleOfRun } from './runs.ts'
 import { segmentationOf, targetOf } from './samples.ts'
 import { addServerFacts } from './server-facts.ts'
 import { loadTrace, saveTraces } from './traces.ts'
@@ -29,22 +30,24 @@ export function resultOf(trace: Trace): Result {
 }
 
 const SCORE_COLUMNS =
-  'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?, miss = ?, lost_at = ?'
+  'iou = ?, correct = ?, blame = ?, recalled = ?, largest_iou = ?, mask_iou = ?, mask_union = ?, miss = ?, lost_at = ?'
 
 function scoreColumns(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
   const { truth, imageId } = targetOf(db, sampleId)
-  if (!truth) return Array(8).fill(null)
+  if (!truth) return Array(9).fill(null)
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
   const { trace } = result
   const largest = trace && hasCandidates(trace) ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
-  const largestIou = largest && scorePrediction('chosen', largest, truth).iou
+  const largestIou = largest && scorePrediction('chosen', underRule(largest, ruleOfRun(db, runId)), truth).iou
+  const masks = scoreMasks(db, runId, sampleId, trace)
   return [
     iou,
     Number(correct),
     blame,
     recalled === null ? null : Number(recalled),
     largestIou,
-    scoreMasks(db, runId, sampleId, trace),
+    masks?.iou ?? null,
+    masks?.union ?? null,
     blame && missOf(result.prediction, truth, labelledBoxes(db, imageId)).miss,
     blame && lostAtOf(blame, trace?.steps ?? [], truth),
   ]
@@ -52,11 +55,18 @@ function scoreColumns(db: Database, runId: number, sampleId: number, result: Res
 
 const UNFIT_MASK = 'Some true masks do not fit their picture, so those samples have no mask score.'
 
-function scoreMasks(db: Database, runId: number, sampleId: number, trace: Trace | null): number | null {
+function scoreMasks(
+  db: Database,
+  runId: number,
+  sampleId: number,
+  trace: Trace | null,
+): { iou: number; union: number } | null {
   const truth = trace?.masks && segmentationOf(db, sampleId)
   if (!trace?.masks || !truth) return null
   try {
-    return trace.image ? maskIou(trace.masks.map(decodeMask), toMask(truth, trace.image)) : 0
+    // Run lengths state their own size.
+    if (!trace.image && Array.isArray(truth)) return { iou: 0, union: 0 }
+    return maskOverlap(trace.masks.map(decodeMask), toMask(truth, trace.image ?? square(1)))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     addWarnings(db, runId, [UNFIT_MASK])
@@ -95,7 +105,9 @@ function saveScores(db: Database, runId: number, sampleId: number, result: Resul
 /** Scores up to some hundred results of the run's, and commits them together with their traces. */
 export function saveResults(db: Database, runId: number, results: readonly [sampleId: number, Result][]): void {
   const save = (): void => {
-    for (const [sampleId, result] of results) saveScores(db, runId, sampleId, result)
+    const rule = ruleOfRun(db, runId)
+    for (const [sampleId, result] of results)
+      saveScores(db, runId, sampleId, { ...result, prediction: underRule(result.prediction, rule) })
     const traces = results.flatMap(([sampleId, { trace }]): [number, Trace][] => (trace ? [[sampleId, trace]] : []))
     if (traces.length === 0) return
     addServerFacts(

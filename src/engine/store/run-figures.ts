@@ -28,6 +28,23 @@ export function meanEffortOf(db: Database, runId: number, rule: ScoringRule): Ef
     .get({ runId, threshold: rule.threshold }) as Effort
 }
 
+/** The share of the scored results whose IoU is above each threshold. Null while there are none. */
+export function sharesAbove(db: Database, runId: number, thresholds: readonly number[]): number[] | null {
+  const sql = `SELECT ${thresholds.map(() => 'avg(iou > ?)')} FROM results WHERE run_id = ?`
+  const shares = db
+    .prepare<number[], number[]>(sql)
+    .raw()
+    .get(...thresholds, runId)
+  return shares?.[0] == null ? null : shares
+}
+
+/** All intersections over all unions. Null without masks, and where some were scored before their unions were kept. */
+export function cumulativeMaskIou(db: Database, runId: number): number | null {
+  const sql = `SELECT iif(count(mask_union) = count(mask_iou), sum(mask_iou * mask_union) / sum(mask_union), NULL)
+    FROM results WHERE run_id = :runId`
+  return single(db, sql, { runId })
+}
+
 /** Scored samples whose true box a model proposed. */
 export function countProposed(db: Database, { id, datasetId }: Run): number {
   const sql = `SELECT count(*) FROM samples CROSS JOIN results ON sample_id = id AND run_id = :id

@@ -1,6 +1,7 @@
 import type { Settings } from '../../core/config/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
+import type { BenchmarkRule } from '../../core/geometry/benchmark-rule.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
 import { type Database, prepared } from './database.ts'
 import { addSources, newOwner, type ReplySource } from './reply-sources.ts'
@@ -17,6 +18,8 @@ export interface Run {
   record: RunRecord | null
   /** What was asked for, as it was stored. Only a run that goes on from it reads this, through `carriedOver`. */
   settings: object | null
+  /** Its benchmark's, as that was when the run was made. */
+  rule: BenchmarkRule
   parentId: number | null
   /** The name of the run whose results chose its samples. */
   chosenBy: string | null
@@ -42,7 +45,7 @@ export interface Run {
 type RunRow = Omit<Run, 'record' | 'settings' | 'warnings' | 'pauseProblem'> &
   Record<'record' | 'settings' | 'pauseProblem', string | null> & { warnings: string }
 
-const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings,
+const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings, rule,
   (SELECT id FROM runs AS parent WHERE id = runs.parent_id AND trash_id IS NULL) AS parentId,
   chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
   owner, in_flight AS inFlight, unanswered, pause_requested AS pauseRequest,
@@ -105,6 +108,8 @@ function checkedName(db: Database, name: string): string {
 export interface NewRun extends Pick<Run, 'record' | 'settings'> {
   name: string
   datasetId: number
+  /** The parent's unless given, or else the dataset's. */
+  rule?: BenchmarkRule | undefined
   parentId?: number | undefined
   chosenBy?: string | null | undefined
   /** A new one unless given. */
@@ -118,8 +123,8 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner)
-         SELECT ?, id, fingerprint, ?, ?, ?, ?, ? FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner, rule)
+         SELECT ?, id, fingerprint, ?, ?, ?, ?, ?, coalesce(?, (SELECT rule FROM runs WHERE id = ?), rule) FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
@@ -129,6 +134,8 @@ export function insertRun(db: Database, run: NewRun): number {
         run.parentId ?? null,
         run.chosenBy ?? null,
         run.owner ?? newOwner(),
+        run.rule ?? null,
+        run.parentId ?? null,
         run.datasetId,
       ) as number
     addSources(db, id, run.sources ?? [])
@@ -152,6 +159,10 @@ export function renameRun(db: Database, id: number, name: string): void {
 /** Undefined when there is no such run. */
 export function datasetIdOfRun(db: Database, id: number): number | undefined {
   return db.prepare<[number], number>('SELECT dataset_id FROM runs WHERE id = ? AND trash_id IS NULL').pluck().get(id)
+}
+
+export function ruleOfRun(db: Database, id: number): BenchmarkRule {
+  return prepared<[number], BenchmarkRule>(db, 'SELECT rule FROM runs WHERE id = ?').pluck().get(id) ?? 'iou'
 }
 
 export function countsOfRun(db: Database, id: number): Pick<Run, 'finished' | 'total'> {

@@ -27,6 +27,8 @@ const ADVICE: Advice = {
   'image-missing': () => 'Link its folder on the Datasets page.',
   'export-too-large': () => 'Narrow the filter, and export it in parts.',
   'convention-needed': () => 'Choose the box convention.',
+  'mapping-needed': null,
+  'dataset-needed': () => 'Say where those are, or choose the dataset that it answers.',
   misread: null,
   'weights-changed': () => 'Bring the first weights back and resume, or start a new run that asks again.',
   'samples-in-use': () => 'Under another name, both are kept.',

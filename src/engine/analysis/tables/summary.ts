@@ -19,7 +19,7 @@ function billText(bill: Bill): string {
 
 /** A run in a few lines. */
 export function summaryOf(report: Report): Table {
-  const { corrected, generalised, reasoning, repeats, scored } = report
+  const { corrected, generalised, reasoning, repeats, scored, thresholdAccuracy: strict } = report
   const listed = (title: string, counts: Record<string, number>): string | false => {
     const parts = Object.entries(counts).map(
       ([name, count]) => `${name} ${formatCount(count)} (${points(count / scored)})`,
@@ -33,6 +33,8 @@ export function summaryOf(report: Report): Table {
   const lines = [
     report.failed && 'Failed: every finished sample is an error.',
     scored > 0 ? accuracy : 'No labelled sample is finished.',
+    strict &&
+      `Ref-L4's figures: Acc@0.5 ${percent(strict.at50)}, Acc@0.75 ${percent(strict.at75)}, Acc@0.9 ${percent(strict.at90)}, mAcc from 0.5 to 0.95 ${percent(strict.mean)}.`,
     corrected &&
       `With corrected labels: ${rateText(corrected)}; ${corrected.relabelled} relabelled, ${corrected.excluded} excluded, ${corrected.reworded} reworded but not asked again.`,
     report.unlabelled > 0 && `Without a label, so not scored: ${plural(report.unlabelled, 'sample')}.`,
@@ -40,6 +42,7 @@ export function summaryOf(report: Report): Table {
       `gRefCOCO's metrics: Pr@(F1=1) ${percent(generalised.precision)}, N-acc ${percent(generalised.noTargetAccuracy)}, T-acc ${percent(generalised.targetAccuracy)}.`,
     report.masks > 0 &&
       `Mask mean IoU: ${percent(report.maskIou)}, on ${plural(report.masks, 'sample')} with a true mask.`,
+    report.cumulativeMaskIou !== null && `Mask cumulative IoU: ${percent(report.cumulativeMaskIou)}.`,
     report.candidateRecall !== null &&
       `Candidate recall: ${percent(report.candidateRecall)}, with ${roughly(report.meanCandidates)} candidates a sample. Always taking the largest: ${percent(report.largestCandidateAccuracy)}.`,
     listed('Blame', report.blame),

@@ -10,9 +10,9 @@ import { download, sha256Of } from '../../models/weights/download.ts'
 import type { Database } from '../../store/database.ts'
 import { workspaceOf } from '../../store/database.ts'
 import { withLock } from '../../store/file-lock.ts'
-import { readJsonRows } from '../files/json.ts'
-import { readMiniGpt4 } from '../formats/evaluation-lists.ts'
+import { nameOfPacked } from '../embedded-images.ts'
 import { importDataset } from '../import-dataset.ts'
+import { readFile as readDatasetFile } from '../read-file.ts'
 import { annotationFiles, type FetchChoice, planFetch } from './sources.ts'
 
 const DOWNLOADS_AT_ONCE = 8
@@ -38,7 +38,10 @@ export async function fetchRefCoco(db: Database, request: FetchRequest, report: 
       const isIntact = async (part: string): Promise<boolean> => (await sha256Of(part)) === sha256
       await obtain(`${annotationsUrl}/${encodeURIComponent(split)}.json`, path, isIntact)
     }
-    const samples = files.flatMap(({ path }) => readMiniGpt4(readJsonRows(path).slice(0, limit), path))
+    // The import that follows gives any warnings.
+    const reading = { report, keepImage: nameOfPacked, warn() {} }
+    const read = await Promise.all(files.map(({ path }) => readDatasetFile(path, { format: 'minigpt4' }, reading)))
+    const samples = read.flatMap((file) => file.samples.slice(0, limit))
     failures = await obtainImages([...new Set(samples.map(({ image }) => image))], imagesUrl, images, report)
   }
   mkdirSync(images, { recursive: true })

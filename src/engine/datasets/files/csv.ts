@@ -1,50 +1,34 @@
 import { CsvError, parse } from 'csv-parse/sync'
-import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError, messageOf } from '../../../core/errors.ts'
-import { checkCount, MAX_ROW_BYTES, MAX_SAMPLES, readText, rowTooLarge } from './read.ts'
-
-export interface TableRow {
-  /** By field name. Empty cells are left out. */
-  cells: Record<string, string>
-  where: string
-}
-
-export interface Table {
-  columns: string[]
-  rows: TableRow[]
-  delimiter: string
-}
+import { MAX_ROW_BYTES, readStart, readText, rowTooLarge } from './read.ts'
+import type { Row } from './rows.ts'
+import { likeliestHeader, MAX_LINES_ABOVE_HEADER, positionsAsHeader, Table } from './table.ts'
 
 const DELIMITERS = [',', ';', '\t', '|']
-const MAX_LINES_ABOVE_HEADER = 50
+const LONGEST_HEADER = 20_000
 
-/** The table whose header, which titles may precede, has the required columns. The header decides the delimiter. */
-export function readTable(path: string, required: string[]): Table {
-  const text = readText(path).replace(/\r\n?/g, '\n')
-  const { delimiter, columns, linesAbove, start } = findHeader(text, required, path)
-  const twice = columns.find((column, index) => column && columns.indexOf(column) !== index)
-  if (twice) throw new InputError(`${path} has two columns named "${twice}".`)
-
-  const rows: TableRow[] = []
+/** The header, which titles may precede, decides the delimiter. With `most`, only the file's start is read. */
+export function readCsv(path: string, most?: number): Row[] {
+  const text = (most ? readStart(path) : readText(path)).replace(/\r\n?/g, '\n')
+  const { delimiter, cells: header, linesAbove, start } = findHeader(text)
+  // Semicolons come from the countries that group thousands with a point.
+  const table = new Table(path, header, delimiter === ';' ? null : '.')
   let isLastShort = false
   const keep = (record: string[], { lines }: { lines: number }): null => {
     const where = `${path}, line ${linesAbove + lines}`
     const cells = record.map((cell) => cell.trim())
-    const isHeader = required.every((column) => fieldName(cells[columns.indexOf(column)] ?? '') === column)
     isLastShort = false
-    if (isHeader || cells.every((cell) => !cell)) return null
-    isLastShort = cells.length <= columns.findLastIndex(Boolean)
+    if (!table.add(cells, where)) return null
+    isLastShort = cells.length <= table.columns.findLastIndex(Boolean)
     // A stray quote, as in 27", is let pass; but one that opens a cell and is never closed would swallow other rows.
     if (cells.some((cell) => /^"[^"]*\n/.test(cell)))
       throw new InputError(`${where} ends a cell whose quote is not closed.`)
-    if (cells.slice(columns.length).some(Boolean)) {
+    if (cells.slice(header.length).some(Boolean)) {
       throw new InputError(
         `${where} has more cells than the header. Put quotes around a cell that holds "${delimiter}".`,
       )
     }
-    const filled = columns.map((column, index) => [column, cells[index]]).filter(([column, cell]) => column && cell)
-    rows.push({ cells: Object.fromEntries(filled), where })
-    if (rows.length > MAX_SAMPLES) checkCount(path, rows.length)
+    if (table.rows.length === most) throw ENOUGH
     return null
   }
   try {
@@ -58,35 +42,42 @@ export function readTable(path: string, required: string[]): Table {
     })
   } catch (error) {
     if (error instanceof InputError) throw error
+    if (error === ENOUGH || (most && table.rows.length > 0)) return table.rows
     if (error instanceof CsvError && error.code === 'CSV_MAX_RECORD_SIZE')
       throw rowTooLarge(`${path}, line ${linesAbove + Number(error.lines)}`)
     throw new InputError(`${path} is not valid CSV; it may be cut short (${messageOf(error)}).`)
   }
+  if (most) return table.rows.slice(0, -1)
   if (isLastShort && !text.endsWith('\n')) {
     throw new InputError(
-      `${rows.at(-1)?.where} has fewer cells than the header and no line end: the file seems cut short.`,
+      `${table.rows.at(-1)?.where} has fewer cells than the header and no line end: the file seems cut short.`,
     )
   }
-  return { columns, rows, delimiter }
+  return table.rows
 }
 
-function findHeader(
-  text: string,
-  required: string[],
-  path: string,
-): { delimiter: string; columns: string[]; linesAbove: number; start: number } {
-  let start = 0
-  for (const [linesAbove, line] of text.split('\n', MAX_LINES_ABOVE_HEADER).entries()) {
-    for (const delimiter of DELIMITERS) {
-      const columns = headerCells(line, delimiter).map(fieldName)
-      if (required.every((column) => columns.includes(column))) return { delimiter, columns, linesAbove, start }
-    }
-    start += line.length + 1
-  }
-  throw new InputError(`${path} has no header row with the columns ${required.join(' and ')}.`)
+const ENOUGH = new Error('Enough rows were read.')
+
+function findHeader(text: string): { delimiter: string; cells: string[]; linesAbove: number; start: number } {
+  let next = 0
+  const splits = text.split('\n', MAX_LINES_ABOVE_HEADER).flatMap((line, linesAbove) => {
+    const start = next
+    next += line.length + 1
+    const shown = line.slice(0, LONGEST_HEADER)
+    return DELIMITERS.map((delimiter) => ({ delimiter, cells: cellsOf(shown, delimiter), linesAbove, start }))
+  })
+  const header = likeliestHeader(splits)
+  if (header) return header
+  const first = splits.filter(({ cells }) => cells.length > 1)
+  const { delimiter = ',', cells = [''] } =
+    first.find((split) => split.delimiter === '\t') ??
+    first.toSorted((a, b) => b.cells.length - a.cells.length)[0] ??
+    {}
+  return { delimiter, cells: positionsAsHeader(cells.length), linesAbove: 0, start: 0 }
 }
 
-function headerCells(line: string, delimiter: string): string[] {
+function cellsOf(line: string, delimiter: string): string[] {
+  if (!line.includes(delimiter)) return []
   try {
     return parse(line, { delimiter, relax_quotes: true, ltrim: true })[0] ?? []
   } catch {

@@ -1,6 +1,7 @@
-import { parsePythonJson } from '../../../core/answers/python-json.ts'
+import { JSONParser } from '@streamparser/json'
+import { parsePythonJson, withoutPythonNumbers } from '../../../core/answers/python-json.ts'
 import { InputError, messageOf } from '../../../core/errors.ts'
-import { checkCount, inspect, linesOf, MAX_ROW_BYTES, readBytes, readText, rowTooLarge } from './read.ts'
+import { checkCount, inspect, linesOf, MAX_ROW_BYTES, readBytes, readStart, readText, rowTooLarge } from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
 
 const [QUOTE, BACKSLASH, COMMA] = Buffer.from('"\\,')
@@ -32,30 +33,65 @@ function checkItemSizes(bytes: Buffer, path: string): void {
   }
 }
 
-/** The lines of a JSON Lines file, the items of a JSON list, or a JSON object as one row, whatever the extension. */
-export function* jsonRows(path: string): Generator<Row> {
+/** By what the file holds, whatever its extension. */
+export function isJsonLines(path: string): boolean {
   const [first, second] = linesOf(path)
   const text = first?.text ?? ''
   const isNamedLines = /\.(jsonl|ndjson)$/i.test(path)
-  const isLines = text.startsWith('{') && (first?.isCut ? isNamedLines : text.endsWith('}') && (second || isNamedLines))
-  if (!isLines && /^[[{]/.test(text)) {
-    if (text.startsWith('[') && inspect(path).size > MAX_ROW_BYTES) checkItemSizes(readBytes(path), path)
-    const value = parseJson(readText(path).trim(), path)
-    if (Array.isArray(value)) checkCount(path, value.length)
-    yield* Array.isArray(value) ? rowsOf(value, path) : [{ value, where: path }]
-    return
-  }
+  if (text.startsWith('[')) return isNamedLines && text.endsWith(']') && Boolean(second?.text.startsWith('['))
+  if (!text.startsWith('{')) return true
+  return first?.isCut ? isNamedLines : text.endsWith('}') && (second !== undefined || isNamedLines)
+}
+
+/** A pass without parsing, so that a file past the limits is refused quickly. */
+export function checkLines(path: string): void {
   let count = 0
   for (const { number, isCut } of linesOf(path)) {
     checkCount(path, ++count)
     if (isCut) throw rowTooLarge(`${path}, line ${number}`)
   }
-  for (const { number, text } of linesOf(path)) {
+}
+
+export function* jsonLines(path: string, mostBytes = Number.POSITIVE_INFINITY): Generator<Row> {
+  let bytes = 0
+  for (const { number, text, isCut } of linesOf(path)) {
     const where = `${path}, line ${number}`
+    if (isCut) throw rowTooLarge(where)
     yield { value: parseJson(text, where), where }
+    bytes += text.length
+    if (bytes > mostBytes) return
   }
 }
 
-export function readJsonRows(path: string): Row[] {
-  return [...jsonRows(path)]
+export function readJsonDocument(path: string): unknown {
+  const [first] = linesOf(path)
+  if (first?.text.startsWith('[') && inspect(path).size > MAX_ROW_BYTES) checkItemSizes(readBytes(path), path)
+  return parseJson(readText(path).trim(), path)
+}
+
+/** As much of a document as its first megabytes hold. */
+export function startOfJson(path: string): unknown {
+  const parser = new JSONParser()
+  let root: unknown
+  parser.onValue = ({ value, parent, stack }) => {
+    root ??= stack[1]?.value ?? parent ?? value
+  }
+  try {
+    parser.write(withoutPythonNumbers(readStart(path)))
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    throw new InputError(`${path} is not valid JSON (${messageOf(error)}).`)
+  }
+  return root
+}
+
+/** The lines of a JSON Lines file, the items of a JSON list, or a JSON object as one row. */
+export function* jsonRows(path: string): Generator<Row> {
+  if (isJsonLines(path)) {
+    checkLines(path)
+    return yield* jsonLines(path)
+  }
+  const value = readJsonDocument(path)
+  if (Array.isArray(value)) checkCount(path, value.length)
+  yield* Array.isArray(value) ? rowsOf(value, path) : [{ value, where: path }]
 }

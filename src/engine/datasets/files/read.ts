@@ -17,10 +17,10 @@ export function inspect(path: string): Stats {
   }
 }
 
-export function checkSize(path: string, bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return
+export function checkSize(path: string, bytes: number, limit = MAX_FILE_BYTES): void {
+  if (bytes <= limit) return
   const megabytes = (count: number): string => `${formatCount(Math.ceil(count / 1e6))} MB`
-  throw new InputError(`${path} holds ${megabytes(bytes)}; the limit is ${megabytes(MAX_FILE_BYTES)}. Split it.`)
+  throw new InputError(`${path} holds ${megabytes(bytes)}; the limit is ${megabytes(limit)}. Split it.`)
 }
 
 export function checkCount(path: string, count: number): void {
@@ -57,6 +57,18 @@ function decoderFor(path: string): (bytes: Uint8Array, stream?: boolean) => stri
 
 export function readText(path: string): string {
   return decoderFor(path)(readBytes(path))
+}
+
+export const START_BYTES = 4_000_000
+
+/** The first megabytes, which may end anywhere. */
+export function readStart(path: string): string {
+  const [file, start] = [opened(path, () => openSync(path, 'r')), Buffer.alloc(START_BYTES)]
+  try {
+    return decoderFor(path)(start.subarray(0, readSync(file, start)), true)
+  } finally {
+    closeSync(file)
+  }
 }
 
 const CHUNK_BYTES = 64 * 1024

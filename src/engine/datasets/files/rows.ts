@@ -2,15 +2,27 @@ import { z } from 'zod'
 import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { isRecord } from '../../../core/is-record.ts'
+import type { Nested } from '../../../core/mapping/paths.ts'
+
+export interface TableFacts {
+  /** Null where the table does not show it. */
+  decimalMark(): string | null
+}
 
 /** One record of a user's file. */
-export interface Row {
-  value: unknown
+export interface Row extends Nested {
+  /** Set where its values are cells, and so all text. */
+  table?: TableFacts | undefined
   /** The file and the place in it, to begin a message with. */
   where: string
 }
 
 export const quadSchema = z.tuple([z.number(), z.number(), z.number(), z.number()], { error: 'expected four numbers' })
+
+/** XML has a list only where an element comes twice. */
+export function listSchema<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => [value ?? []].flat(), z.array(item)).default([])
+}
 
 export function hasFields(value: unknown, ...fields: string[]): boolean {
   return isRecord(value) && fields.every((field) => field in value)

@@ -1,5 +1,6 @@
 import { unzipSync } from 'fflate'
 import { InputError, messageOf } from '../../../core/errors.ts'
+import { formatCount } from '../../../core/format.ts'
 import { PickleReader } from './pickle.ts'
 import { checkSize, readBytes } from './read.ts'
 
@@ -15,6 +16,25 @@ export function readTorchFile(path: string): unknown {
   pickles.read() // the container's version
   pickles.read() // the writer's system
   return pickles.read()
+}
+
+const [MAX_VALUES, MAX_DEPTH] = [30_000_000, 100]
+
+/** A pickle can hold one list many times, or inside itself, so a small file could stand for endless rows. */
+export function readPickle(path: string): unknown {
+  const data = readTorchFile(path)
+  let count = 0
+  const visit = (value: object, depth: number): void => {
+    const children = Array.isArray(value) ? value : Object.values(value)
+    count += children.length
+    if (count > MAX_VALUES || depth > MAX_DEPTH)
+      throw new InputError(
+        `${path} is past the limit of ${formatCount(MAX_VALUES)} values, or ${MAX_DEPTH} levels of them.`,
+      )
+    for (const child of children) if (typeof child === 'object' && child) visit(child, depth + 1)
+  }
+  if (typeof data === 'object' && data) visit(data, 0)
+  return data
 }
 
 function pickleInZip(bytes: Buffer, path: string): Buffer {

@@ -1,70 +1,106 @@
-import { XMLParser } from 'fast-xml-parser'
 import { z } from 'zod'
 import { numberSchema } from '../../../core/answers/answer.ts'
-import { InputError, messageOf } from '../../../core/errors.ts'
-import type { Quad } from '../../../core/geometry/box.ts'
-import { readText } from '../files/read.ts'
-import { parseRow, type Row } from '../files/rows.ts'
+import { InputError } from '../../../core/errors.ts'
+import { fromXyxy, type Size } from '../../../core/geometry/box.ts'
+import { encodeMask, toMask } from '../../../core/geometry/mask.ts'
+import { polygonOfEllipse, rotatePolygon } from '../../../core/geometry/outline.ts'
+import { listSchema, parseRow, type Row } from '../files/rows.ts'
 import type { Reading, ReadSample } from '../read-sample.ts'
-import { readOwn } from './own.ts'
-import { around, ROTATED, rotated, rowsOfShapes, type Shape, wordsAmong } from './shapes.ts'
+import { atRow } from './mapped.ts'
+import { type Drawn, rotatedBox, type Shape, samplesOfShapes, wordsAmong } from './shapes.ts'
 
-const cvatShapeSchema = z.object({
+const shapeSchema = z.object({
   label: z.string(),
-  attribute: z.array(z.object({ name: z.string(), '#text': z.string().optional() })).default([]),
-})
-const cvatBoxSchema = cvatShapeSchema.extend({
-  xtl: numberSchema,
-  ytl: numberSchema,
-  xbr: numberSchema,
-  ybr: numberSchema,
+  group_id: z.string().optional(),
   rotation: numberSchema.default(0),
+  attribute: listSchema(z.object({ name: z.string(), '#text': z.string().optional() })),
 })
-const cvatImageSchema = z.looseObject({
+const numbers = <Name extends string>(...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, numberSchema])) as Record<Name, typeof numberSchema>
+const numberListSchema = z
+  .string()
+  .transform((text) => text.split(/[,;]/).map(Number))
+  .pipe(z.array(z.number()))
+const maskSchema = shapeSchema.extend({ ...numbers('left', 'top', 'width', 'height'), rle: numberListSchema })
+const imageSchema = z.looseObject({
   name: z.string(),
-  width: numberSchema,
-  height: numberSchema,
+  ...numbers('width', 'height'),
   subset: z.string().optional(),
-  box: z.array(cvatBoxSchema).default([]),
-  polygon: z.array(cvatShapeSchema.extend({ points: z.string() })).default([]),
+  box: listSchema(shapeSchema.extend(numbers('xtl', 'ytl', 'xbr', 'ybr'))),
+  polygon: listSchema(shapeSchema.extend({ points: numberListSchema })),
+  ellipse: listSchema(shapeSchema.extend(numbers('cx', 'cy', 'rx', 'ry'))),
+  mask: listSchema(maskSchema),
 })
 
-export function readCvatImages(path: string): Row[] {
-  const parser = new XMLParser({
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    htmlEntities: true,
-    isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && /^(image|box|polygon|attribute)$/.test(name),
-  })
-  const text = readText(path)
-  let images: unknown[] | undefined
-  try {
-    images = parser.parse(text, true).annotations?.image
-  } catch (error) {
-    throw new InputError(`${path} is not valid XML; it may be cut short (${messageOf(error)}).`)
+/** Its runs go along the rows of its own box, starting outside. */
+function drawnMask({ left, top, width, height, rle }: z.infer<typeof maskSchema>, image: Size): Drawn {
+  if (
+    rle.reduce((sum, run) => sum + run, 0) > width * height ||
+    width * height > 2 * image.width * image.height ||
+    rle.some((run) => run < 0)
+  )
+    throw new InputError(`A mask's rle does not fit its ${width} x ${height} pixels.`)
+  const mask = toMask([], image)
+  let at = 0
+  for (const [index, run] of rle.entries()) {
+    for (let pixel = at; index % 2 === 1 && pixel < at + run; pixel++) {
+      const [x, y] = [left + (pixel % width), top + Math.floor(pixel / width)]
+      if (x >= 0 && x < mask.width) mask.data[y * mask.width + x] = 1
+    }
+    at += run
   }
-  return (images ?? [{}]).map((value, index) => ({ value, where: `${path}, image ${index + 1}` }))
+  return { outline: encodeMask(mask) }
 }
 
-export function readCvat(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
-  const named = ({ label, attribute }: z.infer<typeof cvatShapeSchema>, box: Quad): Shape => {
-    const words = wordsAmong(attribute.map((one) => [one.name, one['#text']]))
-    return { expression: words ?? label, category: words && label, box }
-  }
-  const own = rows.flatMap((row) => {
-    const { name: image, width, height, subset, box, polygon, ...rest } = parseRow(cvatImageSchema, row)
-    if (Object.values(rest).some((value) => typeof value === 'object'))
-      warn('Shapes other than boxes and polygons were left out.')
-    const boxes = box.map(({ xtl, ytl, xbr, ybr, rotation, ...shape }) => {
-      const upright: Quad = [xtl, ytl, xbr, ybr]
-      if (rotation) warn(ROTATED)
-      return named(shape, rotation ? rotated(upright, rotation, [(xtl + xbr) / 2, (ytl + ybr) / 2]) : upright)
-    })
-    const outlines = polygon.map((shape) =>
-      named(shape, around(shape.points.split(';').map((at) => at.split(',').map(Number)))),
-    )
-    return rowsOfShapes([...boxes, ...outlines], { image, width, height, split: subset }, row.where, warn)
+export function readCvat([file]: Row[], path: string, { warn }: Reading): ReadSample[] {
+  const { image: images } = parseRow(z.object({ image: listSchema(z.unknown()) }), file as Row)
+  return images.flatMap((value, index) => {
+    const where = `${path}, image ${index + 1}`
+    const {
+      name: image,
+      width,
+      height,
+      subset,
+      box,
+      polygon,
+      ellipse,
+      mask,
+      ...rest
+    } = parseRow(imageSchema, { value, where })
+    if (Object.values(rest).some((other) => typeof other === 'object'))
+      warn('Shapes that enclose nothing, such as points, lines and tags, were left out.')
+    const named = ({ label, attribute, group_id }: z.infer<typeof shapeSchema>, drawn: Drawn): Shape => {
+      const words = wordsAmong(attribute.map((one) => [one.name, one['#text']]))
+      const isIgnored = attribute.some((one) => /^(ignored?|is_?crowd)$/i.test(one.name) && one['#text'] === 'true')
+      return {
+        ...drawn,
+        expression: words ?? label,
+        category: words && label,
+        group: Number(group_id) || undefined,
+        isIgnored,
+      }
+    }
+    const shapes = [
+      ...box.map((one) => {
+        const { xtl, ytl, xbr, ybr, rotation } = one
+        return named(
+          one,
+          rotatedBox(fromXyxy([xtl, ytl, xbr, ybr]), rotation, [(xtl + xbr) / 2, (ytl + ybr) / 2], warn),
+        )
+      }),
+      ...polygon.map((one) => named(one, { outline: [one.points] })),
+      ...ellipse.map((one) =>
+        named(one, {
+          outline: [rotatePolygon(polygonOfEllipse(one.cx, one.cy, one.rx, one.ry), one.rotation, one.cx, one.cy)],
+        }),
+      ),
+      ...mask.map((one) =>
+        named(
+          one,
+          atRow({ where }, () => drawnMask(one, { width, height })),
+        ),
+      ),
+    ]
+    return samplesOfShapes(shapes, { image, width, height, split: subset || null }, where, warn)
   })
-  return readOwn(own)
 }

@@ -2,15 +2,15 @@ import { basename } from 'node:path'
 import { z } from 'zod'
 import { fromXywh, fromXyxy } from '../../../core/geometry/box.ts'
 import { parseJson } from '../files/json.ts'
-import type { ParquetTable } from '../files/parquet.ts'
+import type { RowList } from '../files/open-file.ts'
 import { parseRow } from '../files/rows.ts'
 import { publishedSample, type Reading, type ReadSample, segmentationSchema } from '../read-sample.ts'
 import { familyOf, plainPart, splitName, splitOfFile } from '../splits.ts'
 
 /** COCO's coordinates have two decimals; further digits are float32 noise. */
-const coordinate = z.union([z.number(), z.bigint()]).transform((value) => Math.round(Number(value) * 100) / 100)
+const coordinate = z.number().transform((value) => Math.round(value * 100) / 100)
 const boxSchema = z.tuple([coordinate, coordinate, coordinate, coordinate])
-const idSchema = z.union([z.string(), z.number(), z.bigint()])
+const idSchema = z.union([z.string(), z.number()])
 
 const lmmsLabSchema = z.object({
   question_id: idSchema,
@@ -32,7 +32,7 @@ const imageInfoSchema = z.object({ file_name: z.string(), width: z.number().posi
 const rawAnnotationSchema = z.object({ segmentation: segmentationSchema.nullish() })
 
 /** One row for each ref, with its picture inside and its expressions under `answer`. */
-export async function readLmmsLab(table: ParquetTable, path: string, reading: Reading): Promise<ReadSample[]> {
+export async function readLmmsLab(list: RowList, path: string, reading: Reading): Promise<ReadSample[]> {
   const split = splitOfFile(path)
   if (splitName(split) === 'refcoco_val') {
     reading.warn("lmms-lab's RefCOCO val has 8,811 refs, where the val of papers has 3,811. Do not compare the two.")
@@ -40,7 +40,7 @@ export async function readLmmsLab(table: ParquetTable, path: string, reading: Re
   if (!split.family) reading.warn(unknownFamily(path))
   const samples: ReadSample[] = []
   let done = 0
-  for await (const row of table.rows(Object.keys(lmmsLabSchema.shape))) {
+  for await (const row of list.all(Object.keys(lmmsLabSchema.shape))) {
     const { question_id, image, answer, bbox, segmentation, file_name } = parseRow(lmmsLabSchema, row)
     const shared = {
       image: file_name,
@@ -51,17 +51,17 @@ export async function readLmmsLab(table: ParquetTable, path: string, reading: Re
     for (const [index, expression] of answer.entries()) {
       samples.push(publishedSample(split, `ref-${question_id}-${index}`, { ...shared, expression }))
     }
-    if (++done % 100 === 0) reading.report({ step: `Reading ${basename(path)}`, done, total: table.rowCount })
+    if (++done % 100 === 0) reading.report({ step: `Reading ${basename(path)}`, done, total: list.count ?? done })
   }
   return samples
 }
 
 /** One row for each ref of the original release, whose ids it shares. Its `bbox` is corners. */
-export async function readJxu124(table: ParquetTable, path: string, { warn }: Reading): Promise<ReadSample[]> {
+export async function readJxu124(list: RowList, path: string, { warn }: Reading): Promise<ReadSample[]> {
   const family = familyOf(path)
   if (!family) warn(unknownFamily(path))
   const samples: ReadSample[] = []
-  for await (const row of table.rows(Object.keys(jxuSchema.shape))) {
+  for await (const row of list.all(Object.keys(jxuSchema.shape))) {
     const ref = parseRow(jxuSchema, row)
     const inside = <Schema extends z.ZodType>(
       column: 'raw_anns' | 'raw_image_info',

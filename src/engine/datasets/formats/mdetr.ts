@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { numberSchema } from '../../../core/answers/answer.ts'
 import { InputError } from '../../../core/errors.ts'
 import { fromXywh } from '../../../core/geometry/box.ts'
+import type { OpenFile } from '../files/open-file.ts'
 import { hasFields, parseRow, quadSchema, type Row, rowsOf } from '../files/rows.ts'
 import { publishedSample, type Reading, type ReadSample } from '../read-sample.ts'
 import { splitOfFile } from '../splits.ts'
@@ -26,8 +27,10 @@ const annotationSchema = z.object({
   tokens_positive: spansSchema.default([]),
 })
 
-export function isMdetr(value: unknown): boolean {
-  const images = hasFields(value, 'images', 'annotations') ? (value as { images: unknown }).images : null
+export function isMdetr({ value }: Row, { isPartial }: OpenFile): boolean {
+  const images = hasFields(value, 'images', isPartial ? 'images' : 'annotations')
+    ? (value as { images: unknown }).images
+    : null
   return Array.isArray(images) && hasFields(images[0], 'caption')
 }
 

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { numberSchema } from '../../../core/answers/answer.ts'
+import { fromXyxy } from '../../../core/geometry/box.ts'
 import { parseRow, quadSchema, type Row } from '../files/rows.ts'
 import type { Reading, ReadSample } from '../read-sample.ts'
-import { readOwn } from './own.ts'
-import { rowsOfShapes } from './shapes.ts'
+import { samplesOfShapes } from './shapes.ts'
 
 const odvgBoxes = z.union([quadSchema.transform((quad) => [quad]), z.array(quadSchema)])
 const odvgSchema = z.object({
@@ -15,13 +15,15 @@ const odvgSchema = z.object({
 })
 
 export function readOdvg(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
-  const own = rows.flatMap((row) => {
-    const { filename: image, width, height, grounding, detection } = parseRow(odvgSchema, row)
+  return rows.flatMap((row) => {
+    const { filename: image, width = null, height = null, grounding, detection } = parseRow(odvgSchema, row)
     const shapes = [
-      ...(grounding?.regions.flatMap(({ bbox, phrase }) => bbox.map((box) => ({ expression: phrase, box }))) ?? []),
-      ...(detection?.instances.map(({ bbox, category }) => ({ expression: category, category, box: bbox })) ?? []),
+      ...(grounding?.regions.flatMap(({ bbox, phrase }) =>
+        bbox.map((one) => ({ expression: phrase, box: fromXyxy(one) })),
+      ) ?? []),
+      ...(detection?.instances.map(({ bbox, category }) => ({ expression: category, category, box: fromXyxy(bbox) })) ??
+        []),
     ]
-    return rowsOfShapes(shapes, { image, width, height }, row.where, warn)
+    return samplesOfShapes(shapes, { image, width, height }, row.where, warn)
   })
-  return readOwn(own)
 }

@@ -1,32 +1,28 @@
 import { z } from 'zod'
 import { InputError } from '../../../core/errors.ts'
 import { fromPoint, fromXywh, toXyxy } from '../../../core/geometry/box.ts'
-import type { TableRow } from '../files/csv.ts'
 import { parseJson } from '../files/json.ts'
 import { hasFields, parseRow, quadSchema, type Row, rowsOf } from '../files/rows.ts'
 import type { Reading, ReadSample } from '../read-sample.ts'
 import { parseCocoFile } from './coco.ts'
-import { readOwn } from './own.ts'
+import { readMapped } from './mapped.ts'
 
 // Groundscope's CSV and COCO exports, as rows of labels or of predictions.
 
 export type Wanted = 'labels' | 'predictions'
 
-export function isExportedTable(columns: readonly string[]): boolean {
-  return ['id', 'truth_x1', 'truth_boxes'].every((column) => columns.includes(column))
-}
-
 /** Cells of the columns that start with the prefix. The export puts an apostrophe before what a spreadsheet would run. */
-function cellsUnder(cells: TableRow['cells'], prefix = ''): Record<string, string> {
+function cellsUnder({ value }: Row, prefix = ''): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(cells)
-      .filter(([column]) => column.startsWith(prefix))
-      .map(([column, cell]) => [column.slice(prefix.length), cell.replace(/^'(?=\s*[=+\-@＝＋－＠]|[\t\r])/, '')]),
+    Object.entries(value as object)
+      .filter(([column, cell]) => cell !== null && column.startsWith(prefix))
+      .map(([column, cell]) => [column.slice(prefix.length), `${cell}`.replace(/^'(?=\s*[=+\-@＝＋－＠]|[\t\r])/, '')]),
   )
 }
 
-function boxesIn({ cells, where }: TableRow, prefix: string): unknown {
-  const { xyxy, boxes, ...corners } = cellsUnder(cells, `${prefix}_`)
+function boxesIn(row: Row, prefix: string): unknown {
+  const { where } = row
+  const { xyxy, boxes, ...corners } = cellsUnder(row, `${prefix}_`)
   if (xyxy) return parseJson(xyxy, `${where}: "${prefix}_xyxy"`)
   if (Number(boxes) > 1)
     throw new InputError(`${where} holds only the first of ${boxes} boxes. Export it again, or as JSONL.`)
@@ -34,18 +30,18 @@ function boxesIn({ cells, where }: TableRow, prefix: string): unknown {
   return ['x1', 'y1', 'x2', 'y2'].map((corner) => corners[corner]?.replace(',', '.'))
 }
 
-export function rowOfExportedTable(row: TableRow, wanted: Wanted): Row {
-  const { cells, where } = row
+export function rowOfExportedTable(row: Row, wanted: Wanted): Row {
+  const { where } = row
   const { id, image, expression, split, category, origin, width, height, outcome, score, point, steps } =
-    cellsUnder(cells)
+    cellsUnder(row)
   if (wanted === 'labels') {
     const label = { id, image, expression, split, category, origin, width, height, bbox_xyxy: boxesIn(row, 'truth') }
-    return { where, value: { ...cellsUnder(cells, 'sample.'), ...label } }
+    return { where, value: { ...cellsUnder(row, 'sample.'), ...label } }
   }
   const parsed = (text: string | undefined): unknown => text && parseJson(text, where)
   const answer = point ? { point: parsed(point) } : { bbox_xyxy: boxesIn(row, 'pred') }
   const value = {
-    ...cellsUnder(cells, 'run.'),
+    ...cellsUnder(row, 'run.'),
     id,
     ...answer,
     score: score && Number(score.replace(',', '.')),
@@ -140,6 +136,10 @@ export function rowsOfExportedCoco({ value, where: path }: Row, wanted: Wanted, 
   )
 }
 
-export function readExportedCoco(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
-  return readOwn(rows.flatMap((row) => rowsOfExportedCoco(row, 'labels', warn)))
+export function readExportedCoco(rows: Row[], path: string, reading: Reading): Promise<ReadSample[]> {
+  return readMapped(
+    rows.flatMap((row) => rowsOfExportedCoco(row, 'labels', reading.warn)),
+    path,
+    reading,
+  )
 }

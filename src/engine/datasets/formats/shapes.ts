@@ -1,45 +1,89 @@
+import { MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { fieldName } from '../../../core/answers/fields.ts'
-import type { Quad } from '../../../core/geometry/box.ts'
-import type { Row } from '../files/rows.ts'
-import type { Reading } from '../read-sample.ts'
+import { InputError } from '../../../core/errors.ts'
+import { formatCount } from '../../../core/format.ts'
+import { area, type Box } from '../../../core/geometry/box.ts'
+import { boxAround, joinOutlines, polygonOfBox, rotatePolygon } from '../../../core/geometry/outline.ts'
+import type { Segmentation } from '../../../core/sample.ts'
+import { MAX_TEXT_LENGTH } from '../files/read.ts'
+import { ownSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { atRow } from './mapped.ts'
 
-// What the readers of annotation tools share. Each turns its file into rows of our own.
+// What the readers of annotation tools share. Each lists an image's shapes, and they become samples here.
 
 const WORDS = ['expression', 'phrase', 'sentence', 'caption', 'description', 'query', 'text', 'transcription']
 
+/** The values under the names that people give an expression, the likeliest first. */
+export function wordyValues(entries: [string, unknown][]): unknown[] {
+  return WORDS.flatMap((name) => entries.filter(([key]) => fieldName(key) === name).map(([, value]) => value))
+}
+
 export function wordsAmong(entries: [string, unknown][]): string | undefined {
-  const named = (name: string): unknown => entries.find(([key]) => fieldName(key) === name)?.[1]
-  return WORDS.map(named).find((value): value is string => typeof value === 'string' && value.trim() !== '')
+  return wordyValues(entries).find((value): value is string => typeof value === 'string' && value.trim() !== '')
 }
 
-export function around(points: readonly (readonly number[])[]): Quad {
-  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis] as number)) as [number[], number[]]
-  return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)]
+/** It has a box, an outline, or both. */
+export interface Drawn {
+  box?: Box | undefined
+  outline?: Segmentation | undefined
 }
 
-export const ROTATED = 'Rotated rectangles were replaced by the upright box around them.'
+export interface Shape extends Drawn {
+  expression: string
+  category?: string | undefined
+  /** Shapes with the same words and the same group are the parts of one object. */
+  group?: unknown
+  /** A region that is no object. */
+  isIgnored?: boolean | undefined
+}
 
 /** Clockwise, in degrees, about a point. */
-export function rotated([x1, y1, x2, y2]: Quad, degrees: number, [x0, y0]: [number, number]): Quad {
-  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)]
-  const turn = (x: number, y: number): number[] => [x0 + x * cos - y * sin, y0 + x * sin + y * cos]
-  return around([x1, x2].flatMap((x) => [y1, y2].map((y) => turn(x - x0, y - y0))))
+export function rotatedBox(box: Box, degrees: number, [x, y]: [number, number], warn: Reading['warn']): Drawn {
+  if (!degrees) return { box }
+  warn('Rotated rectangles were replaced by the upright box around them.')
+  return { outline: [rotatePolygon(polygonOfBox(box), degrees, x, y)] }
 }
 
-export interface Shape {
-  expression: string
-  box: Quad
-  category?: string | undefined
-}
+const IGNORED_LABEL = /^(_*ignored?([ _-]regions?)?_*|_+background_+|dont_?care)$/i
 
-/** The shapes of one picture that have the same words are one sample with several targets. */
-export function rowsOfShapes(shapes: Shape[], picture: object, where: string, warn: Reading['warn']): Row[] {
-  if (shapes.length === 0) warn('Pictures without a box were left out.')
+export type ImageFacts = Pick<ReadSample, 'image'> &
+  Partial<Pick<ReadSample, 'width' | 'height' | 'split' | 'unplaced' | 'fields'>>
+
+/** The objects of one image that have the same words are one sample with several targets. */
+export function samplesOfShapes(all: Shape[], image: ImageFacts, where: string, warn: Reading['warn']): ReadSample[] {
+  const kept = all.filter(
+    ({ isIgnored, expression, category }) => !isIgnored && !IGNORED_LABEL.test(category ?? expression),
+  )
+  if (kept.length < all.length) warn('Regions that are marked as ignored, or as a crowd, were left out.')
+  const shapes = kept
+    .map((shape) => ({
+      ...shape,
+      box: shape.box ?? (shape.outline && atRow({ where }, () => boxAround(shape.outline ?? []))),
+    }))
+    .filter((shape): shape is typeof shape & { box: Box } => Boolean(shape.box && area(shape.box) > 0))
+  if (shapes.length < kept.length) warn('Shapes without an area were left out.')
+  if (shapes.length === 0) warn('Images without a box were left out.')
   return [...Map.groupBy(shapes, ({ expression }) => expression.trim())].map(([expression, same]) => {
-    if (same.length > 1) warn('Boxes of one picture that have the same words became one sample with several targets.')
-    return {
-      where,
-      value: { ...picture, expression, category: same[0]?.category, bbox_xyxy: same.map(({ box }) => box) },
+    if (!expression || expression.length > MAX_TEXT_LENGTH) {
+      const fault = expression
+        ? `more than ${formatCount(MAX_TEXT_LENGTH)} characters of words`
+        : 'neither a label nor words'
+      throw new InputError(`${where}: a shape of ${image.image} has ${fault}.`)
     }
+    const objects = [...Map.groupBy(same, (shape) => shape.group ?? shape).values()]
+    if (objects.length > MAX_TARGETS) {
+      throw new InputError(
+        `${where}: "${expression}" has ${formatCount(objects.length)} boxes in ${image.image}; the limit is ${formatCount(MAX_TARGETS)}.`,
+      )
+    }
+    if (objects.length > 1) warn('Boxes of one image that have the same words became one sample with several targets.')
+    const outlines = same.map(({ outline, box }) => outline ?? [polygonOfBox(box)])
+    return ownSample({
+      ...image,
+      expression,
+      category: same[0]?.category ?? null,
+      truth: objects.map((parts) => boxAround(parts.map(({ box }) => polygonOfBox(box))) as Box),
+      segmentation: same.some(({ outline }) => outline) ? atRow({ where }, () => joinOutlines(outlines)) : null,
+    })
   })
 }

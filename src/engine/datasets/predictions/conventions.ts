@@ -1,7 +1,9 @@
 import type { PredictionSource } from '../../../contract/datasets.ts'
-import type { OnProgress } from '../../../contract/jobs.ts'
+import { pointsOfFamily } from '../../../core/answers/conventions.ts'
+import { readAnswer } from '../../../core/answers/read-answer.ts'
 import type { Failure } from '../../../core/errors.ts'
 import { formatPercent, plural } from '../../../core/format.ts'
+import { square } from '../../../core/geometry/box.ts'
 import { seededSubset } from '../../../core/random.ts'
 import {
   type ConventionFit,
@@ -10,25 +12,47 @@ import {
   misreadingOf,
   REPLIES_TRIED,
 } from '../../../core/scoring/convention-fit.ts'
-import type { Database } from '../../store/database.ts'
 import type { SizedSample } from '../../store/samples.ts'
-import type { ReadPrediction } from './read-predictions.ts'
+import type { ReadPrediction } from './prediction.ts'
 import { type FileRules, replyOf, rulesFor, sizeFor } from './result.ts'
-import { type StagedPredictions, stagePredictions } from './stage.ts'
+import type { StagedPredictions } from './stage.ts'
 
 type Drawn = { sample: SizedSample; row: ReadPrediction }
 
-/** Labelled rows at random, of those that a convention would decide. */
-function drawRows({ positions, rows, isForText }: StagedPredictions): Drawn[] {
-  const labelled = [...positions].filter(([sample]) => sample.truth?.length)
-  return seededSubset(labelled, REPLIES_TRIED, 0)
+/** Rows at random, of those that a convention would decide. */
+function drawRows(
+  { positions, rows, isForText }: StagedPredictions,
+  wanted: (sample: SizedSample) => unknown,
+): Drawn[] {
+  return seededSubset(
+    [...positions].filter(([sample]) => wanted(sample)),
+    REPLIES_TRIED,
+    0,
+  )
     .map(([sample, position]) => ({ sample, row: rows.get(position) }))
     .filter(({ row }) => (row.harness ? row.reply : isForText ? row.reply && !row.boxes : row.boxes?.length))
 }
 
-function labelled({ row, sample }: Drawn, isDeclared: boolean): LabelledReply {
-  const { imageId, expression, truth } = sample
-  return { reply: replyOf(row, isDeclared), imageId, expression, size: sizeFor(row, sample), truth: truth ?? [] }
+/** A family names a scale. Whether its replies are boxes, points or outlines is seen from most of them. */
+export function fileRulesOf(
+  staged: StagedPredictions,
+  { box, boxes, maxPixels, keepBox }: PredictionSource,
+): FileRules {
+  const { isForText, hasOutlines, rule } = staged
+  const rules = { box, boxes, maxPixels, keepBox, isForText, hasOutlines, rule }
+  if (!box) return rules
+  const replies = drawRows(staged, () => true).map(({ row }) => replyOf(row, true))
+  const read = replies.map((reply) => readAnswer(reply, { box }, square(1)))
+  const points = rule === 'point' ? undefined : pointsOfFamily(box)
+  const pointed = replies.filter(
+    (reply, at) => points && read[at]?.written === 0 && readAnswer(reply, { box: points }, square(1)).written,
+  )
+  const boxed = read.filter(({ written }) => written).length
+  return {
+    ...rules,
+    box: pointed.length > boxed ? points : box,
+    hasOutlines: hasOutlines || read.filter(({ outline }) => outline).length > boxed / 2,
+  }
 }
 
 interface Fitting {
@@ -38,9 +62,19 @@ interface Fitting {
 }
 
 export function fitConventions(staged: StagedPredictions, file: FileRules): Fitting {
-  const drawn = drawRows(staged)
+  const drawn = drawRows(staged, ({ truth }) => truth?.length)
   const [first] = drawn
   if (!first) return { fits: [], misreading: null }
+  const labelled = ({ row, sample }: Drawn, isDeclared: boolean): LabelledReply => {
+    const { imageId, expression, truth } = sample
+    return {
+      reply: replyOf(row, isDeclared, file.rule),
+      imageId,
+      expression,
+      size: sizeFor(row, sample),
+      truth: truth ?? [],
+    }
+  }
   const rules = rulesFor(first.row, file)
   const replies = drawn.map((one) => labelled(one, true))
   // What a harness made of a reply is its publisher's figure, so only boxes that it did give can be misread.
@@ -56,9 +90,4 @@ export function fitsInWords([best, ...others]: readonly ConventionFit[]): string
   if (!best) return ''
   const rest = others.map(({ box, accuracy }) => `${box} ${formatPercent(accuracy)}`).join(', ')
   return `The best fit is ${best.box}, with ${formatPercent(best.accuracy)} correct on ${plural(best.rows, 'row')}${rest && ` (then ${rest})`}.`
-}
-
-export function previewPredictions(db: Database, source: PredictionSource, report: OnProgress): ConventionFit[] {
-  const staged = stagePredictions(db, source, report)
-  return fitConventions(staged, { ...source, isForText: staged.isForText }).fits
 }

@@ -4,12 +4,15 @@ import { fieldName } from '../../../core/answers/fields.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
 import type { ConventionFit } from '../../../core/scoring/convention-fit.ts'
-import type { Database } from '../../store/database.ts'
+import { type Database, workspaceOf } from '../../store/database.ts'
+import { saveMapping } from '../../store/mappings.ts'
 import { type Result, saveResults } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
 import { findRun, insertRun } from '../../store/runs.ts'
-import { fitConventions, fitsInWords } from './conventions.ts'
+import { EmbeddedImages } from '../embedded-images.ts'
+import { fileRulesOf, fitConventions, fitsInWords } from './conventions.ts'
 import { summariseImportedRun } from './imported-run.ts'
+import { saveOwnDataset } from './own-dataset.ts'
 import { answerOf, resultOf } from './result.ts'
 import { type StagedPredictions, stagePredictions } from './stage.ts'
 
@@ -26,6 +29,10 @@ const UNMATCHED_SHOWN = 100
 
 export interface PredictionImport extends PredictionSource {
   name: string
+  /** The name to keep its mapping under. */
+  saveMapping?: string | undefined
+  /** Lists all the unmatched rows, and not the first hundred. */
+  listsUnmatched?: boolean | undefined
 }
 
 /** How many rows were of each kind. */
@@ -37,18 +44,35 @@ export async function importPredictions(
   request: PredictionImport,
   report: OnProgress,
 ): Promise<ImportedPredictions> {
-  const { name, box, maxPixels } = request
-  if (maxPixels !== undefined && box !== 'qwen2.5-vl')
-    throw new InputError('The limit of pixels goes with the convention qwen2.5-vl.')
-  const staged = stagePredictions(db, request, report)
-  const { dataset, format, positions, rows, unmatched } = staged
-  const rules = { ...request, isForText: staged.isForText }
+  const embedded = new EmbeddedImages(workspaceOf(db))
+  try {
+    return saveRun(db, await stagePredictions(db, request, { report, keepImage: embedded.keep }), request, report)
+  } catch (error) {
+    embedded.discard()
+    throw error
+  }
+}
+
+function saveRun(
+  db: Database,
+  staged: StagedPredictions,
+  request: PredictionImport,
+  report: OnProgress,
+): ImportedPredictions {
+  const { name } = request
+  const { format, rule, positions, rows, unmatched } = staged
+  const rules = fileRulesOf(staged, request)
   const { fits, misreading } = fitConventions(staged, rules)
   if (misreading) throw new InputError(misreading.message, misreading.problem)
 
   const save = (): ImportedPredictions => {
-    const sampleIds = [...positions.keys()].map(({ id }) => id)
-    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, sampleIds })
+    const { dataset, rowIds } =
+      'id' in staged.dataset
+        ? { dataset: staged.dataset, rowIds: null }
+        : saveOwnDataset(db, staged.dataset, { name, rule }, report)
+    const sampleIds = [...positions.keys()].map(({ id, sourceId }) => rowIds?.get(sourceId) ?? id)
+    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds })
+    if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)
     const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
     const batch: [number, Result][] = []
     let done = 0
@@ -64,21 +88,28 @@ export async function importPredictions(
       if (answer.written !== undefined) seen.read++
       if ((answer.written ?? 0) > 1) seen.several++
       if (answer.boxes?.[0]) seen[answer.boxes[0].isPoint ? 'points' : 'boxes']++
-      if (seen.points > 0 && seen.boxes > 0)
+      if (seen.points > 0 && seen.boxes > 0 && rule !== 'point')
         throw new InputError(
-          `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs.`,
+          `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs, or count boxes by their centres (--rule point).`,
         )
-      batch.push([sample.id, resultOf(row, answer, sample, name)])
+      batch.push([sampleIds[done - 1] as number, resultOf(row, answer, sample, name)])
       if (batch.length === SAVED_AT_ONCE || done === positions.size) saveResults(db, runId, batch.splice(0))
     }
     const warnings = [
-      ...scoreWarnings(db, runId, seen, fits),
+      ...scoreWarnings(db, runId, rule === 'point' ? { ...seen, boxes: 0 } : seen, fits),
       ...rowWarnings(staged, request, seen),
       ...staged.warnings,
     ]
     const run = summariseImportedRun(db, runId, warnings)
-    const answers = seen.points > 0 ? 'points' : 'boxes'
-    return { ...run, format, answers, unmatched: unmatched.length, unmatchedRows: unmatched.slice(0, UNMATCHED_SHOWN) }
+    return {
+      ...run,
+      warnings: [...run.warnings, ...('id' in staged.dataset ? [] : Object.values(staged.dataset.warnings).flat())],
+      format,
+      rule,
+      answers: seen.points > 0 ? 'points' : 'boxes',
+      unmatched: unmatched.length,
+      unmatchedRows: request.listsUnmatched ? unmatched : unmatched.slice(0, UNMATCHED_SHOWN),
+    }
   }
   return db.transaction(save).immediate()
 }

@@ -1,204 +1,139 @@
-import { z } from 'zod'
 import type { PredictionFormat } from '../../../contract/data-formats.ts'
-import {
-  ANSWER_ROW_KEYS,
-  answerSchema,
-  type Details,
-  type FieldAnswer,
-  fieldAnswerOf,
-} from '../../../core/answers/answer.ts'
-import type { BoxConvention } from '../../../core/answers/conventions.ts'
-import { furtherFields, knownIn } from '../../../core/answers/fields.ts'
-import type { BoxChoice } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
-import { fromXywh, fromXyxy, type Quad, type Size } from '../../../core/geometry/box.ts'
-import { isRecord } from '../../../core/is-record.ts'
-import { readTable } from '../files/csv.ts'
-import { jsonRows } from '../files/json.ts'
-import { hasFields, parseRow, quadSchema, type Row, rowsOf, withPlainFieldNames } from '../files/rows.ts'
-import { expressionInPrompt } from '../formats/evaluation-lists.ts'
-import { labelSchema } from '../formats/own.ts'
+import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
+import type { LayoutChoice } from '../../../core/mapping/mapping.ts'
+import { entriesOf } from '../../../core/mapping/mapping.ts'
+import { type OpenFile, openFile, type RowList } from '../files/open-file.ts'
+import type { Row } from '../files/rows.ts'
 import { isExportedCoco, rowOfExportedTable, rowsOfExportedCoco } from '../formats/own-exports.ts'
-import type { Clues } from './match.ts'
+import { type Choosing, chooseLayout, type Layout } from '../mapped/choose-layout.ts'
+import type { Reading } from '../read-sample.ts'
+import { lmmsEvalMetric, readInternVl, readLmmsEval, readRefL4, readVlmR1 } from './harnesses.ts'
+import { mappedPredictions, type NamedLog, type PredictionReader } from './mapped.ts'
+import type { ReadPrediction } from './prediction.ts'
 
-export interface ReadPrediction extends Details, FieldAnswer {
-  where: string
-  /** The sample's id, or what a harness that keeps none tells of the sample. */
-  target: string | Clues
-  /** A harness took them from the reply, which a declared convention reads again. Its boxes may be fractions. */
-  harness?: { isRelative?: boolean; convention?: BoxConvention; takes?: BoxChoice }
-  /** The copy of the picture that the model saw. */
-  input?: Size | undefined
-  prompt?: string | undefined
-  reply?: string | null | undefined
-  promptTokens?: number | undefined
-  completionTokens?: number | undefined
+interface LogLayout extends Layout<PredictionFormat>, NamedLog {
+  read?(row: Row): ReadPrediction
+  /** For a document whose rows must be put together from several lists. */
+  join?(document: Row, warn: Reading['warn']): Row[]
 }
 
-const heightAndWidth = z
-  .tuple([z.number().positive(), z.number().positive()])
-  .transform(([height, width]): Size => ({ width, height }))
-const idSchema = labelSchema.pipe(z.string('it is empty'))
+const OWN: LogLayout = { format: 'jsonl', signs: [] }
+const CHAT = 'response.body'
 
-/** Harnesses write four zeros when they cannot read the reply. */
-const harnessBoxSchema = z
-  .array(z.number().nullable())
-  .nullable()
-  .transform((numbers) =>
-    numbers?.length === 4 && !numbers.includes(null) && numbers.some(Boolean)
-      ? [fromXyxy(numbers as unknown as Quad)]
-      : null,
-  )
-
-const ownSchema = answerSchema.extend({ id: idSchema, outcome: z.unknown().optional(), prompt: z.unknown().optional() })
-const lmmsEvalSchema = z.object({
-  metric: z.object({ answer: z.union([z.string(), z.array(z.string())]), pred: harnessBoxSchema, bbox: quadSchema }),
-  input: z.string().catch(''),
-  filtered_resps: z.union([z.string(), z.array(z.string()).transform((replies) => replies[0])]).optional(),
-})
-const internVlSchema = z.object({ answer: z.string(), gt_bbox: quadSchema, hw: heightAndWidth })
-const vlmR1Schema = z.object({
-  image: z.string().optional(),
-  question: z.string(),
-  ground_truth: quadSchema,
-  model_output: z.string(),
-  extracted_answer: harnessBoxSchema,
-  image_size: heightAndWidth.optional(),
-  input_size: heightAndWidth.optional(),
-})
-const refL4Schema = z.object({
-  id: idSchema,
-  pred_bbox: z.array(z.number().nullable()).nullable(),
-  format: z.enum(['xyxy', 'xywh']),
-})
-
-/** What our own export of a run says about a sample, and is worked out anew. */
-const EXPORT_KEYS = new Set([
-  ...ANSWER_ROW_KEYS,
-  ...'image expression iou correct blame miss lostAt tags outcome truth_xyxy origin split category width height'.split(
-    ' ',
-  ),
-  ...'sample_fields note reviewed correction run oracle masks mask_iou trace'.split(' '),
-])
-const INTERNVL_KEYS = knownIn(internVlSchema)
-const VLM_R1_KEYS = knownIn(vlmR1Schema, 'correct')
-const REF_L4_KEYS = knownIn(refL4Schema)
-
-function lmmsEvalMetric(value: unknown): unknown {
-  return isRecord(value) ? Object.values(value).find((field) => hasFields(field, 'pred', 'bbox')) : undefined
-}
-
-function readOwnRow(row: Row): ReadPrediction | null {
-  const own = parseRow(ownSchema, withPlainFieldNames(row))
-  let { boxes, order } = fieldAnswerOf(own)
-  if (boxes === undefined && own.text === undefined)
-    throw new InputError(`${row.where} has neither "bbox_xyxy" (null for no answer) nor "point" nor "text".`)
-  const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
-  if (isExport && own.outcome === 'pending') return null
-  if (isExport && !boxes?.length) boxes = own.outcome === 'rejected' || own.outcome === 'no-candidates' ? [] : null
-  return {
-    where: row.where,
-    target: own.id,
-    boxes: own.text ? boxes : (boxes ?? null),
-    order,
-    prompt: typeof own.prompt === 'string' ? own.prompt : undefined,
-    reply: own.text,
-    steps: own.steps,
-    score: own.score,
-    promptTokens: own.prompt_tokens,
-    completionTokens: own.completion_tokens,
-    fields: furtherFields(row.value as object, isExport ? EXPORT_KEYS : ANSWER_ROW_KEYS),
-  }
-}
-
-/** Null for a row that is no answer yet. */
-const READERS: Record<PredictionFormat, (row: Row) => ReadPrediction | null> = {
-  jsonl: readOwnRow,
-  'lmms-eval'({ value, where }) {
-    const flat = { ...(isRecord(value) ? value : {}), metric: lmmsEvalMetric(value) }
-    const { metric, input: prompt, filtered_resps: reply } = parseRow(lmmsEvalSchema, { value: flat, where })
-    // The grounding task asks with all of an object's expressions at once, and writes pixels.
-    const isRelative = typeof metric.answer === 'string'
-    const target = { truth: fromXyxy(metric.bbox), isRelative, expression: [metric.answer].flat()[0] ?? '' }
-    return { where, target, prompt, reply, boxes: metric.pred, harness: { isRelative, takes: 'first' } }
+/** The first whose signs a row has takes the file. */
+const LAYOUTS: LogLayout[] = [
+  {
+    format: 'jsonl',
+    signs: (row) => row.table !== undefined && ['id', 'pred_x1'].every((name) => name in (row.value as object)),
+    prepare: () => (row) => rowOfExportedTable(row, 'predictions'),
   },
-  internvl(row) {
-    const { answer: reply, gt_bbox, hw } = parseRow(internVlSchema, row)
-    const echo = reply.split(/<box>|\[/)[0]?.replace(/<\/?ref>/g, '')
-    const target = { truth: fromXyxy(gt_bbox), size: hw, echo }
-    const fields = furtherFields(row.value as object, INTERNVL_KEYS)
-    return {
-      where: row.where,
-      target,
-      reply,
-      fields,
-      boxes: undefined,
-      harness: { convention: 'internvl', takes: 'first' },
-    }
+  {
+    format: 'jsonl',
+    signs: ({ value }) => isExportedCoco(value),
+    join: (row, warn) => rowsOfExportedCoco(row, 'predictions', warn),
   },
-  'vlm-r1'(row) {
-    const { image, question, ground_truth, model_output, extracted_answer, image_size, input_size } = parseRow(
-      vlmR1Schema,
-      row,
-    )
-    return {
-      where: row.where,
-      target: { truth: fromXyxy(ground_truth), image, expression: expressionInPrompt(question), size: image_size },
-      prompt: question,
-      reply: model_output,
-      boxes: extracted_answer,
-      input: input_size,
-      harness: {},
-      fields: furtherFields(row.value as object, VLM_R1_KEYS),
-    }
+  OWN,
+  { format: 'vlm-r1', signs: ['question', 'model_output', 'ground_truth', 'extracted_answer'], read: readVlmR1 },
+  { format: 'internvl', signs: ['answer', 'gt_bbox', 'hw'], read: readInternVl },
+  { format: 'ref-l4', signs: ['id', 'pred_bbox', 'format'], read: readRefL4, rule: 'ref-l4' },
+  { format: 'lmms-eval', signs: (row) => lmmsEvalMetric(row) !== undefined, read: readLmmsEval },
+  {
+    format: 'screenspot-pro',
+    signs: ['img_path', 'prompt_to_evaluate', 'pred'],
+    map: {
+      image: 'img_path',
+      expression: 'prompt_to_evaluate',
+      truth_xyxy: 'bbox',
+      point: 'pred',
+      text: 'raw_response',
+    },
+    harness: {},
+    drops: ['correctness'],
+    rule: 'point',
   },
-  'ref-l4'(row) {
-    const { id, pred_bbox, format } = parseRow(refL4Schema, row)
-    const quad = quadSchema.safeParse(pred_bbox).data
-    const boxes = quad ? [format === 'xyxy' ? fromXyxy(quad) : fromXywh(quad)] : null
-    const fields = furtherFields(row.value as object, REF_L4_KEYS)
-    return { where: row.where, target: id, boxes, order: format === 'xywh' ? format : undefined, fields }
+  {
+    format: 'vlmevalkit',
+    signs: ['index', 'prediction'],
+    map: {
+      id: 'index',
+      text: 'prediction',
+      prompt: 'question',
+      image: 'image_path',
+      expression: 'question',
+      truth_xyxy: 'bbox_x1,bbox_y1,bbox_x2,bbox_y2',
+      width: 'width',
+      height: 'height',
+      split: 'split',
+    },
+    drops: ['image'],
+    takes: 'first',
   },
+  {
+    format: 'openai-batch',
+    signs: ['custom_id', 'response'],
+    map: {
+      id: 'custom_id',
+      text: `${CHAT}.choices.0.message.content|${CHAT}.output.content.text.0`,
+      prompt_tokens: `${CHAT}.usage.prompt_tokens|${CHAT}.usage.input_tokens`,
+      completion_tokens: `${CHAT}.usage.completion_tokens|${CHAT}.usage.output_tokens`,
+    },
+    drops: ['id'],
+  },
+]
+
+const PREDICTION_LAYOUTS: Choosing<LogLayout> = {
+  layouts: LAYOUTS,
+  own: OWN,
+  isComplete: (has) =>
+    (['id', 'image', 'expression', 'truth_xyxy', 'truth_xywh'] as const).some(has) &&
+    (['bbox_xyxy', 'bbox_xywh', 'point', 'text', 'segmentation', 'x1', 'x'] as const).some(has),
+  unknown: 'in no known format of predictions. Its rows need an answer, and an id or an image and an expression.',
 }
 
-function recognise(first: unknown): PredictionFormat {
-  if (hasFields(first, 'id') && ['bbox_xyxy', 'bbox_xywh', 'point'].some((key) => hasFields(first, key))) return 'jsonl'
-  if (hasFields(first, 'model_output', 'ground_truth')) return 'vlm-r1'
-  if (hasFields(first, 'answer', 'gt_bbox')) return 'internvl'
-  if (hasFields(first, 'pred_bbox', 'format')) return 'ref-l4'
-  return hasFields(first, 'doc_id') || lmmsEvalMetric(first) ? 'lmms-eval' : 'jsonl'
+interface LogChoice extends LayoutChoice {
+  format?: PredictionFormat | undefined
 }
 
-function* rowsIn(path: string, warn: (message: string) => void): Generator<Row> {
-  if (/\.csv$/i.test(path)) {
-    for (const row of readTable(path, ['id', 'pred_x1']).rows) yield rowOfExportedTable(row, 'predictions')
-    return
-  }
-  for (const row of jsonRows(path)) {
-    const whole = isRecord(row.value) && !hasFields(row.value, 'id') ? row.value : {}
-    // VLM-R1 wraps its rows, and so did lmms-eval before it wrote lines.
-    const wrapped = [whole.results, whole.logs].find(Array.isArray)
-    yield* wrapped
-      ? rowsOf(wrapped, path)
-      : isExportedCoco(whole)
-        ? rowsOfExportedCoco(row, 'predictions', warn)
-        : [row]
-  }
+export function logLayoutOf(
+  file: OpenFile,
+  choice: LogChoice,
+): { list: RowList; layout: LogLayout; format: PredictionFormat } {
+  const { isComplete } = PREDICTION_LAYOUTS
+  const found = chooseLayout(file, choice, {
+    ...PREDICTION_LAYOUTS,
+    // A field that is merely named bbox is as often the truth, so it is an answer only when it is mapped.
+    isComplete: (has) =>
+      isComplete((field) => has(field) || (field === 'bbox_xyxy' && Boolean(choice.map?.bbox) && has('bbox'))),
+  })
+  return { ...found, format: found.layout.format }
 }
 
-/** One at a time, since rows with steps may not fit in memory together. Returns the file's format. */
-export function readPredictions(
+export interface LogReading extends Pick<Reading, 'warn' | 'keepImage'> {
+  /** The log is to make its own dataset. */
+  needsLabels: boolean
+  isPreview: boolean
+  /** One row at a time, since rows with steps may not fit in memory together. */
+  take(prediction: ReadPrediction): void
+}
+
+export async function readPredictions(
   path: string,
-  declared: PredictionFormat | undefined,
-  take: (prediction: ReadPrediction) => void,
-  warn: (message: string) => void,
-): PredictionFormat {
-  let format: PredictionFormat | undefined
-  for (const row of rowsIn(path, warn)) {
-    format ??= declared ?? recognise(row.value)
-    const prediction = READERS[format](row)
-    if (prediction) take(prediction)
+  choice: LogChoice,
+  reading: LogReading,
+): Promise<{ format: PredictionFormat; rule: BenchmarkRule | undefined; isPartial: boolean }> {
+  const file = await openFile(path, { usual: 'json', isPreview: reading.isPreview })
+  const { list, layout, format } = logLayoutOf(file, choice)
+  if (layout.read && entriesOf(choice.map ?? {}).some(([field]) => field !== 'rows'))
+    throw new InputError(`${path} is in the format ${format}, which says itself where its fields are.`)
+  const reader: PredictionReader = layout.read
+    ? { read: layout.read }
+    : mappedPredictions(path, choice, layout, reading)
+  const prepare = layout.prepare?.()
+  for await (const row of layout.join?.(list.head[0] as Row, reading.warn) ?? list.all()) {
+    const prediction = reader.read(prepare?.(row) ?? row)
+    if (prediction) reading.take(prediction)
   }
-  if (!format) throw new InputError(`${path} holds no predictions.`)
-  return format
+  reader.finish?.(reading.warn)
+  return { format, rule: layout.rule, isPartial: file.isPartial }
 }

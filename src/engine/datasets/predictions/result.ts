@@ -1,4 +1,4 @@
-import { CONVENTIONS } from '../../../core/answers/conventions.ts'
+import { CONVENTIONS, placePolygons } from '../../../core/answers/conventions.ts'
 import {
   type Answer,
   type AnswerRules,
@@ -7,63 +7,117 @@ import {
   readOwnSteps,
 } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
+import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import { type Size, square } from '../../../core/geometry/box.ts'
+import { decodeMask, type EncodedMask, encodeMask, toMask } from '../../../core/geometry/mask.ts'
+import { boxAround } from '../../../core/geometry/outline.ts'
 import { IMPORTED } from '../../../core/methods/traits.ts'
 import { selectionOf } from '../../../core/pipeline/replies.ts'
 import { emptyTrace } from '../../../core/pipeline/trace.ts'
+import type { Segmentation } from '../../../core/sample.ts'
 import type { Result } from '../../store/results.ts'
 import type { SizedSample } from '../../store/samples.ts'
-import type { ReadPrediction } from './read-predictions.ts'
+import { atRow } from '../formats/mapped.ts'
+import type { ReadPrediction } from './prediction.ts'
 
 export interface FileRules extends AnswerRules {
   /** Some row leaves its box to its text. The convention is then for those, and the other rows' fields stay pixels. */
   isForText: boolean
+  /** The answers are outlines, so a row without one has an empty mask. */
+  hasOutlines: boolean
+  rule: BenchmarkRule
 }
 
-export function sizeFor({ target }: ReadPrediction, sample: SizedSample): Size | null {
-  return sample.size ?? (typeof target === 'string' ? null : (target.size ?? null))
+export function sizeFor({ clues }: ReadPrediction, sample: SizedSample): Size | null {
+  return sample.size ?? clues?.size ?? null
 }
 
 /** A row for the reader of answers. A harness's box is what it made of the reply, which a declared convention reads again. */
-export function replyOf(row: ReadPrediction, isDeclared: boolean): Reply {
+export function replyOf(row: ReadPrediction, isDeclared: boolean, rule?: BenchmarkRule): Reply {
   const { boxes, order, reply: text, prompt, input, harness } = row
-  if (!harness) return { boxes, order, text, prompt }
-  return text && (isDeclared || harness.convention) ? { text, prompt, input } : { boxes: boxes ?? null }
+  if (!harness) return { boxes, order, text, prompt, input, rule }
+  return text && (isDeclared || harness.convention) ? { text, prompt, input, rule } : { boxes: boxes ?? null, rule }
 }
 
-export function rulesFor({ harness, reply, boxes }: ReadPrediction, { isForText, ...rules }: FileRules): AnswerRules {
-  if (!harness) return boxes && isForText ? {} : rules
+export function rulesFor({ harness, reply, boxes, takes }: ReadPrediction, file: FileRules): AnswerRules {
+  const rules = { box: file.box, boxes: file.boxes ?? takes, maxPixels: file.maxPixels, keepBox: file.keepBox }
+  if (!harness) return boxes && file.isForText ? {} : rules
   const usual = harness.convention ?? (harness.isRelative ? '0-1:xyxy' : undefined)
-  return { ...rules, box: (reply && rules.box) || usual, boxes: rules.boxes ?? harness.takes }
+  return { ...rules, box: (reply && rules.box) || usual }
 }
+
+export type RowAnswer = Omit<Answer, 'outline'> & Pick<ReadPrediction, 'steps'> & { masks?: EncodedMask[] | undefined }
 
 /** Undefined where only a convention could tell, and none is declared. */
-export function answerOf(row: ReadPrediction, sample: SizedSample, file: FileRules): RowAnswer | undefined {
-  const [reply, rules] = [replyOf(row, file.box !== undefined), rulesFor(row, file)]
-  if (!rules.box && reply.boxes === undefined) return undefined
+export function answerOf(
+  row: ReadPrediction,
+  sample: SizedSample,
+  file: FileRules,
+  drawsMasks = true,
+): RowAnswer | undefined {
+  const [reply, rules] = [replyOf(row, file.box !== undefined, file.rule), rulesFor(row, file)]
+  const isDrawn = row.outline !== undefined && !reply.boxes
+  if (!rules.box && reply.boxes === undefined && !isDrawn) return undefined
   const size = sizeFor(row, sample)
-  const answer = readAnswer(reply, rules, size ?? square(1))
-  if (!size && rules.box && answer.boxes?.length && (CONVENTIONS[rules.box].range !== null || reply.input))
+  const image = size ?? square(1)
+  const { outline: inText, ...answer } = isDrawn ? { boxes: [], outline: undefined } : readAnswer(reply, rules, image)
+  const convention = file.isForText ? undefined : rules.box
+  const isScaled = Array.isArray(row.outline) && isDrawn && convention
+  if (
+    !size &&
+    rules.box &&
+    (answer.boxes?.length || isScaled) &&
+    (CONVENTIONS[rules.box].range !== null || reply.input)
+  )
     throw new InputError(
       `${row.where}: a ${rules.box} box needs the size of ${sample.image}. Link the dataset's images first.`,
     )
-  const steps = readOwnSteps(row.steps, reply, file.isForText || !size ? {} : rules, size ?? square(1))
-  return { ...answer, steps, ...(row.harness && row.reply && { written: answer.written ?? 0 }) }
+  const outline = isScaled
+    ? placePolygons(row.outline as number[][], convention, { image, maxPixels: rules.maxPixels })
+    : (row.outline ?? inText)
+  return atRow(row, () => ({
+    ...answer,
+    ...(isDrawn && outline && { boxes: boxesAround(outline, size) }),
+    ...(row.harness && row.reply && { written: answer.written ?? 0 }),
+    masks: outline && drawsMasks ? masksOf(outline, size) : file.hasOutlines ? [] : undefined,
+    steps: readOwnSteps(row.steps, reply, file.isForText || !size ? {} : rules, image),
+  }))
 }
 
-type RowAnswer = Answer & Pick<ReadPrediction, 'steps'>
+/** A mask may have been made on a resized copy. An empty one says that there is no such object. */
+function boxesAround(outline: Segmentation, image: Size | null): NonNullable<Answer['boxes']> {
+  const box = boxAround(outline)
+  if (!box || !image || Array.isArray(outline)) return box ? [box] : []
+  const [across, down] = [image.width / outline.size[1], image.height / outline.size[0]]
+  return [{ x1: box.x1 * across, y1: box.y1 * down, x2: box.x2 * across, y2: box.y2 * down }]
+}
+
+/** Polygons cannot be drawn without the image's size. */
+function masksOf(outline: Segmentation, image: Size | null): EncodedMask[] | undefined {
+  if (Array.isArray(outline)) return image ? [encodeMask(toMask(outline, image))] : undefined
+  return [encodeMask(decodeMask(outline))]
+}
 
 /** All that the row told beside its boxes is kept as its trace. */
 export function resultOf(row: ReadPrediction, answer: RowAnswer, sample: SizedSample, model: string): Result {
   const { reply, score, fields, promptTokens = null, completionTokens = null } = row
-  const { steps } = answer
+  const { steps, masks } = answer
   const prediction = answer.boxes ?? []
   const selection = selectionOf(answer)
   const { outcome } = selection
   const hasCall = (reply ?? promptTokens ?? completionTokens) !== null
-  if (!hasCall && !steps && !fields && score === undefined) return { outcome, prediction, trace: null }
+  if (!hasCall && !steps && !fields && !masks && score === undefined) return { outcome, prediction, trace: null }
   const blank = emptyTrace(IMPORTED.name, sample.expression)
-  const trace = { ...blank, image: sizeFor(row, sample), prediction, selection, steps, score, fields }
+  const trace = {
+    ...blank,
+    image: sizeFor(row, sample),
+    prediction,
+    selection,
+    steps,
+    score,
+    fields,
+    ...(masks && { masks }),
+  }
   if (hasCall)
     trace.calls.push({
       stage: 'answer',

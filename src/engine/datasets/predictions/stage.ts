@@ -1,24 +1,33 @@
-import { basename } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { PredictionFormat } from '../../../contract/data-formats.ts'
 import type { PredictionSource } from '../../../contract/datasets.ts'
-import type { OnProgress } from '../../../contract/jobs.ts'
+import { takesMaxPixels } from '../../../core/answers/conventions.ts'
 import { readAnswer } from '../../../core/answers/read-answer.ts'
 import { InputError } from '../../../core/errors.ts'
+import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import { square } from '../../../core/geometry/box.ts'
+import { checkFields } from '../../../core/mapping/mapping.ts'
 import type { Database } from '../../store/database.ts'
 import { type Dataset, findDataset } from '../../store/datasets.ts'
 import { type SizedSample, sizedSamples } from '../../store/samples.ts'
 import { Staging } from '../../store/staging.ts'
+import { nameOfPacked } from '../embedded-images.ts'
 import { checkCount } from '../files/read.ts'
+import { chosenFolder, foldersBeside } from '../find-images.ts'
+import type { Reading, ReadSample } from '../read-sample.ts'
 import { resolveTypedPath } from '../typed-path.ts'
-import { type Clues, checkNamedSplit, matchByClues, matchByIds } from './match.ts'
-import { type ReadPrediction, readPredictions } from './read-predictions.ts'
+import { matchRows } from './match.ts'
+import { type OwnDataset, prepareOwnDataset, sampleOfLog, unsavedSamples } from './own-dataset.ts'
+import type { ReadPrediction, Target } from './prediction.ts'
+import { readPredictions } from './read-predictions.ts'
 import { replyOf } from './result.ts'
 
 /** The files, read and matched to their samples. */
 export interface StagedPredictions {
-  dataset: Dataset
+  /** The one that was named, or the one that the log makes. */
+  dataset: Dataset | OwnDataset
   format: PredictionFormat
+  rule: BenchmarkRule
   samples: SizedSample[]
   /** Each matched sample, with the position of its row. */
   positions: Map<SizedSample, number>
@@ -28,59 +37,105 @@ export interface StagedPredictions {
   warnings: string[]
   /** Some row leaves its box to its text. */
   isForText: boolean
+  hasOutlines: boolean
+  /** Of some file, only the start was read. */
+  isPartial: boolean
 }
 
+const STAGED_AT_ONCE = 200
+
 function leavesBoxToText(row: ReadPrediction): boolean {
+  if (row.outline) return false
   if (row.boxes !== null) return row.boxes === undefined
   return Boolean(readAnswer(replyOf(row, true), { box: 'pixels:xyxy' }, square(1)).boxes?.length)
 }
 
-export function stagePredictions(db: Database, request: PredictionSource, report: OnProgress): StagedPredictions {
-  const dataset = findDataset(db, request.dataset)
-  const samples = loadTargets(db, dataset.id, request.split)
+export async function stagePredictions(
+  db: Database,
+  request: PredictionSource,
+  { report, keepImage }: Omit<Reading, 'warn'>,
+  isPreview = false,
+): Promise<StagedPredictions> {
+  checkFields(request.map ?? {}, 'predictions')
+  if (request.maxPixels !== undefined && !takesMaxPixels(request.box))
+    throw new InputError('The limit of pixels goes with the convention qwen2.5-vl.')
+  const named = request.dataset === undefined ? null : findDataset(db, request.dataset)
+  let samples = named ? loadTargets(db, named.id, request.split) : []
+  const chosen = request.images && !named ? chosenFolder(request.images) : null
   const paths = [request.path].flat().map(resolveTypedPath)
   const rows = new Staging<ReadPrediction>(db)
   const [positions, warnings] = [new Map<SizedSample, number>(), new Set<string>()]
-  const unmatched: string[] = []
-  let count = 0
-  let isForText = false
+  const [unmatched, labels, batch]: [string[], ReadSample[], ReadPrediction[]] = [[], [], []]
+  const seen = { count: 0, isForText: false, hasOutlines: false }
+  // Only the temporary table is written to, so this takes no lock from others.
+  const flush = db.transaction(() => {
+    for (const [at, prediction] of batch.entries()) rows.put(seen.count - batch.length + at, prediction)
+    batch.length = 0
+  })
 
-  const stageFile = (path: string, done: number): PredictionFormat => {
+  const files = []
+  for (const [done, path] of paths.entries()) {
     report({ step: 'Reading predictions', done, total: paths.length })
-    const start = count
-    const targets: ReadPrediction['target'][] = []
+    const start = seen.count
+    const targets: Target[] = []
     const take = (prediction: ReadPrediction): void => {
-      checkCount('This import', count + 1)
-      isForText ||= leavesBoxToText(prediction)
-      targets.push(prediction.target)
-      rows.put(count++, prediction)
+      checkCount('This import', ++seen.count)
+      seen.isForText ||= leavesBoxToText(prediction)
+      seen.hasOutlines ||= prediction.outline !== undefined
+      if (named) targets.push({ id: prediction.id, clues: prediction.clues })
+      else labels.push(sampleOfLog(prediction, path))
+      if (batch.push(prediction) === STAGED_AT_ONCE) flush()
     }
-    const format = readPredictions(path, request.format, take, (warning) => warnings.add(warning))
-    for (const [index, sample] of match(targets, samples, path, request.split).entries()) {
+    const warn = (warning: string): void => void warnings.add(warning)
+    // A dataset that exists has its images, so a row's own copy is only named.
+    const keep = named ? nameOfPacked : keepImage
+    files.push(await readPredictions(path, request, { take, warn, keepImage: keep, needsLabels: !named, isPreview }))
+    flush()
+    const matches = matchRows(targets, samples, path, request.split !== undefined)
+    for (const [index, { id, clues }] of targets.entries()) {
+      const sample = matches[index]
       if (sample && !positions.has(sample)) {
         positions.set(sample, start + index)
         continue
       }
-      const { where, target } = rows.get(start + index)
+      const { where } = rows.get(start + index)
       if (sample) throw new InputError(`${where} is a second answer for "${sample.sourceId}".`)
       // Without the file's path: the warning stays with the run, and travels with it.
       const place = where.replace(`${path}, `, paths.length > 1 ? `${basename(path)}, ` : '')
-      unmatched.push(typeof target === 'string' ? `${place} (id "${target.slice(0, 200)}")` : place)
+      const told = [clues?.image && basename(clues.image), clues?.expression && `"${clues.expression.slice(0, 200)}"`]
+      const name = id === undefined ? told.filter(Boolean).join(', ') : `id "${id.slice(0, 200)}"`
+      unmatched.push(name ? `${place} (${name})` : place)
     }
-    return format
   }
-  // Only the temporary table is written to, so this takes no lock from others.
-  const [format = 'jsonl'] = db.transaction(() => paths.map(stageFile))()
 
-  if (positions.size === 0) {
-    const hint = ['jsonl', 'ref-l4'].includes(format)
-      ? `The dataset's ids look like "${samples[0]?.sourceId}".`
-      : 'Rows are matched by true box and expression, and need the image sizes.'
+  const dataset =
+    named ?? (await prepareOwnDataset(labels, { chosen, fallbacks: foldersBeside(paths.map(dirname)) }, report))
+  if (!('id' in dataset)) {
+    samples = unsavedSamples(dataset)
+    for (const [position, sample] of samples.entries()) positions.set(sample, position)
+  } else if (positions.size === 0) {
+    const [{ sourceId, image, expression } = {} as SizedSample] = samples
+    const hint =
+      seen.count === 0 || rows.get(0).id !== undefined
+        ? `The dataset's ids look like "${sourceId}".`
+        : `Rows without an id are matched by image and expression, or by true box. The dataset's first sample is "${expression}" in ${image}.`
     throw new InputError(
       `No row matches a sample of ${dataset.name}; the first is ${unmatched[0] ?? 'pending'}. ${hint}`,
     )
   }
-  return { dataset, format, samples, positions, rows, unmatched, warnings: [...warnings], isForText }
+  return {
+    dataset,
+    format: files[0]?.format ?? 'jsonl',
+    rule: request.rule ?? (named && named.rule !== 'iou' ? named.rule : (files[0]?.rule ?? 'iou')),
+    samples,
+    positions,
+    rows,
+    unmatched,
+    warnings: [...warnings],
+    isForText: seen.isForText,
+    hasOutlines: seen.hasOutlines,
+    isPartial: files.some(({ isPartial }) => isPartial),
+  }
 }
 
 function loadTargets(db: Database, datasetId: number, split: string | undefined): SizedSample[] {
@@ -91,15 +146,4 @@ function loadTargets(db: Database, datasetId: number, split: string | undefined)
     throw new InputError(`The dataset has no split "${split}". It has: ${known.join(', ') || 'none'}.`)
   }
   return chosen
-}
-
-function match(
-  targets: ReadPrediction['target'][],
-  samples: SizedSample[],
-  path: string,
-  split: string | undefined,
-): (SizedSample | undefined)[] {
-  if (typeof targets[0] !== 'object') return matchByIds(targets as string[], samples)
-  if (split === undefined) checkNamedSplit(path, samples)
-  return matchByClues(targets as Clues[], samples, path)
 }

@@ -2,9 +2,10 @@ import { z } from 'zod'
 import { originSchema } from '../../../contract/annotate.ts'
 import { DESCRIPTION_LIMIT, REVIEWER_KINDS } from '../../../contract/review.ts'
 import { drawSchema, MAX_SET_SIZE } from '../../../contract/review-sets.ts'
-import { MAX_BOXES } from '../../../core/answers/answer.ts'
+import { MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { fieldsSchema } from '../../../core/answers/fields.ts'
 import { withoutSecrets } from '../../../core/config/secrets.ts'
+import { BENCHMARK_RULES } from '../../../core/geometry/benchmark-rule.ts'
 import { boxSchema } from '../../../core/geometry/box.ts'
 import { isRecord } from '../../../core/is-record.ts'
 import { relativeNames, withoutOwnFolders } from '../../../core/local-paths.ts'
@@ -25,6 +26,7 @@ export const BUNDLE_VERSION = 2
 const label = z.string().max(MAX_TEXT_LENGTH)
 const name = label.trim().min(1)
 const boxes = z.array(boxSchema).max(MAX_BOXES)
+const targets = z.array(boxSchema).max(MAX_TARGETS)
 const side = z.number().positive().nullable()
 
 const count = z.number().int().min(0)
@@ -66,6 +68,7 @@ export const headerSchema = z.object({
     name,
     record: recordSchema.nullable(),
     settings: z.looseObject({}).nullable(),
+    rule: z.enum(BENCHMARK_RULES),
     total: z.number().int(),
     warnings: z.array(label).max(100),
     chosenBy: name.nullish(),
@@ -87,7 +90,7 @@ export const entrySchema = z.object({
     id: name,
     image: name,
     expression: label,
-    truth: boxes.nullable(),
+    truth: targets.nullable(),
     split: label.nullable(),
     width: side,
     height: side,
@@ -103,7 +106,7 @@ export const entrySchema = z.object({
   }),
   correction: z
     .object({
-      truth: boxes.nullable(),
+      truth: targets.nullable(),
       origin: originSchema.nullable(),
       expression: label.nullable(),
       excluded: z.boolean(),

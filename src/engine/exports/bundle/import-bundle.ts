@@ -10,7 +10,7 @@ import { summariseImportedRun } from '../../datasets/predictions/imported-run.ts
 import { resolveTypedPath } from '../../datasets/typed-path.ts'
 import { writeDataset } from '../../datasets/write-dataset.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
-import { findDataset, listDatasets, saveWarnings } from '../../store/datasets.ts'
+import { findDataset, listDatasets, saveRule, saveWarnings } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
 import { labelledSample } from '../../store/labels.ts'
 import { numberedName } from '../../store/names.ts'
@@ -78,6 +78,7 @@ function save(
   const names = listDatasets(db).map(({ name }) => name)
   const isJoined = names.includes(dataset)
   const { datasetId } = writeDataset(db, dataset, added, checked.images, report)
+  if (!isJoined) saveRule(db, datasetId, header.run.rule)
   saveWarnings(db, datasetId, { images: checked.warnings })
   const rowIds = new Map(storedSamples(db, dataset).map(({ id, rowId }) => [id, rowId]))
   const sampleIds = ids.map((id) => rowIds.get(id) as number)

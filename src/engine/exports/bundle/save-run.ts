@@ -20,8 +20,8 @@ export function saveRun(
   report: OnProgress,
 ): ImportedRun {
   const { header, entries } = staged
-  const { record, settings, chosenBy } = header.run
-  const runId = insertRun(db, { ...place, record, settings, chosenBy })
+  const { record, settings, rule, chosenBy } = header.run
+  const runId = insertRun(db, { ...place, record, settings, rule, chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
   const traced = { elapsedMs: 0, unanswered: 0, spent: {} as Usage, saved: {} as Usage }
   for (const [done, sampleId] of place.sampleIds.entries()) {

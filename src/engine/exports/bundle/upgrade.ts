@@ -60,7 +60,7 @@ function fromVersion1(header: Json): Upgraded {
       sets: [],
       ...header,
       version: 2,
-      run: { splits: [], ...run, effort, record: undefined, ...setupOf(settings) },
+      run: { splits: [], rule: 'iou', ...run, effort, record: undefined, ...setupOf(settings) },
     },
     entry(line) {
       const old = fieldsOf(line)

@@ -30,6 +30,7 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
     run: {
       name: run.name,
       ...portableSetup(run),
+      rule: run.rule,
       total: run.total,
       warnings: run.warnings.map(withoutFolders),
       chosenBy: !isWhole && selectsByResults(filter) ? run.name : run.chosenBy,

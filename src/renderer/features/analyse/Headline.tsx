@@ -10,7 +10,15 @@ function rateDetail({ correct, scored, interval }: Rate): string {
 }
 
 export function Headline({ report }: { report: Report }): ReactNode {
-  const { corrected, generalised, secondsPerSample, modelSecondsPerSample, spent, saved } = report
+  const {
+    corrected,
+    generalised,
+    secondsPerSample,
+    modelSecondsPerSample,
+    spent,
+    saved,
+    thresholdAccuracy: strict,
+  } = report
   return (
     <Panel>
       <div className="headline">
@@ -23,6 +31,13 @@ export function Headline({ report }: { report: Report }): ReactNode {
           value={formatPercent(report.accuracy)}
           detail={rateDetail(report)}
         />
+        {strict && (
+          <Stat
+            label="Ref-L4's mAcc, 0.5 to 0.95"
+            value={formatPercent(strict.mean)}
+            detail={`Acc@0.75 ${formatPercent(strict.at75)} · Acc@0.9 ${formatPercent(strict.at90)}`}
+          />
+        )}
         {corrected && (
           <Stat
             label="With corrected labels"
@@ -41,7 +56,7 @@ export function Headline({ report }: { report: Report }): ReactNode {
           <Stat
             label="Mask mean IoU"
             value={formatPercent(report.maskIou)}
-            detail={plural(report.masks, 'true mask')}
+            detail={`${plural(report.masks, 'true mask')}${report.cumulativeMaskIou === null ? '' : ` · cumulative ${formatPercent(report.cumulativeMaskIou)}`}`}
           />
         )}
         {report.candidateRecall !== null && (

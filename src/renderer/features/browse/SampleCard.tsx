@@ -2,6 +2,7 @@ import { Ban, Check, Eye, Pencil, StickyNote } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import type { Card } from '../../../contract/browse.ts'
 import type { Tag } from '../../../contract/review.ts'
+import { isClick } from '../../../core/geometry/box.ts'
 import { imageUrl } from '../../api.ts'
 import { Badge, formatDecimal, MISS_TEXT, Verdict } from '../../ui/index.ts'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
@@ -34,7 +35,7 @@ export function CardFacts({ card }: { card: Card }): ReactNode {
   return (
     <div className="card-facts">
       {result ? <Verdict result={result} /> : <span className="truncate">{card.sourceId}</span>}
-      {result && result.iou !== null && !result.prediction[0]?.isPoint && (
+      {result && result.iou !== null && !isClick(result.prediction[0]) && (
         <span className="number">IoU {formatDecimal(result.iou)}</span>
       )}
       {truth?.length === 0 && <Badge>No target</Badge>}

@@ -80,7 +80,8 @@ function FitCard({ fit, isBest, children }: { fit: Fit; isBest?: boolean; childr
         {examples.map(({ imageId, expression, size, truth, prediction }) => (
           <div key={`${imageId} ${expression}`} title={expression}>
             <Overlay
-              src={imageUrl(imageId, size ? 256 : undefined)}
+              // The images of a log that makes its own dataset are not stored yet.
+              src={imageId < 0 ? null : imageUrl(imageId, size ? 256 : undefined)}
               size={size}
               alt={expression}
               boxes={[...styledBoxes(truth, 'truth'), ...styledBoxes(prediction, 'prediction')]}

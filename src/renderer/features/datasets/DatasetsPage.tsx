@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { CloudDownload, Database, Inbox, PencilLine, Plus } from 'lucide-react'
+import { CloudDownload, Database, Inbox, PencilLine, Plus, ScrollText } from 'lucide-react'
 import { type ReactNode, useCallback, useState } from 'react'
 import { useLocation } from 'wouter'
 import { useSearch } from 'wouter/use-browser-location'
@@ -19,7 +19,10 @@ import { SharedRunDialog } from './SharedRunDialog.tsx'
 import { useJobs } from './use-job.ts'
 import './datasets.css'
 
-type Task = { kind: 'import' | 'fetch' | 'shared' } | { kind: DatasetTask; dataset: DatasetSummary }
+type Task =
+  | { kind: 'import' | 'fetch' | 'shared' }
+  | { kind: DatasetTask; dataset: DatasetSummary }
+  | { kind: 'log'; paths?: string[]; images?: string | undefined }
 
 export function DatasetsPage(): ReactNode {
   const datasets = useQuery(orpc.datasets.list.queryOptions())
@@ -34,6 +37,10 @@ export function DatasetsPage(): ReactNode {
     setTask(null)
     navigate(routes.datasets(), { replace: true })
   }, [navigate])
+  const onLog = (paths: string[], images: string | undefined): void => {
+    onClose()
+    setTask({ kind: 'log', paths, images })
+  }
   const task = dropped.length > 0 || shared ? null : chosen
   const names = datasets.data?.map(({ name }) => name) ?? []
   const shown = new Set(datasets.data?.flatMap(({ warnings }) => warnings))
@@ -43,6 +50,9 @@ export function DatasetsPage(): ReactNode {
       <LinkButton icon={PencilLine} href={routes.annotate()}>
         Annotate your pictures
       </LinkButton>
+      <Button icon={ScrollText} onPress={() => setTask({ kind: 'log' })}>
+        Import a model's log
+      </Button>
       <Button icon={Inbox} onPress={() => setTask({ kind: 'shared' })}>
         Import a shared run
       </Button>
@@ -67,24 +77,34 @@ export function DatasetsPage(): ReactNode {
             ))
           ) : (
             <EmptyState icon={Database} title="No datasets yet" action={ways}>
-              Download a RefCOCO split, open the annotation files that you already have, or write expressions for your
-              own pictures.
+              Download a RefCOCO split, open the annotation files or the model's log that you already have, or write
+              expressions for your own pictures.
             </EmptyState>
           )
         }
       </Loaded>
       {dropped.length > 0 && (
-        <ImportDatasetDialog key={search} names={names} initialPaths={dropped} onClose={onClose} />
+        <ImportDatasetDialog key={search} names={names} onLog={onLog} initialPaths={dropped} onClose={onClose} />
       )}
       {shared && <SharedRunDialog key={search} initialPath={shared} onClose={onClose} />}
-      {task?.kind === 'import' && <ImportDatasetDialog names={names} onClose={onClose} />}
+      {task?.kind === 'import' && <ImportDatasetDialog names={names} onLog={onLog} onClose={onClose} />}
       {task?.kind === 'update' && (
-        <ImportDatasetDialog names={names} initialName={task.dataset.name} onClose={onClose} />
+        <ImportDatasetDialog names={names} onLog={onLog} initialName={task.dataset.name} onClose={onClose} />
       )}
       {task?.kind === 'fetch' && <FetchDialog onClose={onClose} />}
       {task?.kind === 'shared' && <SharedRunDialog onClose={onClose} />}
       {task?.kind === 'link' && <LinkImagesDialog dataset={task.dataset} onClose={onClose} />}
-      {task?.kind === 'predictions' && <PredictionsDialog dataset={task.dataset} onClose={onClose} />}
+      {task?.kind === 'predictions' && (
+        <PredictionsDialog datasets={datasets.data ?? []} initialDataset={task.dataset.id} onClose={onClose} />
+      )}
+      {task?.kind === 'log' && (
+        <PredictionsDialog
+          datasets={datasets.data ?? []}
+          initialPaths={task.paths}
+          initialImages={task.images}
+          onClose={onClose}
+        />
+      )}
       {task?.kind === 'delete' && (
         <DeleteDialog kind="dataset" id={task.dataset.id} name={task.dataset.name} onClose={onClose} />
       )}

@@ -1,8 +1,9 @@
 import type { Benchmark, DatasetFormat, PredictionFormat } from '../../../contract/data-formats.ts'
+import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import type { Option } from '../../ui/Select.tsx'
 
 export const DATASET_FORMAT_LABELS: Record<DatasetFormat, string> = {
-  jsonl: 'Groundscope JSONL',
+  jsonl: "Groundscope's own fields",
   csv: 'Groundscope CSV',
   refer: 'Original release (refs pickle)',
   grefcoco: 'gRefCOCO',
@@ -16,11 +17,17 @@ export const DATASET_FORMAT_LABELS: Record<DatasetFormat, string> = {
   screenspot: 'ScreenSpot',
   'screenspot-pro': 'ScreenSpot-Pro',
   'ref-l4': 'Ref-L4',
+  'osworld-g': 'OSWorld-G',
+  vrsbench: 'VRSBench',
+  vlmevalkit: 'VLMEvalKit',
+  'ms-swift': 'ms-swift',
+  reasonseg: 'ReasonSeg',
+  voc: 'Pascal VOC or DIOR-RSVG',
   'label-studio': 'Label Studio',
   cvat: 'CVAT for images',
   labelme: 'LabelMe',
   odvg: 'ODVG',
-  coco: "Groundscope's COCO export",
+  coco: 'COCO',
 }
 
 export const PREDICTION_FORMAT_LABELS: Record<PredictionFormat, string> = {
@@ -29,6 +36,15 @@ export const PREDICTION_FORMAT_LABELS: Record<PredictionFormat, string> = {
   internvl: 'InternVL',
   'vlm-r1': 'VLM-R1',
   'ref-l4': 'Ref-L4',
+  'screenspot-pro': 'ScreenSpot-Pro',
+  vlmevalkit: 'VLMEvalKit',
+  'openai-batch': "OpenAI's batch output",
+}
+
+export const RULE_LABELS: Record<BenchmarkRule, string> = {
+  iou: 'IoU above 0.5',
+  point: 'A point or centre in the box',
+  'ref-l4': "IoU, with Ref-L4's figures",
 }
 
 export const BENCHMARK_LABELS: Record<Benchmark, string> = {

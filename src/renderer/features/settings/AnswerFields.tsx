@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react'
-import { BOX_CONVENTIONS, CONVENTIONS, FAMILIES, QWEN_MAX_PIXELS } from '../../../core/answers/conventions.ts'
+import {
+  BOX_CONVENTIONS,
+  CONVENTIONS,
+  FAMILIES,
+  QWEN_MAX_PIXELS,
+  takesMaxPixels,
+} from '../../../core/answers/conventions.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import { NumberField, Select } from '../../ui/index.ts'
 import './settings.css'
@@ -41,7 +47,7 @@ export function AnswerFields<Rules extends AnswerRules>({ value, undeclared, onC
           onChange={(boxes) => onChange({ ...value, boxes: boxes === 'usual' ? undefined : boxes })}
         />
       </div>
-      {value.box === 'qwen2.5-vl' && (
+      {takesMaxPixels(value.box) && (
         <NumberField
           label="Its max_pixels"
           placeholder={`${QWEN_MAX_PIXELS}`}

@@ -1,5 +1,6 @@
 import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { isClick } from '../../../core/geometry/box.ts'
 import type { Confidence } from '../../../core/pipeline/trace.ts'
 import { confidenceInWords, formatIou, READING_NAMES } from '../../../core/scoring/verdict.ts'
 import { Badge, formatPercent, Verdict } from '../../ui/index.ts'
@@ -48,7 +49,7 @@ export function VerdictLine({
         {(score || result.outcome === 'pending' || result.outcome === 'error') && (
           <Verdict result={{ outcome: result.outcome, correct: score?.correct ?? null, blame: score?.blame ?? null }} />
         )}
-        {score && result.prediction.length > 0 && !result.prediction[0]?.isPoint && (
+        {score && result.prediction.length > 0 && !isClick(result.prediction[0]) && (
           <span className="muted number small">IoU {formatIou(score.iou)}</span>
         )}
         <ConfidenceBadge confidence={result.trace?.confidence} />

@@ -5,7 +5,7 @@ import { api } from '../../api.ts'
 import { formatBytes } from '../../ui/index.ts'
 import { groundAddress } from './ground/address.ts'
 
-const DATA_FILE = /\.(groundscope|jsonl?|csv|tsv|parquet|pth?|p|pkl)$/i
+const DATA_FILE = /\.(groundscope|jsonl?|csv|tsv|xlsx|xml|parquet|pth?|p|pkl)$/i
 
 /** Opens the page that takes these files. Only the desktop app learns their paths, which all but a picture need. */
 export function useDrop(): { open(files: File[]): void; isPending: boolean } {

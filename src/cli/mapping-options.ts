@@ -1,0 +1,58 @@
+import { type Command, Option } from 'commander'
+import type { Proposal } from '../core/errors.ts'
+import { BENCHMARK_RULES } from '../core/geometry/benchmark-rule.ts'
+import { FIELDS, type FileKind, type LayoutChoice, type Mapping, withMapped } from '../core/mapping/mapping.ts'
+import type { Database } from '../engine/store/database.ts'
+import { findMapping } from '../engine/store/mappings.ts'
+
+export interface MappingOptions extends LayoutChoice {
+  mapping?: string
+  saveMapping?: string
+}
+
+export function withMappingOptions(command: Command, kind: FileKind): Command {
+  return command
+    .option(
+      '--map <field=path>',
+      `where a field is, such as expression=sample.phrase; repeatable. Fields: ${FIELDS[kind].join(', ')}`,
+      (typed, earlier: Mapping = {}) => withMapped(earlier, typed, kind),
+    )
+    .addOption(
+      new Option(
+        '--rule <rule>',
+        "point: an answer is right when it, or its box's centre, is inside the true box (default: the benchmark's own, else iou)",
+      ).choices(BENCHMARK_RULES),
+    )
+    .option('--null-is-absent', 'a null true box means that there is no such object, not that it is unlabelled')
+    .option('--save-mapping <name>', 'keep these options, to be offered for the next file of this shape')
+    .option('--mapping <name>', 'start from a saved mapping')
+}
+
+/** What was typed lies over the saved mapping. */
+export function layoutChoiceOf(db: Database, kind: FileKind, options: MappingOptions): Omit<MappingOptions, 'mapping'> {
+  const saved = options.mapping === undefined ? {} : findMapping(db, kind, options.mapping)
+  const { box, truthBox, rule, nullIsAbsent, saveMapping } = { ...saved, ...options }
+  return { map: { ...saved.map, ...options.map }, box, truthBox, rule, nullIsAbsent, saveMapping }
+}
+
+/** A path comes from the user's file, and this is made to be pasted into a shell. */
+const quoted = (word: string): string =>
+  /^[\w.,=@:+/-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
+
+export function mappingAdvice({ proposal, saved }: { proposal: Proposal; saved?: string | undefined }): string {
+  const { map = {}, box, truthBox, rule } = proposal
+  const options = [
+    ...Object.entries(map).map(([field, path]) => `--map ${quoted(`${field}=${path}`)}`),
+    ...Object.entries({ box, 'truth-box': truthBox, rule }).flatMap(([name, value]) =>
+      value ? `--${name} ${value}` : [],
+    ),
+  ]
+  return [
+    saved !== undefined && `A saved mapping fits it: --mapping ${quoted(saved)}.`,
+    options.length > 0
+      ? `Say where its fields are. This is a guess, to be checked:\n  ${options.join(' ')}`
+      : 'Say where its fields are, with --map FIELD=PATH.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

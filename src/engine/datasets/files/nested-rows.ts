@@ -1,0 +1,79 @@
+import { InputError } from '../../../core/errors.ts'
+import { isBranch, ownKey, unpacked, whatIsThere } from '../../../core/mapping/paths.ts'
+import type { Row } from './rows.ts'
+
+// Rows that lie inside other rows, or inside a document.
+
+/** Stands for every key of an object. */
+const EVERY = '*'
+
+/** The rows that a path leads to. It goes into every item of a list on its way, and an object at its end is one row. */
+export function* rowsUnder(row: Row, path: string, isRequired: boolean): Generator<Row> {
+  let isFound = false
+  function* descend(written: unknown, keys: string[], holder: Row, key: string | undefined): Generator<Row> {
+    const value = unpacked(written)
+    const [next, ...rest] = keys
+    const place = { parent: holder, key, table: row.table }
+    if (next === undefined && value !== undefined) isFound = true
+    if (Array.isArray(value) && !/^\d+$/.test(next ?? '')) {
+      for (const [index, item] of value.entries()) {
+        const where = `${holder.where}, ${holder === row && isRequired ? 'row' : 'item'} ${index + 1}`
+        const child = { ...place, value: item, where }
+        yield* next === undefined ? [child] : descend(item, keys, child, key)
+      }
+    } else if (next === undefined) {
+      if (value != null) yield { ...place, value, where: holder.where }
+    } else if (next === EVERY && isBranch(value)) {
+      for (const [name, item] of Object.entries(value)) {
+        const child = { ...place, key: name, value: item, where: `${holder.where}, "${name.slice(0, 60)}"` }
+        if (rest.length > 0 || (Array.isArray(item) && isBranch(item[0]))) yield* descend(item, rest, child, name)
+        else {
+          isFound = true
+          yield isBranch(item) ? child : { ...child, value: { value: item } }
+        }
+      }
+    } else if (isBranch(value) || Array.isArray(value)) {
+      // A key may hold dots itself.
+      const names = keys.map((_, at) => ownKey(value, keys.slice(0, at + 1).join('.')))
+      const at = names.findLastIndex((name) => name !== undefined)
+      if (at >= 0) yield* descend(Reflect.get(value, names[at] as string), keys.slice(at + 1), holder, key)
+    }
+  }
+  yield* descend(row.value, path.split('.'), row, row.key)
+  if (!isFound && isRequired) throw noRowsAt(row, path)
+}
+
+export function noRowsAt(row: Row, path: string): InputError {
+  return new InputError(`${row.where} has no rows at "${path}". ${whatIsThere(row, path)}`)
+}
+
+const [DEEPEST, MOST_LISTS, KEYS_OPENED, FEWEST_KEYED] = [5, 30, 30, 3]
+
+/** Its keys are ids, and not names of fields, where all its values look alike. */
+function isKeyed(object: Record<string, unknown>): boolean {
+  const values = Object.values(object).slice(0, KEYS_OPENED)
+  const shapeOf = (value: unknown): string =>
+    Array.isArray(value) ? 'list' : isBranch(value) ? `${Object.keys(value).sort().slice(0, 1)}` : typeof value
+  return values.length >= FEWEST_KEYED && new Set(values.map(shapeOf)).size === 1 && typeof values[0] !== 'number'
+}
+
+/** The paths in a row that may hold rows, the outer ones first. */
+export function listsIn({ value }: Row): string[] {
+  const paths: string[] = []
+  const queue = [{ value, keys: [] as string[] }]
+  for (const { value: written, keys } of queue) {
+    const found = keys.length === 1 ? unpacked(written) : written
+    const inside = Array.isArray(found) ? found[0] : found
+    if (paths.length >= MOST_LISTS || queue.length > 1000) break
+    if (!isBranch(inside)) continue
+    if (Array.isArray(found) && keys.length > 0) paths.push(keys.join('.'))
+    const isMany = !Array.isArray(found) && isKeyed(inside)
+    if (isMany) paths.push([...keys, EVERY].join('.'))
+    if (keys.length >= DEEPEST) continue
+    const entries = Object.entries(inside)
+    if (isMany && entries.length > KEYS_OPENED) continue
+    for (const [key, child] of entries.slice(0, 100))
+      if (typeof child === 'object' || keys.length === 0) queue.push({ value: child, keys: [...keys, key] })
+  }
+  return paths
+}

@@ -1,0 +1,164 @@
+import { extname } from 'node:path'
+import { InputError } from '../../../core/errors.ts'
+import { examples } from '../../../core/format.ts'
+import { readCsv } from './csv.ts'
+import { checkLines, isJsonLines, jsonLines, readJsonDocument, startOfJson } from './json.ts'
+import { listsIn, noRowsAt, rowsUnder } from './nested-rows.ts'
+import { openParquet } from './parquet.ts'
+import { checkCount, inspect, START_BYTES } from './read.ts'
+import { type Row, rowsOf } from './rows.ts'
+import { readPickle } from './torch.ts'
+import { readXlsx } from './xlsx.ts'
+import { readXml } from './xml.ts'
+
+const CONTAINERS = {
+  '.json': 'json',
+  '.jsonl': 'json',
+  '.ndjson': 'json',
+  '.csv': 'csv',
+  '.tsv': 'csv',
+  '.xlsx': 'xlsx',
+  '.parquet': 'parquet',
+  '.xml': 'xml',
+  '.p': 'pickle',
+  '.pkl': 'pickle',
+  '.pickle': 'pickle',
+  '.pth': 'pickle',
+} as const
+export type Container = (typeof CONTAINERS)[keyof typeof CONTAINERS]
+export const ENDINGS = Object.keys(CONTAINERS).join(', ')
+
+export function containerOf(path: string): Container | undefined {
+  return (CONTAINERS as Record<string, Container>)[extname(path).toLowerCase()]
+}
+
+/** So many rows tell a layout, and stand for a large file in a preview. */
+const HEAD_ROWS = 300
+/** A smaller file is previewed whole. */
+const PREVIEWED_BYTES = 10_000_000
+
+export interface RowList {
+  /** As `rows` would name it. Empty for the file's own lines, items or document. */
+  path: string
+  head: Row[]
+  /** `columns` spares a parquet file the reading of the others. */
+  all(columns?: readonly string[]): Iterable<Row> | AsyncIterable<Row>
+  count?: number
+}
+
+export interface OpenFile {
+  path: string
+  container: Container
+  /** Only its start was read, so `all` gives no more than `head`. */
+  isPartial: boolean
+  /** It is one object, and its first list has that as its only row. */
+  isDocument: boolean
+  /** Where its rows may be, the outer ones first. */
+  lists(): RowList[]
+  listAt(path: string): RowList
+}
+
+const listOf = (rows: Row[], path = ''): RowList => ({ path, head: rows.slice(0, HEAD_ROWS), all: () => rows })
+
+function headOf(rows: Iterable<Row>): Row[] {
+  const head: Row[] = []
+  for (const row of rows) if (head.push(row) === HEAD_ROWS) break
+  return head
+}
+
+export async function collect(rows: Iterable<Row> | AsyncIterable<Row>): Promise<Row[]> {
+  if (Array.isArray(rows)) return rows
+  const all: Row[] = []
+  for await (const row of rows) all.push(row)
+  return all
+}
+
+/** A preview reads only the start of a large file, where its container allows that. */
+export async function openFile(
+  path: string,
+  { usual, isPreview }: { usual?: Container | undefined; isPreview?: boolean | undefined },
+): Promise<OpenFile> {
+  const container = containerOf(path) ?? usual
+  if (!container)
+    throw new InputError(`${path} is none of ${ENDINGS}. Unpack an archive, rename the file, or name the format.`)
+  const isPartial = Boolean(isPreview) && inspect(path).size > PREVIEWED_BYTES && /json|csv|parquet/.test(container)
+  const file = { path, container, isPartial }
+  if (container === 'xlsx') return ofSheets(file, await readXlsx(path))
+  if (container === 'csv') return ofRows(file, listOf(readCsv(path, isPartial ? HEAD_ROWS : undefined)))
+  if (container === 'parquet') {
+    const table = await openParquet(path)
+    // A row may hold an image.
+    const head = await collect(
+      table.rows({
+        most: Math.min(HEAD_ROWS, Math.max(20, Math.floor((table.rowCount * START_BYTES) / inspect(path).size))),
+      }),
+    )
+    const all = (columns?: readonly string[]): AsyncIterable<Row> => table.rows({ columns })
+    return ofRows(file, isPartial ? listOf(head) : { path: '', head, all, count: table.rowCount })
+  }
+  if (container === 'json' && isJsonLines(path)) {
+    if (!isPartial) checkLines(path)
+    const head = headOf(jsonLines(path, START_BYTES))
+    return ofRows(file, isPartial ? listOf(head) : { path: '', head, all: () => jsonLines(path) })
+  }
+  const read = { json: isPartial ? startOfJson : readJsonDocument, xml: readXml, pickle: readPickle }[container]
+  const value = read(path)
+  if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)
+  checkCount(path, value.length)
+  return ofRows(file, listOf(rowsOf(isPartial ? value.slice(0, -1).slice(0, HEAD_ROWS) : value, path)))
+}
+
+type Facts = Pick<OpenFile, 'path' | 'container' | 'isPartial'>
+
+function ofRows(file: Facts, base: RowList, isDocument = false): OpenFile {
+  const [first] = base.head
+  if (!first) throw new InputError(`${file.path} holds no rows.`)
+  const listAt = (path: string): RowList => {
+    if (!path) return base
+    const head = headOf(
+      (function* () {
+        for (const row of base.head) yield* rowsUnder(row, path, isDocument)
+      })(),
+    )
+    // The start of a document ends in the middle of a row.
+    if (file.isPartial && isDocument && head.length > 1) head.pop()
+    if (head.length === 0) throw noRowsAt(first, path)
+    if (file.isPartial) return listOf(head, path)
+    async function* all(): AsyncGenerator<Row> {
+      let count = 0
+      for await (const outer of base.all())
+        for (const row of rowsUnder(outer, path, isDocument)) {
+          checkCount(file.path, ++count)
+          yield row
+        }
+    }
+    return { path, head, all }
+  }
+  return {
+    ...file,
+    isDocument: isDocument || base.head.length === 1,
+    listAt,
+    lists: () => [base, ...listsIn(first).map(listAt)],
+  }
+}
+
+/** In a workbook, `rows` names a sheet. */
+function ofSheets(file: Facts, sheets: [string, Row[]][]): OpenFile {
+  if (sheets.length < 2) {
+    const [name, rows = []] = sheets[0] ?? []
+    const opened = ofRows(file, listOf(rows))
+    return { ...opened, listAt: (path) => opened.listAt(path === name ? '' : path) }
+  }
+  const lists = sheets.map(([name, rows]) => listOf(rows, name))
+  const listAt = (path: string): RowList => {
+    const list = path ? lists.find((sheet) => sheet.path === path) : lists[0]
+    if (list) return list
+    throw new InputError(
+      `${file.path} has no sheet "${path}". It has ${examples(
+        sheets.map(([name]) => name),
+        20,
+      )}.`,
+    )
+  }
+  return { ...file, isDocument: true, listAt, lists: () => lists }
+}

@@ -1,0 +1,122 @@
+import { writtenIn } from '../../../core/answers/box-text.ts'
+import type { Written } from '../../../core/answers/conventions.ts'
+import { InputError } from '../../../core/errors.ts'
+import { isBranch, unpacked, valueInBrief } from '../../../core/mapping/paths.ts'
+import { isPackedImage } from '../../../core/mapping/propose.ts'
+import type { Segmentation } from '../../../core/sample.ts'
+import { MAX_TEXT_LENGTH } from '../files/read.ts'
+import type { Row } from '../files/rows.ts'
+import { MAYBE_THOUSANDS } from '../files/table.ts'
+import { segmentationSchema } from '../read-sample.ts'
+
+// A value of a user's row, as the type that its field needs. Null is no value.
+
+/** A value, and where it was found. */
+export interface Cell {
+  value: unknown
+  row: Row
+  path: string
+}
+
+export function wrong({ value, row, path }: Cell, expected: string): InputError {
+  return new InputError(`${row.where}: "${path}" is ${valueInBrief(value)}, but ${expected}.`)
+}
+
+/** What spreadsheets, pandas and R write for no value. */
+const NO_VALUE = /^(#?n\/?a|nan|null|none|-|)$/i
+const isNothing = (value: unknown): boolean =>
+  value == null || (typeof value === 'string' && NO_VALUE.test(value.trim()))
+
+/** A list of one stands for its item. */
+const single = (value: unknown): unknown => (Array.isArray(value) && value.length === 1 ? value[0] : value)
+
+export function textIn(cell: Cell, value = single(cell.value)): string | null {
+  if (value == null) return null
+  if (typeof value !== 'string' && !Number.isSafeInteger(value)) throw wrong(cell, 'expected a text')
+  const text = String(value).trim()
+  if (text.length > MAX_TEXT_LENGTH) throw wrong(cell, `the limit is ${MAX_TEXT_LENGTH} characters`)
+  return text || null
+}
+
+export function numberIn(cell: Cell, value = cell.value): number | null {
+  if (typeof value === 'number') return Number.isFinite(value) ? value : null
+  if (isNothing(value)) return null
+  const written = typeof value === 'string' ? value.trim().replace('\u2212', '-') : ''
+  if (MAYBE_THOUSANDS.test(written) && !written.includes((cell.row.table ? cell.row.table.decimalMark() : '.') ?? '?'))
+    throw wrong(cell, `${written} may be a decimal or thousands. Write numbers without separators`)
+  const plain = written.replace(',', '.')
+  if (!/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) || !Number.isFinite(Number(plain)))
+    throw wrong(cell, 'that is not a number')
+  return Number(plain)
+}
+
+export function sideIn(cell: Cell): number | null {
+  const side = numberIn(cell)
+  if (side !== null && side <= 0) throw wrong(cell, "an image's side is above zero")
+  return side
+}
+
+/**
+ * The boxes (`count` 4) or points (2) of a value: numbers, two corners, named numbers, a text that holds such, or a list
+ * of those. One with a number missing is no answer.
+ */
+export function writtenOf(cell: Cell, count: 2 | 4, most: number): Written[] | null {
+  const refuse = (): never => {
+    throw wrong(cell, `expected ${count === 4 ? 'four' : 'two'} numbers, or a list of at most ${most} such`)
+  }
+  const read = (written: unknown, depth: number): (Written | null)[] => {
+    const value = unpacked(written)
+    if (isNothing(value)) return [null]
+    if (!Array.isArray(value)) {
+      const text = typeof value === 'string' ? value : isBranch(value) ? JSON.stringify(value) : ''
+      return (
+        writtenIn(text, count === 4 ? 'pixels:xyxy' : 'pixels:xy') ??
+        (/\b(nan|None|null)\b/.test(text) ? [null] : refuse())
+      )
+    }
+    const isCorners = count === 4 && value.length === 2 && value.every((one) => Array.isArray(one) && one.length === 2)
+    const flat: unknown[] = isCorners ? value.flat() : value
+    if (
+      flat.length === count &&
+      flat.every((one) => one === null || typeof one !== 'object') &&
+      !flat.some(holdsSeveral)
+    ) {
+      const numbers = flat.map((one) => numberIn(cell, one))
+      return [numbers.includes(null) ? null : { numbers: numbers as number[] }]
+    }
+    if (depth > 1 || value.length > most || value.some((one) => typeof one === 'number')) refuse()
+    return value.flatMap((one) => read(one, depth + 1))
+  }
+  const found = read(cell.value, 0)
+  if (found.length > most) refuse()
+  return found.includes(null) ? null : (found as Written[])
+}
+
+const holdsSeveral = (value: unknown): boolean => typeof value === 'string' && /^\s*[[({<]/.test(value)
+
+/** COCO's polygons or RLE, or one polygon as a flat list or as a list of corners. */
+export function outlineIn(cell: Cell): Segmentation | null {
+  const value = unpacked(cell.value)
+  if (isNothing(value)) return null
+  const isCorner = (one: unknown): boolean =>
+    Array.isArray(one) ? one.length === 2 && typeof one[0] === 'number' : isBranch(one) && 'x' in one
+  const flat = (corners: unknown): unknown =>
+    Array.isArray(corners) && corners.length > 0 && corners.every(isCorner)
+      ? corners.flatMap((one) => (Array.isArray(one) ? one : [one.x, one.y]))
+      : corners
+  const whole = flat(value)
+  const parts = !Array.isArray(whole) ? whole : typeof whole[0] === 'number' ? [whole] : whole.map(flat)
+  const outline = segmentationSchema.safeParse(isBranch(single(parts)) ? single(parts) : parts).data
+  if (!outline) throw wrong(cell, 'expected COCO polygons or RLE')
+  return Array.isArray(outline) && outline.every(({ length }) => length === 0) ? null : outline
+}
+
+/** The bytes of an image that a row holds itself. */
+export function packedImageIn({ value: written }: Cell): Uint8Array | null {
+  const value = single(written)
+  const data = isBranch(value) ? value.bytes : value
+  if (data instanceof Uint8Array) return data
+  return typeof data === 'string' && isPackedImage(data)
+    ? Buffer.from(data.slice(data.indexOf(',') + 1), 'base64')
+    : null
+}

@@ -94,7 +94,7 @@ export class Contrasts {
     const { values, images } = outcome
     const slots = images.reduce((most, image) => Math.max(most, image), 0) + 1
     this.#outcome = outcome
-    this.all = this.tally(values.keys())
+    this.all = this.tally(new Int32Array(values.length).map((_, row) => row))
     this.#mean = meanIn(this.all)
     this.#sizes = new Int32Array(slots)
     this.#sums = new Float64Array(slots)
@@ -109,15 +109,15 @@ export class Contrasts {
     this.designEffect = Math.max(1, this.#imageSquares / this.#squares(this.all) || 1)
   }
 
-  tally(rows: Iterable<number>): Tally {
+  tally(rows: Int32Array): Tally {
     const { values } = this.#outcome
-    let [count, plus, minus] = [0, 0, 0]
-    for (const row of rows) {
-      count++
-      if (values[row] === 1) plus++
-      else if (values[row] === -1) minus++
+    let [sum, changed] = [0, 0]
+    for (let at = 0; at < rows.length; at++) {
+      const value = values[rows[at] as number] as number
+      sum += value
+      changed += value & 1
     }
-    return { count, plus, minus }
+    return { count: rows.length, plus: (changed + sum) / 2, minus: (changed - sum) / 2 }
   }
 
   #squares({ count, plus, minus }: Tally): number {
@@ -128,17 +128,14 @@ export class Contrasts {
     const { values, images, isPaired } = this.#outcome
     const [sizes, sums, mean] = [this.#groupSizes, this.#groupSums, this.#mean]
     const touched: number[] = []
-    let [plus, minus] = [0, 0]
     for (let at = 0; at < rows.length; at++) {
       const image = images[rows[at] as number] as number
       const value = values[rows[at] as number] as number
       if ((sizes[image] as number)++ === 0) touched.push(image)
       ;(sums[image] as number) += value - mean
-      if (value === 1) plus++
-      else if (value === -1) minus++
     }
     // The sandwich variance of the score, over what it would be were each sample an image of its own.
-    const group = { count: rows.length, plus, minus }
+    const group = this.tally(rows)
     const share = rows.length / values.length
     let [clustered, covered] = [share ** 2 * this.#imageSquares, 0]
     for (const image of touched) {

@@ -45,9 +45,12 @@ export class Lattice<Own extends Condition> {
       for (let at = 0; at < own.length; at++) held[(next[own[at] as number] as number)++] = number
     this.#held = held
     this.#starts = starts
+    this.#listGroups(leastSize)
+  }
 
+  #listGroups(leastSize: number): void {
     const shared = new Int32Array(this.conditions.length)
-    const all = new Int8Array(rows).fill(1)
+    const all = new Int8Array(this.#rows).fill(1)
     for (const [first, { rows: own }] of this.conditions.entries()) {
       this.#addUp(own, all, first + 1, shared)
       for (let second = 0; second <= first; second++) {
@@ -67,7 +70,7 @@ export class Lattice<Own extends Condition> {
   }
 
   /** For each condition below `end`, the sum of the values of those of these rows of which it holds. */
-  #addUp(rows: Int32Array, values: Int8Array, end: number, sums: Int32Array | Float64Array): void {
+  #addUp(rows: Int32Array, values: Int8Array, end: number, sums: Int32Array): void {
     const [held, starts] = [this.#held, this.#starts]
     sums.fill(0, 0, end)
     for (let at = 0; at < rows.length; at++) {
@@ -87,7 +90,7 @@ export class Lattice<Own extends Condition> {
   sums(values: Int8Array, groups: readonly number[]): Int32Array {
     const shared = new Int32Array(this.conditions.length)
     let summed = -1
-    return Int32Array.from(groups, (group) => {
+    return new Int32Array(groups).map((group) => {
       const first = this.firsts[group] as number
       if (first !== summed) this.#addUp((this.conditions[first] as Own).rows, values, first + 1, shared)
       summed = first

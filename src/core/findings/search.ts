@@ -9,6 +9,7 @@ const MOST_LEADS = 3
 /** In each round, so many of the most promising groups get the full test, and so many pairs a third condition. */
 const TESTED = 60
 const REFINED = 4
+const DISCOUNTED = 10_000
 /** Each condition of a conjunction must set it apart, by this z, from the samples that meet the others alone. */
 const EARNS_ITS_PLACE = 3
 /** Groups that share this much of their samples are one finding. */
@@ -109,11 +110,12 @@ class Rounds<Own extends Condition> {
   run(): Searched<Own> {
     const { firsts, seconds, sizes } = this.#lattice
     const every = [...sizes.keys()]
-    const [ups, downs] = [this.#ups, this.#downs].map((values) => this.#lattice.sums(values, every))
+    const ups = this.#lattice.sums(this.#ups, every)
+    const downs = this.#outcome.isPaired ? this.#lattice.sums(this.#downs, every) : null
     const [places, candidates]: [number[], Candidate[]] = [[], []]
     for (const place of every) {
       const [first, second] = [firsts[place] as number, seconds[place] as number]
-      const tally = { count: sizes[place] as number, plus: ups?.[place] as number, minus: downs?.[place] as number }
+      const tally = { count: sizes[place] as number, plus: ups[place] as number, minus: downs?.[place] ?? 0 }
       const candidate = this.#candidate(first === second ? [first] : [second, first], tally)
       if (!candidate) continue
       places.push(place)
@@ -153,8 +155,9 @@ class Rounds<Own extends Condition> {
     const { all } = this.#contrasts
     const { isPaired } = this.#outcome
     const excess = tally.plus - tally.minus - tally.count * meanIn(all)
-    // Fewer than two samples' worth never counts, and most groups end here.
-    if ((isPaired ? Math.abs(excess) : excess) < 2) return null
+    // Most groups end here, far from any level, and are spared the likelihood ratio.
+    const variance = ((all.plus + all.minus) / all.count - meanIn(all) ** 2) * tally.count * (1 - tally.count / all.count)
+    if ((isPaired ? Math.abs(excess) : excess) <= 1.5 * Math.sqrt(variance)) return null
     const weight = this.#weight(conditions.length, tally.count)
     const z = signedRoot(tally, without(all, tally), isPaired)
     if (meritOf(Math.abs(z), weight) <= 0) return null
@@ -252,9 +255,11 @@ class Rounds<Own extends Condition> {
   #discount(chosen: Candidate, rows: Int32Array, candidates: readonly Candidate[], places: readonly number[]): void {
     const share = rows.length / this.#ups.length
     const gap = chosen.unexplained / (rows.length * (1 - share))
-    const shared = this.#lattice.sums(this.#marks(rows), places)
+    // This only orders the tests, so a part of a large group will do.
+    const step = Math.ceil(rows.length / DISCOUNTED)
+    const shared = this.#lattice.sums(this.#marks(rows.filter((_, at) => at % step === 0)), places)
     for (const [at, candidate] of candidates.entries())
-      candidate.unexplained -= gap * ((shared[at] as number) - candidate.size * share)
+      candidate.unexplained -= gap * (step * (shared[at] as number) - candidate.size * share)
   }
 
   /** For a group of whole images, which is the hardest kind to find. */

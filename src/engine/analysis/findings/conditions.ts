@@ -20,10 +20,17 @@ function placesOf(column: Column, rows: Int32Array, sets: readonly (readonly str
     ({ key }) => key,
   )
   const byCode = values.map((own) => [...new Set(own.flatMap((key) => setsOf.get(key)?.map(({ set }) => set) ?? []))])
-  const places = sets.map((): number[] => [])
-  for (let at = 0; at < rows.length; at++)
-    for (const set of byCode[codes[rows[at] as number] as number] as number[]) places[set]?.push(at)
-  return places.map((own) => Int32Array.from(own))
+  const [sizes, byCodeCount] = [new Int32Array(sets.length), new Int32Array(values.length)]
+  for (let at = 0; at < rows.length; at++) (byCodeCount[codes[rows[at] as number] as number] as number)++
+  for (const [code, own] of byCode.entries()) for (const set of own) (sizes[set] as number) += byCodeCount[code] as number
+  const places = Array.from(sizes, (size) => new Int32Array(size))
+  sizes.fill(0)
+  for (let at = 0; at < rows.length; at++) {
+    const own = byCode[codes[rows[at] as number] as number] as number[]
+    for (let each = 0; each < own.length; each++)
+      (places[own[each] as number] as Int32Array)[(sizes[own[each] as number] as number)++] = at
+  }
+  return places
 }
 
 /** Each value alone, and the ranges from either end to each cut, which lies before the value of that number. */
@@ -134,7 +141,7 @@ export function wordConditions(words: readonly string[], rows: Int32Array): Desc
   const described = (text: string, places: number[], complexity: number): Described | [] =>
     places.length < LEAST_SAMPLES
       ? []
-      : { rows: Int32Array.from(places), complexity, where: `${SAYS} “${text}”`, filter: { words: `"${text}"` } }
+      : { rows: new Int32Array(places), complexity, where: `${SAYS} “${text}”`, filter: { words: `"${text}"` } }
   return [...entries.values()].flatMap(({ word, places, followedBy }) =>
     [
       ARTICLES.has(word) ? [] : described(word, places, 1.3),

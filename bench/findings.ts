@@ -108,13 +108,19 @@ function planted() {
     .map(({ rows: own }) => new Set(own))
   const { wording, ...single } = samples.facets.byName
   const flags = [
-    ...['position', 'colour', 'order', 'relation'].map((kind) => Array.from(rows, (row) => Number(wording.has(row, kind)))),
+    ...['position', 'colour', 'order', 'relation'].map((kind) =>
+      Array.from(rows, (row) => Number(wording.has(row, kind))),
+    ),
     ...words.map((own) => Array.from(rows, (_, at) => Number(own.has(at)))),
   ]
-  const facets = BREAKDOWNS.flatMap((name) => (single[name] ? [Array.from(rows, (row) => single[name].codes[row])] : []))
+  const facets = BREAKDOWNS.flatMap((name) =>
+    single[name] ? [Array.from(rows, (row) => single[name].codes[row])] : [],
+  )
   const columns = [...facets.filter((column) => new Set(column).size > 1), ...flags]
   const atoms = columns.flatMap((column) =>
-    (flags.includes(column) ? [1] : [...new Set(column)]).map((value) => [...ids.keys()].filter((at) => column[at] === value)),
+    (flags.includes(column) ? [1] : [...new Set(column)]).map((value) =>
+      [...ids.keys()].filter((at) => column[at] === value),
+    ),
   )
   const [draw, random] = [failuresOn(population, USUAL_LUCK), seededRandom(2)]
   const any = () => atoms[Math.floor(random() * atoms.length)]
@@ -143,7 +149,9 @@ function planted() {
     ...bySliceline(columns, trials),
   }
   console.log(`\nPlanted in ${ids.length} samples; found of ${TRIALS}, by share of the samples and points of depth`)
-  console.log(['', ...cells.map(({ share, depth }) => `${100 * share}%/${100 * depth}`), 'found', 'false', 'CPU s'].join('\t'))
+  console.log(
+    ['', ...cells.map(({ share, depth }) => `${100 * share}%/${100 * depth}`), 'found', 'false', 'CPU s'].join('\t'),
+  )
   for (const [name, own] of Object.entries(answers)) {
     const judged = trials.map(({ cell, group }, number) => {
       const shared = own[number].groups.map((places) => [places.filter((at) => group.has(at)).length, places.length])

@@ -5,14 +5,21 @@ import { methodInWords } from '../contract/review-figures.ts'
 import type { SetReport } from '../contract/review-sets.ts'
 import { textOf } from '../core/facets/facet.ts'
 import { FACETS } from '../core/facets/facets.ts'
+import { isBlameless } from '../core/scoring/failure-text.ts'
 import { range } from '../core/scoring/figures.ts'
+import { MISSES } from '../core/scoring/miss.ts'
 import { BLAMES } from '../core/scoring/score.ts'
 
 const COLUMNS: readonly { label: string; opens: SampleFilter; holds(count: TagCount): boolean }[] = [
-  ...BLAMES.map((blame) => ({
+  ...BLAMES.filter((blame) => !isBlameless(blame)).map((blame) => ({
     label: textOf(FACETS.blame, blame).label,
     opens: { blame: [blame] },
     holds: (count: TagCount) => count.verdict === 'wrong' && count.blame === blame,
+  })),
+  ...MISSES.map((miss) => ({
+    label: textOf(FACETS.miss, miss).label,
+    opens: { blame: BLAMES.filter(isBlameless), miss: [miss] },
+    holds: (count: TagCount) => isBlameless(count.blame) && count.miss === miss,
   })),
   { label: 'Correct', opens: { verdict: ['correct'] }, holds: ({ verdict }) => verdict === 'correct' },
   { label: 'Unscored', opens: { verdict: ['unscored', 'pending'] }, holds: ({ verdict }) => verdict === 'unscored' },
@@ -26,7 +33,7 @@ export function tagsAgainstBlameChart(runId: number, tags: readonly Tag[], count
   return {
     kind: 'heat',
     title: 'Tags against blame',
-    description: 'What was tagged, by the stage that lost the target',
+    description: 'What was tagged, by the stage that lost the target or else by the kind of miss',
     columns: columns.map(({ label, opens }) => ({ label, opens })),
     rows: tags
       .map((tag) => ({ tag, own: counts.filter(({ tagId }) => tagId === tag.id) }))

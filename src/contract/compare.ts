@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { CELLS, type Pair } from '../core/comparison/pair.ts'
 import type { Repeats } from '../core/comparison/repeats.ts'
+import { PATTERN, type Pattern, type PatternCount } from '../core/comparison/who-is-right.ts'
 import type { Bill } from '../core/cost/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/runs/differences.ts'
@@ -12,7 +13,12 @@ import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
 import { comparisonFilterSchema } from './filter.ts'
 
 export const MOST_RUNS = 6
-export const LISTS = [...CELLS, 'label-errors'] as const
+
+/** A cell of one pair, the likely label errors, or who of all the runs is right. */
+export const listNameSchema = z.union([
+  z.enum([...CELLS, 'label-errors']),
+  z.string().regex(PATTERN) as z.ZodType<Pattern, Pattern>,
+])
 
 /** On the shared samples, unless a field says otherwise. */
 export interface ComparedRun extends Rate {
@@ -39,6 +45,8 @@ export interface Comparison {
   runs: ComparedRun[]
   splits: Coverage[]
   pairs: Pair[]
+  /** With three runs or more. */
+  whoIsRight: PatternCount[]
   /** The runs whose results chose the shared samples. With any, no pair has an interval or a p-value. */
   chosenBy: string[]
   /** Each set of the runs that differ only in `repeat`. */
@@ -76,14 +84,28 @@ const runs = z.object({
   filter: comparisonFilterSchema.optional(),
 })
 
-/** A cell of the pair `a` and `b`, or the likely label errors. */
-const listSchema = runs.extend({ list: z.enum(LISTS), a: id.optional(), b: id.optional() })
+/** The pair is `a` and `b`. */
+const listSchema = runs.extend({ list: listNameSchema, a: id.optional(), b: id.optional() })
 export type ListRequest = z.infer<typeof listSchema>
+
+/** Each of `findings` is the grid's query for a finding's samples, with the run that it is about. */
+const groupsSchema = listSchema.extend({ findings: z.array(z.string()).max(100).optional() })
+export type GroupsRequest = z.infer<typeof groupsSchema>
+
+/** A list's sample ids, in groups. */
+export interface ListGroups {
+  /** The largest first. The kind is null where the wrong runs miss in different ways. */
+  byMiss: { miss: Miss | null; ids: number[] }[]
+  /** In the order of the request. A sample can be in several. */
+  byFinding: number[][]
+  inNoFinding: number[]
+}
 
 export const compareContract = {
   runs: oc.input(runs).output(type<Comparison>()),
   tables: oc.input(runs.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
-  /** Sample ids, in the first run's dataset. */
+  groups: oc.input(groupsSchema).output(type<ListGroups>()),
+  /** Sample ids, in the first run's dataset. Those of one kind of miss are together, as in `groups`. */
   list: oc.input(listSchema).output(type<number[]>()),
   cards: oc.input(runs.extend({ sampleIds: z.array(id).max(100) })).output(type<SampleCard[]>()),
   /** The sample's id in each run's dataset; null where that has no such sample. */

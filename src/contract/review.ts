@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame } from '../core/scoring/score.ts'
 
 const id = z.number().int()
@@ -111,6 +112,7 @@ export interface TagCount {
   tagId: number
   verdict: 'correct' | 'wrong' | 'unscored'
   blame: Blame | null
+  miss: Miss | null
   count: number
 }
 

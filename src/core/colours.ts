@@ -12,10 +12,10 @@ export const GREEN: Colours = ['#009e73', '#2fc49a']
 export const RED: Colours = ['#d55e00', '#f07f3c']
 export const GREY: Colours = ['#b4bbc6', '#59616e']
 
+/** None is green, which on an image is the ground truth's. */
 const RUN_COLOURS: readonly Colours[] = [
   BLUE,
   ['#e69f00', '#e69f00'],
-  GREEN,
   ['#cc79a7', '#cc79a7'],
   ['#332288', '#a99cf5'],
   RED,
@@ -28,4 +28,9 @@ const RUN_COLOURS: readonly Colours[] = [
 /** A run's colour on every screen and in every figure. Ids are never used twice, so it never changes. */
 export function coloursOfRun(runId: number): Colours {
   return RUN_COLOURS[(runId - 1) % RUN_COLOURS.length] ?? BLUE
+}
+
+/** Over an image, in either theme and on paper: the lighter of the two, since a box's line has dark edges. */
+export function overlayColourOfRun(runId: number): string {
+  return coloursOfRun(runId)[1]
 }

@@ -46,6 +46,8 @@ test('analyses a run: the funnel, the oracle, the sliders and the tables', async
   await expect(page.getByRole('textbox', { name: 'Tables' })).toHaveValue(/first & 40.0 & 40.0/)
   await page.keyboard.press('Escape')
 
+  await page.getByText('Breakdowns', { exact: true }).click()
+  await expect(page.getByRole('region', { name: 'By target shape' })).toBeVisible()
   await page.getByRole('link', { name: '40.0% above IoU 0.75' }).click()
   await expect(page).toHaveURL(/\/browse.*iouMin=0.75/)
   await page.goBack()

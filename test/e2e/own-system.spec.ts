@@ -38,6 +38,7 @@ test("another system's replies get a convention, a funnel, filters and a trace",
   await page.getByRole('link', { name: 'Browse the run' }).waitFor()
 
   await page.getByRole('link', { name: 'Analyse', exact: true }).click()
+  await page.getByText('Breakdowns', { exact: true }).click()
   await expect(page.getByRole('heading', { name: 'Accuracy against coverage' })).toBeVisible()
   await expect(page.getByRole('heading', { name: 'By prompt' })).toBeVisible()
   await page.getByRole('link', { name: /^rerank/ }).click()

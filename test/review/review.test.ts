@@ -136,7 +136,7 @@ test("the chart counts this run's tags and the samples' own against this run's b
   tag(2, MERGED, [3])
   tag(2, WRONG_LABEL, [4])
   expect(tagsAgainstBlame(db, 1)).toEqual([
-    { tagId: MERGED, verdict: 'wrong', blame: 'wrong-pick', count: 2 },
-    { tagId: WRONG_LABEL, verdict: 'correct', blame: null, count: 1 },
+    { tagId: MERGED, verdict: 'wrong', blame: 'wrong-pick', miss: null, count: 2 },
+    { tagId: WRONG_LABEL, verdict: 'correct', blame: null, miss: null, count: 1 },
   ])
 })

@@ -186,7 +186,7 @@ export const FACETS = {
       chosen: 'Gave a box',
       rejected: 'Chose none',
       unreadable: 'Unreadable reply',
-      'no-answer': 'No answer',
+      'no-answer': 'Gave no box',
       'no-candidates': 'No candidates',
       error: 'A stage failed',
       pending: 'Not run yet',

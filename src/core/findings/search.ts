@@ -156,7 +156,8 @@ class Rounds<Own extends Condition> {
     const { isPaired } = this.#outcome
     const excess = tally.plus - tally.minus - tally.count * meanIn(all)
     // Most groups end here, far from any level, and are spared the likelihood ratio.
-    const variance = ((all.plus + all.minus) / all.count - meanIn(all) ** 2) * tally.count * (1 - tally.count / all.count)
+    const variance =
+      ((all.plus + all.minus) / all.count - meanIn(all) ** 2) * tally.count * (1 - tally.count / all.count)
     if ((isPaired ? Math.abs(excess) : excess) <= 1.5 * Math.sqrt(variance)) return null
     const weight = this.#weight(conditions.length, tally.count)
     const z = signedRoot(tally, without(all, tally), isPaired)

@@ -31,7 +31,7 @@ export const BLAME_TEXT: Record<Blame, { label: string; meaning: string; colour:
     colour: ['#d9a0c4', '#e8b8d8'],
   },
   'no-answer': {
-    label: 'No answer',
+    label: 'No box',
     meaning: 'The system gave neither a box nor a reply',
     colour: ['#8a94a3', '#8a94a3'],
   },
@@ -56,6 +56,11 @@ export const BLAME_TEXT: Record<Blame, { label: string; meaning: string; colour:
     meaning: 'The box is wrong, and there are no candidates to say why',
     colour: ['#a86a3d', '#c9905f'],
   },
+}
+
+/** These two name no stage and no cause, so a screen names the kind of miss in their place. */
+export function isBlameless(blame: string | null): boolean {
+  return blame === 'wrong-box' || blame === 'no-answer'
 }
 
 export const MISS_TEXT: Record<Miss, { label: string; meaning: string }> = {

@@ -4,6 +4,7 @@ import type { ComparedRun, Comparison } from '../../contract/compare.ts'
 import { type ComparisonFilter, filterToText } from '../../contract/filter.ts'
 import { comparePairs, type Pair, sumByImage } from '../../core/comparison/pair.ts'
 import { projectTrial, trialSentence } from '../../core/comparison/trial.ts'
+import { countPatterns } from '../../core/comparison/who-is-right.ts'
 import { billOf, sumTallies } from '../../core/cost/usage.ts'
 import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/runs/differences.ts'
@@ -85,6 +86,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
     runs,
     splits,
     pairs: isFiltered ? pairs : pairs.map((pair) => withTrial(db, pair, all, rule, filter)),
+    whoIsRight: all.length > 2 ? countPatterns(shared.runs) : [],
     chosenBy,
     repeats: repeatsAmong(db, shared),
     configDifferences: configDifferences(

@@ -1,5 +1,5 @@
 import type { MissedRequest, SweepRequest } from '../../contract/analysis.ts'
-import type { ListRequest } from '../../contract/compare.ts'
+import type { GroupsRequest, ListRequest } from '../../contract/compare.ts'
 import type { SampleFilter } from '../../contract/filter.ts'
 import type { FindingsRequest } from '../../contract/findings.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
@@ -13,7 +13,7 @@ import { compareRuns } from './compare-runs.ts'
 import { findingsOf } from './findings/findings.ts'
 import { promptHistories } from './prompt-history.ts'
 import { RecallSweeps } from './recall-sweeps.ts'
-import { listSamples } from './sample-lists.ts'
+import { groupSamples, listSamples } from './sample-lists.ts'
 import { scoreRun } from './score-run.ts'
 import { seriesCurves } from './series/curves.ts'
 import { seriesFindings } from './series/findings.ts'
@@ -41,6 +41,7 @@ function queriesOn(db: Database) {
     breakDown: (runId: number) => breakDown(db, runId),
     findings: (request: FindingsRequest) => findingsOf(db, request),
     listSamples: atOneMoment((request: ListRequest) => listSamples(db, request)),
+    groupSamples: atOneMoment((request: GroupsRequest) => groupSamples(db, request)),
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),
     promptHistories: atOneMoment(() => promptHistories(db)),

@@ -1,8 +1,12 @@
-import type { ListRequest, SampleCard } from '../../contract/compare.ts'
+import type { GroupsRequest, ListGroups, ListRequest, SampleCard } from '../../contract/compare.ts'
+import { filterFromText } from '../../contract/filter.ts'
 import { cellOf } from '../../core/comparison/pair.ts'
+import { PATTERN, patternAt } from '../../core/comparison/who-is-right.ts'
 import { InputError } from '../../core/errors.ts'
 import { agreeingRuns } from '../../core/scoring/agreement.ts'
+import { MISSES } from '../../core/scoring/miss.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
+import { SampleIndex } from '../browse/sample-index.ts'
 import type { Database } from '../store/database.ts'
 import { isLabelHandled } from '../store/labels.ts'
 import { otherObjectOf } from '../store/misses.ts'
@@ -11,16 +15,44 @@ import { findRun } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
 import { findCompared, matchingSamples, type SharedRun, sharedSamples } from './shared-samples.ts'
 
-/** The ids, in the first run's dataset, of a cell of one pair or of the likely label errors. */
-export function listSamples(
-  db: Database,
-  { runIds, list, filter, a = runIds[0], b = runIds[1] }: ListRequest,
-): number[] {
+/** The ids, in the first run's dataset. */
+export function listSamples(db: Database, request: ListRequest): number[] {
+  if (request.list !== 'label-errors') return groupSamples(db, request).byMiss.flatMap(({ ids }) => ids)
+  const { runs } = sharedSamples(db, findCompared(db, request.runIds), STANDARD_RULE, request.filter)
+  return likelyLabelErrors(db, runs)
+}
+
+export function groupSamples(db: Database, request: GroupsRequest): ListGroups {
+  const { runIds, list, filter, findings = [], a = runIds[0], b = runIds[1] } = request
   const { runs } = sharedSamples(db, findCompared(db, runIds), STANDARD_RULE, filter)
-  if (list === 'label-errors') return likelyLabelErrors(db, runs)
-  const [first, second] = [a, b].map((id) => runs.find(({ run }) => run.id === id))
-  if (!first || !second) throw new InputError('The pair must be two of the compared runs.')
-  return (runs[0] as SharedRun).sampleIds.filter((_, row) => cellOf(first.correct[row], second.correct[row]) === list)
+  const runOf = (id: number | undefined): SharedRun => {
+    const found = runs.find(({ run }) => run.id === id)
+    if (!found) throw new InputError('The pair must be two of the compared runs.')
+    return found
+  }
+  const isPattern = PATTERN.test(list)
+  const [first, second] = [runOf(a), runOf(b)]
+  const { sampleIds } = runs[0] as SharedRun
+  const rows = [...sampleIds.keys()].filter(
+    (row) => (isPattern ? patternAt(runs, row) : cellOf(first.correct[row], second.correct[row])) === list,
+  )
+  const idsOf = (some: readonly number[]): number[] => some.map((row) => sampleIds[row] as number)
+  const wrong = (isPattern ? runs : [first, second]).filter(({ correct }) => !correct[rows[0] ?? 0])
+  const byMiss = Map.groupBy(rows, (row) => {
+    const [kind = 0, ...others] = wrong.map(({ misses, sampleIds }) => misses[sampleIds[row] as number])
+    return others.every((other) => other === kind) ? (MISSES[kind - 1] ?? null) : null
+  })
+  const index = findings.length > 0 ? new SampleIndex(db) : null
+  const byFinding = findings.map(filterFromText).map((own) => {
+    const [passing, run] = [new Set(index?.ids(own)), runOf(own.run)]
+    return rows.filter((row) => passing.has(run.sampleIds[row] as number))
+  })
+  const inSome = new Set(byFinding.flat())
+  return {
+    byMiss: [...byMiss].map(([miss, own]) => ({ miss, ids: idsOf(own) })).sort((a, b) => b.ids.length - a.ids.length),
+    byFinding: byFinding.map(idsOf),
+    inNoFinding: findings.length > 0 ? idsOf(rows.filter((row) => !inSome.has(row))) : [],
+  }
 }
 
 /** The widest agreement comes first. An oracle was shown the label, so it has no vote. */

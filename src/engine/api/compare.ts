@@ -17,6 +17,7 @@ export function compareRouter(context: EngineContext): Router<typeof compareCont
       renderTables(comparisonTables(await queries.call('compareRuns', compared)), format),
     ),
     list: os.list.handler(({ input }) => queries.call('listSamples', input)),
+    groups: os.groups.handler(({ input }) => queries.call('groupSamples', input)),
     cards: os.cards.handler(({ input }) => input.sampleIds.map((id) => cardOf(db, id, input.runIds))),
     twins: os.twins.handler(({ input }) => idsInRuns(db, loadSample(db, input.sampleId), input.runIds)),
   }

@@ -51,11 +51,11 @@ export function replaceLayer(db: Database, sampleId: number, layer: Layer): void
 export function tagsAgainstBlame(db: Database, runId: number, reviewerId?: number): TagCount[] {
   return db
     .prepare<object, TagCount>(
-      `SELECT t.tag_id AS tagId, r.blame, count(DISTINCT t.sample_id) AS count,
+      `SELECT t.tag_id AS tagId, r.blame, r.miss, count(DISTINCT t.sample_id) AS count,
          CASE r.correct WHEN 1 THEN 'correct' WHEN 0 THEN 'wrong' ELSE 'unscored' END AS verdict
        FROM taggings t CROSS JOIN results r ON r.run_id = :runId AND r.sample_id = t.sample_id
        WHERE (t.run_id IS NULL OR t.run_id = :runId) AND ${BY_REVIEWER}
-       GROUP BY tagId, verdict, r.blame`,
+       GROUP BY tagId, verdict, r.blame, r.miss`,
     )
     .all({ runId, reviewer: reviewerId ?? null })
 }

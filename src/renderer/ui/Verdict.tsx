@@ -1,6 +1,6 @@
 import { Check, Clock, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { BLAME_TEXT, MISS_TEXT } from '../../core/scoring/failure-text.ts'
+import { BLAME_TEXT, isBlameless, MISS_TEXT } from '../../core/scoring/failure-text.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
 import { Badge } from './Badge.tsx'
@@ -23,7 +23,7 @@ export function Verdict({ result: { outcome, correct, blame, miss } }: VerdictPr
       </Badge>
     )
   }
-  const { label, meaning } = blame === 'wrong-box' && miss ? MISS_TEXT[miss] : BLAME_TEXT[blame ?? 'error']
+  const { label, meaning } = isBlameless(blame) && miss ? MISS_TEXT[miss] : BLAME_TEXT[blame ?? 'error']
   return (
     <Badge tone="bad" icon={X} title={meaning}>
       {label}

@@ -1,4 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react'
+import { overlayColourOfRun } from '../../core/colours.ts'
 import { type Box, clip, type Size } from '../../core/geometry/box.ts'
 import './boxes.css'
 
@@ -9,10 +10,18 @@ export interface StyledBox {
   box: Box
   kind: BoxKind
   label?: string | undefined
+  /** In place of its kind's. */
+  colour?: string
 }
 
 export function styledBoxes(boxes: readonly Box[] | null | undefined, kind: BoxKind, label?: string): StyledBox[] {
   return (boxes ?? []).map((box) => ({ box, kind, label }))
+}
+
+/** A run's answer in its colour. Beside another run's, the second place has a line style of its own too. */
+export function runBoxes(boxes: readonly Box[] | undefined, runId: number, place = 0, label?: string): StyledBox[] {
+  const colour = overlayColourOfRun(runId)
+  return styledBoxes(boxes, place === 1 ? 'alternative' : 'prediction', label).map((box) => ({ ...box, colour }))
 }
 
 export function placement(box: Box, size: Size): CSSProperties {
@@ -31,14 +40,14 @@ export interface Mark extends StyledBox {
   detail?: string | undefined
 }
 
-export function BoxMark({ box, kind, label, size, emphasis }: Mark & { size: Size }): ReactElement {
+export function BoxMark({ box, kind, label, colour, size, emphasis }: Mark & { size: Size }): ReactElement {
   return (
     <span
       className="box-mark"
       data-kind={kind}
       data-emphasis={emphasis}
       data-point={box.isPoint}
-      style={placement(box, size)}
+      style={{ ...placement(box, size), '--box': colour } as CSSProperties}
     >
       {label && <span className="box-label">{label}</span>}
     </span>
@@ -46,6 +55,7 @@ export function BoxMark({ box, kind, label, size, emphasis }: Mark & { size: Siz
 }
 
 /** A sample of a kind's line, for legends. */
-export function BoxSwatch({ kind }: { kind: BoxKind }): ReactElement {
-  return <span className="box-swatch" data-kind={kind} aria-hidden />
+export function BoxSwatch({ kind, runId }: { kind: BoxKind; runId?: number | undefined }): ReactElement {
+  const style = { '--box': runId && overlayColourOfRun(runId) } as CSSProperties
+  return <span className="box-swatch" data-kind={kind} style={style} aria-hidden />
 }

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot'
 import { type Drawn, Sheet } from '../../../charts/draw/sheet.ts'
 import { MOST_RUNS } from '../../../contract/compare.ts'
 import { MOST_PANEL_SAMPLES, type SamplePanel } from '../../../contract/figures.ts'
+import { overlayColourOfRun } from '../../../core/colours.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
 import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
@@ -18,7 +19,7 @@ const PIXELS_A_POINT = 300 / 72
 /** The viewer's colours on a dark edge. In grey, the truth is the solid line. */
 const STROKES = {
   truth: { stroke: '#19e3a5' },
-  prediction: { stroke: '#ffb020', strokeDasharray: '3 2' },
+  prediction: { stroke: '#ffffff', strokeDasharray: '3 2' },
 }
 
 type Result = ReturnType<typeof cardOf>['results'][number]
@@ -64,7 +65,8 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
       const corner = { x: leftOf(first + place), y: sheet.top }
       sheet.add(Plot.image([[corner.x + shown.width / 2, corner.y + shown.height / 2]], image))
       for (const box of truth ?? []) drawBox(sheet, placed(box, frame, scale, corner), 'truth')
-      for (const box of result?.prediction ?? []) drawBox(sheet, placed(box, frame, scale, corner), 'prediction')
+      for (const box of result?.prediction ?? [])
+        drawBox(sheet, placed(box, frame, scale, corner), 'prediction', runIds[place])
       sheet.lines(verdicts[place] ?? [], corner.x, captionTop, { isMuted: true })
     }
     const queryTop = captionTop + Math.max(...verdicts.map(({ length }) => length)) * sheet.line
@@ -73,7 +75,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
     bottom = Math.max(bottom, queryTop + query.length * sheet.line)
   }
   sheet.top = bottom + GAP
-  drawKey(sheet)
+  drawKey(sheet, runIds.length === 1 ? runIds[0] : undefined)
   return sheet.finish(`Samples of ${runs.map(({ name }) => name).join(', ')}`)
 }
 
@@ -94,23 +96,24 @@ function placed(box: Box, frame: Size, scale: number, { x, y }: { x: number; y: 
 }
 
 /** The truth is the wider, so that it shows around a prediction that lies on it. */
-function drawBox(sheet: Sheet, { x1, y1, x2, y2, isPoint }: Box, kind: keyof typeof STROKES): void {
+function drawBox(sheet: Sheet, { x1, y1, x2, y2, isPoint }: Box, kind: keyof typeof STROKES, runId?: number): void {
+  const colour = kind === 'prediction' && runId ? overlayColourOfRun(runId) : STROKES[kind].stroke
   const width = kind === 'truth' ? 1.6 : 1
   const outline = (stroke: Plot.MarkOptions): Plot.Markish =>
     isPoint ? Plot.dot([[x1, y1]], { r: 3.5, ...stroke }) : Plot.rect([null], { x1, y1, x2, y2, ...stroke })
   sheet.add(
     outline({ ...STROKES[kind], stroke: '#000000', strokeWidth: width + 0.7 }),
-    outline({ ...STROKES[kind], strokeWidth: width }),
+    outline({ ...STROKES[kind], stroke: colour, strokeWidth: width }),
   )
 }
 
-function drawKey(sheet: Sheet): void {
+function drawKey(sheet: Sheet, runId: number | undefined): void {
   let x = 1
   for (const [kind, label] of [
     ['truth', 'Ground truth (source label)'],
     ['prediction', 'Prediction'],
   ] as const) {
-    drawBox(sheet, { x1: x, y1: sheet.top + 1.5, x2: x + 14, y2: sheet.top + 8 }, kind)
+    drawBox(sheet, { x1: x, y1: sheet.top + 1.5, x2: x + 14, y2: sheet.top + 8 }, kind, runId)
     sheet.text(label, x + 18, sheet.top)
     x += 30 + sheet.widthOf(label)
   }

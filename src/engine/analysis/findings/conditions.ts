@@ -22,7 +22,8 @@ function placesOf(column: Column, rows: Int32Array, sets: readonly (readonly str
   const byCode = values.map((own) => [...new Set(own.flatMap((key) => setsOf.get(key)?.map(({ set }) => set) ?? []))])
   const [sizes, byCodeCount] = [new Int32Array(sets.length), new Int32Array(values.length)]
   for (let at = 0; at < rows.length; at++) (byCodeCount[codes[rows[at] as number] as number] as number)++
-  for (const [code, own] of byCode.entries()) for (const set of own) (sizes[set] as number) += byCodeCount[code] as number
+  for (const [code, own] of byCode.entries())
+    for (const set of own) (sizes[set] as number) += byCodeCount[code] as number
   const places = Array.from(sizes, (size) => new Int32Array(size))
   sizes.fill(0)
   for (let at = 0; at < rows.length; at++) {

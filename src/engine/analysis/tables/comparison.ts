@@ -4,6 +4,7 @@ import type { Pair } from '../../../core/comparison/pair.ts'
 import { type Repeats, repeatsSentence, type Spread } from '../../../core/comparison/repeats.ts'
 import { DEFAULT_DIFFERENCE, neededSentence } from '../../../core/comparison/sample-size.ts'
 import { netChange, type TrialPart } from '../../../core/comparison/trial.ts'
+import { patternInWords } from '../../../core/comparison/who-is-right.ts'
 import { tokensOf } from '../../../core/cost/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import { withoutFolders } from '../../../core/local-paths.ts'
@@ -137,6 +138,10 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
         ),
     ],
   }
+  const whoIsRight = [
+    ['', 'samples'],
+    ...comparison.whoIsRight.map(({ pattern, samples }) => [patternInWords(pattern, names), formatCount(samples)]),
+  ]
   const kinds = MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind]))
   const misses: Table = {
     title: 'Kinds of miss, in samples',
@@ -167,6 +172,7 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
     ...pairs.flatMap(trialTables),
     accuracy,
     paired,
+    ...(whoIsRight.length > 1 ? [{ title: 'Who is right on what', rows: whoIsRight, notes: [] }] : []),
     ...comparison.repeats.map(repeatsTable),
     ...(misses.rows.length > 1 ? [misses] : []),
     ...(runs.some(({ wholeRun }) => wholeRun) ? [effort] : []),

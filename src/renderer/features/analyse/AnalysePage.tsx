@@ -2,10 +2,12 @@ import { useQuery } from '@tanstack/react-query'
 import { ChartColumn, CircleX, GitCompareArrows } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Redirect, useLocation, useParams } from 'wouter'
+import { hasOwnSteps } from '../../../contract/analysis.ts'
 import type { RunSummary } from '../../../contract/runs.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { EmptyState, LinkButton, Loaded, Page, Select } from '../../ui/index.ts'
+import { EmptyState, LinkButton, Loaded, Page, Select, usePredictionColour } from '../../ui/index.ts'
+import { FindingsPanel } from '../findings/FindingsPanel.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
 import { TagsAgainstBlame } from '../review/TagsAgainstBlame.tsx'
@@ -15,7 +17,7 @@ import { Lineage } from '../runs/Lineage.tsx'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { Behaviour } from './Behaviour.tsx'
-import { Breakdowns } from './Breakdowns.tsx'
+import { Breakdowns, Misses } from './Breakdowns.tsx'
 import { Funnel } from './Funnel.tsx'
 import { Headline } from './Headline.tsx'
 import { RecallPanel } from './RecallPanel.tsx'
@@ -50,6 +52,7 @@ export function AnalysePage(): ReactNode {
 function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): ReactNode {
   const [, navigate] = useLocation()
   const input = { runId: run.id }
+  usePredictionColour(run.id)
   const report = useQuery(orpc.analysis.report.queryOptions({ input }))
   const breakdown = useQuery(orpc.analysis.breakdown.queryOptions({ input }))
   const toolbar = (
@@ -102,8 +105,13 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
             <>
               <Headline report={figures} />
               <CaveatNotice texts={[...figures.caveats.map(({ text }) => text), ...besidesOracle(run.warnings)]} />
+              <FindingsPanel request={input} />
               <div className="columns">
-                <Funnel report={figures} diagnosis={breakdown.data?.diagnosis} runs={runs} />
+                {/* With no stage or step to blame, the kinds of miss say it all. */}
+                {(figures.candidateRecall !== null || hasOwnSteps(figures)) && (
+                  <Funnel report={figures} diagnosis={breakdown.data?.diagnosis} runs={runs} />
+                )}
+                {breakdown.data && <Misses report={figures} breakdown={breakdown.data} />}
                 <Behaviour report={figures} />
               </div>
               <Loaded query={breakdown}>{(loaded) => <Breakdowns report={figures} breakdown={loaded} />}</Loaded>

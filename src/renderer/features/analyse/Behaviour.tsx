@@ -18,17 +18,18 @@ export function Behaviour({ report }: { report: Report }): ReactNode {
     ['Unreadable replies', report.unreadable, finished, { outcome: ['unreadable'] }],
     ['Errors', report.errors, finished, { outcome: ['error'] }],
   ]
-  if (report.noAnswers > 0) counts.push(['No answer', report.noAnswers, finished, { outcome: ['no-answer'] }])
   if (reasoning)
     counts.push(['Replies with no reasoning', reasoning.withoutSteps, reasoning.replies, { reasoning: false }])
+  const shown = counts.filter(([, count]) => count > 0)
+  if (shown.length === 0 && !reasoning && !repeats) return null
   return (
     <Panel title="How it answered" description="Rejections, unreadable replies and errors stay in the denominator">
       <table className="table tight-table">
         <tbody>
-          {counts.map(([label, count, among, filter]) => (
+          {shown.map(([label, count, among, filter]) => (
             <tr key={label}>
               <th scope="row">
-                {count > 0 ? <Link href={routes.browse({ run: id, ...filter })}>{label}</Link> : label}
+                <Link href={routes.browse({ run: id, ...filter })}>{label}</Link>
               </th>
               <td className="number">{formatPercent(count / among, 2)}</td>
               <td className="number muted">

@@ -3,27 +3,58 @@ import { firstBars, metadataChart, RUN_CHARTS } from '../../../charts/run-charts
 import type { Breakdown, Report } from '../../../contract/analysis.ts'
 import type { Chart } from '../../../contract/charts.ts'
 import { BREAKDOWNS } from '../../../core/facets/facets.ts'
-import { Button, Panel } from '../../ui/index.ts'
+import { Button, Panel, useKept } from '../../ui/index.ts'
 import { ChartView } from '../charts/ChartView.tsx'
 import { RunFigureButton } from '../publish/FigureButton.tsx'
 
 const ROWS_AT_FIRST = 9
 
-export function Breakdowns({ report, breakdown }: { report: Report; breakdown: Breakdown }): ReactNode {
-  // One bar for "No split" says nothing.
-  const blank: string[] = BREAKDOWNS.filter((name) => breakdown.groups[name].every(({ key }) => !key))
+interface Props {
+  report: Report
+  breakdown: Breakdown
+}
+
+export function Misses({ report, breakdown }: Props): ReactNode {
+  const chart = RUN_CHARTS.misses?.(report, breakdown)
+  return chart && <ChartPanel chart={chart} actions={<RunFigureButton run={report} kind="misses" />} />
+}
+
+/** The same charts for every run, folded. One of a single bar only repeats the headline, and is left out. */
+export function Breakdowns({ report, breakdown }: Props): ReactNode {
+  const [isOpen, setOpen] = useKept<boolean>('breakdowns')
+  const hidden = ['misses', ...BREAKDOWNS.filter((name) => breakdown.groups[name].length < 2)]
+  const panels = [
+    ...Object.entries(RUN_CHARTS).flatMap(([kind, chartOf]) => {
+      const chart = hidden.includes(kind) ? null : chartOf(report, breakdown)
+      return chart ? { chart, kind, field: undefined } : []
+    }),
+    ...breakdown.byField.map((each) => ({
+      chart: metadataChart(report, each),
+      kind: 'field',
+      field: `${each.source}.${each.name}`,
+    })),
+  ]
+  if (panels.length === 0) return null
+  const names = panels.map(({ chart }) => chart.title.replace(/^Accuracy (by|against) /, ''))
   return (
-    <div className="breakdowns">
-      {Object.entries(RUN_CHARTS).map(([kind, chartOf]) => {
-        const chart = blank.includes(kind) ? null : chartOf(report, breakdown)
-        return chart && <ChartPanel key={kind} chart={chart} actions={<RunFigureButton run={report} kind={kind} />} />
-      })}
-      {breakdown.byField.map((each) => {
-        const field = `${each.source}.${each.name}`
-        const actions = <RunFigureButton run={report} kind="field" field={field} />
-        return <ChartPanel key={field} chart={metadataChart(report, each)} actions={actions} />
-      })}
-    </div>
+    <details
+      className="breakdowns-fold"
+      open={!!isOpen}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
+      <summary>
+        <strong>Breakdowns</strong> <span className="muted small">Accuracy by {names.join(', ')}</span>
+      </summary>
+      <div className="breakdowns">
+        {(isOpen ? panels : []).map(({ chart, kind, field }) => (
+          <ChartPanel
+            key={field ?? kind}
+            chart={chart}
+            actions={<RunFigureButton run={report} kind={kind} field={field} />}
+          />
+        ))}
+      </div>
+    </details>
   )
 }
 

@@ -4,12 +4,25 @@ import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { SampleCard } from '../../../contract/compare.ts'
 import { imageUrl, orpc } from '../../api.ts'
-import { Checkbox, formatCount, IconButton, Loaded } from '../../ui/index.ts'
+import { Button, Checkbox, formatCount, IconButton, Loaded } from '../../ui/index.ts'
 import { type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 import './analyse.css'
 
-const PAGE = 12
+const PAGE = 24
+
+/** A sample's image with its ground truth, the objects found in its place, and these boxes. */
+export function Thumbnail({ card, boxes }: { card: SampleCard; boxes: readonly StyledBox[] }): ReactNode {
+  return (
+    <span className="listed-picture">
+      <Overlay
+        src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
+        size={card.size}
+        boxes={[...styledBoxes(card.otherObjects, 'other-object'), ...styledBoxes(card.truth, 'truth'), ...boxes]}
+      />
+    </span>
+  )
+}
 
 interface Props {
   sampleIds: readonly number[]
@@ -20,34 +33,55 @@ interface Props {
   footOf(card: SampleCard): ReactNode
   /** Gives each a box to tick. */
   ticks?: { ids: readonly number[]; most: number; onChange(ids: number[]): void }
+  /** Only so many show until the rest is asked for. */
+  atFirst?: number
   /** Beside the pager. */
   children?: ReactNode
 }
 
 /** Thumbnails of any list of samples, a page at a time. */
-export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, ticks, children }: Props): ReactNode {
+export function SampleCards(props: Props): ReactNode {
+  const { sampleIds, runIds, hrefOf, boxesOf, footOf, ticks, atFirst, children } = props
   const [wanted, setStart] = useState(0)
-  const start = wanted < sampleIds.length ? wanted : 0
-  const page = sampleIds.slice(start, start + PAGE)
+  const [isOpen, setOpen] = useState(atFirst === undefined)
+  const start = isOpen && wanted < sampleIds.length ? wanted : 0
+  const page = sampleIds.slice(start, start + (isOpen ? PAGE : (atFirst ?? PAGE)))
   const cards = useQuery({
     ...orpc.compare.cards.queryOptions({ input: { runIds, sampleIds: page } }),
     placeholderData: keepPreviousData,
   })
   const isLast = start + PAGE >= sampleIds.length
+  const pager = (
+    <>
+      <IconButton
+        size="small"
+        icon={ChevronLeft}
+        label="Previous page"
+        isDisabled={start === 0}
+        onPress={() => setStart(start - PAGE)}
+      />
+      <span className="muted number">
+        {formatCount(start + 1)} to {formatCount(start + page.length)} of {formatCount(sampleIds.length)}
+      </span>
+      <IconButton
+        size="small"
+        icon={ChevronRight}
+        label="Next page"
+        isDisabled={isLast}
+        onPress={() => setStart(start + PAGE)}
+      />
+    </>
+  )
   return (
     <div className="stack">
       <div className="row wrap">
         <div className="row wrap grow">{children}</div>
-        <IconButton
-          icon={ChevronLeft}
-          label="Previous page"
-          isDisabled={start === 0}
-          onPress={() => setStart(start - PAGE)}
-        />
-        <span className="muted number">
-          {formatCount(start + 1)} to {formatCount(start + page.length)} of {formatCount(sampleIds.length)}
-        </span>
-        <IconButton icon={ChevronRight} label="Next page" isDisabled={isLast} onPress={() => setStart(start + PAGE)} />
+        {isOpen && sampleIds.length > PAGE && pager}
+        {atFirst !== undefined && sampleIds.length > atFirst && (
+          <Button size="small" variant="quiet" aria-expanded={isOpen} onPress={() => setOpen(!isOpen)}>
+            {isOpen ? 'Show fewer' : `Show all ${formatCount(sampleIds.length)}`}
+          </Button>
+        )}
       </div>
       <Loaded query={cards}>
         {(loaded) => (
@@ -55,17 +89,7 @@ export function SampleCards({ sampleIds, runIds, hrefOf, boxesOf, footOf, ticks,
             {loaded.map((card) => (
               <li key={card.id}>
                 <Link href={hrefOf(card.id)}>
-                  <span className="listed-picture">
-                    <Overlay
-                      src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
-                      size={card.size}
-                      boxes={[
-                        ...styledBoxes(card.otherObjects, 'other-object'),
-                        ...styledBoxes(card.truth, 'truth'),
-                        ...boxesOf(card),
-                      ]}
-                    />
-                  </span>
+                  <Thumbnail card={card} boxes={boxesOf(card)} />
                   <span className="truncate" title={card.expression}>
                     {card.expression}
                   </span>

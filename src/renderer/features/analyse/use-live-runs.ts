@@ -17,9 +17,9 @@ export function useLiveRuns(runIds: readonly number[]): UseQueryResult<RunSummar
     const hasMoved = seen.current !== undefined && seen.current !== progress
     seen.current = progress
     if (!hasMoved) return
-    // A slow query is left to finish, but the last one must start after the run's end. Sweeps read every trace.
+    // A slow query is left to finish, but the last one must start after the run's end. Sweeps and findings wait for that.
     const following = [orpc.compare.key(), orpc.analysis.report.key(), orpc.analysis.breakdown.key()]
-    for (const queryKey of isLive ? following : [orpc.compare.key(), orpc.analysis.key()])
+    for (const queryKey of isLive ? following : [orpc.compare.key(), orpc.analysis.key(), orpc.findings.key()])
       void queries.invalidateQueries({ queryKey }, { cancelRefetch: !isLive })
   }, [progress, isLive, queries])
   return runs

@@ -18,6 +18,7 @@ import {
   plural,
   Select,
   useHeldKeys,
+  usePredictionColour,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { HIDDEN_RUN, useMe } from '../review/use-reviewer.ts'
@@ -68,6 +69,7 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
   const [, navigate] = useLocation()
   const { isBlind } = useMe()
   const run = runs.find(({ id }) => id === filter.run)
+  usePredictionColour(isBlind ? undefined : run?.id)
   const dataset = datasets.find(({ id }) => id === (run?.datasetId ?? filter.dataset))
 
   if (!dataset || (filter.run && !run)) {

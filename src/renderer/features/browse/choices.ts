@@ -11,6 +11,7 @@ import {
   METADATA_SOURCES,
   type MetadataSource,
 } from '../../../core/facets/facets.ts'
+import { isBlameless } from '../../../core/scoring/failure-text.ts'
 
 type ChoiceFacet = FacetName | MetadataSource
 
@@ -80,6 +81,8 @@ export function choicesOf(
   const offered = new Map(counts)
   // Every unannotated sample has "no note": it is worth a line only in a link that asks for it.
   if (facet === 'noted' || facet === 'disputed') offered.delete('false')
+  // Kinds of miss say the same, in the words that the cards use.
+  if (facet === 'blame') for (const key of [...offered.keys()].filter(isBlameless)) offered.delete(key)
   const always = facet === 'reviewed' ? [true, false] : chosenValues(filter, facet)
   for (const key of always.map(String)) offered.set(key, offered.get(key) ?? 0)
 

@@ -13,6 +13,7 @@ import { EmptyState, IconButton, LinkButton, Loaded, Page, Panel, plural, Select
 import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { ChartView } from '../charts/ChartView.tsx'
+import { FindingsPanel } from '../findings/FindingsPanel.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { PaperTableButton } from '../publish/PaperTableButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
@@ -26,6 +27,7 @@ import { letterOf, RunName } from './RunName.tsx'
 import { RunTable } from './RunTable.tsx'
 import { SampleLists } from './SampleLists.tsx'
 import { TrialPanel } from './TrialPanel.tsx'
+import { WhoIsRight } from './WhoIsRight.tsx'
 
 export function ComparePage(): ReactNode {
   const wanted = useUrlRuns()
@@ -173,8 +175,19 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
   const chart = accuracyChart(comparison)
   const bars = chart.bars.map((bar, place) => ({ ...bar, label: `${letterOf(place)} · ${bar.label}` }))
   const notes = runs.flatMap(({ name, caveats }) => caveats.map(({ text }) => `${name}: ${text}`))
+  const { withoutErrors, run, versus, ...filter } = focus.filter ?? {}
+  const letters = [focus.a, focus.b].map((id) => letterOf(runs.findIndex((each) => each.id === id)))
+  // Where results chose the samples, or errors stand in for answers, a gap says nothing of the models.
+  const isSearched = chosenBy.length === 0 && !withoutErrors && pairs.every(({ errors }) => errors === 0)
   return (
     <>
+      {isSearched && (
+        <FindingsPanel
+          title={`Where ${letters.join(' and ')} differ`}
+          request={{ runId: focus.a ?? 0, versusId: focus.b, filter }}
+          most={2}
+        />
+      )}
       {pairs.map((each) => (
         <TrialPanel key={`${each.a} ${each.b}`} runs={runs} pair={each} />
       ))}
@@ -192,6 +205,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />
       </div>
+      <WhoIsRight comparison={comparison} focus={focus} />
       <SampleLists key={runs[0]?.datasetId} comparison={comparison} focus={focus} />
       <RunTable comparison={comparison} />
     </>

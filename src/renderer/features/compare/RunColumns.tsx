@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight, GitFork } from 'lucide-react'
 import { type CSSProperties, type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { SampleDetail } from '../../../contract/traces.ts'
+import { overlayColourOfRun } from '../../../core/colours.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { stagesOf } from '../../../core/methods/traits.ts'
 import type { Stage } from '../../../core/pipeline/trace.ts'
@@ -153,7 +154,11 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
   const reading = useReading(picture, result, label.truth)
   const trace = result?.trace
   return (
-    <section className="across-column" aria-label={run?.name} style={{ gridColumn: place + 1 }}>
+    <section
+      className="across-column"
+      aria-label={run?.name}
+      style={{ gridColumn: place + 1, '--prediction': run && overlayColourOfRun(run.id) } as CSSProperties}
+    >
       <div className="across-head">
         <RunName place={place} run={run ?? { id: 0, name: '' }}>
           <span className="grow" />

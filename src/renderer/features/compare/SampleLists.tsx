@@ -4,16 +4,18 @@ import { type ReactNode, useState } from 'react'
 import type { Comparison, SampleCard } from '../../../contract/compare.ts'
 import { MOST_PANEL_SAMPLES } from '../../../contract/figures.ts'
 import { filterToText, type SampleFilter, withoutRun } from '../../../contract/filter.ts'
-import type { Cell } from '../../../core/comparison/pair.ts'
+import { CELLS, type Cell } from '../../../core/comparison/pair.ts'
+import { patternInWords } from '../../../core/comparison/who-is-right.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Badge, IconButton, LinkButton, Loaded, Panel, Verdict } from '../../ui/index.ts'
-import { BoxSwatch, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { Badge, IconButton, LinkButton, Loaded, Panel, Select, useKept, Verdict } from '../../ui/index.ts'
+import { BoxSwatch, runBoxes, type StyledBox } from '../../viewer/BoxMark.tsx'
 import { SampleCards } from '../analyse/SampleCards.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { comparisonAt, type Focus, sampleAt } from './address.ts'
 import { cellName } from './PairPanel.tsx'
 import { letterOf } from './RunName.tsx'
+import { ByFinding, ByMiss } from './SampleGroups.tsx'
 
 const GRID_CELLS = { bothCorrect: 'both', onlyA: 'only-this', onlyB: 'only-other', neither: 'neither' } as const
 
@@ -37,24 +39,41 @@ function gridFilterOf(
   return { ...filter, run: judged, versus: other, cell: [GRID_CELLS[cell]] }
 }
 
+const GROUPINGS = [
+  { id: 'miss', label: 'By kind of miss' },
+  { id: 'finding', label: 'By finding' },
+] as const
+/** About one row of them. */
+const CARDS_AT_FIRST = 6
+const PATTERN_OF: Record<Cell, string> = { bothCorrect: '11', onlyA: '10', onlyB: '01', neither: '00' }
+
+const isCell = (list: Focus['list']): list is Cell => CELLS.some((cell) => cell === list)
+
 export function listName({ list, a, b }: Focus, runIds: readonly number[]): string {
   if (list === 'label-errors') return 'Likely label errors'
+  if (!isCell(list))
+    return patternInWords(
+      list,
+      runIds.map((_, place) => letterOf(place)),
+    )
   return cellName(list, letterOf(runIds.indexOf(a)), letterOf(runIds.indexOf(b)))
 }
 
-/** The samples of the chosen cell, or the queue of likely label errors. */
+/** The samples of the chosen cell, in groups, or the queue of likely label errors. */
 export function SampleLists({ comparison: { runs }, focus }: { comparison: Comparison; focus: Focus }): ReactNode {
   const runIds = runs.map(({ id }) => id)
   const { list, a, b, filter = {} } = focus
   const ids = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
   const suspects = useQuery(orpc.compare.list.queryOptions({ input: { runIds, filter, list: 'label-errors' } }))
   const isQueue = list === 'label-errors'
-  const places = isQueue ? [...runIds.keys()] : [runIds.indexOf(a), runIds.indexOf(b)]
-  const kindOf = (place: number): StyledBox['kind'] => (isQueue || place === places[0] ? 'prediction' : 'alternative')
+  const places = isCell(list) ? [runIds.indexOf(a), runIds.indexOf(b)] : [...runIds.keys()]
+  const wrongIds = places.flatMap((place, at) =>
+    (isCell(list) ? PATTERN_OF[list] : list)[at] === '0' ? (runIds[place] ?? []) : [],
+  )
+  const [kept, setGrouping] = useKept<'miss' | 'finding'>('grouping')
+  const Groups = kept === 'finding' && wrongIds.length > 0 ? ByFinding : ByMiss
   const boxesOf = ({ results }: SampleCard): StyledBox[] =>
-    places.flatMap((place) =>
-      styledBoxes(results[place]?.prediction, kindOf(place), isQueue ? undefined : letterOf(place)),
-    )
+    places.flatMap((place, at) => runBoxes(results[place]?.prediction, runIds[place] ?? 0, at, letterOf(place)))
   const footOf = ({ results, isLabelHandled }: SampleCard): ReactNode =>
     isQueue ? (
       <Badge icon={isLabelHandled ? Check : undefined}>
@@ -68,9 +87,12 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
       ))
     )
   const [ticked, setTicked] = useState<number[]>([])
-  const inGrid = isQueue ? null : gridFilterOf(runs, { ...focus, filter, list })
+  const inGrid = isCell(list) && gridFilterOf(runs, { ...focus, filter, list })
   const actions = (
     <>
+      {wrongIds.length > 0 && (
+        <Select label="Groups" hideLabel options={GROUPINGS} value={kept ?? 'miss'} onChange={setGrouping} />
+      )}
       <FigureButton
         name="samples"
         label={ticked.length > 0 ? `Panel of ${ticked.length}` : 'Tick samples for a panel'}
@@ -93,32 +115,38 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
   const description = isQueue
     ? 'No run is right, and most chose the same other object. Runs that share their models also share mistakes.'
     : 'Open a sample to see where the runs part'
+  const cardsOf = (sampleIds: number[], heading?: ReactNode): ReactNode => (
+    <SampleCards
+      sampleIds={sampleIds}
+      runIds={runIds}
+      boxesOf={boxesOf}
+      footOf={footOf}
+      ticks={{ ids: ticked, most: MOST_PANEL_SAMPLES, onChange: setTicked }}
+      hrefOf={(id) => sampleAt(id, runIds, focus)}
+      atFirst={wrongIds.length > 0 ? CARDS_AT_FIRST : undefined}
+    >
+      {heading}
+    </SampleCards>
+  )
   return (
     <Panel title={listName(focus, runIds)} description={description} actions={actions}>
+      <div className="row wrap small">
+        <BoxSwatch kind="truth" /> Ground truth
+        {places.map((place, at) => (
+          <span key={place} className="row">
+            <BoxSwatch kind={at === 1 ? 'alternative' : 'prediction'} runId={runIds[place]} />
+            <span className="truncate">{`${letterOf(place)}: ${runs[place]?.name}`}</span>
+          </span>
+        ))}
+      </div>
       <Loaded query={ids}>
         {(sampleIds) =>
           sampleIds.length === 0 ? (
             <p className="muted">There is no such sample. Choose another cell above.</p>
+          ) : isQueue ? (
+            cardsOf(sampleIds)
           ) : (
-            <SampleCards
-              key={`${list} ${a} ${b}`}
-              sampleIds={sampleIds}
-              runIds={runIds}
-              boxesOf={boxesOf}
-              footOf={footOf}
-              ticks={{ ids: ticked, most: MOST_PANEL_SAMPLES, onChange: setTicked }}
-              hrefOf={(id) => sampleAt(id, runIds, focus)}
-            >
-              <span className="row small">
-                <BoxSwatch kind="truth" /> Truth
-              </span>
-              {places.slice(0, isQueue ? 1 : 2).map((place) => (
-                <span key={place} className="row small">
-                  <BoxSwatch kind={kindOf(place)} />{' '}
-                  <span className="truncate">{isQueue ? 'The runs' : `${letterOf(place)}: ${runs[place]?.name}`}</span>
-                </span>
-              ))}
-            </SampleCards>
+            <Groups key={`${list} ${a} ${b}`} request={{ runIds, ...focus }} wrongIds={wrongIds} cardsOf={cardsOf} />
           )
         }
       </Loaded>

@@ -1,6 +1,7 @@
 import { useSearch } from 'wouter/use-browser-location'
-import { LISTS, type ListRequest } from '../../../contract/compare.ts'
+import { type ListRequest, listNameSchema } from '../../../contract/compare.ts'
 import { filterFromText } from '../../../contract/filter.ts'
+import { PATTERN } from '../../../core/comparison/who-is-right.ts'
 import { routes } from '../../routes.ts'
 
 /** The pair and the list of samples in view. They live in the address, so Back returns to them. */
@@ -12,7 +13,8 @@ export function useFocus(runIds: readonly number[]): Omit<Focus, 'list'> & { lis
   const pair = runIds.filter((id) => params.get('pair')?.split(',').includes(String(id)))
   const [a = 0, b = 0] = pair.length === 2 ? pair : runIds
   const filter = { ...filterFromText(params.toString()), ...(params.has('withoutErrors') && { withoutErrors: true }) }
-  return { a, b, filter, list: LISTS.find((list) => list === params.get('list')) }
+  const list = listNameSchema.safeParse(params.get('list')).data
+  return { a, b, filter, list: list && PATTERN.test(list) && list.length !== runIds.length ? undefined : list }
 }
 
 const withFocus = (path: string, { a, b, list }: Focus): string => `${path}&pair=${a},${b}&list=${list}`

@@ -16,15 +16,21 @@ const STRATA_OPTIONS = [
 
 const WHOLE = { isWhole: true, isRequired: true, className: 'grow' }
 
-/** `filter` is the grid's, where the dialog was opened from there. */
-export function DrawDialog({ filter = {}, onClose }: { filter?: SampleFilter; onClose(): void }): ReactNode {
+interface Props {
+  /** Of the grid or the finding from which the dialog was opened, and what to call its samples. */
+  filter?: SampleFilter
+  label?: string
+  onClose(): void
+}
+
+export function DrawDialog({ filter = {}, label = 'Those shown in the grid', onClose }: Props): ReactNode {
   const [, navigate] = useLocation()
   const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
   const sets = useQuery(orpc.reviewSets.list.queryOptions()).data ?? []
   const { dataset, run: shownRun, sort, ...shown } = filter
   const [run = runs[0]?.id, setRun] = useState(shownRun)
   const pools = [
-    { id: 'shown', label: 'Those shown in the grid', filter: shown },
+    { id: 'shown', label, filter: shown },
     { id: 'failures', label: 'Its failures', filter: { verdict: ['wrong'] } satisfies SampleFilter },
     { id: 'all', label: 'All its samples', filter: {} },
   ].slice(['', 'verdict=wrong'].includes(filterToText(shown)) ? 1 : 0)

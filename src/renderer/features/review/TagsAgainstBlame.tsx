@@ -17,8 +17,9 @@ export function TagsAgainstBlame({
 }): ReactNode {
   const counts = useQuery(orpc.review.againstBlame.queryOptions({ input: { runId } })).data ?? []
   const chart = tagsAgainstBlameChart(runId, useTags(), counts)
+  if (chart.rows.length === 0) return null
   return (
-    <Panel title={chart.title} description={chart.description} actions={chart.rows.length > 0 && actionsFor(chart)}>
+    <Panel title={chart.title} description={chart.description} actions={actionsFor(chart)}>
       <TagsAgainstBlameChart runId={runId} />
     </Panel>
   )

@@ -5,7 +5,16 @@ import { useLocation, useParams } from 'wouter'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { orpc } from '../../api.ts'
 import { routes, useUrlFilter } from '../../routes.ts'
-import { Badge, IconButton, Loaded, Page, runColour, useHeldKeys, useShortcuts } from '../../ui/index.ts'
+import {
+  Badge,
+  IconButton,
+  Loaded,
+  Page,
+  runColour,
+  useHeldKeys,
+  usePredictionColour,
+  useShortcuts,
+} from '../../ui/index.ts'
 import { EDITABLE } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
@@ -26,6 +35,7 @@ export function TracePage(): ReactNode {
   const [, navigate] = useLocation()
   const [tab, setTab] = useState<TabId>('stages')
   const { isBlind } = useMe()
+  usePredictionColour(isBlind ? undefined : filter.run)
   const query = useQuery(
     orpc.traces.get.queryOptions({
       input: { sampleId, runId: filter.run },

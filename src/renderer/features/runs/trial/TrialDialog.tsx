@@ -37,6 +37,8 @@ export interface TrialStart {
   settings?: Settings | undefined
   /** The samples to mend; the run's failures unless this narrows them. */
   filter?: SampleFilter | undefined
+  /** What to call those samples. */
+  label?: string
 }
 
 type Props = TrialStart & { onClose(): void }
@@ -56,7 +58,7 @@ function TrialForm({ run, onClose, ...given }: Props & { run: RunDetail }): Reac
   const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
   const { dataset, run: judged, sort, ...shown } = given.filter ?? {}
   const choices = [
-    { id: 'shown', label: 'Those shown in the grid', filter: shown },
+    { id: 'shown', label: given.label ?? 'Those shown in the grid', filter: shown },
     { id: 'failures', label: 'Its failures', filter: FAILURES },
   ].filter(({ id, filter }) => id === 'failures' || !['', filterToText(FAILURES)].includes(filterToText(filter)))
   const [choiceId, setChoiceId] = useState<string>()

@@ -37,11 +37,7 @@ export function Breakdowns({ report, breakdown }: Props): ReactNode {
   if (panels.length === 0) return null
   const names = panels.map(({ chart }) => chart.title.replace(/^Accuracy (by|against) /, ''))
   return (
-    <details
-      className="breakdowns-fold"
-      open={!!isOpen}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
-    >
+    <details className="breakdowns-fold" open={!!isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <strong>Breakdowns</strong> <span className="muted small">Accuracy by {names.join(', ')}</span>
       </summary>

@@ -10,7 +10,7 @@ import type { Rate } from '../core/statistics/statistics.ts'
 import { WHISKERS } from './run-charts.ts'
 
 const MOST_LINES = 6
-const BY_STEP = { kind: 'lines', x: { label: 'Step; the checkpoints are evenly spaced', scale: 'steps' } } as const
+const BY_STEP = { kind: 'lines', x: { label: 'Step, not to scale', scale: 'steps' } } as const
 
 const lastRunOf = ({ steps }: SeriesReport): number => (steps.at(-1) as Checkpoint).runId
 const colourOf = (report: SeriesReport): Colours => coloursOfRun(lastRunOf(report))
@@ -92,7 +92,7 @@ function unreadableChart(report: SeriesReport): LineChart | null {
   return {
     ...BY_STEP,
     title: 'Unreadable replies',
-    description: 'The share from which no box could be read',
+    description: 'The share from which no box was read',
     axis: 'Share of the replies',
     y: 'fitted',
     lines: [{ label: report.name, colour: colourOf(report), points }],
@@ -121,7 +121,7 @@ function openingsChart({ samples, filter }: SeriesReport, { openings, steps }: S
   return {
     ...BY_STEP,
     title: openings.length > 1 ? 'Repeated openings' : `Replies that open with ${openings.map(quotedOpening)}`,
-    description: 'The share of the replies that start with the same three words',
+    description: 'The share with the same first three words',
     axis: 'Share of the replies',
     lines: openings.map((opening, place) => ({
       label: quotedOpening(opening),

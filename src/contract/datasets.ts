@@ -145,7 +145,7 @@ const fetchChoice = z.object({
   splits: z.array(z.string()),
   limit: z.number().int().positive().optional(),
 })
-const predictionRules = answerRulesSchema.extend({
+export const predictionRules = answerRulesSchema.extend({
   ...layoutChoiceSchema.shape,
   format: z.enum(PREDICTION_FORMATS).optional(),
   split: z.string().optional(),
@@ -190,5 +190,3 @@ export const datasetsContract = {
   /** To the trash. */
   delete: oc.input(z.object({ datasetId })).output(trashedSchema),
 }
-
-export { predictionRules }

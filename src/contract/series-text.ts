@@ -54,9 +54,7 @@ function unreadableSentences(report: SeriesReport): string[] {
   if (worst.unreadable < MARKED.unreadable * samples) return []
   const shown = steps.filter((step) => step === worst || landmarks(steps, report).includes(step))
   const lesson = readable ? ' Such a reply counts as wrong, so the first steps measure the form of the reply too.' : ''
-  return [
-    `No box could be read from ${alongSteps(shown, (step, isFirst) => replies(step.unreadable, isFirst))}.${lesson}`,
-  ]
+  return [`No box was read from ${alongSteps(shown, (step, isFirst) => replies(step.unreadable, isFirst))}.${lesson}`]
 }
 
 function replySentences(report: SeriesReport, { openings, steps }: SeriesReplies): string[] {

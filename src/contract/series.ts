@@ -17,6 +17,8 @@ const sourceSchema = predictionRules.extend({
   folder: z.string().trim().min(1, 'Give a folder'),
   /** Only the files that have this in their names. */
   files: z.string().optional(),
+  /** Where the logs make their own dataset: a folder to search for its images. */
+  images: z.string().optional(),
 })
 export type SeriesSource = z.infer<typeof sourceSchema>
 
@@ -113,6 +115,7 @@ export interface SeriesFindings {
 export interface GivenAnswer {
   outcome: Outcome
   prediction: Box[]
+  /** Null without a box, and where answers count as points. */
   iou: number | null
   correct: boolean | null
   blame: Blame | null

@@ -20,6 +20,7 @@ export const routes = {
   runs: (): string => '/runs',
   /** The runs page with its form open on these samples. */
   newRun: (filter: SampleFilter = {}): string => withSearch('/runs', 'new=1', filterToText(filter)),
+  importSeries: (): string => '/runs?checkpoints=1',
   /** With `since`, only the steps from that one on. */
   series: (seriesId: number, since?: number): string =>
     withSearch(`/series/${seriesId}`, since === undefined ? '' : `since=${since}`),

@@ -183,3 +183,24 @@ test.runIf(hasSharedData)("VLM-R1's logs give their publisher's counts", async (
   expect(story).toContain('1,279 replies at step 0')
   expect(story).toMatch(/“The image shows” .* 10 at step 100 and 1,553 at step 5,000/)
 })
+
+test('logs that hold the ground truth make one dataset for the series, and a mapping holds for later checkpoints', async () => {
+  const { db } = scratchEngine().context
+  const folder = scratchFolder()
+  const write = (step, guess) =>
+    writeFileSync(
+      join(folder, `${step}.jsonl`),
+      JSON.stringify({ pic: 'a.jpg', words: 'cup', gt: [0, 0, 90, 90], guess }),
+    )
+  write(1, [50, 50, 99, 99])
+  const map = { image: 'pic', expression: 'words', truth_xyxy: 'gt', bbox_xyxy: 'guess' }
+  expect(await importSeries(db, { name: 'own', folder, map }, quiet)).toMatchObject({
+    dataset: 'own',
+    added: [{ correct: 0 }],
+  })
+  write(2, [1, 1, 90, 90])
+  expect(await importSeries(db, { name: 'own', map: {} }, quiet)).toMatchObject({
+    dataset: 'own',
+    added: [{ correct: 1 }],
+  })
+})

@@ -12,6 +12,7 @@ import type { DatasetImport } from '../../engine/datasets/import-dataset.ts'
 import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, type Output, warn } from '../action.ts'
 import { datasetOutput, importing } from '../data-output.ts'
+import { seriesImportOutput } from '../import-series.ts'
 import { layoutChoiceOf, type MappingOptions, withMappingOptions } from '../mapping-options.ts'
 import { wholeNumber } from '../options.ts'
 import { previewConventions, showMisreading } from '../preview-conventions.ts'
@@ -77,18 +78,26 @@ function imagesCommand(): Command {
 }
 
 type PredictionOptions = Omit<PredictionSource, 'path'> &
-  MappingOptions & { name: string; preview?: string; unmatched?: string }
+  MappingOptions & { name?: string; series?: string; files?: string; preview?: string; unmatched?: string }
 
 function predictionsCommand(): Command {
   return withMappingOptions(new Command('predictions'), 'predictions')
     .description("make a run of another system's answers")
-    .argument('<file...>', 'logs in a known format, or in any layout with --map')
+    .argument('<file...>', 'logs in a known format, or in any layout with --map; with --series, one folder')
     .option(
       '--dataset <name>',
       'the dataset that was answered (default: a new one, of the images, expressions and true boxes in the log)',
     )
     .option('--images <dir>', 'without --dataset: a folder to search for the images (default: beside the log)')
-    .requiredOption('--name <run>', "the new run's name")
+    .option('--name <run>', "the new run's name")
+    .addOption(
+      new Option('--series <name>', 'make a run of each checkpoint in the folder that this series lacks').conflicts([
+        'name',
+        'preview',
+        'unmatched',
+      ]),
+    )
+    .option('--files <text>', 'with --series: only the files that have this in their names')
     .option(
       '--box <convention>',
       `how to read the numbers: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
@@ -111,7 +120,12 @@ function predictionsCommand(): Command {
       action<PredictionOptions>(async ({ context, args: path, options }) => {
         const { dataset, name, images, boxes, maxPixels, keepBox, format, split, preview, unmatched } = options
         const layout = layoutChoiceOf(context.db, 'predictions', options)
-        const request = { path, dataset, name, images, boxes, maxPixels, keepBox, format, split, ...layout }
+        const source = { path, dataset, images, boxes, maxPixels, keepBox, format, split, ...layout }
+        if (options.series !== undefined)
+          return seriesImportOutput(context, { ...source, name: options.series, files: options.files })
+        if (name === undefined || options.files !== undefined)
+          throw new InputError('Give --name for one run, or --series and any --files for a folder of checkpoints.')
+        const request = { ...source, name }
         if (unmatched && path.some((one) => resolve(one) === resolve(unmatched)))
           throw new InputError(`The list of unmatched rows would replace ${unmatched}. Choose another file.`)
         if (preview) return previewConventions(context, request, preview)

@@ -5,8 +5,9 @@ import { HISTORIES } from '../../../core/series/history.ts'
 import { warningsByStep } from '../../../core/series/steps.ts'
 import { type ByImage, rateOf } from '../../../core/statistics/statistics.ts'
 import { findDataset } from '../../store/datasets.ts'
-import { findRun } from '../../store/runs.ts'
+import { findRun, type Run } from '../../store/runs.ts'
 import { unreadIn } from '../../store/series.ts'
+import { runCaveats } from '../coverage.ts'
 import { breakdownsOf } from './curves.ts'
 import { SeriesSamples } from './series-samples.ts'
 
@@ -47,6 +48,8 @@ export function seriesReport(shared: SeriesSamples): SeriesReport {
     againstLast: differences[at] ?? null,
   }))
   const runs = checkpoints.map(({ step, runId }) => ({ step, ...findRun(db, runId) }))
+  const pointNotes = (run: Run): string[] =>
+    runCaveats(db, run).flatMap(({ label, text }) => (label === 'points' ? text : []))
   const most = Math.max(...runs.map(({ scored }) => scored))
   const { dataset, since, ...conditions } = filter
   const isFiltered = Object.values(conditions).some((value) => value !== undefined)
@@ -67,6 +70,9 @@ export function seriesReport(shared: SeriesSamples): SeriesReport {
     histories: historiesOf(shared, 0),
     readable: readablePart(shared, steps),
     breakdowns: breakdownsOf(shared).map(({ by, label }) => ({ by, label })),
-    notes: [...(rows.length < most ? [left] : []), ...warningsByStep(runs)],
+    notes: [
+      ...(rows.length < most ? [left] : []),
+      ...warningsByStep(runs.map((run) => ({ ...run, warnings: [...pointNotes(run), ...run.warnings] }))),
+    ],
   }
 }

@@ -1,7 +1,6 @@
 import type { SampleAcrossSteps } from '../../../contract/series.ts'
 import { InputError } from '../../../core/errors.ts'
 import type { Database } from '../../store/database.ts'
-import { sampleRows } from '../../store/export-rows.ts'
 import { loadSample } from '../../store/samples.ts'
 import { findSeries } from '../../store/series.ts'
 import { givenAnswerOf } from '../given-answer.ts'
@@ -17,9 +16,6 @@ export function sampleAcrossSteps(db: Database, request: { seriesId: number; sam
     truth,
     imageId: imagePath ? imageId : null,
     size: width && height ? { width, height } : null,
-    steps: series.checkpoints.map((checkpoint) => {
-      const [row] = [...sampleRows(db, [id], checkpoint.runId)]
-      return { ...checkpoint, answer: row ? givenAnswerOf(row) : null }
-    }),
+    steps: series.checkpoints.map((checkpoint) => ({ ...checkpoint, answer: givenAnswerOf(db, checkpoint.runId, id) })),
   }
 }

@@ -31,6 +31,8 @@ export interface PredictionImport extends PredictionSource {
   name: string
   /** The name to keep its mapping under. */
   saveMapping?: string | undefined
+  /** Of the dataset that the log makes. The run's own name unless given. */
+  datasetName?: string | undefined
   /** Lists all the unmatched rows, and not the first hundred. */
   listsUnmatched?: boolean | undefined
 }
@@ -69,7 +71,7 @@ function saveRun(
     const { dataset, rowIds } =
       'id' in staged.dataset
         ? { dataset: staged.dataset, rowIds: null }
-        : saveOwnDataset(db, staged.dataset, { name, rule }, report)
+        : saveOwnDataset(db, staged.dataset, { name: request.datasetName ?? name, rule }, report)
     const sampleIds = [...positions.keys()].map(({ id, sourceId }) => rowIds?.get(sourceId) ?? id)
     const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds })
     if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)

@@ -53,8 +53,7 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   })
   const lines = answerers.map(({ label, letter }, at) => {
     const answer = answers[at] ?? null
-    const iou =
-      answer?.iou != null && answer.prediction.some(({ isPoint }) => !isPoint) && `IoU ${formatDecimal(answer.iou)}`
+    const iou = answer?.iou != null && `IoU ${formatDecimal(answer.iou)}`
     const tags = answer?.tags.map((tag) => html` <span class="tag">${tag}</span>`)
     const line = html`${answerers.length > 1 && html`${letter ?? label} `}<b class="${toneOf(answer)}">${markOf(answer)} ${verdictOf(answer)}</b> <span class="note">${iou}</span>${tags}`
     return answer?.reply

@@ -6,7 +6,6 @@ import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
 import { givenAnswerOf } from '../../analysis/given-answer.ts'
 import { idsInRuns } from '../../analysis/sample-lists.ts'
 import type { Database } from '../../store/database.ts'
-import { sampleRows } from '../../store/export-rows.ts'
 import { withImageFiles } from '../../store/filter-facts.ts'
 import { loadSample } from '../../store/samples.ts'
 import { workReader } from '../export-set.ts'
@@ -67,9 +66,8 @@ export function galleryOf(db: Database, content: PageContent, draw: Draw, review
     const sample = loadSample(db, id)
     const { sourceId, expression, imageId, width, height, truth, split, category } = sample
     const answers = idsInRuns(db, sample, runIds).map((twin, at) => {
-      const [row] = twin === null ? [] : [...sampleRows(db, [twin], runIds[at] as number)]
-      const answer = row && givenAnswerOf(row)
-      return row && answer ? { ...answer, tags: readers[at]?.(row.id).tags.map(({ name }) => name) ?? [] } : null
+      const answer = twin && givenAnswerOf(db, runIds[at] as number, twin)
+      return twin && answer ? { ...answer, tags: readers[at]?.(twin).tags.map(({ name }) => name) ?? [] } : null
     })
     const group = groupOf.get(id) as string
     const judged = content.isSeries ? answers.slice(-1) : answers

@@ -20,7 +20,7 @@ import {
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { Warnings } from './Warnings.tsx'
 
-export type DatasetTask = 'link' | 'predictions' | 'update' | 'delete' | 'conflicts'
+export type DatasetTask = 'link' | 'predictions' | 'series' | 'update' | 'delete' | 'conflicts'
 
 const SPLITS_SHOWN = 24
 
@@ -56,6 +56,13 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
       <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
         <MenuItem icon={RefreshCw} onAction={() => open('update')}>
           Add or update from files
+        </MenuItem>
+        <MenuItem
+          icon={FileInput}
+          description="One model's predictions at several steps of training"
+          onAction={() => open('series')}
+        >
+          Import checkpoints
         </MenuItem>
         <MenuItem icon={FolderOpen} onAction={() => open('link')}>
           Link an image folder

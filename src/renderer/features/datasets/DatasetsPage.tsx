@@ -12,6 +12,7 @@ import { ConflictsDialog } from './ConflictsDialog.tsx'
 import { DatasetCard, type DatasetTask } from './DatasetCard.tsx'
 import { FetchDialog } from './FetchDialog.tsx'
 import { ImportDatasetDialog } from './ImportDatasetDialog.tsx'
+import { ImportSeriesDialog } from './ImportSeriesDialog.tsx'
 import { JobCard } from './JobCard.tsx'
 import { LinkImagesDialog } from './LinkImagesDialog.tsx'
 import { PredictionsDialog } from './PredictionsDialog.tsx'
@@ -105,6 +106,7 @@ export function DatasetsPage(): ReactNode {
           onClose={onClose}
         />
       )}
+      {task?.kind === 'series' && <ImportSeriesDialog datasetId={task.dataset.id} onClose={onClose} />}
       {task?.kind === 'delete' && (
         <DeleteDialog kind="dataset" id={task.dataset.id} name={task.dataset.name} onClose={onClose} />
       )}

@@ -5,9 +5,11 @@ import type { Job } from '../../../contract/jobs.ts'
 import type { ImportedSeries } from '../../../contract/series.ts'
 import { importedInWords } from '../../../contract/series-text.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
+import type { Problem } from '../../../core/errors.ts'
+import { type LayoutChoice, layoutChoiceSchema } from '../../../core/mapping/mapping.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { PathField, Select, TextField, useToast } from '../../ui/index.ts'
+import { Button, PathField, Select, TextField, useToast } from '../../ui/index.ts'
 import { AnswerFields } from '../settings/AnswerFields.tsx'
 import { Misreading } from './ConventionFits.tsx'
 import { JobDialog } from './JobDialog.tsx'
@@ -16,11 +18,27 @@ import { useJobs } from './use-job.ts'
 
 const OWN_DATASET = 0
 
+type Rules = AnswerRules & LayoutChoice
+
 interface Props {
   /** To add checkpoints to. */
   series?: { name: string }
   datasetId?: number
   onClose(): void
+}
+
+function remedyFor(problem: Problem, retry: (change: Rules) => void): ReactNode {
+  if (problem.code === 'misread') return <Misreading problem={problem} onSettle={retry} />
+  if (!('proposal' in problem)) return null
+  const guess = Object.entries(problem.proposal.map ?? {}).map(([field, path]) => `${field} in ${path}`)
+  return (
+    guess.length > 0 && (
+      <div className="row">
+        <p className="grow small">A guess, to be checked: {guess.join(', ')}.</p>
+        <Button onPress={() => retry(layoutChoiceSchema.parse(problem.proposal))}>Import by this guess</Button>
+      </div>
+    )
+  )
 }
 
 export function ImportSeriesDialog({ series, datasetId, onClose }: Props): ReactNode {
@@ -30,16 +48,23 @@ export function ImportSeriesDialog({ series, datasetId, onClose }: Props): React
   const [files, setFiles] = useState('')
   const [typedName, setName] = useState(series?.name)
   const [chosenId, setDatasetId] = useState(datasetId)
-  const [rules, setRules] = useState<AnswerRules>({})
+  const [rules, setRules] = useState<Rules>({})
+  const [images, setImages] = useState('')
   const jobId = useRef<number>(undefined)
   const name = typedName ?? nameFromPath(folder)
   const dataset = chosenId ?? datasets[0]?.id ?? OWN_DATASET
   // The page behind it may not be following the imports.
   useJobs()
 
-  const begin = async (change?: AnswerRules): Promise<{ jobId: number }> => {
+  const begin = async (change?: Rules): Promise<{ jobId: number }> => {
     setRules({ ...rules, ...change, keepBox: undefined })
-    const source = { folder: folder.trim() || undefined, files: files.trim() || undefined, ...rules, ...change }
+    const source = {
+      folder: folder.trim() || undefined,
+      files: files.trim() || undefined,
+      images: images.trim() || undefined,
+      ...rules,
+      ...change,
+    }
     const started = await api.series.import({ ...source, name, datasetId: series ? undefined : dataset || undefined })
     jobId.current = started.jobId
     return started
@@ -62,7 +87,7 @@ export function ImportSeriesDialog({ series, datasetId, onClose }: Props): React
       verb="Import"
       isReady={series !== undefined || (folder.trim() !== '' && name.trim() !== '')}
       begin={begin}
-      remedy={(problem, retry) => problem.code === 'misread' && <Misreading problem={problem} onSettle={retry} />}
+      remedy={remedyFor}
       onClose={close}
     >
       <PathField
@@ -93,8 +118,21 @@ export function ImportSeriesDialog({ series, datasetId, onClose }: Props): React
               onChange={setDatasetId}
             />
           </div>
+          {dataset === OWN_DATASET && (
+            <PathField
+              kind="folder"
+              label="Images"
+              description="Optional. A folder to search for them."
+              value={images}
+              onChange={setImages}
+            />
+          )}
           <TextField label="Only files whose name has" placeholder="Any name" value={files} onChange={setFiles} />
-          <AnswerFields value={rules} undeclared="As the files' fields or their harness say" onChange={setRules} />
+          <AnswerFields
+            value={rules}
+            undeclared="As the files' fields or their harness say"
+            onChange={(own) => setRules({ map: rules.map, truthBox: rules.truthBox, rule: rules.rule, ...own })}
+          />
         </>
       )}
     </JobDialog>

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Database, type LucideIcon, Plug, Plus, ScanSearch } from 'lucide-react'
+import { ChartLine, Database, type LucideIcon, Plug, Plus, ScanSearch } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
@@ -64,6 +64,9 @@ function Home({ runs, datasets }: { runs: RunSummary[]; datasets: DatasetSummary
         </WayIn>
         <WayIn icon={Database} href={routes.datasets()} title="Add a dataset">
           Fetch RefCOCO, or import annotations and predictions that you have.
+        </WayIn>
+        <WayIn icon={ChartLine} href={routes.importSeries()} title="Follow a training">
+          Import a folder of checkpoints' predictions, and see what changed.
         </WayIn>
         <WayIn icon={Plug} href={routes.settings()} title="Connect an LLM">
           The paper's method needs one, hosted or on your own machine.

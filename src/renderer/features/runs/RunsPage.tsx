@@ -18,7 +18,8 @@ import { useRuns } from './use-runs.ts'
 
 export function RunsPage(): ReactNode {
   const [, navigate] = useLocation()
-  const isAskedForNew = new URLSearchParams(useSearch()).has('new')
+  const asked = new URLSearchParams(useSearch())
+  const isAskedForNew = asked.has('new')
   const urlFilter = useUrlFilter()
   const runs = useRuns()
   const datasets = useQuery(orpc.datasets.list.queryOptions()).data
@@ -26,7 +27,6 @@ export function RunsPage(): ReactNode {
   const [opened, setOpened] = useState<{ from?: RunSummary } | null>(null)
   const [tickedIds, setTickedIds] = useState<number[]>([])
   const [search, setSearch] = useState('')
-  const [isImporting, setImporting] = useState(false)
 
   const all = runs.data ?? []
   const runOf = (id: number | null): RunSummary | undefined => all.find((run) => run.id === id)
@@ -69,7 +69,7 @@ export function RunsPage(): ReactNode {
           )}
           {all.length > 0 && <PaperTableButton runIds={ticked.map(({ id }) => id)} />}
           {all.length > 0 && <PromptHistoryButton />}
-          <Button icon={FolderInput} onPress={() => setImporting(true)}>
+          <Button icon={FolderInput} onPress={() => navigate(routes.importSeries(), { replace: true })}>
             Import checkpoints
           </Button>
           {newRun}
@@ -93,7 +93,7 @@ export function RunsPage(): ReactNode {
           return datasets && <NoRuns newRun={hasData && newRun} />
         }}
       </Loaded>
-      {isImporting && <ImportSeriesDialog onClose={() => setImporting(false)} />}
+      {asked.has('checkpoints') && <ImportSeriesDialog onClose={() => navigate(routes.runs(), { replace: true })} />}
       {(opened || isAskedForNew) && hasData && datasets && runs.data && (
         <NewRunDialog
           datasets={datasets}

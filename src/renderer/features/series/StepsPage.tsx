@@ -100,7 +100,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
         <div className="row">
           <h2>Step {formatCount(step)}</h2>
           {answer && <Verdict result={answer} />}
-          {!!answer?.prediction.length && <span className="muted number">IoU {formatDecimal(answer.iou)}</span>}
+          {answer?.iou != null && <span className="muted number">IoU {formatDecimal(answer.iou)}</span>}
           <span className="grow" />
           {answer && <Link href={routes.sample(id, { run: shownId })}>Trace</Link>}
         </div>

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { linkImages } from '../../src/engine/datasets/maintain.ts'
+import { linkImages } from '../../src/engine/datasets/link-images.ts'
 import { openFolder } from '../../src/engine/datasets/open-folder.ts'
 import { listFolders, listPictures } from '../../src/engine/store/folders.ts'
 import { addSample, adoptSize, changeLabel, labelledSample } from '../../src/engine/store/labels.ts'

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { deleteDataset } from '../../src/engine/datasets/maintain.ts'
+import { deleteDataset } from '../../src/engine/datasets/delete-dataset.ts'
 import { findDataset } from '../../src/engine/store/datasets.ts'
 import { findRun } from '../../src/engine/store/runs.ts'
 import { desk, fixture, jsonl } from './support.ts'

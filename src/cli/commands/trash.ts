@@ -3,7 +3,7 @@ import { contentsInWords, restoredInWords, TRASH_KINDS, type TrashItem } from '.
 import { InputError } from '../../core/errors.ts'
 import { formatBytes, formatDate, plural } from '../../core/format.ts'
 import { startCompacting } from '../../engine/api/workspace.ts'
-import { deleteDataset } from '../../engine/datasets/maintain.ts'
+import { deleteDataset } from '../../engine/datasets/delete-dataset.ts'
 import { restore, trashWithContents } from '../../engine/datasets/restore.ts'
 import { findRun } from '../../engine/store/runs.ts'
 import { findSeries } from '../../engine/store/series.ts'

@@ -1,7 +1,7 @@
 import { implement, type Router } from '@orpc/server'
 import { type Compacted, type Deletable, workspaceContract } from '../../contract/workspace.ts'
 import { InputError } from '../../core/errors.ts'
-import { obstacleToDeleting } from '../datasets/maintain.ts'
+import { obstacleToDeleting } from '../datasets/delete-dataset.ts'
 import { trashWithContents } from '../datasets/restore.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
 import { findDataset } from '../store/datasets.ts'

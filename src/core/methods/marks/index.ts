@@ -26,7 +26,8 @@ export const marks: Method = {
   name: 'marks',
   revision: 2,
   title: 'Numbered marks',
-  summary: 'Set-of-Mark: a vision LLM picks among numbered boxes, in one call a sample. Best once you have such a server.',
+  summary:
+    'Set-of-Mark: a vision LLM picks among numbered boxes, in one call a sample. Best once you have such a server.',
   stages: ['concepts', 'detect', 'filter', 'select'],
   chooser: 'model',
   settings,

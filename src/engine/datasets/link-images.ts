@@ -1,15 +1,11 @@
 import { normalize } from 'node:path'
 import type { DatasetSummary } from '../../contract/datasets.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
-import type { Trashed } from '../../contract/workspace.ts'
 import { InputError } from '../../core/errors.ts'
-import { examples } from '../../core/format.ts'
 import type { Database } from '../store/database.ts'
-import { type Dataset, findDataset, saveWarnings } from '../store/datasets.ts'
+import { findDataset, saveWarnings } from '../store/datasets.ts'
 import { moveFolder, picturesWithSizeInUse } from '../store/folders.ts'
 import { storedImages, writeImages } from '../store/imported-rows.ts'
-import { listRuns } from '../store/runs.ts'
-import { moveToTrash } from '../store/trash.ts'
 import { checkImages } from './check-images.ts'
 import { chosenFolder } from './find-images.ts'
 import { DatasetSummaries } from './summaries.ts'
@@ -41,17 +37,4 @@ export async function linkImages(
     saveWarnings(db, id, { images: warnings })
   }).immediate()
   return new DatasetSummaries(db).get(id)
-}
-
-export function obstacleToDeleting(db: Database, { id, name }: Dataset): string | null {
-  const runs = listRuns(db).flatMap((run) => (run.datasetId === id ? [run.name] : []))
-  return runs.length > 0 ? `${name} has runs (${examples(runs.reverse())}). Delete them first.` : null
-}
-
-/** To the trash. Image files are left where they are. Call it inside a transaction. */
-export function deleteDataset(db: Database, request: StoredDataset): Trashed {
-  const dataset = findDataset(db, request.dataset)
-  const obstacle = obstacleToDeleting(db, dataset)
-  if (obstacle) throw new InputError(obstacle)
-  return moveToTrash(db, 'dataset', dataset)
 }

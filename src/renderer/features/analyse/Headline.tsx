@@ -25,7 +25,7 @@ export function Headline({ report }: { report: Report }): ReactNode {
         <Stat
           label={
             report.pointAccuracy === null
-              ? `${report.oracle ? 'Oracle accuracy' : 'Accuracy'}, ${ruleText(report.rule)}`
+              ? `${report.oracle ? 'Oracle ' : ''}Acc@${report.rule.threshold}, ${ruleText(report.rule)}`
               : 'Point accuracy, inside the true box'
           }
           value={formatPercent(report.accuracy)}

@@ -29,7 +29,7 @@ async function measure(label) {
     await setTimeout(50)
     const asked = performance.now()
     await api.datasets.list()
-    job = (await api.datasets.jobs()).find(({ id }) => id === jobId)
+    job = (await api.jobs.list()).find(({ id }) => id === jobId)
     answers.push(performance.now() - asked)
     if (job.progress?.step === 'Saving samples') savingSince ??= asked
   } while (!job.result && !job.error)

@@ -13,9 +13,9 @@ async function drawFits(context: EngineContext, fits: readonly Fit[], folder: st
   mkdirSync(folder, { recursive: true })
   const overlays: string[] = []
   for (const { box, examples } of fits) {
-    for (const [index, { imageId, truth, prediction }] of examples.entries()) {
+    for (const [index, { imageId, file, truth, prediction }] of examples.entries()) {
       const [path, out] = [
-        imageId < 0 ? null : picturePath(context.db, imageId),
+        imageId < 0 ? file : picturePath(context.db, imageId),
         join(folder, `${box.replace(':', '_')}-${index + 1}.png`),
       ]
       if (!path) continue
@@ -24,7 +24,7 @@ async function drawFits(context: EngineContext, fits: readonly Fit[], folder: st
     }
   }
   if (fits.length > 0 && overlays.length === 0)
-    warn('Nothing was drawn, as the images are missing, or in no dataset yet.')
+    warn('Nothing was drawn, as the dataset's images are missing.')
   return overlays
 }
 

@@ -77,6 +77,7 @@ export interface FileDescription {
 export interface ImportedDataset extends DatasetCounts {
   datasetId: number
   name: string
+  rule: BenchmarkRule
   added: number
   updated: number
   removed: number

@@ -7,7 +7,9 @@ export interface Fit {
   accuracy: number
   rows: number
   examples: {
+    /** Below zero for an image that is in no dataset yet. That has a `file`, if it was found. */
     imageId: number
+    file?: string | undefined
     expression: string
     size: { width: number; height: number } | null
     truth: Corners[]

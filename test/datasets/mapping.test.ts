@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { readFileSync, truncateSync } from 'node:fs'
 import { strToU8, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
@@ -39,6 +40,7 @@ test('our own fields are read in every container, and any others through a mappi
   const files = [
     [fixture('benchmarks', 'own.parquet')],
     [fixture('benchmarks', 'own.pkl')],
+    [write('columns.json', JSON.stringify(Object.fromEntries(Object.entries(OWN).map(([name, cell]) => [name, { 0: cell, 1: cell }]))))],
     [write('deep.json', JSON.stringify({ about: { v: 1 }, data: { val: [OWN] } }))],
     [write('a.xlsx', workbook([['My labels'], ['Image', 'Expression', 'x', 'y', 'w', 'h'], ['a.png', 'the cat', 16, 12, 16, 24]]))],
     [write('a.xml', '<set><item image="a.png"><expression>the cat</expression><bbox_xyxy>16 12 32 36</bbox_xyxy></item><item image="b.png"><expression>it</expression></item></set>')],
@@ -97,7 +99,8 @@ test('a preview reads only the start of a large file', async () => {
 
 test('workbooks and pickles that would unpack past the limits are refused', async () => {
   const { write } = desk()
-  const swollen = workbook([['image', 'expression']])
+  // Its last part declares a size that so many packed bytes could have.
+  const swollen = workbook([['image', 'expression']], { 'xl/styles.xml': randomBytes(4e5).toString('hex') })
   swollen.writeUInt32LE(3e8, swollen.lastIndexOf('PK\x01\x02') + 24)
   await expect(samplesOf(write('a.xlsx', swollen))).rejects.toThrow('unpacked, holds 301 MB; the limit is 200 MB')
   const far = { 'xl/worksheets/sheet1.xml': '<worksheet><sheetData><row r="999999"><c r="XFD999999"><v>1</v></c></row></sheetData></worksheet>' }

@@ -49,6 +49,7 @@ const row = (fields) => jsonl([ROWS[0], { image: 'a.jpg', expression: 'cat', ...
 test.each([
   ['a.jsonl', row({ bbox: [1, 2, 3, 4] }), 'line 2: "bbox" does not say how the box is written'],
   ['a.jsonl', row({ bbox_xyxy: [30, 30, 10, 10] }), 'has no area when read as x1, y1, x2, y2'],
+  ['a.jsonl', row({ bbox_xyxy: [1, 2, 3, null] }), 'needs all four of its numbers'],
   ['a.jsonl', row({ bbox_xyxy: [1, 2, 3] }), 'expected four numbers'],
   ['a.jsonl', row({ bbox_xyxy: [1, 2, 3, 4], bbox_xywh: [1, 2, 3, 4] }), 'give the box once'],
   ['a.jsonl', row({ expression: undefined }), 'line 2: "expression" is missing'],

@@ -84,7 +84,7 @@ export function valueInBrief(value: unknown, length = SHOWN_LENGTH): string {
   if (value instanceof Uint8Array) return plural(value.length, 'byte')
   const text =
     JSON.stringify(value, (_, part) =>
-      part instanceof Uint8Array
+      typeof part === 'number' && !Number.isInteger(part) ? Number(part.toPrecision(7)) : part instanceof Uint8Array
         ? 'bytes'
         : typeof part === 'string' || Array.isArray(part)
           ? part.slice(0, length)
@@ -115,6 +115,11 @@ const [DEEPEST, MOST_PATHS, ITEMS_OPENED] = [8, 200, 3]
 const isNumbers = (value: unknown): boolean =>
   Array.isArray(value) && value.every((item) => item === null || typeof item === 'number' || isNumbers(item))
 
+const holdsRows = (value: unknown, depth = 0): boolean =>
+  Array.isArray(value)
+    ? isBranch(value[0])
+    : isBranch(value) && (depth > DEEPEST || Object.values(value).some((child) => holdsRows(child, depth + 1)))
+
 /** Each path that ends at a value in some row. A list of numbers is one value, and so is a mask. */
 export function pathsIn(rows: readonly Nested[]): string[] {
   const paths = new Set<string>()
@@ -137,7 +142,7 @@ export function pathsIn(rows: readonly Nested[]): string[] {
   if (first?.key !== undefined) paths.add(KEY)
   for (let [above, prefix] = [first?.parent, PARENT]; above; [above, prefix] = [above.parent, `${prefix}.${PARENT}`]) {
     for (const [key, value] of Object.entries(isBranch(above.value) ? above.value : {}))
-      if (!Array.isArray(value) || isNumbers(value)) visit(value, `${prefix}.${key}`, DEEPEST - 1)
+      if (!holdsRows(value)) visit(value, `${prefix}.${key}`, DEEPEST - 1)
   }
   // One that is null in some rows may hold more in others.
   return [...paths].filter((path) => rows.some((row) => !isOpened(row, path, paths)))

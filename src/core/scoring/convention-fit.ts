@@ -11,6 +11,7 @@ export type ConventionFit = Fit & { box: BoxConvention }
 export interface LabelledReply {
   reply: Reply
   imageId: number
+  file?: string | undefined
   expression: string
   size: Size | null
   truth: Box[]

@@ -16,6 +16,7 @@ import { MappingError } from './mapped/mapped-rows.ts'
 import { previewPredictions } from './predictions/preview-predictions.ts'
 import { resolveTypedPath } from './typed-path.ts'
 
+const FAIR_ACCURACY = 0.3
 const [ROWS_SHOWN, ROWS_OPENED, PATHS_NAMED] = [3, 50, 40]
 
 /** What a file holds, and a mapping to propose for it. Nothing here applies that mapping. */
@@ -102,7 +103,10 @@ async function proposeConvention(
       { path, dataset, images, ...proposal },
       report,
     )
-    if (fits[0] && (needsConvention || isMisread)) proposal.box = fits[0].box
+    const [best] = fits
+    // Without the images' sizes only pixels can be tried, and the best of those may be no fit at all.
+    const isTried = best && (best.accuracy >= FAIR_ACCURACY || best.examples.every(({ size }) => size))
+    if (isTried && (needsConvention || isMisread)) proposal.box = best.box
     if (dataset === undefined && proposal.box && isForPoints(proposal.box)) proposal.rule = 'point'
   } catch (error) {
     if (!(error instanceof InputError)) throw error

@@ -6,7 +6,7 @@ import { freeDatasetName } from '../../core/sample.ts'
 import { inUseAmong } from '../store/corrections.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
-import { listDatasets, saveRule, saveWarnings } from '../store/datasets.ts'
+import { findDataset, listDatasets, saveRule, saveWarnings } from '../store/datasets.ts'
 import { type StoredRow, storedImages, storedSplits } from '../store/imported-rows.ts'
 import { saveMapping } from '../store/mappings.ts'
 import { drawnSamples } from '../store/review-sets.ts'
@@ -96,7 +96,7 @@ export async function importDataset(
     const [unlisted, unlistedInUse] = [removable.length, inUseAmong(db, removable).length]
     const { paths, format, map, box, rule, nullIsAbsent } = request
     const source = { paths, images: request.images, format, map, box, rule, nullIsAbsent }
-    return { datasetId, ...summary, added, updated, removed, unlisted, unlistedInUse, trashId, source }
+    return { datasetId, ...summary, rule: findDataset(db, datasetId).rule, added, updated, removed, unlisted, unlistedInUse, trashId, source }
   } catch (error) {
     embedded.discard()
     throw error

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors.ts'
 import { examples } from '../../../core/format.ts'
 import { readCsv } from './csv.ts'
 import { checkLines, isJsonLines, jsonLines, readJsonDocument, startOfJson } from './json.ts'
-import { listsIn, noRowsAt, rowsUnder } from './nested-rows.ts'
+import { listsIn, noRowsAt, rowsOfColumns, rowsUnder } from './nested-rows.ts'
 import { openParquet } from './parquet.ts'
 import { checkCount, inspect, START_BYTES } from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
@@ -102,7 +102,8 @@ export async function openFile(
     return ofRows(file, isPartial ? listOf(head) : { path: '', head, all: () => jsonLines(path) })
   }
   const read = { json: isPartial ? startOfJson : readJsonDocument, xml: readXml, pickle: readPickle }[container]
-  const value = read(path)
+  const document = read(path)
+  const value = (!isPartial && rowsOfColumns(document)) || document
   if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)
   checkCount(path, value.length)
   return ofRows(file, listOf(rowsOf(isPartial ? value.slice(0, -1).slice(0, HEAD_ROWS) : value, path)))

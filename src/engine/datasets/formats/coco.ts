@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.ts'
 import { fromXywh } from '../../../core/geometry/box.ts'
 import { valueAtPath } from '../../../core/mapping/paths.ts'
 import type { OpenFile } from '../files/open-file.ts'
-import { hasFields, parseRow, quadSchema, type Row, rowsOf } from '../files/rows.ts'
+import { hasFields, parseRow, type Row, rowsOf } from '../files/rows.ts'
 import { outlineIn } from '../mapped/values.ts'
 import type { Reading, ReadSample } from '../read-sample.ts'
 import { type Shape, samplesOfShapes, wordsAmong } from './shapes.ts'
@@ -12,7 +12,7 @@ import { type Shape, samplesOfShapes, wordsAmong } from './shapes.ts'
 const layoutSchema = z.object({
   images: z.array(z.unknown()),
   annotations: z.array(z.unknown()),
-  categories: z.array(z.object({ id: z.number(), name: z.string() })).default([]),
+  categories: z.array(z.object({ id: numberSchema, name: z.string() })).default([]),
 })
 
 export interface CocoFile {
@@ -46,8 +46,8 @@ const imageSchema = z.object({
 })
 const annotationSchema = z.looseObject({
   image_id: idSchema,
-  category_id: z.number().nullish(),
-  bbox: z.union([quadSchema, z.tuple([]).transform(() => null)], 'expected four numbers').nullish(),
+  category_id: numberSchema.nullish(),
+  bbox: z.union([z.tuple([numberSchema, numberSchema, numberSchema, numberSchema]), z.tuple([]).transform(() => null)], 'expected four numbers').nullish(),
 })
 
 /** An annotation's words are its own where it has any, and otherwise the name of its class. */

@@ -148,7 +148,10 @@ export function readLabelStudio(rows: Row[], _path: string, { warn }: Reading): 
       const words = firstText(region.text) ?? firstText(listed?.[at]) ?? expression
       return drawn ? { ...drawn, expression: words ?? label ?? '', isIgnored: /^_*ignored?_*$/i.test(label ?? '') } : []
     })
-    if (shapes.length === 0 && expression) return ownSample({ image, expression, truth: null })
+    if (shapes.length === 0 && expression) {
+      warn('Tasks that have words but no region became unlabelled samples.')
+      return ownSample({ image, expression, truth: null })
+    }
     const { original_width: width = null, original_height: height = null } = regions[0] ?? {}
     return samplesOfShapes(shapes, { image, width, height }, row.where, warn)
   })

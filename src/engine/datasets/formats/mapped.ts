@@ -1,6 +1,5 @@
 import { basename } from 'node:path'
 import { originSchema } from '../../../contract/annotate.ts'
-import { MAX_TARGETS } from '../../../core/answers/answer.ts'
 import {
   type BoxConvention,
   boxFromNumbers,
@@ -81,7 +80,7 @@ export async function readMapped(
   let [position, nulls] = [0, 0]
 
   function truthOf(row: Row): { truth: Box[] | null; segmentation: Segmentation | null } {
-    const given = mapped.boxes(row, MAX_TARGETS, convention !== undefined)
+    const given = mapped.boxes(row, 'truth', convention !== undefined)
     const segmentation = outlineIn(mapped.cell(row, 'segmentation'))
     if (given?.written) {
       const order = convention ? CONVENTIONS[convention].order : given.order
@@ -123,7 +122,7 @@ export async function readMapped(
       Array.isArray(list) && (typeof list[0] === 'string' || list === words.value) ? list : [words.value]
     ).map((one) => {
       const text = textIn(words, one)
-      if (text === null && !isPublished) throw wrong(words, 'an expression cannot be empty')
+      if (text === null && !isPublished) throw wrong(words, 'each row needs an expression')
       return words.path === 'expression' ? (text ?? '') : expressionIn(text ?? '')
     })
     const { truth, segmentation } = truthOf(row)
@@ -153,7 +152,7 @@ export async function readMapped(
         ? publishedSample(part, `${named.idPrefix ?? ''}${position}${suffix}`, { ...shared, expression })
         : ownSample({ ...shared, expression, split, ...(id && { id }) })
       if (id) Object.assign(sample, { id: id + suffix, idIsDerived: false })
-      if (isScaled) sample.unplaced = { convention, isOutlineToo: !mapped.boxes(row, MAX_TARGETS, true)?.written }
+      if (isScaled) sample.unplaced = { convention, isOutlineToo: !mapped.boxes(row, 'truth', true)?.written }
       samples.push(sample)
     }
     if (!truth && unlabelled.length < 50) unlabelled.push(row)

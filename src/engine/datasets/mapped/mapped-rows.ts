@@ -7,7 +7,7 @@ import { BOX_COLUMNS, entriesOf, type Field, type FileKind, type Mapping } from 
 import { isBranch, partsOf, valueAtPath, whatIsThere } from '../../../core/mapping/paths.ts'
 import type { Row } from '../files/rows.ts'
 import type { Reading } from '../read-sample.ts'
-import { type Cell, numberIn, packedImageIn, textIn, writtenOf } from './values.ts'
+import { type BoxRole, type Cell, numberIn, packedImageIn, textIn, writtenOf } from './values.ts'
 
 /** The file is whole, but where its fields are is not known. `path` is the file, for a proposal to be made from. */
 export class MappingError extends InputError {
@@ -108,14 +108,14 @@ export class MappedRows {
    */
   boxes(
     row: Row,
-    most: number,
+    role: BoxRole,
     takesBbox: boolean,
   ): { cell: Cell; written: Written[] | null; order?: Order } | undefined {
     const fields = takesBbox ? (['xyxy', 'xywh', undefined] as const) : (['xyxy', 'xywh'] as const)
     const given = fields
       .map((order) => ({ order, cell: order ? this.#boxCell(row, order) : this.cell(row, 'bbox') }))
       .filter(({ cell }) => cell.value !== undefined)
-      .map(({ cell, order }) => ({ cell, ...(order && { order }), written: writtenOf(cell, 4, most) }))
+      .map(({ cell, order }) => ({ cell, ...(order && { order }), written: writtenOf(cell, 4, role) }))
     const [first, second] = given.filter(({ written }) => written)
     if (second?.order) throw new InputError(`${row.where}: give the box once, as corners or with its size.`)
     if (first && !first.order) this.#ownColumns.add('bbox')
@@ -145,13 +145,13 @@ export class MappedRows {
     return { value: numbers, row, path: cells.map(({ path }) => path).join() }
   }
 
-  points(row: Row, most: number): Written[] | null | undefined {
+  points(row: Row): Written[] | null | undefined {
     const whole = this.cell(row, 'point')
-    if (whole.value !== undefined) return writtenOf(whole, 2, most)
+    if (whole.value !== undefined) return writtenOf(whole, 2, 'answer')
     const cells = [this.cell(row, 'x'), this.cell(row, 'y')]
     if (cells.some(({ value }) => value === undefined)) return undefined
     this.#ownColumns.add('x').add('y')
-    return writtenOf({ value: cells.map((cell) => numberIn(cell)), row, path: 'x,y' }, 2, most)
+    return writtenOf({ value: cells.map((cell) => numberIn(cell)), row, path: 'x,y' }, 2, 'answer')
   }
 
   /** What the row holds beside its fields. Under a mapping, what is nested gets its path for a name. */

@@ -1,3 +1,4 @@
+import { MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { writtenIn } from '../../../core/answers/box-text.ts'
 import type { Written } from '../../../core/answers/conventions.ts'
 import { InputError } from '../../../core/errors.ts'
@@ -19,7 +20,7 @@ export interface Cell {
 }
 
 export function wrong({ value, row, path }: Cell, expected: string): InputError {
-  return new InputError(`${row.where}: "${path}" is ${valueInBrief(value)}, but ${expected}.`)
+  return new InputError(`${row.where}: "${path}" is ${value === null && row.table ? 'empty' : valueInBrief(value)}, but ${expected}.`)
 }
 
 /** What spreadsheets, pandas and R write for no value. */
@@ -56,11 +57,14 @@ export function sideIn(cell: Cell): number | null {
   return side
 }
 
+export type BoxRole = 'truth' | 'answer'
+
 /**
  * The boxes (`count` 4) or points (2) of a value: numbers, two corners, named numbers, a text that holds such, or a list
- * of those. One with a number missing is no answer.
+ * of those. An answer with a number missing is no answer, and such a true box is refused.
  */
-export function writtenOf(cell: Cell, count: 2 | 4, most: number): Written[] | null {
+export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | null {
+  const most = role === 'truth' ? MAX_TARGETS : MAX_BOXES
   const refuse = (): never => {
     throw wrong(cell, `expected ${count === 4 ? 'four' : 'two'} numbers, or a list of at most ${most} such`)
   }
@@ -82,6 +86,8 @@ export function writtenOf(cell: Cell, count: 2 | 4, most: number): Written[] | n
       !flat.some(holdsSeveral)
     ) {
       const numbers = flat.map((one) => numberIn(cell, one))
+      if (role === 'truth' && numbers.includes(null) && numbers.some((number) => number !== null))
+        throw wrong(cell, 'a true box needs all four of its numbers')
       return [numbers.includes(null) ? null : { numbers: numbers as number[] }]
     }
     if (depth > 1 || value.length > most || value.some((one) => typeof one === 'number')) refuse()
@@ -89,6 +95,7 @@ export function writtenOf(cell: Cell, count: 2 | 4, most: number): Written[] | n
   }
   const found = read(cell.value, 0)
   if (found.length > most) refuse()
+  if (role === 'truth' && found.includes(null) && found.some(Boolean)) refuse()
   return found.includes(null) ? null : (found as Written[])
 }
 

@@ -65,10 +65,11 @@ export function fitConventions(staged: StagedPredictions, file: FileRules): Fitt
   const drawn = drawRows(staged, ({ truth }) => truth?.length)
   const [first] = drawn
   if (!first) return { fits: [], misreading: null }
+  const files = new Map('images' in staged.dataset ? staged.dataset.images.map(({ name, path }) => [name, path]) : [])
   const labelled = ({ row, sample }: Drawn, isDeclared: boolean): LabelledReply => {
     const { imageId, expression, truth } = sample
     return {
-      reply: replyOf(row, isDeclared, file.rule),
+      reply: replyOf(row, isDeclared, file.rule), file: files.get(sample.image) ?? undefined,
       imageId,
       expression,
       size: sizeFor(row, sample),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { answerSchema, MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
+import { answerSchema } from '../../../core/answers/answer.ts'
 import { CONVENTIONS, isForPoints } from '../../../core/answers/conventions.ts'
 import { InputError } from '../../../core/errors.ts'
 import { fromPoint, type Size } from '../../../core/geometry/box.ts'
@@ -69,7 +69,7 @@ export function mappedPredictions(
       given.find((one) => one.cell.value != null) ?? given.find((one) => one.cell.value === null) ?? {}
     if (!cell) return undefined
     const isAbsent = nullIsAbsent ?? named.map !== undefined
-    const written = writtenOf(cell, 4, MAX_TARGETS)?.filter((one) => !(isAbsent && isBlank(one)))
+    const written = writtenOf(cell, 4, 'truth')?.filter((one) => !(isAbsent && isBlank(one)))
     return (
       written?.map((one) => cornersOf(one, truthBox ? CONVENTIONS[truthBox].order : order)) ?? (isAbsent ? [] : null)
     )
@@ -109,7 +109,7 @@ export function mappedPredictions(
 
   function answerOf(row: Row): Pick<ReadPrediction, 'boxes' | 'order'> {
     const isPointField = map.bbox && box && isForPoints(box)
-    const given = isPointField ? undefined : mapped.boxes(row, MAX_BOXES, Boolean(map.bbox))
+    const given = isPointField ? undefined : mapped.boxes(row, 'answer', Boolean(map.bbox))
     if (given?.written) {
       const order = given.written[0]?.order ?? given.order
       return {
@@ -117,7 +117,7 @@ export function mappedPredictions(
         order: order === 'xywh' ? order : undefined,
       }
     }
-    const points = isPointField ? writtenOf(mapped.cell(row, 'bbox'), 2, MAX_BOXES) : mapped.points(row, MAX_BOXES)
+    const points = isPointField ? writtenOf(mapped.cell(row, 'bbox'), 2, 'answer') : mapped.points(row)
     if (points) return { boxes: points.map(({ numbers: [x = 0, y = 0] }) => fromPoint(x, y)) }
     return { boxes: given || points === null ? null : undefined }
   }

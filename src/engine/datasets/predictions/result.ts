@@ -70,7 +70,7 @@ export function answerOf(
     (CONVENTIONS[rules.box].range !== null || reply.input)
   )
     throw new InputError(
-      `${row.where}: a ${rules.box} box needs the size of ${sample.image}. Link the dataset's images first.`,
+      `${row.where}: a ${rules.box} box needs the size of ${sample.image}. Link its images, or give their folder.`,
     )
   const outline = isScaled
     ? placePolygons(row.outline as number[][], convention, { image, maxPixels: rules.maxPixels })

@@ -66,7 +66,9 @@ export function Misreading({ problem: { own, better }, isPending, onSettle }: Mi
 const titleOf = ({ box }: Fit): string => CONVENTIONS[box as BoxConvention].title
 
 function FitCard({ fit, isBest, children }: { fit: Fit; isBest?: boolean; children: ReactNode }): ReactNode {
-  const { accuracy, rows, examples } = fit
+  const { accuracy, rows } = fit
+  // The images of a log that makes its own dataset have no address yet. Its preview draws the chosen convention.
+  const examples = fit.examples.filter(({ imageId }) => imageId >= 0)
   return (
     <div className="stack convention-fit">
       {children}
@@ -80,8 +82,7 @@ function FitCard({ fit, isBest, children }: { fit: Fit; isBest?: boolean; childr
         {examples.map(({ imageId, expression, size, truth, prediction }) => (
           <div key={`${imageId} ${expression}`} title={expression}>
             <Overlay
-              // The images of a log that makes its own dataset are not stored yet.
-              src={imageId < 0 ? null : imageUrl(imageId, size ? 256 : undefined)}
+              src={imageUrl(imageId, size ? 256 : undefined)}
               size={size}
               alt={expression}
               boxes={[...styledBoxes(truth, 'truth'), ...styledBoxes(prediction, 'prediction')]}

@@ -13,7 +13,14 @@ const TURNS = Number(process.env.BENCH_TURNS ?? 3)
 const scratch = mkdtempSync(join(tmpdir(), 'groundscope-'))
 
 const boxOf = (id) => [(id % 4) * 150 + 5.25, 40.5, 135.5, 260]
-const labelOf = (id) => ({ id, image: `${id >> 3}.jpg`, expression: `thing ${id}`, bbox_xywh: boxOf(id), width: 640, height: 480 })
+const labelOf = (id) => ({
+  id,
+  image: `${id >> 3}.jpg`,
+  expression: `thing ${id}`,
+  bbox_xywh: boxOf(id),
+  width: 640,
+  height: 480,
+})
 const csvOf = (id) => `${id},${id >> 3}.jpg,thing ${id},${boxOf(id)},640,480`
 const CSV_HEADER = 'id,image,expression,x,y,w,h,width,height'
 const each = (make) => Array.from({ length: ROWS }, (_, id) => make(id))
@@ -29,8 +36,17 @@ function compareImports() {
   const lines = (make) => each((id) => JSON.stringify(make(id))).join('\n')
   const asDataset = (path) => ['import', 'dataset', path, '--name', 'd']
   writeRelease(join(scratch, 'refcoco'), Math.round(ROWS / 3))
-  const miniGpt4 = each((id) => ({ img_id: `${id >> 3}.jpg`, sents: `thing ${id}`, bbox: boxOf(id), width: 640, height: 480 }))
-  const answers = file('p.jsonl', lines((id) => ({ id, bbox_xywh: boxOf(id + Number(id % 7 < 3)), prompt: `v${id % 3}` })))
+  const miniGpt4 = each((id) => ({
+    img_id: `${id >> 3}.jpg`,
+    sents: `thing ${id}`,
+    bbox: boxOf(id),
+    width: 640,
+    height: 480,
+  }))
+  const answers = file(
+    'p.jsonl',
+    lines((id) => ({ id, bbox_xywh: boxOf(id + Number(id % 7 < 3)), prompt: `v${id % 3}` })),
+  )
   const imports = {
     refer: asDataset(join(scratch, 'refcoco')),
     minigpt4: asDataset(file('val.json', JSON.stringify(miniGpt4))),
@@ -46,8 +62,12 @@ function compareImports() {
       turns.get(side).push(side.cli(args, workspace))
     })
     const compared = (measure, unit, scale = 1) =>
-      sides.map((side) => `${(median(turns.get(side).map((used) => used[measure])) / scale).toFixed(1)} ${unit}`).join(' to ')
-    console.log(`${name}: ${compared('seconds', 's')}; CPU ${compared('cpuSeconds', 's')}; ${compared('peakBytes', 'MB', 1e6)}`)
+      sides
+        .map((side) => `${(median(turns.get(side).map((used) => used[measure])) / scale).toFixed(1)} ${unit}`)
+        .join(' to ')
+    console.log(
+      `${name}: ${compared('seconds', 's')}; CPU ${compared('cpuSeconds', 's')}; ${compared('peakBytes', 'MB', 1e6)}`,
+    )
   }
 }
 

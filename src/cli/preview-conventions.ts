@@ -23,8 +23,7 @@ async function drawFits(context: EngineContext, fits: readonly Fit[], folder: st
       overlays.push(out)
     }
   }
-  if (fits.length > 0 && overlays.length === 0)
-    warn('Nothing was drawn, as the dataset's images are missing.')
+  if (fits.length > 0 && overlays.length === 0) warn("Nothing was drawn, as the dataset's images are missing.")
   return overlays
 }
 

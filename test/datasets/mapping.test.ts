@@ -21,7 +21,9 @@ const samplesOf = async (path, choice = {}, warn = quietly) =>
 function workbook(rows, extra = {}) {
   const cell = (value, column, row) =>
     `<c r="${'ABCDEFGH'[column]}${row + 1}" ${typeof value === 'number' ? `><v>${value}</v>` : `t="inlineStr"><is><t>${value}</t></is>`}</c>`
-  const sheet = rows.map((cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join('')}</row>`)
+  const sheet = rows.map(
+    (cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join('')}</row>`,
+  )
   const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
   const parts = {
     'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>`,
@@ -40,18 +42,50 @@ test('our own fields are read in every container, and any others through a mappi
   const files = [
     [fixture('benchmarks', 'own.parquet')],
     [fixture('benchmarks', 'own.pkl')],
-    [write('columns.json', JSON.stringify(Object.fromEntries(Object.entries(OWN).map(([name, cell]) => [name, { 0: cell, 1: cell }]))))],
+    [
+      write(
+        'columns.json',
+        JSON.stringify(Object.fromEntries(Object.entries(OWN).map(([name, cell]) => [name, { 0: cell, 1: cell }]))),
+      ),
+    ],
     [write('deep.json', JSON.stringify({ about: { v: 1 }, data: { val: [OWN] } }))],
-    [write('a.xlsx', workbook([['My labels'], ['Image', 'Expression', 'x', 'y', 'w', 'h'], ['a.png', 'the cat', 16, 12, 16, 24]]))],
-    [write('a.xml', '<set><item image="a.png"><expression>the cat</expression><bbox_xyxy>16 12 32 36</bbox_xyxy></item><item image="b.png"><expression>it</expression></item></set>')],
-    [write('b.csv', 'Export of May\nFile;Words;L;T;R;B\na.png;the cat;16;12;32,0;36\n'), { image: 'File', expression: 'words', bbox_xyxy: 'L,T,R,B' }],
+    [
+      write(
+        'a.xlsx',
+        workbook([['My labels'], ['Image', 'Expression', 'x', 'y', 'w', 'h'], ['a.png', 'the cat', 16, 12, 16, 24]]),
+      ),
+    ],
+    [
+      write(
+        'a.xml',
+        '<set><item image="a.png"><expression>the cat</expression><bbox_xyxy>16 12 32 36</bbox_xyxy></item><item image="b.png"><expression>it</expression></item></set>',
+      ),
+    ],
+    [
+      write('b.csv', 'Export of May\nFile;Words;L;T;R;B\na.png;the cat;16;12;32,0;36\n'),
+      { image: 'File', expression: 'words', bbox_xyxy: 'L,T,R,B' },
+    ],
     [write('bare.tsv', '79_1\ta.png\tthe cat\t16,12,32,36\n'), { image: '1', expression: '2', bbox_xyxy: '3' }],
     [
-      write('objects.jsonl', jsonl([{ file: 'a.png', objects: [{ says: ['the cat'], at: { left: 16, top: 12, width: 16, height: 24 } }] }])),
+      write(
+        'objects.jsonl',
+        jsonl([{ file: 'a.png', objects: [{ says: ['the cat'], at: { left: 16, top: 12, width: 16, height: 24 } }] }]),
+      ),
       { rows: 'objects', image: '@parent.file', expression: 'says', bbox_xyxy: 'at' },
     ],
     [
-      write('keyed.json', JSON.stringify({ 'a.png': { 'v1.5': { q: 'the cat' }, box: [[16, 12], [32, 36]] } })),
+      write(
+        'keyed.json',
+        JSON.stringify({
+          'a.png': {
+            'v1.5': { q: 'the cat' },
+            box: [
+              [16, 12],
+              [32, 36],
+            ],
+          },
+        }),
+      ),
       { rows: '*', image: '@key', expression: 'v1.5.q', bbox_xyxy: 'box' },
     ],
   ]
@@ -103,7 +137,10 @@ test('workbooks and pickles that would unpack past the limits are refused', asyn
   const swollen = workbook([['image', 'expression']], { 'xl/styles.xml': randomBytes(4e5).toString('hex') })
   swollen.writeUInt32LE(3e8, swollen.lastIndexOf('PK\x01\x02') + 24)
   await expect(samplesOf(write('a.xlsx', swollen))).rejects.toThrow('unpacked, holds 301 MB; the limit is 200 MB')
-  const far = { 'xl/worksheets/sheet1.xml': '<worksheet><sheetData><row r="999999"><c r="XFD999999"><v>1</v></c></row></sheetData></worksheet>' }
+  const far = {
+    'xl/worksheets/sheet1.xml':
+      '<worksheet><sheetData><row r="999999"><c r="XFD999999"><v>1</v></c></row></sheetData></worksheet>',
+  }
   await expect(samplesOf(write('b.xlsx', workbook([], far)))).rejects.toThrow('the limit is 10,000,000')
   await expect(samplesOf(write('c.xlsx', swollen.subarray(0, 200)))).rejects.toThrow('cut short')
   await expect(samplesOf(write('self.pkl', '(lp0\ng0\na.'))).rejects.toThrow('100 levels')
@@ -119,14 +156,23 @@ describe('outlines', () => {
        </image></annotations>`,
     )
     const [sofa, cat] = await samplesOf(path)
-    expect(sofa).toMatchObject({ truth: [[0, 0, 4, 3]], segmentation: [[0, 0, 1, 0, 1, 1, 0, 1], [2, 2, 4, 2, 4, 3]] })
+    expect(sofa).toMatchObject({
+      truth: [[0, 0, 4, 3]],
+      segmentation: [
+        [0, 0, 1, 0, 1, 1, 0, 1],
+        [2, 2, 4, 2, 4, 3],
+      ],
+    })
     expect(cat).toMatchObject({ truth: [[1, 1, 3, 3]], segmentation: { size: [3, 4], counts: '51112' } })
   })
 
   test("Label Studio's brush", async () => {
     // Two pixels across: a run of four zeros, and one of four 255s.
     const bits = `${(8).toString(2).padStart(32, '0')}00111${'0010'.repeat(4)}100011${'0'.repeat(8)}100011${'1'.repeat(8)}`
-    const rle = bits.padEnd(88, '0').match(/.{8}/g).map((byte) => Number.parseInt(byte, 2))
+    const rle = bits
+      .padEnd(88, '0')
+      .match(/.{8}/g)
+      .map((byte) => Number.parseInt(byte, 2))
     const result = [{ original_width: 2, original_height: 1, value: { rle, brushlabels: ['cat'] } }]
     const path = desk().write('a.json', JSON.stringify([{ data: { image: 'a.png' }, annotations: [{ result }] }]))
     expect(await samplesOf(path)).toMatchObject([{ expression: 'cat', truth: [[1, 0, 2, 1]] }])
@@ -134,18 +180,43 @@ describe('outlines', () => {
 
   test('an ODVG row with many boxes is read, or refused in its own terms', async () => {
     const { write } = desk()
-    const row = (count) => jsonl([{ filename: 'a.png', detection: { instances: Array(count).fill({ bbox: [1, 2, 3, 4], category: 'can' }) } }])
+    const row = (count) =>
+      jsonl([
+        { filename: 'a.png', detection: { instances: Array(count).fill({ bbox: [1, 2, 3, 4], category: 'can' }) } },
+      ])
     expect((await samplesOf(write('a.jsonl', row(150))))[0].truth).toHaveLength(150)
     await expect(samplesOf(write('b.jsonl', row(2001)))).rejects.toThrow('"can" has 2,001 boxes in a.png')
   })
 
   test.each([
-    ['[0.1,0.1,0.2,0.2;0.3,0.3,0.4,0.4] and [0.5,0.5,0.6,0.6]', '0-1:xyxy', [[10, 10, 20, 20], [30, 30, 40, 40], [50, 50, 60, 60]]],
+    [
+      '[0.1,0.1,0.2,0.2;0.3,0.3,0.4,0.4] and [0.5,0.5,0.6,0.6]',
+      '0-1:xyxy',
+      [
+        [10, 10, 20, 20],
+        [30, 30, 40, 40],
+        [50, 50, 60, 60],
+      ],
+    ],
     ['[10,10;20,20]', 'pixels:xyxy', [[10, 10, 20, 20]]],
-    ['a<loc_1><loc_1><loc_5><loc_5><loc_6><loc_6><loc_9><loc_9>', 'pixels:xyxy', [[1, 1, 5, 5], [6, 6, 9, 9]]],
+    [
+      'a<loc_1><loc_1><loc_5><loc_5><loc_6><loc_6><loc_9><loc_9>',
+      'pixels:xyxy',
+      [
+        [1, 1, 5, 5],
+        [6, 6, 9, 9],
+      ],
+    ],
     ['<loc_1><loc_1><loc_9><loc_2><loc_8><loc_7><loc_2><loc_6>', 'pixels:xyxy', [[1, 1, 9, 7]]],
     ['{"polygon": [[1, 5], [4, 1], [9, 7]]}', 'pixels:xyxy', [[1, 1, 9, 7]]],
-    ['<points coords="1 1 100 200 2 300 400">cups</points>', '0-1000:xy', [[10, 20, 10, 20], [30, 40, 30, 40]]],
+    [
+      '<points coords="1 1 100 200 2 300 400">cups</points>',
+      '0-1000:xy',
+      [
+        [10, 20, 10, 20],
+        [30, 40, 30, 40],
+      ],
+    ],
     ['{"point": [200, 100]}', 'gemini:yx', [[10, 20, 10, 20]]],
   ])('%s as %s', (text, box, expected) => {
     const { boxes } = readAnswer({ text }, { box, boxes: 'all' }, { width: 100, height: 100 })
@@ -154,7 +225,11 @@ describe('outlines', () => {
 })
 
 describe('a log of a lab', () => {
-  const BOXES = [[10, 10, 30, 30], [40, 10, 60, 30], [10, 20, 50, 45]]
+  const BOXES = [
+    [10, 10, 30, 30],
+    [40, 10, 60, 30],
+    [10, 20, 50, 45],
+  ]
   const entry = (asked, place, answered = place) => ({
     item: { photo: '/lab/a.png', asked, gold: BOXES[place], wh: [64, 48] },
     llm: { turns: [{ said: `It is at ${JSON.stringify(BOXES[answered])}.` }], tier: 'hard' },
@@ -167,7 +242,11 @@ describe('a log of a lab', () => {
   test('is refused with a proposal, which makes a dataset and a run, and is offered again once saved', async () => {
     const user = desk()
     const path = user.write('log.json', log(ENTRIES))
-    const refusal = await withProposal(user.db, { kind: 'predictions' }, user.predict(path, { dataset: undefined })).catch((error) => error)
+    const refusal = await withProposal(
+      user.db,
+      { kind: 'predictions' },
+      user.predict(path, { dataset: undefined }),
+    ).catch((error) => error)
     expect(refusal.message).toContain('the paths item.photo, item.asked, item.gold')
     expect(refusal.problem.proposal).toMatchObject({ ...CHOICE, map: { ...CHOICE.map, width: 'item.wh.0' } })
     expect(mappingAdvice(refusal.problem)).toContain('--map rows=eval.records --map image=item.photo')
@@ -190,7 +269,8 @@ describe('a log of a lab', () => {
     const labels = ENTRIES.map(({ item }) => ({ image: 'a.png', expression: item.asked, bbox_xyxy: item.gold }))
     await user.import(user.write('d.jsonl', jsonl(labels)))
     let runs = 0
-    const predict = (entries, map = MAP) => user.predict(user.write('log.json', log(entries)), { ...CHOICE, map, name: `r${runs++}` })
+    const predict = (entries, map = MAP) =>
+      user.predict(user.write('log.json', log(entries)), { ...CHOICE, map, name: `r${runs++}` })
     expect(await predict(ENTRIES.toReversed(), CHOICE.map)).toMatchObject({ total: 4, correct: 3 })
     expect(await predict(ENTRIES)).toMatchObject({ total: 4, correct: 3 })
     const prompted = ENTRIES.map(({ item, llm }) => ({ llm, item: { ...item, asked: `Find ${item.asked}, in JSON.` } }))
@@ -208,8 +288,14 @@ describe('a log of a lab', () => {
   })
 
   test.each([
-    [{ img: 'a.jpg', query: 'red bus', gt_xmin: 1, gt_ymin: 2, gt_xmax: 5, gt_ymax: 6, pred: '[1, 2, 5, 7]' }, { truth_xyxy: 'gt_xmin,gt_ymin,gt_xmax,gt_ymax', bbox_xyxy: 'pred', expression: 'query' }],
-    [{ screenshot: 'a.png', task: 'save it', bbox: [90, 90, 5, 5], click: { x: 4, y: 5 } }, { truth_xywh: 'bbox', point: 'click.x,click.y', expression: 'task' }],
+    [
+      { img: 'a.jpg', query: 'red bus', gt_xmin: 1, gt_ymin: 2, gt_xmax: 5, gt_ymax: 6, pred: '[1, 2, 5, 7]' },
+      { truth_xyxy: 'gt_xmin,gt_ymin,gt_xmax,gt_ymax', bbox_xyxy: 'pred', expression: 'query' },
+    ],
+    [
+      { screenshot: 'a.png', task: 'save it', bbox: [90, 90, 5, 5], click: { x: 4, y: 5 } },
+      { truth_xywh: 'bbox', point: 'click.x,click.y', expression: 'task' },
+    ],
   ])('a proposal goes by names and values %#', (value, map) => {
     expect(proposeLayout([{ value }], 'predictions').map).toMatchObject(map)
   })
@@ -218,22 +304,45 @@ describe('a log of a lab', () => {
 describe('rules', () => {
   test("a GUI benchmark counts points and boxes' centres alike, and a run keeps its rule", async () => {
     const user = desk()
-    const rows = [0, 1].map((at) => ({ img_filename: 'a.png', instruction: `${at}`, bbox: [40, 40, 60, 60], img_size: [100, 100], id: `${at}` }))
+    const rows = [0, 1].map((at) => ({
+      img_filename: 'a.png',
+      instruction: `${at}`,
+      bbox: [40, 40, 60, 60],
+      img_size: [100, 100],
+      id: `${at}`,
+    }))
     const labels = user.write('app.json', JSON.stringify(rows))
     await user.import(labels)
     const answers = user.write('p.jsonl', jsonl(['(0,0),(1000,1000)', '(500, 500)'].map((text, id) => ({ id, text }))))
     const { runId, correct } = await user.predict(answers, { box: 'qwen2-vl' })
     expect(correct).toBe(2)
-    await user.import(user.write('app.json', readFileSync(labels, 'utf8').replaceAll('60', '61')), { rule: 'iou', replace: true })
-    expect(scoreRun(user.db, runId, { threshold: 0.9, inclusive: false })).toMatchObject({ benchmarkRule: 'point', pointAccuracy: 1, blame: {} })
+    await user.import(user.write('app.json', readFileSync(labels, 'utf8').replaceAll('60', '61')), {
+      rule: 'iou',
+      replace: true,
+    })
+    expect(scoreRun(user.db, runId, { threshold: 0.9, inclusive: false })).toMatchObject({
+      benchmarkRule: 'point',
+      pointAccuracy: 1,
+      blame: {},
+    })
   })
 
   test('Ref-L4 has its own figures', async () => {
     const user = desk()
     const widths = [100, 80, 75, 50]
-    await user.import(user.write('val.jsonl', jsonl(widths.map((id) => ({ id, file_name: 'a.png', caption: 'it', bbox: [0, 0, 100, 10] })))))
+    await user.import(
+      user.write(
+        'val.jsonl',
+        jsonl(widths.map((id) => ({ id, file_name: 'a.png', caption: 'it', bbox: [0, 0, 100, 10] }))),
+      ),
+    )
     const csv = `id,x1,y1,x2,y2\n${widths.map((width) => `${width},0,0,${width},10\n`).join('')}`
     const { runId } = await user.predict(user.write('p.csv', csv))
-    expect(scoreRun(user.db, runId).thresholdAccuracy).toEqual({ at50: 0.75, at75: 0.5, at90: 0.25, mean: expect.closeTo((10 + 6 + 5) / 40) })
+    expect(scoreRun(user.db, runId).thresholdAccuracy).toEqual({
+      at50: 0.75,
+      at75: 0.5,
+      at90: 0.25,
+      mean: expect.closeTo((10 + 6 + 5) / 40),
+    })
   })
 })

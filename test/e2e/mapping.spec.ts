@@ -6,7 +6,10 @@ import { expect, expectAccessible, test } from './support/app.ts'
 test('a nested log with names of its own becomes a scored run', async ({ app, page }) => {
   app.allowConsoleError(/status of 400/)
   const folder = join(app.workspace, 'lab')
-  const samples = readFileSync(await writeCups(folder), 'utf8').trim().split('\n').map((line) => JSON.parse(line))
+  const samples = readFileSync(await writeCups(folder), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
   const records = samples.map(({ image, expression, bbox_xyxy }) => ({
     item: { photo: image, asked: expression, gold: bbox_xyxy },
     llm: { said: `It is at ${JSON.stringify(bbox_xyxy)}.`, draft: 'Unsure.' },

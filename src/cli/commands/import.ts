@@ -56,7 +56,8 @@ function datasetCommand(): Command {
         const imported = await importing(context, 'importDataset', request)
         const { json, text } = datasetOutput(imported)
         const hints = [
-          imported.rule === 'point' && "An answer counts as right when it, or its box's centre, lies inside the true box.",
+          imported.rule === 'point' &&
+            "An answer counts as right when it, or its box's centre, lies inside the true box.",
           imported.unlisted > 0 && 'To remove the samples that are not listed, add --remove-unlisted.',
           imported.trashId !== null &&
             `To undo this import: groundscope restore --import ${JSON.stringify(imported.name)}`,

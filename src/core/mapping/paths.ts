@@ -84,11 +84,13 @@ export function valueInBrief(value: unknown, length = SHOWN_LENGTH): string {
   if (value instanceof Uint8Array) return plural(value.length, 'byte')
   const text =
     JSON.stringify(value, (_, part) =>
-      typeof part === 'number' && !Number.isInteger(part) ? Number(part.toPrecision(7)) : part instanceof Uint8Array
-        ? 'bytes'
-        : typeof part === 'string' || Array.isArray(part)
-          ? part.slice(0, length)
-          : part,
+      typeof part === 'number' && !Number.isInteger(part)
+        ? Number(part.toPrecision(7))
+        : part instanceof Uint8Array
+          ? 'bytes'
+          : typeof part === 'string' || Array.isArray(part)
+            ? part.slice(0, length)
+            : part,
     ) ?? 'nothing'
   return text.length > length ? `${text.slice(0, length)}…` : text
 }

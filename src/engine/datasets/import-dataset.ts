@@ -96,7 +96,18 @@ export async function importDataset(
     const [unlisted, unlistedInUse] = [removable.length, inUseAmong(db, removable).length]
     const { paths, format, map, box, rule, nullIsAbsent } = request
     const source = { paths, images: request.images, format, map, box, rule, nullIsAbsent }
-    return { datasetId, ...summary, rule: findDataset(db, datasetId).rule, added, updated, removed, unlisted, unlistedInUse, trashId, source }
+    return {
+      datasetId,
+      ...summary,
+      rule: findDataset(db, datasetId).rule,
+      added,
+      updated,
+      removed,
+      unlisted,
+      unlistedInUse,
+      trashId,
+      source,
+    }
   } catch (error) {
     embedded.discard()
     throw error

@@ -84,9 +84,17 @@ const MOST_COLUMNS = 100
 export function rowsOfColumns(document: unknown): object[] | null {
   const entries = isBranch(document) ? Object.entries(document) : []
   if (entries.length < 2 || entries.length > MOST_COLUMNS) return null
-  const isNumbered = (column: unknown): column is object => isBranch(column) && Object.keys(column).every((key) => /^\d+$/.test(key))
-  const columns = entries.map(([, column]): unknown[] => (Array.isArray(column) ? column : isNumbered(column) ? Object.values(column) : []))
+  const isNumbered = (column: unknown): column is object =>
+    isBranch(column) && Object.keys(column).every((key) => /^\d+$/.test(key))
+  const columns = entries.map(([, column]): unknown[] =>
+    Array.isArray(column) ? column : isNumbered(column) ? Object.values(column) : [],
+  )
   const [first = []] = columns
-  const isTable = first.length > 1 && columns.every(({ length }) => length === first.length) && columns.some(([cell]) => typeof cell === 'string')
-  return isTable ? first.map((_, row) => Object.fromEntries(entries.map(([name], at) => [name, columns[at]?.[row]]))) : null
+  const isTable =
+    first.length > 1 &&
+    columns.every(({ length }) => length === first.length) &&
+    columns.some(([cell]) => typeof cell === 'string')
+  return isTable
+    ? first.map((_, row) => Object.fromEntries(entries.map(([name], at) => [name, columns[at]?.[row]])))
+    : null
 }

@@ -47,7 +47,12 @@ const imageSchema = z.object({
 const annotationSchema = z.looseObject({
   image_id: idSchema,
   category_id: numberSchema.nullish(),
-  bbox: z.union([z.tuple([numberSchema, numberSchema, numberSchema, numberSchema]), z.tuple([]).transform(() => null)], 'expected four numbers').nullish(),
+  bbox: z
+    .union(
+      [z.tuple([numberSchema, numberSchema, numberSchema, numberSchema]), z.tuple([]).transform(() => null)],
+      'expected four numbers',
+    )
+    .nullish(),
 })
 
 /** An annotation's words are its own where it has any, and otherwise the name of its class. */

@@ -20,7 +20,9 @@ export interface Cell {
 }
 
 export function wrong({ value, row, path }: Cell, expected: string): InputError {
-  return new InputError(`${row.where}: "${path}" is ${value === null && row.table ? 'empty' : valueInBrief(value)}, but ${expected}.`)
+  return new InputError(
+    `${row.where}: "${path}" is ${value === null && row.table ? 'empty' : valueInBrief(value)}, but ${expected}.`,
+  )
 }
 
 /** What spreadsheets, pandas and R write for no value. */

@@ -69,7 +69,8 @@ export function fitConventions(staged: StagedPredictions, file: FileRules): Fitt
   const labelled = ({ row, sample }: Drawn, isDeclared: boolean): LabelledReply => {
     const { imageId, expression, truth } = sample
     return {
-      reply: replyOf(row, isDeclared, file.rule), file: files.get(sample.image) ?? undefined,
+      reply: replyOf(row, isDeclared, file.rule),
+      file: files.get(sample.image) ?? undefined,
       imageId,
       expression,
       size: sizeFor(row, sample),

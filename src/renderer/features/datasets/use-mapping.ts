@@ -77,7 +77,9 @@ export function useMappedPreview<Preview>(
     ...once,
     queryKey: ['description of a file', question, own?.rows],
     queryFn: ({ signal }) =>
-      afterPause(signal, () => api.datasets.describeFile({ ...question, path: path as string, rows: own?.rows }, { signal })),
+      afterPause(signal, () =>
+        api.datasets.describeFile({ ...question, path: path as string, rows: own?.rows }, { signal }),
+      ),
     enabled: own !== undefined,
     placeholderData: keepPreviousData,
   })

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { underRule } from '../../../../core/geometry/benchmark-rule.ts'
 import { stagesOf } from '../../../../core/methods/traits.ts'
 import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { plural } from '../../../ui/index.ts'
@@ -15,7 +16,12 @@ interface Props {
 
 /** The original and a replay in two columns. Stages that came out the same are folded away. */
 export function SideBySide({ original, replay: { trace, changes, truth }, viewerOf }: Props): ReactNode {
-  const replayed = useReading(original.picture, resultOf(trace), truth)
+  const rule = original.result?.prediction.some(({ byCentre }) => byCentre) ? 'point' : 'iou'
+  const replayed = useReading(
+    original.picture,
+    { ...resultOf(trace), prediction: underRule(trace.prediction, rule) },
+    truth,
+  )
   const before = original.result?.trace
   const sides: [Reading, Trace | null | undefined][] = [
     [original, before],

@@ -1,6 +1,7 @@
 // The search for findings on the real splits: its false alarms, its power beside sliceline, and its speed.
 // node bench/findings.ts [null|planted|speed]...   SLICELINE_PYTHON names a Python that has the sliceline package.
 import { spawnSync } from 'node:child_process'
+import { randomFillSync } from 'node:crypto'
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -10,9 +11,11 @@ import { seededRandom } from '../src/core/random.ts'
 import { findingsOf } from '../src/engine/analysis/findings/findings.ts'
 import { habitsOf } from '../src/engine/analysis/findings/habits.ts'
 import { Population } from '../src/engine/analysis/findings/population.ts'
-import { prepareColumns } from '../src/engine/browse/sample-index.ts'
+import { clusterTargets } from '../src/engine/browse/look-columns.ts'
+import { prepareColumns, SampleIndex } from '../src/engine/browse/sample-index.ts'
 import { importDataset } from '../src/engine/datasets/import-dataset.ts'
 import { openDatabase } from '../src/engine/store/database.ts'
+import { saveEmbedding } from '../src/engine/store/embeddings.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 
 if (!hasSharedData) process.exit(0)
@@ -92,8 +95,8 @@ function falseAlarms() {
   }
 }
 
-const WORDS_GIVEN = 40
-const TRIALS = 10
+const WORDS_GIVEN = 20
+const TRIALS = 6
 const USUAL_FAILURES = 0.15
 
 /** Both searches are judged on groups that both can express: one or two values of facets, or frequent words. */
@@ -196,16 +199,27 @@ function speed() {
         FROM runs CROSS JOIN samples WHERE samples.dataset_id = 2)`)
   const measure = (label, work) => {
     const [clock, cpu] = [performance.now(), process.cpuUsage()]
-    const { findings, groups } = work()
+    const { findings, groups } = work() ?? {}
     const { user, system } = process.cpuUsage(cpu)
     const times = `${(performance.now() - clock).toFixed(0)} ms by the clock, ${((user + system) / 1000).toFixed(0)} ms of CPU`
-    console.log(`${label}\t${times}\t${findings.length} findings among ${groups} groups`)
+    console.log(`${label}\t${times}\t${findings ? `${findings.length} findings among ${groups} groups` : ''}`)
   }
   console.log(`\n150,000 samples, load ${loadavg()[0].toFixed(1)}`)
   measure('no saved columns', () => findingsOf(db, { runId: 1 }))
   prepareColumns(db, { datasetId: 2, runId: 2 })
   for (const runId of [2, 1, 2]) measure('one run', () => findingsOf(db, { runId }))
   measure('two runs', () => findingsOf(db, { runId: 1, versusId: 2 }))
+
+  // The worst case for look-alikes: a target of its own for every sample, with a random embedding.
+  db.exec("UPDATE samples SET truth = json_replace(truth, '$[0].x2', 5000 + id) WHERE dataset_id = 2")
+  const targets = db.prepare('SELECT id, image_id AS image, truth FROM samples WHERE dataset_id = 2').all()
+  db.transaction(() => {
+    for (const { image, truth } of targets) saveEmbedding(db, image, truth, randomFillSync(new Int8Array(768)))
+  })()
+  measure('groups of look-alikes', () => clusterTargets(db, 2))
+  const index = new SampleIndex(db)
+  for (const [at, { id: like }] of targets.slice(0, 4).entries())
+    measure(at === 0 ? 'more like this, first' : 'more like this', () => void index.ids({ dataset: 2, like }))
 }
 
 try {

@@ -17,6 +17,7 @@ import { groundCommand } from './commands/ground.ts'
 import { importCommand } from './commands/import.ts'
 import { installCommand } from './commands/install.ts'
 import { datasetsCommand, runsCommand } from './commands/list.ts'
+import { lookAlikesCommand } from './commands/look-alikes.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { promptsCommand } from './commands/prompts.ts'
@@ -52,6 +53,7 @@ for (const command of [
   experimentCommand(),
   reportCommand(),
   findingsCommand(),
+  lookAlikesCommand(),
   compareCommand(),
   seriesCommand(),
   tableCommand(),

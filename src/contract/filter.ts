@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { type Facet, type FacetOf, isFlag, needsRun, textOf } from '../core/facets/facet.ts'
 import { FACET_NAMES, FACETS, type FacetName } from '../core/facets/facets.ts'
 import type { Source } from '../core/facets/facts.ts'
+import { LOOK_ATS } from './looks.ts'
 
 export const SORTS = ['iou-ascending', 'iou-descending'] as const
 /** The bars of the IoU filter's histogram. */
@@ -33,6 +34,10 @@ const sampleFields = {
   /** The dataset's metadata, each as "name=value". Values of one name are alternatives. */
   field: z.array(z.string()),
   words,
+  /** These rank the samples by how much they look like one of them, or like a description. */
+  like: id,
+  looks: words,
+  lookAt: z.enum(LOOK_ATS),
   /** Whose tags, notes and reviews count and show. Without it, those of all people. */
   reviewer: id,
 }

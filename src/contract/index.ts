@@ -6,6 +6,7 @@ import { datasetsContract } from './datasets.ts'
 import { exportsContract } from './exports.ts'
 import { findingsContract } from './findings.ts'
 import { jobsContract } from './jobs.ts'
+import { looksContract } from './looks.ts'
 import { modelsContract } from './models.ts'
 import { reviewContract } from './review.ts'
 import { reviewSetsContract } from './review-sets.ts'
@@ -25,6 +26,7 @@ export const contract = {
   exports: exportsContract,
   findings: findingsContract,
   jobs: jobsContract,
+  looks: looksContract,
   models: modelsContract,
   review: reviewContract,
   reviewSets: reviewSetsContract,

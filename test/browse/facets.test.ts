@@ -20,7 +20,7 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
   const totalOf = (filter) => index.select(filterFromText(filterToText(filter))).total
   const all = { run, versus: run }
   const counted = FACET_NAMES.flatMap((name) => [...index.select(all).counts(name)].map((each) => [name, ...each]))
-  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'tag'])
+  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'tag', 'lookAlikes'])
   for (const [name, key, count] of counted) expect(totalOf({ ...all, ...filterOn(name, key) }), name).toBe(count)
 
   expect(STRATA).toContain('wording')
@@ -32,7 +32,7 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
   }
 
   expect(Object.keys(RUN_CHARTS)).toEqual(expect.arrayContaining(BREAKDOWNS))
-  for (const kind of [...BREAKDOWNS, 'misses', 'funnel']) {
+  for (const kind of [...BREAKDOWNS.filter((name) => name !== 'lookAlikes'), 'misses', 'funnel']) {
     const { bars } = chartOf(db, { kind, runIds: [run] })
     expect(bars.map(({ opens }) => totalOf(opens))).toEqual(bars.map(({ detail }) => Number.parseInt(detail, 10)))
   }

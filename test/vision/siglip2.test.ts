@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
+import { dotOf, lengthOf, quantised } from '../../src/core/looks/vectors.ts'
 import { coffee, expectNear, fixture, realModel } from './support.ts'
 
 const { vision, model } = realModel('siglip2-base-patch16-224')
@@ -20,4 +21,13 @@ test.each([
   expectNear((await match(false)).logits, even, tolerance)
   expectNear((await match(true)).logits, focused, tolerance)
   expect((await match(true, [phrases[0]])).graphRuns).toEqual(['siglip2-head'])
+})
+
+test('an embedded description is nearest to the crop that it describes', async () => {
+  const call = { model: { ...model, precision: 'int8' }, picture: coffee(), phrases, boxes: boxes.map(fromXyxy) }
+  const { logits } = await vision.match(call)
+  const vectors = (await vision.match({ ...call, wantsEmbeddings: true })).embeddings.map(quantised)
+  const bestOf = (fits) => fits.indexOf(Math.max(...fits))
+  const nearest = (text) => bestOf(vectors.slice(0, boxes.length).map((crop) => dotOf(crop, text) / lengthOf(crop)))
+  expect(vectors.slice(boxes.length).map(nearest)).toEqual(logits.map(bestOf))
 })

@@ -17,6 +17,8 @@ export interface Facts {
     /** The different true boxes of its image, and those of them of its category. */
     objects: number
     objectsOfCategory: number | null
+    /** The number of its target's cluster, once the dataset is embedded. */
+    lookAlikes: number | null
   }
   /** What people did to a sample's label. */
   label: { isCorrected: boolean; isExcluded: boolean }

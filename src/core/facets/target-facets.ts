@@ -27,7 +27,7 @@ const ACROSS = ['left', 'middle', 'right'] as const
 const DOWN = ['top', 'middle', 'bottom'] as const
 const LONG = 1.5
 
-/** The facets of a target's shape, its place and its company. */
+/** The facets of a target's shape, its place, its company and its look. */
 export const TARGET_FACETS = {
   shape: facet({
     source: 'sample',
@@ -81,5 +81,15 @@ export const TARGET_FACETS = {
     values: COUNTS,
     where: (first, last) => `the image has ${countInWords(first, last, 'labelled object')} of the target's category`,
     of: ({ objectsOfCategory }) => countOf(objectsOfCategory),
+  }),
+  lookAlikes: facet({
+    source: 'sample',
+    label: 'Group of look-alikes',
+    description: 'Targets whose crops look alike; a bar opens their images',
+    isFolded: true,
+    values: 'text',
+    order: (a, b) => Number(a) - Number(b),
+    where: (group) => `the target looks like those of group ${group}`,
+    of: ({ lookAlikes }) => (lookAlikes === null ? null : `${lookAlikes}`),
   }),
 }

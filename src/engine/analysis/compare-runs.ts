@@ -125,7 +125,7 @@ function withTrial(
   return { ...pair, trial, projected, sentence: trialSentence(trial, projected) }
 }
 
-function filterCaveats({ run, dataset, sort, versus, ...conditions }: ComparisonFilter): Caveat[] {
+function filterCaveats({ run, dataset, sort, like, looks, lookAt, versus, ...conditions }: ComparisonFilter): Caveat[] {
   const text = filterToText(conditions)
   return text ? [{ label: 'filtered', text: `Only the samples that pass the filter ${decodeURIComponent(text)}.` }] : []
 }

@@ -1,5 +1,6 @@
 import type { OnProgress } from '../../contract/jobs.ts'
 import type { FileKind } from '../../core/mapping/mapping.ts'
+import { clusterTargets } from '../browse/look-columns.ts'
 import { prepareColumns } from '../browse/sample-index.ts'
 import { describeFile, withProposal } from '../datasets/describe-file.ts'
 import { fetchRefCoco } from '../datasets/fetch/fetch-refcoco.ts'
@@ -18,6 +19,7 @@ import { installCuda } from '../models/weights/install-cuda.ts'
 import { importTags } from '../review/import-tags.ts'
 import { compact } from '../store/compact.ts'
 import type { Database } from '../store/database.ts'
+import { unembeddedIn } from '../store/embeddings.ts'
 import { takeSnapshot } from '../store/snapshots.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 
@@ -59,6 +61,8 @@ function workOn(db: Database) {
     importTags: on(importTags),
     importSeries: importing(importSeries),
     writeExport: on(writeExport),
+    unembeddedIn: on(unembeddedIn),
+    clusterTargets: on(clusterTargets),
     drawOverlay,
     installCuda,
   }

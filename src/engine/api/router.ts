@@ -9,6 +9,7 @@ import { datasetsRouter } from './datasets.ts'
 import { exportsRouter } from './exports.ts'
 import { findingsRouter } from './findings.ts'
 import { jobsRouter } from './jobs.ts'
+import { looksRouter } from './looks.ts'
 import { modelsRouter } from './models.ts'
 import { reviewRouter } from './review.ts'
 import { reviewSetsRouter } from './review-sets.ts'
@@ -29,6 +30,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     exports: exportsRouter(context),
     findings: findingsRouter(context),
     jobs: jobsRouter(context),
+    looks: looksRouter(context),
     models: modelsRouter(context),
     review: reviewRouter(context),
     reviewSets: reviewSetsRouter(context),

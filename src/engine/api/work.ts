@@ -21,7 +21,7 @@ import type { Work } from './job.worker.ts'
 type Input<Name extends keyof Work> = Parameters<Work[Name]>[0]
 type Output<Name extends keyof Work> = Awaited<ReturnType<Work[Name]>>
 
-async function inJobWorker<Name extends keyof Work>(
+export async function inJobWorker<Name extends keyof Work>(
   { workspace }: Services,
   operation: Name,
   input: Input<Name>,

@@ -17,6 +17,8 @@ export interface Sources {
   /** Each row's place in a review set, or -1. */
   queue: Int32Array | null
   other: ResultColumns | null
+  /** Each row's cosine with what the filter ranks by. Counts need no order, so it waits to be asked. */
+  likeness: ((rows: Int32Array) => Float64Array) | null
   /** For a run in a series. */
   history: HistoryColumns | null
   /** 1 for each row that a word search or a list rules out. */
@@ -38,6 +40,7 @@ export class FilteredRows {
   readonly #failures: Uint8Array
   readonly #rows: Int32Array
   #keys: Float64Array | undefined
+  #likeness: Float64Array | undefined
 
   constructor(filter: SampleFilter, sources: Sources) {
     const { samples, results, reviews, other, history, searches } = sources
@@ -178,7 +181,8 @@ export class FilteredRows {
   #sortedKeys(): Float64Array {
     if (!this.#keys) {
       const keys = new Float64Array(this.#rows)
-      if (this.#sort || this.#sources.queue) {
+      this.#likeness = this.#sources.likeness?.(this.#rows)
+      if (this.#sort || this.#likeness || this.#sources.queue) {
         for (let index = 0; index < keys.length; index++) keys[index] = this.#keyOf(keys[index] as number)
         keys.sort()
       }
@@ -189,6 +193,9 @@ export class FilteredRows {
 
   /** Rows without a score come last in either direction. */
   #keyOf(row: number): number {
+    const cosine = this.#likeness?.[row]
+    if (cosine !== undefined)
+      return Math.round((Number.isNaN(cosine) ? 5 : Math.max(0, 1 - cosine)) * IOU_STEPS) * ROW_SPAN + row
     if (!this.#sort) return Math.max(0, this.#sources.queue?.[row] ?? 0) * ROW_SPAN + row
     const iou = this.#sources.results.ious[row] as number
     const rank = Number.isNaN(iou) ? 2 : this.#sort === 'iou-ascending' ? iou : 1 - iou

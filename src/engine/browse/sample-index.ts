@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { filterToText, type SampleFilter, withoutRun } from '../../contract/filter.ts'
+import type { LookAt } from '../../contract/looks.ts'
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
 import { membersOf } from '../store/review-sets.ts'
@@ -8,6 +9,7 @@ import { ColumnStore } from './column-store.ts'
 import { FilteredRows } from './filtered-rows.ts'
 import { HistoryColumns } from './history-columns.ts'
 import { placesIn, samplesWithIds } from './listed-samples.ts'
+import { LookColumns } from './look-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
 import { ReviewColumns } from './review-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
@@ -19,6 +21,7 @@ interface Loaded {
   results: LRUCache<number, ResultColumns>
   /** By run and reviewer. */
   reviews: LRUCache<string, ReviewColumns>
+  looks: Partial<Record<LookAt, LookColumns>>
   /** By the runs of the steps. */
   histories: LRUCache<string, HistoryColumns>
 }
@@ -72,6 +75,7 @@ export class SampleIndex {
       samples: this.store.samples(datasetId),
       results: new LRUCache({ max: RUNS_KEPT }),
       reviews: new LRUCache({ max: RUNS_KEPT }),
+      looks: {} as Loaded['looks'],
       histories: new LRUCache({ max: 2 }),
     }
     this.#datasets.set(datasetId, loaded)
@@ -96,7 +100,13 @@ export class SampleIndex {
         )
       : null
     const listed = ids?.length ? placesIn(samples, samplesWithIds(db, datasetId, ids)) : null
+    const likeness = (rows: Int32Array): Float64Array => {
+      const at = filter.lookAt ?? 'target'
+      loaded.looks[at] ??= new LookColumns(db, samples, datasetId, at)
+      return loaded.looks[at].likeness(filter, rows)
+    }
     return new FilteredRows(filter, {
+      likeness: filter.like || filter.looks ? likeness : null,
       samples,
       results: resultsOf(run),
       reviews,

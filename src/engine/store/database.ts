@@ -25,6 +25,7 @@ import { packing } from './migrations/016-packing.ts'
 import { callUses } from './migrations/017-call-uses.ts'
 import { series } from './migrations/018-series.ts'
 import { layouts } from './migrations/019-layouts.ts'
+import { embeddings } from './migrations/020-embeddings.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -52,6 +53,7 @@ const MIGRATIONS: readonly Migration[] = [
   callUses,
   series,
   layouts,
+  embeddings,
 ]
 
 /** Longer than the largest import holds the write lock. */

@@ -5,6 +5,7 @@ import { type Box, countObjects } from '../../core/geometry/box.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { listDatasets } from './datasets.ts'
+import { TARGET } from './embeddings.ts'
 import { BY_REVIEWER, findReviewer } from './reviewers.ts'
 import { datasetIdOfRun } from './runs.ts'
 
@@ -84,13 +85,15 @@ type SampleRow = [
   corrected: number,
   excluded: number,
   metadata: string | null,
+  lookAlikes: number | null,
 ]
 
 /** With `only`, the other samples of their images come too. */
 export function sampleFacts(db: Database, datasetId: number, only: Only): [id: number, SampleFacts][] {
   const ofImages = only ? `AND image_id IN (SELECT image_id FROM samples WHERE true ${among('id', only)})` : ''
-  const sql = `SELECT samples.id, image_id, split, category, ifnull(samples.truth, ${LABEL.truth}), width, height,
-      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields
+  const sql = `SELECT samples.id, image_id, split, category, ${TARGET}, width, height,
+      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields,
+      (SELECT cluster FROM embeddings WHERE image_id = samples.image_id AND target = ${TARGET})
     FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
     WHERE ${only ? '+' : ''}samples.dataset_id = :datasetId ${ofImages}`
   const all: [number, SampleFacts][] = []
@@ -108,6 +111,7 @@ export function sampleFacts(db: Database, datasetId: number, only: Only): [id: n
       corrected,
       excluded,
       metadata,
+      lookAlikes,
     ] = row
     const facts = {
       imageId,
@@ -116,6 +120,7 @@ export function sampleFacts(db: Database, datasetId: number, only: Only): [id: n
       category,
       truth: JSON.parse(truth ?? 'null'),
       imageSize: width && height ? { width, height } : null,
+      lookAlikes,
       objects: 0,
       objectsOfCategory: null,
       isCorrected: corrected === 1,

@@ -61,7 +61,8 @@ export function facetConditions(
       return {
         rows: own,
         family: name,
-        complexity: 1 + rank / 100 + set.length / 1000,
+        // Where words name the same samples, they say more than a group's number does.
+        complexity: (name === 'lookAlikes' ? 1.8 : 1 + rank / 100) + set.length / 1000,
         where: facet.where?.(first, last) ?? `${facet.label.toLowerCase()} is “${textOf(facet, first).label}”`,
         filter: { [name]: set.filter((key) => allowed?.includes(key) ?? true) },
       }

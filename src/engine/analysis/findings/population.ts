@@ -36,8 +36,8 @@ export class Population {
 
   /** Those that pass the filter and `isKept`. Call it in a child or a command: it reads the whole dataset. */
   constructor(db: Database, filter: SampleFilter, isKept: (sampleId: number) => boolean, index = new SampleIndex(db)) {
-    const { samples, results, rows } = index.select(filter).passing
-    const { run, dataset, sort, ...conditions } = filter
+    const { run, dataset, sort, like, looks, lookAt, ...conditions } = filter
+    const { samples, results, rows } = index.select({ ...conditions, run, dataset }).passing
     this.#db = db
     this.#filter = conditions
     this.samples = samples

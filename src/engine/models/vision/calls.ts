@@ -44,6 +44,13 @@ export interface MatchCall extends ModelCall {
   phrases: string[]
   boxes: Box[]
   look?: Look | undefined
+  /** In place of the logits. */
+  wantsEmbeddings?: boolean
+}
+
+export interface MatchResult extends ScoreBoxesResult {
+  /** Of each box, then of each phrase. */
+  embeddings?: Float32Array[]
 }
 
 export interface ChatCall extends ModelCall {
@@ -103,7 +110,7 @@ export type Located<Call> = Call & { folder: string }
 export type VisionOperations = {
   detect(call: Located<DetectCall>): Promise<PackedDetections & Effort>
   scoreBoxes(call: Located<ScoreBoxesCall>): Promise<ScoreBoxesResult & Effort>
-  match(call: Located<MatchCall>): Promise<ScoreBoxesResult & Effort>
+  match(call: Located<MatchCall>): Promise<MatchResult & Effort>
   chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
   segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>
   provider(device: Device): Promise<ProviderReport>

@@ -12,6 +12,7 @@ import type {
   Effort,
   Located,
   MatchCall,
+  MatchResult,
   ModelChoice,
   ProviderReport,
   ScoreBoxesCall,
@@ -52,7 +53,7 @@ export class Vision {
     return this.#worker.call('scoreBoxes', this.#locate(call))
   }
 
-  async match(call: MatchCall): Promise<ScoreBoxesResult & Effort> {
+  async match(call: MatchCall): Promise<MatchResult & Effort> {
     return this.#worker.call('match', this.#locate(call))
   }
 

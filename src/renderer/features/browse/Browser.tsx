@@ -87,7 +87,15 @@ export function Browser({ filter, dataset, run, runs }: Props): ReactNode {
   const clear = <Button onPress={() => setFilter(cleared(filter))}>Clear the filters</Button>
   return (
     <>
-      <FilterPanel filter={filter} counts={counts} tags={tagging.tags} runs={runs} onChange={setFilter} />
+      <FilterPanel
+        datasetId={dataset.id}
+        filter={filter}
+        counts={counts}
+        tags={tagging.tags}
+        runs={runs}
+        onChange={setFilter}
+        onEmbedded={listing.refresh}
+      />
       <div className="browse-main">
         <GridHeader
           filter={filter}

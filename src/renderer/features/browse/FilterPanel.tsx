@@ -10,9 +10,12 @@ import { useMe, useReviewers } from '../review/use-reviewer.ts'
 import { type Choice, choicesOf, GROUPS, isChosen, toggled } from './choices.ts'
 import { IdsFilter } from './IdsFilter.tsx'
 import { IouFilter } from './IouFilter.tsx'
+import { LookAlikes } from './LookAlikes.tsx'
 import './filters.css'
 
 interface Props {
+  datasetId: number
+  onEmbedded(): void
   filter: SampleFilter
   counts: Counts | undefined
   tags: readonly Tag[]
@@ -30,7 +33,7 @@ function isBlank({ facet, value }: Choice): boolean {
   return value === (facet === 'lostAt' ? ANSWER_STEP : '')
 }
 
-export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props): ReactNode => {
+export const FilterPanel = memo(({ datasetId, filter, counts, tags, runs, onChange, onEmbedded }: Props): ReactNode => {
   const panel = useRef<HTMLElement>(null)
   const focusSearch = (): void => panel.current?.querySelector('input')?.focus()
   useShortcuts('Browse', [{ keys: '/', label: 'Search the expressions', run: focusSearch }])
@@ -103,6 +106,9 @@ export const FilterPanel = memo(({ filter, counts, tags, runs, onChange }: Props
         {search('words', 'Words in the expression')}
         {filter.run && search('traceWords', 'Words in the trace')}
       </div>
+      <Group key={filter.like} title="Look-alikes" isOpen={Boolean(filter.like || filter.looks)}>
+        <LookAlikes datasetId={datasetId} filter={filter} onChange={onChange} onEmbedded={onEmbedded} />
+      </Group>
       {groups.toSpliced(5, 0, iou || null)}
       <Group title="List of ids" isOpen={filter.ids !== undefined}>
         <IdsFilter key={String(filter.ids)} ids={filter.ids ?? []} onChange={(ids) => onChange({ ...filter, ids })} />

@@ -84,6 +84,8 @@ function conditionsOf(
     ...(run && replyOver !== undefined ? [condition(`Reply over ${plural(replyOver, 'word')}`, 'replyOver')] : []),
     ...(run && (iouMin ?? iouMax) !== undefined ? [condition(range, 'iouMin', 'iouMax')] : []),
     ...(run && filter.since !== undefined ? [condition(`From step ${formatCount(filter.since)} on`, 'since')] : []),
+    ...(filter.like ? [condition('Most like one sample first', 'like', 'lookAt')] : []),
+    ...(filter.looks ? [condition(`Most like “${filter.looks}” first`, 'looks', 'lookAt')] : []),
     ...(image ? [condition('One image', 'image')] : []),
   ]
 }
@@ -132,8 +134,16 @@ export function GridHeader(props: Props): ReactNode {
               hideLabel
               className="browse-order"
               options={filter.set ? [{ ...ORDERS[0], label: 'Queue order' }, ...ORDERS.slice(1)] : ORDERS}
-              value={filter.sort ?? 'dataset'}
-              onChange={(order) => onChange({ ...filter, sort: order === 'dataset' ? undefined : order })}
+              placeholder="Most alike first"
+              value={filter.like || filter.looks ? null : (filter.sort ?? 'dataset')}
+              onChange={(order) =>
+                onChange({
+                  ...filter,
+                  like: undefined,
+                  looks: undefined,
+                  sort: order === 'dataset' ? undefined : order,
+                })
+              }
             />
           </>
         )}

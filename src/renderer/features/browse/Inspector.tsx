@@ -5,6 +5,7 @@ import type { SampleFilter } from '../../../contract/filter.ts'
 import { routes } from '../../routes.ts'
 import { EmptyState, LinkButton } from '../../ui/index.ts'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
+import { MoreLikeThis } from './MoreLikeThis.tsx'
 import { CardFacts, CardPicture } from './SampleCard.tsx'
 
 interface Props {
@@ -27,6 +28,7 @@ export function Inspector({ card, filter }: Props): ReactNode {
           <LinkButton href={routes.sample(card.id, filter)}>
             {filter.run ? 'Open the trace' : 'Open the sample'}
           </LinkButton>
+          {card.hasImage && <MoreLikeThis sampleId={card.id} filter={filter} />}
         </>
       ) : (
         <EmptyState icon={MousePointerClick} title="No sample chosen">

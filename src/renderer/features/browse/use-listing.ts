@@ -63,9 +63,9 @@ export function useListing(filter: SampleFilter): SampleListing {
     pin: (position) => setPinnedPage(Math.floor(position / PAGE_SIZE)),
     idsAt: (offset, limit) => api.browse.ids({ ...listing, offset, limit }),
     locate: (sampleId) => api.browse.locate({ ...listing, sampleId }),
-    refresh() {
+    refresh: useCallback(() => {
       listing.visit = crypto.randomUUID()
       void queries.invalidateQueries({ queryKey: orpc.browse.key() })
-    },
+    }, [listing, queries]),
   }
 }

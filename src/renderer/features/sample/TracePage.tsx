@@ -15,6 +15,7 @@ import {
   usePredictionColour,
   useShortcuts,
 } from '../../ui/index.ts'
+import { MoreLikeThis } from '../browse/MoreLikeThis.tsx'
 import { EDITABLE } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
@@ -73,6 +74,7 @@ export function TracePage(): ReactNode {
       actions={
         <>
           <SampleStepper navigation={navigation} />
+          {sample && !isBlind && <MoreLikeThis sampleId={sample.id} filter={view} />}
           {sample && !isBlind && (
             <ExportMenu datasetId={sample.datasetId} runId={sample.result && sample.run?.id} sampleId={sample.id} />
           )}

@@ -1,5 +1,5 @@
 import { type Box, square } from '../../../../core/geometry/box.ts'
-import type { MatchCall, ScoreBoxesResult } from '../calls.ts'
+import type { MatchCall, MatchResult } from '../calls.ts'
 import type { Kernel } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
@@ -16,7 +16,7 @@ const CENTRED: Normalisation = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.5, 0.
 const DECODED_BYTES = 80_000_000
 
 /** How well each phrase describes what is in each box. */
-export type Matcher = (call: MatchCall) => Promise<ScoreBoxesResult>
+export type Matcher = (call: MatchCall) => Promise<MatchResult>
 
 /** Makes the image graph's input from a part of a picture. */
 export function cropper(kernel: Kernel): (path: string, box: Box) => Promise<Tensors> {

@@ -76,7 +76,7 @@ export async function loadSiglip2(graphs: Graphs, { precision }: ModelChoice): P
       return { values: rows('values'), embeddings: rows('embeddings') }
     })
 
-  return async ({ picture, phrases, boxes, look }) => {
+  return async ({ picture, phrases, boxes, look, wantsEmbeddings }) => {
     const regions: { patches: Patches; weights: number[] }[] = []
     for (const [at, box] of boxes.entries()) {
       const window = look?.windows[at] ?? box
@@ -88,7 +88,13 @@ export async function loadSiglip2(graphs: Graphs, { precision }: ModelChoice): P
         const focused = weights.map((weight, patch) => weight && weight * Math.exp(FOCUS * fitOf(patch)))
         return meanOf(patches, focused)
       })
-    const even = look?.focused ? null : await embed(regions.map(({ patches, weights }) => meanOf(patches, weights)))
+    const pooled = (): Float32Array[] => regions.map(({ patches, weights }) => meanOf(patches, weights))
+    if (wantsEmbeddings) {
+      const embeddings = regions.length > 0 ? await embed(pooled()) : []
+      for (const phrase of phrases) embeddings.push(await encodeText(phrase))
+      return { logits: [], embeddings }
+    }
+    const even = look?.focused ? null : await embed(pooled())
     const logits: number[][] = []
     for (const phrase of phrases) {
       const text = await encodeText(phrase)

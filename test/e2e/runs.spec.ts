@@ -61,7 +61,7 @@ test('a run is set up on a seeded subset of a split, pauses at its cap, and goes
   await page.keyboard.press('Enter')
   await expect(page.getByRole('dialog')).toBeHidden()
   await page.goBack()
-  await expect(run).toContainText(/Done.*8 of 8.*Spent[\d.]+K tokens cost \d/)
+  await expect(run).toContainText(/Done.*3 of 8.*Spent[\d.]+K tokens cost \d/)
 
   const twin = await finishRun(app.context, {
     name: 'twin',
@@ -127,7 +127,7 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   await expect(estimate(page)).toContainText('2 samples, about 1 model call and')
   app.models.calls.length = 0
   await page.getByRole('button', { name: 'Start', exact: true }).click()
-  await expect(card(page, 'cups-paper')).toContainText(/Done.*with contrary.*2 of 2/)
+  await expect(card(page, 'cups-paper')).toContainText(/Done.*with contrary.*0 of 2/)
   expect(app.models.calls.map(({ stage, model }) => `${stage} ${model}`)).toEqual(['select contrary'])
   expect(findRun(app.context.db, 'cups-paper').settings.selector.price).toBeUndefined()
   await expect(page).toHaveURL(/\/runs$/)

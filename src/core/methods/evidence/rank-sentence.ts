@@ -15,7 +15,7 @@ export function rankSentence(candidates: readonly Candidate[]): string | null {
   if (!first) return null
   if (!second) return `Candidate ${nameOf(first)} ranks first, as the only one.`
   const lead = formatDecimal(sumOf(first) - sumOf(second))
-  if (Number(lead) === 0) return `Candidates ${nameOf(first)} and ${nameOf(second)} rank level.`
+  if (Number(lead) === 0) return `Candidate ${nameOf(first)} and candidate ${nameOf(second)} rank level.`
 
   const gaps = [...new Set([first, second].flatMap(rankTerms).map(({ name }) => name))]
     .map((name) => ({ name, gap: sumOf(first, name) - sumOf(second, name) }))
@@ -25,7 +25,7 @@ export function rankSentence(candidates: readonly Candidate[]): string | null {
   const reasons = gaps.slice(0, 2).filter(({ gap }) => gap >= least)
   const against = gaps.slice(-1).filter(({ gap }) => -gap >= least)
   return [
-    `Candidate ${nameOf(first)} ranks first, ${lead} points ahead of ${nameOf(second)}, mainly for ${reasons.map(said).join(' and ')}.`,
+    `Candidate ${nameOf(first)} ranks first, ${lead} points ahead of candidate ${nameOf(second)}, mainly for ${reasons.map(said).join(' and ')}.`,
     ...against.map((term) => `Candidate ${second.number} does better on ${said(term)}.`),
   ].join(' ')
 }

@@ -13,6 +13,7 @@ import { EmptyState, IconButton, LinkButton, Loaded, Page, Panel, plural, Select
 import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
 import { ChartView } from '../charts/ChartView.tsx'
+import { PageButton } from '../export/PageButton.tsx'
 import { FindingsPanel } from '../findings/FindingsPanel.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { PaperTableButton } from '../publish/PaperTableButton.tsx'
@@ -42,6 +43,7 @@ export function ComparePage(): ReactNode {
   const actions = (
     <>
       {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
+      {runIds.length > 1 && <PageButton subject={{ runIds, filter }} />}
       {runIds.length > 0 && <PaperTableButton runIds={runIds} />}
       {runIds.length > 1 && (
         <TablesButton

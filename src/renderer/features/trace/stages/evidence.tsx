@@ -5,7 +5,7 @@ import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../..
 import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
 import { confidenceInWords } from '../../../../core/scoring/verdict.ts'
 import { Button } from '../../../ui/index.ts'
-import { CandidateNumber } from '../Mentions.tsx'
+import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { leadingOf } from '../marks.ts'
 import { rowOf, tiedTo } from '../reading.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
@@ -23,7 +23,9 @@ const workingOf = ({ value, weight }: Term): string => `${points(value)} × weig
 export function RankStage(props: StageProps): ReactNode {
   return (
     <>
-      <p>{rankSentence(props.trace.candidates)}</p>
+      <p>
+        <Mentions reading={props.reading} text={rankSentence(props.trace.candidates) ?? ''} />
+      </p>
       <details className="disclosure">
         <summary className="muted small">All the terms</summary>
         <TermsTable {...props} />

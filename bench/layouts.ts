@@ -1,10 +1,10 @@
-// Imports beside an earlier commit's, on the same generated files; and the preview of 400 MB files, through the API.
+// Imports beside an earlier commit's, on the same generated files; and the preview of 400 MB files.
+
+import { execFileSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { createRouterClient } from '@orpc/server'
-import { openWorkspace } from '../src/engine/api/open-workspace.ts'
-import { createRouter } from '../src/engine/api/router.ts'
+import { pathToFileURL } from 'node:url'
 import { inTurns, sidesIn } from './support/earlier-commit.ts'
 import { writeRelease } from './support/release.ts'
 
@@ -31,10 +31,24 @@ function file(name, text) {
   return join(scratch, name)
 }
 
-function compareImports() {
-  const sides = sidesIn(scratch)
+/** One call of a side's own engine function, in a process of its own. Its modules are loaded before the clock starts. */
+function measured({ folder }, workspace, module, name, request) {
+  const from = (path) => JSON.stringify(pathToFileURL(join(folder, 'src/engine', path)))
+  const script = `
+    import { ${name} } from ${from(`datasets/${module}.ts`)}
+    import { openDatabase } from ${from('store/database.ts')}
+    const db = openDatabase(${JSON.stringify(join(scratch, workspace))})
+    const [started, before] = [performance.now(), process.cpuUsage()]
+    await ${name}(db, ${JSON.stringify(request)}, () => {})
+    const { user, system } = process.cpuUsage(before)
+    const megabytes = process.resourceUsage().maxRSS / 1000
+    console.log(JSON.stringify({ seconds: (performance.now() - started) / 1000, cpu: (user + system) / 1e6, megabytes }))`
+  return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '--eval', script]))
+}
+
+function compareImports(sides) {
   const lines = (make) => each((id) => JSON.stringify(make(id))).join('\n')
-  const asDataset = (path) => ['import', 'dataset', path, '--name', 'd']
+  const asDataset = (path) => ['import-dataset', 'importDataset', { name: 'd', paths: [path] }]
   writeRelease(join(scratch, 'refcoco'), Math.round(ROWS / 3))
   const miniGpt4 = each((id) => ({
     img_id: `${id >> 3}.jpg`,
@@ -52,28 +66,22 @@ function compareImports() {
     minigpt4: asDataset(file('val.json', JSON.stringify(miniGpt4))),
     csv: asDataset(file('d.csv', `${CSV_HEADER}\n${each(csvOf).join('\n')}\n`)),
     jsonl: asDataset(file('d.jsonl', lines(labelOf))),
-    predictions: ['import', 'predictions', answers, '--dataset', 'd', '--name', 'run'],
+    predictions: ['predictions/import-predictions', 'importPredictions', { name: 'run', dataset: 'd', path: answers }],
   }
-  for (const [name, args] of Object.entries(imports)) {
+  for (const [name, call] of Object.entries(imports)) {
     const turns = new Map(sides.map((side) => [side, []]))
     inTurns(TURNS, sides, (side, turn) => {
       // The predictions answer the JSONL dataset.
-      const workspace = join(scratch, `${name === 'predictions' ? 'jsonl' : name}-${sides.indexOf(side)}-${turn}`)
-      turns.get(side).push(side.cli(args, workspace))
+      const workspace = `${name === 'predictions' ? 'jsonl' : name}-${sides.indexOf(side)}-${turn}`
+      turns.get(side).push(measured(side, workspace, ...call))
     })
-    const compared = (measure, unit, scale = 1) =>
-      sides
-        .map((side) => `${(median(turns.get(side).map((used) => used[measure])) / scale).toFixed(1)} ${unit}`)
-        .join(' to ')
-    console.log(
-      `${name}: ${compared('seconds', 's')}; CPU ${compared('cpuSeconds', 's')}; ${compared('peakBytes', 'MB', 1e6)}`,
-    )
+    const compared = (measure) =>
+      sides.map((side) => median(turns.get(side).map((used) => used[measure])).toFixed(1)).join(' to ')
+    console.log(`${name}: ${compared('seconds')} s; CPU ${compared('cpu')} s; ${compared('megabytes')} MB`)
   }
 }
 
-async function timePreviews() {
-  const context = openWorkspace({ workspace: join(scratch, 'previews') })
-  const api = createRouterClient(createRouter(context))
+function timePreviews(side) {
   const note = 'x'.repeat(400)
   const json = (id) => JSON.stringify({ ...labelOf(id), note })
   const files = {
@@ -86,21 +94,18 @@ async function timePreviews() {
     for (let first = 0; statSync(path).size < 400e6; first += 10_000)
       appendFileSync(path, Array.from({ length: 10_000 }, (_, at) => rowOf(first + at)).join(''))
     appendFileSync(path, end)
-    const seconds = []
-    for (let turn = 0; turn < TURNS; turn++) {
-      const started = performance.now()
-      await api.datasets.preview({ paths: [path] })
-      seconds.push((performance.now() - started) / 1000)
-    }
-    console.log(`Preview of ${name}, 400 MB: ${median(seconds).toFixed(2)} s, with its worker's start. Aim: 2 s.`)
+    const { seconds, cpu } = measured(side, 'previews', 'preview', 'previewDataset', { paths: [path] })
+    console.log(
+      `Preview of ${name}, 400 MB: ${seconds.toFixed(2)} s; CPU ${cpu.toFixed(2)} s. Aim: 2 s with a worker's start.`,
+    )
     rmSync(path)
   }
-  await context.close()
 }
 
 try {
-  await timePreviews()
-  compareImports()
+  const sides = sidesIn(scratch)
+  timePreviews(sides[1])
+  compareImports(sides)
 } finally {
   rmSync(scratch, { recursive: true, force: true })
 }

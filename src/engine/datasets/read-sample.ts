@@ -39,7 +39,8 @@ export interface Reading {
   keepImage(bytes: Uint8Array): string
 }
 
-type Published = Pick<ReadSample, 'image' | 'expression' | 'truth'> & Partial<ReadSample>
+type Published = Pick<ReadSample, 'image' | 'expression' | 'truth'> &
+  Partial<Omit<ReadSample, 'id'>> & { id?: string | undefined }
 
 /** A row of the user's own, or of an annotation tool. Without an id it is known by its content. */
 export function ownSample(fields: Published): ReadSample {
@@ -47,9 +48,9 @@ export function ownSample(fields: Published): ReadSample {
   // A pasted no-break space looks like a space, but is another token to a model.
   const expression = fields.expression.trim().replace(/\p{Zs}/gu, ' ')
   const split = fields.split ?? null
-  const content = JSON.stringify([split, image, expression].map((part) => part?.normalize()))
+  const content = (): string => JSON.stringify([split, image, expression].map((part) => part?.normalize()))
   return {
-    id: fields.id ?? hash('sha256', content).slice(0, 12),
+    id: fields.id ?? hash('sha256', content()).slice(0, 12),
     idIsDerived: fields.id === undefined,
     image,
     expression,
@@ -69,8 +70,8 @@ export function ownSample(fields: Published): ReadSample {
 /** A row of a published format. `last` ends its id, which is a proposal unless `idIsDerived` says otherwise. */
 export function publishedSample(split: Split, last: string | number, fields: Published): ReadSample {
   return {
-    id: sampleId(split, last),
-    idIsDerived: fields.idIsDerived ?? true,
+    id: fields.id ?? sampleId(split, last),
+    idIsDerived: fields.idIsDerived ?? fields.id === undefined,
     image: realImageName(fields.image),
     expression: fields.expression.trim(),
     truth: fields.truth,

@@ -47,8 +47,9 @@ export class Table implements TableFacts {
     const { columns } = this
     if (cells.every((cell) => !cell) || columns.every((column, index) => fieldName(cells[index] ?? '') === column))
       return false
-    const entries = columns.flatMap((column, index) => (column ? [[column, cells[index] || null]] : []))
-    checkCount(this.#path, this.rows.push({ value: Object.fromEntries(entries), where, table: this }))
+    const value: Record<string, string | null> = {}
+    for (const [index, column] of columns.entries()) if (column) value[column] = cells[index] || null
+    checkCount(this.#path, this.rows.push({ value, where, table: this }))
     return true
   }
 

@@ -1,15 +1,9 @@
 import { basename } from 'node:path'
 import { originSchema } from '../../../contract/annotate.ts'
-import {
-  type BoxConvention,
-  boxFromNumbers,
-  CONVENTIONS,
-  isForPoints,
-  type Written,
-} from '../../../core/answers/conventions.ts'
+import { type BoxConvention, CONVENTIONS, isForPoints, type Written } from '../../../core/answers/conventions.ts'
 import { InputError } from '../../../core/errors.ts'
 import { plural } from '../../../core/format.ts'
-import { area, type Box, LARGEST_FRACTION, square } from '../../../core/geometry/box.ts'
+import { area, type Box, fromXywh, fromXyxy, LARGEST_FRACTION, type Quad } from '../../../core/geometry/box.ts'
 import { boxAround, movePolygons } from '../../../core/geometry/outline.ts'
 import { expressionIn } from '../../../core/mapping/expression.ts'
 import { BOX_FIELDS, type LayoutChoice, type Mapping } from '../../../core/mapping/mapping.ts'
@@ -44,7 +38,9 @@ const OTHER_BOX_FIELD = /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|
 
 /** Corners, still in the convention's own scale. */
 export function cornersOf({ numbers, order }: Written, usual: Written['order']): Box {
-  return boxFromNumbers({ numbers, order: order ?? usual ?? 'xyxy' }, 'pixels:xyxy', { image: square(1) })
+  const [quad, written] = [numbers as Quad, order ?? usual]
+  if (written === 'yxyx') return fromXyxy([quad[1], quad[0], quad[3], quad[2]])
+  return written === 'xywh' ? fromXywh(quad) : fromXyxy(quad)
 }
 
 /** Files mark an absent target with a box of zeros, or of minus ones, as often as with a null. */
@@ -128,7 +124,11 @@ export async function readMapped(
     const { truth, segmentation } = truthOf(row)
     const id = mapped.text(row, 'id')
     const split = mapped.text(row, 'split')
+    // One object for all the row's expressions, since copying it would be much of the work.
     const shared = {
+      id: undefined as string | undefined,
+      expression: '',
+      split,
       image,
       file,
       truth,
@@ -137,7 +137,7 @@ export async function readMapped(
       height: sideIn(mapped.cell(row, 'height')),
       category: mapped.text(row, 'category'),
       // People's own files may use this name for something else.
-      origin: originSchema.safeParse(mapped.cell(row, 'origin').value).data,
+      origin: originSchema.options.find((origin) => origin === mapped.cell(row, 'origin').value),
       fields: mapped.metadata(row, known),
     }
     if (!isPublished && shared.fields && 'truth_xyxy' in shared.fields && 'outcome' in shared.fields && !isReshaped) {
@@ -148,10 +148,11 @@ export async function readMapped(
     const part = mapped.isMapped('split') ? { family: null, part: split ?? ofFile.part } : ofFile
     for (const [index, expression] of expressions.entries()) {
       const suffix = expressions.length > 1 ? `-${index}` : ''
+      shared.id = id ? id + suffix : undefined
+      shared.expression = expression
       const sample = isPublished
-        ? publishedSample(part, `${named.idPrefix ?? ''}${position}${suffix}`, { ...shared, expression })
-        : ownSample({ ...shared, expression, split, ...(id && { id }) })
-      if (id) Object.assign(sample, { id: id + suffix, idIsDerived: false })
+        ? publishedSample(part, `${named.idPrefix ?? ''}${position}${suffix}`, shared)
+        : ownSample(shared)
       if (isScaled) sample.unplaced = { convention, isOutlineToo: !mapped.boxes(row, 'truth', true)?.written }
       samples.push(sample)
     }

@@ -28,12 +28,19 @@ const WHOLE_SHAPES: readonly Field[] = ['bbox_xyxy', 'bbox_xywh', 'bbox', 'point
 const COLUMNS: readonly Field[] = [...BOX_COLUMNS.xyxy, ...BOX_COLUMNS.xywh]
 const [DEEPEST_METADATA, MOST_METADATA] = [5, 200]
 
+interface GivenBoxes {
+  cell: Cell
+  written: Written[] | null
+  order: Order | undefined
+}
+
 /** Reads the rows of one file through a mapping. */
 export class MappedRows {
   readonly #file: string
   readonly #map: Mapping
   readonly #given: Mapping
   readonly #isOpen: boolean
+  readonly #opensNested: boolean
   /** Paths that gave a field, and so are no metadata. */
   readonly #consumed = new Set<string>()
   /** The same, of fields that were read under their own names. */
@@ -54,6 +61,7 @@ export class MappedRows {
     this.#acceptsPoints = kind === 'predictions'
     this.#map = { ...named, ...unused, ...Object.fromEntries(entriesOf(given)), rows: undefined }
     this.#isOpen = !named
+    this.#opensNested = entriesOf(given).some(([field]) => field !== 'rows')
     for (const [, path] of entriesOf(this.#map))
       for (const part of path ? [path, ...partsOf(path)] : []) this.#consumed.add(fieldName(part))
   }
@@ -96,7 +104,7 @@ export class MappedRows {
     const bytes = isPacked ?? packedImageIn(this.cell(row, 'image_data'))
     const name =
       isBranch(cell.value) && 'path' in cell.value ? textIn(cell, cell.value.path) : isPacked ? null : textIn(cell)
-    if (!bytes) return { image: name?.replaceAll('\\', '/').replace(/^\.\//, '') ?? null }
+    if (!bytes) return { image: name }
     const file = keepImage(bytes)
     // The name that comes with packed bytes is often one and the same for all of them.
     return { image: (!isPacked && name) || basename(file).slice(0, 16), file }
@@ -106,30 +114,30 @@ export class MappedRows {
    * The row's boxes, from whichever field holds them, each with the order that the field's name or its own keys give.
    * Undefined where the row has no such field.
    */
-  boxes(
-    row: Row,
-    role: BoxRole,
-    takesBbox: boolean,
-  ): { cell: Cell; written: Written[] | null; order?: Order } | undefined {
-    const fields = takesBbox ? (['xyxy', 'xywh', undefined] as const) : (['xyxy', 'xywh'] as const)
-    const given = fields
-      .map((order) => ({ order, cell: order ? this.#boxCell(row, order) : this.cell(row, 'bbox') }))
-      .filter(({ cell }) => cell.value !== undefined)
-      .map(({ cell, order }) => ({ cell, ...(order && { order }), written: writtenOf(cell, 4, role) }))
-    const [first, second] = given.filter(({ written }) => written)
-    if (second?.order) throw new InputError(`${row.where}: give the box once, as corners or with its size.`)
-    if (first && !first.order) this.#ownColumns.add('bbox')
-    return first ?? given[0]
+  boxes(row: Row, role: BoxRole, takesBbox: boolean): GivenBoxes | undefined {
+    let found: GivenBoxes | undefined
+    for (const order of ['xyxy', 'xywh', undefined] as const) {
+      if (!order && (!takesBbox || found?.written)) break
+      const cell = order ? this.#boxCell(row, order) : this.cell(row, 'bbox')
+      if (cell.value === undefined) continue
+      const written = writtenOf(cell, 4, role)
+      if (written && found?.written)
+        throw new InputError(`${row.where}: give the box once, as corners or with its size.`)
+      if (written && !order) this.#ownColumns.add('bbox')
+      if (written || !found) found = { cell, written, order }
+    }
+    return found
   }
 
   /** The field, or else its four columns. */
   #boxCell(row: Row, order: 'xyxy' | 'xywh'): Cell {
-    const whole = this.cell(row, `bbox_${order}`)
+    const whole = this.cell(row, order === 'xyxy' ? 'bbox_xyxy' : 'bbox_xywh')
     if (whole.value != null) return whole
     const names = BOX_COLUMNS[order]
+    if (this.cell(row, names[0]).value === undefined) return whole
     const cells = names.map((name) => this.cell(row, name))
     const absent = names.filter((_, at) => cells[at]?.value === undefined)
-    if (absent.includes(names[0] as never) || absent.length > 2) return whole
+    if (absent.length > 2) return whole
     if (absent.length > 0) {
       if (this.#acceptsPoints && absent.join() === 'w,h') return whole
       throw new MappingError(
@@ -156,16 +164,16 @@ export class MappedRows {
 
   /** What the row holds beside its fields. Under a mapping, what is nested gets its path for a name. */
   metadata(row: Row, known: ReadonlySet<string>): Fields | undefined {
-    const opens = entriesOf(this.#given).some(([field]) => field !== 'rows')
     const entries: [string, unknown][] = []
     const gather = (object: object, prefix: string, depth: number): void => {
       for (const [key, value] of Object.entries(object)) {
-        const [path, plain] = [prefix + key, prefix ? fieldName(prefix + key) : this.#plainName(key)]
+        const path = prefix + key
+        const plain = this.#plainName(path)
         const isOwn = known.has(plain) && this.#map[plain as Field] === undefined
         if (isOwn || this.#consumed.has(plain) || this.#ownColumns.has(plain)) continue
         if (value instanceof Uint8Array || (value === null && row.table) || entries.length >= MOST_METADATA) continue
         if (isBranch(value) && value.bytes instanceof Uint8Array) continue
-        if (opens && isBranch(value) && depth < DEEPEST_METADATA) gather(value, `${path}.`, depth + 1)
+        if (this.#opensNested && isBranch(value) && depth < DEEPEST_METADATA) gather(value, `${path}.`, depth + 1)
         else if (typeof value !== 'object' || !this.#leadsToField(plain))
           entries.push([known.has(plain) ? `file.${path}` : path, value])
       }

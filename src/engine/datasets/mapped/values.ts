@@ -41,8 +41,12 @@ export function textIn(cell: Cell, value = single(cell.value)): string | null {
   return text || null
 }
 
+/** With three decimals, the point might part thousands. */
+const PLAIN_NUMBER = /^\d{1,9}(\.\d\d?)?$/
+
 export function numberIn(cell: Cell, value = cell.value): number | null {
   if (typeof value === 'number') return Number.isFinite(value) ? value : null
+  if (typeof value === 'string' && PLAIN_NUMBER.test(value)) return Number(value)
   if (isNothing(value)) return null
   const written = typeof value === 'string' ? value.trim().replace('\u2212', '-') : ''
   if (MAYBE_THOUSANDS.test(written) && !written.includes((cell.row.table ? cell.row.table.decimalMark() : '.') ?? '?'))
@@ -66,6 +70,9 @@ export type BoxRole = 'truth' | 'answer'
  * of those. An answer with a number missing is no answer, and such a true box is refused.
  */
 export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | null {
+  // By far the most usual, and worth sparing the rest.
+  if (Array.isArray(cell.value) && cell.value.length === count && cell.value.every(Number.isFinite))
+    return [{ numbers: cell.value }]
   const most = role === 'truth' ? MAX_TARGETS : MAX_BOXES
   const refuse = (): never => {
     throw wrong(cell, `expected ${count === 4 ? 'four' : 'two'} numbers, or a list of at most ${most} such`)

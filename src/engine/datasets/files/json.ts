@@ -64,8 +64,7 @@ export function* jsonLines(path: string, mostBytes = Number.POSITIVE_INFINITY): 
 }
 
 export function readJsonDocument(path: string): unknown {
-  const [first] = linesOf(path)
-  if (first?.text.startsWith('[') && inspect(path).size > MAX_ROW_BYTES) checkItemSizes(readBytes(path), path)
+  if (inspect(path).size > MAX_ROW_BYTES && /^\s*\[/.test(readStart(path, 1000))) checkItemSizes(readBytes(path), path)
   return parseJson(readText(path).trim(), path)
 }
 

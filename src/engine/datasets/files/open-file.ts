@@ -41,7 +41,7 @@ export interface RowList {
   /** As `rows` would name it. Empty for the file's own lines, items or document. */
   path: string
   head: Row[]
-  /** `columns` spares a parquet file the reading of the others. */
+  /** Call it once. `columns` spares a parquet file the reading of the others. */
   all(columns?: readonly string[]): Iterable<Row> | AsyncIterable<Row>
   count?: number
 }
@@ -106,7 +106,16 @@ export async function openFile(
   const value = (!isPartial && rowsOfColumns(document)) || document
   if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)
   checkCount(path, value.length)
-  return ofRows(file, listOf(rowsOf(isPartial ? value.slice(0, -1).slice(0, HEAD_ROWS) : value, path)))
+  const head = rowsOf(value.slice(0, Math.min(HEAD_ROWS, value.length - Number(isPartial))), path)
+  return ofRows(file, isPartial ? listOf(head) : { path: '', head, all: () => drained(value, path) })
+}
+
+/** It lets go of each item once that is read, so that a large list and its samples are never both in memory. */
+function* drained(items: unknown[], path: string): Generator<Row> {
+  for (const [index, value] of items.entries()) {
+    items[index] = undefined
+    yield { value, where: `${path}, row ${index + 1}` }
+  }
 }
 
 type Facts = Pick<OpenFile, 'path' | 'container' | 'isPartial'>

@@ -62,8 +62,8 @@ export function readText(path: string): string {
 export const START_BYTES = 4_000_000
 
 /** The first megabytes, which may end anywhere. */
-export function readStart(path: string): string {
-  const [file, start] = [opened(path, () => openSync(path, 'r')), Buffer.alloc(START_BYTES)]
+export function readStart(path: string, bytes = START_BYTES): string {
+  const [file, start] = [opened(path, () => openSync(path, 'r')), Buffer.alloc(bytes)]
   try {
     return decoderFor(path)(start.subarray(0, readSync(file, start)), true)
   } finally {

@@ -16,19 +16,18 @@ export function matchRows<Sample extends Matchable>(
   const matches = targets.map(({ id }) => (id === undefined ? undefined : byId.get(id)))
   // Ids of which none is the dataset's are the log's own.
   const idsCount = matches.some(Boolean)
-  const open = [...targets.entries()].filter(
-    ([, { id, clues }]) =>
-      clues && (id === undefined || (!idsCount && clues.expression && (clues.image || clues.truth))),
-  )
+  const isOpen = ({ id, clues }: Target): unknown =>
+    clues && (id === undefined || (!idsCount && clues.expression && (clues.image || clues.truth)))
+  const open = targets.flatMap((target, index) => (isOpen(target) ? index : []))
   if (open.length === 0) return matches
   if (!isSplitGiven) checkNamedSplit(path, samples)
   const taken = new Set(matches)
   const found = matchByClues(
-    open.map(([, { clues }]) => clues as Clues),
+    open.map((index) => targets[index]?.clues as Clues),
     samples.filter((sample) => !taken.has(sample)),
     path,
   )
-  for (const [place, [index]] of open.entries()) matches[index] = found[place]
+  for (const [place, index] of open.entries()) matches[index] = found[place]
   return matches
 }
 

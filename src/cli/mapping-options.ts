@@ -31,8 +31,8 @@ export function withMappingOptions(command: Command, kind: FileKind): Command {
 /** What was typed lies over the saved mapping. */
 export function layoutChoiceOf(db: Database, kind: FileKind, options: MappingOptions): Omit<MappingOptions, 'mapping'> {
   const saved = options.mapping === undefined ? {} : findMapping(db, kind, options.mapping)
-  const { box, truthBox, rule, nullIsAbsent, saveMapping } = { ...saved, ...options }
-  return { map: { ...saved.map, ...options.map }, box, truthBox, rule, nullIsAbsent, saveMapping }
+  const { box, boxes, maxPixels, truthBox, rule, nullIsAbsent, saveMapping } = { ...saved, ...options }
+  return { map: { ...saved.map, ...options.map }, box, boxes, maxPixels, truthBox, rule, nullIsAbsent, saveMapping }
 }
 
 /** A path comes from the user's file, and this is made to be pasted into a shell. */

@@ -113,6 +113,7 @@ export interface ImportedRun {
   name: string
   datasetId: number
   dataset: string
+  rule: BenchmarkRule
   /** Results in the run. */
   total: number
   correct: number
@@ -123,7 +124,6 @@ export interface ImportedRun {
 
 export interface ImportedPredictions extends ImportedRun {
   format: PredictionFormat
-  rule: BenchmarkRule
   /** With points, `accuracy` is the share that lie inside the true box. */
   answers: 'boxes' | 'points'
   unmatched: number
@@ -136,7 +136,7 @@ export type ImportJob = Job<DatasetSummary | ImportedDataset | ImportedRun | Imp
 const path = z.string().trim().min(1, 'Give a path')
 const name = z.string().trim().min(1, 'Give a name')
 const datasetId = z.number().int()
-const source = layoutChoiceSchema.omit({ truthBox: true }).extend({
+const source = layoutChoiceSchema.omit({ truthBox: true, boxes: true, maxPixels: true }).extend({
   paths: z.array(path).min(1),
   images: path.optional(),
   format: z.enum(DATASET_FORMATS).optional(),

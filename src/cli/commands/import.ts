@@ -120,9 +120,9 @@ function predictionsCommand(): Command {
     .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')
     .action(
       action<PredictionOptions>(async ({ context, args: path, options }) => {
-        const { dataset, name, images, boxes, maxPixels, keepBox, format, split, preview, unmatched } = options
+        const { dataset, name, images, keepBox, format, split, preview, unmatched } = options
         const layout = layoutChoiceOf(context.db, 'predictions', options)
-        const source = { path, dataset, images, boxes, maxPixels, keepBox, format, split, ...layout }
+        const source = { path, dataset, images, keepBox, format, split, ...layout }
         if (options.series !== undefined)
           return seriesImportOutput(context, { ...source, name: options.series, files: options.files })
         if (name === undefined || options.files !== undefined)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { BOX_CONVENTIONS } from '../answers/conventions.ts'
 import { fieldName } from '../answers/fields.ts'
+import { answerRulesSchema } from '../answers/read-answer.ts'
 import { InputError } from '../errors.ts'
 import { BENCHMARK_RULES } from '../geometry/benchmark-rule.ts'
 
@@ -38,7 +39,7 @@ export const mappingSchema = z.partialRecord(
 export const layoutChoiceSchema = z
   .object({
     map: mappingSchema,
-    box: z.enum(BOX_CONVENTIONS),
+    ...answerRulesSchema.omit({ keepBox: true }).shape,
     /** The convention of a log's ground truth, where that is not pixels. */
     truthBox: z.enum(BOX_CONVENTIONS),
     rule: z.enum(BENCHMARK_RULES),

@@ -107,7 +107,6 @@ function saveRun(
       ...run,
       warnings: [...run.warnings, ...('id' in staged.dataset ? [] : Object.values(staged.dataset.warnings).flat())],
       format,
-      rule,
       answers: seen.points > 0 ? 'points' : 'boxes',
       unmatched: unmatched.length,
       unmatchedRows: request.listsUnmatched ? unmatched : unmatched.slice(0, UNMATCHED_SHOWN),

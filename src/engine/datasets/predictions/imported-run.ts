@@ -6,7 +6,17 @@ import { addWarnings, findRun } from '../../store/runs.ts'
 /** Keeps the warnings with the run, so that they stand beside its figures everywhere. */
 export function summariseImportedRun(db: Database, runId: number, warnings: string[]): ImportedRun {
   addWarnings(db, runId, warnings)
-  const { name, datasetId, total, correct, scored } = findRun(db, runId)
+  const { name, datasetId, rule, total, correct, scored } = findRun(db, runId)
   const dataset = findDataset(db, datasetId).name
-  return { runId, name, datasetId, dataset, total, correct, accuracy: scored > 0 ? correct / scored : null, warnings }
+  return {
+    runId,
+    name,
+    datasetId,
+    dataset,
+    rule,
+    total,
+    correct,
+    accuracy: scored > 0 ? correct / scored : null,
+    warnings,
+  }
 }

@@ -75,7 +75,7 @@ function outcomeInWords(result: Result): string {
     const score =
       result.accuracy === null
         ? ''
-        : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)}${'answers' in result && result.answers === 'points' ? ', as points' : 'rule' in result && result.rule === 'point' ? ', by their centres' : ''})`
+        : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)}${'answers' in result && result.answers === 'points' ? ', as points' : result.rule === 'point' ? ', by their centres' : ''})`
     return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
   }
   if ('added' in result) {

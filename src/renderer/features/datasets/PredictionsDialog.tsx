@@ -68,7 +68,7 @@ export function PredictionsDialog({
       {!preview.data &&
         (preview.isFetching ? <Loading label="Reading the file…" /> : <ErrorNotice error={preview.error} />)}
       <AnswerFields
-        value={{ box: request.box, boxes: rules.boxes, maxPixels: rules.maxPixels }}
+        value={{ box: request.box, boxes: request.boxes, maxPixels: request.maxPixels }}
         undeclared="As the file's fields or its harness say"
         onChange={(changed) => setRules({ ...rules, ...changed })}
       />
@@ -76,7 +76,9 @@ export function PredictionsDialog({
         <ConventionFits
           fits={fits}
           chosen={request.box}
-          onChoose={(box) => setRules({ ...rules, box, maxPixels: takesMaxPixels(box) ? rules.maxPixels : undefined })}
+          onChoose={(box) =>
+            setRules({ ...rules, box, maxPixels: takesMaxPixels(box) ? request.maxPixels : undefined })
+          }
         />
       )}
     </div>

@@ -1,6 +1,6 @@
 // The export command beside an earlier commit's, on the same generated results: its time, and whether its output is the same.
 import { execFileSync } from 'node:child_process'
-import { hash } from 'node:crypto'
+import { createHash, hash } from 'node:crypto'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -27,12 +27,17 @@ function generate({ folder }, workspace) {
   execFileSync(process.execPath, ['--input-type=module', '--eval', script])
 }
 
-/** A bundle's first line names its format, which may have changed. */
+/** Of a bundle, what each of its versions holds of a sample. */
 function digestOf(path, format) {
   const bytes = readFileSync(path)
   if (format !== 'bundle') return hash('sha256', bytes)
-  const lines = gunzipSync(bytes)
-  return hash('sha256', lines.subarray(lines.indexOf('\n')))
+  const [lines, digest] = [gunzipSync(bytes), createHash('sha256')]
+  for (let start = lines.indexOf('\n') + 1, end; start < lines.length; start = end + 1) {
+    end = lines.indexOf('\n', start)
+    const { sample, result, correction, layers } = JSON.parse(lines.toString('utf8', start, end))
+    digest.update(JSON.stringify([sample, result, correction, layers]))
+  }
+  return digest.digest('hex')
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]

@@ -19,6 +19,8 @@ function applyFilters() {
 
 function showStep({ value, dataset }) {
   form.querySelector('output').textContent = JSON.parse(dataset.labels)[value]
+  for (const key of document.querySelectorAll('.key[data-step]'))
+    key.toggleAttribute('data-off', key.dataset.step !== value)
   for (const { element } of cards) {
     const isOpen = element.querySelector('details[open]:not([data-off])') !== null
     for (const part of element.querySelectorAll('[data-step]')) {

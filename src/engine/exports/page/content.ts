@@ -1,5 +1,4 @@
 import type { Chart } from '../../../contract/charts.ts'
-import type { Colours } from '../../../core/colours.ts'
 import type { Table } from '../../analysis/tables/table.ts'
 
 // What a page says, as plain data. One maker a subject fills it in, and `markup.ts` writes it.
@@ -31,7 +30,6 @@ export interface Answerer {
   label: string
   /** Beside its box, where several are drawn at once. */
   letter?: string
-  colour?: Colours
 }
 
 export interface PageContent {

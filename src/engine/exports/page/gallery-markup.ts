@@ -1,11 +1,12 @@
 import { html } from 'hono/html'
+import { overlayColourOfRun } from '../../../core/colours.ts'
 import { countsOf } from '../../../core/facets/slices.ts'
 import { formatDecimal } from '../../../core/format.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
 import { BLAME_TEXT, MISS_TEXT } from '../../../core/scoring/failure-text.ts'
 import type { Answerer, PageContent } from './content.ts'
-import type { Gallery, GallerySample } from './gallery.ts'
+import { FINDING_FILTER, type Gallery, type GallerySample } from './gallery.ts'
 import type { PageImage } from './page-images.ts'
 
 export type Markup = ReturnType<typeof html>
@@ -26,8 +27,12 @@ function verdictOf(answer: Answer): string {
 
 const markOf = (answer: Answer): string => (answer?.correct == null ? '–' : answer.correct ? '✓' : '✗')
 const toneOf = (answer: Answer): string => (answer?.correct == null ? '' : answer.correct ? 'good' : 'bad')
-/** Images are mostly darker than a page, so a box takes the colour for a dark ground. */
-const inkOf = ({ colour }: Answerer): string => (colour ? `--ink:${colour[1]}` : '')
+const inkOf = ({ runId }: Answerer): string => `--ink:${overlayColourOfRun(runId)}`
+
+/** A series shows one step at a time, at first the last. */
+function stepAttributes({ answerers, isSeries }: Content, at: number): Markup | false {
+  return !!isSeries && html` data-step="${at}"${at < answerers.length - 1 && html` data-off`}`
+}
 
 function boxMarkup(box: Box, size: Size, letter = '', place = 0): Markup {
   const { x1, y1, x2, y2 } = clip(box, size)
@@ -45,8 +50,7 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   const { expression, sourceId, truth, answers, facets, group, imageId } = sample
   const size =
     sample.size ?? image?.size ?? extentOf([...truth, ...answers.flatMap((answer) => answer?.prediction ?? [])])
-  const stepOf = (at: number): Markup | false =>
-    !!isSeries && html` data-step="${at}"${at < answers.length - 1 && html` data-off`}`
+  const stepOf = (at: number): Markup | false => stepAttributes({ answerers, isSeries }, at)
   const boxes = answerers.map((answerer, at) => {
     const own = answers[at]?.prediction.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size, answerer.letter, at))
     return html`<g class="answer" style="${inkOf(answerer)}"${stepOf(at)}>${own}</g>`
@@ -68,7 +72,7 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
 
 function filterMarkup(heading: string, samples: readonly GallerySample[]): Markup | false {
   const counts = countsOf(samples.flatMap(({ facets }) => [...new Set(facets[heading])]))
-  if (counts.size < 2 && heading !== 'Finding' && [...counts.values()].every((count) => count === samples.length))
+  if (counts.size < 2 && heading !== FINDING_FILTER && [...counts.values()].every((count) => count === samples.length))
     return false
   const options = [...counts].map(([value, count]) => html`<option value="${value}">${value} (${count})</option>`)
   return (
@@ -82,9 +86,9 @@ export function galleryMarkup(content: Content, { samples, note }: Gallery, imag
   const { answerers, isSeries } = content
   const last = answerers.length - 1
   const slider = html`<label><output>${answerers[last]?.label}</output><input type="range" aria-label="Step" max="${last}" value="${last}" data-labels="${JSON.stringify(answerers.map(({ label }) => label))}"></label>`
-  const legend = (isSeries || last === 0 ? [{ runId: 0, label: 'Answer' }] : answerers).map(
-    (answerer: Answerer) =>
-      html`<span class="key answer" style="${inkOf(answerer)}">${answerer.letter && `${answerer.letter}: `}${answerer.label}</span>`,
+  const legend = answerers.map(
+    (answerer, at) =>
+      html`<span class="key answer" style="${inkOf(answerer)}"${stepAttributes(content, at)}>${answerer.letter && `${answerer.letter}: `}${answerer.label}</span>`,
   )
   // Once each, however many samples an image has.
   const shared = [...images].map(

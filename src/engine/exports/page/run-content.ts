@@ -6,11 +6,11 @@ import { labelled } from '../../../contract/figure-labels.ts'
 import { type ComparisonFilter, filterFromText, filterToText } from '../../../contract/filter.ts'
 import { detailsOf, LEADS_TEXT } from '../../../contract/finding-text.ts'
 import type { Findings } from '../../../contract/findings.ts'
-import { coloursOfRun } from '../../../core/colours.ts'
 import { InputError } from '../../../core/errors.ts'
 import { textOf } from '../../../core/facets/facet.ts'
 import { FACETS } from '../../../core/facets/facets.ts'
 import { formatCount, formatPercent, plural } from '../../../core/format.ts'
+import { warningsOf } from '../../../core/runs/warnings.ts'
 import { range, ruleText } from '../../../core/scoring/figures.ts'
 import { STANDARD_RULE } from '../../../core/scoring/score.ts'
 import { breakDown } from '../../analysis/breakdown.ts'
@@ -23,7 +23,7 @@ import type { SampleIndex } from '../../browse/sample-index.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
 import type { Database } from '../../store/database.ts'
 import { findDataset } from '../../store/datasets.ts'
-import { findRun } from '../../store/runs.ts'
+import { findRun, type Run } from '../../store/runs.ts'
 import type { PageContent, Section } from './content.ts'
 
 const MOST_BARS = 12
@@ -42,12 +42,15 @@ function findingSections(index: SampleIndex, heading: string, found: Findings): 
   return [{ heading, findings, notes: [found.summary, ...found.notes] }, ...(found.leads.length > 0 ? [leads] : [])]
 }
 
+const warningsOn = ({ record, warnings }: Run): string[] => [...(record ? warningsOf(record) : []), ...warnings]
+
 /** One bar says nothing. */
 const isTelling = (chart: Chart | null): chart is Chart => !!chart && (chart.kind !== 'bars' || chart.bars.length > 1)
 
 /** The figures are those of the whole run. A filter narrows the gallery alone. */
 export function runContent(db: Database, index: SampleIndex, runId: number, filter: ComparisonFilter): PageContent {
-  const { id, name, datasetId, warnings } = findRun(db, runId)
+  const stored = findRun(db, runId)
+  const { id, name, datasetId } = stored
   const run = { ...scoreRun(db, id), id, name }
   const { accuracy, correct, scored, interval, caveats, pointAccuracy } = run
   const breakdown = breakDown(db, id)
@@ -69,7 +72,7 @@ export function runContent(db: Database, index: SampleIndex, runId: number, filt
             : 'No labelled sample is finished.',
         ],
         notes: [
-          ...new Set([...caveats.map(({ text }) => text), ...warnings]),
+          ...new Set([...caveats.map(({ text }) => text), ...warningsOn(stored)]),
           ...(narrowing
             ? [`The figures are of the whole run. The gallery has only samples that pass ${narrowing}.`]
             : []),
@@ -137,7 +140,10 @@ export function comparisonContent(
         heading: 'Accuracy',
         sentences: comparison.pairs.map(({ sentence }) => sentence),
         charts: [accuracyChart(comparison)],
-        notes: comparison.caveats.map(({ text }) => text),
+        notes: [
+          ...comparison.caveats.map(({ text }) => text),
+          ...runs.flatMap(({ run }) => warningsOn(run).map((warning) => `${run.name}: ${warning}`)),
+        ],
       },
       ...searched.flatMap((versusId, at) =>
         findingSections(
@@ -153,7 +159,6 @@ export function comparisonContent(
       runId: run.id,
       label: run.name,
       letter: LETTERS.charAt(at),
-      colour: coloursOfRun(run.id),
     })),
     groups: { heading: 'Who is right', members: cells },
   }

@@ -19,7 +19,7 @@ import {
   useShortcuts,
   Verdict,
 } from '../../ui/index.ts'
-import { BoxSwatch, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { BoxSwatch, runBoxes, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
@@ -78,7 +78,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
           marks={[
             ...styledBoxes(others, 'dropped'),
             ...styledBoxes(truth, 'truth'),
-            ...styledBoxes(answer?.prediction, 'prediction'),
+            ...runBoxes(answer?.prediction, shownId, 0),
           ]}
         />
         <div className="steps-slider">
@@ -91,7 +91,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
             ))}
           </div>
           <p className="row muted small">
-            <BoxSwatch kind="truth" /> Ground truth <BoxSwatch kind="prediction" /> This step{' '}
+            <BoxSwatch kind="truth" /> Ground truth <BoxSwatch kind="prediction" runId={shownId} /> This step{' '}
             <BoxSwatch kind="dropped" /> Other steps
           </p>
         </div>
@@ -118,7 +118,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
   )
 }
 
-function Picture({ sample, marks }: { sample: SampleAcrossSteps; marks: ReturnType<typeof styledBoxes> }): ReactNode {
+function Picture({ sample, marks }: { sample: SampleAcrossSteps; marks: StyledBox[] }): ReactNode {
   const { imageId, size, expression } = sample
   const camera = useState(FITTED)
   return <Viewer src={imageId ? imageUrl(imageId) : null} size={size} alt={expression} camera={camera} marks={marks} />

@@ -51,7 +51,7 @@ export function RunsTable({ entries, demoIds, tickedIds, onTick, onStartFrom }: 
   )
 
   return (
-    <div className="panel panel-flush">
+    <div className="panel runs-panel">
       <table className="table runs-table" aria-label="Runs">
         <thead>
           <tr>

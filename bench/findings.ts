@@ -198,10 +198,10 @@ function speed() {
           > 100 + runs.id * (2 * length(expression) + 150 * (expression LIKE '%second%') + 80 * (truth ->> '$[0].y1' > 200)) AS hit
         FROM runs CROSS JOIN samples WHERE samples.dataset_id = 2)`)
   const measure = (label, work) => {
-    const [clock, cpu] = [performance.now(), process.cpuUsage()]
+    const [clock, cpu] = [performance.now(), process.threadCpuUsage()]
     const { findings, groups } = work() ?? {}
-    const { user, system } = process.cpuUsage(cpu)
-    const times = `${(performance.now() - clock).toFixed(0)} ms by the clock, ${((user + system) / 1000).toFixed(0)} ms of CPU`
+    const { user, system } = process.threadCpuUsage(cpu)
+    const times = `${(performance.now() - clock).toFixed(0)} ms by the clock, ${((user + system) / 1000).toFixed(0)} ms of the main thread's CPU`
     console.log(`${label}\t${times}\t${findings ? `${findings.length} findings among ${groups} groups` : ''}`)
   }
   console.log(`\n150,000 samples, load ${loadavg()[0].toFixed(1)}`)

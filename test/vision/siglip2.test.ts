@@ -23,11 +23,12 @@ test.each([
   expect((await match(true, [phrases[0]])).graphRuns).toEqual(['siglip2-head'])
 })
 
-test('an embedded description is nearest to the crop that it describes', async () => {
+test("the stored embeddings of crops and descriptions give the model's logits", async () => {
   const call = { model: { ...model, precision: 'int8' }, picture: coffee(), phrases, boxes: boxes.map(fromXyxy) }
   const { logits } = await vision.match(call)
   const vectors = (await vision.match({ ...call, wantsEmbeddings: true })).embeddings.map(quantised)
-  const bestOf = (fits) => fits.indexOf(Math.max(...fits))
-  const nearest = (text) => bestOf(vectors.slice(0, boxes.length).map((crop) => dotOf(crop, text) / lengthOf(crop)))
-  expect(vectors.slice(boxes.length).map(nearest)).toEqual(logits.map(bestOf))
+  // The checkpoint's scale and bias.
+  const logitOf = (crop, text) => (112.668907 * dotOf(crop, text)) / lengthOf(crop) / lengthOf(text) - 16.771725
+  const fitsOf = (text) => vectors.slice(0, boxes.length).map((crop) => logitOf(crop, text))
+  expectNear(vectors.slice(boxes.length).map(fitsOf), logits, 0.5)
 })

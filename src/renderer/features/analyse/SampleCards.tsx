@@ -3,26 +3,13 @@ import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { SampleCard } from '../../../contract/compare.ts'
-import { imageUrl, orpc } from '../../api.ts'
+import { orpc } from '../../api.ts'
 import { Button, Checkbox, formatCount, IconButton, Loaded } from '../../ui/index.ts'
-import { type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
-import { Overlay } from '../../viewer/Overlay.tsx'
+import type { StyledBox } from '../../viewer/BoxMark.tsx'
+import { Thumbnail } from '../../viewer/Thumbnail.tsx'
 import './analyse.css'
 
 const PAGE = 24
-
-/** A sample's image with its ground truth, the objects found in its place, and these boxes. */
-export function Thumbnail({ card, boxes }: { card: SampleCard; boxes: readonly StyledBox[] }): ReactNode {
-  return (
-    <span className="listed-picture">
-      <Overlay
-        src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
-        size={card.size}
-        boxes={[...styledBoxes(card.otherObjects, 'other-object'), ...styledBoxes(card.truth, 'truth'), ...boxes]}
-      />
-    </span>
-  )
-}
 
 interface Props {
   sampleIds: readonly number[]

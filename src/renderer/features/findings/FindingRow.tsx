@@ -10,7 +10,7 @@ import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button, LinkButton } from '../../ui/index.ts'
 import { runBoxes } from '../../viewer/BoxMark.tsx'
-import { Thumbnail } from '../analyse/SampleCards.tsx'
+import { Thumbnail } from '../../viewer/Thumbnail.tsx'
 import { ChartView } from '../charts/ChartView.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { DrawDialog } from '../review-sets/DrawDialog.tsx'
@@ -47,7 +47,11 @@ export function FindingRow({
       </p>
       <div className="finding-figures">
         <ChartView chart={chart} />
-        <p className="muted small number">{detailsOf(finding).join(' · ')}</p>
+        <p className="muted small number">
+          {detailsOf(finding)
+            .map((detail) => detail.replaceAll(' ', '\u00a0'))
+            .join(' · ')}
+        </p>
       </div>
       <div className="finding-examples">
         {cards?.map((card) => (

@@ -8,7 +8,7 @@ import { ground } from '../src/core/methods/ground.ts'
 import { configFrom } from '../src/core/runs/layers.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
 import { stopAtOnce } from '../src/engine/models/servers/server-queue.ts'
-import { inspectPicture, modelsFor, prepareModels } from '../src/engine/runs/models-for.ts'
+import { inspectImage, modelsFor, prepareModels } from '../src/engine/runs/models-for.ts'
 import { openSession } from '../src/engine/runs/session.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 import { bandsOf, calibrationError, calibrationSvg } from './support/calibration.ts'
@@ -48,7 +48,7 @@ async function confidenceIn(job, { path, expression }, box, patch) {
   await prepareModels(services, config, job)
   const session = openSession(services, config, stopAtOnce(job.signal, job.waits))
   const agent = async () => ({ boxes: [box], text: '' })
-  const models = { ...modelsFor(session, () => inspectPicture(services, path)), agent }
+  const models = { ...modelsFor(session, () => inspectImage(services, path)), agent }
   return (await ground({ query: expression, config, models })).confidence.value
 }
 

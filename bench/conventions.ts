@@ -21,7 +21,7 @@ const recorded = (name) => {
 const random = seededRandom(1)
 const truthOf = (ref) => toXyxy(fromXywh(ref.bbox_xywh))
 const MODELS = {
-  'The true boxes': truthOf,
+  'The ground-truth boxes': truthOf,
   InternVL: recorded('internvl'),
   LLaVA: recorded('llava'),
   'Half of the image, by "right"': ({ expression, width, height }) =>

@@ -50,9 +50,9 @@ async function measure(detector, samples, scratch) {
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
 
   async function ours({ image: name, expression }) {
-    const picture = { path: sharedData('sample/images', name), hash: name }
+    const image = { path: sharedData('sample/images', name), hash: name }
     const started = performance.now()
-    const call = { model, picture, concepts: [expression], template: '{concept}', minScore: MIN_SCORE }
+    const call = { model, image, concepts: [expression], template: '{concept}', minScore: MIN_SCORE }
     const { detections } = await vision.detect(call)
     return { ms: performance.now() - started, best: detections[0]?.score ?? 0, boxes: detections.length }
   }

@@ -70,7 +70,7 @@ function falseAlarms() {
     const { ids, rows, images, samples, results } = population
     const search = new GroupSearch(population.conditions(), ids.length)
     const truths = [...ids].map((id) => JSON.parse(rowsById.get(id).truth)[0])
-    /** A wrong answer is the true box of any other sample, so answers lean no way that the truth does not. */
+    /** A wrong answer is the ground-truth box of any other sample, so answers lean no way that the truth does not. */
     const hasHabit = (values, random) => {
       for (const [at, row] of rows.entries()) {
         const other = values[at] ? Math.floor(random() * rows.length) : at

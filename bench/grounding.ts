@@ -1,5 +1,5 @@
 // The default method on second-sample, taking turns with an earlier commit: accuracy, time, memory, storage and calibration.
-// It prints only totals of the last 60 pictures, whose failures nobody may study.
+// It prints only totals of the last 60 images, whose failures nobody may study.
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -14,8 +14,8 @@ if (!hasSharedData) process.exit()
 const scratch = mkdtempSync(join(tmpdir(), 'groundscope-'))
 const rowsOf = (text) => text.trim().split('\n').map(JSON.parse)
 const rows = rowsOf(readFileSync(sharedData('second-sample', 'samples.jsonl'), 'utf8'))
-const pictures = [...new Set(rows.map(({ image }) => image))].sort()
-const turnOf = ({ image }) => Math.floor((pictures.indexOf(image) * TURNS) / pictures.length)
+const images = [...new Set(rows.map(({ image }) => image))].sort()
+const turnOf = ({ image }) => Math.floor((images.indexOf(image) * TURNS) / images.length)
 const dataset = join(scratch, 'samples.jsonl')
 writeFileSync(dataset, rows.map((row) => JSON.stringify({ ...row, split: `turn-${turnOf(row)}` })).join('\n'))
 
@@ -42,7 +42,7 @@ inTurns(TURNS, sides, (side, turn) => {
 const sum = (values) => values.reduce((all, value) => all + Number(value), 0)
 const percent = (share) => (100 * share).toFixed(1)
 
-/** The mean of a value of each result, with a 95% interval from a standard error clustered by picture. */
+/** The mean of a value of each result, with a 95% interval from a standard error clustered by image. */
 function meanInWords(results, of) {
   const mean = sum(results.map(of)) / results.length
   const residuals = Object.values(Object.groupBy(results, ({ image }) => image)).map(

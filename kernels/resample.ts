@@ -6,7 +6,7 @@ function fourBytes(at: usize): v128 {
 
 /**
  * One axis of Pillow's resize, on which neighbours are `step` bytes apart. For each output, `taps` holds the first
- * input, the number of inputs and their weights. Four bytes move at once, so both pictures need three spare ones.
+ * input, the number of inputs and their weights. Four bytes move at once, so both images need three spare ones.
  */
 export function resampleAxis(source: usize, taps: usize, out: usize, lines: i32, from: i32, to: i32, step: i32): void {
   for (let line = 0; line < lines; line++, source += from * step)

@@ -13,7 +13,7 @@ import { packTrace } from '../../src/engine/store/traces.ts'
 import { generateSample, generateTrace, IMAGE } from './generated-samples.ts'
 
 const SAMPLES_PER_IMAGE = 7
-const PICTURE_FILES = 40
+const IMAGE_FILES = 40
 const SPLITS = ['val', 'testA', 'testB', 'plus-val', 'plus-testA', 'plus-testB', 'g-val', 'g-test']
 
 /** Beyond this many, samples repeat with their results: SQLite copies rows far faster than they can be drawn. */
@@ -47,7 +47,7 @@ function resultRow(trace, truth) {
  * Fills an empty workspace with dataset 1, "generated", and the finished runs 1 to `runs`, named "run-1" and so on.
  * Every result is scored from a generated trace; the first `tracedRuns` keep theirs. One failure in five is tagged.
  */
-export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, pictures = [] }) {
+export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, images = [] }) {
   const random = seededRandom(1)
   const drawn = Array.from({ length: Math.min(samples, DISTINCT_SAMPLES) }, () => generateSample(random))
   const insertDrawn = (columns, rows) => {
@@ -63,8 +63,8 @@ export function fillWorkspace(db, { samples, runs = 6, tracedRuns = 1, pictures 
     db.exec("INSERT INTO datasets (id, name) VALUES (1, 'generated')")
     db.prepare(
       `${upTo(Math.ceil(samples / SAMPLES_PER_IMAGE))} INSERT INTO images (id, dataset_id, name, path, width, height)
-       SELECT i, 1, i || '.jpg', ? ->> (i % ${PICTURE_FILES}), ${IMAGE.width}, ${IMAGE.height} FROM n`,
-    ).run(JSON.stringify(pictures))
+       SELECT i, 1, i || '.jpg', ? ->> (i % ${IMAGE_FILES}), ${IMAGE.width}, ${IMAGE.height} FROM n`,
+    ).run(JSON.stringify(images))
     insertDrawn(
       'expression, truth, category',
       drawn.map(({ expression, truth, category }) => [expression, JSON.stringify([truth]), category]),
@@ -107,9 +107,9 @@ export async function largeWorkspace({ samples, runs = 6, tracedRuns = Number(pr
   console.error(`Generating ${samples} samples and ${runs} runs in ${workspace}`)
   rmSync(workspace, { recursive: true, force: true })
   const db = openDatabase(workspace)
-  const pictures = Array.from({ length: PICTURE_FILES }, (_, index) => join(workspace, `${index}.jpg`))
+  const images = Array.from({ length: IMAGE_FILES }, (_, index) => join(workspace, `${index}.jpg`))
   const noise = { type: 'gaussian', mean: 128, sigma: 60 }
-  for (const path of pictures) {
+  for (const path of images) {
     await sharp({ create: { width: 160, height: 120, channels: 3, noise } })
       .png()
       .toBuffer()
@@ -117,7 +117,7 @@ export async function largeWorkspace({ samples, runs = 6, tracedRuns = Number(pr
   }
   for (const pragma of ['journal_mode = MEMORY', 'synchronous = OFF', 'temp_store = MEMORY', 'cache_size = -400000'])
     db.pragma(pragma)
-  fillWorkspace(db, { samples, runs, tracedRuns, pictures })
+  fillWorkspace(db, { samples, runs, tracedRuns, images })
   db.close()
   writeFileSync(finished, '')
   return workspace

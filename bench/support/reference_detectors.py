@@ -29,9 +29,9 @@ def session(path):
     return lambda **inputs: dict(zip([output.name for output in opened.get_outputs()], opened.run(None, inputs)))
 
 
-def scores_of(processor, picture, least, logits, pred_boxes):
+def scores_of(processor, image, least, logits, pred_boxes):
     output = SimpleNamespace(logits=torch.from_numpy(logits), pred_boxes=torch.from_numpy(pred_boxes))
-    return processor.post_process_object_detection(output, least, [picture.size[::-1]])[0]["scores"]
+    return processor.post_process_object_detection(output, least, [image.size[::-1]])[0]["scores"]
 
 
 def clip_tokenizer():
@@ -43,12 +43,12 @@ def owlvit():
     see, read = session(GRAPHS / "owlvit-image.onnx"), session(GRAPHS / "owlvit-text.onnx")
 
     def detect(path, phrase, least):
-        picture = Image.open(path).convert("RGB")
-        image = see(pixels=images(picture, return_tensors="np").pixel_values)
+        image = Image.open(path).convert("RGB")
+        image = see(pixels=images(image, return_tensors="np").pixel_values)
         ids = tokenizer([phrase], truncation=True, return_tensors="np").input_ids
         text = read(ids=ids, ends=np.array([ids.size - 1]))["embeddings"].reshape(-1)
         logits = (image["embeddings"].reshape(-1, text.size) @ text + image["shift"].ravel()) * image["scale"].ravel()
-        return scores_of(images, picture, least, logits.reshape(1, -1, 1), image["boxes"].reshape(1, -1, 4))
+        return scores_of(images, image, least, logits.reshape(1, -1, 1), image["boxes"].reshape(1, -1, 4))
 
     return detect
 
@@ -57,9 +57,9 @@ def owlv2():
     images, tokenizer, model = transformers.Owlv2ImageProcessorPil(), clip_tokenizer(), session(export)
 
     def detect(path, phrase, least):
-        picture = Image.open(path).convert("RGB")
+        image = Image.open(path).convert("RGB")
         text = tokenizer([phrase], padding="max_length", truncation=True, return_tensors="np")
-        return scores_of(images, picture, least, **model(**text, **images(picture, return_tensors="np")))
+        return scores_of(images, image, least, **model(**text, **images(image, return_tensors="np")))
 
     return detect
 
@@ -69,10 +69,10 @@ def grounding_dino():
     tokenizer, model = transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased"), session(export)
 
     def detect(path, phrase, least):
-        picture = Image.open(path).convert("RGB")
+        image = Image.open(path).convert("RGB")
         text = tokenizer([f"{phrase}."], return_tensors="np")
-        found = model(**text, **images(picture, return_tensors="np"))
-        return scores_of(images, picture, least, found["logits"][..., 1 : text.input_ids.size - 2], found["pred_boxes"])
+        found = model(**text, **images(image, return_tensors="np"))
+        return scores_of(images, image, least, found["logits"][..., 1 : text.input_ids.size - 2], found["pred_boxes"])
 
     return detect
 
@@ -91,16 +91,16 @@ def yolo_world():
     blank = embed(" ")
 
     def detect(path, phrase, least):
-        picture = cv2.imread(path)
+        image = cv2.imread(path)
         pixels = (
-            np.ascontiguousarray(LetterBox()(image=picture)[..., ::-1].transpose(2, 0, 1))[None].astype("float32") / 255
+            np.ascontiguousarray(LetterBox()(image=image)[..., ::-1].transpose(2, 0, 1))[None].astype("float32") / 255
         )
         text = np.concatenate([embed(phrase), blank])
         rows = model(images=pixels, txt_feats=(text / np.linalg.norm(text, axis=1, keepdims=True))[None])["output0"][
             0
         ].T
         rows = torch.from_numpy(rows[rows[:, 4] > least])
-        boxes = ops.scale_boxes((640, 640), ops.xywh2xyxy(rows[:, :4]), picture.shape[:2])
+        boxes = ops.scale_boxes((640, 640), ops.xywh2xyxy(rows[:, :4]), image.shape[:2])
         return rows[(boxes[:, 2:] > boxes[:, :2]).all(1), 4]
 
     return detect

@@ -17,7 +17,7 @@ from ._json import dumps
 
 @dataclass(frozen=True)
 class Task:
-    """One picture and one query. Boxes are pixels of this picture."""
+    """One image and one query. Boxes are pixels of this image."""
 
     jpeg: bytes
     query: str

@@ -48,8 +48,8 @@ export async function checkInstallation(
   await check('Node', () => `${process.versions.node} on ${process.platform} ${process.arch}`)
   await check('Workspace', () => checkWorkspace(context))
   await check('SQLite', () => `${checkIntegrity(context.db)}, and the database is sound`)
-  await check('Picture worker', async () => {
-    await context.pictures.render(installedPath('resources', 'demo', 'coffee.jpg'), { kind: 'whole' }, 64)
+  await check('Image worker', async () => {
+    await context.images.render(installedPath('resources', 'demo', 'coffee.jpg'), { kind: 'whole' }, 64)
     return 'it decoded and resized a photograph'
   })
   await check('Vision worker', async () => {

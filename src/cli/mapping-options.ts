@@ -20,10 +20,10 @@ export function withMappingOptions(command: Command, kind: FileKind): Command {
     .addOption(
       new Option(
         '--rule <rule>',
-        "point: an answer is right when it, or its box's centre, is inside the true box (default: the benchmark's own, else iou)",
+        "point: an answer is right when it, or its box's centre, is inside the ground-truth box (default: the benchmark's own, else iou)",
       ).choices(BENCHMARK_RULES),
     )
-    .option('--null-is-absent', 'a null true box means that there is no such object, not that it is unlabelled')
+    .option('--null-is-absent', 'a null ground-truth box means that there is no such object, not that it is unlabelled')
     .option('--save-mapping <name>', 'keep these options, to be offered for the next file of this shape')
     .option('--mapping <name>', 'start from a saved mapping')
 }

@@ -5,7 +5,7 @@ import type { Fit } from '../core/errors.ts'
 import { formatPercent, plural } from '../core/format.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { saveOverlay } from '../engine/api/work.ts'
-import { picturePath } from '../engine/datasets/picture-files.ts'
+import { imagePath } from '../engine/datasets/image-files.ts'
 import { type Output, plain, warn } from './action.ts'
 import { importing } from './data-output.ts'
 
@@ -15,7 +15,7 @@ async function drawFits(context: EngineContext, fits: readonly Fit[], folder: st
   for (const { box, examples } of fits) {
     for (const [index, { imageId, file, truth, prediction }] of examples.entries()) {
       const [path, out] = [
-        imageId < 0 ? file : picturePath(context.db, imageId),
+        imageId < 0 ? file : imagePath(context.db, imageId),
         join(folder, `${box.replace(':', '_')}-${index + 1}.png`),
       ]
       if (!path) continue

@@ -69,7 +69,7 @@ export interface RunScores extends Slice {
   miss: Partial<Record<Miss, number>>
   /** By the step that lost the target, in the order of the steps. */
   lostAt: Record<string, number>
-  /** The share of points inside the true box, for a run that answers with points. `accuracy` then repeats it. */
+  /** The share of points inside the ground-truth box, for a run that answers with points. `accuracy` then repeats it. */
   pointAccuracy: number | null
   benchmarkRule: BenchmarkRule
   /** Ref-L4's own figures, for a run under its rule. */

@@ -27,11 +27,11 @@ export interface Folder {
   datasetId: number
   name: string
   path: string
-  pictures: number
+  images: number
   expressions: number
 }
 
-export interface FolderPicture {
+export interface FolderImage {
   id: number
   name: string
   isMissing: boolean
@@ -84,12 +84,12 @@ export const annotateContract = {
     .input(z.object({ path: z.string().min(1, 'name a folder'), name: z.string().optional() }))
     .output(type<{ datasetId: number; warnings: string[] }>()),
   folders: oc.output(type<Folder[]>()),
-  pictures: oc.input(z.object({ datasetId: id })).output(type<FolderPicture[]>()),
+  images: oc.input(z.object({ datasetId: id })).output(type<FolderImage[]>()),
   samples: oc.input(z.object({ imageId: id })).output(type<LabelledSample[]>()),
   add: oc.input(newSampleSchema).output(type<{ sampleId: number }>()),
-  /** Takes the size that the picture's file has now, and scales its boxes to it. */
+  /** Takes the size that the image's file has now, and scales its boxes to it. */
   adoptSize: oc.input(z.object({ imageId: id })),
-  /** Takes the picture's file, as it is now, for the one that its boxes were made on. */
+  /** Takes the image's file, as it is now, for the one that its boxes were made on. */
   acceptFile: oc.input(z.object({ imageId: id })),
   /** Answers with what adds it again. */
   remove: oc.input(z.object({ sampleId: id })).output(type<NewSample>()),

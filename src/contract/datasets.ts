@@ -124,7 +124,7 @@ export interface ImportedRun {
 
 export interface ImportedPredictions extends ImportedRun {
   format: PredictionFormat
-  /** With points, `accuracy` is the share that lie inside the true box. */
+  /** With points, `accuracy` is the share that lie inside the ground-truth box. */
   answers: 'boxes' | 'points'
   unmatched: number
   /** Where the first hundred of them stand in the file. */
@@ -169,7 +169,7 @@ export const datasetsContract = {
       source.extend({ name, saveMapping, replace: z.boolean().optional(), removeUnlisted: z.boolean().optional() }),
     )
     .output(job),
-  /** Without `images`, checks the pictures where they are. */
+  /** Without `images`, checks the images where they are. */
   linkImages: oc.input(z.object({ datasetId, images: path.optional() })).output(job),
   planFetch: oc.input(fetchChoice).output(type<FetchPlan>()),
   fetch: oc.input(fetchChoice.extend({ name })).output(job),

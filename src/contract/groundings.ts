@@ -4,10 +4,10 @@ import type { Settings } from '../core/config/settings.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
 import type { RunRecord } from '../core/runs/record.ts'
 
-/** A query that was grounded on a dropped picture, and kept. */
+/** A query that was grounded on a dropped image, and kept. */
 export interface KeptGrounding {
   id: number
-  picture: string
+  image: string
   name: string
   record: RunRecord
   /** For a what-if to start from. */
@@ -18,19 +18,19 @@ export interface KeptGrounding {
   createdAt: string
 }
 
-export type GroundingCard = Pick<KeptGrounding, 'id' | 'picture' | 'name' | 'createdAt'> &
+export type GroundingCard = Pick<KeptGrounding, 'id' | 'image' | 'name' | 'createdAt'> &
   Pick<Trace, 'query' | 'prediction' | 'confidence' | 'error'> & { size: Trace['image'] }
 
-export const droppedIdSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected a picture id')
+export const droppedIdSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected an image id')
 
 const byId = z.object({ id: z.number().int() })
 
 export const groundingsContract = {
-  /** Grounds a query on a dropped picture, and keeps the result. */
+  /** Grounds a query on a dropped image, and keeps the result. */
   add: oc
     .input(
       z.object({
-        picture: droppedIdSchema,
+        image: droppedIdSchema,
         name: z.string().max(1000),
         query: z.string().max(2000),
         settings: z.unknown(),
@@ -39,7 +39,7 @@ export const groundingsContract = {
     .output(type<{ id: number }>()),
   /** Newest first. */
   list: oc
-    .input(z.object({ picture: droppedIdSchema.optional(), limit: z.number().int().min(1) }))
+    .input(z.object({ image: droppedIdSchema.optional(), limit: z.number().int().min(1) }))
     .output(type<GroundingCard[]>()),
   get: oc.input(byId).output(type<KeptGrounding>()),
   delete: oc.input(byId),

@@ -119,7 +119,7 @@ export interface ImportedTags {
 export interface ProposedTags {
   reviewer: Reviewer
   tagged: number
-  /** Samples whose picture or reply could not be read. They stay open. */
+  /** Samples whose image or reply could not be read. They stay open. */
   failed: number
   spent: Bill
   warnings: string[]

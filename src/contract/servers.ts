@@ -50,12 +50,12 @@ export interface Server extends Omit<ServerDraft, 'key'> {
   models: string[]
   /** The last one that answered a test. */
   testedModel: string | null
-  /** The last one that told what a test picture showed. */
+  /** The last one that told what a test image showed. */
   seeingModel: string | null
 }
 
 export interface TestStep {
-  step: 'models' | 'chat' | 'picture'
+  step: 'models' | 'chat' | 'image'
   ok: boolean
   detail: string
   problem?: Problem
@@ -65,8 +65,8 @@ export const serversContract = {
   list: oc.output(type<Server[]>()),
   save: oc.input(serverDraftSchema.extend({ id: id.optional() })).output(type<{ id: number }>()),
   delete: oc.input(z.object({ id })),
-  /** Fetches the model list and, given a model, makes one small chat call, and one more with a picture if asked. */
+  /** Fetches the model list and, given a model, makes one small chat call, and one more with an image if asked. */
   test: oc
-    .input(z.object({ id, model: modelName.optional(), picture: z.boolean().optional() }))
+    .input(z.object({ id, model: modelName.optional(), image: z.boolean().optional() }))
     .output(type<TestStep[]>()),
 }

@@ -13,12 +13,12 @@ import { droppedIdSchema, groundingsContract } from './groundings.ts'
 
 export const MAX_DROPPED_BYTES = 100_000_000
 
-/** A dataset's image goes by its number, and a dropped picture by the hash of its bytes. */
-export const pictureIdSchema = z.union([z.number().int(), droppedIdSchema])
-export type PictureId = z.infer<typeof pictureIdSchema>
+/** A dataset's image goes by its number, and a dropped image by the hash of its bytes. */
+export const imageIdSchema = z.union([z.number().int(), droppedIdSchema])
+export type ImageId = z.infer<typeof imageIdSchema>
 
-export interface Picture {
-  id: PictureId
+export interface Image {
+  id: ImageId
   name: string
   isMissing: boolean
   size: Size | null
@@ -36,7 +36,7 @@ export interface SampleDetail extends LabelledSample {
   split: string | null
   category: string | null
   segmentation: Segmentation | null
-  picture: Picture
+  image: Image
   /** Null with no run chosen. Settings are null for another system's predictions. */
   run: { id: number; name: string; record: RunRecord | null; settings: Settings | null } | null
   /** Null where the run does not hold the sample. */
@@ -53,11 +53,11 @@ const id = z.number().int()
 
 export const tracesContract = {
   get: oc.input(z.object({ sampleId: id, runId: id.optional() })).output(type<SampleDetail>()),
-  /** Grounds a query outside any run, and keeps nothing. Only an oracle config reads `truth`. */
+  /** Grounds an expression outside any run, and keeps nothing. Only an oracle config reads `truth`. */
   ground: oc
     .input(
       z.object({
-        picture: pictureIdSchema,
+        image: imageIdSchema,
         query: z.string().max(2000),
         settings: z.unknown(),
         given: givenSchema.optional(),
@@ -68,6 +68,6 @@ export const tracesContract = {
     )
     .output(type<Trace>()),
   kept: groundingsContract,
-  drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: PictureId }>()),
-  pictureSize: oc.input(z.object({ picture: pictureIdSchema })).output(type<Size & { isReplaced: boolean }>()),
+  drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: ImageId }>()),
+  imageSize: oc.input(z.object({ image: imageIdSchema })).output(type<Size & { isReplaced: boolean }>()),
 }

@@ -16,7 +16,7 @@ const SEPARATOR = { type: 'separator' } as const
 /** `recent` leaves out the workspace that is open. */
 export function setMenu(actions: MenuActions, recent: string[]): void {
   const file: MenuItemConstructorOptions[] = [
-    { label: 'Open a picture, dataset or shared run…', accelerator: 'CmdOrCtrl+O', click: actions.openFiles },
+    { label: 'Open an image, dataset or shared run…', accelerator: 'CmdOrCtrl+O', click: actions.openFiles },
     SEPARATOR,
     { label: 'Open workspace…', accelerator: 'CmdOrCtrl+Shift+O', click: actions.chooseWorkspace },
     {

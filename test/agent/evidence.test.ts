@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
-import { readQuery } from '../../src/core/language/query.ts'
+import { parseExpression } from '../../src/core/language/expression.ts'
 import { parseSettings } from '../../src/core/methods/schema.ts'
 import { configFrom } from '../../src/core/runs/layers.ts'
 import { groundAmong, spending } from './scene.ts'
@@ -51,7 +51,7 @@ describe('in a row', () => {
   })
 })
 
-test('a finalist is seen with its surroundings and in the whole picture, and only the first colour counts', async () => {
+test('a finalist is seen with its surroundings and in the whole image, and only the first colour counts', async () => {
   const looks = []
   const match = async (phrases, _boxes, look) => {
     looks.push([phrases.length, look.focused, ...look.windows])
@@ -93,14 +93,14 @@ describe('small and absent targets', () => {
     expect((await found({ filter: { benchmark: true } })).prediction).toEqual([person.box])
   })
 
-  test('a large picture is searched in tiles, and only when nothing is found', async () => {
+  test('a large image is searched in tiles, and only when nothing is found', async () => {
     const found = (query, settings = {}) => groundAmong([person, phone], { width: 2000, height: 1500 }, query, settings)
     expect(await found('the phone')).toMatchObject({ prediction: [phone.box], confidence: { reading: 'sure' } })
     expect((await found('the person')).tiles).toBeUndefined()
     expect((await found('the phone', { filter: { benchmark: true } })).tiles).toBeUndefined()
   })
 
-  test('what is not there reads as not found, and gets no box on a picture of your own', async () => {
+  test('what is not there reads as not found, and gets no box on an image of your own', async () => {
     const found = (settings) => groundAmong([person], size, 'the giraffe', settings)
     const confidence = { reading: 'not-found' }
     expect(await found({})).toMatchObject({ confidence, prediction: [person.box] })
@@ -131,12 +131,12 @@ describe('small and absent targets', () => {
     ['blue hat', 'person'],
     ['a tiny slice of white cake', 'cake'],
   ])('"%s" is about %s', (query, subject) => {
-    expect(readQuery(query).subject).toBe(subject)
+    expect(parseExpression(query).subject).toBe(subject)
   })
 })
 
 test('a place in a row is read from few words', () => {
-  expect(readQuery('third stall').order).toEqual({ place: 2, from: 'left' })
-  expect(readQuery('glass between the bottles').directions).toEqual(['middle'])
-  expect(readQuery('the shorter giraffe').size).toBe('small')
+  expect(parseExpression('third stall').order).toEqual({ place: 2, from: 'left' })
+  expect(parseExpression('glass between the bottles').directions).toEqual(['middle'])
+  expect(parseExpression('the shorter giraffe').size).toBe('small')
 })

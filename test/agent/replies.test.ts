@@ -84,7 +84,7 @@ test('the last answer line decides, whatever comes before it', () => {
   )
 })
 
-test('braces and dollars in a query stay text', () => {
+test('braces and dollars in an expression stay text', () => {
   expect(fill('{query} / {caption}', { query: '{caption} $& {constructor}', caption: 'c' })).toBe(
     '{caption} $& {constructor} / c',
   )

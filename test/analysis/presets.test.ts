@@ -86,7 +86,7 @@ async function started() {
   return { context, server, from, experiment }
 }
 
-// One picture with two candidates and five expressions; four have a target among the candidates.
+// One image with two candidates and five expressions; four have a target among the candidates.
 test.each([
   ['no-caption', { concepts: 5 }],
   ['self-consistency', { describe: 10, merge: 2, select: 5 }],

@@ -165,7 +165,7 @@ test('charts and panels are drawn from the figures of the report, with names as 
   }
   const { svg, texts } = await textsIn(await drawPanel(db, { runIds: [base, worse], sampleIds: [1, 3] }))
   expect(texts).toEqual(expect.arrayContaining(['“the smaller <b>cup</b>”', '✓ Correct, IoU 1.00']))
-  // Four pictures with two boxes each and the key, every box on its dark edge.
+  // Four images with two boxes each and the key, every box on its dark edge.
   expect([/<image /g, /stroke="#000000"/g].map((tag) => svg.match(tag).length)).toEqual([4, 10])
 })
 

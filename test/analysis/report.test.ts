@@ -157,7 +157,7 @@ test('a comparison lists its cells, what differs, and the likely label errors', 
     { shared: 10, bothCorrect: 0, onlyA: 4, onlyB: 2, neither: 4, difference: 0.2 },
   ])
   expect(comparison.configDifferences).toEqual([{ key: 'selector.model', values: ['scripted', 'contrary'] }])
-  // Both pictures give the selector the same five prompts.
+  // Both images give the selector the same five prompts.
   expect(comparison.runs[1]).toMatchObject({ tokensPerSample: 5050, wholeRun: { spent: { calls: 5 } }, caveats: [] })
   expect(parse(renderTables(comparisonTables(comparison), 'csv'))).toContainEqual(
     expect.arrayContaining(['difference', '20']),
@@ -211,7 +211,7 @@ test("each group of the analysis holds the samples of the grid's filter", async 
   expect(byThreshold).toContainEqual({ threshold: 0.5, accuracy: 0.4 })
 })
 
-test("a sweep gives the run's recall at its own settings, and asks no model", async () => {
+test("a sweep gives the run's recall under its own config, and asks no model", async () => {
   const { db, first, server } = await twoRuns()
   const calls = server.calls.length
   const sweeps = new RecallSweeps()

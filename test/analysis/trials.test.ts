@@ -57,7 +57,7 @@ const CONTRARY = { selector: { model: 'contrary' } }
 async function withBase() {
   const started = await engine()
   const { context, server } = started
-  // Or every picture's samples would share their selector calls.
+  // Or every image's samples would share their selector calls.
   server.intercept = ({ stage }) => (stage === 'caption' ? `Two cups, seen in call ${server.calls.length}.` : undefined)
   const base = await finishRun(context, { name: 'base', patches: [server.config] })
   server.calls.length = 0

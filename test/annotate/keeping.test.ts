@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { linkImages } from '../../src/engine/datasets/link-images.ts'
 import { openFolder } from '../../src/engine/datasets/open-folder.ts'
-import { listFolders, listPictures } from '../../src/engine/store/folders.ts'
+import { listFolders, listImages } from '../../src/engine/store/folders.ts'
 import { addSample, adoptSize, changeLabel, labelledSample } from '../../src/engine/store/labels.ts'
 import { desk, jsonl, quietly } from '../datasets/support.ts'
 import { exported } from '../exports/support.ts'
@@ -16,8 +16,8 @@ const [BOX, FIXED] = [
 
 async function annotated() {
   const user = desk()
-  await user.picture('photos/a.jpg')
-  await user.picture('photos/b.jpg')
+  await user.image('photos/a.jpg')
+  await user.image('photos/b.jpg')
   const path = join(user.folder, 'photos')
   const { datasetId } = await openFolder(user.db, { path })
   const sample = { expression: 'cup', truth: [BOX], origin: 'drawn', sourceId: 'once' }
@@ -50,12 +50,12 @@ test('so does the fix of a sample that was written here and exported before it',
   expect(warnings.join()).toContain('Kept your edits of 1 sample')
 })
 
-test('a resized picture is noticed, keeps the size that its boxes are in, and can have them scaled', async () => {
+test('a resized image is noticed, keeps the size that its boxes are in, and can have them scaled', async () => {
   const user = await annotated()
-  for (const name of ['a', 'b']) await user.picture(`photos/${name}.jpg`, 32, 24)
+  for (const name of ['a', 'b']) await user.image(`photos/${name}.jpg`, 32, 24)
   const { warnings } = await openFolder(user.db, { path: user.path })
   expect(warnings.join()).toContain('a.jpg is 32 x 24, not 64 x 48')
-  expect(listPictures(user.db, user.datasetId).map(({ size }) => size.width)).toEqual([64, 32])
+  expect(listImages(user.db, user.datasetId).map(({ size }) => size.width)).toEqual([64, 32])
   expect(() => adoptSize(user.db, 1, { width: 24, height: 32 })).toThrow('another shape')
   adoptSize(user.db, 1, { width: 32, height: 24 })
   expect(user.truth()).toEqual([{ x1: 5, y1: 5, x2: 15, y2: 20 }])

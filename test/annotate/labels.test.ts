@@ -44,29 +44,27 @@ test('an empty expression, a box without area and the deletion of an imported sa
   expect(correctionOf(context, 1)).toBeUndefined()
 })
 
-test('a folder opens in natural order, names what it cannot read, and gains new pictures later', async () => {
+test('a folder opens in natural order, names what it cannot read, and gains new images later', async () => {
   const { api, context } = await engine()
   const path = folderWith(context, '10.png', '2.PNG', 'trip/a b.png')
-  writeFileSync(join(path, 'broken.jpg'), 'no picture')
+  writeFileSync(join(path, 'broken.jpg'), 'no image')
   const { datasetId, warnings } = await api.annotate.openFolder({ path })
   expect(warnings).toEqual([expect.stringContaining('broken.jpg')])
-  const [first] = await api.annotate.pictures({ datasetId })
+  const [first] = await api.annotate.images({ datasetId })
   await api.annotate.add({ imageId: first.id, expression: 'left cup', truth: left, origin: 'drawn' })
 
   cpSync(join(path, '10.png'), join(path, 'new.png'))
   expect((await openFolder(context.db, { path })).datasetId).toBe(datasetId)
-  expect((await api.annotate.pictures({ datasetId })).map((one) => [one.name, one.isMissing, one.expressions])).toEqual(
-    [
-      ['2.PNG', false, 1],
-      ['10.png', false, 0],
-      ['broken.jpg', true, 0],
-      ['trip/a b.png', false, 0],
-      ['new.png', false, 0],
-    ],
-  )
+  expect((await api.annotate.images({ datasetId })).map((one) => [one.name, one.isMissing, one.expressions])).toEqual([
+    ['2.PNG', false, 1],
+    ['10.png', false, 0],
+    ['broken.jpg', true, 0],
+    ['trip/a b.png', false, 0],
+    ['new.png', false, 0],
+  ])
 })
 
-test('a folder without pictures, a file and a taken name are refused', async () => {
+test('a folder without images, a file and a taken name are refused', async () => {
   const { context } = await engine()
   const path = folderWith(context, 'a.png')
   const open = (request) => openFolder(context.db, { ...request })
@@ -79,7 +77,7 @@ test('a folder without pictures, a file and a taken name are refused', async () 
 test("one's own label changes in place until a run rests on it", async () => {
   const { api, context, server } = await engine()
   const { datasetId } = await openFolder(context.db, { path: folderWith(context, 'a.png') })
-  const [{ id: imageId }] = await api.annotate.pictures({ datasetId })
+  const [{ id: imageId }] = await api.annotate.images({ datasetId })
   const draft = { imageId, expression: 'left cup', truth: right, origin: 'model-proposed' }
   const { sampleId } = await api.annotate.add(draft)
   await api.annotate.remove(await api.annotate.add(draft))

@@ -56,7 +56,7 @@ describe('the original release', () => {
     const user = desk()
     const [google] = release(user, 'refcoco', 'refs(google).p', 'refs(unc).p')
     release(user, 'refcoco+', 'refs(unc).p')
-    await user.picture(`images/mscoco/images/train2014/${image}`)
+    await user.image(`images/mscoco/images/train2014/${image}`)
     const result = await user.import(user.folder)
     expect(result.splits.map(({ name }) => name)).toEqual([
       'refcoco_testA',

@@ -13,7 +13,7 @@ const listing = (user, ...names) => user.write('rows.jsonl', jsonl(names.map((im
 test('a folder is linked later, under 2017 names, and a re-import keeps the link', async () => {
   const user = desk()
   expect(await user.import(fixture('transvg-zip'))).toMatchObject({ samples: 3, missingImages: 1 })
-  const path = await user.picture('coco/train2017/000000000011.jpg')
+  const path = await user.image('coco/train2017/000000000011.jpg')
   const linked = await link(user, user.folder)
   expect(linked.missingImages).toBe(0)
   expect(linked.warnings.join()).not.toContain('not found')
@@ -23,14 +23,14 @@ test('a folder is linked later, under 2017 names, and a re-import keeps the link
 
 test('a 2017 name finds a 2014 file', async () => {
   const user = desk()
-  const path = await user.picture('images/COCO_train2014_000000000011.jpg')
+  const path = await user.image('images/COCO_train2014_000000000011.jpg')
   await user.import(listing(user, 'train2017/000000000011.jpg'))
   expect(user.samples()[0].path).toBe(path)
 })
 
 test('the wrong folder is named, and does not block an import', async () => {
   const user = desk()
-  const images = dirname(await user.picture('val2014/COCO_val2014_000000000099.jpg'))
+  const images = dirname(await user.image('val2014/COCO_val2014_000000000099.jpg'))
   const { samples, warnings } = await user.import(fixture('minigpt4'), { images })
   expect(samples).toBe(3)
   expect(warnings[0]).toContain('Is it the wrong folder?')
@@ -40,20 +40,17 @@ test('the wrong folder is named, and does not block an import', async () => {
 
 test('a resized copy is reported until the original is linked', async () => {
   const user = desk()
-  const images = dirname(await user.picture('small/000000000011.jpg', 32, 24))
+  const images = dirname(await user.image('small/000000000011.jpg', 32, 24))
   expect((await user.import(fixture('minigpt4'), { images })).warnings[0]).toContain('is 32 x 24, not 64 x 48')
-  const { warnings } = await link(user, dirname(await user.picture('full/000000000011.jpg')))
+  const { warnings } = await link(user, dirname(await user.image('full/000000000011.jpg')))
   expect(warnings.join()).not.toContain('32 x 24')
 })
 
-test('another picture of the same size is reported, by the check and for the sample, until it is kept', async () => {
+test('another image of the same size is reported, by the check and for the sample, until it is kept', async () => {
   const user = desk()
   const { api } = scratchEngine(user.workspace)
-  const said = async () => [
-    (await link(user)).warnings.join(),
-    (await api.traces.pictureSize({ picture: 1 })).isReplaced,
-  ]
-  const path = await user.picture('a.jpg')
+  const said = async () => [(await link(user)).warnings.join(), (await api.traces.imageSize({ image: 1 })).isReplaced]
+  const path = await user.image('a.jpg')
   await user.import(listing(user, 'a.jpg'))
   expect(await said()).toEqual(['', false])
   const keepers = [
@@ -69,10 +66,10 @@ test('another picture of the same size is reported, by the check and for the sam
   }
 })
 
-test('sizes are those of the upright picture, and a corrupt file is reported', async () => {
+test('sizes are those of the upright image, and a corrupt file is reported', async () => {
   const user = desk()
-  await user.picture('turned.jpg', 64, 48, { orientation: 6 })
-  user.write('broken.jpg', 'not a picture')
+  await user.image('turned.jpg', 64, 48, { orientation: 6 })
+  user.write('broken.jpg', 'not an image')
   const { warnings } = await user.import(listing(user, 'turned.jpg', 'broken.jpg'))
   expect(user.samples()[0]).toMatchObject({ width: 48, height: 64 })
   expect(warnings).toEqual([expect.stringContaining('1 image cannot be read (broken.jpg)')])
@@ -80,8 +77,8 @@ test('sizes are those of the upright picture, and a corrupt file is reported', a
 
 test('a bare file name is used only where it is unambiguous', async () => {
   const user = desk()
-  const cat = await user.picture('photos/deep/cats/1.jpg')
-  const moved = await user.picture('photos/Moved.JPG')
+  const cat = await user.image('photos/deep/cats/1.jpg')
+  const moved = await user.image('photos/Moved.JPG')
   await user.import(listing(user, 'cats/1.jpg', 'dogs/1.jpg', 'C:\\old\\moved.jpg'), {
     images: join(user.folder, 'photos'),
   })
@@ -95,15 +92,15 @@ test.each([
   ['dogs/0001.jpg', 'cats/0001.jpg', '.'],
 ])('%s is not %s, searched from %s, and is found when it comes', async (name, other, top) => {
   const user = desk()
-  await user.picture(`photos/${other}`)
+  await user.image(`photos/${other}`)
   await user.import(listing(user, name), { images: join(user.folder, 'photos', top) })
   expect(user.samples()[0].path).toBeNull()
-  const path = await user.picture(`photos/${name}`)
+  const path = await user.image(`photos/${name}`)
   await link(user, join(user.folder, 'photos'))
   expect(user.samples()[0].path).toBe(path)
 })
 
-test('a preview shows embedded pictures with their boxes, and saves nothing', async () => {
+test('a preview shows embedded images with their boxes, and saves nothing', async () => {
   const user = desk()
   const preview = await previewDataset(user.db, { paths: [fixture('lmms-lab')] }, quietly)
   expect(preview).toMatchObject({ formats: ['lmms-lab'], samples: 3, images: 1, missingImages: 0 })

@@ -98,9 +98,9 @@ test('a mapping adds to a named one, whose ids stay', async () => {
   expect(await samplesOf(path, { map: { expression: 'cn' } })).toMatchObject([{ ...CAT, id: 'screenspot_web/0' }])
 })
 
-test('a convention reads a true box once its image has a size, and a null may mean no target', async () => {
+test('a convention reads a ground-truth box once its image has a size, and a null may mean no target', async () => {
   const user = desk()
-  await user.picture('a.png')
+  await user.image('a.png')
   const rows = [[250, 250, 750, 500], null].map((box_2d) => ({ image: 'a.png', expression: 'the cat', box_2d }))
   const [path, choice] = [user.write('g.jsonl', jsonl(rows)), { map: { bbox: 'box_2d' }, box: 'gemini' }]
   expect((await user.import(path, choice)).warnings.join()).toContain('A null box left 1 row unlabelled')
@@ -264,7 +264,7 @@ describe('a log of a lab', () => {
     expect([await savedFor(path), await savedFor(user.write('b.json', '[{"a": 1}]'))]).toEqual(['lab', undefined])
   })
 
-  test('is matched by image and expression, and repeated pairs by true box or order', async () => {
+  test('is matched by image and expression, and repeated pairs by ground-truth box or order', async () => {
     const user = desk()
     const labels = ENTRIES.map(({ item }) => ({ image: 'a.png', expression: item.asked, bbox_xyxy: item.gold }))
     await user.import(user.write('d.jsonl', jsonl(labels)))

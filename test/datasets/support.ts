@@ -28,7 +28,7 @@ export function desk() {
     workspace,
     db,
     write,
-    async picture(name, width = 64, height = 48, metadata = {}) {
+    async image(name, width = 64, height = 48, metadata = {}) {
       const blank = sharp({ create: { width, height, channels: 3, background: '#468' } })
       return write(name, await blank.withMetadata(metadata).jpeg().toBuffer())
     },

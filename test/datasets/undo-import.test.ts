@@ -16,7 +16,7 @@ const row = (id, more) => ({ id, image: 'a.jpg', expression: 'a cup', bbox_xyxy:
 
 async function withRun(rows) {
   const user = desk()
-  await Promise.all([user.picture('a.jpg'), user.picture('b.jpg', 80, 60)])
+  await Promise.all([user.image('a.jpg'), user.image('b.jpg', 80, 60)])
   const load = (next, options) => user.import(user.write('rows.jsonl', jsonl(next)), options)
   const predict = (name) =>
     user.predict(user.write('p.jsonl', jsonl(rows.map(({ id }) => ({ id, bbox_xyxy: LEFT })))), { name })

@@ -6,7 +6,7 @@ import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { labelledSample } from '../../src/engine/store/labels.ts'
 import { LEFT_CUP, RIGHT_CUP, writeCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
-import { dragOnPicture } from './support/picture.ts'
+import { dragOnImage } from './support/image.ts'
 
 /** To five pixels, which is finer than any step in these tests and coarser than the mouse's rounding. */
 const storedBoxes = (app, sampleId) => () =>
@@ -23,15 +23,15 @@ test('a label is corrected by mouse and by keyboard, and outlives kill -9', asyn
   app.models.calls.length = 0
 
   await test.step('draw, move, resize, add and undo', async () => {
-    await dragOnPicture(page, [200, 300], [100, 100])
+    await dragOnImage(page, [200, 300], [100, 100])
     await expect.poll(boxes).toEqual([[100, 100, 200, 300]])
-    await dragOnPicture(page, [150, 200], [100, 150])
+    await dragOnImage(page, [150, 200], [100, 150])
     await expect.poll(boxes).toEqual([[50, 50, 150, 250]])
-    await dragOnPicture(page, [150, 250], [280, 350])
+    await dragOnImage(page, [150, 250], [280, 350])
     await expect.poll(boxes).toEqual([[50, 50, 280, 350]])
     await expect(page.locator('.verdict-line')).toContainText('Correct')
     await page.keyboard.down('Shift')
-    await dragOnPicture(page, [100, 100], [500, 200])
+    await dragOnImage(page, [100, 100], [500, 200])
     await page.keyboard.up('Shift')
     await expect.poll(boxes).toHaveLength(2)
     await page.keyboard.press('Control+z')
@@ -78,7 +78,7 @@ test('a label is corrected by mouse and by keyboard, and outlives kill -9', asyn
   expect(app.models.calls).toEqual([])
 })
 
-test('a folder of pictures becomes a dataset', async ({ app, page }) => {
+test('a folder of images becomes a dataset', async ({ app, page }) => {
   await saveServer(app.context, {
     name: 'Local',
     baseUrl: app.models.baseUrl,
@@ -89,7 +89,7 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   const folder = join(app.workspace, 'kitchen')
   await writeCups(folder, { images: 4 })
   await app.open('/annotate')
-  await page.getByRole('combobox', { name: 'Folder of pictures' }).fill(folder)
+  await page.getByRole('combobox', { name: 'Folder of images' }).fill(folder)
   await page.keyboard.press('Tab')
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Open the folder' }).click()
@@ -117,7 +117,7 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   await field.fill('right cu')
   await expect(page.locator('.box-editor button')).toHaveCount(0)
   await propose('right cu')
-  await dragOnPicture(page, [340, 80], [580, 340])
+  await dragOnImage(page, [340, 80], [580, 340])
   await field.fill('right cup')
   await page.reload()
   await page.getByRole('button', { name: 'Keep the box' }).click()
@@ -136,8 +136,8 @@ test('a folder of pictures becomes a dataset', async ({ app, page }) => {
   await page.getByRole('button', { name: 'Delete', exact: true }).click()
   await expect(page.getByText('2 expressions')).toBeVisible()
 
-  await test.step('the same words on the next pictures, one key each', async () => {
-    await page.getByText('Use the same words on the next pictures').click()
+  await test.step('the same words on the next images, one key each', async () => {
+    await page.getByText('Use the same words on the next images').click()
     const asked = () => app.models.calls.filter(({ prompt }) => prompt.includes('a white cup')).length
     await propose('a white cup')
     await expect.poll(asked).toBe(3)

@@ -24,8 +24,8 @@ async function download(app, page, item, name) {
 
 test('previews a dataset, imports it, links its images and imports predictions', async ({ app, page }) => {
   app.allowConsoleError(/status of 400/)
-  const pictures = join(app.workspace, 'pictures')
-  const withImages = await writeCups(pictures)
+  const images = join(app.workspace, 'images')
+  const withImages = await writeCups(images)
   const alone = join(app.workspace, 'mugs.jsonl')
   writeFileSync(alone, readFileSync(withImages))
 
@@ -51,7 +51,7 @@ test('previews a dataset, imports it, links its images and imports predictions',
   await expect(dialog).toBeHidden()
 
   await button(card, 'Link images').click()
-  await typePath(page, 'Image folder', pictures)
+  await typePath(page, 'Image folder', images)
   await button(page, 'Link').click()
   await expect(page.getByText('mugs has 2 of its 2 images.')).toBeVisible()
   await expect(card).not.toContainText('missing')

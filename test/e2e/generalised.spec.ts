@@ -58,7 +58,7 @@ test('no target or several, through viewer, blame, metrics and comparison', asyn
   await app.open(`/sample/1?run=${runId}`)
   await expect(page.locator('.verdict-line')).toContainText('Correct')
   await expect(page.locator('.viewer .box-label:visible', { hasText: 'Prediction' })).toHaveCount(2)
-  await expect(page.locator('.viewer .box-label:visible', { hasText: 'Truth' })).toHaveCount(2)
+  await expect(page.locator('.viewer .box-label:visible', { hasText: 'Ground truth' })).toHaveCount(2)
   await expectAccessible(page)
   for (const verdict of ['Wrong pick', 'Correct', 'Wrong pick']) {
     await page.keyboard.press('ArrowRight')

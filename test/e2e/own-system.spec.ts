@@ -63,7 +63,7 @@ test("an agent's answer gets a confidence, and keeps its own reply @weights", as
   await once(agent.listen(0, '127.0.0.1'), 'listening')
   await app.open('/ground')
   const choosing = page.waitForEvent('filechooser')
-  await page.getByRole('button', { name: 'Choose a picture' }).click()
+  await page.getByRole('button', { name: 'Choose an image' }).click()
   await (await choosing).setFiles(COFFEE)
   await page.getByRole('button', { name: 'Method' }).click()
   await page.getByRole('option', { name: 'Your own agent' }).click()

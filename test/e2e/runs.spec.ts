@@ -123,7 +123,7 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   await choose(page, 'Start from', 'first')
   await choose(page, 'Samples', 'View: Saucers')
   await chooseModel(page, 'Selector', 'contrary')
-  // The scripted server describes both pictures alike, so their selector gets one prompt.
+  // The scripted server describes both images alike, so their selector gets one prompt.
   await expect(estimate(page)).toContainText('2 samples, about 1 model call and')
   app.models.calls.length = 0
   await page.getByRole('button', { name: 'Start', exact: true }).click()

@@ -4,7 +4,7 @@ import { saveServer } from '../../src/engine/models/servers/saved-servers.ts'
 import { answer, completion } from '../support/model-server.ts'
 import { finishRun, writeCups } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
-import { dragOnPicture, onScreen } from './support/picture.ts'
+import { dragOnImage, onScreen } from './support/image.ts'
 
 const HTML = '<img src=x onerror=alert(1)> is <i>white</i>'
 
@@ -53,7 +53,7 @@ test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
   })
 
   await test.step('layers', async () => {
-    await expect(labels).toHaveText(['1', 'Truth', 'Prediction: 0'])
+    await expect(labels).toHaveText(['1', 'Ground truth', 'Prediction: 0'])
     for (const key of 'gpcd') await page.keyboard.press(key)
     await expect(labels).toHaveText(['suppressed by 0', 'too small'])
     await page.getByRole('button', { name: 'Mask' }).click()
@@ -72,7 +72,7 @@ test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
     await page.mouse.wheel(0, -500)
     await expect.poll(async () => (await frame()).width).toBeGreaterThan(2 * fitted.width)
     const zoomed = await frame()
-    await dragOnPicture(page, [300, 200], [320, 200])
+    await dragOnImage(page, [300, 200], [320, 200])
     await expect.poll(async () => (await frame()).x).toBeGreaterThan(zoomed.x + 40)
     await page.keyboard.press('Shift+ArrowDown')
     await expect.poll(async () => (await frame()).y).toBeLessThan(zoomed.y - 70)
@@ -107,10 +107,10 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   const stored = () => app.context.db.prepare('SELECT * FROM results JOIN traces USING (run_id, sample_id)').all()
   const before = stored()
   await app.open(`/sample/3?run=${runId}`)
-  const replay = page.getByRole('region', { name: 'Replay' })
-  const replayed = async (changed) => {
+  const tried = page.getByRole('region', { name: 'What-if' })
+  const varied = async (changed) => {
     app.models.calls.length = 0
-    await page.getByRole('button', { name: 'Replay' }).click()
+    await page.getByRole('button', { name: 'Try it' }).click()
     await expect(page.locator('.pair-stages')).toContainText(`Changed: ${changed}.`)
     return app.models.calls.map(({ stage }) => stage)
   }
@@ -118,41 +118,41 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
 
   await page.locator('.stages').waitFor()
   await page.keyboard.press('w')
-  await expect(page.getByRole('textbox', { name: 'Query' })).toBeFocused()
-  await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
-  expect(await replayed('query')).toEqual(['concepts', 'select'])
+  await expect(page.getByRole('textbox', { name: 'Expression' })).toBeFocused()
+  await page.getByRole('textbox', { name: 'Expression' }).fill('the cup on the right')
+  expect(await varied('query')).toEqual(['concepts', 'select'])
   await expect(page.getByRole('region', { name: 'Original' })).toContainText('Wrong pick')
   await expect(page.locator('.pair-stages')).toContainText('Not scored')
-  await expect(replay).not.toContainText('Correct')
+  await expect(tried).not.toContainText('Correct')
   await page.keyboard.press('ArrowRight')
-  await expect(page.getByRole('textbox', { name: 'Query' })).toHaveValue('cup with nothing in it')
+  await expect(page.getByRole('textbox', { name: 'Expression' })).toHaveValue('cup with nothing in it')
   await page.keyboard.press('ArrowLeft')
   await page.getByText('These words mean the same object').click()
-  expect(await replayed('query')).toEqual(['concepts', 'select'])
-  await expect(replay).toContainText('Correct')
+  expect(await varied('query')).toEqual(['concepts', 'select'])
+  await expect(tried).toContainText('Correct')
   await expectAccessible(page)
 
   await reset()
   await page.getByRole('textbox', { name: 'Concepts' }).fill(' ')
-  await expect(page.getByText('With none here, they are taken from the query.')).toBeVisible()
-  await page.getByRole('button', { name: 'Replay' }).click()
-  await expect(replay).toContainText('Wrong pick')
+  await expect(page.getByText('With none here, they are taken from the expression.')).toBeVisible()
+  await page.getByRole('button', { name: 'Try it' }).click()
+  await expect(tried).toContainText('Wrong pick')
 
   await reset()
   await page.getByLabel('Description of candidate 1').fill('The small one.')
-  expect(await replayed('description 1')).toEqual(['select'])
+  expect(await varied('description 1')).toEqual(['select'])
   expect(app.models.calls[0].prompt).toContain('The small one.')
 
   await reset()
   await page.getByRole('textbox', { name: 'Concepts' }).fill('glass')
   await expect(page.getByLabel('Description of candidate 1')).toBeDisabled()
-  expect(await replayed('concepts')).toEqual(['detect', 'describe', 'describe', 'select'])
+  expect(await varied('concepts')).toEqual(['detect', 'describe', 'describe', 'select'])
 
   await reset()
   await page.getByText('Models', { exact: true }).click()
   await page.getByRole('combobox', { name: 'Selector model' }).fill('contrary')
-  expect(await replayed('selector')).toEqual(['select'])
-  await expect(replay).toContainText('Correct')
+  expect(await varied('selector')).toEqual(['select'])
+  await expect(tried).toContainText('Correct')
   await page.getByRole('button', { name: /Selector$/ }).click()
   await page.getByRole('option', { name: /Embedded/ }).click()
   await expect(page.getByText(/too small for the paper's method.*needs a real LLM/)).toBeAttached()
@@ -164,23 +164,23 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await page.keyboard.press('Control+Enter')
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toContainText('unknown placeholder')
   await page.getByLabel('Template').fill('You are choosing quickly.\n{primary}\nQuery: {query}')
-  expect(await replayed('select prompt')).toEqual(['select'])
+  expect(await varied('select prompt')).toEqual(['select'])
 
   app.models.intercept = () => true
-  await page.getByRole('textbox', { name: 'Query' }).fill('a cup that takes for ever')
+  await page.getByRole('textbox', { name: 'Expression' }).fill('a cup that takes for ever')
   await page.keyboard.press('Enter')
   await page.getByRole('button', { name: 'Stop' }).click()
   await expect(page.getByRole('progressbar')).toHaveCount(0)
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
 
-  // Each replay takes over the call that the one before has left under way.
+  // Each tried takes over the call that the one before has left under way.
   for (const _ of [1, 2]) {
     app.models.calls.length = 0
-    await page.getByRole('button', { name: 'Replay' }).click()
+    await page.getByRole('button', { name: 'Try it' }).click()
     await expect.poll(() => app.models.calls.length).toBe(1)
   }
   app.models.intercept = undefined
-  await replayed('query, select prompt')
+  await varied('query, select prompt')
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
   expect(stored()).toEqual(before)
 })
@@ -196,8 +196,8 @@ test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@w
     page.evaluate(async () => (await (await fetch('/rpc/jobs/list', { method: 'POST' })).json()).json)
   for (const end of [() => page.getByRole('button', { name: 'Stop' }).click(), () => page.reload()]) {
     await page.getByRole('tab', { name: 'What if' }).click()
-    await page.getByRole('textbox', { name: 'Query' }).fill('the cup on the right')
-    await page.getByRole('button', { name: 'Replay' }).click()
+    await page.getByRole('textbox', { name: 'Expression' }).fill('the cup on the right')
+    await page.getByRole('button', { name: 'Try it' }).click()
     await expect(page.getByText(/Waiting \d+ s: 127.0.0.1:\d+ is limiting the rate of calls/)).toBeVisible()
     await end()
     await expect.poll(jobsInEngine).toEqual([])
@@ -226,11 +226,11 @@ test('a sample opens with an oracle, a failed stage, no run or no image', async 
   await app.open('/sample/1')
   await expect(page.getByText('No run is chosen')).toBeVisible()
   await expect(page.getByText('The image is missing')).toBeVisible()
-  await expect(page.locator('.box-label')).toHaveText('Truth')
+  await expect(page.locator('.box-label')).toHaveText('Ground truth')
   await expectAccessible(page)
 })
 
-test('a picture dropped on any page is grounded', async ({ app, page }) => {
+test('an image dropped on any page is grounded', async ({ app, page }) => {
   await saveServer(app.context, {
     name: 'Local',
     baseUrl: app.models.baseUrl,
@@ -249,7 +249,7 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
       [name, [...bytes]],
     )
     await page.dispatchEvent('main', 'dragover', { dataTransfer })
-    await expect(page.getByText('Drop a picture to ground it')).toBeVisible()
+    await expect(page.getByText('Drop an image to ground it')).toBeVisible()
     await page.dispatchEvent('main', 'drop', { dataTransfer })
   }
   await app.open('/annotate')
@@ -281,11 +281,11 @@ test('a picture dropped on any page is grounded', async ({ app, page }) => {
   await expect(page).toHaveURL(/\/sample\/\d+/)
 })
 
-test('a picture can be chosen or pasted', async ({ app, page }) => {
+test('an image can be chosen or pasted', async ({ app, page }) => {
   await writeCups(app.workspace)
   await app.open('/ground')
   const choosing = page.waitForEvent('filechooser')
-  await page.getByRole('button', { name: 'Choose a picture' }).click()
+  await page.getByRole('button', { name: 'Choose an image' }).click()
   await (await choosing).setFiles(join(app.workspace, 'cups-0.png'))
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('cups-0.png')
 

@@ -20,7 +20,7 @@ async function edited(run, user, change) {
   return user.write('edited.groundscope', gzipSync(jsonl(rows)))
 }
 
-test('a colleague gets the same results, traces, tags, notes, corrections and pictures', async () => {
+test('a colleague gets the same results, traces, tags, notes, corrections and images', async () => {
   const run = await reviewedRun()
   const colleague = desk()
   const received = await receive(colleague, (await run.export({ format: 'bundle', withImages: true })).path)
@@ -65,7 +65,7 @@ test('its labels never overwrite local ones, and another sample under a local id
   })
   const { warnings, correct } = await receive(colleague, path)
   expect(correct).toBe(4)
-  expect(warnings.join()).toContain('another true box for 1 sample')
+  expect(warnings.join()).toContain('another ground-truth box for 1 sample')
   expect(colleague.samples()).toEqual([
     ...before,
     expect.objectContaining({ id: '0/1-2', expression: 'something else' }),
@@ -80,8 +80,8 @@ test('no key, key variable or file path travels in either direction', async () =
   for (const secret of ['CUP_KEY', 'sk-only-mine', run.context.workspace]) expect(sent).not.toContain(secret)
 
   const colleague = desk()
-  const outside = await colleague.picture('private/a.jpg')
-  await colleague.picture('public/b.jpg')
+  const outside = await colleague.image('private/a.jpg')
+  await colleague.image('public/b.jpg')
   const path = await edited(run, colleague, (header, first, second) => {
     for (const config of [header.run.settings, header.run.record.config]) config.selector.apiKeyEnv = 'CUP_KEY'
     Object.assign(first.sample, { image: outside, file: outside })
@@ -162,12 +162,9 @@ test('a run arrives with its bill, its subset label, notes on its samples, and t
 })
 
 test.each([
-  ['other pictures', { image: 'dogs.png' }],
-  ['other things on pictures of the same name', { image: 'cups-0.png' }],
-  [
-    'pictures of the same name in another size',
-    { image: 'cups-0.png', expression: 'left cup', width: 300, height: 200 },
-  ],
+  ['other images', { image: 'dogs.png' }],
+  ['other things on images of the same name', { image: 'cups-0.png' }],
+  ['images of the same name in another size', { image: 'cups-0.png', expression: 'left cup', width: 300, height: 200 }],
 ])('a dataset of the same name with %s is kept apart', async (_, row) => {
   const run = await reviewedRun()
   const colleague = desk()

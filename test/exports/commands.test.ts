@@ -11,7 +11,7 @@ test('import, link, export and share from the command line', async () => {
   const run = (...args) => cli(user.workspace, ...args)
   const imported = await run('import', 'dataset', fixture('minigpt4'), '--name', 'd', '--json')
   expect(imported).toMatchObject({ status: 0, json: { samples: 3, images: 1, missingImages: 1 } })
-  await user.picture('000000000011.jpg')
+  await user.image('000000000011.jpg')
   expect((await run('import', 'images', user.folder, '--dataset', 'd', '--json')).json.missingImages).toBe(0)
 
   const answers = user.write(

@@ -129,7 +129,7 @@ test('exported results are predictions, and are refused as labels', async () => 
   })
 })
 
-test('the figure draws the true box where it is', async () => {
+test('the figure draws the ground-truth box where it is', async () => {
   const run = await reviewedRun()
   const { content, fileName } = await run.export({ format: 'png', sampleId: run.idOf('1/2') })
   expect(fileName).toBe('first-1-2.png')
@@ -173,9 +173,9 @@ test("a trace's masks go into JSONL, COCO JSON and the figure", async () => {
   expect([(await blueAt(300)) < 200, await blueAt(500)]).toEqual([true, 255])
 })
 
-test('an overlay is the upright picture at its own size, with the predicted box', async () => {
+test('an overlay is the upright image at its own size, with the predicted box', async () => {
   const user = desk()
-  const path = await user.picture('turned.jpg', 300, 200, { orientation: 6 })
+  const path = await user.image('turned.jpg', 300, 200, { orientation: 6 })
   const trace = { ...emptyTrace('evidence', 'it'), prediction: [{ x1: 50, y1: 100, x2: 150, y2: 250 }] }
   const out = join(user.folder, 'overlay.png')
   const { context } = scratchEngine(user.workspace)
@@ -183,5 +183,5 @@ test('an overlay is the upright picture at its own size, with the predicted box'
   expect(await sharp(out).metadata()).toMatchObject({ format: 'png', width: 200, height: 300 })
   const pixel = await sharp(out).extract({ left: 52, top: 100, width: 1, height: 1 }).removeAlpha().raw().toBuffer()
   expect([...pixel]).toEqual([0xff, 0xb0, 0x20])
-  await expect(saveOverlay(context, { path, trace, out: path })).rejects.toThrow('would replace the picture')
+  await expect(saveOverlay(context, { path, trace, out: path })).rejects.toThrow('would replace the image')
 })

@@ -28,9 +28,9 @@ test('no export holds a local path unless it is asked for, and a bundle still fi
   const [{ context, server, api }, user] = [await cupsEngine({ images: 1 }), desk()]
   const { db, workspace } = context
   const images = [
-    await user.picture('secret/a/1.jpg'),
-    await user.picture('secret/b/1.jpg', 70),
-    await user.picture('secret/2.jpg', 80),
+    await user.image('secret/a/1.jpg'),
+    await user.image('secret/b/1.jpg', 70),
+    await user.image('secret/2.jpg', 80),
   ]
   const rows = images.map((image, id) => ({
     id,

@@ -6,7 +6,7 @@ import { desk, quietly } from '../datasets/support.ts'
 import { cli } from '../support/cli.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { hasSharedData } from '../support/shared-data.ts'
-import { FIRST_IMAGE, leaveAnnotations, PICTURE, startMirror } from './mirror.ts'
+import { FIRST_IMAGE, IMAGE, leaveAnnotations, startMirror } from './mirror.ts'
 
 function dropFirstTry() {
   const dropped = new Set()
@@ -68,7 +68,7 @@ describe('from a mirror on loopback', () => {
     const user = await fetching(dropFirstTry())
     expect(await user.fetch()).toMatchObject({ samples: 4, missingImages: 0 })
     expect(user.requests.map(({ start }) => start)).toEqual([0, 20_000])
-    expect(readFileSync(user.samples('refcoco')[0].path).equals(PICTURE)).toBe(true)
+    expect(readFileSync(user.samples('refcoco')[0].path).equals(IMAGE)).toBe(true)
   })
 
   test.skipIf(!hasSharedData)('the real annotations pass their check, also after a dropped download', async () => {
@@ -80,7 +80,7 @@ describe('from a mirror on loopback', () => {
     ])
   })
 
-  test('a picture that fails blocks nothing, and the next fetch gets it', async () => {
+  test('an image that fails blocks nothing, and the next fetch gets it', async () => {
     let isDown = true
     const user = await fetching((name, _, response) => isDown && name === FIRST_IMAGE && response.end('<html>Log in'))
     const first = await user.fetch()

@@ -8,7 +8,7 @@ import { sharedData } from '../support/shared-data.ts'
 export const FIRST_IMAGE = 'COCO_train2014_000000580957.jpg'
 
 const noise = { type: 'gaussian', mean: 128, sigma: 30 }
-export const PICTURE = await sharp({ create: { width: 640, height: 428, channels: 3, noise } })
+export const IMAGE = await sharp({ create: { width: 640, height: 428, channels: 3, noise } })
   .jpeg()
   .toBuffer()
 
@@ -25,7 +25,7 @@ export function leaveAnnotations(workspace, split) {
   writeFileSync(join(workspace, 'downloads', `${split}.json`), JSON.stringify(rows))
 }
 
-/** Serves a made-up picture and the real annotation files on loopback. `interfere` may answer a request itself. */
+/** Serves a made-up image and the real annotation files on loopback. `interfere` may answer a request itself. */
 export async function startMirror(interfere = (_name, _bytes, _response) => false) {
   const requests = []
   const server = createServer((request, response) => {
@@ -33,7 +33,7 @@ export async function startMirror(interfere = (_name, _bytes, _response) => fals
     const path = sharedData('splits', name)
     const start = Number(/bytes=(\d+)-/.exec(request.headers.range ?? '')?.[1] ?? 0)
     requests.push({ name, start })
-    const bytes = (kind === 'images' ? PICTURE : existsSync(path) ? readFileSync(path) : null)?.subarray(start)
+    const bytes = (kind === 'images' ? IMAGE : existsSync(path) ? readFileSync(path) : null)?.subarray(start)
     if (interfere(name, bytes, response)) return
     response.writeHead(bytes ? (start ? 206 : 200) : 404).end(bytes)
   })

@@ -25,7 +25,7 @@ async function withSamples() {
     }
   })
   await user.import(user.write('d.jsonl', jsonl(samples)))
-  /** A wrong answer is the true box, moved aside. */
+  /** A wrong answer is the ground-truth box, moved aside. */
   const run = async (name, chanceOf, more = () => ({})) => {
     const rows = samples.map((sample) => {
       const isRight = random() < chanceOf(sample)
@@ -112,7 +112,7 @@ describe.skipIf(!hasSharedData)('on real predictions', () => {
       'Accuracy is 83.6% where the image has 4 or more labelled objects (598 samples), and 91.9% on the rest.',
     )
     expect(llava.findings.map(({ sentence }) => sentence)).toContain(
-      '784 of 1,975 answers start within 1% of the left edge. Only 275 true boxes do.',
+      '784 of 1,975 answers start within 1% of the left edge. Only 275 ground-truth boxes do.',
     )
     for (const found of [internvl, llava]) expectFiltersToOpenTheirSamples(user.db, found)
   })

@@ -87,7 +87,7 @@ describe.skipIf(!hasSharedData)('on RefCOCO testA', () => {
     )
   })
 
-  /** Both families of the split, which share their boxes. Every third answer is to be the true box. */
+  /** Both families of the split, which share their boxes. Every third answer is to be the ground-truth box. */
   async function harness() {
     const user = desk()
     await user.import(['refcoco+_testA.json', 'refcoco_testA.json'].map((name) => sharedData('splits', name)))

@@ -86,14 +86,14 @@ test('each wrong answer has its kind of miss, and the step that lost it', async 
   })
 })
 
-test('a miss follows the labels of its picture', async () => {
+test('a miss follows the labels of its image', async () => {
   const user = await imported([ROWS[1]], [label('other-object')])
   expect(user.ids({ miss: ['elsewhere'] })).toEqual(['other-object'])
   await user.import(user.write('more.jsonl', jsonl([label('new', OTHER)])))
   expect(user.ids({ miss: ['other-object'] })).toEqual(['other-object'])
 })
 
-test('steps, misses and further fields filter, group and compare', async () => {
+test('steps, misses and metadata filter, group and compare', async () => {
   const { db, ids, run, predict, write, workspace } = await imported()
   expect(ids({ lostAt: ['rerank', 'propose'], field: ['light=night'] })).toEqual(['part'])
   expect(ids({ resultField: ['prompt=a', 'prompt=b', 'ms=2..5'] })).toEqual(['right'])
@@ -159,7 +159,7 @@ test('a bundle carries all of it', async () => {
   expect(lines(content)).toEqual(await user.rowsOf())
 })
 
-test('points are right inside the true box, and go by their own name', async () => {
+test('points are right inside the ground-truth box, and go by their own name', async () => {
   const labels = [label('a'), label('b'), label('c', OTHER)]
   const user = await imported(
     [

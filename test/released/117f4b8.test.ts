@@ -12,7 +12,7 @@ import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
-// That commit made these from the demo pictures: each method and edition, an agent, an import, a trial, a paused run, a
+// That commit made these from the demo images: each method and edition, an agent, an import, a trial, a paused run, a
 // review set of two reviewers, and corrections. The run "direct" had a made-up key among its parameters.
 const { fixture, openReleased, expected } = releasedBy('117f4b8')
 const KEY = 'sk-fixture-secret'

@@ -7,7 +7,7 @@ import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
-// That commit made these from the demo pictures: two runs on real weights, five on the scripted server, imported
+// That commit made these from the demo images: two runs on real weights, five on the scripted server, imported
 // predictions, tags and corrections.
 const { fixture, openReleased, expected } = releasedBy('61392aa')
 

@@ -34,13 +34,13 @@ test('the API refuses a box beyond its image', async () => {
   expect((await api.annotate.samples({ imageId: 1 }))[0]).toEqual(before)
 })
 
-test("an export replaces neither a dataset's source file, under any name, nor its picture", async () => {
+test("an export replaces neither a dataset's source file, under any name, nor its image", async () => {
   const user = desk()
-  const picture = await user.picture('a.jpg')
+  const image = await user.image('a.jpg')
   const source = user.write('rows.jsonl', jsonl([{ image: 'a.jpg', expression: 'it', bbox_xyxy: [1, 2, 30, 40] }]))
   await user.import(source)
   symlinkSync(source, `${source}.link`)
-  for (const out of [source, `${source}.link`, picture]) {
+  for (const out of [source, `${source}.link`, image]) {
     const before = readFileSync(out)
     const { status, stderr } = await cli(user.workspace, 'export', '--dataset', 'd', '--format', 'csv', '--out', out)
     expect([status, stderr]).toEqual([2, expect.stringContaining('is a source of the dataset "d"')])

@@ -191,7 +191,7 @@ test('a Retry-After of 0 does not use up the retries at once', async () => {
   expect(times[2] - times[0]).toBeGreaterThan(1100)
 })
 
-test('a prompt that would not tell the model the query is refused before any call', async () => {
+test('a prompt that would not tell the model the expression is refused before any call', async () => {
   const { context, server } = await cupsEngine()
   const start = (patch) => finishRun(context, { name: 'a', limit: 1, patches: [server.config, patch] })
   await expect(start({ method: 'direct', prompts: { direct: 'Find it.' } })).rejects.toThrow(

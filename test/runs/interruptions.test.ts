@@ -118,9 +118,9 @@ test("the app sees the command line's run, cannot drive or delete it, and can pa
 
 test.skipIf(process.platform === 'win32')('a worker that is killed in the middle of a call is restarted', async () => {
   const { server, context, expected } = await withReference()
-  const render = context.pictures.render.bind(context.pictures)
-  const rendering = vi.spyOn(context.pictures, 'render').mockImplementationOnce((...args) => {
-    const worker = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', 'pictures.worker'], { encoding: 'utf8' })
+  const render = context.images.render.bind(context.images)
+  const rendering = vi.spyOn(context.images, 'render').mockImplementationOnce((...args) => {
+    const worker = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', 'images.worker'], { encoding: 'utf8' })
     process.kill(Number(worker), 'SIGKILL')
     return render(...args)
   })

@@ -46,12 +46,12 @@ test('a server that times out on everything pauses the run', async () => {
   })
 })
 
-test('a picture whose every description times out pauses the run at most once', async () => {
+test('an image whose every description times out pauses the run at most once', async () => {
   const { context, server, api } = await engine()
-  let isFirstPicture = true
+  let isFirstImage = true
   const poisoned = new Set()
   server.intercept = (call, response) => {
-    if (call.stage === 'describe' && isFirstPicture) isFirstPicture = poisoned.add(call.image).size < 2
+    if (call.stage === 'describe' && isFirstImage) isFirstImage = poisoned.add(call.image).size < 2
     return poisoned.has(call.image) ? answer(504, {})(call, response) : undefined
   }
   const one = { concurrency: 1, retries: 0 }
@@ -81,7 +81,7 @@ test('a run follows its server to a new address, and pays for nothing twice', as
   expect(compareRuns(context.db, [runId, whole]).configDifferences).toEqual([])
 })
 
-test("a picture that is replaced during a run is noticed, and nothing of it is stored under the old one's hash", async () => {
+test("an image that is replaced during a run is noticed, and nothing of it is stored under the old one's hash", async () => {
   const { context, server, api } = await engine()
   const [path, other] = [0, 3].map((index) => join(context.workspace, 'cups', `cups-${index}.png`))
   const original = readFileSync(path)

@@ -3,9 +3,9 @@ import { encodeMask, toMask } from '../../src/core/geometry/mask.ts'
 import { cupsEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 
-const PICTURE = { width: 600, height: 400 }
+const IMAGE = { width: 600, height: 400 }
 const rectangle = (x1, y1, x2, y2) => [[x1, y1, x2, y1, x2, y2, x1, y2]]
-const rle = (polygons, size = PICTURE) => encodeMask(toMask(polygons, size))
+const rle = (polygons, size = IMAGE) => encodeMask(toMask(polygons, size))
 
 /** A run whose every predicted mask is the same 100 x 100 square. */
 async function runAgainst(trueMasks) {
@@ -39,5 +39,5 @@ test.each([
   const { scores, report } = await runAgainst([unfit, rectangle(0, 0, 100, 100)])
   expect(scores.slice(0, 2)).toEqual([null, 1])
   expect(report).toMatchObject({ status: 'done', correct: 2, masks: 1 })
-  expect(report.warnings).toContainEqual(expect.stringContaining('do not fit their picture'))
+  expect(report.warnings).toContainEqual(expect.stringContaining('do not fit their image'))
 })

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { aspectsOf } from '../../src/core/language/aspects.ts'
 import { parseSettings } from '../../src/core/methods/schema.ts'
 import { installedPath } from '../../src/engine/installation.ts'
-import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
+import { groundImage } from '../../src/engine/runs/ground-image.ts'
 import { loadResult } from '../../src/engine/store/results.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
@@ -28,7 +28,7 @@ test('an attentive description is told the kind of question, and never the answe
   const settings = parseSettings({ ...server.config, describe: { attentive: true } })
   const path = installedPath('resources', 'demo', 'coffee.jpg')
   const promptsFor = async (query) =>
-    (await groundPicture(context, { path, query, settings }).ended).calls
+    (await groundImage(context, { path, query, settings }).ended).calls
       .filter(({ stage }) => stage === 'describe')
       .map(({ prompt }) => prompt)
   const green = await promptsFor('green cup')
@@ -56,7 +56,7 @@ test('the numbered view that older traces name is still drawn', async () => {
     { x1: 20, y1: 40, x2: 300, y2: 380 },
     { x1: 340, y1: 80, x2: 560, y2: 340 },
   ]
-  const sent = await context.pictures.render(path, { kind: 'numbered', boxes })
+  const sent = await context.images.render(path, { kind: 'numbered', boxes })
   const { data, info } = await sharp(sent).raw().toBuffer({ resolveWithObject: true })
   const tint = (x, y) => {
     const [red, , blue] = data.subarray((y * info.width + x) * 3)

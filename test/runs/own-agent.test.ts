@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { parseSettings } from '../../src/core/methods/schema.ts'
 import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
-import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
+import { groundImage } from '../../src/engine/runs/ground-image.ts'
 import { startAgent as startAgentServer } from '../support/agent-server.ts'
 import { cupsEngine, scratchEngine } from '../support/engine.ts'
 import { finishRun, LEFT_CUP, RIGHT_CUP } from '../support/seed.ts'
@@ -35,7 +35,7 @@ test('an agent is sent no truth, and is asked again by each piece of work', asyn
     height: 400,
   })
   const task = { path: `${context.workspace}/cups/cups-0.png`, query: 'left cup', settings: parseSettings({ agent }) }
-  expect((await groundPicture(context, task).ended).calls).toMatchObject([{ role: 'agent', cached: false }])
+  expect((await groundImage(context, task).ended).calls).toMatchObject([{ role: 'agent', cached: false }])
   await finishRun(context, { name: 'b', from: 'a', patches: [{ agent: { identity: 'v2' } }] })
   expect(requests).toHaveLength(11)
 })

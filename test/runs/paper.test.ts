@@ -39,7 +39,7 @@ test('a run goes through the six stages, and keeps all of it in the trace', asyn
   expect(trace.selection).toEqual({ outcome: 'chosen', chosen: [0], steps: ['Left.'] })
 
   const sent = server.calls.find(({ stage }) => stage === 'describe').image.split(',')[1]
-  const redrawn = await context.pictures.render(join(context.workspace, 'cups', 'cups-0.png'), trace.candidates[0].view)
+  const redrawn = await context.images.render(join(context.workspace, 'cups', 'cups-0.png'), trace.candidates[0].view)
   expect(Buffer.from(redrawn).toString('base64')).toBe(sent)
 })
 
@@ -120,7 +120,7 @@ test('the estimate counts what a run then asks, and leaves out what is cached', 
 test('a corrupt, missing or resized image fails its own samples, until it is mended', async () => {
   const { context, server, api } = await cupsEngine({ images: 4 })
   const folder = join(context.workspace, 'cups')
-  writeFileSync(join(folder, 'cups-0.png'), 'not a picture')
+  writeFileSync(join(folder, 'cups-0.png'), 'not an image')
   rmSync(join(folder, 'cups-1.png'))
   await sharp(join(folder, 'cups-3.png')).resize(300).toFile(join(folder, 'cups-2.png'))
   const runId = await finishRun(context, { name: 'a', patches: [server.config] })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { iou } from '../../src/core/geometry/box.ts'
 import { configFrom } from '../../src/core/runs/layers.ts'
-import { groundPicture } from '../../src/engine/runs/ground-picture.ts'
+import { groundImage } from '../../src/engine/runs/ground-image.ts'
 import { COFFEE, CUP, groundCup } from '../support/coffee.ts'
 import { scratchEngine } from '../support/engine.ts'
 
@@ -18,7 +18,7 @@ test('the default method finds what is there, and not what is absent, on real we
     query: 'the giraffe',
     settings: configFrom({ isForOwnImage: true, patches: [{ device: 'cpu' }] }).settings,
   }
-  expect(await groundPicture(context, absent).ended).toMatchObject({
+  expect(await groundImage(context, absent).ended).toMatchObject({
     prediction: [],
     confidence: { reading: 'not-found' },
   })

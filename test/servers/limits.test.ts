@@ -43,7 +43,7 @@ const CUP = [20, 40, 280, 360]
 test.each([
   [/over the limit of 10,000 boxes/, Array(10_001).fill(CUP)],
   [/\[340, 80, 240, 260\] has inverted corners/, [CUP, [340, 80, 240, 260]]],
-  [/fractions of the picture; bbox_xyxy is in pixels, here of 600 x 400/, [[0.03, 0.1, 0.47, 1.002]]],
+  [/fractions of the image; bbox_xyxy is in pixels, here of 600 x 400/, [[0.03, 0.1, 0.47, 1.002]]],
 ])("a detector's wrong boxes are an error that is not stored: %s", async (cause, boxes) => {
   const { trace, resume } = await detecting(boxes)
   expect(trace.error).toMatchObject({ stage: 'detect', message: expect.stringMatching(cause) })
@@ -55,7 +55,7 @@ test('boxes that are left out are counted in the trace', async () => {
   expect(trace.detections).toHaveLength(1000)
   expect(trace.detections[0].score).toBe(1200 / 1201)
   expect(trace.calls.find(({ stage }) => stage === 'detect').notes).toEqual([
-    '1 of 1201 boxes had no area in the picture, and were left out.',
+    '1 of 1201 boxes had no area in the image, and were left out.',
     'Only the best 1000 boxes were kept.',
   ])
 })

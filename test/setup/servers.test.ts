@@ -64,17 +64,17 @@ const filesHolding = (workspace, text) =>
 afterEach(() => vi.unstubAllEnvs())
 
 describe('the connection test', () => {
-  test('lists the models, chats, sends a picture, and remembers what it learnt', async () => {
+  test('lists the models, chats, sends an image, and remembers what it learnt', async () => {
     const [{ api }, server] = [scratchEngine(), await modelServer()]
     const { id } = await api.servers.save(draft(server))
     expect(await api.servers.test({ id })).toEqual([{ step: 'models', ok: true, detail: 'It lists 2 models.' }])
     expect(server.listings).toHaveLength(1)
 
-    const steps = await api.servers.test({ id, model: 'contrary', picture: true })
+    const steps = await api.servers.test({ id, model: 'contrary', image: true })
     expect(steps.map(({ step, ok }) => [step, ok])).toEqual([
       ['models', true],
       ['chat', true],
-      ['picture', true],
+      ['image', true],
     ])
     expect(server.calls.at(-1)).toMatchObject({ model: 'contrary', image: expect.stringMatching(/^data:image\/jpeg/) })
     expect(await api.servers.list()).toMatchObject([{ models: ['contrary', 'scripted'], testedModel: 'contrary' }])

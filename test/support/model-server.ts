@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 
-/** Two cups side by side in a 600 x 400 picture, with boxes that the filter drops in each way. Candidate 0 is the left cup. */
+/** Two cups side by side in a 600 x 400 image, with boxes that the filter drops in each way. Candidate 0 is the left cup. */
 export const DETECTIONS = [
   { bbox_xyxy: [20, 40, 280, 360], score: 0.9 },
   { bbox_xyxy: [340, 80, 580, 340], score: 0.8 },
@@ -18,7 +18,7 @@ export function stageOf(prompt) {
     concepts: /^An object detector/,
     describe: /^A red outline/,
     merge: /^Here are several/,
-    select: /^You are choosing|^The image shows objects|^Objects in the picture/,
+    select: /^You are choosing|^The image shows objects|^Objects in the image/,
     judge: /^You are deciding/,
     oracle: /^Caption of an image/,
     direct: /^Find "/,

@@ -17,7 +17,7 @@ export const CUP_EXPRESSIONS = [
   ['saucer at the bottom', [100, 365, 500, 400]],
 ]
 
-/** Writes `images` different 600 x 400 pictures with the five expressions each, and returns the JSONL's path. */
+/** Writes `images` different 600 x 400 images with the five expressions each, and returns the JSONL's path. */
 export async function writeCups(folder, { images = 2 } = {}) {
   mkdirSync(folder, { recursive: true })
   const rows = []

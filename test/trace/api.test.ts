@@ -26,21 +26,21 @@ test('a sample comes with its result, its other runs and the other expressions o
     ['oracle', true],
   ])
   expect(await api.traces.get({ sampleId: 5, runId: oracle })).toMatchObject({ run: { name: 'oracle' }, result: null })
-  expect(await api.traces.get({ sampleId: 3 })).toMatchObject({ run: null, picture: { isMissing: false } })
+  expect(await api.traces.get({ sampleId: 3 })).toMatchObject({ run: null, image: { isMissing: false } })
   await expect(api.traces.get({ sampleId: 99 })).rejects.toThrow('There is no sample 99')
 })
 
-test('a replay asks only the stages after the edit, and alters no run', async () => {
+test('a what-if asks only the stages after the edit, and alters no run', async () => {
   const { api, context, server } = await engine()
   const runId = await finishRun(context, { name: 'first', patches: [server.config] })
   const stored = () =>
     ['runs', 'results', 'traces', 'spending'].map((table) => context.db.prepare(`SELECT * FROM ${table}`).all())
   const before = stored()
-  const { picture, run } = await api.traces.get({ sampleId: 1, runId })
+  const { image, run } = await api.traces.get({ sampleId: 1, runId })
   const asked = async (task) => {
     server.calls.length = 0
     await api.traces.ground({
-      picture: picture.id,
+      image: image.id,
       query: 'left cup',
       settings: run.settings,
       from: { runId, sampleId: 1 },
@@ -58,12 +58,12 @@ test('a replay asks only the stages after the edit, and alters no run', async ()
   expect(stored()).toEqual(before)
 })
 
-test('a dropped picture is served by its id, and a file that is no picture leaves nothing behind', async () => {
+test('a dropped image is served by its id, and a file that is no image leaves nothing behind', async () => {
   const { api, context } = await engine()
   const get = (path) => createEngine(context)(new Request(`http://localhost${path}`))
   const file = new File([readFileSync(join(context.workspace, 'cups/cups-0.png'))], 'mine.png')
   const { id } = await api.traces.drop({ file })
-  expect(await api.traces.pictureSize({ picture: id })).toMatchObject({ width: 600, height: 400 })
+  expect(await api.traces.imageSize({ image: id })).toMatchObject({ width: 600, height: 400 })
   const view = encodeURIComponent(JSON.stringify({ kind: 'crop', box: { x1: 0, y1: 0, x2: 50, y2: 30 } }))
   const crop = await (await get(`/images/${id}?view=${view}`)).bytes()
   expect(await sharp(crop).metadata()).toMatchObject({ width: 50, height: 30 })
@@ -74,15 +74,15 @@ test('a dropped picture is served by its id, and a file that is no picture leave
   expect(readdirSync(join(context.workspace, 'dropped'))).toEqual([id])
   expect((await get('/images/..%2Fcups%2Fcups-0.png')).status).toBe(404)
   expect((await get('/images/1?view={')).status).toBe(400)
-  await expect(api.traces.pictureSize({ picture: '../cups/cups-0.png' })).rejects.toThrow()
+  await expect(api.traces.imageSize({ image: '../cups/cups-0.png' })).rejects.toThrow()
 })
 
-test('a grounding is kept with its picture, and can be exported or saved as a sample', async () => {
+test('a grounding is kept with its image, and can be exported or saved as a sample', async () => {
   const { api, context, server } = await engine()
   const file = new File([readFileSync(join(context.workspace, 'cups/cups-0.png'))], 'mine.png')
-  const { id: picture } = await api.traces.drop({ file })
+  const { id: image } = await api.traces.drop({ file })
   const { id } = await api.traces.kept.add({
-    picture,
+    image,
     name: '../my cups.png',
     query: 'left cup',
     settings: server.config,
@@ -100,11 +100,11 @@ test('a grounding is kept with its picture, and can be exported or saved as a sa
   await expect(api.traces.kept.get({ id })).rejects.toThrow('has been deleted')
   expect(await api.traces.get(saved)).toMatchObject({
     label: { expression: 'left cup', truth: [box], origin: 'model-proposed' },
-    picture: { isMissing: false },
+    image: { isMissing: false },
   })
 })
 
-test('only the latest dropped pictures are kept, and those that were grounded', async () => {
+test('only the latest dropped images are kept, and those that were grounded', async () => {
   const { api, context, server } = await engine()
   const ids = []
   for (let width = 1; width <= 22; width++) {
@@ -113,9 +113,9 @@ test('only the latest dropped pictures are kept, and those that were grounded', 
       .toBuffer()
     ids.push((await api.traces.drop({ file: new File([bytes], 'dot.png') })).id)
     if (width === 1)
-      await api.traces.kept.add({ picture: ids[0], name: 'dot.png', query: 'cup', settings: server.config })
+      await api.traces.kept.add({ image: ids[0], name: 'dot.png', query: 'cup', settings: server.config })
   }
   expect(readdirSync(join(context.workspace, 'dropped'))).toHaveLength(21)
-  expect(await api.traces.pictureSize({ picture: ids[0] })).toMatchObject({ width: 1, height: 1 })
-  expect(await api.traces.pictureSize({ picture: ids.at(-1) })).toMatchObject({ width: 22, height: 1 })
+  expect(await api.traces.imageSize({ image: ids[0] })).toMatchObject({ width: 1, height: 1 })
+  expect(await api.traces.imageSize({ image: ids.at(-1) })).toMatchObject({ width: 22, height: 1 })
 })

@@ -16,7 +16,7 @@ function expectInside({ x1, y1, x2, y2 }) {
   expect(x1 >= 0 && y1 >= 0 && x2 <= image.width && y2 <= image.height).toBe(true)
 }
 
-test('a fitted picture is whole and centred', () => {
+test('a fitted image is whole and centred', () => {
   const { scale, x, y } = viewportOf(FITTED, image, screen)
   expect([scale * image.height, y]).toEqual([400, 0])
   expect(x).toBeCloseTo((800 - 640 * scale) / 2)
@@ -33,7 +33,7 @@ test('zooming keeps the pixel under the pointer, and panning carries it along', 
   expect(toImage(to, viewportOf(panned, image, screen))).toEqual(near)
 })
 
-test('no zoom or pan takes the picture off the screen', () => {
+test('no zoom or pan takes the image off the screen', () => {
   const move = fc.tuple(fc.double({ min: 0.01, max: 100, noNaN: true }), point, point)
   const property = fc.property(fc.array(move), (moves) => {
     const camera = moves.reduce((before, step) => moveCamera(before, image, screen, ...step), FITTED)

@@ -26,7 +26,7 @@ function expectSameBest(results) {
   )
 }
 
-// A software driver takes minutes for one picture.
+// A software driver takes minutes for one image.
 describe.skipIf(!device)(
   'every graph answers as on the CPU (needs GROUNDSCOPE_TEST_DEVICE)',
   { timeout: 3_600_000 },
@@ -44,7 +44,7 @@ describe.skipIf(!device)(
     describe('OWL-ViT', () => {
       const { vision, model } = realModel('owlvit-base-patch32')
       test('boxes', async () => {
-        const call = { picture: coffee(), concepts: ['cup', 'a silver spoon'], template: '{concept}', minScore: 0 }
+        const call = { image: coffee(), concepts: ['cup', 'a silver spoon'], template: '{concept}', minScore: 0 }
         expectSameBest(await onBoth((on) => vision.detect({ ...call, model: { ...model, device: on } })))
       })
     })
@@ -52,7 +52,7 @@ describe.skipIf(!device)(
     describe('SigLIP 2', () => {
       const { vision, model } = realModel('siglip2-base-patch16-224')
       test('a match', async () => {
-        const call = { picture: coffee(), phrases: ['a cup', 'a silver spoon'], boxes: [cup] }
+        const call = { image: coffee(), phrases: ['a cup', 'a silver spoon'], boxes: [cup] }
         const results = await onBoth((on) => vision.match({ ...call, model: { ...model, device: on } }))
         expectNear(...results.map(({ logits }) => logits), 0.01)
       })
@@ -61,7 +61,7 @@ describe.skipIf(!device)(
     describe('SmolVLM', () => {
       const { vision, model } = realModel('smolvlm-256m-instruct')
       test.each(['fp32', 'int8'])('a probe and a reply in %s', async (precision) => {
-        const call = (on, request) => ({ model: { ...model, precision, device: on }, picture: coffee(), request })
+        const call = (on, request) => ({ model: { ...model, precision, device: on }, image: coffee(), request })
         // A named device is refused unless its probe agrees with the CPU's.
         await onBoth((on) => vision.admit({ ...model, precision, device: on }))
         const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 3, temperature: 0, repeat: 0 }
@@ -76,7 +76,7 @@ describe.skipIf(!device)(
       const { vision, model } = realModel('sam-vit-base')
       test('a mask', async () => {
         const masks = await onBoth((on) =>
-          vision.segment({ model: { ...model, device: on }, picture: coffee(), box: cup }),
+          vision.segment({ model: { ...model, device: on }, image: coffee(), box: cup }),
         )
         expect(maskIou(...masks.map(({ mask }) => decodeMask(mask)))).toBeGreaterThan(0.999)
       })

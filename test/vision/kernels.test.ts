@@ -18,9 +18,9 @@ test('the committed WebAssembly is what its source compiles to', () => {
 test('between any two sizes, the kernel resizes as plain arithmetic does, but for its two roundings', () => {
   const size = fc.record({ width: fc.integer({ min: 1, max: 19 }), height: fc.integer({ min: 1, max: 19 }) })
   const bytes = (length) => fc.uint8Array({ minLength: length, maxLength: length })
-  const picture = size.chain((from) => bytes(from.width * from.height * 3).map((data) => ({ ...from, data })))
+  const image = size.chain((from) => bytes(from.width * from.height * 3).map((data) => ({ ...from, data })))
   fc.assert(
-    fc.property(picture, size, (source, to) => {
+    fc.property(image, size, (source, to) => {
       expectNear([...resample(source, to, BILINEAR).data], [...resampleFinely(source, to, BILINEAR).data], 1.01)
     }),
     { seed: 7 },

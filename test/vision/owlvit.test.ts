@@ -7,7 +7,7 @@ import { coffee, expectNear, fixture, realModel } from './support.ts'
 const { vision, model, folder } = realModel('owlvit-base-patch32')
 const reference = fixture('owlvit.json')
 const boxes = reference.boxes.map((box) => clip(fromXyxy(box), { width: 600, height: 400 }))
-const search = { model, picture: coffee(), template: 'a photo of a {concept}', minScore: 0.05 }
+const search = { model, image: coffee(), template: 'a photo of a {concept}', minScore: 0.05 }
 
 test('tokens are those of transformers', async () => {
   const tokenize = await loadClipTokenizer(folder, 77)
@@ -45,7 +45,7 @@ test('in 8 bits, the best box of each phrase and its logit are near those of tra
 })
 
 test('an image is encoded once, and so is a phrase', async () => {
-  const runs = async (hash, concepts) => (await vision.detect({ ...search, picture: coffee(hash), concepts })).graphRuns
+  const runs = async (hash, concepts) => (await vision.detect({ ...search, image: coffee(hash), concepts })).graphRuns
   expect(await runs('unseen', ['table', 'plate'])).toEqual(['owlvit-text', 'owlvit-image'])
   expect(await runs('unseen', ['plate', 'drink'])).toEqual(['owlvit-text'])
   expect(await runs('unseen', ['drink', 'table'])).toEqual([])
@@ -59,11 +59,9 @@ test('a box that no detection overlaps still gets a finite logit', async () => {
   expect(Number.isFinite(logits[0][0])).toBe(true)
 })
 
-test('a bad picture or model fails its own call only', async () => {
+test('a bad image or model fails its own call only', async () => {
   const call = { ...search, concepts: ['cup'] }
-  await expect(vision.detect({ ...call, picture: { path: import.meta.filename, hash: 'x' } })).rejects.toThrow(
-    InputError,
-  )
+  await expect(vision.detect({ ...call, image: { path: import.meta.filename, hash: 'x' } })).rejects.toThrow(InputError)
   await expect(vision.detect({ ...call, model: { id: 'smolvlm-256m-instruct' } })).rejects.toThrow(/is a chat model/)
   expect((await vision.detect(call)).detections).not.toEqual([])
 })

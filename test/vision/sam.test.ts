@@ -8,7 +8,7 @@ const { vision, model } = realModel('sam-vit-base')
 test('masks are those of transformers, and the image is encoded once', async () => {
   const runs = []
   for (const { box, mask } of fixture('sam.json')) {
-    const result = await vision.segment({ model, picture: coffee(), box: fromXyxy(box) })
+    const result = await vision.segment({ model, image: coffee(), box: fromXyxy(box) })
     expect(maskIou(decodeMask(result.mask), decodeMask(mask))).toBeGreaterThan(0.999)
     runs.push(result.graphRuns)
   }

@@ -13,7 +13,7 @@ test.each([
   const match = (isFocused, asked = phrases) =>
     vision.match({
       model: { ...model, precision },
-      picture: coffee(),
+      image: coffee(),
       phrases: asked,
       boxes: boxes.map(fromXyxy),
       look: { windows: windows.map(fromXyxy), focused: isFocused },
@@ -24,7 +24,7 @@ test.each([
 })
 
 test("the stored embeddings of crops and descriptions give the model's logits", async () => {
-  const call = { model: { ...model, precision: 'int8' }, picture: coffee(), phrases, boxes: boxes.map(fromXyxy) }
+  const call = { model: { ...model, precision: 'int8' }, image: coffee(), phrases, boxes: boxes.map(fromXyxy) }
   const { logits } = await vision.match(call)
   const vectors = (await vision.match({ ...call, wantsEmbeddings: true })).embeddings.map(quantised)
   // The checkpoint's scale and bias.

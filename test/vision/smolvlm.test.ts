@@ -10,7 +10,7 @@ const { vision, model, folder } = realModel('smolvlm-256m-instruct')
 const reference = fixture('smolvlm.json')
 const whole = { kind: 'whole' }
 const chat = (request) =>
-  vision.chat({ model, picture: coffee(), request: { maxTokens: 16, temperature: 0, repeat: 0, ...request } })
+  vision.chat({ model, image: coffee(), request: { maxTokens: 16, temperature: 0, repeat: 0, ...request } })
 
 test('tokens are those of the tokenizers library, and special tokens in text stay text', async () => {
   const { encode, decode } = await loadSmolVlmTokenizer(folder)
@@ -21,7 +21,7 @@ test('tokens are those of the tokenizers library, and special tokens in text sta
   expect(decode(encode('<image><end_of_utterance><|im_start|>'))).toBe('<image><end_of_utterance><|im_start|>')
 })
 
-test('the greedy reply about a picture is that of transformers', async () => {
+test('the greedy reply about an image is that of transformers', async () => {
   const { prompt, ...expected } = reference.caption
   expect(await chat({ prompt, view: whole })).toMatchObject({ ...expected, completionTokens: 16, truncated: true })
 })
@@ -46,7 +46,7 @@ test.each([
 
 test('in 8 bits a reply begins the same', async () => {
   const counting = { prompt: 'Count to ten: one, two, three,', maxTokens: 4, temperature: 0, repeat: 0 }
-  const reply = await vision.chat({ model: { ...model, precision: 'int8' }, picture: coffee(), request: counting })
+  const reply = await vision.chat({ model: { ...model, precision: 'int8' }, image: coffee(), request: counting })
   expect(reply.text).toBe((await chat(counting)).text)
   expect(reply.graphRuns.at(-1)).toBe('smolvlm-decoder-int8')
 })

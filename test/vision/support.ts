@@ -12,7 +12,7 @@ export const fixturePath = (...parts) => join(import.meta.dirname, '../fixtures/
 
 export const fixture = (name) => JSON.parse(readFileSync(fixturePath(name), 'utf8'))
 
-/** 600 x 400. A picture with another hash counts as not yet seen. */
+/** 600 x 400. An image with another hash counts as not yet seen. */
 export const coffee = (hash = 'coffee') => ({ path: installedPath('resources', 'demo', 'coffee.jpg'), hash })
 
 /** A worker for this file's tests, with the model's real weights. */
@@ -41,7 +41,7 @@ export async function withExport(id, name, from = fixturePath()) {
   onTestFinished(() => vision.stop())
   const model = { id, path, device: 'cpu' }
   const detect = (concepts, device = 'cpu') =>
-    vision.detect({ model: { ...model, device }, picture: coffee(), concepts, template: '{concept}', minScore: 0 })
+    vision.detect({ model: { ...model, device }, image: coffee(), concepts, template: '{concept}', minScore: 0 })
   return { detect, model }
 }
 

@@ -45,7 +45,7 @@ export function compareCommand(): Command {
         if (comparison.pairs.some(({ errors }) => errors > 0)) warn(`${retryInWords(failed)}. Or add --without-errors.`)
         if (comparison.shared === 0) {
           throw new InputError(
-            `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and true box agree.`,
+            `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and ground-truth box agree.`,
           )
         }
         return {

@@ -8,7 +8,7 @@ import { outcomeOf } from '../../core/scoring/score.ts'
 import { confidenceInWords } from '../../core/scoring/verdict.ts'
 import { saveOverlay } from '../../engine/api/work.ts'
 import { groundingRecord } from '../../engine/exports/grounding-record.ts'
-import { groundPicture } from '../../engine/runs/ground-picture.ts'
+import { groundImage } from '../../engine/runs/ground-image.ts'
 import { action, warn } from '../action.ts'
 import { followJob } from '../follow-job.ts'
 import { type ConfigOptions, patchesOf, withConfigOptions } from '../options.ts'
@@ -29,16 +29,16 @@ function describe(trace: Trace): string {
 
 export function groundCommand(): Command {
   const command = new Command('ground')
-    .description('find the object that a phrase refers to in one picture')
+    .description('find the object that a phrase refers to in one image')
     .argument('<image>')
     .argument('<query>')
-    .option('--out <overlay.png>', 'draw the box on the picture')
+    .option('--out <overlay.png>', 'draw the box on the image')
   return withConfigOptions(command).action(
     action<ConfigOptions & { out?: string }>(async ({ context, args: [image = '', query = ''], options }) => {
       const path = resolve(image)
       const { settings, record } = configFrom({ isForOwnImage: true, patches: patchesOf(options) })
       warningsOf(record).forEach(warn)
-      const trace = await followJob(groundPicture(context, { path, query, settings }))
+      const trace = await followJob(groundImage(context, { path, query, settings }))
       if (options.out) await saveOverlay(context, { path, trace, out: resolve(options.out) })
       return { json: groundingRecord(path, record, trace), text: describe(trace), failed: trace.error !== null }
     }),

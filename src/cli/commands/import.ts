@@ -57,7 +57,7 @@ function datasetCommand(): Command {
         const { json, text } = datasetOutput(imported)
         const hints = [
           imported.rule === 'point' &&
-            "An answer counts as right when it, or its box's centre, lies inside the true box.",
+            "An answer counts as right when it, or its box's centre, lies inside the ground-truth box.",
           imported.unlisted > 0 && 'To remove the samples that are not listed, add --remove-unlisted.',
           imported.trashId !== null &&
             `To undo this import: groundscope restore --import ${JSON.stringify(imported.name)}`,
@@ -88,7 +88,7 @@ function predictionsCommand(): Command {
     .argument('<file...>', 'logs in a known format, or in any layout with --map; with --series, one folder')
     .option(
       '--dataset <name>',
-      'the dataset that was answered (default: a new one, of the images, expressions and true boxes in the log)',
+      'the dataset that was answered (default: a new one, of the images, expressions and ground-truth boxes in the log)',
     )
     .option('--images <dir>', 'without --dataset: a folder to search for the images (default: beside the log)')
     .option('--name <run>', "the new run's name")
@@ -105,7 +105,11 @@ function predictionsCommand(): Command {
       `how to read the numbers: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
       parseBoxConvention,
     )
-    .option('--truth-box <convention>', "how to read the log's true boxes (default: pixels)", parseBoxConvention)
+    .option(
+      '--truth-box <convention>',
+      "how to read the log's ground-truth boxes (default: pixels)",
+      parseBoxConvention,
+    )
     .option('--unmatched <file>', 'list there every row that matches no sample')
     .option('--keep-box', 'keep the convention even where another fits the labels far better')
     .option('--max-pixels <n>', "with --box qwen2.5-vl: its processor's max_pixels", wholeNumber(1))
@@ -190,6 +194,6 @@ function runOutput(run: ImportedRun & Partial<ImportedPredictions>): Output {
   const score =
     run.accuracy === null
       ? ''
-      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} ${run.answers === 'points' ? 'of points inside the true box' : run.rule === 'point' ? 'of centres inside the true box' : 'at IoU above 0.5'})`
+      : `, ${formatCount(run.correct)} correct (${formatPercent(run.accuracy)} ${run.answers === 'points' ? 'of points inside the ground-truth box' : run.rule === 'point' ? 'of centres inside the ground-truth box' : 'at IoU above 0.5'})`
   return { json: run, text: `${run.name} on ${run.dataset}: ${plural(run.total, 'result')}${score}.` }
 }

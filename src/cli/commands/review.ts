@@ -126,7 +126,7 @@ function proposeCommand(): Command {
     .description("let a vision model tag a set from the tags' descriptions; without --yes, only estimate the cost")
     .argument('<set>')
     .requiredOption('--server <url>', 'an OpenAI-compatible base URL')
-    .requiredOption('--model <name>', 'a model on it that sees pictures')
+    .requiredOption('--model <name>', 'a model on it that sees images')
     .option(
       '--set <key=value>',
       'another key of a chat role, such as apiKeyEnv=KEY or price.input=0.4; repeatable',

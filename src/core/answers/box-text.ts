@@ -53,7 +53,7 @@ const namedCorners: Finder = (text) => {
       seen = new Map()
     }
   }
-  // The picture's own width and height may stand before a box's corners.
+  // The image's own width and height may stand before a box's corners.
   const byCorners = found.filter(({ order }) => order === 'xyxy')
   return byCorners.length > 0 ? byCorners : found
 }

@@ -29,7 +29,7 @@ export interface Convention {
   /** In words, for the docs and the dialog. */
   rule: string
   order: Order
-  /** The numbers at the picture's far edges. Null for its own pixels. */
+  /** The numbers at the image's far edges. Null for its own pixels. */
   range: number | null
   /** The corners in pixels, where dividing by the range is not all. */
   place?(corners: Box, frame: Frame): Box
@@ -87,7 +87,7 @@ const corners = (title: string, range: number): Convention => ({
 })
 const padded = (title: string): Convention => ({
   ...corners(title, 1),
-  rule: 'Fractions of the picture, padded to a centred square',
+  rule: 'Fractions of the image, padded to a centred square',
   place: fromPaddedSquare,
 })
 

@@ -18,7 +18,7 @@ export function smallestVisible(samples: number): number {
   return Math.max(least, Math.sqrt(ASSUMED_DISAGREEMENT * least))
 }
 
-export const POWER_ASSUMPTION = `That is four times in five at p < 0.05, if the runs disagree on ${points(ASSUMED_DISAGREEMENT, 0)}% of the samples and few samples share a picture.`
+export const POWER_ASSUMPTION = `That is four times in five at p < 0.05, if the runs disagree on ${points(ASSUMED_DISAGREEMENT, 0)}% of the samples and few samples share an image.`
 
 export function inPoints(difference: number): string {
   const value = Number((100 * difference).toPrecision(3))

@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../format.ts'
 import { percent } from '../scoring/figures.ts'
 
-/** A run's wrong picks, by what became of them when the target's description was the query itself. */
+/** A run's wrong picks, by what became of them when the target's description was the expression itself. */
 export interface Diagnosis {
   oracleRunId: number
   badDescription: number

@@ -50,7 +50,7 @@ const presets = {
   },
   'no-caption': {
     title: 'Concepts without the caption',
-    description: 'The reasoner lists nouns from the query alone',
+    description: 'The reasoner lists nouns from the expression alone',
     needs: ({ sections }) => sections.includes('concepts'),
     patch: { concepts: { useCaption: false } },
   },
@@ -73,7 +73,7 @@ const presets = {
   },
   benchmark: {
     title: "A benchmark's rules",
-    description: 'Takes every target to be there, and to fill 2.5% of its picture or more',
+    description: 'Takes every target to be there, and to fill 2.5% of its image or more',
     needs: ({ stages }) => stages.includes('rank'),
     patch: { filter: { benchmark: true } },
   },
@@ -84,13 +84,13 @@ const presets = {
   },
   'oracle-query': {
     title: 'Oracle: query',
-    description: "Uses the truth: the target's description is the query",
+    description: "Uses the truth: the target's description is the expression",
     needs: describes,
     patch: { oracle: 'query' },
   },
   'oracle-query-plus': {
     title: 'Oracle: query+',
-    description: "Uses the truth: the target's description is written from the query",
+    description: "Uses the truth: the target's description is written from the expression",
     needs: describes,
     patch: { oracle: 'query+' },
   },

@@ -1,6 +1,6 @@
 import { area, areaFraction, type Box, type Size } from '../geometry/box.ts'
 
-/** What can be said alike of an answer and of a true box. Where answers have one far more often, it is a habit. */
+/** What can be said alike of an answer and of a ground-truth box. Where answers have one far more often, it is a habit. */
 export const BOX_TRAITS = {
   'left-edge': { label: 'At the left edge', does: 'start within 1% of the left edge' },
   'right-edge': { label: 'At the right edge', does: 'end within 1% of the right edge' },

@@ -105,7 +105,7 @@ export const FACETS = {
   size: facet({
     source: 'sample',
     label: 'Target size',
-    description: "The true box's share of the image",
+    description: "The ground-truth box's share of the image",
     values: [
       { value: 'under-5', label: 'Under 5%' },
       { value: '5-10', label: '5 to 10%' },

@@ -14,7 +14,7 @@ export interface Facts {
     /** The source's where it has one, as in reports. */
     truth: Box[] | null
     imageSize: Size | null
-    /** The different true boxes of its image, and those of them of its category. */
+    /** The different ground-truth boxes of its image, and those of them of its category. */
     objects: number
     objectsOfCategory: number | null
     /** The number of its target's cluster, once the dataset is embedded. */

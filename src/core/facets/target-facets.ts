@@ -65,7 +65,7 @@ export const TARGET_FACETS = {
   objects: facet({
     source: 'sample',
     label: 'Labelled objects',
-    description: "The different true boxes among the image's samples",
+    description: "The different ground-truth boxes among the image's samples",
     isFolded: true,
     isOrdered: true,
     values: COUNTS,

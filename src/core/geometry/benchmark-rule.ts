@@ -1,7 +1,7 @@
 import type { Box } from './box.ts'
 
 /**
- * How a benchmark counts. Under `point` an answer is right when it, or its box's centre, lies inside the true box.
+ * How a benchmark counts. Under `point` an answer is right when it, or its box's centre, lies inside the ground-truth box.
  * `ref-l4` counts as `iou` does, and reports stricter thresholds too.
  */
 export const BENCHMARK_RULES = ['iou', 'point', 'ref-l4'] as const

@@ -26,7 +26,7 @@ export function shrunkTo({ width, height }: Size, side: number): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) }
 }
 
-/** Coordinates given as fractions of a picture may stray a little past 1. */
+/** Coordinates given as fractions of an image may stray a little past 1. */
 export const LARGEST_FRACTION = 1.5
 
 export type Quad = readonly [number, number, number, number]
@@ -97,7 +97,7 @@ export function iou(a: Box, b: Box): number {
 }
 
 /** The highest overlap of any of the boxes with the target; zero when there are none. */
-/** The IoU from which two true boxes are one object: two expressions of it may round its box differently. */
+/** The IoU from which two ground-truth boxes are one object: two expressions of it may round its box differently. */
 export const SAME_OBJECT = 0.98
 
 /** How many different objects these boxes mark. */

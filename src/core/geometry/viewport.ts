@@ -5,7 +5,7 @@ export interface Point {
   y: number
 }
 
-/** Where a picture lies on screen: a pixel at `p` shows at `p * scale + (x, y)`. */
+/** Where an image lies on screen: a pixel at `p` shows at `p * scale + (x, y)`. */
 export interface Viewport extends Point {
   scale: number
 }
@@ -23,7 +23,7 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high)
 }
 
-/** A frame for boxes whose picture has no known size. */
+/** A frame for boxes whose image has no known size. */
 export function extentOf(boxes: readonly Box[]): Size {
   return {
     width: boxes.reduce((widest, { x2 }) => Math.max(widest, x2), 640),

@@ -16,7 +16,7 @@ const ASPECTS: Record<string, (word: string) => boolean> = {
   'any writing or number on it': (word) => WRITING.has(word) || /^\d+$/.test(word),
 }
 
-/** The kinds of thing that a query asks about, in fixed words that give nothing of the query away. */
+/** The kinds of thing that an expression asks about, in fixed words that give nothing of the expression away. */
 export function aspectsOf(query: string): string[] {
   const words = wordsOf(query).map(respell)
   return Object.entries(ASPECTS).flatMap(([aspect, isAbout]) => (words.some(isAbout) ? [aspect] : []))

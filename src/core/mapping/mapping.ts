@@ -43,7 +43,7 @@ export const layoutChoiceSchema = z
     /** The convention of a log's ground truth, where that is not pixels. */
     truthBox: z.enum(BOX_CONVENTIONS),
     rule: z.enum(BENCHMARK_RULES),
-    /** A null true box says that there is no such object, and not that the sample is unlabelled. */
+    /** A null ground-truth box says that there is no such object, and not that the sample is unlabelled. */
     nullIsAbsent: z.boolean(),
   })
   .partial()

@@ -35,7 +35,7 @@ const NAMES = {
     'expression expr phrase sent sents sentence caption instruction query referring refexp description desc',
   ),
   wording: among('question prompt text ref task utterance command input problem request words label name'),
-  image: among('image images img imgs picture pic photo screenshot screen frame file filename'),
+  image: among('image images img imgs image pic photo screenshot screen frame file filename'),
   id: among('id uid uuid key index idx'),
   other: among('request batch image img ann category model run file'),
   box: among('box boxes bbox bboxes rect region bounds coords coordinates'),

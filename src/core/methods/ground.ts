@@ -15,7 +15,7 @@ export interface Task {
   oracle?: Oracle
 }
 
-/** Finds the object that the query refers to. A failed stage ends up in the trace; only an `Interruption` is thrown. */
+/** Finds the object that the expression refers to. A failed stage ends up in the trace; only an `Interruption` is thrown. */
 export async function ground({ query, config, models, given = {}, oracle }: Task): Promise<Trace> {
   const trace: Trace = { ...emptyTrace(config.method, query), oracle: oracle ? config.oracle : null }
   if (config.masks) trace.masks = []

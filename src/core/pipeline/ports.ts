@@ -23,7 +23,7 @@ export const viewSchema = z.discriminatedUnion('kind', [
     outlineWidth: z.number().min(1).max(100),
   }),
 ])
-export type PictureView = z.infer<typeof viewSchema>
+export type ImageView = z.infer<typeof viewSchema>
 
 export interface Detection {
   box: Box
@@ -32,13 +32,13 @@ export interface Detection {
   concept: string
 }
 
-/** A server gets a copy with no side longer than this. Larger pictures cost tokens and gain nothing. */
+/** A server gets a copy with no side longer than this. Larger images cost tokens and gain nothing. */
 export const CHAT_IMAGE_SIDE = 1024
 
 export interface ChatRequest {
   prompt: string
-  view?: PictureView
-  /** The picture as it is goes before the view, where the server takes two. */
+  view?: ImageView
+  /** The image as it is goes before the view, where the server takes two. */
   withClean?: true
   maxTokens: number
   temperature: number
@@ -76,7 +76,7 @@ export interface ChatReply extends Spending {
 
 /** How a matcher that reads patches looks at boxes. */
 export interface Look {
-  /** What it sees of the picture for each box, in whole pixels. */
+  /** What it sees of the image for each box, in whole pixels. */
   windows: Box[]
   /** The parts of a box that fit a phrase count for more. */
   focused: boolean
@@ -91,7 +91,7 @@ export interface AgentReply extends Spending, Details, FieldAnswer {
 /** The models, bound to one image. Nothing here knows the truth. */
 export interface Models {
   imageSize(): Promise<Size>
-  /** With `within`, the detector sees only that part of the picture, and boxes count from its corner. */
+  /** With `within`, the detector sees only that part of the image, and boxes count from its corner. */
   detect(concepts: string[], minScore: number, within?: Box): Promise<Spending & { detections: Detection[] }>
   /** `logits[phrase][box]`: the best logit for the phrase among detector boxes that overlap that box by over `minOverlap`. */
   scoreBoxes(
@@ -109,10 +109,10 @@ export interface Models {
   selector: ChatModel
 }
 
-/** The only way the truth reaches the agent, for the oracle ablations: which of these boxes is the target, if any. */
+/** The only way the truth reaches a method, for the oracle ablations: which of these boxes is the target, if any. */
 export type Oracle = (boxes: Box[]) => number | null
 
-/** What a user wrote in place of a stage's output, for a replay. Descriptions go by candidate number. */
+/** What a user wrote in place of a stage's output, for a what-if. Descriptions go by candidate number. */
 export const givenSchema = z
   .object({ caption: z.string(), concepts: z.array(z.string()), descriptions: z.record(z.string(), z.string()) })
   .partial()

@@ -34,24 +34,24 @@ export type RawBox = z.infer<typeof rawBoxSchema>
 
 /** What each term of the evidence method measures. */
 export const TERMS = {
-  query: "the detector's score for the whole query",
-  noun: "the detector's score for the query's noun",
-  person: "the detector's score for the person that the query names",
-  kind: 'being of the kind that the query names',
+  query: "the detector's score for the whole expression",
+  noun: "the detector's score for the expression's noun",
+  person: "the detector's score for the person that the expression names",
+  kind: 'being of the kind that the expression names',
   object: 'the score with which it was detected',
   extreme: 'having none of its kind further in the named direction',
-  position: 'its position in the picture',
+  position: 'its position in the image',
   order: 'its place in a row of its kind',
   relation: 'its position beside the landmark',
   size: 'its size',
-  sizeWord: 'being as big or as small as the query says',
-  edge: "touching the picture's side, as something partly seen does",
-  crop: 'how well its crop matches the query',
-  scene: 'how well it matches the query when seen in the whole picture',
+  sizeWord: 'being as big or as small as the expression says',
+  edge: "touching the image's side, as something partly seen does",
+  crop: 'how well its crop matches the expression',
+  scene: 'how well it matches the expression when seen in the whole image',
   colour: 'how well it matches the named colour',
   // Only stored traces have these two.
   yes: 'the yes-or-no check of its crop',
-  likelihood: 'how well the query describes its crop',
+  likelihood: 'how well the expression describes its crop',
 } as const
 
 const termSchema = z.object({
@@ -144,7 +144,7 @@ export const traceSchema = z.object({
   concepts: z.array(z.string()).nullable(),
   /** The score threshold that was finally applied. */
   threshold: z.number().nullable(),
-  /** The parts of a large picture that got a closer look. */
+  /** The parts of a large image that got a closer look. */
   tiles: z.array(boxSchema).optional(),
   detections: z.array(rawBoxSchema),
   candidates: z.array(candidateSchema),

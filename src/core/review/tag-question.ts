@@ -36,17 +36,17 @@ export function tagQuestion(
     Box[],
   ]
   const numbers = (shown: Box[], first: number): string => shown.map((_, index) => `box ${first + index}`).join(', ')
-  const noTruth = boxes.truth ? 'By the label, the picture has no such object.' : 'The right answer is not known.'
+  const noTruth = boxes.truth ? 'By the label, the image has no such object.' : 'The right answer is not known.'
   const account = accountOf(trace)
   const prompt = [
-    'A system was asked to find one thing in this picture. Say which of the tags below describe what happened.',
+    'A system was asked to find one thing in this image. Say which of the tags below describe what happened.',
     `It was asked for: ${expression}`,
     truth.length > 0 ? `The label is ${numbers(truth, 0)}.` : noTruth,
     prediction.length > 0
       ? `The system answered with ${numbers(prediction, truth.length)}.`
       : 'The system gave no box.',
     account
-      ? `What the system wrote, where its numbers are not those in the picture:\n${account}`
+      ? `What the system wrote, where its numbers are not those in the image:\n${account}`
       : 'It wrote no text, so leave out tags about descriptions or reasoning.',
     `Tags:\n${tags.map(({ name, description }, index) => `${FIRST_TAG + index}. ${name}: ${description}`).join('\n')}`,
     'Give your reason in a sentence or two. End with a line "Answer:" and the numbers of all tags that apply, with commas between, or "Answer: none".',

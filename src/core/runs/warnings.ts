@@ -6,7 +6,7 @@ export function warningsOf({ config, plan: { roles, servedRoles, stages } }: Run
   const embedded = roles.filter((role) => !servedRoles.includes(role))
   const warnings: string[] = []
   if (config.oracle)
-    warnings.push(`Oracle (${config.oracle}): this uses the true box, so it is a diagnosis and not a result.`)
+    warnings.push(`Oracle (${config.oracle}): this uses the ground-truth box, so it is a diagnosis and not a result.`)
   if (stages.includes('rank') && !hasDefaultDetector(config)) {
     warnings.push(
       "The evidence method's default weights suit OWL-ViT's scores. Another detector needs its own evidence.weights.",

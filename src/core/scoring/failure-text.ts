@@ -65,9 +65,9 @@ export function isBlameless(blame: string | null): boolean {
 
 export const MISS_TEXT: Record<Miss, { label: string; meaning: string }> = {
   'no-box': { label: 'No box', meaning: 'A box is missing, or has no area' },
-  'other-object': { label: 'Another object', meaning: 'It fits another labelled object of the picture' },
-  part: { label: 'A part', meaning: 'At least 80% of it lies inside the true box' },
-  'too-large': { label: 'Too large', meaning: 'It holds at least 80% of the true box' },
-  shifted: { label: 'Shifted', meaning: 'It overlaps the true box by an IoU above 0.1' },
+  'other-object': { label: 'Another object', meaning: 'It fits another labelled object of the image' },
+  part: { label: 'A part', meaning: 'At least 80% of it lies inside the ground-truth box' },
+  'too-large': { label: 'Too large', meaning: 'It holds at least 80% of the ground-truth box' },
+  shifted: { label: 'Shifted', meaning: 'It overlaps the ground-truth box by an IoU above 0.1' },
   elsewhere: { label: 'Elsewhere', meaning: 'It is on neither the target nor another labelled object' },
 }

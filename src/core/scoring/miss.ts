@@ -13,7 +13,7 @@ function best(boxes: readonly Box[], measure: (box: Box) => number): Box | undef
   return boxes.reduce<Box | undefined>((most, box) => (!most || measure(box) > measure(most) ? box : most), undefined)
 }
 
-/** Of a wrong answer. `labelled` are all of the picture's true boxes. Of several boxes, the one that fits worst is judged. */
+/** Of a wrong answer. `labelled` are all of the image's ground-truth boxes. Of several boxes, the one that fits worst is judged. */
 export function missOf(
   prediction: readonly Box[],
   truth: readonly Box[],

@@ -80,7 +80,7 @@ function answerOf({ outcome, prediction, trace }: Result): string {
   if (outcome === 'error') return 'The model failed'
   if (outcome === 'unreadable') return 'The reply held no valid answer'
   if (trace?.confidence && outcome === 'rejected' && traitsOf(trace).chooser === 'evidence')
-    return 'Nothing in the picture looks like what was asked for'
+    return 'Nothing in the image looks like what was asked for'
   return outcome === 'rejected' ? 'The model chose no object' : 'No candidate was found'
 }
 

@@ -51,10 +51,10 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
   const points = record?.plan.stages.includes('filter') ? 0 : countPoints(db, run.id)
   if (run.rule === 'point') {
     const text =
-      "By its benchmark's rule, an answer is right when it, or its box's centre, lies inside the true box. That is point accuracy, not accuracy by IoU."
+      "By its benchmark's rule, an answer is right when it, or its box's centre, lies inside the ground-truth box. That is point accuracy, not accuracy by IoU."
     caveats.push({ label: 'points', text })
   } else if (points > 0) {
-    const text = `${formatCount(points)} of its answers are points, which are right when inside the true box. That is point accuracy, not accuracy by IoU.`
+    const text = `${formatCount(points)} of its answers are points, which are right when inside the ground-truth box. That is point accuracy, not accuracy by IoU.`
     caveats.push({ label: 'points', text })
   }
   if (finished < total) {
@@ -77,6 +77,6 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
 
 export function proposedCaveats(proposed: number): Caveat[] {
   if (proposed === 0) return []
-  const text = `A model proposed the true box of ${plural(proposed, 'sample')}, which favours that model.`
+  const text = `A model proposed the ground-truth box of ${plural(proposed, 'sample')}, which favours that model.`
   return [{ label: 'model-labelled', text }]
 }

@@ -30,7 +30,7 @@ function queriesOn(db: Database) {
   const ofSeries = <Request extends SeriesRequest, Reply>(query: (shared: SeriesSamples, request: Request) => Reply) =>
     atOneMoment((request: Request) => query(new SeriesSamples(db, request, index), request))
   return {
-    picturedFirst(filter: SampleFilter) {
+    imagedFirst(filter: SampleFilter) {
       const ids = [...index.ids(filter)]
       return [...new Set([...withImageFiles(db, ids, ids.length), ...ids])]
     },

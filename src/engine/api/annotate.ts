@@ -1,8 +1,8 @@
 import { implement, type Router } from '@orpc/server'
 import { annotateContract } from '../../contract/annotate.ts'
-import { existingPicturePath } from '../datasets/picture-files.ts'
+import { existingImagePath } from '../datasets/image-files.ts'
 import { listConflicts, settleConflict } from '../store/conflicts.ts'
-import { listFolders, listPictures } from '../store/folders.ts'
+import { listFolders, listImages } from '../store/folders.ts'
 import { saveImageHash } from '../store/imported-rows.ts'
 import { addSample, adoptSize, changeLabel, removeSample, requireInsideImage, samplesOfImage } from '../store/labels.ts'
 import { loadSample } from '../store/samples.ts'
@@ -30,7 +30,7 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
       ({ input }) => startWork(context, { kind: 'chore', title: 'Open a folder' }, 'openFolder', input).ended,
     ),
     folders: os.folders.handler(() => listFolders(db)),
-    pictures: os.pictures.handler(({ input }) => listPictures(db, input.datasetId)),
+    images: os.images.handler(({ input }) => listImages(db, input.datasetId)),
     samples: os.samples.handler(({ input }) => samplesOfImage(db, input.imageId)),
     add: os.add.handler(({ input: { imageId, ...label } }) =>
       write(db, () => {
@@ -39,11 +39,11 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
       }),
     ),
     adoptSize: os.adoptSize.handler(async ({ input: { imageId } }) => {
-      const size = await context.pictures.inspect(existingPicturePath(db, imageId))
+      const size = await context.images.inspect(existingImagePath(db, imageId))
       await write(db, () => adoptSize(db, imageId, size))
     }),
     acceptFile: os.acceptFile.handler(async ({ input: { imageId } }) => {
-      const { hash } = await context.pictures.inspect(existingPicturePath(db, imageId))
+      const { hash } = await context.images.inspect(existingImagePath(db, imageId))
       await write(db, () => saveImageHash(db, imageId, hash))
     }),
     remove: os.remove.handler(({ input }) => write(db, () => removeSample(db, input.sampleId))),

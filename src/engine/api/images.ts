@@ -1,9 +1,9 @@
 import { Hono } from 'hono'
 import { z } from 'zod'
-import { pictureIdSchema } from '../../contract/traces.ts'
+import { imageIdSchema } from '../../contract/traces.ts'
 import { InputError } from '../../core/errors.ts'
 import { viewSchema } from '../../core/pipeline/ports.ts'
-import { picturePath } from '../datasets/picture-files.ts'
+import { imagePath } from '../datasets/image-files.ts'
 import type { EngineContext } from './context.ts'
 
 const querySchema = z.object({
@@ -19,16 +19,16 @@ function readJson(text: unknown): unknown {
   }
 }
 
-/** `GET /images/:id?size=N&view=JSON`. Pictures go by id, never by path. */
+/** `GET /images/:id?size=N&view=JSON`. Images go by id, never by path. */
 export function imageRoutes(context: EngineContext): Hono {
   return new Hono().get('/images/:id', async (call) => {
     const written = call.req.param('id')
-    const id = pictureIdSchema.safeParse(/^\d{1,15}$/.test(written) ? Number(written) : written)
-    const path = id.success && picturePath(context.db, id.data)
+    const id = imageIdSchema.safeParse(/^\d{1,15}$/.test(written) ? Number(written) : written)
+    const path = id.success && imagePath(context.db, id.data)
     if (!path) return call.text('This image is missing.', 404)
     const query = querySchema.safeParse(call.req.query())
     if (!query.success) throw new InputError(z.prettifyError(query.error))
-    const jpeg = await context.pictures.render(path, query.data.view, query.data.size)
+    const jpeg = await context.images.render(path, query.data.view, query.data.size)
     return call.body(jpeg as Uint8Array<ArrayBuffer>, 200, {
       'content-type': 'image/jpeg',
       'cache-control': 'private, max-age=60',

@@ -28,20 +28,20 @@ async function embed({ vision, visionQueue }: Services, call: MatchCall): Promis
 }
 
 async function embedDataset(services: Services, datasetId: number, job: JobControl): Promise<Embedded> {
-  const { db, pictures } = services
+  const { db, images } = services
   const wanted = await inJobWorker(services, 'unembeddedIn', datasetId, job)
   const model = wanted.length > 0 ? await readyMatcher(services, job) : { id: MATCHER }
   const unread: string[] = []
   for (const [done, { imageId, path, targets }] of wanted.entries()) {
     job.signal.throwIfAborted()
     job.report({ step: 'Embedding images', done, total: wanted.length })
-    const inspected = await pictures.inspect(path).catch((error) => void unread.push(messageOf(error)))
+    const inspected = await images.inspect(path).catch((error) => void unread.push(messageOf(error)))
     if (!inspected) continue
     const { hash, width, height } = inspected
     const whole = { x1: 0, y1: 0, x2: width, y2: height }
     // Of several targets, the first stands for the sample.
     const boxes = targets.map((target) => (target ? (JSON.parse(target)[0] as Box) : whole))
-    const vectors = await embed(services, { model, picture: { path, hash }, boxes, phrases: [] })
+    const vectors = await embed(services, { model, image: { path, hash }, boxes, phrases: [] })
     const save = (): void => {
       for (const [at, target] of targets.entries()) saveEmbedding(db, imageId, target, vectors[at] as Int8Array)
     }
@@ -69,7 +69,7 @@ export async function embedDescription(services: Services, description: string |
   const { db } = services
   if (!description || descriptionEmbedding(db, description)) return
   // With no box, no image is read. The model was trained on lower case.
-  const call = { picture: { path: '', hash: '' }, boxes: [], phrases: [description.toLowerCase()] }
+  const call = { image: { path: '', hash: '' }, boxes: [], phrases: [description.toLowerCase()] }
   const [vector] = await embed(services, { ...call, model: await readyMatcher(services) })
   await write(db, () => saveDescription(db, description, vector as Int8Array), { waitsForDisk: false })
 }

@@ -5,7 +5,7 @@ import { Jobs } from '../jobs/jobs.ts'
 import type { Secrets } from '../models/servers/keys.ts'
 import { Keys } from '../models/servers/keys.ts'
 import { RemoteModels } from '../models/servers/remote.ts'
-import { Pictures } from '../models/vision/pictures.ts'
+import { Images } from '../models/vision/images.ts'
 import { Vision } from '../models/vision/vision.ts'
 import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
 import { CallCache } from '../runs/call-cache.ts'
@@ -51,7 +51,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     keys,
     weights,
     jobs: new Jobs(),
-    pictures: new Pictures(),
+    images: new Images(),
     vision: new Vision(weights),
     visionQueue: new PQueue({ concurrency: 1 }),
     remote: new RemoteModels(db, keys),
@@ -75,7 +75,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
     edits: worker('edits'),
     async close() {
       await services.jobs.close()
-      for (const service of [services.pictures, services.vision, services.remote]) service.close()
+      for (const service of [services.images, services.vision, services.remote]) service.close()
       await Promise.all(workers.map((worker) => worker.close()))
       await snapshots.close()
       closeDatabase(db)

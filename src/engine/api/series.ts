@@ -17,7 +17,7 @@ export function seriesRouter(context: EngineContext): Router<typeof seriesContra
     curves: os.curves.handler(({ input }) => queries.call('seriesCurves', input)),
     replies: os.replies.handler(({ input }) => queries.call('seriesReplies', input)),
     findings: os.findings.handler(({ input }) => queries.call('seriesFindings', input)),
-    samples: os.samples.handler(({ input }) => queries.call('picturedFirst', input.filter)),
+    samples: os.samples.handler(({ input }) => queries.call('imagedFirst', input.filter)),
     sample: os.sample.handler(({ input }) => sampleAcrossSteps(db, input)),
     import: os.import.handler(({ input: { datasetId, ...input } }) => {
       const spec = { kind: 'import', title: `Import the checkpoints of ${input.name}` } as const

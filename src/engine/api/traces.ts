@@ -1,8 +1,8 @@
 import { implement, type Router } from '@orpc/server'
 import { tracesContract } from '../../contract/traces.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
-import { existingPicturePath, keepDropped } from '../datasets/picture-files.ts'
-import { groundPicture } from '../runs/ground-picture.ts'
+import { existingImagePath, keepDropped } from '../datasets/image-files.ts'
+import { groundImage } from '../runs/ground-image.ts'
 import { imageHashOf } from '../store/imported-rows.ts'
 import type { EngineContext } from './context.ts'
 import { groundingsRouter } from './groundings.ts'
@@ -11,15 +11,15 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
   const os = implement(tracesContract)
   return os.router({
     get: os.get.handler(({ input }) => sampleDetail(context.db, input.sampleId, input.runId)),
-    ground: os.ground.handler(({ input: { picture, ...task }, signal }) => {
-      const path = existingPicturePath(context.db, picture)
-      return groundPicture(context, { ...task, path }, signal).ended
+    ground: os.ground.handler(({ input: { image, ...task }, signal }) => {
+      const path = existingImagePath(context.db, image)
+      return groundImage(context, { ...task, path }, signal).ended
     }),
     kept: groundingsRouter(context),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
-    pictureSize: os.pictureSize.handler(async ({ input }) => {
-      const { width, height, hash } = await context.pictures.inspect(existingPicturePath(context.db, input.picture))
-      const known = typeof input.picture === 'number' ? imageHashOf(context.db, input.picture) : null
+    imageSize: os.imageSize.handler(async ({ input }) => {
+      const { width, height, hash } = await context.images.inspect(existingImagePath(context.db, input.image))
+      const known = typeof input.image === 'number' ? imageHashOf(context.db, input.image) : null
       return { width, height, isReplaced: known !== null && known !== hash }
     }),
   })

@@ -82,14 +82,14 @@ interface Overlay {
   truth?: Box[]
 }
 
-/** The picture as a PNG with the trace's boxes and masks on it. */
+/** The image as a PNG with the trace's boxes and masks on it. */
 export function overlayPng(services: Services, { path, trace, truth = [] }: Overlay): Promise<Uint8Array> {
   const marks = { truth, prediction: trace.prediction, masks: trace.masks ?? [] }
   return startWork(services, { kind: 'chore', title: 'Draw' }, 'drawOverlay', { path, marks }).ended
 }
 
 export async function saveOverlay(services: Services, { out, ...overlay }: Overlay & { out: string }): Promise<void> {
-  if (out === overlay.path) throw new InputError(`The overlay would replace the picture ${out}. Choose another file.`)
+  if (out === overlay.path) throw new InputError(`The overlay would replace the image ${out}. Choose another file.`)
   await replaceFile(services.db, out, [await overlayPng(services, overlay)])
 }
 

@@ -1,6 +1,6 @@
 import type { SampleDetail } from '../../contract/traces.ts'
 import { carriedOver } from '../../core/methods/schema.ts'
-import { picturePath } from '../datasets/picture-files.ts'
+import { imagePath } from '../datasets/image-files.ts'
 import type { Database } from '../store/database.ts'
 import { labelledSample, samplesOfImage } from '../store/labels.ts'
 import { loadResult, scoresOnImage } from '../store/results.ts'
@@ -19,10 +19,10 @@ export function sampleDetail(db: Database, sampleId: number, runId: number | und
     category,
     fields: fieldsOf(db, sampleId),
     segmentation: segmentationOf(db, sampleId),
-    picture: {
+    image: {
       id: imageId,
       name: imageName,
-      isMissing: picturePath(db, imageId) === null,
+      isMissing: imagePath(db, imageId) === null,
       size: width && height ? { width, height } : (result?.trace?.image ?? null),
     },
     run: run && { id: run.id, name: run.name, record: run.record, settings: run.settings && carriedOver(run.settings) },

@@ -10,7 +10,7 @@ import { findImages, type ImageFolder, isFile } from './find-images.ts'
 export interface CheckedImages {
   images: DatasetImage[]
   warnings: string[]
-  /** The warning, also among the others, that the chosen folder holds none of the pictures. */
+  /** The warning, also among the others, that the chosen folder holds none of the images. */
   wrongFolder: string | null
 }
 
@@ -20,7 +20,7 @@ export interface ImageSearch {
   fallbacks: ImageFolder[]
 }
 
-/** Finds each picture's file, and learns its size and hash or compares them with those that are known. */
+/** Finds each image's file, and learns its size and hash or compares them with those that are known. */
 export async function checkImages(
   listed: DatasetImage[],
   { chosen, fallbacks }: ImageSearch,

@@ -6,13 +6,13 @@ export function nameOfPacked(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex')
 }
 
-/** Unpacks pictures into the workspace, each once, under the hash of its bytes. */
+/** Unpacks images into the workspace, each once, under the hash of its bytes. */
 export class EmbeddedImages {
   readonly #folder: string
   readonly #limit: number
   readonly #written: string[] = []
 
-  /** Past `limit` new files, `keep` only says where a picture would lie. */
+  /** Past `limit` new files, `keep` only says where an image would lie. */
   constructor(workspace: string, limit = Number.POSITIVE_INFINITY) {
     this.#folder = join(workspace, 'unpacked')
     this.#limit = limit

@@ -24,7 +24,7 @@ export function chosenFolder(typed: string): ImageFolder {
   return { path, depth: SEARCH_DEPTH }
 }
 
-/** Where pictures lie when nobody says: beside the annotations, or in `images` there or one level up. */
+/** Where images lie when nobody says: beside the annotations, or in `images` there or one level up. */
 export function foldersBeside(folders: string[]): ImageFolder[] {
   return [...new Set(folders)].flatMap((path) => [
     { path, depth: 0 },
@@ -45,7 +45,7 @@ export function isFile(path: string): boolean {
   }
 }
 
-/** The path of each picture that is found: by its name as written, else by its COCO id or its bare file name. */
+/** The path of each image that is found: by its name as written, else by its COCO id or its bare file name. */
 export function findImages(names: string[], folders: ImageFolder[]): Map<string, string> {
   const found = new Map<string, string>()
   const namesakes = Map.groupBy(names, looseKey)
@@ -54,7 +54,7 @@ export function findImages(names: string[], folders: ImageFolder[]): Map<string,
     for (const name of names.filter((name) => !found.has(name))) {
       let path: string | undefined = resolve(folder.path, name)
       if (!isFile(path)) {
-        index ??= Map.groupBy(picturesIn(folder), looseKey)
+        index ??= Map.groupBy(imagesIn(folder), looseKey)
         const files = (index.get(looseKey(name)) ?? []).filter((file) => !isInOtherFolder(name, file, folder))
         // `cats/1.jpg` must never be taken for `dogs/1.jpg`.
         const isCertain = namesakes.get(looseKey(name))?.length === 1 && (files.length === 1 || cocoIdOf(name) !== null)
@@ -86,21 +86,21 @@ function looseKey(name: string): string {
   return String(cocoIdOf(name) ?? folded(lastPart(name)))
 }
 
-export function picturesIn(top: ImageFolder): string[] {
-  const pictures: string[] = []
+export function imagesIn(top: ImageFolder): string[] {
+  const images: string[] = []
   const queue = [top]
   for (const { path, depth } of queue) {
     try {
       for (const entry of readdirSync(path, { withFileTypes: true })) {
         if (entry.name.startsWith('.')) continue
-        if (IMAGE_FILE.test(entry.name)) pictures.push(join(path, entry.name))
+        if (IMAGE_FILE.test(entry.name)) images.push(join(path, entry.name))
         else if (depth > 0 && !entry.isFile() && queue.length < MAX_FOLDERS) {
           queue.push({ path: join(path, entry.name), depth: depth - 1 })
         }
       }
     } catch {
-      // An absent or forbidden folder holds no pictures.
+      // An absent or forbidden folder holds no images.
     }
   }
-  return pictures
+  return images
 }

@@ -16,14 +16,14 @@ export function imageIdentity(name: string): string {
   return String(cocoIdOf(file) ?? file.normalize().toLowerCase().replace(IMAGE_FILE, ''))
 }
 
-/** RefCOCO files add a suffix to a picture's name for each ref, or leave its extension out. */
+/** RefCOCO files add a suffix to an image's name for each ref, or leave its extension out. */
 export function realImageName(written: string): string {
   const [, stem, extension = '.jpg'] =
     /^((?:COCO_[a-z]+\d{4}_)?\d{12})(?:_\d+)?(\.[a-z]+)?$/i.exec(lastPart(written)) ?? []
   return stem ? stem + extension : written
 }
 
-/** Equal for the 2014 and 2017 names of one COCO picture. Elsewhere a number is no identity: `a/1.jpg` is not `b/1.jpg`. */
+/** Equal for the 2014 and 2017 names of one COCO image. Elsewhere a number is no identity: `a/1.jpg` is not `b/1.jpg`. */
 export function imageKey(name: string): string {
   return /^(?:COCO_[a-z]+\d{4}_)?(\d{12})\.jpg$/.exec(name)?.[1] ?? name.normalize()
 }

@@ -28,7 +28,7 @@ export interface DatasetImport extends DatasetSource {
   name: string
   /** Takes only the first samples of each split. */
   limit?: number | undefined
-  /** Also where a run or people's work rests on the samples that it changes. It takes their pictures as they are now. */
+  /** Also where a run or people's work rests on the samples that it changes. It takes their images as they are now. */
   replace?: boolean | undefined
   /** Removes the samples of earlier imports that the files do not list, also from the runs that hold them. */
   removeUnlisted?: boolean | undefined

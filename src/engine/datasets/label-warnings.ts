@@ -2,7 +2,7 @@ import { examples, plural } from '../../core/format.ts'
 import type { DatasetImage } from '../store/imported-rows.ts'
 import type { ReadSample } from './read-sample.ts'
 
-/** COCO's own boxes overshoot their picture by a pixel now and then. */
+/** COCO's own boxes overshoot their image by a pixel now and then. */
 const SLACK = 2
 
 export function splitWarnings(splits: (string | null)[]): string[] {

@@ -4,7 +4,7 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset, saveWarnings } from '../store/datasets.ts'
-import { moveFolder, picturesWithSizeInUse } from '../store/folders.ts'
+import { imagesWithSizeInUse, moveFolder } from '../store/folders.ts'
 import { storedImages, writeImages } from '../store/imported-rows.ts'
 import { checkImages } from './check-images.ts'
 import { chosenFolder } from './find-images.ts'
@@ -15,7 +15,7 @@ interface StoredDataset {
   dataset: string | number
 }
 
-/** Points the dataset at the pictures in a folder. Those that it lacks, or with no folder all, are checked where they are. */
+/** Points the dataset at the images in a folder. Those that it lacks, or with no folder all, are checked where they are. */
 export async function linkImages(
   db: Database,
   request: StoredDataset & { images?: string | undefined },
@@ -23,7 +23,7 @@ export async function linkImages(
 ): Promise<DatasetSummary> {
   const { id, name, folder } = findDataset(db, request.dataset)
   const chosen = request.images === undefined ? null : chosenFolder(request.images)
-  const stored = folder ? picturesWithSizeInUse(db, id) : storedImages(db, name)
+  const stored = folder ? imagesWithSizeInUse(db, id) : storedImages(db, name)
   const { images, warnings, wrongFolder } = await checkImages(stored, { chosen, fallbacks: [] }, report)
   if (wrongFolder) throw new InputError(wrongFolder)
   db.transaction(() => {

@@ -3,7 +3,7 @@ import type { DatasetImage } from '../store/imported-rows.ts'
 import { imageKey } from './image-names.ts'
 import type { ReadSample } from './read-sample.ts'
 
-/** The stored images and those of the samples. A sample's picture is renamed to the name that the dataset has for it. */
+/** The stored images and those of the samples. A sample's image is renamed to the name that the dataset has for it. */
 export function listImages(samples: ReadSample[], stored: DatasetImage[]): DatasetImage[] {
   const images = new Map(stored.map((image) => [imageKey(image.name), { ...image }]))
   const stated = new Set<DatasetImage>()

@@ -3,36 +3,34 @@ import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets, saveWarnings } from '../store/datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
-import { picturesWithSizeInUse } from '../store/folders.ts'
+import { imagesWithSizeInUse } from '../store/folders.ts'
 import { writeImages } from '../store/imported-rows.ts'
 import { checkImages } from './check-images.ts'
-import { chosenFolder, picturesIn } from './find-images.ts'
+import { chosenFolder, imagesIn } from './find-images.ts'
 
-const MAX_PICTURES = 20_000
+const MAX_IMAGES = 20_000
 
 interface Request {
   path: string
   name?: string | undefined
 }
 
-/** Makes a dataset of a folder's pictures, with no samples yet. A folder opened before is read again. */
+/** Makes a dataset of a folder's images, with no samples yet. A folder opened before is read again. */
 export async function openFolder(db: Database, request: Request): Promise<{ datasetId: number; warnings: string[] }> {
   const folder = chosenFolder(request.path)
-  const paths = picturesIn(folder)
-  if (paths.length === 0)
-    throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF picture.`)
-  if (paths.length > MAX_PICTURES) {
-    throw new InputError(`${folder.path} holds ${paths.length} pictures, and the limit is ${MAX_PICTURES}.`)
+  const paths = imagesIn(folder)
+  if (paths.length === 0) throw new InputError(`${folder.path} holds no JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF image.`)
+  if (paths.length > MAX_IMAGES) {
+    throw new InputError(`${folder.path} holds ${paths.length} images, and the limit is ${MAX_IMAGES}.`)
   }
   const name = request.name?.trim()
   const opened = listDatasets(db).find((dataset) => dataset.folder === folder.path && (!name || dataset.name === name))
-  // Boxes are in the pixels that their picture had when they were made, so that size stays.
-  const known = new Map(opened && picturesWithSizeInUse(db, opened.id).map((image) => [image.name, image]))
+  // Boxes are in the pixels that their image had when they were made, so that size stays.
+  const known = new Map(opened && imagesWithSizeInUse(db, opened.id).map((image) => [image.name, image]))
   const found = paths
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((path) => ({ name: relative(folder.path, path).replaceAll(sep, '/'), path }))
-  for (const picture of found)
-    known.set(picture.name, { width: null, height: null, ...known.get(picture.name), ...picture })
+  for (const image of found) known.set(image.name, { width: null, height: null, ...known.get(image.name), ...image })
   const listed = [...known.values()]
   const { images, warnings } = await checkImages(listed, { chosen: null, fallbacks: [] }, () => {})
   const write = (): number => {

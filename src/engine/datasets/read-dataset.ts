@@ -8,11 +8,11 @@ import { checkCount } from './files/read.ts'
 import { listFiles } from './list-files.ts'
 import { UnknownLayoutError } from './mapped/choose-layout.ts'
 import { type FileChoice, readFile } from './read-file.ts'
-import type { Reading, ReadSample } from './read-sample.ts'
+import type { ReadContext, ReadSample } from './read-sample.ts'
 
 export interface DatasetSource extends FileChoice {
   paths: string[]
-  /** A folder to search for the pictures. */
+  /** A folder to search for the images. */
   images?: string | undefined
 }
 
@@ -32,13 +32,13 @@ export interface ReadDataset {
 
 export async function readDataset(
   source: DatasetSource,
-  { report, keepImage }: Omit<Reading, 'warn'>,
+  { report, keepImage }: Omit<ReadContext, 'warn'>,
   isPreview = false,
 ): Promise<ReadDataset> {
   checkFields(source.map ?? {}, 'dataset')
   const files = listFiles(source.paths, source.format)
   const warnings = new Set<string>()
-  const reading: Reading = { report, keepImage, warn: (message) => void warnings.add(message) }
+  const context: ReadContext = { report, keepImage, warn: (message) => void warnings.add(message) }
   const [formats, rules] = [new Set<DatasetFormat>(), new Set<BenchmarkRule | undefined>()]
   const skipped = new Map<string, Error>()
   const sources: string[] = []
@@ -47,7 +47,7 @@ export async function readDataset(
   for (const [done, { path, isOptional }] of files.entries()) {
     report({ step: `Reading ${basename(path)}`, done, total: files.length })
     try {
-      const read = await readFile(path, source, reading, isPreview)
+      const read = await readFile(path, source, context, isPreview)
       formats.add(read.format)
       rules.add(read.rule)
       isPartial ||= read.isPartial

@@ -7,7 +7,7 @@ import { inspect } from './files/read.ts'
 import { DATASET_LAYOUTS, type DatasetLayout } from './formats/layouts.ts'
 import { readMapped } from './formats/mapped.ts'
 import { chooseLayout } from './mapped/choose-layout.ts'
-import type { Reading, ReadSample } from './read-sample.ts'
+import type { ReadContext, ReadSample } from './read-sample.ts'
 
 export interface FileChoice extends LayoutChoice {
   /** Recognised from each file unless given. */
@@ -47,21 +47,21 @@ export function datasetLayoutOf(
 export async function readFile(
   path: string,
   choice: FileChoice,
-  reading: Reading,
+  context: ReadContext,
   isPreview = false,
 ): Promise<ReadFile> {
   const file = await openFile(path, { usual: choice.format && containerOfFormat(choice.format), isPreview })
   const { list, layout, format } = datasetLayoutOf(file, choice)
   const found = { format, rule: layout.rule, isPartial: file.isPartial }
   if (file.isPartial && layout.needsWholeFile)
-    return inspect(path).size > WHOLE_PREVIEW_BYTES ? { ...found, samples: [] } : readFile(path, choice, reading)
+    return inspect(path).size > WHOLE_PREVIEW_BYTES ? { ...found, samples: [] } : readFile(path, choice, context)
   if (!layout.read && !layout.stream)
-    return { ...found, samples: await readMapped(list.all(), path, reading, choice, layout) }
+    return { ...found, samples: await readMapped(list.all(), path, context, choice, layout) }
   if (choice.box || entriesOf(choice.map ?? {}).some(([field]) => field !== 'rows'))
     throw new InputError(
       `${path} is in the format ${format}, which says itself where its fields are and how its boxes are written.`,
     )
-  const samples = await (layout.stream?.(list, path, reading) ??
-    layout.read?.(await collect(list.all()), path, reading))
+  const samples = await (layout.stream?.(list, path, context) ??
+    layout.read?.(await collect(list.all()), path, context))
   return { ...found, samples: samples ?? [] }
 }

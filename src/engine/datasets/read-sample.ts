@@ -11,7 +11,7 @@ import { type Split, sampleId, splitName } from './splits.ts'
 export interface ReadSample extends SourceSample {
   /** The file gave no id, so this one is a proposal: a sample that is already stored is known by its content. */
   idIsDerived: boolean
-  /** Where the picture was unpacked, for a format that embeds it. */
+  /** Where the image was unpacked, for a format that embeds it. */
   file?: string | undefined
   origin?: Origin | null | undefined
   fields?: Fields | null | undefined
@@ -32,10 +32,10 @@ function presentSegmentation(found: SourceSample['segmentation'] | undefined): S
 }
 
 /** What a format's reader is given beside its file. */
-export interface Reading {
+export interface ReadContext {
   report: OnProgress
   warn(message: string): void
-  /** Stores an embedded picture, and returns its path. */
+  /** Stores an embedded image, and returns its path. */
   keepImage(bytes: Uint8Array): string
 }
 

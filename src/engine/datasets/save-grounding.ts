@@ -9,21 +9,21 @@ import { findGrounding, linkSample } from '../store/groundings.ts'
 import { writeImages } from '../store/imported-rows.ts'
 import { addSample } from '../store/labels.ts'
 import { write } from '../store/write.ts'
-import { existingPicturePath } from './picture-files.ts'
+import { existingImagePath } from './image-files.ts'
 
-const DATASET = 'Grounded pictures'
+const DATASET = 'Grounded images'
 
 /** Adds a kept grounding to the workspace's dataset of such samples, once, and returns the sample's id. */
 export async function saveGroundingAsSample(db: Database, id: number): Promise<number> {
-  const { picture, name: givenName, trace } = findGrounding(db, id)
+  const { image, name: givenName, trace } = findGrounding(db, id)
   const { query, image: size, prediction } = trace
   if (!size || !isAnswer(outcomeOf(trace))) throw new InputError('This grounding failed, so it has no answer to save.')
   const folder = join(workspaceOf(db), 'pictures')
-  // Two pictures may have one name, and a name may be anything.
-  const name = `${picture.slice(0, 8)}-${givenName.replace(/[^\p{L}\p{N}._-]+/gu, '_').slice(-60)}`
+  // Two images may have one name, and a name may be anything.
+  const name = `${image.slice(0, 8)}-${givenName.replace(/[^\p{L}\p{N}._-]+/gu, '_').slice(-60)}`
   const path = join(folder, name)
   await mkdir(folder, { recursive: true })
-  await copyFile(existingPicturePath(db, picture), path)
+  await copyFile(existingImagePath(db, image), path)
   return write(db, () => {
     const saved = findGrounding(db, id).sampleId
     if (saved !== null) return saved

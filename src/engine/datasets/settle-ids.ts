@@ -14,7 +14,7 @@ export interface StoredSample {
 
 /**
  * Gives every sample its final id. A row without an id of its own takes that of the stored sample with the same
- * split, picture and words, wherever it now stands in its file, and otherwise one that was never used.
+ * split, image and words, wherever it now stands in its file, and otherwise one that was never used.
  */
 export function settleIds(samples: ReadSample[], stored: StoredSample[]): ReadSample[] {
   const given = new Set<string>()
@@ -53,7 +53,7 @@ function contentKey({ split, image, expression }: Pick<StoredSample, 'split' | '
   return `${split ?? ''}\0${imageKey(image)}\0${expression.normalize()}`
 }
 
-/** The same words can name several objects of one picture, so boxes decide: equal ones first, then overlapping ones. */
+/** The same words can name several objects of one image, so boxes decide: equal ones first, then overlapping ones. */
 function pairUp(rows: ReadSample[], stored: StoredSample[], matches: Map<ReadSample, string>): void {
   const byTruth = Map.groupBy(stored, ({ truth }) => truth ?? 'null')
   const changed = rows.filter((row) => {

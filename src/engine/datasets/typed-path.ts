@@ -22,7 +22,7 @@ export async function completePath(prefix: string, kind: 'file' | 'folder'): Pro
   for (const entry of entries) {
     const { name } = entry
     if (!name.toLowerCase().startsWith(start) || (name.startsWith('.') && !start)) continue
-    // A dataset's folder may hold a hundred thousand links to pictures.
+    // A dataset's folder may hold a hundred thousand links to images.
     const follow = entry.isSymbolicLink() && links++ < 10 * MOST_COMPLETIONS
     const target = follow ? await stat(join(folder, name)).catch(() => undefined) : entry
     if (target?.isDirectory()) folders.push(name + sep)

@@ -24,11 +24,11 @@ export interface Written {
   updated: number
   /** Samples of earlier imports that the files do not list. */
   unlisted: StoredRow[]
-  /** Samples with results whose picture or words changed. */
+  /** Samples with results whose image or words changed. */
   outdated: number
   /** Samples whose edit in the app now lies over the file's label, as a correction. */
   keptEdits: number
-  /** Stored samples that now have another picture, other words, or another box in place of one. */
+  /** Stored samples that now have another image, other words, or another box in place of one. */
   replaced: number[]
 }
 

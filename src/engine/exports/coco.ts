@@ -62,7 +62,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
     }
   }
 
-  // COCO's own pictures keep COCO's ids, so that its tools can join them to its annotations.
+  // COCO's own images keep COCO's ids, so that its tools can join them to its annotations.
   const cocoIds = new Set([...images.values()].map(({ file_name }) => cocoIdOf(file_name)))
   if (!cocoIds.has(null) && cocoIds.size === images.size) {
     for (const image of images.values()) image.id = cocoIdOf(image.file_name) as number

@@ -24,8 +24,8 @@ export function svg({ width, height }: Size, shapes: string[]): Buffer {
   return Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" ${size}>${shapes.join('')}</svg>`)
 }
 
-/** A PNG of the picture at the size `shown`, with marks whose coordinates are in `frame`. */
-export async function drawMarks(picture: Pixels, marks: Marks, frame: Size, shown: Size): Promise<Buffer> {
+/** A PNG of the image at the size `shown`, with marks whose coordinates are in `frame`. */
+export async function drawMarks(image: Pixels, marks: Marks, frame: Size, shown: Size): Promise<Buffer> {
   const width = Math.max(2, Math.round(Math.max(shown.width, shown.height) / 240))
   const outlines = (['truth', 'prediction'] as const).flatMap((kind) =>
     marks[kind].map((box) => {
@@ -37,17 +37,17 @@ export async function drawMarks(picture: Pixels, marks: Marks, frame: Size, show
     }),
   )
   const layers = [...(await Promise.all(marks.masks.map((mask) => tint(mask, shown)))), svg(shown, outlines)]
-  return toSharp(picture)
+  return toSharp(image)
     .resize(shown.width, shown.height, { fit: 'fill' })
     .composite(layers.map((input) => ({ input })))
     .png()
     .toBuffer()
 }
 
-/** At the picture's own size. */
+/** At the image's own size. */
 export async function drawOverlay({ path, marks }: { path: string; marks: Marks }): Promise<Uint8Array> {
-  const picture = await decode(path)
-  return drawMarks(picture, marks, picture, picture)
+  const image = await decode(path)
+  return drawMarks(image, marks, image, image)
 }
 
 /** Kept a little inside the edge, where the whole line shows. */

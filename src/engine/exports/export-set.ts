@@ -35,7 +35,7 @@ export interface ExportSet {
   run: Run | null
   oracle: Trace['oracle']
   sampleIds: number[]
-  /** Of the further fields. */
+  /** Of the metadata. */
   fieldNames(): Record<'sample' | 'run', string[]>
   /** One at a time: a run's traces do not fit in memory together. */
   rows(isKept?: (row: ExportRow) => boolean): Generator<ExportRow>
@@ -109,5 +109,5 @@ export function openExportSet(
 }
 
 export function oracleLabel(oracle: NonNullable<Trace['oracle']>): string {
-  return `Oracle (${oracle}): made with the true box, so a diagnosis and not a result`
+  return `Oracle (${oracle}): made with the ground-truth box, so a diagnosis and not a result`
 }

@@ -11,17 +11,17 @@ const MAX_HEIGHT = 1200
 const MARGIN = 28
 const GAP = 14
 
-/** One sample as a PNG: the picture with its boxes, and under it the expression, a legend and the verdict. */
+/** One sample as a PNG: the image with its boxes, and under it the expression, a legend and the verdict. */
 export async function drawFigure(exported: ExportSet): Promise<Buffer> {
   const [row] = exported.sampleIds.length === 1 ? exported.rows() : []
   if (!row) throw new InputError('A figure shows one sample. Name it (--sample).')
   if (!row.imagePath) throw new InputError(`The image ${row.imageName} is missing. Link its folder first.`)
-  const picture = await decode(row.imagePath)
-  const scale = Math.min(WIDTH / picture.width, MAX_HEIGHT / picture.height)
-  const [shownWidth = 1, height = 1] = [picture.width, picture.height].map((side) => Math.ceil(side * scale - 1e-6))
+  const image = await decode(row.imagePath)
+  const scale = Math.min(WIDTH / image.width, MAX_HEIGHT / image.height)
+  const [shownWidth = 1, height = 1] = [image.width, image.height].map((side) => Math.ceil(side * scale - 1e-6))
   const width = Math.max(shownWidth, WIDTH * 0.6)
   const left = Math.floor((width - shownWidth) / 2)
-  const frame = { width: row.width ?? picture.width, height: row.height ?? picture.height }
+  const frame = { width: row.width ?? image.width, height: row.height ?? image.height }
   const shown = { width: shownWidth, height }
 
   const marks = {
@@ -29,8 +29,8 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
     prediction: row.result?.prediction ?? [],
     masks: row.details?.masks ?? [],
   }
-  const labels = { truth: row.correction?.truth ? 'Corrected truth' : 'Truth', prediction: 'Prediction' }
-  const layers: OverlayOptions[] = [{ input: await drawMarks(picture, marks, frame, shown), left, top: 0 }]
+  const labels = { truth: row.correction?.truth ? 'Corrected ground truth' : 'Ground truth', prediction: 'Prediction' }
+  const layers: OverlayOptions[] = [{ input: await drawMarks(image, marks, frame, shown), left, top: 0 }]
 
   let top = height + MARGIN
   const write = async (text: string, font: string, colour: string, x = MARGIN): Promise<Size> => {

@@ -55,7 +55,7 @@ export function reviewsOf({ reviews }: ExportRow): object[] | undefined {
   }))
 }
 
-/** A further field whose name the record has already gets "own_" before it. */
+/** A metadata field whose name the record has already gets "own_" before it. */
 function withFields(record: object, fields: Fields | null | undefined): object {
   if (!fields) return record
   const further = Object.entries(fields).map(([name, value]) => [

@@ -14,7 +14,7 @@ import type { Charge } from '../models/servers/server-queue.ts'
 import { promptTokensOf } from '../models/servers/token-counts.ts'
 import { ASSUMED } from '../runs/estimate.ts'
 import { checkBeforeRunning, modelsFor, prepareModels } from '../runs/models-for.ts'
-import { SamplePictures } from '../runs/sample-pictures.ts'
+import { SampleImages } from '../runs/sample-images.ts'
 import type { Services } from '../runs/services.ts'
 import { openSession } from '../runs/session.ts'
 import type { Database } from '../store/database.ts'
@@ -44,7 +44,7 @@ interface Plan {
 function planProposals(db: Database, { setId, model }: ProposalRequest): Plan {
   // The direct method is one call to one model that sees, so its plan checks the key and the price of this one.
   const { config } = configFrom({ base: { method: 'direct', captioner: model } })
-  if (!config.captioner.baseUrl) throw new InputError('Proposing tags needs a server whose model sees pictures.')
+  if (!config.captioner.baseUrl) throw new InputError('Proposing tags needs a server whose model sees images.')
   const name = config.captioner.model.slice(-NAME_LIMIT)
   const { runId } = findSet(db, setId)
   const members = membersOf(db, setId).map(({ sampleId }) => sampleId)
@@ -102,12 +102,12 @@ export function proposeTags(services: Services, request: ProposalRequest): Start
     const signal = AbortSignal.any([job.signal, fault.signal])
     const stop = { paused: signal, abandoned: job.abandoned, waits: job.waits }
     const session = { ...openSession(services, config, stop), tillOf: () => async () => book }
-    const pictures = new SamplePictures(services)
+    const images = new SampleImages(services)
     const faults: string[] = []
     let done = 0
     const report = (): void => job.report({ step: 'Proposing tags', done, total: sampleIds.length })
     const tagOne = async (sampleId: number): Promise<void> => {
-      const models = modelsFor(session, () => pictures.of(loadSample(db, sampleId)))
+      const models = modelsFor(session, () => images.of(loadSample(db, sampleId)))
       const { text } = await models.captioner(requestFor(db, plan, sampleId))
       const given = readTags(text, tags)
       if (!given) throw new Error('The reply named no tag by its number.')

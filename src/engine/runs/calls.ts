@@ -8,22 +8,22 @@ import {
   type ChatReply,
   type ChatRequest,
   type Detection,
+  type ImageView,
   type Look,
-  type PictureView,
   type Spending,
   type TokenCounts,
 } from '../../core/pipeline/ports.ts'
 import type { Call } from '../../core/pipeline/trace.ts'
 import type { ChatCaller } from '../models/servers/remote.ts'
-import type { Effort, ModelChoice, Picture, SegmentResult } from '../models/vision/calls.ts'
-import type { PictureFacts } from '../models/vision/pictures.ts'
+import type { Effort, Image, ModelChoice, SegmentResult } from '../models/vision/calls.ts'
+import type { ImageFacts } from '../models/vision/images.ts'
 import { identityOf } from '../models/weights/catalogue.ts'
 import { WorkerCrashError } from '../workers/worker-process.ts'
 import type { PlannedCall } from './replies.ts'
 import type { Services } from './services.ts'
 import type { Session } from './session.ts'
 
-export type InspectedPicture = PictureFacts & { path: string }
+export type InspectedImage = ImageFacts & { path: string }
 
 const NO_TOKENS: TokenCounts = { promptTokens: null, completionTokens: null }
 const WORKER_RESTARTS = 2
@@ -47,23 +47,23 @@ export function detectorOf(config: Config): ModelChoice {
   return { id, path, rewrite, device, ...(takesPrecision && { precision }) }
 }
 
-/** A call reads the file again, and is stored under the hash from before. It must fail unless both were of one picture. */
-export async function isReplaced({ pictures }: Services, { path, hash }: InspectedPicture): Promise<boolean> {
-  return (await restarting(() => pictures.inspect(path)).catch(() => null))?.hash !== hash
+/** A call reads the file again, and is stored under the hash from before. It must fail unless both were of one image. */
+export async function isReplaced({ images }: Services, { path, hash }: InspectedImage): Promise<boolean> {
+  return (await restarting(() => images.inspect(path)).catch(() => null))?.hash !== hash
 }
 
-function replaced({ path }: InspectedPicture): Error {
-  return new Error(`The picture ${path} was replaced while it was in use.`)
+function replaced({ path }: InspectedImage): Error {
+  return new Error(`The image ${path} was replaced while it was in use.`)
 }
 
 async function dataUrl(
   { services }: Session,
-  picture: InspectedPicture,
-  view: PictureView,
+  image: InspectedImage,
+  view: ImageView,
   maxSide?: number,
 ): Promise<string> {
-  const jpeg = await restarting(() => services.pictures.render(picture.path, view, maxSide))
-  if (await isReplaced(services, picture)) throw replaced(picture)
+  const jpeg = await restarting(() => services.images.render(image.path, view, maxSide))
+  if (await isReplaced(services, image)) throw replaced(image)
   return `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
 }
 
@@ -84,7 +84,7 @@ export async function restarting<Value>(work: () => Promise<Value>): Promise<Val
 /** The worker serves one call at a time; waiting here and not there lets a pause drop the rest. */
 async function embedded<Result extends Effort>(
   { services, stop }: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   model: string,
   work: () => Promise<Result>,
 ): Promise<Omit<Result, 'graphRuns'> & Omit<Spending, 'cached'>> {
@@ -92,10 +92,10 @@ async function embedded<Result extends Effort>(
     restarting(async () => {
       stop.paused.throwIfAborted()
       const done = await work()
-      if (!(await isReplaced(services, picture))) return done
-      // The worker keeps its encodings of a picture by the hash.
+      if (!(await isReplaced(services, image))) return done
+      // The worker keeps its encodings of an image by the hash.
       services.vision.stop()
-      throw replaced(picture)
+      throw replaced(image)
     }),
   )
   return { ...NO_TOKENS, model, ...result }
@@ -103,17 +103,17 @@ async function embedded<Result extends Effort>(
 
 export function planChat(
   session: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   name: ChatRole,
   request: ChatRequest,
 ): PlannedCall<ChatReply> {
   const { services, config, weights } = session
   const { baseUrl, model, identity, parameters } = config[name]
-  const seen = request.view && picture.hash
+  const seen = request.view && image.hash
   if (!baseUrl) {
-    const call = { model: chatModelOf(config), picture, request }
+    const call = { model: chatModelOf(config), image, request }
     const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
-      const { truncated, notes, ...reply } = await embedded(session, picture, model, () => services.vision.chat(call))
+      const { truncated, notes, ...reply } = await embedded(session, image, model, () => services.vision.chat(call))
       return {
         ...reply,
         thinking: null,
@@ -125,7 +125,7 @@ export function planChat(
   const make = async (): Promise<Omit<ChatReply, 'cached'>> => {
     await weights.check(name)
     const views = [request.withClean && ({ kind: 'whole' } as const), request.view].filter((view) => view !== undefined)
-    const urls = await Promise.all(views.map((view) => dataUrl(session, picture, view, CHAT_IMAGE_SIDE)))
+    const urls = await Promise.all(views.map((view) => dataUrl(session, image, view, CHAT_IMAGE_SIDE)))
     const said = await services.remote.chat({ ...config[name], baseUrl }, request, urls, callerOf(session, name))
     const reply = { ...said, weights: (await weights.listed(name)) ?? undefined }
     weights.admit(name, reply)
@@ -144,47 +144,43 @@ export function planChat(
 
 export function planMatch(
   session: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   phrases: string[],
   boxes: Box[],
   look?: Look,
 ): PlannedCall<Spending & { logits: number[][] }> {
-  const call = { model: matcherOf(session.config), picture, phrases, boxes, look }
+  const call = { model: matcherOf(session.config), image, phrases, boxes, look }
   return {
-    content: { model: identityOf(call.model), phrases, boxes, image: picture.hash, look },
-    make: () => embedded(session, picture, call.model.id, () => session.services.vision.match(call)),
+    content: { model: identityOf(call.model), phrases, boxes, image: image.hash, look },
+    make: () => embedded(session, image, call.model.id, () => session.services.vision.match(call)),
   }
 }
 
-export function planSegment(
-  session: Session,
-  picture: InspectedPicture,
-  box: Box,
-): PlannedCall<Spending & SegmentResult> {
-  const call = { model: { id: SEGMENTER, device: session.config.device }, picture, box }
+export function planSegment(session: Session, image: InspectedImage, box: Box): PlannedCall<Spending & SegmentResult> {
+  const call = { model: { id: SEGMENTER, device: session.config.device }, image, box }
   return {
-    content: { model: identityOf(SEGMENTER), box, image: picture.hash },
-    make: () => embedded(session, picture, SEGMENTER, () => session.services.vision.segment(call)),
+    content: { model: identityOf(SEGMENTER), box, image: image.hash },
+    make: () => embedded(session, image, SEGMENTER, () => session.services.vision.segment(call)),
   }
 }
 
-export function planAgent(session: Session, picture: InspectedPicture, query: string): PlannedCall<AgentReply> {
+export function planAgent(session: Session, image: InspectedImage, query: string): PlannedCall<AgentReply> {
   const { url, identity, ...limits } = session.config.agent
   const model = identity ?? (url as string)
   const make = async (): Promise<Omit<AgentReply, 'cached'>> => {
-    const sent = await dataUrl(session, picture, { kind: 'whole' })
-    const request = { image: sent, query, width: picture.width, height: picture.height }
+    const sent = await dataUrl(session, image, { kind: 'whole' })
+    const request = { image: sent, query, width: image.width, height: image.height }
     return {
       ...(await session.services.remote.askAgent(url as string, request, limits, callerOf(session, 'agent'))),
       model,
     }
   }
-  return { content: { agent: model, query, image: picture.hash, repeat: session.config.repeat }, isServed: true, make }
+  return { content: { agent: model, query, image: image.hash, repeat: session.config.repeat }, isServed: true, make }
 }
 
 type Detected = Spending & { detections: Detection[] }
 
-function partOf({ path, hash }: InspectedPicture, region: Box | undefined): Picture {
+function partOf({ path, hash }: InspectedImage, region: Box | undefined): Image {
   return region ? { path, hash: `${hash} ${toXyxy(region)}`, region } : { path, hash }
 }
 
@@ -196,15 +192,15 @@ function withBestBoxes<Found extends Pick<Detected, 'detections' | 'notes'>>(fou
 
 function planRemoteDetect(
   session: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   url: string,
   concepts: string[],
   within: Box | undefined,
 ): PlannedCall<Detected> {
   const { detector } = session.config
   const make = async (): Promise<Omit<Detected, 'cached'>> => {
-    const sent = await dataUrl(session, picture, within ? { kind: 'crop', box: within } : { kind: 'whole' })
-    const size = within ? { width: within.x2 - within.x1, height: within.y2 - within.y1 } : picture
+    const sent = await dataUrl(session, image, within ? { kind: 'crop', box: within } : { kind: 'whole' })
+    const size = within ? { width: within.x2 - within.x1, height: within.y2 - within.y1 } : image
     const found = await session.services.remote.detect(
       url,
       { image: sent, size, concepts },
@@ -213,24 +209,23 @@ function planRemoteDetect(
     )
     return { ...NO_TOKENS, ...withBestBoxes(found), model: detector.identity ?? url }
   }
-  return { content: { server: detector.identity ?? url, concepts, image: picture.hash, within }, isServed: true, make }
+  return { content: { server: detector.identity ?? url, concepts, image: image.hash, within }, isServed: true, make }
 }
 
 export function planDetect(
   session: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   concepts: string[],
   minScore: number,
   within?: Box,
 ): PlannedCall<Detected> {
   const { detector } = session.config
   const { model, url, template } = detector
-  if (url) return planRemoteDetect(session, picture, url, concepts, within)
-  const call = { model: detectorOf(session.config), picture: partOf(picture, within), concepts, template, minScore }
+  if (url) return planRemoteDetect(session, image, url, concepts, within)
+  const call = { model: detectorOf(session.config), image: partOf(image, within), concepts, template, minScore }
   return {
-    content: { model: identityOf(call.model), concepts, template, minScore, image: picture.hash, within },
-    make: async () =>
-      withBestBoxes(await embedded(session, picture, model, () => session.services.vision.detect(call))),
+    content: { model: identityOf(call.model), concepts, template, minScore, image: image.hash, within },
+    make: async () => withBestBoxes(await embedded(session, image, model, () => session.services.vision.detect(call))),
   }
 }
 
@@ -239,7 +234,7 @@ const UNSEEN_SCORE = 0.001
 
 export function planScoreBoxes(
   session: Session,
-  picture: InspectedPicture,
+  image: InspectedImage,
   phrases: string[],
   boxes: Box[],
   minOverlap: number,
@@ -248,13 +243,13 @@ export function planScoreBoxes(
   const { detector } = session.config
   const { model, url } = detector
   if (!url) {
-    const call = { model: detectorOf(session.config), picture: partOf(picture, within), phrases, boxes, minOverlap }
+    const call = { model: detectorOf(session.config), image: partOf(image, within), phrases, boxes, minOverlap }
     return {
-      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: picture.hash, within },
-      make: () => embedded(session, picture, model, () => session.services.vision.scoreBoxes(call)),
+      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: image.hash, within },
+      make: () => embedded(session, image, model, () => session.services.vision.scoreBoxes(call)),
     }
   }
-  const detect = planRemoteDetect(session, picture, url, phrases, within)
+  const detect = planRemoteDetect(session, image, url, phrases, within)
   const make = async (): Promise<Omit<Spending, 'cached'> & { logits: number[][] }> => {
     const { detections, ...spending } = await detect.make()
     const logit = (phrase: string, box: Box): number => {

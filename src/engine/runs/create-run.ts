@@ -50,7 +50,7 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
     throw new InputError(`None of these samples has its image. Import "${dataset.name}" again with its image folder.`)
   }
   if (setup.config.oracle && !samples.every(({ labelled }) => labelled))
-    throw new InputError('An oracle needs true boxes, and some of these samples have none.')
+    throw new InputError('An oracle needs ground-truth boxes, and some of these samples have none.')
   return {
     name: request.name,
     datasetId: dataset.id,

@@ -18,12 +18,12 @@ import { queueOf, sampleIdsOf } from '../store/run-samples.ts'
 import { addWarnings, countsOfRun, firstSeenHash, type Run } from '../store/runs.ts'
 import { loadSample, type Sample } from '../store/samples.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
-import type { InspectedPicture } from './calls.ts'
+import type { InspectedImage } from './calls.ts'
 import { misreadingIn, nextLook } from './misreading.ts'
 import { modelsFor } from './models-for.ts'
 import { tillsOf } from './run-till.ts'
+import { SampleImages } from './sample-images.ts'
 import { SampleLedger } from './sample-ledger.ts'
-import { SamplePictures } from './sample-pictures.ts'
 import type { Services } from './services.ts'
 import { openSession, type Session } from './session.ts'
 import { writeProgress } from './write-progress.ts'
@@ -63,7 +63,7 @@ export async function driveRun(services: Services, run: Run, config: Config, job
   const stop = { paused: signal, abandoned, waits }
   const past = { owner, sources: sourcesOf(db, runId), facts: serverFactsOf(db, runId) }
   const session = { ...openSession(services, config, stop, past), tillOf: tillsOf(services, run, config, job) }
-  // Or a picture that always times out would pause every resume.
+  // Or an image that always times out would pause every resume.
   const hasTimedOut = pauseProblem?.code === 'server-fault' && pauseProblem.timedOut
   const failed = new Set(sampleIdsOf(db, runId, 'failed'))
   const sessionOf = (ledger: SampleLedger, sampleId: number): Session => ({
@@ -81,18 +81,17 @@ export async function driveRun(services: Services, run: Run, config: Config, job
     },
   })
 
-  const pictures = new SamplePictures(services)
+  const images = new SampleImages(services)
   async function attempt(sample: Sample, isFirst = true): Promise<Attempt> {
     const ledger = new SampleLedger(db, runId, sample.id)
-    const inspecting = pictures.of(sample)
-    const picture = await inspecting.catch(() => null)
+    const inspecting = images.of(sample)
+    const image = await inspecting.catch(() => null)
     const models = modelsFor(sessionOf(ledger, sample.id), () => inspecting)
     const oracle = sample.truth ? oracleFor(sample.truth) : undefined
     const trace = await ground({ query: sample.expression, config, models, oracle })
-    if (!trace.error || !picture || signal.aborted || !(await pictures.hasChanged(picture)))
-      return { trace, ledger, picture }
+    if (!trace.error || !image || signal.aborted || !(await images.hasChanged(image))) return { trace, ledger, image }
     await warn(replacedWarning(sample))
-    return isFirst ? attempt(sample, false) : { trace, ledger, picture }
+    return isFirst ? attempt(sample, false) : { trace, ledger, image }
   }
 
   const queue = queueOf(db, runId).values()
@@ -128,15 +127,15 @@ export async function driveRun(services: Services, run: Run, config: Config, job
 interface Attempt {
   trace: Trace
   ledger: SampleLedger
-  picture: InspectedPicture | null
+  image: InspectedImage | null
 }
 
 function replacedWarning({ imageName }: Sample): string {
-  return `The picture ${imageName} was replaced during the run. Samples finished before that were grounded on the old one.`
+  return `The image ${imageName} was replaced during the run. Samples finished before that were grounded on the old one.`
 }
 
-function save({ db }: Services, runId: number, sample: Sample, { trace, ledger, picture }: Attempt): void {
-  if (picture && !trace.error && firstSeenHash(db, runId, sample.imageId, picture.hash) !== picture.hash)
+function save({ db }: Services, runId: number, sample: Sample, { trace, ledger, image }: Attempt): void {
+  if (image && !trace.error && firstSeenHash(db, runId, sample.imageId, image.hash) !== image.hash)
     addWarnings(db, runId, [replacedWarning(sample)])
   ledger.settle({ willRetry: trace.error !== null })
   saveResult(db, runId, sample.id, resultOf(trace))

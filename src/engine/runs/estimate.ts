@@ -15,7 +15,7 @@ import { type ReplySource, reuseByRun } from '../store/reply-sources.ts'
 import { groupByImage, loadSample } from '../store/samples.ts'
 import { callKey } from './call-cache.ts'
 import {
-  type InspectedPicture,
+  type InspectedImage,
   planAgent,
   planChat,
   planDetect,
@@ -25,7 +25,7 @@ import {
 } from './calls.ts'
 import { planRun } from './create-run.ts'
 import type { PlannedCall } from './replies.ts'
-import { SamplePictures } from './sample-pictures.ts'
+import { SampleImages } from './sample-images.ts'
 import type { Services } from './services.ts'
 import { openSession, type Session } from './session.ts'
 
@@ -48,12 +48,12 @@ export async function estimateRun(services: Services, request: RunRequest): Prom
   const { config, record, sampleIds, trial, sources } = planRun(services.db, request)
   const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
   const rehearsal = new Rehearsal(openSession(services, config, stopAtOnce(), { sources }))
-  const pictures = new SamplePictures(services)
+  const images = new SampleImages(services)
   for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
-    const picture = await pictures.of(sample).catch(() => null)
-    if (!picture) continue
+    const image = await images.of(sample).catch(() => null)
+    if (!image) continue
     const oracle = sample.truth ? oracleFor(sample.truth) : undefined
-    await ground({ query: sample.expression, config, models: rehearsal.modelsFor(picture, sample.expression), oracle })
+    await ground({ query: sample.expression, config, models: rehearsal.modelsFor(image, sample.expression), oracle })
   }
   const scaled = (value: number): number => Math.round((value * sampleIds.length) / rehearsed.length)
   const usage = Object.entries(rehearsal.usage).map(([role, { calls, promptTokens, completionTokens }]) => [
@@ -83,9 +83,9 @@ class Rehearsal {
     this.#session = session
   }
 
-  modelsFor(picture: InspectedPicture, query: string): Models {
+  modelsFor(image: InspectedImage, query: string): Models {
     const session = this.#session
-    const { width, height } = picture
+    const { width, height } = image
     const strips = Array.from({ length: ASSUMED.candidates }, (_, index) => ({
       x1: (width * index) / ASSUMED.candidates,
       y1: 0,
@@ -95,19 +95,19 @@ class Rehearsal {
     const chat =
       (role: ChatRole): ChatModel =>
       async (request) =>
-        this.#answer(role, planChat(session, picture, role, request), this.#standInReply(role, request, query, picture))
+        this.#answer(role, planChat(session, image, role, request), this.#standInReply(role, request, query, image))
     return {
       imageSize: async () => ({ width, height }),
       detect: async (...asked) =>
-        this.#answer('detector', planDetect(session, picture, ...asked), {
+        this.#answer('detector', planDetect(session, image, ...asked), {
           detections: strips.map((box) => ({ box, score: 1, concept: asked[0][0] as string })),
         }),
       scoreBoxes: async (...asked) =>
-        this.#answer('detector', planScoreBoxes(session, picture, ...asked), { logits: [] }),
-      match: async (...asked) => this.#answer('matcher', planMatch(session, picture, ...asked), { logits: [] }),
+        this.#answer('detector', planScoreBoxes(session, image, ...asked), { logits: [] }),
+      match: async (...asked) => this.#answer('matcher', planMatch(session, image, ...asked), { logits: [] }),
       segment: async (box) =>
-        this.#answer('segmenter', planSegment(session, picture, box), { mask: { size: [height, width], counts: '' } }),
-      agent: async (asked) => this.#answer('agent', planAgent(session, picture, asked), { boxes: null, text: '' }),
+        this.#answer('segmenter', planSegment(session, image, box), { mask: { size: [height, width], counts: '' } }),
+      agent: async (asked) => this.#answer('agent', planAgent(session, image, asked), { boxes: null, text: '' }),
       captioner: chat('captioner'),
       reasoner: chat('reasoner'),
       selector: chat('selector'),
@@ -118,7 +118,7 @@ class Rehearsal {
     role: ChatRole,
     request: ChatRequest,
     query: string,
-    picture: InspectedPicture,
+    image: InspectedImage,
   ): { text: string; thinking: null } & Partial<Spending> {
     const { config } = this.#session
     const isMarks = request.view?.kind === 'tagged'
@@ -133,7 +133,7 @@ class Rehearsal {
     const completionTokens = Math.min(typical, request.maxTokens)
     return {
       text: isProse
-        ? callKey([request, picture.hash]).padEnd(completionTokens * CHARACTERS_PER_TOKEN, '.')
+        ? callKey([request, image.hash]).padEnd(completionTokens * CHARACTERS_PER_TOKEN, '.')
         : (contentWords(query)[0] ?? 'person'),
       thinking: null,
       promptTokens: promptTokensOf(request, config[role].baseUrl ? undefined : ASSUMED.embeddedImageTokens),

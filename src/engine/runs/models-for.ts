@@ -11,7 +11,7 @@ import type { ModelChoice } from '../models/vision/calls.ts'
 import {
   chatModelOf,
   detectorOf,
-  type InspectedPicture,
+  type InspectedImage,
   matcherOf,
   planAgent,
   planChat,
@@ -75,20 +75,20 @@ function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promis
   })
 }
 
-export function inspectPicture(services: Services, path: string): Promise<InspectedPicture> {
-  return restarting(async () => ({ ...(await services.pictures.inspect(path)), path }))
+export function inspectImage(services: Services, path: string): Promise<InspectedImage> {
+  return restarting(async () => ({ ...(await services.images.inspect(path)), path }))
 }
 
-/** The agent's ports for one picture, each call passing through the cache. */
-export function modelsFor(session: Session, inspect: () => Promise<InspectedPicture>): Models {
-  let inspected: Promise<InspectedPicture> | undefined
-  const picture = (): Promise<InspectedPicture> => (inspected ??= inspect())
+/** A method's ports for one image, each call passing through the cache. */
+export function modelsFor(session: Session, inspect: () => Promise<InspectedImage>): Models {
+  let inspected: Promise<InspectedImage> | undefined
+  const image = (): Promise<InspectedImage> => (inspected ??= inspect())
 
   async function call<Reply extends Spending>(
     role: Call['role'],
-    plan: (picture: InspectedPicture) => PlannedCall<Reply>,
+    plan: (image: InspectedImage) => PlannedCall<Reply>,
   ): Promise<Reply> {
-    const planned = plan(await picture())
+    const planned = plan(await image())
     session.stop.paused.throwIfAborted()
     const answered = (await session.replies.once(planned)) as Answered<Reply>
     if (answered.reply.cached) await planned.admit?.(answered.reply)
@@ -101,7 +101,7 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedPict
       call(role, (image) => planChat(session, image, role, request))
 
   return {
-    imageSize: () => picture().then(({ width, height }) => ({ width, height })),
+    imageSize: () => image().then(({ width, height }) => ({ width, height })),
     detect: (...asked) => call('detector', (image) => planDetect(session, image, ...asked)),
     scoreBoxes: (...asked) => call('detector', (image) => planScoreBoxes(session, image, ...asked)),
     match: (...asked) => call('matcher', (image) => planMatch(session, image, ...asked)),

@@ -3,7 +3,7 @@ import type { Amount } from '../../core/cost/usage.ts'
 import type { Jobs } from '../jobs/jobs.ts'
 import type { Keys } from '../models/servers/keys.ts'
 import type { RemoteModels } from '../models/servers/remote.ts'
-import type { Pictures } from '../models/vision/pictures.ts'
+import type { Images } from '../models/vision/images.ts'
 import type { Vision } from '../models/vision/vision.ts'
 import type { Weights } from '../models/weights/weights.ts'
 import type { Database } from '../store/database.ts'
@@ -23,7 +23,7 @@ export interface Services {
   jobs: Jobs
   keys: Keys
   weights: Weights
-  pictures: Pictures
+  images: Images
   vision: Vision
   visionQueue: PQueue
   remote: RemoteModels

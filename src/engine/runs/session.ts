@@ -9,7 +9,7 @@ import { type Answered, Replies } from './replies.ts'
 import type { Services } from './services.ts'
 import { WeightsWatch } from './weights-watch.ts'
 
-/** One run, or one picture grounded by itself. */
+/** One run, or one image grounded by itself. */
 export interface Session extends Pick<ChatCaller, 'stop' | 'countsImages'> {
   services: Services
   config: Config

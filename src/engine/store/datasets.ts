@@ -7,7 +7,7 @@ export interface Dataset {
   id: number
   name: string
   fingerprint: string
-  /** Set when its pictures are a folder opened for annotation. */
+  /** Set when its images are a folder opened for annotation. */
   folder: string | null
   /** How its new runs are counted. */
   rule: BenchmarkRule
@@ -45,7 +45,7 @@ export function saveRule(db: Database, id: number, rule: BenchmarkRule): void {
   db.prepare('UPDATE datasets SET rule = ? WHERE id = ?').run(rule, id)
 }
 
-/** What the last import found in the labels, and what the last search found of the pictures. */
+/** What the last import found in the labels, and what the last search found of the images. */
 export interface StoredWarnings {
   labels?: string[]
   images?: string[]

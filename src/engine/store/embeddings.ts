@@ -17,7 +17,7 @@ export function looksStatusOf(db: Database, datasetId: number): LooksStatus {
 export interface Unembedded {
   imageId: number
   path: string
-  /** As stored: the JSON of a sample's true boxes, or '' for the whole image. */
+  /** As stored: the JSON of a sample's ground-truth boxes, or '' for the whole image. */
   targets: string[]
 }
 

@@ -1,4 +1,4 @@
-import type { Folder, FolderPicture } from '../../contract/annotate.ts'
+import type { Folder, FolderImage } from '../../contract/annotate.ts'
 import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import type { DatasetImage } from './imported-rows.ts'
@@ -8,15 +8,15 @@ export function listFolders(db: Database): Folder[] {
   return db
     .prepare<[], Folder>(
       `SELECT id AS datasetId, name, folder AS path,
-         (SELECT count(*) FROM images WHERE dataset_id = datasets.id) AS pictures,
+         (SELECT count(*) FROM images WHERE dataset_id = datasets.id) AS images,
          (SELECT count(*) FROM samples WHERE dataset_id = datasets.id) AS expressions
        FROM datasets WHERE folder IS NOT NULL AND trash_id IS NULL ORDER BY id DESC`,
     )
     .all()
 }
 
-export function listPictures(db: Database, datasetId: number): FolderPicture[] {
-  type Row = Pick<FolderPicture, 'id' | 'name' | 'expressions'> &
+export function listImages(db: Database, datasetId: number): FolderImage[] {
+  type Row = Pick<FolderImage, 'id' | 'name' | 'expressions'> &
     Record<'width' | 'height' | 'found', number | null> & { unlabelled: string }
   return db
     .prepare<[number], Row>(
@@ -27,14 +27,14 @@ export function listPictures(db: Database, datasetId: number): FolderPicture[] {
        FROM images WHERE dataset_id = ? ORDER BY id`,
     )
     .all(datasetId)
-    .map(({ width, height, found, unlabelled, ...picture }) => {
+    .map(({ width, height, found, unlabelled, ...image }) => {
       const size = width && height ? { width, height } : null
-      return { ...picture, size, isMissing: !found || !size, unlabelled: JSON.parse(unlabelled) }
+      return { ...image, size, isMissing: !found || !size, unlabelled: JSON.parse(unlabelled) }
     })
 }
 
 /** The size and the hash are null where no sample depends on them. */
-export function picturesWithSizeInUse(db: Database, datasetId: number): DatasetImage[] {
+export function imagesWithSizeInUse(db: Database, datasetId: number): DatasetImage[] {
   const sql = `SELECT name, path, iif(used, width, NULL) AS width, iif(used, height, NULL) AS height, iif(used, hash, NULL) AS hash
     FROM (SELECT *, EXISTS (SELECT 1 FROM samples WHERE image_id = images.id) AS used FROM images WHERE dataset_id = ?)
     ORDER BY id`

@@ -4,18 +4,18 @@ import { carriedOver } from '../../core/methods/schema.ts'
 import { traceSchema } from '../../core/pipeline/trace.ts'
 import type { Database } from './database.ts'
 
-type NewGrounding = Pick<KeptGrounding, 'picture' | 'name' | 'record' | 'settings' | 'trace'>
+type NewGrounding = Pick<KeptGrounding, 'image' | 'name' | 'record' | 'settings' | 'trace'>
 
-export function insertGrounding(db: Database, { picture, name, record, settings, trace }: NewGrounding): number {
+export function insertGrounding(db: Database, { image, name, record, settings, trace }: NewGrounding): number {
   const sql = 'INSERT INTO groundings (picture, name, record, settings, trace) VALUES (?, ?, ?, ?, ?)'
   const json = [record, settings, trace].map((part) => JSON.stringify(part))
-  return Number(db.prepare(sql).run(picture, name, ...json).lastInsertRowid)
+  return Number(db.prepare(sql).run(image, name, ...json).lastInsertRowid)
 }
 
 export function findGrounding(db: Database, id: number): KeptGrounding {
   const row = db
     .prepare<[number], KeptGrounding & Record<'record' | 'settings' | 'trace', string>>(
-      `SELECT id, picture, name, record, settings, trace, created_at AS createdAt, (SELECT samples.id FROM samples
+      `SELECT id, picture AS image, name, record, settings, trace, created_at AS createdAt, (SELECT samples.id FROM samples
          JOIN datasets ON datasets.id = dataset_id WHERE samples.id = sample_id AND trash_id IS NULL) AS sampleId
        FROM groundings WHERE id = ?`,
     )
@@ -30,21 +30,21 @@ export function findGrounding(db: Database, id: number): KeptGrounding {
 }
 
 /** Newest first. */
-export function listGroundings(db: Database, picture: string | null, limit: number): GroundingCard[] {
+export function listGroundings(db: Database, image: string | null, limit: number): GroundingCard[] {
   return db
     .prepare<unknown[], GroundingCard & { answer: string }>(
-      `SELECT id, picture, name, created_at AS createdAt,
+      `SELECT id, picture AS image, name, created_at AS createdAt,
          json_extract(trace, '$.query', '$.image', '$.prediction', '$.confidence', '$.error') AS answer
        FROM groundings WHERE picture = ifnull(?, picture) ORDER BY id DESC LIMIT ?`,
     )
-    .all(picture, limit)
+    .all(image, limit)
     .map(({ answer, ...row }) => {
       const [query, size, prediction, confidence, error] = JSON.parse(answer)
       return { ...row, query, size, prediction, confidence: confidence ?? undefined, error }
     })
 }
 
-export function groundedPictures(db: Database): Set<string> {
+export function groundedImages(db: Database): Set<string> {
   return new Set(db.prepare<[], string>('SELECT DISTINCT picture FROM groundings').pluck().all())
 }
 

@@ -85,7 +85,7 @@ export function saveImageHash(db: Database, imageId: number, hash: string): void
   db.prepare('UPDATE images SET hash = ? WHERE id = ?').run(hash, imageId)
 }
 
-/** A folder that is being annotated keeps its pictures that have no expression yet. */
+/** A folder that is being annotated keeps its images that have no expression yet. */
 export function dropUnusedImages(db: Database, datasetId: number): void {
   db.prepare(
     `DELETE FROM images WHERE dataset_id = ? AND NOT EXISTS (SELECT 1 FROM samples WHERE image_id = images.id)

@@ -12,7 +12,7 @@ import { refreshMisses } from './misses.ts'
 import { BY_REVIEWER } from './reviewers.ts'
 import { loadSample } from './samples.ts'
 
-/** Rounding to whole pixels changes a resized picture's proportions a little. */
+/** Rounding to whole pixels changes a resized image's proportions a little. */
 const SAME_SHAPE = 0.02
 
 interface Row {
@@ -159,7 +159,7 @@ export function adoptSize(db: Database, imageId: number, size: Size & { hash?: s
   const samples = samplesOfImage(db, imageId)
   if (!samples.every(({ id }) => isDraft(db, id))) {
     throw new InputError(
-      "An imported file or a run has boxes in this picture's old pixels, so they cannot be scaled. Link the original.",
+      "An imported file or a run has boxes in this image's old pixels, so they cannot be scaled. Link the original.",
     )
   }
   const old = db.prepare<[number], Size>('SELECT width, height FROM images WHERE id = ?').get(imageId) as Size

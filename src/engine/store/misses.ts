@@ -2,7 +2,7 @@ import type { Box } from '../../core/geometry/box.ts'
 import { type Miss, missOf } from '../../core/scoring/miss.ts'
 import { type Database, prepared } from './connection.ts'
 
-/** The source labels of all of a picture's samples. */
+/** The source labels of all of an image's samples. */
 export function labelledBoxes(db: Database, imageId: number): Box[] {
   return prepared<[number], string>(db, 'SELECT DISTINCT truth FROM samples WHERE image_id = ? AND truth IS NOT NULL')
     .pluck()
@@ -21,7 +21,7 @@ export function otherObjectOf(
   return missOf(result.prediction, truth ?? [], labelledBoxes(db, imageId)).other ?? null
 }
 
-/** Call when a picture gains, loses or changes a label: a miss depends on them all. */
+/** Call when an image gains, loses or changes a label: a miss depends on them all. */
 export function refreshMisses(db: Database, imageIds: Iterable<number>): void {
   const wrong = db.prepare<[number], { runId: number; id: number; prediction: string; truth: string }>(
     `SELECT run_id AS runId, id, prediction, truth FROM samples CROSS JOIN results ON sample_id = id

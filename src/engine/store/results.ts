@@ -53,7 +53,7 @@ function scoreColumns(db: Database, runId: number, sampleId: number, result: Res
   ]
 }
 
-const UNFIT_MASK = 'Some true masks do not fit their picture, so those samples have no mask score.'
+const UNFIT_MASK = 'Some true masks do not fit their image, so those samples have no mask score.'
 
 function scoreMasks(
   db: Database,

@@ -45,7 +45,7 @@ export function cumulativeMaskIou(db: Database, runId: number): number | null {
   return single(db, sql, { runId })
 }
 
-/** Scored samples whose true box a model proposed. */
+/** Scored samples whose ground-truth box a model proposed. */
 export function countProposed(db: Database, { id, datasetId }: Run): number {
   const sql = `SELECT count(*) FROM samples CROSS JOIN results ON sample_id = id AND run_id = :id
     WHERE dataset_id = :datasetId AND origin = 'model-proposed' AND iou IS NOT NULL`

@@ -208,7 +208,7 @@ export function addWarnings(db: Database, id: number, warnings: readonly string[
   db.prepare('UPDATE runs SET warnings = ? WHERE id = ?').run(JSON.stringify([...all]), id)
 }
 
-/** Remembers the picture as the run first saw it, and returns that hash. */
+/** Remembers the image as the run first saw it, and returns that hash. */
 export function firstSeenHash(db: Database, runId: number, imageId: number, hash: string): string {
   const sql = 'INSERT INTO run_pictures VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = hash RETURNING hash'
   return prepared<unknown[], string>(db, sql).pluck().get(runId, imageId, hash) as string

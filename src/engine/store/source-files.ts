@@ -6,7 +6,7 @@ export function addSourceFiles(db: Database, datasetId: number, paths: readonly 
   for (const path of paths.filter(existsSync)) add.run(realpathSync.native(path), datasetId)
 }
 
-/** The name of a dataset that was imported from this file, or has it as a picture. */
+/** The name of a dataset that was imported from this file, or has it as an image. */
 export function datasetUsing(db: Database, path: string, realPath: string): string | undefined {
   return db
     .prepare<object, string>(

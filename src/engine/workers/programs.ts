@@ -5,12 +5,12 @@ const FOLDERS = {
   /** Native code that blocks its thread, and crashes Electron's processes. */
   inference: 'models/vision',
   /** Native code too, which must not wait behind an inference. */
-  pictures: 'models/vision',
+  images: 'models/vision',
   /** Keeps a dataset's columns in memory, and answers at once. */
   filters: 'browse',
   /** Reads whole runs, for seconds. */
   queries: 'analysis',
-  /** One for each figure: it reads whole runs, pictures and fonts. */
+  /** One for each figure: it reads whole runs, images and fonts. */
   figures: 'analysis/figures',
   /** One for each page to send: it needs the charts' library, which no other job should wait to load. */
   page: 'exports/page',

@@ -15,7 +15,7 @@ interface VerdictProps {
 export function Verdict({ result: { outcome, correct, blame, miss } }: VerdictProps): ReactNode {
   if (outcome === 'pending') return <Badge icon={Clock}>Pending</Badge>
   if (correct === null && outcome !== 'error')
-    return <Badge title="There is no true box to score against">Unscored</Badge>
+    return <Badge title="There is no ground-truth box to score against">Unscored</Badge>
   if (correct) {
     return (
       <Badge tone="good" icon={Check}>

@@ -34,7 +34,7 @@ export function placement(box: Box, size: Size): CSSProperties {
 export interface Mark extends StyledBox {
   /** Only a mark with an id answers the pointer. */
   id?: number | undefined
-  /** `spotlit` also darkens the rest of the picture. */
+  /** `spotlit` also darkens the rest of the image. */
   emphasis?: 'lit' | 'spotlit' | 'dimmed' | undefined
   /** Follows the label. */
   detail?: string | undefined

@@ -30,7 +30,7 @@ export function Labels({ marks, size, scale }: { marks: readonly Mark[]; size: S
   )
   const labels = spots.map(({ x1, y1, x2 }, index) => {
     const { kind, label, detail, emphasis } = labelled[index] as Mark
-    // A detail lengthens the label towards the middle, so that it stays in the picture and moves no other.
+    // A detail lengthens the label towards the middle, so that it stays in the image and moves no other.
     const side = x1 + x2 > frame.width ? { right: frame.width - x2 } : { left: x1 }
     return (
       <span

@@ -13,7 +13,7 @@ interface Props {
   alt?: string
 }
 
-/** A still picture with boxes. It fits inside its parent, or takes the parent's width where that has no height. */
+/** A still image with boxes. It fits inside its parent, or takes the parent's width where that has no height. */
 export function Overlay({ src, size, boxes, alt = '' }: Props): ReactElement {
   const [failed, setFailed] = useState<string | null>(null)
   const [natural, setNatural] = useState<Size | null>(null)

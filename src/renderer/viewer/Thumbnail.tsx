@@ -7,7 +7,7 @@ import { Overlay } from './Overlay.tsx'
 /** A sample's image with its ground truth, the objects found in its place, and these boxes. */
 export function Thumbnail({ card, boxes }: { card: SampleCard; boxes: readonly StyledBox[] }): ReactNode {
   return (
-    <span className="listed-picture">
+    <span className="listed-image">
       <Overlay
         src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
         size={card.size}

@@ -31,7 +31,7 @@ const PAN_STEP = 80
 const REACH = 4
 const LONGEST_CLICK = 4
 
-/** A picture with zoom and pan, under boxes and masks. */
+/** An image with zoom and pan, under boxes and masks. */
 export function Viewer(props: Props): ReactElement {
   const { src, alt, camera, marks, masks = [], onHover, onPick, editing } = props
   const screen = useRef<HTMLDivElement>(null)
@@ -42,10 +42,10 @@ export function Viewer(props: Props): ReactElement {
   const size = props.size ?? natural ?? extentOf(marks.map(({ box }) => box))
   const { viewport, zoom, zoomBy, panBy, fit } = useCamera(screen, size, camera)
 
-  useShortcuts('Picture', [
+  useShortcuts('Image', [
     { keys: ['+', '='], display: '+', label: 'Zoom in', run: () => zoomBy(ZOOM_STEP) },
     { keys: '-', label: 'Zoom out', run: () => zoomBy(1 / ZOOM_STEP) },
-    { keys: 'f', label: 'Fit the picture', run: fit },
+    { keys: 'f', label: 'Fit the image', run: fit },
     {
       keys: Object.keys(ARROWS).map((key) => `Shift+${key}`),
       display: 'Shift and arrows',
@@ -149,7 +149,7 @@ export function Viewer(props: Props): ReactElement {
           isDisabled={zoom <= 1}
           onPress={() => zoomBy(1 / ZOOM_STEP)}
         />
-        <IconButton size="small" icon={Maximize} label="Fit the picture" isDisabled={zoom <= 1} onPress={fit} />
+        <IconButton size="small" icon={Maximize} label="Fit the image" isDisabled={zoom <= 1} onPress={fit} />
       </div>
     </div>
   )

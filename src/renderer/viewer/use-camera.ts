@@ -15,7 +15,7 @@ export type CameraState = [Camera, Dispatch<SetStateAction<Camera>>]
 
 interface CameraControls {
   viewport: Viewport
-  /** 1 when the whole picture fits. */
+  /** 1 when the whole image fits. */
   zoom: number
   zoomBy(factor: number): void
   /** In pixels of the screen. */
@@ -28,7 +28,7 @@ export function pointIn(element: Element, event: { clientX: number; clientY: num
   return { x: event.clientX - left, y: event.clientY - top }
 }
 
-/** Zoom and pan of a picture inside the element. The wheel, or a pinch on a touchpad, zooms at the pointer. */
+/** Zoom and pan of an image inside the element. The wheel, or a pinch on a touchpad, zooms at the pointer. */
 export function useCamera(screenRef: RefObject<HTMLElement | null>, image: Size, state: CameraState): CameraControls {
   const [camera, setCamera] = state
   const [screen, setScreen] = useState<Size>({ width: 1, height: 1 })

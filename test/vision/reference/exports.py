@@ -69,7 +69,7 @@ def export(name, model, forward, inputs, outputs, free):
 
 
 def record(name, found):
-    """For each phrase, the best boxes whose centres are in the picture."""
+    """For each phrase, the best boxes whose centres are in the image."""
     values = {}
     for phrase, (boxes, scores) in zip(PHRASES, found):
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
@@ -177,7 +177,7 @@ def ultralytics():
         head.nc = txt_feats.shape[1]
         return model.predict(images, txt_feats=txt_feats)
 
-    # One pass sets the batch norms' statistics, without which the picture fades out of a random network.
+    # One pass sets the batch norms' statistics, without which the image fades out of a random network.
     # At full gain it is chaotic instead, and magnifies OpenCV's rounding of single pixels.
     for module in model.modules():
         if isinstance(module, torch.nn.BatchNorm2d):

@@ -8,7 +8,7 @@ export const agent: Method = {
   name: 'agent',
   revision: 1,
   title: 'Your own agent',
-  summary: 'Your agent, behind HTTP, gets the picture and the query, and answers with a box and its steps.',
+  summary: 'Your agent, behind HTTP, gets the image and the expression, and answers with a box and its steps.',
   stages: ['agent'],
   chooser: 'model',
   options: ['agent.url'],

@@ -13,12 +13,12 @@ export async function askForConcepts(attempt: Attempt): Promise<string[]> {
   if (!mayFallBack || mentionsSubject(concepts, query)) return concepts
   trace.notes.push({
     stage: 'concepts',
-    text: "The reasoner gave no usable concepts, so the query's content words stand in.",
+    text: "The reasoner gave no usable concepts, so the expression's content words stand in.",
   })
   return conceptsFromWords(query)
 }
 
-/** A small model often copies the worked example or the whole query. */
+/** A small model often copies the worked example or the whole expression. */
 function mentionsSubject(concepts: string[], query: string): boolean {
   const [subject] = contentWords(query)
   return concepts.some((concept) => wordsOf(concept).length <= 2 && wordsOf(concept).at(-1) === subject)

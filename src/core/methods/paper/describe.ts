@@ -57,6 +57,6 @@ export async function applyOracle(attempt: Attempt, oracle: Oracle): Promise<voi
       : await ask(attempt, { stage: 'describe', role: 'reasoner', wants: 'prose', candidate: target.number, prompt })
   trace.notes.push({
     stage: 'describe',
-    text: `Oracle: the description of candidate ${target.number} comes from the query.`,
+    text: `Oracle: the description of candidate ${target.number} comes from the expression.`,
   })
 }

@@ -5,13 +5,13 @@ export const settings = {
   concepts: z
     .strictObject({
       useCaption: z.boolean().default(true),
-      /** The query's content words stand in for an unusable list. Unless set, only for the embedded model. */
+      /** The expression's content words stand in for an unusable list. Unless set, only for the embedded model. */
       fallback: z.boolean().optional(),
     })
     .prefault({}),
   describe: z
     .strictObject({
-      /** The captioner is told which kinds of thing the query asks about. */
+      /** The captioner is told which kinds of thing the expression asks about. */
       attentive: z.boolean().default(false),
       samples: z.number().int().min(1).max(20).default(1),
       sampleTemperature: z.number().positive().max(2).default(0.7),

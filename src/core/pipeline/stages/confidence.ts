@@ -15,7 +15,7 @@ export type Rated = Confidence & { value: number }
 export const NOT_FOUND: Rated = { value: 0, reading: 'not-found' }
 
 export const nounOf = (candidate: Candidate): number => valueIn(candidate, 'noun', 'person') ?? 0
-/** A query that names no kind of thing is taken to mean something that is there. */
+/** An expression that names no kind of thing is taken to mean something that is there. */
 export const namesKind = (candidates: Candidate[]): boolean =>
   candidates.some((one) => valueIn(one, 'kind') !== undefined)
 

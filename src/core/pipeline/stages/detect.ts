@@ -1,5 +1,5 @@
 import { areaFraction, toXyxy } from '../../geometry/box.ts'
-import { readQuery } from '../../language/query.ts'
+import { parseExpression } from '../../language/expression.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Step } from '../method.ts'
 import type { Detection } from '../ports.ts'
@@ -11,7 +11,7 @@ export const DETECTION_STEPS: Step[] = [
   { stage: 'filter', settings: ['filter'] },
 ]
 
-/** Everyday kinds, not a dataset's. Their boxes are whole objects, and stand in when a query names its target oddly or not at all. */
+/** Everyday kinds, not a dataset's. Their boxes are whole objects, and stand in when an expression names its target oddly or not at all. */
 const EVERYDAY =
   `person animal dog cat horse bird vehicle car bike boat furniture chair sofa bed table food fruit vegetable
   cake sandwich plate bowl cup bottle bag toy plant screen appliance book sign object`.split(/\s+/)
@@ -20,14 +20,14 @@ const EVERYDAY =
 const CLEAR_SCORE = 0.1
 
 interface Search {
-  /** The concepts that name the target itself. Those of the query's subject, unless given. */
+  /** The concepts that name the target itself. Those of the expression's subject, unless given. */
   asked?: string[]
   /** Boxes from elsewhere, to filter with those found. */
   others?: Detection[]
 }
 
 function subjectsAmong(concepts: string[], query: string): string[] {
-  const { subject } = readQuery(query)
+  const { subject } = parseExpression(query)
   return concepts.filter((concept) => concept === subject || concept === subject?.split(' ').at(-1))
 }
 
@@ -56,7 +56,7 @@ export async function findCandidates(
     trace.tiles = tiles
     trace.notes.push({
       stage: 'detect',
-      text: `No “${spared[0]}” was clear in the whole picture, so it was searched in ${tiles.length} tiles too.`,
+      text: `No “${spared[0]}” was clear in the whole image, so it was searched in ${tiles.length} tiles too.`,
     })
     attempt.models = withTiles(attempt.models, tiles, image)
     found = await detect(attempt, concepts, threshold, least)
@@ -65,7 +65,7 @@ export async function findCandidates(
   Object.assign(trace, { threshold }, filterDetections([...found, ...others], image, rules))
 }
 
-/** The large objects of the picture, each under its likeliest kind. One stored call serves all its queries. */
+/** The large objects of the image, each under its likeliest kind. One stored call serves all its queries. */
 export async function findEverydayObjects(attempt: Attempt, threshold: number): Promise<Detection[]> {
   const { config, image } = attempt
   const large = (await detect(attempt, EVERYDAY, threshold, threshold))

@@ -1,8 +1,8 @@
 import type { Box, Size } from '../../geometry/box.ts'
+import type { Bearing } from '../../language/expression.ts'
 import type { Direction } from '../../language/lexicon.ts'
-import type { Bearing } from '../../language/query.ts'
 
-/** A box's centre and bottom edge, as fractions of the picture from its top left. */
+/** A box's centre and bottom edge, as fractions of the image from its top left. */
 export interface Place {
   x: number
   y: number

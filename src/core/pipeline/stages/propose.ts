@@ -1,4 +1,4 @@
-import { readQuery } from '../../language/query.ts'
+import { parseExpression } from '../../language/expression.ts'
 import { contentWords } from '../../language/words.ts'
 import type { Attempt } from '../attempt.ts'
 import type { Course, Step } from '../method.ts'
@@ -11,12 +11,12 @@ export function conceptsFromWords(query: string): string[] {
 
 /** The subject may be two words, or one that is seldom a noun. */
 function conceptsWithSubject(query: string): string[] {
-  return [...new Set([readQuery(query).subject ?? [], conceptsFromWords(query)].flat())]
+  return [...new Set([parseExpression(query).subject ?? [], conceptsFromWords(query)].flat())]
 }
 
 export const WORD_STEPS: Step[] = [{ stage: 'concepts' }, ...DETECTION_STEPS]
 
-/** Candidates with no chat call: the concepts are the query's words. False when there are none. */
+/** Candidates with no chat call: the concepts are the expression's words. False when there are none. */
 export async function proposeFromWords(attempt: Attempt, { enter, given }: Course): Promise<boolean> {
   const { config, query, trace } = attempt
   trace.concepts = given.concepts ?? conceptsWithSubject(query)

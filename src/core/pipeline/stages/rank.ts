@@ -1,7 +1,7 @@
 import type { TermName } from '../../config/settings.ts'
 import { area, areaFraction, type Box, iou, sharedArea } from '../../geometry/box.ts'
+import { type ParsedExpression, parseExpression } from '../../language/expression.ts'
 import type { Direction } from '../../language/lexicon.ts'
-import { type ReadQuery, readQuery } from '../../language/query.ts'
 import { isPerson } from '../../language/subject.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Term } from '../trace.ts'
@@ -9,7 +9,7 @@ import { filterDetections } from './filter.ts'
 import { directionFit, extremeFit, orderFit, placeOf, relationFit } from './placement.ts'
 import { framed, scoreCandidates, term } from './terms.ts'
 
-/** Shares of the picture. People mostly refer to things of about the usual size, and seldom to minor ones. */
+/** Shares of the image. People mostly refer to things of about the usual size, and seldom to minor ones. */
 const SIZE = { least: 0.025, small: 0.04, minor: 0.06, usual: 0.2 }
 const MINOR_SLOPE = 5
 /** A box with more than this share of it in another is a part of that, and no rival. */
@@ -39,7 +39,7 @@ function isRival(other: Box, box: Box): boolean {
 /** The landmark is looked for by itself, since it may be no candidate. Each likely box of it has a say. */
 async function relationTo(
   attempt: Attempt,
-  { landmark, bearing }: NonNullable<ReadQuery['relation']>,
+  { landmark, bearing }: NonNullable<ParsedExpression['relation']>,
 ): Promise<(box: Box) => number> {
   const { image, models } = attempt
   const found = await models.detect([landmark], LANDMARKS.threshold)
@@ -54,10 +54,10 @@ async function relationTo(
   return (box) => sum(likely.map((other) => (sideOf(box, other.box) * other.score ** 2) / all))
 }
 
-/** Gives each candidate the terms that the detector and the words allow. One that the query has no use for is left out. */
+/** Gives each candidate the terms that the detector and the words allow. One that the expression has no use for is left out. */
 export async function rank(attempt: Attempt): Promise<void> {
   const { query, image, trace, config } = attempt
-  const { subject, directions, order, relation, size, partial } = readQuery(query)
+  const { subject, directions, order, relation, size, partial } = parseExpression(query)
   const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [query, framed(attempt, subject ?? 'person')])
   const fitToLandmark = relation && (await relationTo(attempt, relation))
   const bestNoun = Math.max(...ofNoun)

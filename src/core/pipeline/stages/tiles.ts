@@ -8,7 +8,7 @@ const SHARE = 0.4
 /** Of a tile's side: a box this near an inner edge is probably cut by it. */
 const CUT = 0.01
 
-/** Nine that overlap, or none for a picture that is not large. */
+/** Nine that overlap, or none for an image that is not large. */
 export function tilesOf({ width, height }: Size): Box[] {
   if (Math.max(width, height) < LARGE_SIDE) return []
   const spans = (length: number): [number, number][] =>
@@ -32,7 +32,7 @@ function together(whole: Spending, parts: Spending[]): Spending {
     ...whole,
     durationMs: all.reduce((sum, { durationMs }) => sum + durationMs, 0),
     cached: all.every(({ cached }) => cached),
-    notes: [...whole.notes, `The whole picture and ${parts.length} tiles.`],
+    notes: [...whole.notes, `The whole image and ${parts.length} tiles.`],
   }
 }
 

@@ -83,7 +83,7 @@ function verdictOf(result: Result, truth: Box[] | null): string {
   if (!result) return 'Not in this run'
   if (result.outcome === 'pending') return 'Not finished'
   if (result.outcome === 'error') return '✗ An error'
-  if (!truth) return 'No true box'
+  if (!truth) return 'No ground-truth box'
   const { iou } = scorePrediction(result.outcome, result.prediction, truth, STANDARD_RULE)
   const hasOverlap = truth.length > 0 && result.prediction.some(({ isPoint, byCentre }) => !isPoint && !byCentre)
   const words = result.correct ? '✓ Correct' : `✗ ${result.miss ? MISS_TEXT[result.miss].label : 'Wrong'}`

@@ -41,7 +41,9 @@ function boxHabits({ samples, results, rows, images }: Population): Habit[] {
     const { label, does } = BOX_TRAITS[trait]
     const [count, truths] = [lean.share, lean.expectedShare].map((share) => Math.round(share * rows.length))
     const truth =
-      truths === 0 ? 'No true box does' : `Only ${formatCount(truths)} true ${truths === 1 ? 'box does' : 'boxes do'}`
+      truths === 0
+        ? 'No ground-truth box does'
+        : `Only ${formatCount(truths)} true ${truths === 1 ? 'box does' : 'boxes do'}`
     return {
       ...lean,
       has,

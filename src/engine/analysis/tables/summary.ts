@@ -29,7 +29,7 @@ export function summaryOf(report: Report): Table {
   const accuracy =
     report.pointAccuracy === null
       ? `Accuracy: ${rateText(report)}, at ${ruleText(report.rule)}.`
-      : `Point accuracy: ${rateText(report)}, inside the true box.`
+      : `Point accuracy: ${rateText(report)}, inside the ground-truth box.`
   const lines = [
     report.failed && 'Failed: every finished sample is an error.',
     scored > 0 ? accuracy : 'No labelled sample is finished.',

@@ -16,14 +16,14 @@ import { readFile as readDatasetFile } from '../read-file.ts'
 import { annotationFiles, type FetchChoice, planFetch } from './sources.ts'
 
 const DOWNLOADS_AT_ONCE = 8
-/** So many failures in a row mean that the server is down, not that a picture is gone. */
+/** So many failures in a row mean that the server is down, not that an image is gone. */
 const MAX_FAILURES_IN_A_ROW = 16
 
 export interface FetchRequest extends FetchChoice {
   name?: string | undefined
 }
 
-/** Downloads annotations and the pictures that they need, then imports them. Whole and partial files are reused. */
+/** Downloads annotations and the images that they need, then imports them. Whole and partial files are reused. */
 export async function fetchRefCoco(db: Database, request: FetchRequest, report: OnProgress): Promise<FetchedDataset> {
   const { benchmark, limit } = request
   const { annotationsUrl, imagesUrl } = planFetch(request)

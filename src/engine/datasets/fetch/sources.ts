@@ -6,7 +6,7 @@ import { plainPart } from '../splits.ts'
 
 const ANNOTATIONS_URL =
   'https://raw.githubusercontent.com/Vision-CAIR/MiniGPT-4/d94738a7626ec43eba6c2cddf3cd2043f1a9689a/eval_scripts/eval_data'
-/** COCO publishes its pictures under plain HTTP. */
+/** COCO publishes its images under plain HTTP. */
 const IMAGES_URL = 'http://images.cocodataset.org/train2014'
 /** The mean of 94 of them. */
 const BYTES_PER_IMAGE = 172_000

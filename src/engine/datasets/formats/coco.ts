@@ -6,7 +6,7 @@ import { valueAtPath } from '../../../core/mapping/paths.ts'
 import type { OpenFile } from '../files/open-file.ts'
 import { hasFields, parseRow, type Row, rowsOf } from '../files/rows.ts'
 import { outlineIn } from '../mapped/values.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { type Shape, samplesOfShapes, wordsAmong } from './shapes.ts'
 
 const layoutSchema = z.object({
@@ -56,7 +56,7 @@ const annotationSchema = z.looseObject({
 })
 
 /** An annotation's words are its own where it has any, and otherwise the name of its class. */
-export function readCoco([whole]: Row[], path: string, { warn }: Reading): ReadSample[] {
+export function readCoco([whole]: Row[], path: string, { warn }: ReadContext): ReadSample[] {
   const file = parseCocoFile(whole?.value, path)
   const shapes = new Map<unknown, Shape[]>()
   const images = rowsOf(file.images, `${path}, images`).map((row) => ({

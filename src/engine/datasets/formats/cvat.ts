@@ -5,7 +5,7 @@ import { fromXyxy, type Size } from '../../../core/geometry/box.ts'
 import { encodeMask, toMask } from '../../../core/geometry/mask.ts'
 import { polygonOfEllipse, rotatePolygon } from '../../../core/geometry/outline.ts'
 import { listSchema, parseRow, type Row } from '../files/rows.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { atRow } from './mapped.ts'
 import { type Drawn, rotatedBox, type Shape, samplesOfShapes, wordsAmong } from './shapes.ts'
 
@@ -52,7 +52,7 @@ function drawnMask({ left, top, width, height, rle }: z.infer<typeof maskSchema>
   return { outline: encodeMask(mask) }
 }
 
-export function readCvat([file]: Row[], path: string, { warn }: Reading): ReadSample[] {
+export function readCvat([file]: Row[], path: string, { warn }: ReadContext): ReadSample[] {
   const { image: images } = parseRow(z.object({ image: listSchema(z.unknown()) }), file as Row)
   return images.flatMap((value, index) => {
     const where = `${path}, image ${index + 1}`

@@ -4,7 +4,7 @@ import { fromXywh, fromXyxy } from '../../../core/geometry/box.ts'
 import { parseJson } from '../files/json.ts'
 import type { RowList } from '../files/open-file.ts'
 import { parseRow } from '../files/rows.ts'
-import { publishedSample, type Reading, type ReadSample, segmentationSchema } from '../read-sample.ts'
+import { publishedSample, type ReadContext, type ReadSample, segmentationSchema } from '../read-sample.ts'
 import { familyOf, plainPart, splitName, splitOfFile } from '../splits.ts'
 
 /** COCO's coordinates have two decimals; further digits are float32 noise. */
@@ -31,33 +31,33 @@ const jxuSchema = z.object({
 const imageInfoSchema = z.object({ file_name: z.string(), width: z.number().positive(), height: z.number().positive() })
 const rawAnnotationSchema = z.object({ segmentation: segmentationSchema.nullish() })
 
-/** One row for each ref, with its picture inside and its expressions under `answer`. */
-export async function readLmmsLab(list: RowList, path: string, reading: Reading): Promise<ReadSample[]> {
+/** One row for each ref, with its image inside and its expressions under `answer`. */
+export async function readLmmsLab(list: RowList, path: string, context: ReadContext): Promise<ReadSample[]> {
   const split = splitOfFile(path)
   if (splitName(split) === 'refcoco_val') {
-    reading.warn("lmms-lab's RefCOCO val has 8,811 refs, where the val of papers has 3,811. Do not compare the two.")
+    context.warn("lmms-lab's RefCOCO val has 8,811 refs, where the val of papers has 3,811. Do not compare the two.")
   }
-  if (!split.family) reading.warn(unknownFamily(path))
+  if (!split.family) context.warn(unknownFamily(path))
   const samples: ReadSample[] = []
   let done = 0
   for await (const row of list.all(Object.keys(lmmsLabSchema.shape))) {
     const { question_id, image, answer, bbox, segmentation, file_name } = parseRow(lmmsLabSchema, row)
     const shared = {
       image: file_name,
-      file: image?.bytes ? reading.keepImage(image.bytes) : undefined,
+      file: image?.bytes ? context.keepImage(image.bytes) : undefined,
       truth: [fromXywh(bbox)],
       segmentation: segmentation?.length ? [segmentation] : null,
     }
     for (const [index, expression] of answer.entries()) {
       samples.push(publishedSample(split, `ref-${question_id}-${index}`, { ...shared, expression }))
     }
-    if (++done % 100 === 0) reading.report({ step: `Reading ${basename(path)}`, done, total: list.count ?? done })
+    if (++done % 100 === 0) context.report({ step: `Reading ${basename(path)}`, done, total: list.count ?? done })
   }
   return samples
 }
 
 /** One row for each ref of the original release, whose ids it shares. Its `bbox` is corners. */
-export async function readJxu124(list: RowList, path: string, { warn }: Reading): Promise<ReadSample[]> {
+export async function readJxu124(list: RowList, path: string, { warn }: ReadContext): Promise<ReadSample[]> {
   const family = familyOf(path)
   if (!family) warn(unknownFamily(path))
   const samples: ReadSample[] = []

@@ -6,7 +6,7 @@ import { polygonOfEllipse, rotatePolygon } from '../../../core/geometry/outline.
 import { IMAGE_FILE } from '../../../core/image-files.ts'
 import { isBranch, unpacked } from '../../../core/mapping/paths.ts'
 import { hasFields, parseRow, type Row } from '../files/rows.ts'
-import { ownSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { ownSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { atRow } from './mapped.ts'
 import { type Drawn, rotatedBox, type Shape, samplesOfShapes, wordsAmong, wordyValues } from './shapes.ts'
 
@@ -41,7 +41,7 @@ export function isLabelStudio({ value }: Row): boolean {
 }
 
 /** A task of the full export, of JSON-MIN or of the CSV export, whose cells hold JSON. */
-function taskOf(row: Row, warn: Reading['warn']): { data: [string, unknown][]; results: object[] } {
+function taskOf(row: Row, warn: ReadContext['warn']): { data: [string, unknown][]; results: object[] } {
   if (!hasFields(row.value, 'data', 'annotations')) {
     const data = Object.entries(parseRow(z.looseObject({}), row)).map(([name, cell]): [string, unknown] => [
       name,
@@ -94,7 +94,7 @@ function maskOfBrush(bytes: readonly number[], size: Size): EncodedMask {
 }
 
 /** Null for a keypoint. Its numbers are percent of the image. */
-function drawnOf(region: Region, warn: Reading['warn']): Drawn | null {
+function drawnOf(region: Region, warn: ReadContext['warn']): Drawn | null {
   const {
     original_width,
     original_height,
@@ -124,7 +124,7 @@ function drawnOf(region: Region, warn: Reading['warn']): Drawn | null {
 const firstText = (value: unknown): string | undefined =>
   [value].flat().find((one): one is string => typeof one === 'string' && one !== '')
 
-export function readLabelStudio(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
+export function readLabelStudio(rows: Row[], _path: string, { warn }: ReadContext): ReadSample[] {
   return rows.flatMap((row) => {
     const { data, results } = taskOf(row, warn)
     const image = firstText(

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { boxAround, polygonOfEllipse } from '../../../core/geometry/outline.ts'
 import { parseRow, type Row } from '../files/rows.ts'
 import { isFile } from '../find-images.ts'
-import { ownSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { ownSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { type Drawn, samplesOfShapes } from './shapes.ts'
 
 const shapeSchema = z.object({
@@ -32,7 +32,7 @@ function drawnOf({ shape_type: type, points }: z.infer<typeof shapeSchema>): Dra
   return /point|line/.test(type ?? '') ? null : { outline: [points.flat()] }
 }
 
-export function readLabelMe(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
+export function readLabelMe(rows: Row[], _path: string, { warn }: ReadContext): ReadSample[] {
   return rows.flatMap((row) => {
     const { imagePath: image, imageWidth, imageHeight, shapes } = parseRow(labelMeSchema, row)
     const named = shapes.flatMap((shape) => {
@@ -57,7 +57,7 @@ const reasonSegSchema = z.object({
 })
 
 /** LabelMe's shapes, beside an image of the same name. All that are not `ignore` or `flag` make the one target. */
-export function readReasonSeg(rows: Row[], path: string, { warn }: Reading): ReadSample[] {
+export function readReasonSeg(rows: Row[], path: string, { warn }: ReadContext): ReadSample[] {
   const { dir, name } = parse(path)
   const image = name + (['.jpg', '.jpeg', '.png'].find((ending) => isFile(`${dir}/${name}${ending}`)) ?? '.jpg')
   const split = /^(train|val|test)$/.exec(parse(dir).base)?.[0] ?? null

@@ -3,7 +3,7 @@ import { isBranch } from '../../../core/mapping/paths.ts'
 import type { Container, RowList } from '../files/open-file.ts'
 import type { Row } from '../files/rows.ts'
 import type { Choosing, Layout } from '../mapped/choose-layout.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { isCoco, readCoco } from './coco.ts'
 import { readCvat } from './cvat.ts'
 import { readJxu124, readLmmsLab } from './hugging-face.ts'
@@ -23,9 +23,9 @@ export interface DatasetLayout extends Layout<DatasetFormat>, Named {
   container?: Container
   /** It joins lists that lie far apart, so the start of a file tells nothing. */
   needsWholeFile?: boolean
-  read?(rows: Row[], path: string, reading: Reading): ReadSample[] | Promise<ReadSample[]>
+  read?(rows: Row[], path: string, context: ReadContext): ReadSample[] | Promise<ReadSample[]>
   /** In place of `read`, where the rows hold images and would not fit in memory together. */
-  stream?(list: RowList, path: string, reading: Reading): Promise<ReadSample[]>
+  stream?(list: RowList, path: string, context: ReadContext): Promise<ReadSample[]>
 }
 
 const SIZE = { width: 'width', height: 'height' }

@@ -13,7 +13,7 @@ import type { Segmentation } from '../../../core/sample.ts'
 import type { Row } from '../files/rows.ts'
 import { MappedRows, MappingError } from '../mapped/mapped-rows.ts'
 import { type Cell, outlineIn, sideIn, textIn, wrong } from '../mapped/values.ts'
-import { ownSample, publishedSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { ownSample, publishedSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { splitOfFile } from '../splits.ts'
 
 /** What a named mapping adds to its paths. */
@@ -51,7 +51,7 @@ export const isBlank = ({ numbers }: Written): boolean =>
 export async function readMapped(
   rows: Iterable<Row> | AsyncIterable<Row>,
   path: string,
-  reading: Reading,
+  context: ReadContext,
   choice: LayoutChoice = {},
   named: Named = {},
 ): Promise<ReadSample[]> {
@@ -59,7 +59,7 @@ export async function readMapped(
   const isReshaped = BOX_FIELDS.some((field) => map[field] !== undefined)
   const convention = choice.box ?? (isReshaped ? undefined : named.box)
   if (convention && isForPoints(convention))
-    throw new InputError(`A true box has four numbers, and ${convention} reads two.`)
+    throw new InputError(`A ground-truth box has four numbers, and ${convention} reads two.`)
   if (map.bbox && !convention)
     throw new InputError(
       'The field bbox does not say how a box is written. Map bbox_xyxy or bbox_xywh, or give the box convention.',
@@ -109,7 +109,7 @@ export async function readMapped(
 
   for await (const written of rows) {
     const row = prepare?.(written) ?? written
-    const { image, file } = mapped.image(row, reading.keepImage)
+    const { image, file } = mapped.image(row, context.keepImage)
     if (!image) throw wrong(mapped.required(row, 'image'), "expected an image's name")
     const words = mapped.required(row, 'expression')
     // A table's cell may be any text, so there only a mapped one is tried as a list.
@@ -159,16 +159,18 @@ export async function readMapped(
     if (!truth && unlabelled.length < 50) unlabelled.push(row)
     position++
   }
-  mapped.finish(reading.warn)
+  mapped.finish(context.warn)
   if (isReshaped && nulls > 0 && !nullIsAbsent)
-    reading.warn(
+    context.warn(
       `A null box left ${plural(nulls, 'row')} unlabelled. If it means that there is no such object, say so (--null-is-absent).`,
     )
   if (!isReshaped && samples.every(({ truth }) => !truth)) {
     const { bbox_xyxy, bbox_xywh, segmentation } = proposeLayout(unlabelled, 'dataset').map ?? {}
     const likely = bbox_xyxy ?? bbox_xywh ?? segmentation
     if (likely)
-      reading.warn(`No sample of ${basename(path)} has a true box, but "${likely}" looks like one. To use it, map it.`)
+      context.warn(
+        `No sample of ${basename(path)} has a ground-truth box, but "${likely}" looks like one. To use it, map it.`,
+      )
   }
   return samples
 }

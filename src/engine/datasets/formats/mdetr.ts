@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.ts'
 import { fromXywh } from '../../../core/geometry/box.ts'
 import type { OpenFile } from '../files/open-file.ts'
 import { hasFields, parseRow, quadSchema, type Row, rowsOf } from '../files/rows.ts'
-import { publishedSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { publishedSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { splitOfFile } from '../splits.ts'
 import { parseCocoFile, sharedCategory } from './coco.ts'
 
@@ -35,7 +35,7 @@ export function isMdetr({ value }: Row, { isPartial }: OpenFile): boolean {
 }
 
 /** COCO's layout, but with one entry of `images` for each expression, or on Flickr30k for each caption of phrases. */
-export function readMdetr([whole]: Row[], path: string, { warn }: Reading): ReadSample[] {
+export function readMdetr([whole]: Row[], path: string, { warn }: ReadContext): ReadSample[] {
   const file = parseCocoFile(whole?.value, path)
   const split = splitOfFile(path)
   const annotations = rowsOf(file.annotations, `${path}, annotations`).map((row) => parseRow(annotationSchema, row))

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { InputError } from '../../../core/errors.ts'
 import { fromXyxy, type Quad } from '../../../core/geometry/box.ts'
 import { listSchema, parseRow, type Row } from '../files/rows.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { samplesOfShapes } from './shapes.ts'
 
 const swiftSchema = z.object({
@@ -35,7 +35,7 @@ function refsOfBoxes(text: string, refs: number, boxes: number): number[] {
   return refs === boxes || refs === 1 ? Array.from({ length: boxes }, (_, at) => Math.min(at, refs - 1)) : []
 }
 
-export function readMsSwift(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
+export function readMsSwift(rows: Row[], _path: string, { warn }: ReadContext): ReadSample[] {
   return rows.flatMap((row) => {
     const { messages, images, objects } = parseRow(swiftSchema, row)
     const { ref = [], bbox = [], bbox_type, image_id } = objects ?? {}

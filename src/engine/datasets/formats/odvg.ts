@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { numberSchema } from '../../../core/answers/answer.ts'
 import { fromXyxy } from '../../../core/geometry/box.ts'
 import { parseRow, quadSchema, type Row } from '../files/rows.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { samplesOfShapes } from './shapes.ts'
 
 const odvgBoxes = z.union([quadSchema.transform((quad) => [quad]), z.array(quadSchema)])
@@ -14,7 +14,7 @@ const odvgSchema = z.object({
   detection: z.object({ instances: z.array(z.object({ bbox: quadSchema, category: z.string() })) }).optional(),
 })
 
-export function readOdvg(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
+export function readOdvg(rows: Row[], _path: string, { warn }: ReadContext): ReadSample[] {
   return rows.flatMap((row) => {
     const { filename: image, width = null, height = null, grounding, detection } = parseRow(odvgSchema, row)
     const shapes = [

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors.ts'
 import { fromPoint, fromXywh, toXyxy } from '../../../core/geometry/box.ts'
 import { parseJson } from '../files/json.ts'
 import { hasFields, parseRow, quadSchema, type Row, rowsOf } from '../files/rows.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { parseCocoFile } from './coco.ts'
 import { readMapped } from './mapped.ts'
 
@@ -83,7 +83,7 @@ const cocoBoxSchema = z.object({
   segmentation: z.unknown().optional(),
 })
 
-export function rowsOfExportedCoco({ value, where: path }: Row, wanted: Wanted, warn: Reading['warn']): Row[] {
+export function rowsOfExportedCoco({ value, where: path }: Row, wanted: Wanted, warn: ReadContext['warn']): Row[] {
   const file = parseCocoFile(value, path)
   const images = new Map(
     rowsOf(file.images, `${path}, images`)
@@ -136,10 +136,10 @@ export function rowsOfExportedCoco({ value, where: path }: Row, wanted: Wanted, 
   )
 }
 
-export function readExportedCoco(rows: Row[], path: string, reading: Reading): Promise<ReadSample[]> {
+export function readExportedCoco(rows: Row[], path: string, context: ReadContext): Promise<ReadSample[]> {
   return readMapped(
-    rows.flatMap((row) => rowsOfExportedCoco(row, 'labels', reading.warn)),
+    rows.flatMap((row) => rowsOfExportedCoco(row, 'labels', context.warn)),
     path,
-    reading,
+    context,
   )
 }

@@ -8,7 +8,7 @@ import type { Segmentation } from '../../../core/sample.ts'
 import { readJson } from '../files/json.ts'
 import { checkCount } from '../files/read.ts'
 import { parseRow, quadSchema, type Row } from '../files/rows.ts'
-import { publishedSample, type Reading, type ReadSample, segmentationSchema } from '../read-sample.ts'
+import { publishedSample, type ReadContext, type ReadSample, segmentationSchema } from '../read-sample.ts'
 import { familyOf, plainPart } from '../splits.ts'
 import { parseCocoFile, sharedCategory } from './coco.ts'
 
@@ -30,7 +30,7 @@ const annotationSchema = z.object({
 })
 
 /** The original release's `refs(...).p` and gRefCOCO's `grefs(unc).json`. Both take boxes from `instances.json`. */
-export function readRefs(rows: Row[], path: string, { report, warn }: Reading): ReadSample[] {
+export function readRefs(rows: Row[], path: string, { report, warn }: ReadContext): ReadSample[] {
   let count = 0
   // Emptying the list frees the tokens and raw text before the far larger file is read.
   const refs = rows.splice(0).map((row) => {

@@ -6,7 +6,7 @@ import { area, type Box } from '../../../core/geometry/box.ts'
 import { boxAround, joinOutlines, polygonOfBox, rotatePolygon } from '../../../core/geometry/outline.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { MAX_TEXT_LENGTH } from '../files/read.ts'
-import { ownSample, type Reading, type ReadSample } from '../read-sample.ts'
+import { ownSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { atRow } from './mapped.ts'
 
 // What the readers of annotation tools share. Each lists an image's shapes, and they become samples here.
@@ -38,7 +38,7 @@ export interface Shape extends Drawn {
 }
 
 /** Clockwise, in degrees, about a point. */
-export function rotatedBox(box: Box, degrees: number, [x, y]: [number, number], warn: Reading['warn']): Drawn {
+export function rotatedBox(box: Box, degrees: number, [x, y]: [number, number], warn: ReadContext['warn']): Drawn {
   if (!degrees) return { box }
   warn('Rotated rectangles were replaced by the upright box around them.')
   return { outline: [rotatePolygon(polygonOfBox(box), degrees, x, y)] }
@@ -50,7 +50,12 @@ export type ImageFacts = Pick<ReadSample, 'image'> &
   Partial<Pick<ReadSample, 'width' | 'height' | 'split' | 'unplaced' | 'fields'>>
 
 /** The objects of one image that have the same words are one sample with several targets. */
-export function samplesOfShapes(all: Shape[], image: ImageFacts, where: string, warn: Reading['warn']): ReadSample[] {
+export function samplesOfShapes(
+  all: Shape[],
+  image: ImageFacts,
+  where: string,
+  warn: ReadContext['warn'],
+): ReadSample[] {
   const kept = all.filter(
     ({ isIgnored, expression, category }) => !isIgnored && !IGNORED_LABEL.test(category ?? expression),
   )

@@ -10,7 +10,7 @@ const transVgSchema = z.tuple([z.string(), z.unknown(), quadSchema, z.string()],
 
 /**
  * The rows are MiniGPT-4's in another order, so a position alone would name another sample. RefCOCO's boxes have a
- * size, while Flickr's, in rows of three, and ReferIt's, whose masks are named after their picture, are corners.
+ * size, while Flickr's, in rows of three, and ReferIt's, whose masks are named after their image, are corners.
  */
 export function readTransVg(rows: Row[], path: string): ReadSample[] {
   const split = splitOfFile(path)

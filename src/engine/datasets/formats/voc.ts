@@ -3,7 +3,7 @@ import { numberSchema } from '../../../core/answers/answer.ts'
 import { fromXyxy } from '../../../core/geometry/box.ts'
 import { IMAGE_FILE } from '../../../core/image-files.ts'
 import { listSchema, parseRow, type Row } from '../files/rows.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { samplesOfShapes, wordsAmong } from './shapes.ts'
 
 const vocSchema = z.object({
@@ -19,7 +19,7 @@ const vocSchema = z.object({
 })
 
 /** Pascal VOC, where an object's words are its class, and DIOR-RSVG, which adds a description. */
-export function readVoc(rows: Row[], _path: string, { warn }: Reading): ReadSample[] {
+export function readVoc(rows: Row[], _path: string, { warn }: ReadContext): ReadSample[] {
   return rows.flatMap((row) => {
     const { filename, size, object } = parseRow(vocSchema, row)
     const shapes = object.map(({ name, bndbox: { xmin, ymin, xmax, ymax }, ...rest }) => ({

@@ -6,7 +6,7 @@ import { plural } from '../../../core/format.ts'
 import { BOX_COLUMNS, entriesOf, type Field, type FileKind, type Mapping } from '../../../core/mapping/mapping.ts'
 import { isBranch, partsOf, valueAtPath, whatIsThere } from '../../../core/mapping/paths.ts'
 import type { Row } from '../files/rows.ts'
-import type { Reading } from '../read-sample.ts'
+import type { ReadContext } from '../read-sample.ts'
 import { type BoxRole, type Cell, numberIn, packedImageIn, textIn, writtenOf } from './values.ts'
 
 /** The file is whole, but where its fields are is not known. `path` is the file, for a proposal to be made from. */
@@ -98,7 +98,7 @@ export class MappedRows {
   }
 
   /** The image's name, and its file where the row holds the image itself. */
-  image(row: Row, keepImage: Reading['keepImage']): { image: string | null; file?: string } {
+  image(row: Row, keepImage: ReadContext['keepImage']): { image: string | null; file?: string } {
     const cell = this.cell(row, 'image')
     const isPacked = packedImageIn(cell)
     const bytes = isPacked ?? packedImageIn(this.cell(row, 'image_data'))
@@ -187,7 +187,7 @@ export class MappedRows {
   }
 
   /** Call after the last row. A path that no row has is wrong, and one that only some lack gets a warning. */
-  finish(warn: Reading['warn']): void {
+  finish(warn: ReadContext['warn']): void {
     for (const [field, { first, count }] of this.#misses) {
       if (!this.#found.has(field)) throw new MappingError(first, this.#file)
       warn(`${plural(count, 'row')} without ${field}. The first: ${first.replace(this.#file, basename(this.#file))}`)

@@ -67,7 +67,7 @@ export type BoxRole = 'truth' | 'answer'
 
 /**
  * The boxes (`count` 4) or points (2) of a value: numbers, two corners, named numbers, a text that holds such, or a list
- * of those. An answer with a number missing is no answer, and such a true box is refused.
+ * of those. An answer with a number missing is no answer, and such a ground-truth box is refused.
  */
 export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | null {
   // By far the most usual, and worth sparing the rest.
@@ -96,7 +96,7 @@ export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | 
     ) {
       const numbers = flat.map((one) => numberIn(cell, one))
       if (role === 'truth' && numbers.includes(null) && numbers.some((number) => number !== null))
-        throw wrong(cell, 'a true box needs all four of its numbers')
+        throw wrong(cell, 'a ground-truth box needs all four of its numbers')
       return [numbers.includes(null) ? null : { numbers: numbers as number[] }]
     }
     if (depth > 1 || value.length > most || value.some((one) => typeof one === 'number')) refuse()

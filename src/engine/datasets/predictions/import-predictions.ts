@@ -148,6 +148,6 @@ function scoreWarnings(db: Database, runId: number, seen: Seen, fits: readonly C
       seen.read === 0 &&
       exact >= (seen.worded > 0 ? 1 : BEYOND_LUCK) &&
       exact >= boxes * ALL_BUT_FEW &&
-      `${formatCount(exact)} of ${formatCount(scored)} boxes are the true box exactly. This looks like the dataset's own labels, not a model's predictions.`,
+      `${formatCount(exact)} of ${formatCount(scored)} boxes are the ground-truth box exactly. This looks like the dataset's own labels, not a model's predictions.`,
   ].filter((warning) => typeof warning === 'string')
 }

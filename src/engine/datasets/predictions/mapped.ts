@@ -10,7 +10,7 @@ import { hasFields, parseRow, type Row } from '../files/rows.ts'
 import { cornersOf, isBlank } from '../formats/mapped.ts'
 import { MappedRows } from '../mapped/mapped-rows.ts'
 import { numberIn, outlineIn, sideIn, writtenOf, wrong } from '../mapped/values.ts'
-import type { Reading } from '../read-sample.ts'
+import type { ReadContext } from '../read-sample.ts'
 import type { Clues, ReadPrediction } from './prediction.ts'
 
 /** What a named mapping adds to its paths. */
@@ -40,7 +40,7 @@ const stepsSchema = z.object({ steps: answerSchema.shape.steps })
 export interface PredictionReader {
   /** Null for a row that is no answer yet. */
   read(row: Row): ReadPrediction | null
-  finish?(warn: Reading['warn']): void
+  finish?(warn: ReadContext['warn']): void
 }
 
 /** Reads rows under our own field names, a user's mapping or a named one. `needsLabels` is for a log that makes its dataset. */
@@ -48,13 +48,14 @@ export function mappedPredictions(
   path: string,
   { map = {}, box, truthBox, nullIsAbsent }: LayoutChoice,
   named: NamedLog,
-  { keepImage, needsLabels }: Pick<Reading, 'keepImage'> & { needsLabels: boolean },
+  { keepImage, needsLabels }: Pick<ReadContext, 'keepImage'> & { needsLabels: boolean },
 ): PredictionReader {
   if (map.bbox && !box)
     throw new InputError(
       'The field bbox does not say how a box is written. Map bbox_xyxy or bbox_xywh, or give the box convention.',
     )
-  if (truthBox && isForPoints(truthBox)) throw new InputError(`A true box has four numbers, and ${truthBox} reads two.`)
+  if (truthBox && isForPoints(truthBox))
+    throw new InputError(`A ground-truth box has four numbers, and ${truthBox} reads two.`)
   const mapped = new MappedRows(path, 'predictions', map, named.map)
   const dropped = new Set(named.drops)
 

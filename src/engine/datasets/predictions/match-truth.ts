@@ -12,12 +12,12 @@ export interface Matchable {
   size: Size | null
 }
 
-/** In pixels. Some harnesses round their true boxes. */
+/** In pixels. Some harnesses round their ground-truth boxes. */
 export const TOLERANCE = 1.5
 /** Of the grid that finds boxes by their corner: in pixels, or in thousandths of the image. */
 const CELL = 20
 
-/** For rows that do not name their image: by the true box, and then by the words. */
+/** For rows that do not name their image: by the ground-truth box, and then by the words. */
 export function matchByTruth<Sample extends Matchable>(rows: Clues[], samples: Sample[]): (Sample | undefined)[] {
   const isRelative = rows[0]?.convention !== undefined
   const grid = Map.groupBy(samples, ({ truth, size }) => {

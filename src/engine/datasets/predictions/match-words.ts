@@ -2,7 +2,7 @@ import { cocoIdOf, imageIdentity } from '../image-names.ts'
 import { type Matchable, nearest, plain, TOLERANCE, truthGap, withWords } from './match-truth.ts'
 import type { Clues } from './prediction.ts'
 
-/** By image and expression. Where a pair comes more than once, the true box decides, and then the order. */
+/** By image and expression. Where a pair comes more than once, the ground-truth box decides, and then the order. */
 export function matchByWords<Sample extends Matchable>(rows: Clues[], samples: Sample[]): (Sample | undefined)[] {
   const byImage = Map.groupBy(samples, ({ image }) => imageIdentity(image))
   const byWords = rows.every(({ image }) => image)

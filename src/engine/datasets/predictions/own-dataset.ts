@@ -36,7 +36,7 @@ export function sampleOfLog({ where, id, clues = {} }: ReadPrediction, path: str
   const flat = truth?.find((box) => area(box) === 0)
   if (flat)
     throw new InputError(
-      `${where}: the true box has no area, with its corners at ${toXyxy(flat).join(', ')}. Are xywh and xyxy mixed up?`,
+      `${where}: the ground-truth box has no area, with its corners at ${toXyxy(flat).join(', ')}. Are xywh and xyxy mixed up?`,
     )
   const named = splitOfFile(path)
   return ownSample({
@@ -59,7 +59,9 @@ export async function prepareOwnDataset(
   report: OnProgress,
 ): Promise<OwnDataset> {
   if (read.every(({ truth }) => !truth))
-    throw new InputError('No row holds a true box, so the log cannot make its own dataset.', { code: 'dataset-needed' })
+    throw new InputError('No row holds a ground-truth box, so the log cannot make its own dataset.', {
+      code: 'dataset-needed',
+    })
   const { images, warnings } = await checkImages(listImages(read, []), search, report)
   placeBoxes(read, images)
   const samples = settleIds(read, []).map((sample) => ({ ...sample, idIsDerived: false }))

@@ -33,7 +33,7 @@ export interface ReadPrediction extends Details, FieldAnswer, Target {
   /** Which of a reply's boxes its harness counts. */
   takes?: BoxChoice | undefined
   outline?: Segmentation | undefined
-  /** The copy of the picture that the model saw. */
+  /** The copy of the image that the model saw. */
   input?: Size | undefined
   prompt?: string | undefined
   reply?: string | null | undefined

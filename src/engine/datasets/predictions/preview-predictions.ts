@@ -5,7 +5,7 @@ import { selectionOf } from '../../../core/pipeline/replies.ts'
 import { scorePrediction } from '../../../core/scoring/score.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
 import { EmbeddedImages } from '../embedded-images.ts'
-import { picturePath } from '../picture-files.ts'
+import { imagePath } from '../image-files.ts'
 import { thumbnailOf } from '../thumbnail.ts'
 import { fileRulesOf, fitConventions } from './conventions.ts'
 import { answerOf, sizeFor } from './result.ts'
@@ -42,7 +42,7 @@ export async function previewPredictions(
         shown.set(image, { image, imageId, expression, truth, prediction, size: sizeFor(row, sample) })
     }
     const pathOf = (image: string, imageId: number): string | null | undefined =>
-      'id' in dataset ? picturePath(db, imageId) : dataset.images.find(({ name }) => name === image)?.path
+      'id' in dataset ? imagePath(db, imageId) : dataset.images.find(({ name }) => name === image)?.path
     return {
       format,
       rule,

@@ -7,7 +7,7 @@ import { type OpenFile, openFile, type RowList } from '../files/open-file.ts'
 import type { Row } from '../files/rows.ts'
 import { isExportedCoco, rowOfExportedTable, rowsOfExportedCoco } from '../formats/own-exports.ts'
 import { type Choosing, chooseLayout, type Layout } from '../mapped/choose-layout.ts'
-import type { Reading } from '../read-sample.ts'
+import type { ReadContext } from '../read-sample.ts'
 import { lmmsEvalMetric, readInternVl, readLmmsEval, readRefL4, readVlmR1 } from './harnesses.ts'
 import { mappedPredictions, type NamedLog, type PredictionReader } from './mapped.ts'
 import type { ReadPrediction } from './prediction.ts'
@@ -15,7 +15,7 @@ import type { ReadPrediction } from './prediction.ts'
 interface LogLayout extends Layout<PredictionFormat>, NamedLog {
   read?(row: Row): ReadPrediction
   /** For a document whose rows must be put together from several lists. */
-  join?(document: Row, warn: Reading['warn']): Row[]
+  join?(document: Row, warn: ReadContext['warn']): Row[]
 }
 
 const OWN: LogLayout = { format: 'jsonl', signs: [] }
@@ -109,7 +109,7 @@ export function logLayoutOf(
   return { ...found, format: found.layout.format }
 }
 
-export interface LogReading extends Pick<Reading, 'warn' | 'keepImage'> {
+export interface LogReading extends Pick<ReadContext, 'warn' | 'keepImage'> {
   /** The log is to make its own dataset. */
   needsLabels: boolean
   isPreview: boolean
@@ -120,20 +120,20 @@ export interface LogReading extends Pick<Reading, 'warn' | 'keepImage'> {
 export async function readPredictions(
   path: string,
   choice: LogChoice,
-  reading: LogReading,
+  context: LogReading,
 ): Promise<{ format: PredictionFormat; rule: BenchmarkRule | undefined; isPartial: boolean }> {
-  const file = await openFile(path, { usual: 'json', isPreview: reading.isPreview })
+  const file = await openFile(path, { usual: 'json', isPreview: context.isPreview })
   const { list, layout, format } = logLayoutOf(file, choice)
   if (layout.read && entriesOf(choice.map ?? {}).some(([field]) => field !== 'rows'))
     throw new InputError(`${path} is in the format ${format}, which says itself where its fields are.`)
   const reader: PredictionReader = layout.read
     ? { read: layout.read }
-    : mappedPredictions(path, choice, layout, reading)
+    : mappedPredictions(path, choice, layout, context)
   const prepare = layout.prepare?.()
-  for await (const row of layout.join?.(list.head[0] as Row, reading.warn) ?? list.all()) {
+  for await (const row of layout.join?.(list.head[0] as Row, context.warn) ?? list.all()) {
     const prediction = reader.read(prepare?.(row) ?? row)
-    if (prediction) reading.take(prediction)
+    if (prediction) context.take(prediction)
   }
-  reader.finish?.(reading.warn)
+  reader.finish?.(context.warn)
   return { format, rule: layout.rule, isPartial: file.isPartial }
 }

@@ -14,7 +14,7 @@ import { Staging } from '../../store/staging.ts'
 import { nameOfPacked } from '../embedded-images.ts'
 import { checkCount } from '../files/read.ts'
 import { chosenFolder, foldersBeside } from '../find-images.ts'
-import type { Reading, ReadSample } from '../read-sample.ts'
+import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { resolveTypedPath } from '../typed-path.ts'
 import { matchRows } from './match.ts'
 import { type OwnDataset, prepareOwnDataset, sampleOfLog, unsavedSamples } from './own-dataset.ts'
@@ -53,7 +53,7 @@ function leavesBoxToText(row: ReadPrediction): boolean {
 export async function stagePredictions(
   db: Database,
   request: PredictionSource,
-  { report, keepImage }: Omit<Reading, 'warn'>,
+  { report, keepImage }: Omit<ReadContext, 'warn'>,
   isPreview = false,
 ): Promise<StagedPredictions> {
   checkFields(request.map ?? {}, 'predictions')
@@ -118,7 +118,7 @@ export async function stagePredictions(
     const hint =
       seen.count === 0 || rows.get(0).id !== undefined
         ? `The dataset's ids look like "${sourceId}".`
-        : `Rows without an id are matched by image and expression, or by true box. The dataset's first sample is "${expression}" in ${image}.`
+        : `Rows without an id are matched by image and expression, or by ground-truth box. The dataset's first sample is "${expression}" in ${image}.`
     throw new InputError(
       `No row matches a sample of ${dataset.name}; the first is ${unmatched[0] ?? 'pending'}. ${hint}`,
     )

@@ -5,7 +5,7 @@ import { datasetLike, listDatasets } from '../../store/datasets.ts'
 import { storedImages, storedSamples } from '../../store/imported-rows.ts'
 import { type Header, namesInBundle } from './format.ts'
 
-/** Names such as IMG_0001.jpg prove nothing. Most pictures that both name must share an expression, and none differ in size. */
+/** Names such as IMG_0001.jpg prove nothing. Most images that both name must share an expression, and none differ in size. */
 function isRelated(db: Database, dataset: string, samples: readonly ReadSample[]): boolean {
   const images = storedImages(db, dataset)
   const nameOf = namesInBundle(

@@ -17,7 +17,7 @@ import { segmentationSchema } from '../../datasets/read-sample.ts'
 import type { Run } from '../../store/runs.ts'
 import { recordSchema } from './record-schema.ts'
 
-// A bundle is gzipped JSON Lines: a header, then samples, each after its picture if pictures are included.
+// A bundle is gzipped JSON Lines: a header, then samples, each after its image if images are included.
 // These schemas describe today's version alone. A change of shape takes the next version, and a step in upgrade.ts.
 
 export const BUNDLE_FORMAT = 'groundscope-run'
@@ -83,7 +83,7 @@ export const headerSchema = z.object({
 })
 export type Header = z.infer<typeof headerSchema>
 
-export const pictureSchema = z.object({ picture: name, base64: z.string() })
+export const imageSchema = z.object({ picture: name, base64: z.string() })
 
 export const entrySchema = z.object({
   sample: z.object({

@@ -44,7 +44,7 @@ export async function importRun(db: Database, request: RunImport, report: OnProg
   try {
     const chosen = request.images ? chosenFolder(request.images) : null
     const staged = await stageBundle(db, resolveTypedPath(request.path), embedded, report)
-    const { header, samples, pictures } = staged
+    const { header, samples, images } = staged
     const known = listSets(db).find(({ key }) => header.sets.some((set) => set.key === key))
     const origin = known && findRun(db, known.runId)
     const homeDataset = origin && findDataset(db, origin.datasetId).name
@@ -53,7 +53,7 @@ export async function importRun(db: Database, request: RunImport, report: OnProg
     const stored = new Map(storedImages(db, dataset).map((image) => [image.name, image]))
     const listed = listImages(placement.added, [...stored.values()]).map((image) => {
       const local = stored.get(image.name)
-      const path = image.path ?? pictures.get(imageKey(portableImageName(image.name))) ?? null
+      const path = image.path ?? images.get(imageKey(portableImageName(image.name))) ?? null
       return { ...(local?.width ? local : image), path }
     })
     const checked = await checkImages(listed, { chosen, fallbacks: [] }, report)
@@ -111,7 +111,7 @@ function save(
     isJoined && added.length > 0 && `Added ${plural(added.length, 'sample')} to ${dataset}.`,
     isJoined && merger.corrected > 0 && `Took ${plural(merger.corrected, 'correction')} from the file.`,
     relabelled > 0 &&
-      `The file has another true box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
+      `The file has another ground-truth box for ${plural(relabelled, 'sample')}. The run is scored against yours.`,
   ].filter((remark) => typeof remark === 'string')
   return { ...run, warnings: [...run.warnings, ...remarks, ...checked.warnings] }
 }

@@ -8,7 +8,7 @@ export interface Placement {
   ids: string[]
   /** Those that the dataset lacks. */
   added: ReadSample[]
-  /** How many of the others have another true box here. */
+  /** How many of the others have another ground-truth box here. */
   relabelled: number
 }
 

@@ -55,6 +55,6 @@ function cautions({ header, samples }: Staged): string[] {
     count < header.run.total &&
       `These are ${formatCount(count)} of the ${formatCount(header.run.total)} samples of the original run, so its accuracy may be another.`,
     servers.length > 0 &&
-      `This run came from a file and names ${examples(servers, 4)}. Replaying it or running from it sends your data there.`,
+      `This run came from a file and names ${examples(servers, 4)}. A what-if on it, or a run made from it, sends your data there.`,
   ].filter((caution) => caution !== false)
 }

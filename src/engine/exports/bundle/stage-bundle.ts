@@ -7,15 +7,15 @@ import { imageKey } from '../../datasets/image-names.ts'
 import type { ReadSample } from '../../datasets/read-sample.ts'
 import type { Database } from '../../store/database.ts'
 import { Staging } from '../../store/staging.ts'
-import { type Entry, entrySchema, type Header, pictureSchema, portableImageName, portableSetup } from './format.ts'
+import { type Entry, entrySchema, type Header, imageSchema, portableImageName, portableSetup } from './format.ts'
 import { bundleRows, parseHeader } from './read-bundle.ts'
 import { type Upgraded, upgrade } from './upgrade.ts'
 
 export interface Staged {
   header: Header
   samples: ReadSample[]
-  /** The path of each included picture, by its key. */
-  pictures: Map<string, string>
+  /** The path of each included image, by its key. */
+  images: Map<string, string>
   entries: Staging<Omit<Entry, 'sample'>>
 }
 
@@ -40,11 +40,11 @@ export async function stageBundle(
       upgraded = upgrade(row.value)
       const header = parseHeader({ ...row, value: upgraded.header })
       Object.assign(header.run, portableSetup(header.run))
-      staged = { header, samples: [], pictures: new Map(), entries: new Staging(db) }
+      staged = { header, samples: [], images: new Map(), entries: new Staging(db) }
     } else if (hasFields(row.value, 'picture')) {
-      const { picture: name, base64 } = parseRow(pictureSchema, row)
-      staged.pictures.set(imageKey(portableImageName(name)), embedded.keep(Buffer.from(base64, 'base64')))
-      checkCount(path, staged.pictures.size)
+      const { picture: name, base64 } = parseRow(imageSchema, row)
+      staged.images.set(imageKey(portableImageName(name)), embedded.keep(Buffer.from(base64, 'base64')))
+      checkCount(path, staged.images.size)
     } else {
       const { sample, ...entry } = parseRow(entrySchema, { ...row, value: upgraded?.entry(row.value) })
       if (ids.has(sample.id)) throw new InputError(`${row.where} repeats the sample "${sample.id}".`)

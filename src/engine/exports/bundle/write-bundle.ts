@@ -12,7 +12,7 @@ import { spendingOf } from '../../store/spending.ts'
 import type { ExportRow, ExportSet } from '../export-set.ts'
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Entry, type Header, portableImageName, portableSetup } from './format.ts'
 
-const MAX_PICTURE_BYTES = 50_000_000
+const MAX_IMAGE_BYTES = 50_000_000
 
 /** With the review sets that lie whole within the export. */
 function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter }: ExportRequest): Header {
@@ -58,7 +58,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
     const image = portableImageName(row.imageName)
     if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
       packed.add(row.imageId)
-      yield line({ picture: image, base64: pictureBytes(imagePath).toString('base64') })
+      yield line({ picture: image, base64: imageBytes(imagePath).toString('base64') })
     }
     const entry: Entry = {
       sample: {
@@ -97,7 +97,7 @@ function line(value: unknown): string {
   return `${JSON.stringify(value)}\n`
 }
 
-function pictureBytes(path: string): Buffer {
-  if (statSync(path).size <= MAX_PICTURE_BYTES) return readFileSync(path)
+function imageBytes(path: string): Buffer {
+  if (statSync(path).size <= MAX_IMAGE_BYTES) return readFileSync(path)
   throw new InputError(`${path} is over 50 MB, too large to include. Export without the images.`)
 }

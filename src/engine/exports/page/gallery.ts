@@ -43,8 +43,8 @@ export const FINDING_FILTER = 'Finding'
 function drawFrom(db: Database, groups: number[][], examples: ReadonlySet<number>, draw: Draw): number[] {
   const queues = groups.map((ids) => {
     const shuffled = seededShuffle(ids, draw.seed)
-    const pictured = draw.withImages ? withImageFiles(db, shuffled, draw.limit) : []
-    return [...new Set([...shuffled.filter((id) => examples.has(id)), ...pictured, ...shuffled.slice(0, draw.limit)])]
+    const imaged = draw.withImages ? withImageFiles(db, shuffled, draw.limit) : []
+    return [...new Set([...shuffled.filter((id) => examples.has(id)), ...imaged, ...shuffled.slice(0, draw.limit)])]
   })
   return queues
     .flatMap((queue) => queue.map((id, turn) => ({ id, turn })))

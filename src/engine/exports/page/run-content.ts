@@ -54,7 +54,7 @@ export function runContent(db: Database, index: SampleIndex, runId: number, filt
   const run = { ...scoreRun(db, id), id, name }
   const { accuracy, correct, scored, interval, caveats, pointAccuracy } = run
   const breakdown = breakDown(db, id)
-  const measure = pointAccuracy === null ? `at ${ruleText(STANDARD_RULE)}` : 'for points inside the true box'
+  const measure = pointAccuracy === null ? `at ${ruleText(STANDARD_RULE)}` : 'for points inside the ground-truth box'
   const spread = interval ? `; 95% interval ${range(interval)}` : ''
   const { run: _, dataset, sort, ...conditions } = filter
   const narrowing = decodeURIComponent(filterToText(conditions))

@@ -48,7 +48,7 @@ function requirePixelCorners(sent: Sent[], { width, height }: Size): void {
     )
   const numbers = sent.flatMap(({ bbox_xyxy }) => bbox_xyxy)
   if (numbers.some((value) => value > 0) && numbers.every((value) => value <= LARGEST_FRACTION))
-    throw refusal(`its boxes are fractions of the picture; bbox_xyxy is in pixels, here of ${width} x ${height}`)
+    throw refusal(`its boxes are fractions of the image; bbox_xyxy is in pixels, here of ${width} x ${height}`)
 }
 
 export async function askDetector(
@@ -67,6 +67,6 @@ export async function askDetector(
     .map(({ bbox_xyxy, score, concept }) => ({ box: clip(fromXyxy(bbox_xyxy), size), score, concept }))
     .filter(({ box }) => area(box) > 0)
   const dropped = sent.length - detections.length
-  const notes = dropped > 0 ? [`${dropped} of ${sent.length} boxes had no area in the picture, and were left out.`] : []
+  const notes = dropped > 0 ? [`${dropped} of ${sent.length} boxes had no area in the image, and were left out.`] : []
   return { detections, notes, durationMs: performance.now() - started }
 }

@@ -183,7 +183,7 @@ export class RemoteModels {
       const images = refusals.secondImage ? imageUrls.slice(-1) : imageUrls
       const body = requestBody(role, { ...request, maxTokens: cap }, images, refusals.parameters, key)
       const notes = [...refusals.parameters].map(refusalNote)
-      if (images.length < imageUrls.length) notes.push('The model takes one picture, so the clean one was left out.')
+      if (images.length < imageUrls.length) notes.push('The model takes one image, so the clean one was left out.')
       if (cap < request.maxTokens) notes.push(`The server refuses ${request.maxTokens} tokens, so the cap was ${cap}.`)
       const started = performance.now()
       const replyOf = (said: Completion): CappedReply =>

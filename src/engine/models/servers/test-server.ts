@@ -5,7 +5,7 @@ import type { Database } from '../../store/database.ts'
 import { writePreference } from '../../store/preferences.ts'
 import { rememberModels, rememberTestedModel } from '../../store/servers.ts'
 import { write } from '../../store/write.ts'
-import type { Pictures } from '../vision/pictures.ts'
+import type { Images } from '../vision/images.ts'
 import type { RemoteModels } from './remote.ts'
 import { stopAtOnce } from './server-queue.ts'
 import { SHORT_QUESTION } from './whole-reply.ts'
@@ -14,19 +14,19 @@ const LIST_LIMITS = { timeoutSeconds: 15, retries: 0 }
 /** A local server may load the model first. */
 const CHAT_LIMITS = { timeoutSeconds: 120, retries: 0 }
 const REPLY_TOKENS = 512
-const PICTURE_SIDE = 256
+const IMAGE_SIDE = 256
 
 interface Tester {
   db: Database
   remote: RemoteModels
-  pictures: Pictures
+  images: Images
 }
 
 /** Tries the server as a run would use it, and remembers its models and the one that answered. */
 export async function testServer(
   services: Tester,
   server: Server,
-  { model, picture }: { model?: string | undefined; picture?: boolean | undefined },
+  { model, image }: { model?: string | undefined; image?: boolean | undefined },
 ): Promise<TestStep[]> {
   const { db } = services
 
@@ -42,14 +42,14 @@ export async function testServer(
     await write(db, () => rememberTestedModel(db, server.baseUrl, model))
     return detail
   })
-  if (!picture || !chat.ok) return [listing, chat]
+  if (!image || !chat.ok) return [listing, chat]
 
-  const sight = await attempt('picture', async () => {
+  const sight = await attempt('image', async () => {
     const path = installedPath('resources', 'demo', 'coffee.jpg')
-    const jpeg = await services.pictures.render(path, { kind: 'whole' }, PICTURE_SIDE)
+    const jpeg = await services.images.render(path, { kind: 'whole' }, IMAGE_SIDE)
     const url = `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
-    const said = await ask(services, server, model, 'In five words, what does this picture show?', url)
-    // A model that sees no pictures may answer all the same.
+    const said = await ask(services, server, model, 'In five words, what does this image show?', url)
+    // A model that sees no images may answer all the same.
     if (/coffee|espresso|cup/i.test(said)) await write(db, () => writePreference(db, `sees ${server.baseUrl}`, model))
     return `Shown a cup of coffee, ${said}`
   })

@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.ts'
 import type { ModelChoice, ProviderReport } from './calls.ts'
-import { disagreement, type Reading } from './probes.ts'
+import { disagreement, type Measurement } from './probes.ts'
 import { type Provider, reasonIn } from './runtime/providers.ts'
 
 /** CUDA and DirectML have no kernel for our 8-bit product, and would hand every layer to the CPU and back. */
@@ -13,7 +13,7 @@ const EIGHT_BITS = '8-bit weights run fastest on the CPU'
 export async function admit(
   { id, device = 'auto', precision }: ModelChoice,
   offered: ProviderReport,
-  probeOn: (provider: Provider) => Promise<Reading[]>,
+  probeOn: (provider: Provider) => Promise<Measurement[]>,
 ): Promise<ProviderReport> {
   const { provider } = offered
   if (provider === 'cpu') return { provider, passedOver: [] }

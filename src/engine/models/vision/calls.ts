@@ -6,9 +6,9 @@ import type { ModelVariant } from '../weights/catalogue.ts'
 
 export type Device = (typeof DEVICES)[number]
 
-export interface Picture {
+export interface Image {
   path: string
-  /** Of the file's bytes, from `Pictures.inspect`. Encodings are cached under it. */
+  /** Of the file's bytes, from `Images.inspect`. Encodings are cached under it. */
   hash: string
   /** For a detector: the part that it sees, in whole pixels. The hash then stands for that part. */
   region?: Box
@@ -24,7 +24,7 @@ export interface Chosen {
 }
 
 export interface ModelCall extends Chosen {
-  picture: Picture
+  image: Image
 }
 
 export interface DetectCall extends ModelCall {

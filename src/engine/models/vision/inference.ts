@@ -21,7 +21,7 @@ import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
 import { loadSiglip2 } from './matchers/siglip2.ts'
-import { type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter, type Reading } from './probes.ts'
+import { type Measurement, type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter } from './probes.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
@@ -59,7 +59,7 @@ class Models<Model> {
   }
 
   admit(call: Located<Chosen>, offered: ProviderReport): Promise<ProviderReport> {
-    const probeOn = async (provider: Provider): Promise<Reading[]> => {
+    const probeOn = async (provider: Provider): Promise<Measurement[]> => {
       const { graphs, model } = await this.#open(call, provider)
       return this.#probe(model, call.model).finally(() => graphs.release())
     }

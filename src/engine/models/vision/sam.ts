@@ -26,14 +26,14 @@ export async function loadSam(graphs: Graphs): Promise<Segmenter> {
   const images = new Memo<EncodedImage>(64)
 
   async function encodeImage(path: string): Promise<EncodedImage> {
-    const picture = await decode(path)
-    const fitted = fitWithin(picture, SIDE)
-    const { embedding } = await imageGraph({ pixels: toPlanes(resample(picture, fitted, BILINEAR), IMAGENET) })
-    return { width: picture.width, height: picture.height, fitted, embedding: embedding as Tensor }
+    const image = await decode(path)
+    const fitted = fitWithin(image, SIDE)
+    const { embedding } = await imageGraph({ pixels: toPlanes(resample(image, fitted, BILINEAR), IMAGENET) })
+    return { width: image.width, height: image.height, fitted, embedding: embedding as Tensor }
   }
 
-  return async ({ picture, box }) => {
-    const { width, height, fitted, embedding } = await images.get(picture.hash, () => encodeImage(picture.path))
+  return async ({ image, box }) => {
+    const { width, height, fitted, embedding } = await images.get(image.hash, () => encodeImage(image.path))
     const { x1, y1, x2, y2 } = clip(box, { width, height })
     const [xScale, yScale] = [fitted.width / width, fitted.height / height]
     const outputs = await maskGraph({

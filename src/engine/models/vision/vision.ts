@@ -36,7 +36,7 @@ export class Vision {
     this.#weights = weights
   }
 
-  /** Every pair of box and concept that scores `minScore` or more, best first, clipped to the picture. */
+  /** Every pair of box and concept that scores `minScore` or more, best first, clipped to the image. */
   async detect(call: DetectCall): Promise<DetectResult & Effort> {
     const { rows, ...effort } = await this.#worker.call('detect', this.#locate(call))
     const detections: Detection[] = []

@@ -36,7 +36,7 @@ export async function sha256Of(path: string, signal?: AbortSignal): Promise<stri
 
 class Refusal extends Error {}
 
-/** Shared, so that thousands of pictures come over a few connections. */
+/** Shared, so that thousands of images come over a few connections. */
 let agent: Dispatcher | undefined
 
 /** Continues the file at `path` to its end, and again after a dropped connection. */

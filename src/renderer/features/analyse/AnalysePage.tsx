@@ -99,7 +99,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
               title="Nothing is scored yet"
               action={<LinkButton href={routes.browse({ run: run.id })}>Browse the samples</LinkButton>}
             >
-              Figures appear when the run has finished a sample that has a true box.
+              Figures appear when the run has finished a sample that has a ground-truth box.
             </EmptyState>
           ) : (
             <>

@@ -26,7 +26,7 @@ export function Headline({ report }: { report: Report }): ReactNode {
           label={
             report.pointAccuracy === null
               ? `${report.oracle ? 'Oracle ' : ''}Acc@${report.rule.threshold}, ${ruleText(report.rule)}`
-              : 'Point accuracy, inside the true box'
+              : 'Point accuracy, inside the ground-truth box'
           }
           value={formatPercent(report.accuracy)}
           detail={rateDetail(report)}

@@ -20,7 +20,7 @@ export function MissedDialog({ request, onClose }: { request: MissedRequest; onC
       <Loaded query={missed}>
         {(sampleIds) =>
           sampleIds.length === 0 ? (
-            <p className="muted">Every target has a correct box at these settings.</p>
+            <p className="muted">Every target has a correct box at these values.</p>
           ) : (
             <SampleCards
               sampleIds={sampleIds}
@@ -29,7 +29,7 @@ export function MissedDialog({ request, onClose }: { request: MissedRequest; onC
               boxesOf={({ results }) => styledBoxes(results[0]?.prediction, 'prediction')}
               footOf={({ results: [result] }) => result && <Verdict result={result} />}
             >
-              <span className="muted small">Each shows the answer that the run gave at its own settings.</span>
+              <span className="muted small">Each shows the answer that the run gave under its own config.</span>
             </SampleCards>
           )
         }

@@ -124,7 +124,7 @@ export function RecallPanel({ report, runs }: { report: Report; runs: RunSummary
             }}
             onChange={(minArea) => setRules({ ...rules, minArea })}
           />
-          <table className="table tight-table" aria-label="Recall at these settings">
+          <table className="table tight-table" aria-label="Recall at these values">
             <thead>
               <tr>
                 <td />

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react'
 import { type Box, clip } from '../../../core/geometry/box.ts'
 import { Button } from '../../ui/index.ts'
+import { type Inspection, rowOf, tiedTo } from '../trace/inspection.ts'
 import { CandidateNumber } from '../trace/Mentions.tsx'
-import { type Reading, rowOf, tiedTo } from '../trace/reading.ts'
 import { Fit } from '../trace/stages/CandidateRow.tsx'
 
 /** Offers a result's candidates, or else its prediction, as the truth. */
-export function AdoptList({ reading, onAdopt }: { reading: Reading; onAdopt(boxes: Box[]): void }): ReactNode {
-  const { result, picture } = reading
+export function AdoptList({ inspection, onAdopt }: { inspection: Inspection; onAdopt(boxes: Box[]): void }): ReactNode {
+  const { result, image } = inspection
   const candidates = result?.trace?.candidates ?? []
-  const adopt = (boxes: readonly Box[]): void =>
-    onAdopt(boxes.map((box) => (picture.size ? clip(box, picture.size) : box)))
+  const adopt = (boxes: readonly Box[]): void => onAdopt(boxes.map((box) => (image.size ? clip(box, image.size) : box)))
   const offersPrediction = result && result.prediction.length > (candidates.length > 0 ? 1 : 0)
   if (candidates.length === 0 && !offersPrediction) return null
   return (
@@ -28,12 +27,12 @@ export function AdoptList({ reading, onAdopt }: { reading: Reading; onAdopt(boxe
           <li
             key={candidate.number}
             className="candidate-row adopt-row"
-            {...rowOf(reading, candidate.detection)}
-            {...tiedTo(reading, candidate.detection)}
+            {...rowOf(inspection, candidate.detection)}
+            {...tiedTo(inspection, candidate.detection)}
           >
-            <CandidateNumber reading={reading} candidate={candidate} isInRow />
+            <CandidateNumber inspection={inspection} candidate={candidate} isInRow />
             <span className="grow truncate">{candidate.concept}</span>
-            <Fit reading={reading} candidate={candidate} />
+            <Fit inspection={inspection} candidate={candidate} />
             <Button
               size="small"
               aria-label={`Use candidate ${candidate.number}`}

@@ -18,9 +18,9 @@ import {
 } from '../../ui/index.ts'
 import { UndoButton } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { ImageEditor } from './ImageEditor.tsx'
+import { ImageStrip } from './ImageStrip.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
-import { PictureEditor } from './PictureEditor.tsx'
-import { PictureStrip } from './PictureStrip.tsx'
 import { useSitting } from './use-sitting.ts'
 import '../trace/stages/stages.css'
 import '../trace/workbench.css'
@@ -36,14 +36,14 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
   const toast = useToast()
   const folder = useQuery(orpc.annotate.folders.queryOptions()).data?.find((one) => one.datasetId === datasetId)
   const dataset = useQuery(orpc.datasets.list.queryOptions()).data?.find(({ id }) => id === datasetId)
-  const query = useQuery(orpc.annotate.pictures.queryOptions({ input: { datasetId } }))
-  const pictures = query.data ?? []
+  const query = useQuery(orpc.annotate.images.queryOptions({ input: { datasetId } }))
+  const images = query.data ?? []
   const current = Math.max(
     0,
-    pictures.findIndex(({ id }) => id === imageId),
+    images.findIndex(({ id }) => id === imageId),
   )
-  const picture = pictures[current]
-  const expressions = pictures.reduce((sum, one) => sum + one.expressions, 0)
+  const image = images[current]
+  const expressions = images.reduce((sum, one) => sum + one.expressions, 0)
   const rescan = useMutation(
     orpc.annotate.openFolder.mutationOptions({
       onSuccess: ({ warnings }) => toast(['The folder was read again.', ...warnings].join(' ')),
@@ -51,32 +51,32 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
   )
 
   function go(index: number): void {
-    const next = pictures[index]
+    const next = images[index]
     if (next) navigate(`${routes.annotate(datasetId)}&image=${next.id}`, { replace: true })
   }
 
-  const { sitting, task } = useSitting(pictures, current, go)
+  const { sitting, task } = useSitting(images, current, go)
   useHeldKeys(query.isPending, query.isLoadingError)
   useShortcuts('Move', [
-    { keys: ['ArrowLeft', 'ArrowUp'], label: 'Previous picture', run: () => go(current - 1) },
-    { keys: ['ArrowRight', 'ArrowDown'], label: 'Next picture', run: () => go(current + 1) },
+    { keys: ['ArrowLeft', 'ArrowUp'], label: 'Previous image', run: () => go(current - 1) },
+    { keys: ['ArrowRight', 'ArrowDown'], label: 'Next image', run: () => go(current + 1) },
   ])
 
   const actions = (
     <>
       <IconButton
         icon={ChevronLeft}
-        label="Previous picture"
+        label="Previous image"
         isDisabled={current === 0}
         onPress={() => go(current - 1)}
       />
       <span className="muted number">
-        {formatCount(picture ? current + 1 : 0)} of {formatCount(pictures.length)}
+        {formatCount(image ? current + 1 : 0)} of {formatCount(images.length)}
       </span>
       <IconButton
         icon={ChevronRight}
-        label="Next picture"
-        isDisabled={!pictures[current + 1]}
+        label="Next image"
+        isDisabled={!images[current + 1]}
         onPress={() => go(current + 1)}
       />
       <UndoButton />
@@ -104,14 +104,14 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
     >
       <Loaded query={query}>
         {() =>
-          picture ? (
+          image ? (
             <>
-              <PictureStrip pictures={pictures} current={current} onChoose={go} />
-              <PictureEditor key={picture.id} picture={picture} datasetId={datasetId} task={task} sitting={sitting} />
+              <ImageStrip images={images} current={current} onChoose={go} />
+              <ImageEditor key={image.id} image={image} datasetId={datasetId} task={task} sitting={sitting} />
             </>
           ) : (
             <div className="page-content">
-              <Notice tone="warning">This dataset has no pictures, or no longer exists.</Notice>
+              <Notice tone="warning">This dataset has no images, or no longer exists.</Notice>
             </div>
           )
         }

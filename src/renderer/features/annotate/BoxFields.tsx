@@ -39,7 +39,7 @@ export function BoxFields({ boxes, onChange, size }: Editing & { size: Size | nu
         <Button size="small" icon={Plus} onPress={add}>
           Add a box
         </Button>
-        <span className="muted small">Or {boxes.length > 0 && 'Shift-'}drag on the picture.</span>
+        <span className="muted small">Or {boxes.length > 0 && 'Shift-'}drag on the image.</span>
       </div>
     </>
   )

@@ -37,7 +37,7 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
         <ExpressionField {...labelling} />
         <section className="label-section">
           <div className="row">
-            <h2>True box</h2>
+            <h2>Ground truth</h2>
             <OriginBadge origin={label.origin} />
           </div>
           {label.truth?.length === 0 && <p>No box: the expression means no object.</p>}

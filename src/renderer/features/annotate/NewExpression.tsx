@@ -1,6 +1,6 @@
 import { Check, ScanSearch, SkipForward } from 'lucide-react'
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from 'react'
-import type { FolderPicture } from '../../../contract/annotate.ts'
+import type { FolderImage } from '../../../contract/annotate.ts'
 import type { PinnedSettings } from '../../../core/config/settings.ts'
 import { methodOf } from '../../../core/methods/index.ts'
 import { Button, Checkbox, ErrorNotice, Notice, TextField, useShortcuts } from '../../ui/index.ts'
@@ -8,9 +8,9 @@ import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
 import { RunningJob } from '../jobs/RunningJob.tsx'
 import { Fold } from '../trace/Fold.tsx'
+import { resultOf, useInspection } from '../trace/inspection.ts'
 import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
 import { marksOf } from '../trace/marks.ts'
-import { resultOf, useReading } from '../trace/reading.ts'
 import { ConfidenceBadge } from '../trace/VerdictLine.tsx'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
@@ -18,10 +18,10 @@ import { OriginBadge } from './LabelPanel.tsx'
 import type { Task } from './proposals.ts'
 import { useNewExpression } from './use-new-expression.ts'
 
-/** Lays out the picture, with these marks and boxes to edit, beside a form. */
+/** Lays out the image, with these marks and boxes to edit, beside a form. */
 export type EditorLayout = (marks: Mark[], editing: Editing, form: ReactNode) => ReactNode
 
-/** What stays the same from picture to picture. */
+/** What stays the same from image to image. */
 export interface Sitting {
   settings: PinnedSettings
   onSettings(settings: PinnedSettings): void
@@ -34,7 +34,7 @@ export interface Sitting {
 }
 
 interface Props {
-  picture: FolderPicture
+  image: FolderImage
   task: Task | undefined
   sitting: Sitting
   layout: EditorLayout
@@ -49,12 +49,12 @@ function ignoreDoubleClick(event: MouseEvent): void {
   event.stopPropagation()
 }
 
-/** Enter asks the agent for a box, and Enter again accepts the box, whoever placed it. */
-export function NewExpression({ picture, task, sitting, layout }: Props): ReactNode {
+/** Enter asks the models for a box, and Enter again accepts the box, whoever placed it. */
+export function NewExpression({ image, task, sitting, layout }: Props): ReactNode {
   const form = useRef<HTMLFormElement>(null)
-  const label = useNewExpression(picture, task, sitting.settings)
+  const label = useNewExpression(image, task, sitting.settings)
   const { text, placed, isOutdated, proposal } = label
-  const reading = useReading(picture, proposal?.data ? resultOf(proposal.data) : null, null)
+  const inspection = useInspection(image, proposal?.data ? resultOf(proposal.data) : null, null)
   const isWaiting = Boolean(proposal?.isFetching) && !placed
   const isBlocked = text.trim() === '' || isWaiting
   const canAccept = placed !== undefined && !isOutdated
@@ -85,7 +85,7 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
 
   useShortcuts('Annotate', [
     { keys: ['Enter', 'a'], label: 'Propose a box, or accept it', run: () => submit(false) },
-    { keys: ['n', 'Shift+Enter'], label: 'Accept, and go to the next picture', run: () => submit(true) },
+    { keys: ['n', 'Shift+Enter'], label: 'Accept, and go to the next image', run: () => submit(true) },
   ])
 
   const editing: Editing = {
@@ -94,7 +94,7 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
     onAccept: submit,
   }
   return layout(
-    marksOf(reading, NO_LAYERS),
+    marksOf(inspection, NO_LAYERS),
     editing,
     <form
       ref={form}
@@ -111,7 +111,7 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
           name="new-expression"
           placeholder="the cup on the left"
           maxLength={2000}
-          description="Enter asks the agent for a box, and Enter again accepts it. Shift Enter accepts and moves on."
+          description="Enter asks the models for a box, and Enter again accepts it. Shift Enter accepts and moves on."
           value={text}
           onChange={label.write}
         />
@@ -154,22 +154,22 @@ export function NewExpression({ picture, task, sitting, layout }: Props): ReactN
       ) : (
         <ErrorNotice error={proposal?.error} />
       )}
-      {reading.result?.prediction.length === 0 && !placed && (
-        <Notice tone="warning">{reading.verdict?.sentence} Draw the box, or try other words.</Notice>
+      {inspection.result?.prediction.length === 0 && !placed && (
+        <Notice tone="warning">{inspection.verdict?.sentence} Draw the box, or try other words.</Notice>
       )}
-      <BoxFields {...editing} size={picture.size} />
+      <BoxFields {...editing} size={image.size} />
       <Checkbox
         isSelected={sitting.carriesWords}
         onChange={sitting.onCarriesWords}
-        description="Their boxes are proposed in advance, three pictures ahead. A paid model is paid for those too."
+        description="Their boxes are proposed in advance, three images ahead. A paid model is paid for those too."
       >
-        Use the same words on the next pictures
+        Use the same words on the next images
       </Checkbox>
       <Fold title="Models" note={methodOf(sitting.settings).title}>
         <ModelFields settings={sitting.settings} onChange={sitting.onSettings} />
       </Fold>
       <Warnings settings={sitting.settings} />
-      <AdoptList reading={reading} onAdopt={(truth) => label.place(truth, 'model-proposed')} />
+      <AdoptList inspection={inspection} onAdopt={(truth) => label.place(truth, 'model-proposed')} />
     </form>,
   )
 }

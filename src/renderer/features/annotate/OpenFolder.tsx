@@ -30,11 +30,11 @@ export function OpenFolder(): ReactNode {
   return (
     <Page title="Annotate" layout="narrow">
       <Panel
-        title="Make a dataset from your own pictures"
-        description="Write an expression, let the agent propose its box, then accept or adjust it. The pictures stay where they are."
+        title="Make a dataset from your own images"
+        description="Write an expression, let a model propose its box, then accept or adjust it. The images stay where they are."
       >
         <form className="stack" onSubmit={submit}>
-          <PathField kind="folder" label="Folder of pictures" value={path} onChange={setPath} />
+          <PathField kind="folder" label="Folder of images" value={path} onChange={setPath} />
           <div className="row end">
             <TextField
               className="grow"
@@ -63,7 +63,7 @@ export function OpenFolder(): ReactNode {
               <tr>
                 <th>Dataset</th>
                 <th>Folder</th>
-                <th className="number">Pictures</th>
+                <th className="number">Images</th>
                 <th className="number">Expressions</th>
               </tr>
             </thead>
@@ -74,7 +74,7 @@ export function OpenFolder(): ReactNode {
                     <Link href={routes.annotate(folder.datasetId)}>{folder.name}</Link>
                   </td>
                   <td className="muted prose">{folder.path}</td>
-                  <td className="number">{formatCount(folder.pictures)}</td>
+                  <td className="number">{formatCount(folder.images)}</td>
                   <td className="number">{formatCount(folder.expressions)}</td>
                 </tr>
               ))}

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
-import type { FolderPicture, Origin } from '../../../contract/annotate.ts'
+import type { FolderImage, Origin } from '../../../contract/annotate.ts'
 import type { PinnedSettings } from '../../../core/config/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { Trace } from '../../../core/pipeline/trace.ts'
@@ -38,16 +38,16 @@ export interface NewLabel {
   save(placed: Placed): void
 }
 
-/** The expression being written on a picture. It is kept, through a reload too, until it is saved. */
-export function useNewExpression(picture: FolderPicture, task: Task | undefined, settings: PinnedSettings): NewLabel {
+/** The expression being written on an image. It is kept, through a reload too, until it is saved. */
+export function useNewExpression(image: FolderImage, task: Task | undefined, settings: PinnedSettings): NewLabel {
   const edits = useEdits()
-  const [kept, keep] = useKept<Draft>(`expression ${picture.id} ${task?.sampleId}`, localStorage)
+  const [kept, keep] = useKept<Draft>(`expression ${image.id} ${task?.sampleId}`, localStorage)
   const draft = kept ?? { text: task?.words ?? '' }
   const words = draft.text.trim()
   const [asked, ask] = useState<string | null | undefined>()
   const isAsked = words !== '' && words === (asked === undefined ? task?.words : asked)
   const query = useQuery(
-    isAsked ? proposalOptions(picture, words, settings) : { queryKey: ['no proposal'], enabled: false },
+    isAsked ? proposalOptions(image, words, settings) : { queryKey: ['no proposal'], enabled: false },
   )
   const proposed = isAsked ? query.data?.prediction : undefined
   const placed = draft.placed ?? (proposed && { truth: proposed, origin: 'model-proposed' as const, forWords: words })
@@ -69,11 +69,11 @@ export function useNewExpression(picture: FolderPicture, task: Task | undefined,
     stop: () => ask(null),
     save({ truth, origin }) {
       const sourceId = newSourceId()
-      const sample = { imageId: picture.id, expression: words, truth, origin, sourceId }
+      const sample = { imageId: image.id, expression: words, truth, origin, sourceId }
       edits.save(
         task?.sampleId
           ? labelEdit({ id: task.sampleId, expression: words }, { expression: words, truth, origin })
-          : { slot: `add ${sourceId}`, action: { kind: 'add', sample }, label: `Added “${words}” to ${picture.name}` },
+          : { slot: `add ${sourceId}`, action: { kind: 'add', sample }, label: `Added “${words}” to ${image.name}` },
       )
       keep(null)
       ask(undefined)

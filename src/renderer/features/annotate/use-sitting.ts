@@ -1,12 +1,12 @@
 import { useState } from 'react'
-import type { FolderPicture } from '../../../contract/annotate.ts'
+import type { FolderImage } from '../../../contract/annotate.ts'
 import { CHAT_ROLES, type PinnedSettings } from '../../../core/config/settings.ts'
 import { pinned } from '../../../core/methods/resolve-config.ts'
 import { configFrom } from '../../../core/runs/layers.ts'
 import { useKept, useKeysAfter, useToast } from '../../ui/index.ts'
 import { useEditState, useEdits } from '../edits/Edits.tsx'
+import { focusWords } from './ImageEditor.tsx'
 import type { Sitting } from './NewExpression.tsx'
-import { focusWords } from './PictureEditor.tsx'
 import { type Task, useProposalsAhead } from './proposals.ts'
 import { labelSlot } from './use-label.ts'
 
@@ -14,9 +14,9 @@ function isFree(settings: PinnedSettings): boolean {
   return !CHAT_ROLES.some((role) => settings[role].baseUrl) && !settings.agent.url && !settings.detector.url
 }
 
-/** Work through a folder: what each picture waits for, with the next ones' proposals made ahead. */
+/** Work through a folder: what each image waits for, with the next ones' proposals made ahead. */
 export function useSitting(
-  pictures: readonly FolderPicture[],
+  images: readonly FolderImage[],
   current: number,
   go: (index: number) => void,
 ): { sitting: Sitting; task: Task | undefined } {
@@ -29,7 +29,7 @@ export function useSitting(
   const [words, onWords] = useState('')
 
   /** An edit that is still on its way counts as made. */
-  function tasksOf({ id, unlabelled, expressions }: FolderPicture, carried = words): Task[] {
+  function tasksOf({ id, unlabelled, expressions }: FolderImage, carried = words): Task[] {
     const open = unlabelled.filter((sample) => !edits.unsaved(labelSlot(sample.id)))
     if (open.length > 0) return open.map((sample) => ({ words: sample.expression, sampleId: sample.id }))
     const isDone =
@@ -37,13 +37,13 @@ export function useSitting(
       edits.state().unsaved.some(({ action }) => action.kind === 'add' && action.sample.imageId === id)
     return carriesWords && carried && !isDone ? [{ words: carried }] : []
   }
-  useProposalsAhead(pictures.slice(current), (picture) => tasksOf(picture), settings)
+  useProposalsAhead(images.slice(current), (image) => tasksOf(image), settings)
 
-  const [picture, following] = [pictures[current], pictures[current + 1]]
+  const [image, following] = [images[current], images[current + 1]]
   function next(accepted: string): void {
-    const stays = picture !== undefined && tasksOf(picture).length > 0
+    const stays = image !== undefined && tasksOf(image).length > 0
     if (!stays) go(current + 1)
-    if (!stays && !following) toast('That was the last picture.')
+    if (!stays && !following) toast('That was the last image.')
     else if (stays || (following && tasksOf(following, accepted).length > 0))
       (document.activeElement as HTMLElement | null)?.blur()
     else keysAfter(focusWords())
@@ -51,6 +51,6 @@ export function useSitting(
 
   return {
     sitting: { settings, onSettings, carriesWords, onCarriesWords, onWords, next },
-    task: picture && tasksOf(picture)[0],
+    task: image && tasksOf(image)[0],
   }
 }

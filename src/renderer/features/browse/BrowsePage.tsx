@@ -123,7 +123,7 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
             onChange={chooseRun}
           />
           {run?.oracle && (
-            <Badge tone="warning" title="This run saw the true boxes. It is a diagnosis, not a result.">
+            <Badge tone="warning" title="This run saw the ground-truth boxes. It is a diagnosis, not a result.">
               Oracle
             </Badge>
           )}
@@ -198,7 +198,7 @@ function Nothing(props: {
             </>
           }
         >
-          Import RefCOCO or your own pictures, and their samples show here.
+          Import RefCOCO or your own images, and their samples show here.
         </EmptyState>
       )}
     </Page>

@@ -18,9 +18,9 @@ export type CardSize = (typeof CARD_SIZES)[number]
 
 const LEAST_WIDTH: Record<CardSize, number> = { small: 164, medium: 200, large: 300 }
 const GAP = 12
-/** Under the picture, as in grid.css. */
+/** Under the image, as in grid.css. */
 const CAPTION_HEIGHT = 60
-const PICTURE_RATIO = 4 / 3
+const IMAGE_RATIO = 4 / 3
 
 interface Props {
   filter: SampleFilter
@@ -49,7 +49,7 @@ export function Grid({ filter, listing, cursor, tags, cardSize, isInspecting, on
   const { position } = cursor
   const columns = Math.max(1, Math.floor((width - GAP) / (LEAST_WIDTH[cardSize] + GAP)))
   const cardWidth = Math.max(LEAST_WIDTH[cardSize], (width - GAP) / columns - GAP)
-  const rowHeight = Math.round(cardWidth / PICTURE_RATIO) + CAPTION_HEIGHT + GAP
+  const rowHeight = Math.round(cardWidth / IMAGE_RATIO) + CAPTION_HEIGHT + GAP
   const virtualizer = useVirtualizer({
     count: width > 0 ? Math.ceil(total / columns) : 0,
     getScrollElement: () => scroller.current,

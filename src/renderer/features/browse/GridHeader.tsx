@@ -147,7 +147,7 @@ export function GridHeader(props: Props): ReactNode {
             />
           </>
         )}
-        <IconButton icon={size.icon} label={`Show ${size.next} pictures`} onPress={() => props.onCardSize(size.next)} />
+        <IconButton icon={size.icon} label={`Show ${size.next} images`} onPress={() => props.onCardSize(size.next)} />
         <Tooltip text="Review panel (I)">
           <ToggleButton
             variant="quiet"

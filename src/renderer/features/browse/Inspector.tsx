@@ -6,7 +6,7 @@ import { routes } from '../../routes.ts'
 import { EmptyState, LinkButton } from '../../ui/index.ts'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { MoreLikeThis } from './MoreLikeThis.tsx'
-import { CardFacts, CardPicture } from './SampleCard.tsx'
+import { CardFacts, CardImage } from './SampleCard.tsx'
 
 interface Props {
   card: Card | undefined
@@ -19,8 +19,8 @@ export function Inspector({ card, filter }: Props): ReactNode {
     <aside className="inspector stack" aria-label="Current sample">
       {card ? (
         <>
-          <div className="inspector-picture">
-            <CardPicture card={card} thumbnailSize={640} />
+          <div className="inspector-image">
+            <CardImage card={card} thumbnailSize={640} />
           </div>
           <h2>{card.expression}</h2>
           <CardFacts card={card} />

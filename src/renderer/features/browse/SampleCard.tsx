@@ -8,10 +8,10 @@ import { Badge, formatDecimal, MISS_TEXT, Verdict } from '../../ui/index.ts'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 
-export function CardPicture({ card, thumbnailSize }: { card: Card; thumbnailSize: number }): ReactNode {
+export function CardImage({ card, thumbnailSize }: { card: Card; thumbnailSize: number }): ReactNode {
   return (
     <Overlay
-      // Without the image's size, only the whole picture says where its boxes lie.
+      // Without the image's size, only the whole image says where its boxes lie.
       src={card.hasImage ? imageUrl(card.imageId, card.size ? thumbnailSize : undefined) : null}
       size={card.size}
       boxes={[
@@ -67,8 +67,8 @@ export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): Rea
   return (
     <>
       <a className="card-link" href={href} tabIndex={-1} draggable={false}>
-        <span className="card-picture">
-          <CardPicture card={card} thumbnailSize={thumbnailSize} />
+        <span className="card-image">
+          <CardImage card={card} thumbnailSize={thumbnailSize} />
           <span className="card-tags">
             {miss && <Badge title={miss.meaning}>{miss.label}</Badge>}
             {tags

@@ -9,10 +9,10 @@ import type { Stage } from '../../../core/pipeline/trace.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button } from '../../ui/index.ts'
 import type { CameraState } from '../../viewer/use-camera.ts'
+import { useInspection } from '../trace/inspection.ts'
 import { LayerBar, type Layers, useLayers } from '../trace/LayerBar.tsx'
 import { isDropped } from '../trace/marks.ts'
 import { ResultViewer } from '../trace/ResultViewer.tsx'
-import { useReading } from '../trace/reading.ts'
 import { isSameAt, StageSection } from '../trace/stages/Stages.tsx'
 import { VerdictLine } from '../trace/VerdictLine.tsx'
 import { letterOf, RunName } from './RunName.tsx'
@@ -37,7 +37,7 @@ function stageRows(samples: readonly SampleDetail[]): StageRow[] {
   })
 }
 
-/** Grid rows: the verdicts, the pictures, and then a heading and a body for each stage. */
+/** Grid rows: the verdicts, the images, and then a heading and a body for each stage. */
 const headingRow = (index: number): number => 3 + 2 * index
 
 /** One sample in a column for each run. Stages that are the same in all, or come before the runs part, start folded. */
@@ -50,7 +50,7 @@ export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode 
   const parting = rows.find(({ differing }) => differing.length > 0)
   const isSame = ({ isCommon, differing }: StageRow): boolean => isCommon && differing.length === 0
   const isBeforeParting = (row: StageRow): boolean => parting !== undefined && rows.indexOf(row) < rows.indexOf(parting)
-  // On one line, so that the first difference is in view under the pictures.
+  // On one line, so that the first difference is in view under the images.
   const gathered = listsEarlier ? [] : rows.filter(isBeforeParting)
   const isOpen = (row: StageRow): boolean =>
     (row.stage === 'select' || !(isSame(row) || isBeforeParting(row))) !== toggled.includes(row.stage)
@@ -150,8 +150,8 @@ interface ColumnProps {
 }
 
 function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNode {
-  const { id, run, result, picture, label, segmentation } = sample
-  const reading = useReading(picture, result, label.truth)
+  const { id, run, result, image, label, segmentation } = sample
+  const inspection = useInspection(image, result, label.truth)
   const trace = result?.trace
   return (
     <section
@@ -168,10 +168,10 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
             </Link>
           )}
         </RunName>
-        {result ? <VerdictLine reading={reading} /> : <p className="muted">This run does not hold the sample.</p>}
+        {result ? <VerdictLine inspection={inspection} /> : <p className="muted">This run does not hold the sample.</p>}
       </div>
-      <div className="across-picture">
-        <ResultViewer reading={reading} layers={layers} camera={camera} segmentation={segmentation} />
+      <div className="across-image">
+        <ResultViewer inspection={inspection} layers={layers} camera={camera} segmentation={segmentation} />
       </div>
       {stages.map(
         (stage, index) =>
@@ -179,7 +179,7 @@ function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNo
           trace &&
           stagesOf(trace).includes(stage) && (
             <div key={stage} className="across-cell" style={{ gridRow: headingRow(index) + 1 }}>
-              <StageSection stage={stage} reading={reading} trace={trace} />
+              <StageSection stage={stage} inspection={inspection} trace={trace} />
             </div>
           ),
       )}

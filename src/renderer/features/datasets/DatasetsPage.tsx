@@ -49,7 +49,7 @@ export function DatasetsPage(): ReactNode {
   const ways = (
     <>
       <LinkButton icon={PencilLine} href={routes.annotate()}>
-        Annotate your pictures
+        Annotate your images
       </LinkButton>
       <Button icon={ScrollText} onPress={() => setTask({ kind: 'log' })}>
         Import a model's log
@@ -79,7 +79,7 @@ export function DatasetsPage(): ReactNode {
           ) : (
             <EmptyState icon={Database} title="No datasets yet" action={ways}>
               Download a RefCOCO split, open the annotation files or the model's log that you already have, or write
-              expressions for your own pictures.
+              expressions for your own images.
             </EmptyState>
           )
         }

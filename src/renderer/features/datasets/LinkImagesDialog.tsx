@@ -17,7 +17,7 @@ export function LinkImagesDialog({ dataset, onClose }: { dataset: DatasetSummary
       <PathField
         kind="folder"
         label="Image folder"
-        description="Its subfolders are searched too, and nothing is copied. RefCOCO's pictures are in COCO's train2014 or train2017."
+        description="Its subfolders are searched too, and nothing is copied. RefCOCO's images are in COCO's train2014 or train2017."
         value={images}
         onChange={setImages}
         autoFocus

@@ -39,7 +39,7 @@ export function MappingEditor({ mapping, children }: Props): ReactNode {
   const isLog = kind === 'predictions'
   const [truth, truthBox] = isLog ? (['truth', 'truthBox'] as const) : (['bbox', 'box'] as const)
   const boxField = (prefix: 'truth' | 'bbox'): Field => (map[`${prefix}_xywh`] ? `${prefix}_xywh` : `${prefix}_xyxy`)
-  const labels: Mapping = { ...LABELS, [boxField('bbox')]: 'Predicted box', [boxField(truth)]: 'True box' }
+  const labels: Mapping = { ...LABELS, [boxField('bbox')]: 'Predicted box', [boxField(truth)]: 'Ground-truth box' }
   const options = [
     ...new Set([
       ...description.columns.map(({ path }) => path),
@@ -93,7 +93,7 @@ export function MappingEditor({ mapping, children }: Props): ReactNode {
         )}
         {(['image', 'expression', boxField(truth)] as const).map(field)}
         <Select
-          label="True box written as"
+          label="Ground-truth box written as"
           options={TRUTH_CONVENTIONS}
           value={choice[truthBox] ?? (boxField(truth).endsWith('xywh') ? 'pixels:xywh' : 'pixels:xyxy')}
           onChange={writeTruthAs}
@@ -111,7 +111,7 @@ export function MappingEditor({ mapping, children }: Props): ReactNode {
             isSelected={choice.nullIsAbsent ?? false}
             onChange={(nullIsAbsent) => change({ ...choice, nullIsAbsent })}
           >
-            A null true box means that there is no such object
+            A null ground-truth box means that there is no such object
           </Checkbox>
         </div>
       </details>

@@ -16,7 +16,7 @@ export function PredictionPreview({ preview, isMapped }: { preview: Preview; isM
       <div className="row wrap">
         {!isMapped && <Badge tone="accent">{PREDICTION_FORMAT_LABELS[format]}</Badge>}
         <strong className="number grow">{counts.filter(Boolean).join(' · ')}</strong>
-        <span className="muted small">Each image has its true box and the model's answer.</span>
+        <span className="muted small">Each image has its ground-truth box and the model's answer.</span>
       </div>
       <PreviewExamples examples={preview.examples.slice(0, 3)} />
       {needsConvention && (

@@ -120,7 +120,7 @@ export function PredictionsDialog({
             {
               id: OWN_DATASET,
               label: 'A new one, from the log',
-              description: 'Its rows need an image, an expression and a true box',
+              description: 'Its rows need an image, an expression and a ground-truth box',
             },
             ...datasets.map(({ id, name: label }) => ({ id, label })),
           ]}

@@ -25,7 +25,7 @@ function Example({ image, expression, truth, prediction, size, jpegBase64 }: Pre
   const boxes = [...styledBoxes(truth, 'truth'), ...styledBoxes(prediction ?? null, 'prediction')]
   return (
     <figure>
-      <div className="preview-picture">
+      <div className="preview-image">
         <Overlay src={src} size={size} boxes={boxes} alt={image} />
       </div>
       <figcaption className="small" title={expression}>

@@ -64,7 +64,7 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
       {run !== undefined && (
         <MenuSection title={sampleId === undefined ? 'For a colleague' : 'This sample alone, for a colleague'}>
           {item('Shared run', 'One file with traces, tags, notes and fixes', { format: 'bundle' })}
-          {item('Shared run with images', 'For pictures that they do not have', { format: 'bundle', withImages: true })}
+          {item('Shared run with images', 'For images that they do not have', { format: 'bundle', withImages: true })}
         </MenuSection>
       )}
     </Menu>

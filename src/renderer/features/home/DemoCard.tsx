@@ -9,7 +9,7 @@ import { DEMO_CONFIGS } from '../../../core/runs/demo.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, ErrorNotice, formatBytes, JobProgress, LinkButton, Notice, pauseInWords } from '../../ui/index.ts'
-import { DemoPictures } from './DemoPictures.tsx'
+import { DemoImages } from './DemoImages.tsx'
 
 export function DemoCard({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   const [, navigate] = useLocation()
@@ -58,7 +58,7 @@ export function DemoCard({ runs }: { runs: readonly RunSummary[] }): ReactNode {
           {demoRuns.some(({ finished }) => finished > 0) && <LinkButton href={grid}>See results so far</LinkButton>}
         </div>
       </div>
-      <DemoPictures />
+      <DemoImages />
     </section>
   )
 }

@@ -59,7 +59,7 @@ function Home({ runs, datasets }: { runs: RunSummary[]; datasets: DatasetSummary
         </>
       )}
       <div className="ways-in">
-        <WayIn icon={ScanSearch} href={routes.ground()} title="Ground your own picture">
+        <WayIn icon={ScanSearch} href={routes.ground()} title="Ground your own image">
           Drop one on this window, type a phrase and read the trace.
         </WayIn>
         <WayIn icon={Database} href={routes.datasets()} title="Add a dataset">

@@ -46,7 +46,7 @@ export function ProposeDialog({ setId, onClose }: { setId: number; onClose(): vo
       onClose={onClose}
     >
       <p className="muted">
-        It gets each picture with its boxes, what the system wrote, and the tags' descriptions. Its tags are shown as
+        It gets each image with its boxes, what the system wrote, and the tags' descriptions. Its tags are shown as
         model-labelled, and never count in people's shares.
       </p>
       <ModelPicker label="Tagger" value={model} onChange={setModel} />
@@ -56,7 +56,7 @@ export function ProposeDialog({ setId, onClose }: { setId: number; onClose(): vo
         </Notice>
       )}
       <ErrorNotice error={estimate.error} />
-      <p role="status">{isChosen ? forecast : 'Choose a server, and a model on it that sees pictures.'}</p>
+      <p role="status">{isChosen ? forecast : 'Choose a server, and a model on it that sees images.'}</p>
     </FormDialog>
   )
 }

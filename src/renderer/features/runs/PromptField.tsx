@@ -18,7 +18,7 @@ export function PromptField({ settings, showsLabel, onChange }: Props): ReactNod
     names.find((one) => one === picked) ??
     names.findLast((one) => settings.prompts[one] !== PROMPTS[one].text) ??
     names.at(-1)
-  if (!name) return <p className="muted small">These settings use no prompt.</p>
+  if (!name) return <p className="muted small">This config uses no prompt.</p>
   const placeholders = [...new Set(placeholdersOf(PROMPTS[name].text))].map((one) => `{${one}}`)
   return (
     <>

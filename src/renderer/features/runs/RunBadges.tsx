@@ -42,7 +42,7 @@ export function RunBadges({ run, isWaiting, hidesDone }: Props): ReactNode {
       )}
       <CaveatBadges caveats={run.labels} />
       {run.oracle && (
-        <Badge tone="warning" icon={Eye} title="It uses the true box, so it is a diagnosis and not a result.">
+        <Badge tone="warning" icon={Eye} title="It uses the ground-truth box, so it is a diagnosis and not a result.">
           Oracle: {run.oracle}
         </Badge>
       )}

@@ -31,7 +31,7 @@ function BillFigure({ label, bill }: { label: string; bill: Bill }): ReactNode {
 
 export function RunFigures({ run }: { run: RunSummary }): ReactNode {
   const { status, accuracy, correct, scored, finished, remainingMs, elapsedMs } = run
-  const unscored = finished > 0 ? 'no true boxes' : undefined
+  const unscored = finished > 0 ? 'no ground-truth boxes' : undefined
   return (
     <div className="run-figures">
       {status !== 'done' && <JobProgress progress={run.progress} />}

@@ -12,10 +12,10 @@ import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { AdoptList } from '../annotate/AdoptList.tsx'
 import { LabelPanel } from '../annotate/LabelPanel.tsx'
 import { isSameTruth, useLabel } from '../annotate/use-label.ts'
-import { PictureNotice } from '../datasets/PictureNotice.tsx'
+import { ImageNotice } from '../datasets/ImageNotice.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
+import { useInspection } from '../trace/inspection.ts'
 import { Related } from '../trace/Related.tsx'
-import { useReading } from '../trace/reading.ts'
 import { type TabId, Workbench } from '../trace/Workbench.tsx'
 
 interface Props {
@@ -26,14 +26,14 @@ interface Props {
 
 /** A dataset's sample: its result if it has one, its label, and what else its image holds. */
 export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
-  const { picture, result, run, source, siblings } = sample
+  const { image, result, run, source, siblings } = sample
   const labelling = useLabel(sample)
   const { label, change } = labelling
-  const reading = useReading(picture, result, label.truth)
+  const inspection = useInspection(image, result, label.truth)
   const [pointed, setPointed] = useState<number | null>(null)
   const sibling = tab === 'related' ? siblings.find(({ id }) => id === pointed && id !== sample.id) : undefined
 
-  const isWrong = result && label.truth && reading.verdict?.score?.correct === false
+  const isWrong = result && label.truth && inspection.verdict?.score?.correct === false
   const labelled = siblings.flatMap((each) => each.source.truth ?? [])
   const missed = isWrong ? missOf(result.prediction, label.truth ?? [], labelled) : null
   const otherWords = siblings.find((each) => each.source.truth?.some((box) => box === missed?.other))?.label.expression
@@ -46,18 +46,18 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   useShortcuts('Trace', [{ keys: 'o', label: 'Other expressions and runs', run: () => onTab('related') }])
   useShortcuts('Label', [
     { keys: 'e', label: 'Edit the label', run: () => onTab('label') },
-    { keys: 'b', label: 'Move the true box with the arrows', run: editBox },
+    { keys: 'b', label: 'Move the ground-truth box with the arrows', run: editBox },
     { keys: 'x', label: 'Exclude the sample, or take it back', run: () => change({ excluded: !label.excluded }) },
   ])
 
   const labelTab = (
-    <LabelPanel labelling={labelling} size={picture.size}>
-      <AdoptList reading={reading} onAdopt={(truth) => change({ truth, origin: 'model-proposed' })} />
+    <LabelPanel labelling={labelling} size={image.size}>
+      <AdoptList inspection={inspection} onAdopt={(truth) => change({ truth, origin: 'model-proposed' })} />
     </LabelPanel>
   )
   return (
     <Workbench
-      reading={reading}
+      inspection={inspection}
       expression={label.expression}
       record={sample.run?.record ?? null}
       settings={sample.run?.settings ?? null}
@@ -67,7 +67,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       noTrace={whyNoTrace(sample)}
       remarks={
         <>
-          <PictureNotice picture={picture} datasetId={sample.datasetId} />
+          <ImageNotice image={image} datasetId={sample.datasetId} />
           {tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
         </>
       }
@@ -77,7 +77,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
         sample.category,
         ...plainFields(sample.fields).map((pair) => pair.join(': ')),
         sample.sourceId,
-        picture.name,
+        image.name,
       ]
         .filter(Boolean)
         .join(' · ')}
@@ -111,7 +111,7 @@ function whyNoTrace({ run, result, runs, datasetId }: SampleDetail): { title: st
       'The runs that hold this sample are under “Same image”.'
     ) : (
       <>
-        Try the agent on this sample alone, or <Link href={routes.newRun({ dataset: datasetId })}>start a run</Link>.
+        Try a method on this sample alone, or <Link href={routes.newRun({ dataset: datasetId })}>start a run</Link>.
       </>
     )
   return { title: run ? `“${run.name}” does not hold this sample` : 'No run is chosen', detail }

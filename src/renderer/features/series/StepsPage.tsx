@@ -72,7 +72,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
   return (
     <div className="steps">
       <div className="steps-main">
-        <Picture
+        <Image
           key={id}
           sample={sample}
           marks={[
@@ -118,7 +118,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
   )
 }
 
-function Picture({ sample, marks }: { sample: SampleAcrossSteps; marks: StyledBox[] }): ReactNode {
+function Image({ sample, marks }: { sample: SampleAcrossSteps; marks: StyledBox[] }): ReactNode {
   const { imageId, size, expression } = sample
   const camera = useState(FITTED)
   return <Viewer src={imageId ? imageUrl(imageId) : null} size={size} alt={expression} camera={camera} marks={marks} />

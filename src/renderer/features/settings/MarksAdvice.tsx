@@ -12,7 +12,7 @@ interface Props {
   onAccept(captioner: RoleSettings): void
 }
 
-/** Recommends numbered marks once a server has shown that it sees pictures. */
+/** Recommends numbered marks once a server has shown that it sees images. */
 export function MarksAdvice({ method, onAccept }: Props): ReactNode {
   const server = useQuery(orpc.servers.list.queryOptions()).data?.find(({ seeingModel }) => seeingModel)
   const model = server?.seeingModel
@@ -26,7 +26,7 @@ export function MarksAdvice({ method, onAccept }: Props): ReactNode {
   return (
     <Notice title="Recommended: numbered marks" action={accept}>
       <span className="small">
-        {model} on {name} sees pictures, so it can pick the box itself, in one call a sample.
+        {model} on {name} sees images, so it can pick the box itself, in one call a sample.
       </span>
     </Notice>
   )

@@ -18,7 +18,7 @@ import {
 } from '../../ui/index.ts'
 import { ServerDialog } from './ServerDialog.tsx'
 
-const STEP_NAMES: Record<TestStep['step'], string> = { models: 'Model list', chat: 'Chat', picture: 'Picture' }
+const STEP_NAMES: Record<TestStep['step'], string> = { models: 'Model list', chat: 'Chat', image: 'Image' }
 
 export function ServersPanel(): ReactNode {
   const servers = useQuery(orpc.servers.list.queryOptions())
@@ -67,7 +67,7 @@ function ServerRow({ server }: { server: Server }): ReactNode {
   const { id, name, baseUrl, models, prices, concurrency, keyProblem } = server
   const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null)
   const [chosenModel, setModel] = useState<string>()
-  const [picture, setPicture] = useState(false)
+  const [image, setImage] = useState(false)
   const model = chosenModel ?? server.testedModel ?? ''
   const test = useMutation(orpc.servers.test.mutationOptions())
   const remove = useMutation(orpc.servers.delete.mutationOptions())
@@ -108,12 +108,12 @@ function ServerRow({ server }: { server: Server }): ReactNode {
         <Button
           icon={Plug}
           isPending={test.isPending}
-          onPress={() => test.mutate({ id, model: model.trim() || undefined, picture })}
+          onPress={() => test.mutate({ id, model: model.trim() || undefined, image })}
         >
           Test connection
         </Button>
-        <Checkbox isSelected={picture} onChange={setPicture}>
-          Also send a picture, as to a captioner
+        <Checkbox isSelected={image} onChange={setImage}>
+          Also send an image, as to a captioner
         </Checkbox>
       </div>
       <div role="status" className="test-steps">

@@ -42,7 +42,7 @@ export const PRESETS: readonly [Preset, ...Preset[]] = [
     name: 'llama.cpp',
     baseUrl: 'http://127.0.0.1:8080/v1',
     concurrency: 1,
-    hint: 'To take pictures, llama-server needs --mmproj. Its default port is moving from 8080 to 9931.',
+    hint: 'To take images, llama-server needs --mmproj. Its default port is moving from 8080 to 9931.',
   },
   { name: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', concurrency: 1 },
   { name: 'Other', baseUrl: '', concurrency: 4, hint: 'Any server with the OpenAI chat API.' },

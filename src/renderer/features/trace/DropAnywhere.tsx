@@ -26,7 +26,7 @@ export function DropAnywhere(): ReactNode {
     }
     const onPaste = ({ clipboardData }: ClipboardEvent): void => {
       const file = clipboardData?.files[0]
-      // Text copied from an office program comes with a picture of itself.
+      // Text copied from an office program comes with an image of itself.
       if (file?.type.startsWith('image/') && !clipboardData?.types.includes('text/plain')) open([file])
     }
     window.addEventListener('dragover', onDragOver, options)
@@ -42,7 +42,7 @@ export function DropAnywhere(): ReactNode {
       {isPending ? (
         <Loading label="Opening…" />
       ) : (
-        <EmptyState icon={ImagePlus} title="Drop a picture to ground it">
+        <EmptyState icon={ImagePlus} title="Drop an image to ground it">
           {window.groundscope && 'Or a dataset, a shared run or a workspace, to open it.'}
         </EmptyState>
       )}

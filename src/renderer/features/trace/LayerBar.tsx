@@ -4,7 +4,7 @@ import { ToggleButton, Tooltip, usePreference, useShortcuts } from '../../ui/ind
 import { type BoxKind, BoxSwatch } from '../../viewer/BoxMark.tsx'
 
 const LAYERS = [
-  { name: 'truth', label: 'Truth', key: 'g', kind: 'truth' },
+  { name: 'truth', label: 'Ground truth', key: 'g', kind: 'truth' },
   { name: 'prediction', label: 'Prediction', key: 'p', kind: 'prediction' },
   { name: 'candidates', label: 'Candidates', key: 'c', kind: 'candidate' },
   { name: 'dropped', label: 'Dropped', key: 'd', kind: 'dropped' },

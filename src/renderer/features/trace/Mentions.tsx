@@ -1,20 +1,20 @@
 import type { ReactNode } from 'react'
 import type { Candidate } from '../../../core/pipeline/trace.ts'
-import { type Reading, reveal, tiedTo } from './reading.ts'
+import { type Inspection, reveal, tiedTo } from './inspection.ts'
 import { splitMentions } from './split-mentions.ts'
 
 /** A candidate's number, in the colour of its box. Inside a row that is tied to the box already, pass `isInRow`. */
-export function CandidateNumber(props: { reading: Reading; candidate: Candidate; isInRow?: boolean }): ReactNode {
-  const { reading, candidate, isInRow } = props
+export function CandidateNumber(props: { inspection: Inspection; candidate: Candidate; isInRow?: boolean }): ReactNode {
+  const { inspection, candidate, isInRow } = props
   const { number, detection } = candidate
   return (
     <button
       type="button"
       className="candidate-number"
       aria-label={`Candidate ${number}`}
-      data-chosen={reading.result?.trace?.selection?.chosen.includes(number) || undefined}
-      onClick={() => reveal(reading, detection)}
-      {...(isInRow ? {} : tiedTo(reading, detection))}
+      data-chosen={inspection.result?.trace?.selection?.chosen.includes(number) || undefined}
+      onClick={() => reveal(inspection, detection)}
+      {...(isInRow ? {} : tiedTo(inspection, detection))}
     >
       {number}
     </button>
@@ -22,10 +22,10 @@ export function CandidateNumber(props: { reading: Reading; candidate: Candidate;
 }
 
 /** A text in which the numbers of candidates light their boxes. */
-export function Mentions({ reading, text }: { reading: Reading; text: string }): ReactNode {
-  const candidates = reading.result?.trace?.candidates ?? []
+export function Mentions({ inspection, text }: { inspection: Inspection; text: string }): ReactNode {
+  const candidates = inspection.result?.trace?.candidates ?? []
   return splitMentions(text, candidates.length).map((piece) => {
     const candidate = candidates[piece.candidate ?? -1]
-    return candidate ? <CandidateNumber key={piece.at} reading={reading} candidate={candidate} /> : piece.text
+    return candidate ? <CandidateNumber key={piece.at} inspection={inspection} candidate={candidate} /> : piece.text
   })
 }

@@ -13,7 +13,7 @@ const COMPARED = 6
 
 interface Props {
   sample: SampleDetail
-  /** Shows another expression's box on the picture. */
+  /** Shows another expression's box on the image. */
   onPoint(siblingId: number | null): void
 }
 

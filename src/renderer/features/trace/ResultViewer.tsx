@@ -5,13 +5,13 @@ import type { Mark } from '../../viewer/BoxMark.tsx'
 import type { StyledMask } from '../../viewer/MaskLayer.tsx'
 import type { CameraState } from '../../viewer/use-camera.ts'
 import { Viewer } from '../../viewer/Viewer.tsx'
+import { imageUrl } from './image-url.ts'
+import { type Inspection, reveal } from './inspection.ts'
 import type { Layers } from './LayerBar.tsx'
 import { marksOf } from './marks.ts'
-import { pictureUrl } from './picture-url.ts'
-import { type Reading, reveal } from './reading.ts'
 
 interface Props {
-  reading: Reading
+  inspection: Inspection
   layers: Layers
   camera: CameraState
   segmentation?: Segmentation | null | undefined
@@ -20,29 +20,29 @@ interface Props {
   editing?: Editing | undefined
 }
 
-export function masksOf(reading: Reading, segmentation: Segmentation | null | undefined): StyledMask[] {
-  const predicted = reading.result?.trace?.masks ?? []
+export function masksOf(inspection: Inspection, segmentation: Segmentation | null | undefined): StyledMask[] {
+  const predicted = inspection.result?.trace?.masks ?? []
   return [
     ...(segmentation ? [{ segmentation, kind: 'truth' as const }] : []),
     ...predicted.map((mask) => ({ segmentation: mask, kind: 'prediction' as const })),
   ]
 }
 
-export function ResultViewer({ reading, layers, camera, segmentation, extraMarks = [], editing }: Props): ReactNode {
-  const { picture } = reading
+export function ResultViewer({ inspection, layers, camera, segmentation, extraMarks = [], editing }: Props): ReactNode {
+  const { image } = inspection
   return (
     <Viewer
-      src={pictureUrl(picture)}
-      size={picture.size}
-      alt={picture.name}
+      src={imageUrl(image)}
+      size={image.size}
+      alt={image.name}
       camera={camera}
       marks={[
-        ...marksOf(reading, { ...layers, truth: layers.truth && !editing }),
+        ...marksOf(inspection, { ...layers, truth: layers.truth && !editing }),
         ...extraMarks.filter(({ kind }) => layers.prediction || kind !== 'other-object'),
       ]}
-      masks={layers.mask ? masksOf(reading, segmentation) : []}
-      onHover={(detection) => reading.light(detection, 'picture')}
-      onPick={(detection) => reveal(reading, detection)}
+      masks={layers.mask ? masksOf(inspection, segmentation) : []}
+      onHover={(detection) => inspection.light(detection, 'image')}
+      onPick={(detection) => reveal(inspection, detection)}
       editing={editing}
     />
   )

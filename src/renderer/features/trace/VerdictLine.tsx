@@ -4,12 +4,12 @@ import { isClick } from '../../../core/geometry/box.ts'
 import type { Confidence } from '../../../core/pipeline/trace.ts'
 import { confidenceInWords, formatIou, READING_NAMES } from '../../../core/scoring/verdict.ts'
 import { Badge, formatPercent, Verdict } from '../../ui/index.ts'
+import type { Inspection } from './inspection.ts'
 import { Mentions } from './Mentions.tsx'
-import type { Reading } from './reading.ts'
 
 export function OracleBadge(): ReactNode {
   return (
-    <Badge tone="warning" icon={Eye} title="This used the true box, so it is a diagnosis and not a result">
+    <Badge tone="warning" icon={Eye} title="This used the ground-truth box, so it is a diagnosis and not a result">
       Oracle
     </Badge>
   )
@@ -30,15 +30,15 @@ export function ConfidenceBadge({ confidence }: { confidence: Confidence | undef
 
 /** The outcome, and the sentence on where the target was lost. */
 export function VerdictLine({
-  reading,
+  inspection,
   title,
   children,
 }: {
-  reading: Reading
+  inspection: Inspection
   title?: string
   children?: ReactNode
 }): ReactNode {
-  const { result, verdict } = reading
+  const { result, verdict } = inspection
   if (!result || !verdict) return null
   const { score, sentence } = verdict
   return (
@@ -55,7 +55,7 @@ export function VerdictLine({
         <ConfidenceBadge confidence={result.trace?.confidence} />
       </span>
       <p className="verdict-sentence">
-        <Mentions reading={reading} text={sentence} />
+        <Mentions inspection={inspection} text={sentence} />
       </p>
       {children}
     </div>

@@ -9,11 +9,11 @@ import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '.
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
 import { useMe } from '../review/use-reviewer.ts'
+import { type Inspection, reveal } from './inspection.ts'
 import { LayerBar, useLayers } from './LayerBar.tsx'
 import { SmallWarnings } from './ModelFields.tsx'
 import { isDropped } from './marks.ts'
 import { masksOf, ResultViewer } from './ResultViewer.tsx'
-import { type Reading, reveal } from './reading.ts'
 import { Stages } from './stages/Stages.tsx'
 import { stepBoxesOf } from './step-boxes.ts'
 import type { Task } from './use-grounding.ts'
@@ -26,7 +26,7 @@ import './workbench.css'
 export type TabId = 'stages' | 'what-if' | 'label' | 'related'
 
 interface Props {
-  reading: Reading
+  inspection: Inspection
   expression: string
   /** How the result was made, and what a what-if starts with. Both are null where no method here made it. */
   record: RunRecord | null
@@ -54,10 +54,10 @@ function releaseTab({ target }: PointerEvent): void {
   if (target instanceof HTMLElement && target.role === 'tab') target.blur()
 }
 
-/** The picture and, beside it, the stages and the what-if form. It fills two cells of a `.workbench` grid. */
+/** The image and, beside it, the stages and the what-if form. It fills two cells of a `.workbench` grid. */
 export function Workbench(props: Props): ReactNode {
   const {
-    reading,
+    inspection,
     expression,
     record,
     settings,
@@ -69,23 +69,23 @@ export function Workbench(props: Props): ReactNode {
     extraMarks,
     editing,
   } = props
-  const trace = reading.result?.trace
+  const trace = inspection.result?.trace
   const stepBoxes = stepBoxesOf(trace).filter(({ number }) => number)
   const candidates = [...(trace?.candidates ?? []), ...stepBoxes.map(({ id }) => ({ detection: id }))]
   const camera = useState(FITTED)
   const switches = useLayers()
-  const whatIf = useWhatIf(reading, expression, settings, props.from)
+  const whatIf = useWhatIf(inspection, expression, settings, props.from)
   const hidesSettings = useMe().isBlind && props.from !== undefined
-  const replay = tab === 'what-if' && !hidesSettings ? whatIf.replay : null
+  const tried = tab === 'what-if' && !hidesSettings ? whatIf.tried : null
 
-  const lostAt = reading.verdict?.stage
+  const lostAt = inspection.verdict?.stage
 
   function stepCandidate(by: number): void {
-    const at = candidates.findIndex(({ detection }) => detection === reading.lit?.detection)
+    const at = candidates.findIndex(({ detection }) => detection === inspection.lit?.detection)
     const next = candidates.at(at < 0 ? Math.min(by, 0) : (at + by) % candidates.length)
     if (!next) return
-    reveal(reading, next.detection)
-    reading.light(next.detection, 'text')
+    reveal(inspection, next.detection)
+    inspection.light(next.detection, 'text')
   }
 
   async function openWhatIf(): Promise<void> {
@@ -106,9 +106,9 @@ export function Workbench(props: Props): ReactNode {
     { keys: 'k', label: 'Previous candidate', run: () => stepCandidate(-1) },
   ])
 
-  const viewerOf = (shown: Reading): ReactNode => (
+  const viewerOf = (shown: Inspection): ReactNode => (
     <ResultViewer
-      reading={shown}
+      inspection={shown}
       layers={switches.layers}
       camera={camera}
       segmentation={segmentation}
@@ -119,7 +119,7 @@ export function Workbench(props: Props): ReactNode {
   const stages = trace ? (
     <div className="side-scroll stack">
       {record && !hidesSettings && <SmallWarnings texts={warningsOf(record)} />}
-      <Stages reading={reading} trace={trace} />
+      <Stages inspection={inspection} trace={trace} />
     </div>
   ) : (
     <EmptyState
@@ -133,26 +133,26 @@ export function Workbench(props: Props): ReactNode {
       {noTrace?.detail}
     </EmptyState>
   )
-  const shown = [trace, replay?.trace].flatMap((one) => one ?? [])
+  const shown = [trace, tried?.trace].flatMap((one) => one ?? [])
   const counts = {
-    truth: editing ? 0 : (reading.truth?.length ?? 0),
-    prediction: (reading.result?.prediction.length ?? 0) + (replay?.trace.prediction.length ?? 0),
+    truth: editing ? 0 : (inspection.truth?.length ?? 0),
+    prediction: (inspection.result?.prediction.length ?? 0) + (tried?.trace.prediction.length ?? 0),
     candidates: Math.max(
-      stepBoxes.filter(({ step }) => step === reading.step).length,
+      stepBoxes.filter(({ step }) => step === inspection.step).length,
       ...shown.map((one) => one.candidates.length),
     ),
     dropped: Math.max(0, ...shown.map((one) => one.detections.filter(isDropped).length)),
-    mask: masksOf(reading, segmentation).length,
+    mask: masksOf(inspection, segmentation).length,
   }
 
   return (
     <>
       <div className="workbench-main">
-        {replay ? (
-          <SideBySide original={reading} replay={replay} viewerOf={viewerOf} />
+        {tried ? (
+          <SideBySide original={inspection} tried={tried} viewerOf={viewerOf} />
         ) : (
           <>
-            <VerdictLine reading={reading}>
+            <VerdictLine inspection={inspection}>
               {lostAt && (
                 <IconButton
                   size="small"
@@ -163,7 +163,7 @@ export function Workbench(props: Props): ReactNode {
               )}
             </VerdictLine>
             {props.remarks}
-            {viewerOf(reading)}
+            {viewerOf(inspection)}
           </>
         )}
         <LayerBar {...switches} counts={counts}>
@@ -172,7 +172,7 @@ export function Workbench(props: Props): ReactNode {
       </div>
       <div className="workbench-side" onPointerUp={releaseTab}>
         <Tabs
-          label="Beside the picture"
+          label="Beside the image"
           value={tab}
           onChange={onTab}
           tabs={[
@@ -182,11 +182,11 @@ export function Workbench(props: Props): ReactNode {
               label: 'What if',
               content: hidesSettings ? (
                 <EmptyState icon={EyeOff} title="What if is hidden while you review blind">
-                  It shows the run's models and settings.
+                  It shows the run's models and config.
                 </EmptyState>
               ) : (
                 <WhatIfForm
-                  reading={reading}
+                  inspection={inspection}
                   whatIf={whatIf}
                   retiredMethod={record && retiredMethodOf(record)}
                   tryOnRun={props.tryOnRun}

@@ -1,8 +1,8 @@
 import { bestFirst } from '../../../core/pipeline/stages/weigh.ts'
 import type { Candidate, RawBox, Trace } from '../../../core/pipeline/trace.ts'
 import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
+import type { Inspection } from './inspection.ts'
 import type { Layers } from './LayerBar.tsx'
-import type { Reading } from './reading.ts'
 import { stepBoxesOf } from './step-boxes.ts'
 
 export function isDropped({ fate }: RawBox): boolean {
@@ -24,7 +24,7 @@ export function dropReason({ fate, suppressedBy }: RawBox, trace: Trace): string
 }
 
 /** The boxes of the layers that are on, from the bottom up. A lit box shows whatever its layer, as does a lost target. */
-export function marksOf({ result, truth, verdict, lit, step }: Reading, layers: Layers): Mark[] {
+export function marksOf({ result, truth, verdict, lit, step }: Inspection, layers: Layers): Mark[] {
   const trace = result?.trace
   const isLit = (id: number | undefined): boolean => id !== undefined && lit?.detection === id
   const candidates = trace?.candidates ?? []
@@ -69,7 +69,7 @@ export function marksOf({ result, truth, verdict, lit, step }: Reading, layers: 
     ...ofStep,
     ...dropped,
     ...offered,
-    ...styledBoxes(layers.truth ? truth : [], 'truth', 'Truth'),
+    ...styledBoxes(layers.truth ? truth : [], 'truth', 'Ground truth'),
     ...predicted,
   ]
   const raw = lit && (trace?.detections[lit.detection] ?? stepBoxes[lit.detection])

@@ -7,20 +7,20 @@ import { groundAddress } from './ground/address.ts'
 
 const DATA_FILE = /\.(groundscope|jsonl?|csv|tsv|xlsx|xml|parquet|pth?|p|pkl)$/i
 
-/** Opens the page that takes these files. Only the desktop app learns their paths, which all but a picture need. */
+/** Opens the page that takes these files. Only the desktop app learns their paths, which all but an image need. */
 export function useDrop(): { open(files: File[]): void; isPending: boolean } {
   const [, navigate] = useLocation()
   const { mutate, isPending } = useMutation({
     async mutationFn(files: File[]) {
       const [file] = files
       if (!file) return
-      // A pasted picture has no path.
-      const isOnePicture = files.length === 1 && file.type.startsWith('image/')
-      if (window.groundscope && !isOnePicture) return window.groundscope.openDropped(files)
+      // A pasted image has no path.
+      const isOneImage = files.length === 1 && file.type.startsWith('image/')
+      if (window.groundscope && !isOneImage) return window.groundscope.openDropped(files)
       if (DATA_FILE.test(file.name))
         throw new Error(`A browser does not say where ${file.name} is. Give its path on the Datasets page.`)
       if (file.size > MAX_DROPPED_BYTES) {
-        throw new Error(`${file.name} is over the limit of ${formatBytes(MAX_DROPPED_BYTES)} for a picture.`)
+        throw new Error(`${file.name} is over the limit of ${formatBytes(MAX_DROPPED_BYTES)} for an image.`)
       }
       const { id } = await api.traces.drop({ file })
       navigate(groundAddress(id, file.name))

@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query'
 import { useCallback, useEffect, useRef } from 'react'
-import type { PictureId } from '../../../contract/traces.ts'
+import type { ImageId } from '../../../contract/traces.ts'
 import type { Settings } from '../../../core/config/settings.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { Given } from '../../../core/pipeline/ports.ts'
@@ -8,7 +8,7 @@ import type { Trace } from '../../../core/pipeline/trace.ts'
 import { api } from '../../api.ts'
 
 export interface Task {
-  picture: PictureId
+  image: ImageId
   query: string
   settings: Settings
   given?: Given
@@ -43,7 +43,7 @@ export function useStoppable<Result, Input>(
   }
 }
 
-/** Grounds a query outside any run, and keeps nothing. */
+/** Grounds an expression outside any run, and keeps nothing. */
 export function useGrounding(): Grounding {
   return useStoppable<Trace, Task>(api.traces.ground)
 }

@@ -1,8 +1,8 @@
 import type { Tensor } from 'onnxruntime-node'
 import { InputError } from '../../../../core/errors.ts'
 import { square } from '../../../../core/geometry/box.ts'
-import type { ChatRequest, PictureView } from '../../../../core/pipeline/ports.ts'
-import type { ChatCall, ChatResult, ModelChoice, Picture } from '../calls.ts'
+import type { ChatRequest, ImageView } from '../../../../core/pipeline/ports.ts'
+import type { ChatCall, ChatResult, Image, ModelChoice } from '../calls.ts'
 import { LANCZOS } from '../pixels/kernels.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
@@ -51,12 +51,12 @@ export class SmolVlm {
     this.#imageOpening = [START, ...text.encode('User:'), AROUND_IMAGE, WHOLE_IMAGE, ...image, AROUND_IMAGE]
   }
 
-  async chat({ picture, request }: ChatCall): Promise<ChatResult> {
+  async chat({ image, request }: ChatCall): Promise<ChatResult> {
     const { view, prompt, ending } = request
     let unread = view ? this.#turn(prompt) : [START, ...this.#turn(`User: ${prompt}`)]
     const promptTokens = (view ? this.#imageOpening.length : 0) + unread.length
     requireRoom(promptTokens + request.maxTokens)
-    let past = view ? await this.#opening(picture, view) : this.#decoder.start
+    let past = view ? await this.#opening(image, view) : this.#decoder.start
     const written: number[] = []
     while (written.length < request.maxTokens) {
       const step = await (written.length ? this.#writer : this.#decoder).read(past, unread)
@@ -82,8 +82,8 @@ export class SmolVlm {
   }
 
   /** Gives the log-likelihood of any word as the start of the reply to a question. */
-  async scoreAnswer(picture: Picture, view: PictureView, question: string): Promise<(word: string) => number> {
-    const { next } = await this.#decoder.read(await this.#opening(picture, view), this.#turn(question))
+  async scoreAnswer(image: Image, view: ImageView, question: string): Promise<(word: string) => number> {
+    const { next } = await this.#decoder.read(await this.#opening(image, view), this.#turn(question))
     return (word) => logLikelihood([next], this.#text.encode(word).slice(0, 1))
   }
 
@@ -107,16 +107,16 @@ export class SmolVlm {
     return [...this.#text.encode(text), END, ...this.#text.encode('\nAssistant:')]
   }
 
-  #opening(picture: Picture, view: PictureView): Promise<Past> {
-    const key = `${picture.hash} ${JSON.stringify(view)}`
+  #opening(image: Image, view: ImageView): Promise<Past> {
+    const key = `${image.hash} ${JSON.stringify(view)}`
     return this.#openings.get(key, async () => {
-      const tokens = await this.#tokens.get(key, () => this.#encodeView(picture, view))
+      const tokens = await this.#tokens.get(key, () => this.#encodeView(image, view))
       return (await this.#decoder.read(this.#decoder.start, this.#imageOpening, tokens)).past
     })
   }
 
-  async #encodeView(picture: Picture, view: PictureView): Promise<Tensor> {
-    const tile = resample(await this.#views.of(picture.path, view), square(SIDE), LANCZOS)
+  async #encodeView(image: Image, view: ImageView): Promise<Tensor> {
+    const tile = resample(await this.#views.of(image.path, view), square(SIDE), LANCZOS)
     const { tokens } = await this.#vision({ pixels: toPlanes(tile, CENTRED) })
     return tokens as Tensor
   }

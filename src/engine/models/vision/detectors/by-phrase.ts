@@ -1,5 +1,5 @@
 import type { Size } from '../../../../core/geometry/box.ts'
-import type { Picture } from '../calls.ts'
+import type { Image } from '../calls.ts'
 import type { Pixels } from '../pixels/decode.ts'
 import { pixelsFor } from '../pixels/views.ts'
 import type { Parts } from '../runtime/cut.ts'
@@ -8,9 +8,9 @@ import type { Tensors } from '../runtime/tensors.ts'
 import type { Detector, Scored } from './detector.ts'
 
 interface Adapter {
-  imageInputs(picture: Pixels): Tensors
+  imageInputs(image: Pixels): Tensors
   textInputs(phrase: string): Tensors
-  read(outputs: Tensors, picture: Size, phrase: string): Scored
+  read(outputs: Tensors, image: Size, phrase: string): Scored
 }
 
 /** A detector from an export that is asked about one phrase at a time. Nothing is computed twice while it is cached. */
@@ -20,10 +20,10 @@ export function detectorByPhrase(parts: Parts, adapter: Adapter): Detector {
   const texts = new Memo<Tensors>(5000)
   const answers = new Memo<Scored>(256)
 
-  async function encodeImage(source: Picture): Promise<{ size: Size; tensors: Tensors }> {
-    const picture = await pixelsFor(source)
-    const size = { width: picture.width, height: picture.height }
-    return { size, tensors: await parts.image(adapter.imageInputs(picture)) }
+  async function encodeImage(source: Image): Promise<{ size: Size; tensors: Tensors }> {
+    const image = await pixelsFor(source)
+    const size = { width: image.width, height: image.height }
+    return { size, tensors: await parts.image(adapter.imageInputs(image)) }
   }
 
   return async (source, phrases) => {

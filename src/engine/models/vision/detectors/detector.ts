@@ -1,7 +1,7 @@
 import { area, type Box, clip, iou, type Size } from '../../../../core/geometry/box.ts'
-import type { DetectCall, PackedDetections, Picture, ScoreBoxesCall, ScoreBoxesResult } from '../calls.ts'
+import type { DetectCall, Image, PackedDetections, ScoreBoxesCall, ScoreBoxesResult } from '../calls.ts'
 
-/** Made on demand, as few of the thousands matter. Null stands for a box outside the picture. */
+/** Made on demand, as few of the thousands matter. Null stands for a box outside the image. */
 export type BoxAt = (index: number) => Box | null
 
 /** All of a detector's boxes, each with its logit for one phrase. */
@@ -11,12 +11,12 @@ export interface Scored {
 }
 
 /** Answers in the order of the phrases, of which there is at least one. */
-export type Detector = (picture: Picture, phrases: string[]) => Promise<Scored[]>
+export type Detector = (image: Image, phrases: string[]) => Promise<Scored[]>
 
 export async function detect(detector: Detector, call: DetectCall): Promise<PackedDetections> {
   const concepts = [...new Set(call.concepts)]
   const phrases = concepts.map((concept) => call.template.replaceAll('{concept}', () => concept))
-  const scored = phrases.length ? await detector(call.picture, phrases) : []
+  const scored = phrases.length ? await detector(call.image, phrases) : []
   const rows: number[] = []
   scored.forEach(({ boxAt, logits }, phrase) => {
     const concept = call.concepts.indexOf(concepts[phrase] as string)
@@ -30,7 +30,7 @@ export async function detect(detector: Detector, call: DetectCall): Promise<Pack
 }
 
 export async function scoreBoxes(detector: Detector, call: ScoreBoxesCall): Promise<ScoreBoxesResult> {
-  const scored = call.phrases.length ? await detector(call.picture, call.phrases) : []
+  const scored = call.phrases.length ? await detector(call.image, call.phrases) : []
   return {
     logits: scored.map(({ boxAt, logits }) => {
       const boxes = Array.from(logits, (_, index) => boxAt(index))
@@ -51,16 +51,16 @@ function logitAt(boxes: (Box | null)[], logits: Float32Array, target: Box, minOv
   return nearest.overlap > minOverlap ? best : nearest.logit
 }
 
-export function boxWithin(box: Box, picture: Size): Box | null {
-  const clipped = clip(box, picture)
+export function boxWithin(box: Box, image: Size): Box | null {
+  const clipped = clip(box, image)
   return area(clipped) > 0 ? clipped : null
 }
 
-/** From rows of centre and size, as fractions of a frame that shares the picture's top left corner. */
-export function boxesFromCentres(rows: Float32Array, frame: Size, picture: Size): BoxAt {
+/** From rows of centre and size, as fractions of a frame that shares the image's top left corner. */
+export function boxesFromCentres(rows: Float32Array, frame: Size, image: Size): BoxAt {
   return (row) => {
     const [x = 0, y = 0, width = 0, height = 0] = rows.subarray(row * 4, row * 4 + 4)
     const [x1, x2] = [(x - width / 2) * frame.width, (x + width / 2) * frame.width]
-    return boxWithin({ x1, y1: (y - height / 2) * frame.height, x2, y2: (y + height / 2) * frame.height }, picture)
+    return boxWithin({ x1, y1: (y - height / 2) * frame.height, x2, y2: (y + height / 2) * frame.height }, image)
   }
 }

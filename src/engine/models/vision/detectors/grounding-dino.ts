@@ -42,8 +42,8 @@ export async function loadGroundingDino(graphs: Graphs, path: string): Promise<D
   const rewrites = [projectOnTheTextSide, sampleInOneKernel]
   const parts = await model.cut(graphs, 'dino', ['pixel_values', 'pixel_mask'], ['logits', 'pred_boxes'], rewrites)
   return detectorByPhrase(parts, {
-    imageInputs: (picture) => ({
-      pixel_values: toPlanes(resample(picture, { width, height }, BILINEAR), IMAGENET),
+    imageInputs: (image) => ({
+      pixel_values: toPlanes(resample(image, { width, height }, BILINEAR), IMAGENET),
       pixel_mask: new Tensor('int64', new BigInt64Array(width * height).fill(1n), [1, height, width]),
     }),
     textInputs: (phrase) => {
@@ -51,11 +51,11 @@ export async function loadGroundingDino(graphs: Graphs, path: string): Promise<D
       const all = (value: number): Tensor => int64(new Array(ids.length).fill(value), [1, ids.length])
       return { input_ids: int64(ids, [1, ids.length]), token_type_ids: all(0), attention_mask: all(1) }
     },
-    read: (outputs, picture, phrase) => {
+    read: (outputs, image, phrase) => {
       const end = 1 + Math.max(1, wordPieces(phrase).length)
       const rows = rowsOf(floatsOf(outputs, 'logits'), MAX_TOKENS)
       return {
-        boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), picture, picture),
+        boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), image, image),
         logits: Float32Array.from(rows, (row) => Math.max(...row.subarray(1, end))),
       }
     },

@@ -15,13 +15,13 @@ import { boxesFromCentres, type Detector } from './detector.ts'
 
 const TOKENS = 16
 
-/** The two generations share their tensors, and differ in how a picture becomes a square. */
+/** The two generations share their tensors, and differ in how an image becomes a square. */
 interface Generation {
   name: string
   side: number
   /** What the boxes are fractions of. */
-  frameOf(picture: Size): Size
-  fit(picture: Pixels, size: Size): Pixels | FinePixels
+  frameOf(image: Size): Size
+  fit(image: Pixels, size: Size): Pixels | FinePixels
 }
 
 const squareAround = ({ width, height }: Size): Size => square(Math.max(width, height))
@@ -29,15 +29,15 @@ const squareAround = ({ width, height }: Size): Size => square(Math.max(width, h
 export const OWL_VIT: Generation = {
   name: 'OWL-ViT',
   side: 768,
-  frameOf: (picture) => picture,
-  fit: (picture, size) => resample(picture, size, BICUBIC),
+  frameOf: (image) => image,
+  fit: (image, size) => resample(image, size, BICUBIC),
 }
 
 export const OWL_V2: Generation = {
   name: 'OWLv2',
   side: 960,
   frameOf: squareAround,
-  fit: (picture, size) => resampleFinely(pad(picture, squareAround(picture), 0, 0, 0), size, SCIKIT_LINEAR),
+  fit: (image, size) => resampleFinely(pad(image, squareAround(image), 0, 0, 0), size, SCIKIT_LINEAR),
 }
 
 export async function loadOwlExport(graphs: Graphs, path: string, generation: Generation): Promise<Detector> {
@@ -52,15 +52,15 @@ export async function loadOwlExport(graphs: Graphs, path: string, generation: Ge
   const tokenize = await loadClipTokenizer(graphs.folder, TOKENS)
   const parts = await model.cut(graphs, 'owl', ['pixel_values'], ['logits', 'pred_boxes'], [fuseAttention])
   return detectorByPhrase(parts, {
-    imageInputs: (picture) => ({ pixel_values: toPlanes(generation.fit(picture, size), CLIP) }),
+    imageInputs: (image) => ({ pixel_values: toPlanes(generation.fit(image, size), CLIP) }),
     textInputs: (phrase) => {
       const ids = tokenize(phrase)
       const padded = indices(TOKENS).map((at) => ids[at] ?? 0)
       const mask = indices(TOKENS).map((at) => Number(at < ids.length))
       return { input_ids: int64(padded, [1, TOKENS]), attention_mask: int64(mask, [1, TOKENS]) }
     },
-    read: (outputs, picture) => ({
-      boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), generation.frameOf(picture), picture),
+    read: (outputs, image) => ({
+      boxAt: boxesFromCentres(floatsOf(outputs, 'pred_boxes'), generation.frameOf(image), image),
       logits: floatsOf(outputs, 'logits'),
     }),
   })

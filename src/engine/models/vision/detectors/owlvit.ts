@@ -1,5 +1,5 @@
 import { square } from '../../../../core/geometry/box.ts'
-import type { ModelChoice, Picture } from '../calls.ts'
+import type { Image, ModelChoice } from '../calls.ts'
 import { BICUBIC } from '../pixels/kernels.ts'
 import { CLIP, toPlanes } from '../pixels/planes.ts'
 import { resample } from '../pixels/resample.ts'
@@ -21,7 +21,7 @@ interface EncodedImage {
   scale: Float32Array
 }
 
-/** Image and text are encoded apart, so each picture and each phrase is paid for once. */
+/** Image and text are encoded apart, so each image and each phrase is paid for once. */
 export async function loadOwlVit(graphs: Graphs, { precision }: ModelChoice): Promise<Detector> {
   const tokenize = await loadClipTokenizer(graphs.folder, MAX_TOKENS)
   const imageGraph = await graphs.bundled('owlvit-image', precision)
@@ -30,10 +30,10 @@ export async function loadOwlVit(graphs: Graphs, { precision }: ModelChoice): Pr
   const images = new Memo<EncodedImage>(128)
   const texts = new Memo<Float32Array>(20_000)
 
-  async function encodeImage(source: Picture): Promise<EncodedImage> {
-    const picture = await pixelsFor(source)
-    const size = { width: picture.width, height: picture.height }
-    const outputs = await imageGraph({ pixels: toPlanes(resample(picture, square(SIDE), BICUBIC), CLIP) })
+  async function encodeImage(source: Image): Promise<EncodedImage> {
+    const image = await pixelsFor(source)
+    const size = { width: image.width, height: image.height }
+    const outputs = await imageGraph({ pixels: toPlanes(resample(image, square(SIDE), BICUBIC), CLIP) })
     return {
       boxAt: boxesFromCentres(floatsOf(outputs, 'boxes'), size, size),
       embeddings: floatsOf(outputs, 'embeddings'),

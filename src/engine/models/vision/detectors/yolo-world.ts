@@ -1,6 +1,6 @@
 import type { Box, Size } from '../../../../core/geometry/box.ts'
 import { square } from '../../../../core/geometry/box.ts'
-import type { Picture } from '../calls.ts'
+import type { Image } from '../calls.ts'
 import { resizeAsOpenCv } from '../pixels/opencv-resize.ts'
 import { type Normalisation, toPlanes } from '../pixels/planes.ts'
 import { fitWithin } from '../pixels/resample.ts'
@@ -48,7 +48,7 @@ function anchorFirst(boxes: Float32Array, scores: Float32Array, classes: number)
 }
 
 interface EncodedImage {
-  picture: Size
+  image: Size
   left: number
   top: number
   tensors: Tensors
@@ -73,16 +73,16 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
   const images = new Memo<EncodedImage>(16)
   const answers = new Memo<Scored[]>(16)
 
-  async function encodeImage(source: Picture): Promise<EncodedImage> {
-    const picture = await pixelsFor(source)
-    const fitted = fitWithin(picture, side)
+  async function encodeImage(source: Image): Promise<EncodedImage> {
+    const image = await pixelsFor(source)
+    const fitted = fitWithin(image, side)
     const [left, top] = [(side - fitted.width) >> 1, (side - fitted.height) >> 1]
-    const letterbox = pad(resizeAsOpenCv(picture, fitted), square(side), left, top, GREY)
+    const letterbox = pad(resizeAsOpenCv(image, fitted), square(side), left, top, GREY)
     const tensors = await parts.image({ images: toPlanes(letterbox, AS_IT_IS) })
-    return { picture: { width: picture.width, height: picture.height }, left, top, tensors }
+    return { image: { width: image.width, height: image.height }, left, top, tensors }
   }
 
-  async function score({ picture, left, top, tensors }: EncodedImage, phrases: string[]): Promise<Scored[]> {
+  async function score({ image, left, top, tensors }: EncodedImage, phrases: string[]): Promise<Scored[]> {
     const classes = phrases.length + 1
     const features = new Float32Array(classes * CLIP_WIDTH)
     for (const [row, phrase] of [...phrases, BLANK].entries()) features.set(await embed(phrase), row * CLIP_WIDTH)
@@ -91,12 +91,12 @@ export async function loadYoloWorld(graphs: Graphs, path: string): Promise<Detec
     const anchors = original
       ? anchorFirst(floatsOf(found, 'boxes'), floatsOf(found, 'scores'), classes)
       : channelFirst(floatsOf(found, only), classes)
-    const fitted = fitWithin(picture, side)
-    const x = (value: number): number => ((value - left) * picture.width) / fitted.width
-    const y = (value: number): number => ((value - top) * picture.height) / fitted.height
+    const fitted = fitWithin(image, side)
+    const x = (value: number): number => ((value - left) * image.width) / fitted.width
+    const y = (value: number): number => ((value - top) * image.height) / fitted.height
     const boxAt: BoxAt = (anchor) => {
       const box = anchors.box(anchor)
-      return boxWithin({ x1: x(box.x1), y1: y(box.y1), x2: x(box.x2), y2: y(box.y2) }, picture)
+      return boxWithin({ x1: x(box.x1), y1: y(box.y1), x2: x(box.x2), y2: y(box.y2) }, image)
     }
     return phrases.map((_, phrase) => ({
       boxAt,

@@ -12,13 +12,13 @@ const SIDE = 224
 const TOKENS = 64
 const END = 1
 const CENTRED: Normalisation = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.5, 0.5] }
-/** A run finishes one picture before the next, so few need to stay decoded. */
+/** A run finishes one image before the next, so few need to stay decoded. */
 const DECODED_BYTES = 80_000_000
 
 /** How well each phrase describes what is in each box. */
 export type Matcher = (call: MatchCall) => Promise<MatchResult>
 
-/** Makes the image graph's input from a part of a picture. */
+/** Makes the image graph's input from a part of an image. */
 export function cropper(kernel: Kernel): (path: string, box: Box) => Promise<Tensors> {
   const views = new Views(DECODED_BYTES)
   return async (path, box) => ({

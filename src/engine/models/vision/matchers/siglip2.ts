@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Box, toXyxy } from '../../../../core/geometry/box.ts'
-import type { ModelChoice, Picture } from '../calls.ts'
+import type { Image, ModelChoice } from '../calls.ts'
 import { BILINEAR } from '../pixels/kernels.ts'
 import type { Graphs } from '../runtime/graphs.ts'
 import { Memo } from '../runtime/memo.ts'
@@ -19,7 +19,7 @@ const SCALE = 112.668907
 const BIAS = -16.771725
 /** Of a patch's logit, in the logarithm of its weight. */
 const FOCUS = 0.4
-/** Each takes 1.2 MB, and a picture's queries share about ten. */
+/** Each takes 1.2 MB, and an image's queries share about ten. */
 const WINDOWS_KEPT = 32
 
 /** Row by row: what the head would pool from each patch alone, and the embedding of that. */
@@ -69,18 +69,18 @@ export async function loadSiglip2(graphs: Graphs, { precision }: ModelChoice): P
     return rowsOf(floatsOf(await headGraph({ pooled: float32(rows, [pooled.length, WIDTH]) }), 'embeddings'), WIDTH)
   }
 
-  const encodeWindow = ({ path, hash }: Picture, window: Box): Promise<Patches> =>
+  const encodeWindow = ({ path, hash }: Image, window: Box): Promise<Patches> =>
     windows.get(`${hash} ${toXyxy(window)}`, async () => {
       const outputs = await patchGraph(await crop(path, window))
       const rows = (name: string): Float32Array[] => rowsOf(floatsOf(outputs, name), WIDTH)
       return { values: rows('values'), embeddings: rows('embeddings') }
     })
 
-  return async ({ picture, phrases, boxes, look, wantsEmbeddings }) => {
+  return async ({ image, phrases, boxes, look, wantsEmbeddings }) => {
     const regions: { patches: Patches; weights: number[] }[] = []
     for (const [at, box] of boxes.entries()) {
       const window = look?.windows[at] ?? box
-      regions.push({ patches: await encodeWindow(picture, window), weights: weightsOf(box, window) })
+      regions.push({ patches: await encodeWindow(image, window), weights: weightsOf(box, window) })
     }
     const focusedOn = (text: Float32Array): Float32Array[] =>
       regions.map(({ patches, weights }) => {

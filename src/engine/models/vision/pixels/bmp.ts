@@ -1,6 +1,6 @@
 import type { Size } from '../../../../core/geometry/box.ts'
 
-/** The file's header and the shortest of the picture's headers that Windows writes. */
+/** The file's header and the shortest of the image's headers that Windows writes. */
 export const BMP_HEADER_BYTES = 54
 const [PLAIN, WITH_MASKS] = [0, 3]
 const PLAIN_MASKS: Record<number, number[]> = { 16: [0x7c00, 0x3e0, 0x1f, 0], 24: [0xff0000, 0xff00, 0xff, 0] }

@@ -21,7 +21,7 @@ export interface Pixels extends Size {
   data: Uint8Array
 }
 
-export async function readPictureFile(path: string): Promise<Buffer> {
+export async function readImageFile(path: string): Promise<Buffer> {
   try {
     if ((await stat(path)).size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 1e6} MB`)
     return await readFile(path)
@@ -32,7 +32,7 @@ export async function readPictureFile(path: string): Promise<Buffer> {
 
 /** The one way from a file to pixels, for viewer and models alike: upright, 8-bit sRGB, transparency on white. */
 export async function decode(path: string): Promise<Pixels> {
-  const file = await readPictureFile(path)
+  const file = await readImageFile(path)
   try {
     return await pixelsOf((await imageIn(file)).flatten({ background: '#fff' }).toColourspace('srgb'))
   } catch (error) {

@@ -10,7 +10,7 @@ export interface Taps {
  */
 export type Kernel = (centre: number, scale: number, length: number) => Taps
 
-/** `weigh` takes a distance from 0 up to the radius. The kernel widens when it shrinks a picture. */
+/** `weigh` takes a distance from 0 up to the radius. The kernel widens when it shrinks an image. */
 function pillow(radius: number, weigh: (distance: number) => number): Kernel {
   return (centre, scale, length) => {
     const stretch = Math.max(1, scale)
@@ -31,7 +31,7 @@ export const BILINEAR = pillow(1, (x) => 1 - x)
 export const BICUBIC = pillow(2, (x) => (x < 1 ? (1.5 * x - 2.5) * x * x + 1 : -0.5 * (((x - 5) * x + 8) * x - 4)))
 export const LANCZOS = pillow(3, (x) => sinc(x) * sinc(x / 3))
 
-/** A Gaussian against aliasing, then linear interpolation, with the picture mirrored at its edges. */
+/** A Gaussian against aliasing, then linear interpolation, with the image mirrored at its edges. */
 export const SCIKIT_LINEAR: Kernel = (centre, scale, length) => {
   const sigma = Math.max(0, (scale - 1) / 2)
   const radius = Math.round(4 * sigma)

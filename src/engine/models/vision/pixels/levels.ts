@@ -3,7 +3,7 @@ import sharp, { type Metadata, type Sharp } from 'sharp'
 const WITH_A_FIXED_WHITE = ['uchar', 'char', 'ushort', 'short']
 
 /**
- * Floating-point and 32-bit pictures do not say which level is white. Levels within 0 to 1 are taken as that range,
+ * Floating-point and 32-bit images do not say which level is white. Levels within 0 to 1 are taken as that range,
  * and any others are stretched from the darkest to the brightest.
  */
 export async function withByteLevels(image: Sharp, { depth, space }: Metadata): Promise<Sharp> {

@@ -25,23 +25,22 @@ const COLOURS = [
 const WHITE = [255, 255, 255]
 const DOTS_A_SIDE = 160
 
-export function paint(picture: Pixels, { x1, y1, x2, y2 }: Box, colour: number[]): void {
-  for (let y = Math.max(0, y1); y < Math.min(y2, picture.height); y++)
-    for (let x = Math.max(0, x1); x < Math.min(x2, picture.width); x++)
-      picture.data.set(colour, (y * picture.width + x) * 3)
+export function paint(image: Pixels, { x1, y1, x2, y2 }: Box, colour: number[]): void {
+  for (let y = Math.max(0, y1); y < Math.min(y2, image.height); y++)
+    for (let x = Math.max(0, x1); x < Math.min(x2, image.width); x++) image.data.set(colour, (y * image.width + x) * 3)
 }
 
-export function outline(picture: Pixels, box: Box, line: number, colour: number[]): void {
+export function outline(image: Pixels, box: Box, line: number, colour: number[]): void {
   const sides = [{ x2: box.x1 + line }, { x1: box.x2 - line }, { y2: box.y1 + line }, { y1: box.y2 - line }]
-  for (const side of sides) paint(picture, { ...box, ...side }, colour)
+  for (const side of sides) paint(image, { ...box, ...side }, colour)
 }
 
 const overlap = (a: Box, b: Box): boolean => a.x1 < b.x2 && b.x1 < a.x2 && a.y1 < b.y2 && b.y1 < a.y2
 
 /** The marks that some stored traces show. Outlines each box, given in whole pixels, and writes its index in its top left corner. */
-export function drawNumbers(picture: Pixels, boxes: Box[]): Pixels {
-  const drawn = { ...picture, data: new Uint8Array(picture.data) }
-  const dot = Math.max(1, Math.round(Math.max(picture.width, picture.height) / DOTS_A_SIDE))
+export function drawNumbers(image: Pixels, boxes: Box[]): Pixels {
+  const drawn = { ...image, data: new Uint8Array(image.data) }
+  const dot = Math.max(1, Math.round(Math.max(image.width, image.height) / DOTS_A_SIDE))
   const line = Math.ceil(dot * 0.75)
   const colourOf = (index: number): number[] => COLOURS[index % COLOURS.length] as number[]
   for (const [index, box] of boxes.entries()) outline(drawn, box, line, colourOf(index))
@@ -58,12 +57,12 @@ export function drawNumbers(picture: Pixels, boxes: Box[]): Pixels {
   return drawn
 }
 
-export function writeNumber(picture: Pixels, number: number, x: number, y: number, dot: number, ink: number[]): void {
+export function writeNumber(image: Pixels, number: number, x: number, y: number, dot: number, ink: number[]): void {
   for (const [place, digit] of [...String(number)].entries())
     DIGITS[Number(digit)]?.forEach((dots, row) => {
       for (let column = 0; column < 5; column++) {
         const [x1, y1] = [x + (place * 6 + column) * dot, y + row * dot]
-        if (dots & (16 >> column)) paint(picture, { x1, y1, x2: x1 + dot, y2: y1 + dot }, ink)
+        if (dots & (16 >> column)) paint(image, { x1, y1, x2: x1 + dot, y2: y1 + dot }, ink)
       }
     })
 }

@@ -10,7 +10,7 @@ interface Between {
   share: number
 }
 
-/** OpenCV's linear resize. It drops low bits on the way, which darkens a picture enough to move YOLO-World's scores. */
+/** OpenCV's linear resize. It drops low bits on the way, which darkens an image enough to move YOLO-World's scores. */
 export function resizeAsOpenCv(source: Pixels, { width, height }: Size): Pixels {
   if (source.width === width && source.height === height) return source
   const data = new Uint8Array(width * height * 3)

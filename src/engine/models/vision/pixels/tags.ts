@@ -29,9 +29,9 @@ const COST = { tag: 100, face: 8, line: 3, box: 0.5, detail: 0.05 }
 
 const dotOf = ({ width, height }: Size): number => Math.max(2, Math.round(Math.max(width, height) / DOTS_A_SIDE))
 
-/** The frame around a tagged picture, which gives room to the tags of boxes at its edge. */
-export function marginOf(picture: Size): number {
-  return (TAG_DOTS + 1) * dotOf(picture)
+/** The frame around a tagged image, which gives room to the tags of boxes at its edge. */
+export function marginOf(image: Size): number {
+  return (TAG_DOTS + 1) * dotOf(image)
 }
 
 function grown({ x1, y1, x2, y2 }: Box, by: number): Box {
@@ -68,8 +68,8 @@ function detailIn({ data, width }: Pixels, spot: Box, step: number): number {
 }
 
 /** For each box, the spot that is clear of the other tags, of other boxes' outlines and of what there is to see. */
-export function placeTags(picture: Pixels, marks: Mark[], dot: number): Box[] {
-  const frame = { x1: 0, y1: 0, x2: picture.width, y2: picture.height }
+export function placeTags(image: Pixels, marks: Mark[], dot: number): Box[] {
+  const frame = { x1: 0, y1: 0, x2: image.width, y2: image.height }
   const placed = new Map<Mark, Box>()
   // A small box has the fewest spots to choose from.
   for (const mark of marks.toSorted((a, b) => area(a.box) - area(b.box))) {
@@ -82,7 +82,7 @@ export function placeTags(picture: Pixels, marks: Mark[], dot: number): Box[] {
         COST.face * Math.max(...marks.map(({ box }) => on(faceOf(box)))) +
         COST.line * marks.filter((other) => other !== mark && crosses(other)).length +
         COST.box * marks.reduce((sum, { box }) => sum + on(box), 0) +
-        COST.detail * detailIn(picture, spot, dot)
+        COST.detail * detailIn(image, spot, dot)
       )
     }
     const [best] = spotsOn(mark.box, size)
@@ -105,7 +105,7 @@ function coloursOf(marks: Mark[]): number[][] {
   return chosen
 }
 
-/** Draws on a picture that has its margin already. Boxes are in its whole pixels. */
+/** Draws on an image that has its margin already. Boxes are in its whole pixels. */
 export function drawTags(framed: Pixels, marks: Mark[], margin: number): Pixels {
   const dot = margin / (TAG_DOTS + 1)
   // Boxes that share an edge would hide each other's line.

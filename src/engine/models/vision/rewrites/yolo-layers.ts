@@ -22,7 +22,7 @@ export const foldTextIntoClassifier: Rewrite = (graph) => {
 
 /**
  * The neck enlarges a level, stacks it on one of the backbone's, and mixes their channels. Mixed apart, the first is a
- * quarter of the work, and the second belongs to the picture alone.
+ * quarter of the work, and the second belongs to the image alone.
  */
 export const mixBeforeEnlarging: Rewrite = (graph) => {
   // A fourth input gives sizes instead of factors, and so fixes the number of channels.

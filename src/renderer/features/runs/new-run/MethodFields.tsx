@@ -18,7 +18,7 @@ import { type Changes, chosenMethod, roleOf, rolesOf, withMethod } from './draft
 const METHOD_OPTIONS = METHODS.map(({ name, title, summary }) => ({ id: name, label: title, description: summary }))
 
 const ROLE_HINTS: Record<ChatRole, string> = {
-  captioner: 'Must take pictures.',
+  captioner: 'Must take images.',
   reasoner: 'Lists what to detect.',
   selector: 'Chooses the box. Follows the reasoner until you change it.',
 }

@@ -9,7 +9,7 @@ export function ChooseButton({ isPrimary }: { isPrimary?: boolean }): ReactNode 
   return (
     <FileTrigger acceptedFileTypes={['image/*']} onSelect={(files) => open([...(files ?? [])])}>
       <Button variant={isPrimary ? 'primary' : 'secondary'} icon={ImagePlus} isPending={isPending}>
-        Choose a picture…
+        Choose an image…
       </Button>
     </FileTrigger>
   )

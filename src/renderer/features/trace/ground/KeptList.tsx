@@ -5,17 +5,17 @@ import { orpc } from '../../../api.ts'
 import { Badge, Button, ErrorNotice } from '../../../ui/index.ts'
 import { styledBoxes } from '../../../viewer/BoxMark.tsx'
 import { Overlay } from '../../../viewer/Overlay.tsx'
-import { pictureUrl } from '../picture-url.ts'
+import { imageUrl } from '../image-url.ts'
 import { ConfidenceBadge } from '../VerdictLine.tsx'
 import { groundAddress } from './address.ts'
 
 const PAGE = 24
 const THUMBNAIL_SIDE = 480
 
-/** The kept groundings, newest first: all, or those of one picture. */
-export function KeptList({ title, picture }: { title: string; picture?: string }): ReactNode {
+/** The kept groundings, newest first: all, or those of one image. */
+export function KeptList({ title, image }: { title: string; image?: string }): ReactNode {
   const [limit, setLimit] = useState(PAGE)
-  const input = { picture, limit: limit + 1 }
+  const input = { image, limit: limit + 1 }
   const { data = [], error } = useQuery(
     orpc.traces.kept.list.queryOptions({ input, placeholderData: keepPreviousData }),
   )
@@ -26,13 +26,10 @@ export function KeptList({ title, picture }: { title: string; picture?: string }
       <ul className="kept-list">
         {data.slice(0, limit).map((kept) => (
           <li key={kept.id}>
-            <Link className="kept-card" href={groundAddress(kept.picture, kept.name, kept.id)}>
-              <div className="kept-picture">
+            <Link className="kept-card" href={groundAddress(kept.image, kept.name, kept.id)}>
+              <div className="kept-image">
                 <Overlay
-                  src={pictureUrl(
-                    { id: kept.picture, name: kept.name, isMissing: false, size: kept.size },
-                    THUMBNAIL_SIDE,
-                  )}
+                  src={imageUrl({ id: kept.image, name: kept.name, isMissing: false, size: kept.size }, THUMBNAIL_SIDE)}
                   size={kept.size}
                   boxes={styledBoxes(kept.prediction, 'prediction')}
                   alt=""

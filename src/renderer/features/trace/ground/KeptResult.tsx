@@ -3,22 +3,22 @@ import { BookmarkPlus, Download, ScanSearch, SquareArrowOutUpRight, Trash2 } fro
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
 import type { KeptGrounding } from '../../../../contract/groundings.ts'
-import type { Picture } from '../../../../contract/traces.ts'
+import type { Image } from '../../../../contract/traces.ts'
 import { api, orpc } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
 import { Button, IconButton, Loaded, Menu, MenuItem, Page, useToast } from '../../../ui/index.ts'
 import { saveFile } from '../../../ui/save-file.ts'
-import { resultOf, useReading } from '../reading.ts'
+import { resultOf, useInspection } from '../inspection.ts'
 import { type TabId, Workbench } from '../Workbench.tsx'
 import { groundAddress } from './address.ts'
 import { ChooseButton } from './ChooseButton.tsx'
 
-export function KeptResult({ id, picture }: { id: number; picture: Picture }): ReactNode {
+export function KeptResult({ id, image }: { id: number; image: Image }): ReactNode {
   const [, navigate] = useLocation()
   const kept = useQuery(orpc.traces.kept.get.queryOptions({ input: { id } }))
   const actions = (
     <>
-      <Button icon={ScanSearch} onPress={() => navigate(groundAddress(picture.id, picture.name))}>
+      <Button icon={ScanSearch} onPress={() => navigate(groundAddress(image.id, image.name))}>
         New query
       </Button>
       {kept.data && <Actions kept={kept.data} />}
@@ -26,13 +26,13 @@ export function KeptResult({ id, picture }: { id: number; picture: Picture }): R
     </>
   )
   return (
-    <Page layout="fill" title={kept.data?.trace.query ?? picture.name} actions={actions}>
-      <Loaded query={kept}>{(data) => <Grounded picture={picture} kept={data} />}</Loaded>
+    <Page layout="fill" title={kept.data?.trace.query ?? image.name} actions={actions}>
+      <Loaded query={kept}>{(data) => <Grounded image={image} kept={data} />}</Loaded>
     </Page>
   )
 }
 
-function Actions({ kept: { id, picture, name, sampleId, trace } }: { kept: KeptGrounding }): ReactNode {
+function Actions({ kept: { id, image, name, sampleId, trace } }: { kept: KeptGrounding }): ReactNode {
   const [, navigate] = useLocation()
   const toast = useToast()
   const exporting = useMutation({
@@ -47,7 +47,7 @@ function Actions({ kept: { id, picture, name, sampleId, trace } }: { kept: KeptG
   const deleting = useMutation({
     mutationFn: () => api.traces.kept.delete({ id }),
     meta: { keepsQueries: true },
-    onSuccess: () => navigate(groundAddress(picture, name), { replace: true }),
+    onSuccess: () => navigate(groundAddress(image, name), { replace: true }),
   })
   return (
     <>
@@ -73,7 +73,7 @@ function Actions({ kept: { id, picture, name, sampleId, trace } }: { kept: KeptG
         }
       >
         <MenuItem description="With the answer drawn on it" onAction={() => exporting.mutate('png')}>
-          Picture (PNG)
+          Image (PNG)
         </MenuItem>
         <MenuItem description="The box, the confidence and the whole trace" onAction={() => exporting.mutate('json')}>
           Result (JSON)
@@ -84,25 +84,19 @@ function Actions({ kept: { id, picture, name, sampleId, trace } }: { kept: KeptG
   )
 }
 
-function Grounded({
-  picture,
-  kept: { trace, record, settings },
-}: {
-  picture: Picture
-  kept: KeptGrounding
-}): ReactNode {
+function Grounded({ image, kept: { trace, record, settings } }: { image: Image; kept: KeptGrounding }): ReactNode {
   const [tab, setTab] = useState<TabId>('stages')
-  const reading = useReading(picture, resultOf(trace), null)
+  const inspection = useInspection(image, resultOf(trace), null)
   return (
     <div className="workbench">
       <Workbench
-        reading={reading}
+        inspection={inspection}
         expression={trace.query}
         record={record}
         settings={settings}
         tab={tab}
         onTab={setTab}
-        facts={picture.name}
+        facts={image.name}
       />
     </div>
   )

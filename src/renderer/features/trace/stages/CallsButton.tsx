@@ -1,20 +1,20 @@
 import { Braces } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Picture } from '../../../../contract/traces.ts'
+import type { Image } from '../../../../contract/traces.ts'
 import { sumTallies, tallyOf, tokensOf } from '../../../../core/cost/usage.ts'
 import type { Call } from '../../../../core/pipeline/trace.ts'
 import { Badge, Button, Dialog, formatCount, formatDuration, plural } from '../../../ui/index.ts'
 import { useMe } from '../../review/use-reviewer.ts'
-import { pictureUrl } from '../picture-url.ts'
+import { imageUrl } from '../image-url.ts'
 
 interface Props {
   title: string
   calls: readonly Call[]
-  picture: Picture
+  image: Image
 }
 
 /** What some calls cost; a press shows them word for word. */
-export function CallsButton({ title, calls, picture }: Props): ReactNode {
+export function CallsButton({ title, calls, image }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
   if (calls.length === 0) return null
   const tokens = tokensOf(sumTallies(calls.map(tallyOf)))
@@ -36,7 +36,7 @@ export function CallsButton({ title, calls, picture }: Props): ReactNode {
         <Dialog title={title} size="large" onClose={() => setOpen(false)}>
           {calls.map((call, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a trace's calls never change
-            <RawCall key={index} call={call} picture={picture} />
+            <RawCall key={index} call={call} image={image} />
           ))}
         </Dialog>
       )}
@@ -44,10 +44,10 @@ export function CallsButton({ title, calls, picture }: Props): ReactNode {
   )
 }
 
-function RawCall({ call, picture }: { call: Call; picture: Picture }): ReactNode {
+function RawCall({ call, image }: { call: Call; image: Image }): ReactNode {
   const { stage, role, candidate, model, promptTokens, completionTokens, view } = call
   const { isBlind } = useMe()
-  const shown = view && pictureUrl(picture, 320, view)
+  const shown = view && imageUrl(image, 320, view)
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll the dialog
     <article className="raw-call" tabIndex={0}>

@@ -4,26 +4,26 @@ import type { Candidate, Trace } from '../../../../core/pipeline/trace.ts'
 import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
 import { formatIou } from '../../../../core/scoring/verdict.ts'
 import { Badge, Dialog } from '../../../ui/index.ts'
+import { imageUrl } from '../image-url.ts'
+import { type Inspection, rowOf, tiedTo } from '../inspection.ts'
 import { CandidateNumber } from '../Mentions.tsx'
-import { pictureUrl } from '../picture-url.ts'
-import { type Reading, rowOf, tiedTo } from '../reading.ts'
 
 export interface StageProps {
-  reading: Reading
+  inspection: Inspection
   trace: Trace
 }
 
 interface Props {
-  reading: Reading
+  inspection: Inspection
   candidate: Candidate
 }
 
-/** The candidate's overlap with the truth, which the agent never saw. */
+/** The candidate's overlap with the truth, which the model never saw. */
 export function Fit({
-  reading: { truth },
+  inspection: { truth },
   candidate,
 }: {
-  reading: Reading
+  inspection: Inspection
   candidate: Pick<Candidate, 'box'>
 }): ReactNode {
   if (!truth?.length || candidate.box.isPoint) return null
@@ -36,29 +36,29 @@ export function Fit({
   )
 }
 
-export function CandidateRow({ reading, candidate, children }: Props & { children?: ReactNode }): ReactNode {
+export function CandidateRow({ inspection, candidate, children }: Props & { children?: ReactNode }): ReactNode {
   const { detection, concept, number } = candidate
   return (
-    <li className="candidate-row" {...rowOf(reading, detection)} {...tiedTo(reading, detection)}>
+    <li className="candidate-row" {...rowOf(inspection, detection)} {...tiedTo(inspection, detection)}>
       <div className="grow">
         <div className="row">
-          <CandidateNumber reading={reading} candidate={candidate} isInRow />
+          <CandidateNumber inspection={inspection} candidate={candidate} isInRow />
           <strong className="truncate">{concept}</strong>
-          {reading.result?.trace?.selection?.chosen.includes(number) && <span className="muted small">chosen</span>}
+          {inspection.result?.trace?.selection?.chosen.includes(number) && <span className="muted small">chosen</span>}
           <span className="grow" />
-          <Fit reading={reading} candidate={candidate} />
+          <Fit inspection={inspection} candidate={candidate} />
         </div>
         {children}
       </div>
-      <Shown reading={reading} candidate={candidate} />
+      <Shown inspection={inspection} candidate={candidate} />
     </li>
   )
 }
 
 /** The marked image or the crop that the captioner got. */
-function Shown({ reading: { picture }, candidate: { view, number, description } }: Props): ReactNode {
+function Shown({ inspection: { image }, candidate: { view, number, description } }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
-  const thumbnail = view && pictureUrl(picture, 256, view)
+  const thumbnail = view && imageUrl(image, 256, view)
   if (!thumbnail) return null
   const title = `What the ${view?.kind === 'crop' ? 'check' : 'captioner'} saw of candidate ${number}`
   return (
@@ -68,7 +68,7 @@ function Shown({ reading: { picture }, candidate: { view, number, description } 
       </button>
       {isOpen && (
         <Dialog title={title} size="large" onClose={() => setOpen(false)}>
-          <img className="candidate-view-large" src={pictureUrl(picture, undefined, view) ?? undefined} alt={title} />
+          <img className="candidate-view-large" src={imageUrl(image, undefined, view) ?? undefined} alt={title} />
           {description && <p className="prose">{description}</p>}
         </Dialog>
       )}

@@ -69,13 +69,14 @@ export function isSameAt(stage: Stage, a: Trace, b: Trace): boolean {
   return summary(a) === summary(b)
 }
 
-export function StageSection({ stage, reading, trace }: StageProps & { stage: Stage }): ReactNode {
+export function StageSection({ stage, inspection, trace }: StageProps & { stage: Stage }): ReactNode {
   const kind = kindOf(stage)
-  if (kind.Body === OwnSteps && stagesOf(trace).includes(stage)) return <OwnSteps reading={reading} trace={trace} />
+  if (kind.Body === OwnSteps && stagesOf(trace).includes(stage))
+    return <OwnSteps inspection={inspection} trace={trace} />
   const calls = trace.calls.filter((call) => call.stage === stage)
   const error = trace.error?.stage === stage && trace.error.message
   const hasRun = kind.output(trace, stage) !== null
-  const isLostHere = reading.verdict?.stage === stage
+  const isLostHere = inspection.verdict?.stage === stage
   return (
     <section className="stage" data-stage={stage} data-state={isLostHere ? 'lost' : hasRun ? 'done' : 'skipped'}>
       <div className="stage-head row">
@@ -85,14 +86,14 @@ export function StageSection({ stage, reading, trace }: StageProps & { stage: St
           <span className="muted small">{trace.refused && calls.length > 0 ? 'first round only' : 'did not run'}</span>
         )}
         <span className="grow" />
-        <CallsButton title={`Calls of the ${stage} stage`} calls={calls} picture={reading.picture} />
+        <CallsButton title={`Calls of the ${stage} stage`} calls={calls} image={inspection.image} />
       </div>
-      {hasRun && <kind.Body stage={stage} reading={reading} trace={trace} />}
+      {hasRun && <kind.Body stage={stage} inspection={inspection} trace={trace} />}
       {trace.notes
         .filter((note) => note.stage === stage)
         .map(({ text }) => (
           <p key={text} className="muted small">
-            <Mentions reading={reading} text={text} />
+            <Mentions inspection={inspection} text={text} />
           </p>
         ))}
       {error && <Notice tone="bad">{error}</Notice>}
@@ -101,16 +102,16 @@ export function StageSection({ stage, reading, trace }: StageProps & { stage: St
 }
 
 /** A trace's stages, in order. */
-export function Stages({ reading, trace }: StageProps): ReactNode {
+export function Stages({ inspection, trace }: StageProps): ReactNode {
   return (
     <div className="stages">
       <div className="row stages-head">
         <span className="eyebrow grow">{traitsOf(trace).title}</span>
-        <CallsButton title="All calls" calls={trace.calls} picture={reading.picture} />
+        <CallsButton title="All calls" calls={trace.calls} image={inspection.image} />
       </div>
-      <RefusedRound reading={reading} trace={trace} />
+      <RefusedRound inspection={inspection} trace={trace} />
       {stagesOf(trace).map((stage) => (
-        <StageSection key={stage} stage={stage} reading={reading} trace={trace} />
+        <StageSection key={stage} stage={stage} inspection={inspection} trace={trace} />
       ))}
       <FieldList
         fields={{

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { areaFraction } from '../../../../core/geometry/box.ts'
 import type { RawBox } from '../../../../core/pipeline/trace.ts'
 import { Badge, formatPercent, plural } from '../../../ui/index.ts'
+import { rowOf, tiedTo } from '../inspection.ts'
 import { dropReason, isDropped } from '../marks.ts'
-import { rowOf, tiedTo } from '../reading.ts'
 import type { StageProps } from './CandidateRow.tsx'
 
 export function ConceptsStage({ trace }: StageProps): ReactNode {
@@ -56,7 +56,7 @@ export function SegmentStage({ trace }: StageProps): ReactNode {
 
 /** A line that opens to list the boxes which a stage dropped. */
 function Dropped(props: StageProps & { among(raw: RawBox): boolean; children: ReactNode }): ReactNode {
-  const { reading, trace, among, children } = props
+  const { inspection, trace, among, children } = props
   const boxes = [...trace.detections.entries()].filter(([, raw]) => among(raw))
   if (boxes.length === 0) return <p>{children}</p>
   return (
@@ -64,10 +64,10 @@ function Dropped(props: StageProps & { among(raw: RawBox): boolean; children: Re
       <summary>{children}</summary>
       <ul className="plain-list">
         {boxes.map(([index, raw]) => (
-          <li key={index} {...rowOf(reading, index)}>
-            <button type="button" className="dropped-row" {...tiedTo(reading, index)}>
+          <li key={index} {...rowOf(inspection, index)}>
+            <button type="button" className="dropped-row" {...tiedTo(inspection, index)}>
               <span className="grow truncate">
-                {raw.concept} {index === reading.verdict?.dropped && <span className="terms-target">best fit</span>}
+                {raw.concept} {index === inspection.verdict?.dropped && <span className="terms-target">best fit</span>}
               </span>
               <span className="muted number">
                 score {raw.score.toFixed(2)}

@@ -5,9 +5,9 @@ import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../..
 import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
 import { confidenceInWords } from '../../../../core/scoring/verdict.ts'
 import { Button } from '../../../ui/index.ts'
+import { rowOf, tiedTo } from '../inspection.ts'
 import { CandidateNumber, Mentions } from '../Mentions.tsx'
 import { leadingOf } from '../marks.ts'
-import { rowOf, tiedTo } from '../reading.ts'
 import { CandidateRow, type StageProps } from './CandidateRow.tsx'
 
 /** With more terms than this, the concept gives way, so that the sum stays in view. */
@@ -24,7 +24,7 @@ export function RankStage(props: StageProps): ReactNode {
   return (
     <>
       <p>
-        <Mentions reading={props.reading} text={rankSentence(props.trace.candidates) ?? ''} />
+        <Mentions inspection={props.inspection} text={rankSentence(props.trace.candidates) ?? ''} />
       </p>
       <details className="disclosure">
         <summary className="muted small">All the terms</summary>
@@ -35,12 +35,12 @@ export function RankStage(props: StageProps): ReactNode {
 }
 
 /** Each term times its weight, best sum first. The best of each column is bold. */
-function TermsTable({ reading, trace }: StageProps): ReactNode {
+function TermsTable({ inspection, trace }: StageProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const leading = leadingOf(trace.candidates)
-  const isTarget = ({ box }: Candidate): boolean => passes(bestIou(reading.truth ?? [], box), STANDARD_RULE)
+  const isTarget = ({ box }: Candidate): boolean => passes(bestIou(inspection.truth ?? [], box), STANDARD_RULE)
   const rows = trace.candidates
-    .filter((one) => showsAll || leading.includes(one) || isTarget(one) || reading.lit?.detection === one.detection)
+    .filter((one) => showsAll || leading.includes(one) || isTarget(one) || inspection.lit?.detection === one.detection)
     .map((candidate) => ({ candidate, terms: rankTerms(candidate), sum: sumOfTerms(rankTerms(candidate)) }))
     .sort((a, b) => b.sum - a.sum)
   const termOf = (terms: Term[], name: string): Term[] => terms.filter((term) => term.name === name)
@@ -66,12 +66,12 @@ function TermsTable({ reading, trace }: StageProps): ReactNode {
           {rows.map(({ candidate, terms, sum }, row) => (
             <tr
               key={candidate.number}
-              {...rowOf(reading, candidate.detection)}
-              {...tiedTo(reading, candidate.detection)}
+              {...rowOf(inspection, candidate.detection)}
+              {...tiedTo(inspection, candidate.detection)}
             >
               <th scope="row">
                 <span className="row">
-                  <CandidateNumber reading={reading} candidate={candidate} isInRow />
+                  <CandidateNumber inspection={inspection} candidate={candidate} isInRow />
                   {columns.length <= ROOMY_COLUMNS && <span className="truncate">{candidate.concept}</span>}
                   {isTarget(candidate) && <span className="terms-target">target</span>}
                 </span>
@@ -99,14 +99,14 @@ function TermsTable({ reading, trace }: StageProps): ReactNode {
   )
 }
 
-export function CheckStage({ reading, trace }: StageProps): ReactNode {
+export function CheckStage({ inspection, trace }: StageProps): ReactNode {
   const total = (candidate: Candidate): number => sumOfTerms(candidate.terms ?? [])
   const checked = trace.candidates.filter(({ terms }) => terms?.some(isFromCheck)).sort((a, b) => total(b) - total(a))
   if (checked.length === 0) return <p className="muted">None: the lead was clear, or checks are off.</p>
   return (
     <ul className="plain-list">
       {checked.map((candidate) => (
-        <CandidateRow key={candidate.number} reading={reading} candidate={candidate}>
+        <CandidateRow key={candidate.number} inspection={inspection} candidate={candidate}>
           <dl className="check-terms">
             <div>
               <dt>rank</dt>

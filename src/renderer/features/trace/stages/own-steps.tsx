@@ -7,8 +7,8 @@ import type { Stage } from '../../../../core/pipeline/trace.ts'
 import { lostStepOf } from '../../../../core/scoring/miss.ts'
 import { Badge, Notice, ToggleButton } from '../../../ui/index.ts'
 import { FieldList } from '../FieldList.tsx'
-import { pictureUrl } from '../picture-url.ts'
-import { type Reading, reveal, rowOf, tiedTo } from '../reading.ts'
+import { imageUrl } from '../image-url.ts'
+import { type Inspection, reveal, rowOf, tiedTo } from '../inspection.ts'
 import { type NumberedBox, stepBoxesOf } from '../step-boxes.ts'
 import { CallsButton } from './CallsButton.tsx'
 import { Fit, type StageProps } from './CandidateRow.tsx'
@@ -16,13 +16,13 @@ import { Fit, type StageProps } from './CandidateRow.tsx'
 const ROWS_AT_FIRST = 8
 
 /** The steps that another system told of, and then its answer. */
-export function OwnSteps({ reading, trace }: StageProps): ReactNode {
+export function OwnSteps({ inspection, trace }: StageProps): ReactNode {
   const { steps = [], prediction } = trace
   const isOwn = ({ stage }: { stage: Stage }): boolean => stage !== 'confidence' && stage !== 'segment'
   const calls = trace.calls.filter(isOwn)
   const error = trace.error && isOwn(trace.error) ? trace.error : null
-  const isWrong = reading.verdict?.score?.correct === false
-  const lost = isWrong && reading.truth ? lostStepOf(steps, reading.truth) : null
+  const isWrong = inspection.verdict?.score?.correct === false
+  const lost = isWrong && inspection.truth ? lostStepOf(steps, inspection.truth) : null
   const boxes = stepBoxesOf(trace)
   const reply = calls.at(-1)?.reply
   return (
@@ -30,7 +30,7 @@ export function OwnSteps({ reading, trace }: StageProps): ReactNode {
       {steps.map((step, index) => (
         <Step
           key={index}
-          {...{ reading, step, index }}
+          {...{ inspection, step, index }}
           isLost={lost === index}
           boxes={boxes.filter((box) => box.step === index)}
         />
@@ -40,7 +40,7 @@ export function OwnSteps({ reading, trace }: StageProps): ReactNode {
           <h2>{ANSWER_STEP}</h2>
           {lost === -1 && <Badge tone="bad">{error ? 'Failed here' : 'Lost here'}</Badge>}
           <span className="grow" />
-          <CallsButton title="The call" calls={calls} picture={reading.picture} />
+          <CallsButton title="The call" calls={calls} image={inspection.image} />
         </div>
         {reply && <p className="prose">{reply}</p>}
         {prediction.map(({ x1, y1, x2, y2, isPoint }, index) => (
@@ -55,15 +55,15 @@ export function OwnSteps({ reading, trace }: StageProps): ReactNode {
 }
 
 interface StepProps {
-  reading: Reading
+  inspection: Inspection
   step: OwnStep
   index: number
   isLost: boolean
   boxes: NumberedBox[]
 }
 
-function Step({ reading, step, index, isLost, boxes }: StepProps): ReactNode {
-  const rows = boxes.map((box) => <BoxRow key={box.id} reading={reading} box={box} />)
+function Step({ inspection, step, index, isLost, boxes }: StepProps): ReactNode {
+  const rows = boxes.map((box) => <BoxRow key={box.id} inspection={inspection} box={box} />)
   return (
     <section className="stage" aria-label={step.name} data-state={isLost ? 'lost' : 'done'}>
       <div className="stage-head row">
@@ -75,14 +75,14 @@ function Step({ reading, step, index, isLost, boxes }: StepProps): ReactNode {
             size="small"
             variant="quiet"
             icon={Eye}
-            isSelected={reading.step === index}
-            onChange={() => reading.showStep(index)}
+            isSelected={inspection.step === index}
+            onChange={() => inspection.showStep(index)}
           >
-            On the picture
+            On the image
           </ToggleButton>
         )}
       </div>
-      {step.text && <p className="prose">{linked(reading, step.text, boxes)}</p>}
+      {step.text && <p className="prose">{linked(inspection, step.text, boxes)}</p>}
       {step.boxes?.length === 0 && <p className="muted">No box.</p>}
       <ul className="plain-list">{rows.slice(0, ROWS_AT_FIRST)}</ul>
       {rows.length > ROWS_AT_FIRST && (
@@ -97,7 +97,7 @@ function Step({ reading, step, index, isLost, boxes }: StepProps): ReactNode {
 }
 
 /** Words that are the label of just one of the step's boxes light it. */
-function linked(reading: Reading, text: string, boxes: NumberedBox[]): ReactNode {
+function linked(inspection: Inspection, text: string, boxes: NumberedBox[]): ReactNode {
   const byLabel = Map.groupBy(boxes, ({ label = '' }) => label.toLowerCase())
   const labels = [...byLabel].flatMap(([label, same]) => (label && same.length === 1 ? [label] : []))
   if (labels.length === 0) return text
@@ -112,8 +112,8 @@ function linked(reading: Reading, text: string, boxes: NumberedBox[]): ReactNode
         key={at}
         type="button"
         className="step-mention"
-        onClick={() => reveal(reading, box.id)}
-        {...tiedTo(reading, box.id)}
+        onClick={() => reveal(inspection, box.id)}
+        {...tiedTo(inspection, box.id)}
       >
         {piece}
       </button>
@@ -122,25 +122,25 @@ function linked(reading: Reading, text: string, boxes: NumberedBox[]): ReactNode
 }
 
 function BoxRow({
-  reading,
+  inspection,
   box: { id, step, number, box, label, score, fields },
 }: {
-  reading: Reading
+  inspection: Inspection
   box: NumberedBox
 }): ReactNode {
-  const crop = !number && area(box) > 0 && pictureUrl(reading.picture, 256, { kind: 'crop', box })
+  const crop = !number && area(box) > 0 && imageUrl(inspection.image, 256, { kind: 'crop', box })
   return (
-    <li className="candidate-row step-box" {...rowOf(reading, id)} {...tiedTo(reading, id)}>
+    <li className="candidate-row step-box" {...rowOf(inspection, id)} {...tiedTo(inspection, id)}>
       {crop && <img className="step-crop" src={crop} alt="The region that the step looked at" loading="lazy" />}
       <div className="grow">
         <div className="row">
-          <button type="button" className="candidate-number" onClick={() => reading.showStep(step)}>
+          <button type="button" className="candidate-number" onClick={() => inspection.showStep(step)}>
             {number ?? 'Crop'}
           </button>
           <span className="truncate">{label}</span>
           {score !== undefined && <span className="muted small number">{score.toFixed(2)}</span>}
           <span className="grow" />
-          {number && <Fit reading={reading} candidate={{ box }} />}
+          {number && <Fit inspection={inspection} candidate={{ box }} />}
         </div>
         <FieldList fields={fields} />
       </div>

@@ -3,37 +3,37 @@ import { underRule } from '../../../../core/geometry/benchmark-rule.ts'
 import { stagesOf } from '../../../../core/methods/traits.ts'
 import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { plural } from '../../../ui/index.ts'
-import { type Reading, resultOf, useReading } from '../reading.ts'
+import { type Inspection, resultOf, useInspection } from '../inspection.ts'
 import { isSameAt, StageSection } from '../stages/Stages.tsx'
 import { VerdictLine } from '../VerdictLine.tsx'
-import type { Replay } from './use-what-if.ts'
+import type { WhatIfResult } from './use-what-if.ts'
 
 interface Props {
-  original: Reading
-  replay: Replay
-  viewerOf(reading: Reading): ReactNode
+  original: Inspection
+  tried: WhatIfResult
+  viewerOf(inspection: Inspection): ReactNode
 }
 
-/** The original and a replay in two columns. Stages that came out the same are folded away. */
-export function SideBySide({ original, replay: { trace, changes, truth }, viewerOf }: Props): ReactNode {
+/** The original and a what-if in two columns. Stages that came out the same are folded away. */
+export function SideBySide({ original, tried: { trace, changes, truth }, viewerOf }: Props): ReactNode {
   const rule = original.result?.prediction.some(({ byCentre }) => byCentre) ? 'point' : 'iou'
-  const replayed = useReading(
-    original.picture,
+  const varied = useInspection(
+    original.image,
     { ...resultOf(trace), prediction: underRule(trace.prediction, rule) },
     truth,
   )
   const before = original.result?.trace
-  const sides: [Reading, Trace | null | undefined][] = [
+  const sides: [Inspection, Trace | null | undefined][] = [
     [original, before],
-    [replayed, trace],
+    [varied, trace],
   ]
   const asked = trace.calls.filter(({ cached }) => !cached).length
   return (
     <div className="side-by-side">
-      <div className="pair pair-pictures">
+      <div className="pair pair-images">
         <section aria-label="Original">
           {original.result ? (
-            <VerdictLine reading={original} title="Original" />
+            <VerdictLine inspection={original} title="Original" />
           ) : (
             <div className="verdict-line">
               <h2>Label</h2>
@@ -41,9 +41,9 @@ export function SideBySide({ original, replay: { trace, changes, truth }, viewer
           )}
           {viewerOf(original)}
         </section>
-        <section aria-label="Replay">
-          <VerdictLine reading={replayed} title="What if" />
-          {viewerOf(replayed)}
+        <section aria-label="What-if">
+          <VerdictLine inspection={varied} title="What if" />
+          {viewerOf(varied)}
         </section>
       </div>
       <div className="pair-stages">
@@ -55,8 +55,10 @@ export function SideBySide({ original, replay: { trace, changes, truth }, viewer
         {stagesOf(trace, before ?? trace).map((stage) => {
           const row = (
             <div key={stage} className="pair">
-              {sides.map(([reading, side]) => (
-                <div key={reading.id}>{side && <StageSection stage={stage} reading={reading} trace={side} />}</div>
+              {sides.map(([inspection, side]) => (
+                <div key={inspection.id}>
+                  {side && <StageSection stage={stage} inspection={inspection} trace={side} />}
+                </div>
               ))}
             </div>
           )

@@ -7,28 +7,28 @@ import { Button, Checkbox, Notice, TextField } from '../../../ui/index.ts'
 import { PromptField } from '../../runs/PromptField.tsx'
 import { Fold } from '../Fold.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
+import type { Inspection } from '../inspection.ts'
 import { ModelFields, Warnings } from '../ModelFields.tsx'
-import type { Reading } from '../reading.ts'
 import { CandidateRow } from '../stages/CandidateRow.tsx'
 import { changesOf, keepsCandidates } from './edits.ts'
 import type { WhatIf } from './use-what-if.ts'
 
 interface Props {
-  reading: Reading
+  inspection: Inspection
   whatIf: WhatIf
   retiredMethod: string | null
   tryOnRun: ((settings: Settings) => ReactNode) | undefined
 }
 
-export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props): ReactNode {
-  const { original, draft, edit, grounding, replay } = whatIf
+export function WhatIfForm({ inspection, whatIf, retiredMethod, tryOnRun }: Props): ReactNode {
+  const { original, draft, edit, grounding, tried } = whatIf
   const { settings } = draft
   const { stages } = planOfDraft(settings)
-  const trace = reading.result?.trace
+  const trace = inspection.result?.trace
   const described = (trace?.candidates ?? []).filter(({ number }) => number in draft.descriptions)
   const canDescribe = keepsCandidates(original, draft)
   const changes = changesOf(original, draft)
-  const isBlocked = reading.picture.isMissing || !draft.query.trim()
+  const isBlocked = inspection.image.isMissing || !draft.query.trim()
 
   function submit(event: FormEvent): void {
     event.preventDefault()
@@ -45,16 +45,16 @@ export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props):
         {retiredMethod && (
           <Notice tone="warning">This result was made by {retiredMethod}. A what-if uses today's method.</Notice>
         )}
-        {reading.picture.isMissing && (
-          <Notice tone="warning">A replay needs the image. Link its folder on the Datasets page.</Notice>
+        {inspection.image.isMissing && (
+          <Notice tone="warning">A what-if needs the image. Link its folder on the Datasets page.</Notice>
         )}
         <TextField
-          label="Query"
+          label="Expression"
           name="query"
           value={draft.query}
           onChange={(query) => edit({ query, meansSameObject: false })}
         />
-        {whatIf.isReworded && reading.truth && (
+        {whatIf.isReworded && inspection.truth && (
           <Checkbox
             isSelected={draft.meansSameObject ?? false}
             onChange={(meansSameObject) => edit({ meansSameObject })}
@@ -66,11 +66,11 @@ export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props):
         {stages.includes('concepts') && (
           <TextField
             label="Concepts"
-            placeholder="From the query"
+            placeholder="From the expression"
             description={
               /[^,\s]/.test(draft.concepts)
-                ? 'Separated by commas. Left as they are, they follow the query.'
-                : 'With none here, they are taken from the query. Or name what to look for, with commas between.'
+                ? 'Separated by commas. Left as they are, they follow the expression.'
+                : 'With none here, they are taken from the expression. Or name what to look for, with commas between.'
             }
             value={draft.concepts}
             onChange={(concepts) => edit({ concepts })}
@@ -97,7 +97,7 @@ export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props):
           <Fold title="Descriptions" note={!canDescribe && 'not used: the candidates will change'} isOpenAtFirst>
             <ul className="plain-list">
               {described.map((candidate) => (
-                <CandidateRow key={candidate.number} reading={reading} candidate={candidate}>
+                <CandidateRow key={candidate.number} inspection={inspection} candidate={candidate}>
                   <TextField
                     label={`Description of candidate ${candidate.number}`}
                     hideLabel
@@ -117,9 +117,9 @@ export function WhatIfForm({ reading, whatIf, retiredMethod, tryOnRun }: Props):
         <GroundingStatus grounding={grounding} />
         <div className="row wrap">
           <Button type="submit" variant="primary" icon={Play} isDisabled={isBlocked}>
-            {trace ? 'Replay' : 'Ground'}
+            {trace ? 'Try it' : 'Ground'}
           </Button>
-          <Button isDisabled={changes.length === 0 && !replay} onPress={whatIf.reset}>
+          <Button isDisabled={changes.length === 0 && !tried} onPress={whatIf.reset}>
             Reset
           </Button>
           {JSON.stringify(settings) !== JSON.stringify(original.settings) && tryOnRun?.(settings)}

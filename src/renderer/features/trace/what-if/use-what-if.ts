@@ -6,11 +6,11 @@ import { pinned } from '../../../../core/methods/resolve-config.ts'
 import { DEFAULT_SETTINGS } from '../../../../core/methods/schema.ts'
 import type { Trace } from '../../../../core/pipeline/trace.ts'
 import { useKept } from '../../../ui/index.ts'
-import type { Reading } from '../reading.ts'
+import type { Inspection } from '../inspection.ts'
 import { type Grounding, type Task, useGrounding } from '../use-grounding.ts'
 import { changesOf, type Draft, draftOf, givenBy } from './edits.ts'
 
-export interface Replay {
+export interface WhatIfResult {
   trace: Trace
   changes: string[]
   /** Null where the label does not apply to it. */
@@ -25,20 +25,25 @@ export interface WhatIf {
   isReworded: boolean
   grounding: Grounding
   /** The last one that finished. */
-  replay: Replay | null
+  tried: WhatIfResult | null
   run(): void
   reset(): void
 }
 
-/** `expression` may be a correction of the query that the trace answered; the form then starts with it. */
-export function useWhatIf(reading: Reading, expression: string, settings: Settings | null, from: Task['from']): WhatIf {
-  const trace = reading.result?.trace ?? null
+/** `expression` may be a correction of the expression that the trace answered; the form then starts with it. */
+export function useWhatIf(
+  inspection: Inspection,
+  expression: string,
+  settings: Settings | null,
+  from: Task['from'],
+): WhatIf {
+  const trace = inspection.result?.trace ?? null
   const original = draftOf(trace?.query ?? expression, trace, pinned(settings ?? DEFAULT_SETTINGS))
   // Models and prompts follow the user through a run's samples. The rest waits with its own sample.
   const ofRun = JSON.stringify(original.settings)
   const [ownSettings, keepSettings] = useKept<Draft['settings']>(`what-if ${ofRun}`)
-  const [edits, keepEdits] = useKept<Partial<Draft>>(`what-if ${reading.picture.id} ${original.query} ${ofRun}`)
-  const [replay, setReplay] = useState<Replay | null>(null)
+  const [edits, keepEdits] = useKept<Partial<Draft>>(`what-if ${inspection.image.id} ${original.query} ${ofRun}`)
+  const [tried, setTried] = useState<WhatIfResult | null>(null)
   const grounding = useGrounding()
   const draft = { ...original, query: expression, ...edits, settings: ownSettings ?? original.settings }
   const isReworded = ![expression, original.query].some(
@@ -53,18 +58,18 @@ export function useWhatIf(reading: Reading, expression: string, settings: Settin
     },
     isReworded,
     grounding,
-    replay,
+    tried,
     run() {
       const { query, settings } = draft
-      const truth = isReworded && !draft.meansSameObject ? null : reading.truth
-      const { size } = reading.picture
+      const truth = isReworded && !draft.meansSameObject ? null : inspection.truth
+      const { size } = inspection.image
       const fits = ({ image }: Trace): boolean =>
         !size || !image || (size.width === image.width && size.height === image.height)
       grounding.mutate(
-        { picture: reading.picture.id, query, settings, given: givenBy(original, draft), truth, from },
+        { image: inspection.image.id, query, settings, given: givenBy(original, draft), truth, from },
         {
           onSuccess: (trace) =>
-            setReplay({ trace, changes: changesOf(original, draft), truth: fits(trace) ? truth : null }),
+            setTried({ trace, changes: changesOf(original, draft), truth: fits(trace) ? truth : null }),
         },
       )
     },
@@ -72,7 +77,7 @@ export function useWhatIf(reading: Reading, expression: string, settings: Settin
       grounding.cancel()
       keepEdits(null)
       keepSettings(null)
-      setReplay(null)
+      setTried(null)
     },
   }
 }

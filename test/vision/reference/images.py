@@ -1,4 +1,4 @@
-"""Writes the odd pictures that the decoder must agree on, and what the reference libraries' resizes give."""
+"""Writes the odd images that the decoder must agree on, and what the reference libraries' resizes give."""
 
 import json
 from pathlib import Path
@@ -11,11 +11,11 @@ from PIL import Image, ImageOps
 from skimage.transform import resize
 
 OUT = Path(__file__).parents[2] / "fixtures/vision"
-(OUT / "pictures").mkdir(exist_ok=True)
+(OUT / "images").mkdir(exist_ok=True)
 
 
 def save(image, name, **options):
-    image.save(OUT / "pictures" / name, **{"quality": 95, "subsampling": 0, **options})
+    image.save(OUT / "images" / name, **{"quality": 95, "subsampling": 0, **options})
 
 
 # 48 x 32 when upright: red and green above blue and white.
@@ -31,7 +31,7 @@ for orientation in range(1, 9):
 save(upright, "png-inside.jpg", format="PNG")
 save(upright.convert("P"), "palette.png")
 save(upright.convert("CMYK"), "cmyk.jpg")
-cv2.imwrite(str(OUT / "pictures/deep.png"), np.asarray(upright)[..., ::-1].astype(np.uint16) * 257)
+cv2.imwrite(str(OUT / "images/deep.png"), np.asarray(upright)[..., ::-1].astype(np.uint16) * 257)
 clear = np.array(upright.convert("RGBA"))
 clear[16:, 24:] = 0
 save(Image.fromarray(clear), "alpha.png")
@@ -40,14 +40,14 @@ save(Image.merge("LA", [upright.convert("L"), Image.fromarray(clear[..., 3])]), 
 save(Image.fromarray(np.asarray(upright.convert("L")).astype(np.uint16) * 257), "grey-deep.png")
 
 for mode in ("RGB", "P", "L", "1"):
-    upright.convert(mode, dither=Image.Dither.NONE).save(OUT / f"pictures/{mode.lower()}.bmp")
-cv2.imwrite(str(OUT / "pictures/alpha.bmp"), clear[..., [2, 1, 0, 3]])
+    upright.convert(mode, dither=Image.Dither.NONE).save(OUT / f"images/{mode.lower()}.bmp")
+cv2.imwrite(str(OUT / "images/alpha.bmp"), clear[..., [2, 1, 0, 3]])
 grey = np.asarray(upright.convert("L"), dtype=np.float32)
 floats = {"float": np.asarray(upright) / 255, "float-255": upright, "grey-float": grey / 255, "grey-wide": grey * 40}
 for name, levels in floats.items():
-    tifffile.imwrite(OUT / f"pictures/{name}.tif", np.asarray(levels, dtype=np.float32), compression="zlib")
-tifffile.imwrite(OUT / "pictures/double.tif", grey.astype(np.float64), compression="zlib")
-pillow_heif.from_pillow(upright).save(OUT / "pictures/phone.heic")
+    tifffile.imwrite(OUT / f"images/{name}.tif", np.asarray(levels, dtype=np.float32), compression="zlib")
+tifffile.imwrite(OUT / "images/double.tif", grey.astype(np.float64), compression="zlib")
+pillow_heif.from_pillow(upright).save(OUT / "images/phone.heic")
 
 noise = np.random.default_rng(0).integers(0, 256, (7, 23, 3), dtype=np.uint8)
 size = (6, 11)  # Narrower and taller, so each kernel shrinks and enlarges.

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto'
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { PictureId } from '../../contract/traces.ts'
+import type { ImageId } from '../../contract/traces.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
-import type { Pictures } from '../models/vision/pictures.ts'
+import type { Images } from '../models/vision/images.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
-import { groundedPictures } from '../store/groundings.ts'
+import { groundedImages } from '../store/groundings.ts'
 import { imagePathOf } from '../store/samples.ts'
 import { isFile } from './find-images.ts'
 
@@ -18,20 +18,20 @@ function droppedFolder(workspace: string): string {
 }
 
 /** Null when the file is missing. */
-export function picturePath(db: Database, id: PictureId): string | null {
+export function imagePath(db: Database, id: ImageId): string | null {
   const path = typeof id === 'string' ? join(droppedFolder(workspaceOf(db)), id) : imagePathOf(db, id)
   return path && isFile(path) ? path : null
 }
 
-export function existingPicturePath(db: Database, id: PictureId): string {
-  const path = picturePath(db, id)
+export function existingImagePath(db: Database, id: ImageId): string {
+  const path = imagePath(db, id)
   if (path) return path
-  if (typeof id === 'string') throw new InputError('This picture is no longer in the workspace. Drop it again.')
+  if (typeof id === 'string') throw new InputError('This image is no longer in the workspace. Drop it again.')
   throw new InputError('This image is missing.', { code: 'image-missing' })
 }
 
-/** Copies a dropped file into the workspace, if it is a picture. */
-export async function keepDropped({ db, pictures }: { db: Database; pictures: Pictures }, file: File): Promise<string> {
+/** Copies a dropped file into the workspace, if it is an image. */
+export async function keepDropped({ db, images }: { db: Database; images: Images }, file: File): Promise<string> {
   const bytes = await file.bytes()
   const id = hash('sha256', bytes)
   const folder = droppedFolder(workspaceOf(db))
@@ -39,12 +39,12 @@ export async function keepDropped({ db, pictures }: { db: Database; pictures: Pi
   await mkdir(folder, { recursive: true })
   await writeFile(path, bytes)
   try {
-    await pictures.inspect(path)
+    await images.inspect(path)
   } catch (error) {
     await rm(path, { force: true })
     throw new InputError(messageOf(error).replace(path, () => file.name))
   }
-  const grounded = groundedPictures(db)
+  const grounded = groundedImages(db)
   const spare = (await readdir(folder)).filter((name) => !grounded.has(name))
   const copies = await Promise.all(
     spare.map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),

@@ -7,7 +7,7 @@ import sharp from 'sharp'
 import { bestIou, fromXywh, toXyxy } from '../src/core/geometry/box.ts'
 import { configFrom } from '../src/core/runs/layers.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
-import { groundPicture } from '../src/engine/runs/ground-picture.ts'
+import { groundImage } from '../src/engine/runs/ground-image.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 
 const { BENCH_SPLIT: split = 'test' } = process.env
@@ -29,7 +29,7 @@ const samples = readFileSync(join(import.meta.dirname, 'support/small-and-absent
   }))
   .sort((a, b) => a.path.localeCompare(b.path))
 
-/** A stand-in for a large photograph: the picture on a blurred copy of three times its size. */
+/** A stand-in for a large photograph: the image on a blurred copy of three times its size. */
 async function enlarged({ path, query, truth }, finalWidth) {
   const { width, height } = await sharp(path).metadata()
   const [left, top] = [Math.round(0.7 * width), Math.round(1.2 * height)]
@@ -50,7 +50,7 @@ async function measure(label, settings, prepare = (sample) => sample) {
   const results = []
   for (const sample of samples) {
     const { truth, ...task } = await prepare(sample)
-    const { prediction, confidence, error } = await groundPicture(context, { ...task, settings }).ended
+    const { prediction, confidence, error } = await groundImage(context, { ...task, settings }).ended
     if (error) throw new Error(error.message)
     const reading = confidence?.reading ?? (prediction.length > 0 ? 'sure' : 'not-found')
     results.push({ isThere: truth !== null, isRight: truth && bestIou(prediction, truth) > 0.5, reading })

@@ -1,30 +1,30 @@
 import { createHash } from 'node:crypto'
 import PQueue from 'p-queue'
 import { serve } from '../../workers/serve.ts'
-import type { PictureOperations } from './pictures.ts'
-import { decode, readPictureFile, toSharp } from './pixels/decode.ts'
+import type { ImageOperations } from './images.ts'
+import { decode, readImageFile, toSharp } from './pixels/decode.ts'
 import { Views } from './pixels/views.ts'
 
 const THUMBNAIL_SIDE = 640
 
-// A grid asks for a screenful at once, and each picture is whole in memory while it is worked on.
+// A grid asks for a screenful at once, and each image is whole in memory while it is worked on.
 const queue = new PQueue({ concurrency: 4 })
 const views = new Views()
 
 serve({
   inspect: (path) =>
     queue.add(async () => {
-      const bytes = await readPictureFile(path)
+      const bytes = await readImageFile(path)
       const { width, height } = await views.of(path, { kind: 'whole' })
       return { hash: createHash('sha256').update(bytes).digest('hex'), width, height }
     }),
   render: ({ path, view, maxSide }) =>
     queue.add(async () => {
-      // A scrolled grid would fill the cache with pictures that nobody asks for again.
+      // A scrolled grid would fill the cache with images that nobody asks for again.
       const isThumbnail = view.kind === 'whole' && maxSide !== undefined && maxSide <= THUMBNAIL_SIDE
       const image = toSharp(await (isThumbnail ? decode(path) : views.of(path, view)))
       if (maxSide) image.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
       // Full colour resolution keeps a thin red outline red. Optimised coding would double the time.
       return image.jpeg({ quality: 90, chromaSubsampling: '4:4:4', optimiseCoding: false }).toBuffer()
     }),
-} satisfies PictureOperations)
+} satisfies ImageOperations)

@@ -1,34 +1,34 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { FolderPicture } from '../../../contract/annotate.ts'
+import type { FolderImage } from '../../../contract/annotate.ts'
 import { Overlay } from '../../viewer/Overlay.tsx'
-import { pictureUrl } from '../trace/picture-url.ts'
+import { imageUrl } from '../trace/image-url.ts'
 
 const ITEM_HEIGHT = 104
 
 interface Props {
-  pictures: readonly FolderPicture[]
+  images: readonly FolderImage[]
   current: number
   onChoose(index: number): void
 }
 
-export function PictureStrip({ pictures, current, onChoose }: Props): ReactNode {
+export function ImageStrip({ images, current, onChoose }: Props): ReactNode {
   const scroller = useRef<HTMLElement>(null)
   const rows = useVirtualizer({
-    count: pictures.length,
+    count: images.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ITEM_HEIGHT,
     paddingStart: 4,
   })
   useEffect(() => rows.scrollToIndex(current), [rows, current])
   return (
-    <nav ref={scroller} className="picture-strip" aria-label="Pictures">
+    <nav ref={scroller} className="image-strip" aria-label="Images">
       <div style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index, start }) => {
-          const picture = pictures[index] as FolderPicture
+          const image = images[index] as FolderImage
           return (
             <button
-              key={picture.id}
+              key={image.id}
               type="button"
               className="strip-item"
               style={{ top: start, height: ITEM_HEIGHT }}
@@ -36,11 +36,11 @@ export function PictureStrip({ pictures, current, onChoose }: Props): ReactNode 
               tabIndex={index === current ? 0 : -1}
               onClick={() => onChoose(index)}
             >
-              <Overlay src={pictureUrl(picture, 256)} size={picture.size} boxes={[]} />
-              <span className="truncate">{picture.name}</span>
-              {picture.expressions > 0 && (
+              <Overlay src={imageUrl(image, 256)} size={image.size} boxes={[]} />
+              <span className="truncate">{image.name}</span>
+              {image.expressions > 0 && (
                 <span className="strip-count">
-                  {picture.expressions}
+                  {image.expressions}
                   <span className="visually-hidden"> written</span>
                 </span>
               )}

@@ -20,9 +20,9 @@ const SAMPLES: readonly DemoSample[] = lines
   .map((line) => JSON.parse(line))
 
 /** Two of the demo's samples with their labels, to show the task before any model has run. */
-export function DemoPictures(): ReactNode {
+export function DemoImages(): ReactNode {
   return (
-    <div className="demo-pictures">
+    <div className="demo-images">
       {Object.entries({ 'astronaut.jpg': astronaut, 'coffee.jpg': coffee }).map(([image, src]) => {
         const sample = SAMPLES.find((one) => one.image === image)
         return (

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import type { Picture } from '../../../contract/traces.ts'
+import type { Image } from '../../../contract/traces.ts'
 import { failureOf } from '../../../core/errors.ts'
 import type { Size } from '../../../core/geometry/box.ts'
 import { orpc } from '../../api.ts'
@@ -12,16 +12,16 @@ import './datasets.css'
 const inWords = ({ width, height }: Size): string => `${width} x ${height}`
 
 interface Props {
-  picture: Picture
+  image: Image
   datasetId: number
   /** Its boxes were all made here, so they can be scaled. */
   canScale?: boolean
 }
 
-/** Says when a picture's file has gone, or is no longer the one that its boxes were made on. */
-export function PictureNotice({ picture, datasetId, canScale }: Props): ReactNode {
-  const { id, size, isMissing } = picture
-  const file = useQuery(orpc.traces.pictureSize.queryOptions({ input: { picture: id }, enabled: !isMissing }))
+/** Says when an image's file has gone, or is no longer the one that its boxes were made on. */
+export function ImageNotice({ image, datasetId, canScale }: Props): ReactNode {
+  const { id, size, isMissing } = image
+  const file = useQuery(orpc.traces.imageSize.queryOptions({ input: { image: id }, enabled: !isMissing }))
   const scale = useMutation(orpc.annotate.adoptSize.mutationOptions())
   const accept = useMutation(orpc.annotate.acceptFile.mutationOptions())
   const [isLinking, setLinking] = useState(false)
@@ -48,7 +48,7 @@ export function PictureNotice({ picture, datasetId, canScale }: Props): ReactNod
   return (
     <>
       {(isGone || isResized || isReplaced) && (
-        <div className="picture-notice">
+        <div className="image-notice">
           <Notice tone="warning" action={actions}>
             {isResized && file.data
               ? `This file is ${inWords(file.data)}, but its boxes were made on ${inWords(size)}. It was resized or replaced.`

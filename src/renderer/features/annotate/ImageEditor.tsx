@@ -1,24 +1,24 @@
 import { useQuery } from '@tanstack/react-query'
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { FolderPicture, Label, LabelledSample } from '../../../contract/annotate.ts'
-import type { Picture } from '../../../contract/traces.ts'
+import type { FolderImage, Label, LabelledSample } from '../../../contract/annotate.ts'
+import type { Image } from '../../../contract/traces.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { orpc } from '../../api.ts'
 import { Badge, Button, Dialog, focusSoon, useShortcuts } from '../../ui/index.ts'
 import { focusBox } from '../../viewer/BoxEditor.tsx'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
-import { PictureNotice } from '../datasets/PictureNotice.tsx'
+import { ImageNotice } from '../datasets/ImageNotice.tsx'
 import { EDITABLE, useEditState, useEdits, useUndoKeys } from '../edits/Edits.tsx'
-import { pictureUrl } from '../trace/picture-url.ts'
+import { imageUrl } from '../trace/image-url.ts'
 import { LabelPanel, OriginBadge } from './LabelPanel.tsx'
 import { type EditorLayout, NewExpression, type Sitting } from './NewExpression.tsx'
 import type { Task } from './proposals.ts'
 import { useLabel } from './use-label.ts'
 
 interface Props {
-  picture: FolderPicture
+  image: FolderImage
   datasetId: number
   task: Task | undefined
   sitting: Sitting
@@ -28,14 +28,13 @@ export function focusWords(): Promise<void> {
   return focusSoon('[name=new-expression]')
 }
 
-/** One picture of a folder: its expressions, and the one being written or changed. */
-export function PictureEditor({ picture, datasetId, task, sitting }: Props): ReactNode {
-  const stored =
-    useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: picture.id }, ...EDITABLE })).data ?? []
+/** One image of a folder: its expressions, and the one being written or changed. */
+export function ImageEditor({ image, datasetId, task, sitting }: Props): ReactNode {
+  const stored = useQuery(orpc.annotate.samples.queryOptions({ input: { imageId: image.id }, ...EDITABLE })).data ?? []
   const samples = stored.filter(({ id }) => id !== task?.sampleId)
   const unsaved = useEditState().unsaved.flatMap(({ action, state }) =>
     action.kind === 'add' &&
-    action.sample.imageId === picture.id &&
+    action.sample.imageId === image.id &&
     !stored.some(({ sourceId }) => sourceId === action.sample.sourceId)
       ? [{ ...action.sample, state }]
       : [],
@@ -63,11 +62,11 @@ export function PictureEditor({ picture, datasetId, task, sitting }: Props): Rea
   const layout: EditorLayout = (marks, editing, form) => (
     <div className="workbench">
       <div className="workbench-main">
-        <PictureNotice picture={picture} datasetId={datasetId} canScale={stored.every(({ label }) => label.origin)} />
+        <ImageNotice image={image} datasetId={datasetId} canScale={stored.every(({ label }) => label.origin)} />
         <Viewer
-          src={pictureUrl(picture)}
-          size={picture.size}
-          alt={picture.name}
+          src={imageUrl(image)}
+          size={image.size}
+          alt={image.name}
           camera={camera}
           marks={[...others, ...marks]}
           editing={editing}
@@ -76,7 +75,7 @@ export function PictureEditor({ picture, datasetId, task, sitting }: Props): Rea
       <div className="workbench-side">
         {samples.length + unsaved.length > 0 && (
           <section className="written">
-            <h2 className="eyebrow">Expressions of this picture</h2>
+            <h2 className="eyebrow">Expressions of this image</h2>
             <ul className="plain-list">
               {samples.map(({ id, label }) => (
                 <li key={id}>
@@ -107,12 +106,12 @@ export function PictureEditor({ picture, datasetId, task, sitting }: Props): Rea
       </div>
     </div>
   )
-  if (chosen) return <Written key={chosen.id} sample={chosen} picture={picture} layout={layout} onDone={write} />
-  return <NewExpression key={task?.sampleId} picture={picture} task={task} sitting={sitting} layout={layout} />
+  if (chosen) return <Written key={chosen.id} sample={chosen} image={image} layout={layout} onDone={write} />
+  return <NewExpression key={task?.sampleId} image={image} task={task} sitting={sitting} layout={layout} />
 }
 
-function Written(props: { sample: LabelledSample; picture: Picture; layout: EditorLayout; onDone(): void }): ReactNode {
-  const { sample, picture, layout, onDone } = props
+function Written(props: { sample: LabelledSample; image: Image; layout: EditorLayout; onDone(): void }): ReactNode {
+  const { sample, image, layout, onDone } = props
   const labelling = useLabel(sample)
   const [isDeleting, setDeleting] = useState(false)
   const edits = useEdits()
@@ -127,7 +126,7 @@ function Written(props: { sample: LabelledSample; picture: Picture; layout: Edit
   return layout(
     [],
     labelling.editing,
-    <LabelPanel labelling={labelling} size={picture.size}>
+    <LabelPanel labelling={labelling} size={image.size}>
       <div className="row">
         <Button icon={Plus} onPress={onDone} autoFocus>
           New expression

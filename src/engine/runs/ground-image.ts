@@ -13,11 +13,11 @@ import type { Database } from '../store/database.ts'
 import { type ReplySource, repliesOpenTo } from '../store/reply-sources.ts'
 import { loadResult } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
-import { checkBeforeRunning, inspectPicture, modelsFor, prepareModels, withFastestPrecision } from './models-for.ts'
+import { checkBeforeRunning, inspectImage, modelsFor, prepareModels, withFastestPrecision } from './models-for.ts'
 import type { Services } from './services.ts'
 import { openSession } from './session.ts'
 
-export interface PictureTask {
+export interface ImageTask {
   path: string
   query: string
   /** A whole config. */
@@ -30,7 +30,7 @@ export interface PictureTask {
 }
 
 /** A what-if that changes nothing asks again, since the model itself must have changed. */
-function sourcesFor(db: Database, { from, query, given = {} }: PictureTask, record: RunRecord): ReplySource[] {
+function sourcesFor(db: Database, { from, query, given = {} }: ImageTask, record: RunRecord): ReplySource[] {
   if (!from) return []
   const run = findRun(db, from.runId)
   const asked = loadResult(db, run.id, from.sampleId)?.trace?.query ?? query
@@ -39,20 +39,21 @@ function sourcesFor(db: Database, { from, query, given = {} }: PictureTask, reco
 }
 
 /** Grounds one query outside any run. Nothing is stored but the embedded models' calls. */
-export function groundPicture(services: Services, task: PictureTask, signal?: AbortSignal): StartedJob<Trace> {
+export function groundImage(services: Services, task: ImageTask, signal?: AbortSignal): StartedJob<Trace> {
   const { query, given, truth } = task
   return services.jobs.start({ kind: 'ground', title: 'Ground', signal }, async (job) => {
     const asked = configFrom({ base: task.settings })
-    if (!query.trim()) throw new InputError('The query is empty. Say which object to find.')
-    if (asked.config.oracle && !truth) throw new InputError('An oracle needs the true box, and this picture has none.')
+    if (!query.trim()) throw new InputError('The expression is empty. Say which object to find.')
+    if (asked.config.oracle && !truth)
+      throw new InputError('An oracle needs the ground-truth box, and this image has none.')
     checkBeforeRunning(services, asked.config)
-    const picture = await inspectPicture(services, task.path)
+    const image = await inspectImage(services, task.path)
     await prepareModels(services, asked.config, job)
     job.report({ step: 'Asking the models…', done: 0, total: 1 })
     const { config } = await withFastestPrecision(services, asked)
     const sources = sourcesFor(services.db, task, asked.record)
     const session = openSession(services, config, stopAtOnce(job.signal, job.waits), { sources })
-    const models = modelsFor(session, async () => picture)
+    const models = modelsFor(session, async () => image)
     return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
   })
 }

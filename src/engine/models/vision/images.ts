@@ -1,16 +1,16 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
 import type { Size } from '../../../core/geometry/box.ts'
-import type { PictureView } from '../../../core/pipeline/ports.ts'
+import type { ImageView } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
 
-export interface PictureFacts extends Size {
+export interface ImageFacts extends Size {
   hash: string
 }
 
-export type PictureOperations = {
-  inspect(path: string): Promise<PictureFacts>
-  render(input: { path: string; view: PictureView; maxSide: number | undefined }): Promise<Uint8Array>
+export type ImageOperations = {
+  inspect(path: string): Promise<ImageFacts>
+  render(input: { path: string; view: ImageView; maxSide: number | undefined }): Promise<Uint8Array>
 }
 
 /** Some file systems keep times only to two seconds, so a file that changed more lately could change again unseen. */
@@ -23,14 +23,14 @@ async function stampOf(path: string): Promise<string | null> {
   return [path, file.ino, file.size, file.mtimeMs, file.ctimeMs].join()
 }
 
-/** Reads pictures in a child of its own, so that a thumbnail never waits behind an inference. */
-export class Pictures {
-  readonly #worker = new WorkerProcess<PictureOperations>('pictures')
+/** Reads images in a child of its own, so that a thumbnail never waits behind an inference. */
+export class Images {
+  readonly #worker = new WorkerProcess<ImageOperations>('images')
   /** A run asks after every call whether its image was replaced. */
-  readonly #inspected = new LRUCache<string, PictureFacts>({ max: 256 })
+  readonly #inspected = new LRUCache<string, ImageFacts>({ max: 256 })
 
   /** The file's sha256 and its upright size. A file that is missing, corrupt or too large is an `InputError`. */
-  async inspect(path: string): Promise<PictureFacts> {
+  async inspect(path: string): Promise<ImageFacts> {
     const stamp = await stampOf(path)
     const facts = (stamp && this.#inspected.get(stamp)) || (await this.#worker.call('inspect', path))
     if (stamp) this.#inspected.set(stamp, facts)
@@ -38,7 +38,7 @@ export class Pictures {
   }
 
   /** An upright sRGB JPEG of the view, shrunk if a side is over `maxSide`. */
-  render(path: string, view: PictureView, maxSide?: number): Promise<Uint8Array> {
+  render(path: string, view: ImageView, maxSide?: number): Promise<Uint8Array> {
     return this.#worker.call('render', { path, view, maxSide })
   }
 

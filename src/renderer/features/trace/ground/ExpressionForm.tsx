@@ -1,7 +1,7 @@
 import { ScanSearch } from 'lucide-react'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
-import type { Picture } from '../../../../contract/traces.ts'
+import type { Image } from '../../../../contract/traces.ts'
 import type { PinnedSettings } from '../../../../core/config/settings.ts'
 import { FITTED } from '../../../../core/geometry/viewport.ts'
 import { methodOf } from '../../../../core/methods/index.ts'
@@ -13,30 +13,30 @@ import { Viewer } from '../../../viewer/Viewer.tsx'
 import { ConfidenceFields } from '../../settings/ConfidenceFields.tsx'
 import { MarksAdvice } from '../../settings/MarksAdvice.tsx'
 import { GroundingStatus } from '../GroundingStatus.tsx'
+import { imageUrl } from '../image-url.ts'
 import { ModelFields, Warnings } from '../ModelFields.tsx'
-import { pictureUrl } from '../picture-url.ts'
 import { useStoppable } from '../use-grounding.ts'
 import { groundAddress } from './address.ts'
 import { ChooseButton } from './ChooseButton.tsx'
 import { KeptList } from './KeptList.tsx'
 
 interface Props {
-  picture: Picture
+  image: Image
   settings: PinnedSettings
   onSettings(settings: PinnedSettings): void
 }
 
-export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
+export function ExpressionForm({ image, settings, onSettings }: Props): ReactNode {
   const [, navigate] = useLocation()
   const [query, setQuery] = useState('')
   const camera = useState(FITTED)
-  const task = { picture: String(picture.id), name: picture.name, settings }
+  const task = { image: String(image.id), name: image.name, settings }
   const grounding = useStoppable((asked: string, options) => api.traces.kept.add({ ...task, query: asked }, options))
 
   function submit(event: FormEvent): void {
     event.preventDefault()
     if (query.trim())
-      grounding.mutate(query, { onSuccess: ({ id }) => navigate(groundAddress(picture.id, picture.name, id)) })
+      grounding.mutate(query, { onSuccess: ({ id }) => navigate(groundAddress(image.id, image.name, id)) })
   }
 
   function allowAnyTarget(isAllowed: boolean): void {
@@ -49,10 +49,10 @@ export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
   }
 
   return (
-    <Page layout="fill" title={picture.name} actions={<ChooseButton />}>
+    <Page layout="fill" title={image.name} actions={<ChooseButton />}>
       <div className="workbench">
         <div className="workbench-main">
-          <Viewer src={pictureUrl(picture)} size={picture.size} alt={picture.name} camera={camera} marks={[]} />
+          <Viewer src={imageUrl(image)} size={image.size} alt={image.name} camera={camera} marks={[]} />
         </div>
         <form className="workbench-side" onSubmit={submit}>
           <div className="side-scroll stack">
@@ -82,7 +82,7 @@ export function QueryForm({ picture, settings, onSettings }: Props): ReactNode {
               onAccept={(captioner) => onSettings({ ...switchTo(settings, 'marks'), captioner })}
             />
             <Warnings settings={settings} />
-            <KeptList title="Asked of this picture" picture={task.picture} />
+            <KeptList title="Asked of this image" image={task.image} />
           </div>
         </form>
       </div>

@@ -7,7 +7,7 @@ import * as fc from 'fast-check'
 import sharp from 'sharp'
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { InputError } from '../../src/core/errors.ts'
-import { Pictures } from '../../src/engine/models/vision/pictures.ts'
+import { Images } from '../../src/engine/models/vision/images.ts'
 import { decode, pixelsOf, toSharp, uprightSize } from '../../src/engine/models/vision/pixels/decode.ts'
 import { BICUBIC, BILINEAR, LANCZOS, SCIKIT_LINEAR } from '../../src/engine/models/vision/pixels/kernels.ts'
 import { resizeAsOpenCv } from '../../src/engine/models/vision/pixels/opencv-resize.ts'
@@ -16,12 +16,12 @@ import { Views } from '../../src/engine/models/vision/pixels/views.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { coffee, expectNear, fixture, fixturePath } from './support.ts'
 
-const pictures = new Pictures()
-afterAll(() => pictures.close())
+const images = new Images()
+afterAll(() => images.close())
 
 const at = ({ data, width }, x, y) => [...data.subarray((y * width + x) * 3, (y * width + x + 1) * 3)]
 const quarters = (pixels) => [at(pixels, 12, 8), at(pixels, 36, 8), at(pixels, 12, 24), at(pixels, 36, 24)]
-const rendered = async (...call) => pixelsOf(sharp(await pictures.render(...call)))
+const rendered = async (...call) => pixelsOf(sharp(await images.render(...call)))
 const COLOURS = [255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255]
 const GREYS = [76, 150, 29, 255].flatMap((level) => [level, level, level])
 
@@ -33,9 +33,9 @@ test.each([
   ['1.bmp', GREYS.map((level) => (level > 127 ? 255 : 0))],
   ...['grey.jpg', 'grey-alpha.png', 'grey-deep.png'].map((name) => [name, GREYS]),
 ])('models and viewer see %s alike, upright and in its colours', async (name, colours) => {
-  const path = fixturePath('pictures', name)
+  const path = fixturePath('images', name)
   const hash = createHash('sha256').update(readFileSync(path)).digest('hex')
-  expect(await pictures.inspect(path)).toEqual({ hash, width: 48, height: 32 })
+  expect(await images.inspect(path)).toEqual({ hash, width: 48, height: 32 })
   expect(await uprightSize(path)).toEqual({ width: 48, height: 32 })
   const forModels = await decode(path)
   expect(forModels.data).toHaveLength(48 * 32 * 3)
@@ -62,8 +62,8 @@ test('a thumbnail keeps its shape and is never enlarged', async () => {
   expect(await rendered(coffee().path, { kind: 'whole' }, 900)).toMatchObject({ width: 600, height: 400 })
 })
 
-test('a crop is in upright pixels, within the picture, and never empty', async () => {
-  const path = fixturePath('pictures', 'orientation-6.jpg')
+test('a crop is in upright pixels, within the image, and never empty', async () => {
+  const path = fixturePath('images', 'orientation-6.jpg')
   const crop = (x1, y1, x2, y2) => new Views().of(path, { kind: 'crop', box: { x1, y1, x2, y2 } })
   const topRight = await crop(24.2, -5, 99, 15.8)
   expect(topRight).toMatchObject({ width: 24, height: 16 })
@@ -97,14 +97,14 @@ test('a file that is replaced is read again', async () => {
   await expect(views.of(path, { kind: 'whole' })).rejects.toThrow(/no such file/)
   for (const [source, width] of [
     [coffee().path, 600],
-    [fixturePath('pictures', 'grey.jpg'), 48],
+    [fixturePath('images', 'grey.jpg'), 48],
   ]) {
     writeFileSync(path, readFileSync(source))
     expect((await views.of(path, { kind: 'whole' })).width).toBe(width)
   }
 })
 
-const bytesOf = (name) => readFileSync(fixturePath('pictures', name))
+const bytesOf = (name) => readFileSync(fixturePath('images', name))
 
 function hugePng() {
   const png = bytesOf('alpha.png')
@@ -127,7 +127,7 @@ test.each([
 ])('a file that is %s is refused with its name and the cause', async (_, make, cause) => {
   const path = join(scratchFolder(), 'bad.jpg')
   make(path)
-  const error = await pictures.inspect(path).catch((caught) => caught)
+  const error = await images.inspect(path).catch((caught) => caught)
   expect(error).toBeInstanceOf(InputError)
   expect(error.message).toContain(path)
   expect(error.message).toMatch(cause)
@@ -150,7 +150,7 @@ test.each([
 
 test('an image that was replaced has another hash, though its size and time are as before', async () => {
   const path = join(scratchFolder(), 'image.bmp')
-  const bytes = readFileSync(fixturePath('pictures', 'rgb.bmp'))
+  const bytes = readFileSync(fixturePath('images', 'rgb.bmp'))
   const save = (last) => {
     writeFileSync(path, bytes.fill(last, bytes.length - 1))
     utimesSync(path, 1000, 1000)
@@ -159,9 +159,9 @@ test('an image that was replaced has another hash, though its size and time are 
   const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000)
   onTestFinished(() => later.mockRestore())
   save(1)
-  const first = await pictures.inspect(path)
-  expect(await pictures.inspect(path)).toBe(first)
+  const first = await images.inspect(path)
+  expect(await images.inspect(path)).toBe(first)
   await sleep(20)
   save(2)
-  expect((await pictures.inspect(path)).hash).not.toBe(first.hash)
+  expect((await images.inspect(path)).hash).not.toBe(first.hash)
 })

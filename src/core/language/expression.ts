@@ -6,10 +6,10 @@ import { directionOf, wordsOf } from './words.ts'
 export type Bearing = 'left' | 'right' | 'above' | 'below' | 'behind' | 'before' | 'near'
 
 /** What an expression says, as far as word order and word lists can tell. */
-export interface ReadQuery {
+export interface ParsedExpression {
   /** The noun for the target itself; null where none is said, as in "the red one". */
   subject: string | null
-  /** Where the target is in the picture. */
+  /** Where the target is in the image. */
   directions: Direction[]
   /** "Second from the left" is place 1 from `left`. */
   order: { place: number; from: Direction } | null
@@ -30,7 +30,7 @@ const BEARINGS: [RegExp, Bearing][] = [
   [/\b(?:next to|beside|near|by|(?:closest|nearest|close|closer) to|nearest(?= the))\b/, 'near'],
 ]
 
-/** Hours on a clock face laid over the picture. */
+/** Hours on a clock face laid over the image. */
 const HOURS: Direction[][] = [
   ['top'],
   ['top', 'right'],
@@ -51,7 +51,7 @@ const CLOCK = /\b(1[0-2]|[1-9]) ?(?:o ?clock|00|pm|am)\b/
 const NOT_A_DIRECTION =
   /\b(?:(?:his|her|its|their|with) backs?|backs? (?:to|turned|facing|of)|(?:tank|red|blue|green|white|black|pink|yellow|purple|striped) top(?! (?:left|right))|(?:facing|looking|pointing)(?: to)?(?: the)? (?:left|right)|(?:his|her) (?:left|right) (?:hand|arm|leg)|f[au]rthe(?:r|st)(?= (?:to |on )?(?:the )?(?:left|right)))\b/g
 
-function splitRelation(text: string): { own: string; relation: ReadQuery['relation'] } {
+function splitRelation(text: string): { own: string; relation: ParsedExpression['relation'] } {
   const [first] = BEARINGS.flatMap(([pattern, bearing]) => {
     const match = pattern.exec(text)
     const landmark =
@@ -71,7 +71,7 @@ function splitRelation(text: string): { own: string; relation: ReadQuery['relati
     : { own: text, relation: null }
 }
 
-export function readQuery(query: string): ReadQuery {
+export function parseExpression(query: string): ParsedExpression {
   const words = wordsOf(query).map(respell)
   const { own, relation } = splitRelation(words.join(' '))
   const placing = own.replace(NOT_A_DIRECTION, '').split(' ')
@@ -90,7 +90,7 @@ export function readQuery(query: string): ReadQuery {
   const opening = own.split(/ (?:with|in|on|holding|wearing) /, 1)[0]?.split(' ') ?? []
   const says = (list: ReadonlySet<string>, among = opening): boolean => among.some((word) => list.has(word))
   const subject = subjectOf(words) ?? null
-  const read: ReadQuery = {
+  const read: ParsedExpression = {
     subject,
     size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,
     partial: says(PARTLY_SEEN, placing),

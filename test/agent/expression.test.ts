@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readQuery } from '../../src/core/language/query.ts'
+import { parseExpression } from '../../src/core/language/expression.ts'
 import { wordingOf } from '../../src/core/language/wording.ts'
 import { contentWords, wordsOf } from '../../src/core/language/words.ts'
 
@@ -25,7 +25,7 @@ test.each([
   ['furthest to the left', { directions: ['left'] }],
   ['clothes in the closet', { directions: [] }],
 ])('%s', (query, expected) => {
-  expect(readQuery(query)).toMatchObject(expected)
+  expect(parseExpression(query)).toMatchObject(expected)
 })
 
 test('content words leave out grammar, place, size and colour', () => {
@@ -48,7 +48,9 @@ test('any text is read, and the subject is a person or made of its words', () =>
   )
   fc.assert(
     fc.property(queries, (query) => {
-      expect([...wordsOf(query), 'person']).toEqual(expect.arrayContaining(readQuery(query).subject?.split(' ') ?? []))
+      expect([...wordsOf(query), 'person']).toEqual(
+        expect.arrayContaining(parseExpression(query).subject?.split(' ') ?? []),
+      )
     }),
     { seed: 7, numRuns: 500 },
   )

@@ -3,7 +3,7 @@ import { type Fields, groupingOf, inNumberOrder, plainFields, rangeOf } from '..
 import type { Diagnosis } from '../../core/diagnosis/diagnosis.ts'
 import { type Facet, inNaturalOrder } from '../../core/facets/facet.ts'
 import { BREAKDOWNS, FACETS, METADATA_SOURCES } from '../../core/facets/facets.ts'
-import { groupBy, type ScoredResult, SliceSums } from '../../core/facets/slices.ts'
+import { type ScoredResult, SliceSums } from '../../core/facets/slices.ts'
 import { accuracyByCoverage } from '../../core/scoring/confidence.ts'
 import type { Column } from '../browse/column.ts'
 import { ColumnStore } from '../browse/column-store.ts'
@@ -64,7 +64,7 @@ function groupsByField(
   const entries = fields.flatMap((own, place) =>
     plainFields(own).map(([name, value]) => ({ name, value, result: results[place] as Counted })),
   )
-  return [...groupBy(entries, ({ name }) => name)].flatMap(([name, members]) => {
+  return [...Map.groupBy(entries, ({ name }) => name)].flatMap(([name, members]) => {
     const values = [...new Set(members.map(({ value }) => value))]
     const isNumeric = values.every((value) => rangeOf(value) !== null)
     const grouping = groupingOf(values.length, isNumeric)

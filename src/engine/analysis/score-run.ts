@@ -1,6 +1,6 @@
 import type { RunScores } from '../../contract/analysis.ts'
 import { ANSWER_STEP } from '../../core/answers/answer.ts'
-import { countsOf, groupBy, sliceOf } from '../../core/facets/slices.ts'
+import { countsOf, sliceOf } from '../../core/facets/slices.ts'
 import { IOU_THRESHOLDS, thresholdAccuracyOf } from '../../core/geometry/benchmark-rule.ts'
 import { STAGES } from '../../core/pipeline/trace.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
@@ -42,7 +42,7 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
   const generalisedOf = generalisedScorer(db, run, rows)
   const labelled = countsOf(labelledSplits(db, run, rows))
   const elsewhere = sharedSplitSizes(db, run.id)
-  const splits = [...groupBy(rows, ({ split }) => split)]
+  const splits = [...Map.groupBy(rows, ({ split }) => split)]
     .sort(([a], [b]) => inSplitOrder(a, b))
     .map(([split, members]) => {
       const slice = sliceOf(members)
@@ -96,7 +96,7 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
 
 /** Steps are ordered by their place in the first trace that lost its target there, and the answer comes last. */
 function lossesOf(db: Database, run: Run, wrong: readonly ScoredRow[]): RunScores['lostAt'] {
-  const losses = [...groupBy(wrong, ({ lostAt }) => lostAt ?? ANSWER_STEP)].map(([name, rows]) => {
+  const losses = [...Map.groupBy(wrong, ({ lostAt }) => lostAt ?? ANSWER_STEP)].map(([name, rows]) => {
     const steps = loadResult(db, run.id, rows[0]?.id ?? 0)?.trace?.steps?.map((step) => step.name) ?? STAGES
     const place = (steps as readonly string[]).indexOf(name)
     return { name, count: rows.length, place: place < 0 ? Number.MAX_VALUE : place }

@@ -1,7 +1,7 @@
 import { MOST_RUNS } from '../../contract/compare.ts'
 import { type ComparisonFilter, filterToText } from '../../contract/filter.ts'
 import { InputError } from '../../core/errors.ts'
-import { countsOf, groupBy } from '../../core/facets/slices.ts'
+import { countsOf } from '../../core/facets/slices.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
@@ -108,7 +108,7 @@ export function sharedSamples(
     }),
     images,
     splits: [
-      ...groupBy(
+      ...Map.groupBy(
         images.map((_, row) => row),
         (row) => splits[row] ?? null,
       ),

@@ -149,11 +149,15 @@ function Remarks({
     ),
     isBoxCorrected && official && (
       <span key="official">
-        Against the source label: {official.blame ? BLAME_TEXT[official.blame].label.toLowerCase() : 'correct'}, IoU{' '}
-        {formatIou(official.iou)}.
+        Against the source label: {verdictInWords(official.blame)}, IoU {formatIou(official.iou)}.
       </span>
     ),
     label.expression !== source.expression && <span key="words">The source says “{source.expression}”.</span>,
   ].filter(Boolean)
   return remarks.length > 0 && <p className="remarks row wrap small">{remarks}</p>
+}
+
+function verdictInWords(blame: Blame | null): string {
+  if (!blame) return 'correct'
+  return isBlameless(blame) ? 'wrong' : BLAME_TEXT[blame].label.toLowerCase()
 }

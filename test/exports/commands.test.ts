@@ -52,7 +52,7 @@ test("a failed export leaves the old file, and no export replaces a workspace's 
   const link = join(user.folder, 'link.jsonl')
   symlinkSync(user.db.name, link)
   await expect(replaceFile(user.db, link, ['new'])).rejects.toThrow("belongs to a workspace's database")
-  const refused = await cli(user.workspace, 'export', '--dataset', 'd', '--out', user.db.name)
+  const refused = await cli(user.workspace, 'export', '--dataset', 'd', '--format', 'jsonl', '--out', user.db.name)
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("belongs to a workspace's database") })
   expect(user.db.pragma('quick_check', { simple: true })).toBe('ok')
 })

@@ -18,7 +18,7 @@ export function stageOf(prompt) {
     concepts: /^An object detector/,
     describe: /^A red outline/,
     merge: /^Here are several/,
-    select: /^You are choosing|^The image shows objects|^Objects in the image/,
+    select: /^You are choosing|^Objects in the picture/,
     judge: /^You are deciding/,
     oracle: /^Caption of an image/,
     direct: /^Find "/,

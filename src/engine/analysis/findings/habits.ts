@@ -43,7 +43,7 @@ function boxHabits({ samples, results, rows, images }: Population): Habit[] {
     const truth =
       truths === 0
         ? 'No ground-truth box does'
-        : `Only ${formatCount(truths)} true ${truths === 1 ? 'box does' : 'boxes do'}`
+        : `Only ${formatCount(truths)} ground-truth ${truths === 1 ? 'box does' : 'boxes do'}`
     return {
       ...lean,
       has,

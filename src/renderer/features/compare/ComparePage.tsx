@@ -170,7 +170,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
     return (
       <EmptyState icon={GitCompareArrows} title="No sample is shared yet">
         A sample counts when it has a ground-truth box and every run has finished it. Across datasets, its id, image and
-        true box must agree. With a filter, it must also pass that.
+        ground truth must agree. With a filter, it must also pass that.
       </EmptyState>
     )
   }

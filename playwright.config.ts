@@ -6,6 +6,9 @@ const SHORT = /@window/
 /** Those that `npm run test:weights` runs. */
 const SLOW = /@weights/
 
+/** Those that CI has no time for. `npm run test:long` runs them, and `npm run test:window` too. */
+const LONG = /@long/
+
 /** One at a time, since windows share the display's focus and clipboard. */
 const IN_WINDOW = { workers: 1, use: { host: 'window' } }
 
@@ -28,6 +31,7 @@ export default defineConfig({
     { name: 'window', grep: SHORT, ...IN_WINDOW },
     { name: 'window-rest', grepInvert: [SHORT, SLOW], ...IN_WINDOW },
     { name: 'weights', grep: SLOW, ...IN_WINDOW },
-    { name: 'browser', grepInvert: [/@window-only/, SLOW] },
+    { name: 'browser', grepInvert: [/@window-only/, SLOW, LONG] },
+    { name: 'long', grep: LONG },
   ],
 })

@@ -2,9 +2,14 @@ import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 /** The slow checks on real weights, which `npm run test:weights` runs. */
-const SLOW = ['vision/smolvlm', 'vision/sam', 'vision/exports', 'runs/slow-models'].map(
-  (name) => `test/${name}.test.ts`,
-)
+const SLOW = [
+  'vision/owlvit',
+  'vision/siglip2',
+  'vision/smolvlm',
+  'vision/sam',
+  'vision/exports',
+  'runs/slow-models',
+].map((name) => `test/${name}.test.ts`)
 
 export default defineConfig({
   // The limits only catch hangs: real weights download on first use, and run on small machines.

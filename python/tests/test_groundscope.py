@@ -75,7 +75,7 @@ def test_an_exception_fails_one_sample(cli, url):
 
 def test_rows_outlive_a_failure(url):
     client = groundscope.Client(url)
-    refused = pytest.raises(groundscope.GroundscopeError, match='line 1: "bbox_xyxy" is wrong')
+    refused = pytest.raises(groundscope.GroundscopeError, match='line 1: "bbox_xyxy" is .* but expected four numbers')
     with pytest.warns(UserWarning, match="Its rows are in") as caught, refused, client.log("demo", "bad") as log:
         log.add("a", bbox_xyxy=[1, 2])
     kept = Path(str(caught[0].message).split("are in ")[1].rstrip("."))

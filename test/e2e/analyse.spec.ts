@@ -1,6 +1,6 @@
 import { expect, expectAccessible, test } from './support/app.ts'
 
-test('analyses a run: the funnel, the oracle, the sliders and the tables', async ({ app, page }) => {
+test('analyses a run: the funnel, the oracle, the sliders and the tables @long', async ({ app, page }) => {
   const { runId } = await app.seed()
   await app.open('/analyse')
   await expect(page).toHaveURL(new RegExp(`/analyse/${runId}$`))

@@ -14,7 +14,7 @@ const storedBoxes = (app, sampleId) => () =>
     toXyxy(box).map((value) => 5 * Math.round(value / 5)),
   )
 
-test('a label is corrected by mouse and by keyboard, and outlives kill -9', async ({ app, page }) => {
+test('a label is corrected by mouse and by keyboard, and outlives kill -9 @long', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const boxes = storedBoxes(app, 3)
   const saved = () => expect(page.getByRole('status', { name: 'Label' })).toHaveText('Saved')

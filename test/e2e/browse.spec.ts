@@ -82,7 +82,7 @@ test('filters with counts, in the address and in saved views', async ({ app, pag
   ])
 })
 
-test('an empty workspace, then a long grid with no run and no images', async ({ app, page }) => {
+test('an empty workspace, then a long grid with no run and no images @long', async ({ app, page }) => {
   await app.open('/browse')
   await expect(page.getByRole('link', { name: 'Add a dataset' })).toBeVisible()
 

@@ -53,7 +53,7 @@ test('tries another LLM, reads the comparison, and tags a sample across the runs
   await expect(page).toHaveURL(/\/browse.*cell=only-other/)
 })
 
-test('queues likely label errors, and labels an oracle', async ({ app, page }) => {
+test('queues likely label errors, and labels an oracle @long', async ({ app, page }) => {
   const { runId: from } = await app.seed()
   const twin = await finishRun(app.context, { name: 'twin', from, patches: [{ selector: { model: 'twin' } }] })
   await finishRun(app.context, { name: 'told', from, patches: [{ oracle: 'query' }] })

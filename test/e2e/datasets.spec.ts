@@ -24,7 +24,7 @@ async function download(app, page, item, name) {
 
 test('previews a dataset, imports it, links its images and imports predictions', async ({ app, page }) => {
   app.allowConsoleError(/status of 400/)
-  const images = join(app.workspace, 'images')
+  const images = join(app.workspace, 'elsewhere')
   const withImages = await writeCups(images)
   const alone = join(app.workspace, 'mugs.jsonl')
   writeFileSync(alone, readFileSync(withImages))

@@ -41,7 +41,7 @@ async function importRefs({ db, workspace }) {
   await importDataset(db, { paths: [join(folder, 'grefs(unc).json')], images: folder, name: 'gref' }, () => {})
 }
 
-test('no target or several, through viewer, blame, metrics and comparison', async ({ app, page }) => {
+test('no target or several, through viewer, blame, metrics and comparison @long', async ({ app, page }) => {
   await importRefs(app.context)
   app.models.intercept = ({ stage, prompt, model }) => {
     const [, , answer] = REFS.find(([sent]) => prompt.includes(`Query: ${sent}\n`)) ?? []

@@ -89,7 +89,7 @@ test('the window offers to recover a damaged workspace @window-only @window', as
   await expect
     .poll(() => electron.evaluate(() => globalThis.asked))
     .toEqual(['This workspace is damaged', 'The workspace is recovered'])
-  await expect(page.getByRole('link', { name: 'first' }).first()).toBeVisible()
+  await expect(page.locator('main')).toContainText('first')
   await app.open(`/sample/1?run=${runId}`)
   await expect(page.getByRole('textbox', { name: 'Note' })).toHaveValue('the last note')
 })

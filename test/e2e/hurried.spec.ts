@@ -48,7 +48,7 @@ test('keys faster than the replies act on the sample that they lead to', async (
   })
 })
 
-test('undo reverses the step that is meant, and nothing typed is lost', async ({ app, page }) => {
+test('undo reverses the step that is meant, and nothing typed is lost @long', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const review = (id) => readReview(app.context.db, id, runId)
   const label = (id) => labelledSample(app.context.db, id).label

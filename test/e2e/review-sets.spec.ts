@@ -2,7 +2,7 @@ import { saveView } from '../../src/engine/store/views.ts'
 import { finishRun } from '../support/seed.ts'
 import { expect, expectAccessible, test } from './support/app.ts'
 
-test('two people review a set, one of them blind, and settle where they differ', async ({ app, page }) => {
+test('two people review a set, one of them blind, and settle where they differ @long', async ({ app, page }) => {
   const { runId } = await app.seed()
   const button = (name) => page.getByRole('button', { name })
   const choose = async (menu, item) => {

@@ -63,7 +63,7 @@ test('tags by keyboard, with notes, bulk changes and undo', async ({ app, page }
   await expect(cards(page)).toHaveText([/nothing in it/])
 })
 
-test('a tag shown as saved survives kill -9, a re-import and a rename', async ({ app, page }) => {
+test('a tag shown as saved survives kill -9, a re-import and a rename @long', async ({ app, page }) => {
   const { runId } = await app.seed()
   await app.open(`/browse?run=${runId}`)
   await page.getByRole('button', { name: 'Manage tags' }).click()

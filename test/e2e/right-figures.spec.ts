@@ -21,7 +21,10 @@ async function servePython(code, port) {
   return { url, stop: () => child.kill() && once(child, 'exit') }
 }
 
-test("the docs' agent is improved and run again, and the comparison shows the gain @window", async ({ app, page }) => {
+test("the docs' agent is improved and run again, and the comparison shows the gain @window-only", async ({
+  app,
+  page,
+}) => {
   await seedCups(app.context, { images: 10 })
   const [, code] = /```python\n(.*?)```/s.exec(readFileSync(installedPath('docs', 'own-model.md'), 'utf8'))
   let agent = await servePython(code, 0)
@@ -81,7 +84,7 @@ test('answers in another convention stop a run and an import, until one of the t
   await expect(page.getByText('Imported the run theirs on cups: 5 results, 0 correct')).toBeVisible()
 })
 
-test('a form takes a number as it was meant, or refuses it; and a finished run follows its server', async ({
+test('a form takes a number as it was meant, or refuses it; and a finished run follows its server @long', async ({
   app,
   page,
 }) => {

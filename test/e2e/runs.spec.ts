@@ -15,7 +15,7 @@ async function saveLocal({ context, models }) {
 /** For a few seconds, react-aria's announcer still points at the busy button of a closed dialog. */
 const announcementsEnd = (page) => expect(page.locator('[data-live-announcer] [role=img]')).toHaveCount(0)
 
-test('a run is set up on a seeded subset of a split, pauses at its cap, and goes on when that is raised', async ({
+test('a run is set up on a seeded subset of a split, pauses at its cap, and goes on when that is raised @long', async ({
   app,
   page,
 }) => {
@@ -113,7 +113,7 @@ test('a live run shows its progress, pauses, resumes, and retries its failures',
   await expect(run).toContainText(/Done.*Accuracy40.0% 4 of 10/)
 })
 
-test('runs start on the grid’s samples, on a saved view, and with another selector', async ({ app, page }) => {
+test('runs start on the grid’s samples, on a saved view, and with another selector @long', async ({ app, page }) => {
   const { datasetId, runId } = await app.seed()
   await saveLocal(app)
   await app.open(`/runs?new=1&dataset=${datasetId}&run=${runId}&verdict=wrong`)
@@ -133,7 +133,10 @@ test('runs start on the grid’s samples, on a saved view, and with another sele
   await expect(page).toHaveURL(/\/runs$/)
 })
 
-test('a prompt goes from what-if to a trial, and on to a full run that follows its server', async ({ app, page }) => {
+test('a prompt goes from what-if to a trial, and on to a full run that follows its server @long', async ({
+  app,
+  page,
+}) => {
   const { runId } = await app.seed()
   app.models.intercept = ({ prompt }) => (prompt.includes('Be contrary') ? 'Answer: 1' : undefined)
   await app.open(`/sample/3?run=${runId}`)
@@ -218,7 +221,7 @@ test('runs are renamed, deleted and compared from the keyboard, and Home leads b
   await expect(page).toHaveURL(/\/compare\?runs=1,2$/)
 })
 
-test('a run’s row exports it, and starts the experiments that need answers', async ({ app, page }) => {
+test('a run’s row exports it, and starts the experiments that need answers @long', async ({ app, page }) => {
   await app.seed({ images: 1 })
   await saveLocal(app)
   app.context.db.exec("UPDATE runs SET created_at = '2026-01-01T00:00:00.000Z'")

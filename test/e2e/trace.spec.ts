@@ -185,7 +185,10 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   expect(stored()).toEqual(before)
 })
 
-test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@window' }, async ({ app, page }) => {
+test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@window-only' }, async ({
+  app,
+  page,
+}) => {
   const { runId } = await app.seed({ images: 1 })
   await app.open(`/sample/3?run=${runId}`)
   // In the window, the engine's answer that it has stopped can overtake the page's own abort.
@@ -204,7 +207,7 @@ test('a wait for a server shows, and Stop or a reload ends the work', { tag: '@w
   }
 })
 
-test('a sample opens with an oracle, a failed stage, no run or no image', async ({ app, page }) => {
+test('a sample opens with an oracle, a failed stage, no run or no image @long', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const oracle = await finishRun(app.context, { name: 'diagnosis', from: runId, patches: [{ oracle: 'query' }] })
   app.models.intercept = ({ stage }) => (stage === 'select' ? completion('Reasoning', { finish: 'length' }) : undefined)

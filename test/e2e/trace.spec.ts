@@ -102,7 +102,7 @@ test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
   })
 })
 
-test('a what-if replays the later stages beside the original', async ({ app, page }) => {
+test('a what-if runs the later stages beside the original', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const stored = () => app.context.db.prepare('SELECT * FROM results JOIN traces USING (run_id, sample_id)').all()
   const before = stored()
@@ -120,7 +120,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await page.keyboard.press('w')
   await expect(page.getByRole('textbox', { name: 'Expression' })).toBeFocused()
   await page.getByRole('textbox', { name: 'Expression' }).fill('the cup on the right')
-  expect(await varied('query')).toEqual(['concepts', 'select'])
+  expect(await varied('expression')).toEqual(['concepts', 'select'])
   await expect(page.getByRole('region', { name: 'Original' })).toContainText('Wrong pick')
   await expect(page.locator('.pair-stages')).toContainText('Not scored')
   await expect(tried).not.toContainText('Correct')
@@ -128,7 +128,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await expect(page.getByRole('textbox', { name: 'Expression' })).toHaveValue('cup with nothing in it')
   await page.keyboard.press('ArrowLeft')
   await page.getByText('These words mean the same object').click()
-  expect(await varied('query')).toEqual(['concepts', 'select'])
+  expect(await varied('expression')).toEqual(['concepts', 'select'])
   await expect(tried).toContainText('Correct')
   await expectAccessible(page)
 
@@ -173,7 +173,7 @@ test('a what-if replays the later stages beside the original', async ({ app, pag
   await expect(page.getByRole('progressbar')).toHaveCount(0)
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
 
-  // Each tried takes over the call that the one before has left under way.
+  // Each what-if takes over the call that the one before has left under way.
   for (const _ of [1, 2]) {
     app.models.calls.length = 0
     await page.getByRole('button', { name: 'Try it' }).click()

@@ -117,7 +117,7 @@ export function GridHeader(props: Props): ReactNode {
         )}
         <span className="grow" />
         <span className="row muted small browse-legend">
-          <BoxSwatch kind="truth" /> Truth
+          <BoxSwatch kind="truth" /> Ground truth
         </span>
         {filter.run && (
           <>

@@ -64,7 +64,7 @@ export function changesOf(original: Draft, draft: Draft): string[] {
   const given = givenBy(original, draft)
   const [before, after] = [original.settings, draft.settings]
   return [
-    ...(draft.query.trim() === original.query.trim() ? [] : ['query']),
+    ...(draft.query.trim() === original.query.trim() ? [] : ['expression']),
     ...(given.caption === undefined ? [] : ['caption']),
     ...(given.concepts && !given.descriptions ? ['concepts'] : []),
     ...Object.keys(given.descriptions ?? {}).map((number) => `description ${number}`),

@@ -180,7 +180,7 @@ test('a what-if runs the later stages beside the original', async ({ app, page }
     await expect.poll(() => app.models.calls.length).toBe(1)
   }
   app.models.intercept = undefined
-  await varied('query, select prompt')
+  await varied('expression, select prompt')
   await expect(page.getByRole('form', { name: 'What if' }).getByRole('alert')).toHaveCount(0)
   expect(stored()).toEqual(before)
 })

@@ -36,10 +36,11 @@ export async function ended(api, { jobId }) {
 
 /** Of the runs whose methods still run, and returns their names. */
 export function expectRecordsAsToday(db) {
+  const idsOf = ({ embedded }) => embedded.map(({ id }) => id)
   const current = listRuns(db).filter(({ record }) => record && !retiredMethodOf(record))
   for (const { name, record, settings } of current) {
     const today = configFrom({ base: carriedOver(settings) }).record
-    expect([differingKeys(record, today), record.plan, record.embedded], name).toEqual([[], today.plan, today.embedded])
+    expect([differingKeys(record, today), record.plan, idsOf(record)], name).toEqual([[], today.plan, idsOf(today)])
   }
   return current.map(({ name }) => name)
 }

@@ -15,13 +15,13 @@ const descriptions = { 0: 'Big.', 1: 'Blue.' }
 test('what the user did not edit is left to the stages', () => {
   const draft = { ...original, query: 'right cup', concepts: ' cup ,mug, ' }
   expect(givenBy(original, draft)).toEqual({})
-  expect(changesOf(original, draft)).toEqual(['query'])
+  expect(changesOf(original, draft)).toEqual(['expression'])
 })
 
 test('an edited description pins the concepts, so that its number keeps its box', () => {
   const draft = { ...original, query: 'the spoon', descriptions }
   expect(givenBy(original, draft)).toEqual({ concepts: ['cup', 'mug'], descriptions: { 1: 'Blue.' } })
-  expect(changesOf(original, draft)).toEqual(['query', 'description 1'])
+  expect(changesOf(original, draft)).toEqual(['expression', 'description 1'])
 })
 
 test('an edited description is dropped when the candidates will change', () => {

@@ -16,7 +16,7 @@ import { refreshFingerprint } from '../store/fingerprint.ts'
 import {
   type DatasetImage,
   dropUnusedImages,
-  insertSample,
+  insertSamples,
   Outlines,
   type StoredRow,
   storedImages,
@@ -104,7 +104,7 @@ export function undoImport(db: Database, item: TrashItem): string {
     const imageId = imageIds.get(image.name) ?? (writeImages(db, datasetId, [image]).get(image.name) as number)
     imageIds.set(image.name, imageId)
     touched.add(imageId)
-    const rowId = now?.rowId ?? insertSample(db, datasetId, row, { ...row, imageId })
+    const rowId = now?.rowId ?? insertSamples(db, datasetId, [{ ...row, fields: { ...row, imageId } }])
     if (now) putBack(db, rowId, { ...row, imageId })
     outlines.write(rowId, earlier.outline)
     returnBelongings(db, rowId, earlier)

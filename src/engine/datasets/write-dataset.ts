@@ -2,10 +2,11 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
-import type { DatasetImage, StoredRow } from '../store/imported-rows.ts'
+import { ROWS_AT_ONCE } from '../store/connection.ts'
+import type { DatasetImage, NewSample, StoredRow } from '../store/imported-rows.ts'
 import {
   dropUnusedImages,
-  insertSample,
+  insertSamples,
   Outlines,
   storedSamples,
   updateSample,
@@ -52,6 +53,7 @@ export function writeDataset(
   const reworded: number[] = []
   const replaced: number[] = []
   const relabelled = new Set<number>()
+  const batch: NewSample[] = []
   let added = 0
   let updated = 0
   let keptEdits = 0
@@ -74,8 +76,8 @@ export function writeDataset(
     if (!sameObject || before.image !== sample.image) relabelled.add(imageId).add(before?.imageId ?? imageId)
     if (!before) {
       onChange?.(sample.id, undefined)
-      const rowId = insertSample(db, datasetId, sample, fields)
-      if (sample.segmentation) outlines.write(rowId, sample.segmentation)
+      batch.push({ id: sample.id, fields, outline: sample.segmentation })
+      if (batch.length === ROWS_AT_ONCE) insertSamples(db, datasetId, batch.splice(0))
       added++
       continue
     }
@@ -104,6 +106,7 @@ export function writeDataset(
     if (isReworded) reworded.push(before.rowId)
   }
 
+  insertSamples(db, datasetId, batch)
   if (stored.length > 0) refreshMisses(db, relabelled)
   dropUnusedImages(db, datasetId)
   refreshFingerprint(db, datasetId)

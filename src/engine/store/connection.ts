@@ -14,3 +14,13 @@ export function prepared<Values extends unknown[], Row = unknown>(
   if (!known.has(sql)) known.set(sql, db.prepare(sql))
   return known.get(sql)
 }
+
+/** Each statement copies the pages that it touches, so that it can fail alone. This many rows share that cost. */
+export const ROWS_AT_ONCE = 100
+
+/** One statement for up to `ROWS_AT_ONCE` rows. Returns the row id of the last. */
+export function insertRows(db: Database, into: string, rows: readonly unknown[][], onConflict = ''): number {
+  const marks = `(${rows[0]?.map(() => '?')})`
+  const sql = `INSERT INTO ${into} VALUES ${rows.map(() => marks)} ${onConflict}`
+  return rows.length > 0 ? Number(prepared(db, sql).run(...rows).lastInsertRowid) : 0
+}

@@ -1,6 +1,5 @@
 import type { Segmentation } from '../../core/sample.ts'
-import type { Database } from './database.ts'
-import { prepared } from './database.ts'
+import { type Database, insertRows, prepared } from './connection.ts'
 
 // The rows of a dataset, as an import reads and writes them.
 
@@ -95,16 +94,32 @@ export function dropUnusedImages(db: Database, datasetId: number): void {
 
 export type SampleFields = Omit<StoredRow, 'rowId' | 'id' | 'image'>
 
-/** Returns its row id, which is a new one unless given. */
-export function insertSample(
-  db: Database,
-  datasetId: number,
-  { id, rowId }: { id: string; rowId?: number },
-  fields: SampleFields,
-): number {
-  const sql = `INSERT INTO samples (id, dataset_id, source_id, image_id, expression, truth, split, category, origin, fields, draft, labelled_here)
-    VALUES (?, ?, ?, :imageId, :expression, :truth, :split, :category, :origin, :fields, :draft, :labelledHere)`
-  return Number(prepared(db, sql).run(rowId ?? null, datasetId, id, fields).lastInsertRowid)
+export interface NewSample {
+  id: string
+  /** Only for a sample that comes back alone, under the row id that it had. */
+  rowId?: number
+  fields: SampleFields
+  outline?: Segmentation | null
+}
+
+/** Up to `ROWS_AT_ONCE`. Returns the row id of the last. */
+export function insertSamples(db: Database, datasetId: number, samples: readonly NewSample[]): number {
+  const last = insertRows(
+    db,
+    'samples (id, dataset_id, source_id, image_id, expression, truth, split, category, origin, fields, draft, labelled_here)',
+    samples.map(({ id, rowId = null, fields: { imageId, expression, truth, split, category, origin, fields, draft, labelledHere } }) => [
+      rowId, datasetId, id, imageId, expression, truth, split, category, origin, fields, draft, labelledHere,
+    ]),
+  )
+  const textOf = outlineWriter()
+  // One statement's row ids follow each other.
+  const first = last - samples.length + 1
+  insertRows(
+    db,
+    'segmentations',
+    samples.flatMap(({ outline }, at) => (outline ? [[first + at, textOf(outline)]] : [])),
+  )
+  return last
 }
 
 export function updateSample(db: Database, rowId: number, fields: SampleFields): void {
@@ -114,9 +129,18 @@ export function updateSample(db: Database, rowId: number, fields: SampleFields):
 }
 
 /** The expressions of one object follow each other and share its outline, which is then turned into text once. */
+function outlineWriter(): (outline: Segmentation | null) => string | null {
+  let last: { outline: Segmentation; json: string } | undefined
+  return (outline) => {
+    if (!outline) return null
+    if (last?.outline !== outline) last = { outline, json: JSON.stringify(outline) }
+    return last.json
+  }
+}
+
 export class Outlines {
   readonly #db: Database
-  #last: { outline: Segmentation; json: string } | undefined
+  readonly #textOf = outlineWriter()
 
   constructor(db: Database) {
     this.#db = db
@@ -130,11 +154,5 @@ export class Outlines {
   write(sampleId: number, outline: Segmentation | null): void {
     if (outline) prepared(this.#db, 'REPLACE INTO segmentations VALUES (?, ?)').run(sampleId, this.#textOf(outline))
     else prepared(this.#db, 'DELETE FROM segmentations WHERE sample_id = ?').run(sampleId)
-  }
-
-  #textOf(outline: Segmentation | null): string | null {
-    if (!outline) return null
-    if (this.#last?.outline !== outline) this.#last = { outline, json: JSON.stringify(outline) }
-    return this.#last.json
   }
 }

@@ -4,10 +4,9 @@ import { type Database, prepared } from './connection.ts'
 
 /** The source labels of all of an image's samples. */
 export function labelledBoxes(db: Database, imageId: number): Box[] {
-  return prepared<[number], string>(db, 'SELECT DISTINCT truth FROM samples WHERE image_id = ? AND truth IS NOT NULL')
-    .pluck()
-    .all(imageId)
-    .flatMap((truth) => JSON.parse(truth))
+  const sql = 'SELECT truth FROM samples WHERE image_id = ? AND truth IS NOT NULL'
+  // DISTINCT would make a temporary table each time.
+  return [...new Set(prepared<[number], string>(db, sql).pluck().all(imageId))].flatMap((truth) => JSON.parse(truth))
 }
 
 /** The labelled object that a wrong answer found in place of the target. */

@@ -11,7 +11,7 @@ import type { Trace } from '../../core/pipeline/trace.ts'
 import { lostAtOf, type Miss, missOf } from '../../core/scoring/miss.ts'
 import type { Blame } from '../../core/scoring/score.ts'
 import { type Outcome, outcomeOf, scorePrediction, scoreResult } from '../../core/scoring/score.ts'
-import { type Database, prepared } from './database.ts'
+import { type Database, insertRows, prepared } from './connection.ts'
 import { labelledBoxes } from './misses.ts'
 import { addWarnings, ruleOfRun } from './runs.ts'
 import { segmentationOf, targetOf } from './samples.ts'
@@ -74,18 +74,18 @@ function scoreMasks(
   }
 }
 
-function saveScores(db: Database, runId: number, sampleId: number, result: Result): void {
+const RESULT_COLUMNS = `${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?, steps = ?, prompt_tokens = ?,
+  completion_tokens = ?, duration_ms = ?, usage = ?, score = ?, fields = ?`
+
+/** The values of `RESULT_COLUMNS`, and then the row's key. */
+function resultColumns(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
   const { outcome, prediction, trace } = result
   const calls = trace?.calls ?? []
   const usage = usageOf(calls)
   const { promptTokens, completionTokens } = sumTallies(Object.values(usage))
   const steps = trace && hasReasoning(trace) ? trace.selection?.steps.length : undefined
   const fields = plainFields(trace?.fields)
-  prepared(
-    db,
-    `UPDATE results SET ${SCORE_COLUMNS}, outcome = ?, prediction = ?, candidates = ?, steps = ?, prompt_tokens = ?,
-       completion_tokens = ?, duration_ms = ?, usage = ?, score = ?, fields = ? WHERE run_id = ? AND sample_id = ?`,
-  ).run(
+  return [
     ...scoreColumns(db, runId, sampleId, result),
     outcome,
     JSON.stringify(prediction),
@@ -99,15 +99,20 @@ function saveScores(db: Database, runId: number, sampleId: number, result: Resul
     fields.length > 0 ? JSON.stringify(Object.fromEntries(fields)) : null,
     runId,
     sampleId,
-  )
+  ]
 }
 
-/** Scores up to some hundred results of the run's, and commits them together with their traces. */
-export function saveResults(db: Database, runId: number, results: readonly [sampleId: number, Result][]): void {
+type Results = readonly [sampleId: number, Result][]
+
+/** Scores up to `ROWS_AT_ONCE` results, and commits them together with their traces. */
+function storeResults(db: Database, runId: number, results: Results, store: (rows: unknown[][]) => void): void {
   const save = (): void => {
     const rule = ruleOfRun(db, runId)
-    for (const [sampleId, result] of results)
-      saveScores(db, runId, sampleId, { ...result, prediction: underRule(result.prediction, rule) })
+    store(
+      results.map(([sampleId, result]) =>
+        resultColumns(db, runId, sampleId, { ...result, prediction: underRule(result.prediction, rule) }),
+      ),
+    )
     const traces = results.flatMap(([sampleId, { trace }]): [number, Trace][] => (trace ? [[sampleId, trace]] : []))
     if (traces.length === 0) return
     addServerFacts(
@@ -122,8 +127,15 @@ export function saveResults(db: Database, runId: number, results: readonly [samp
   else db.transaction(save).immediate()
 }
 
+/** Of samples that the run does not hold yet. */
+export function addResults(db: Database, runId: number, results: Results): void {
+  const into = `results (${RESULT_COLUMNS.replaceAll(' = ?', '')}, run_id, sample_id)`
+  storeResults(db, runId, results, (rows) => insertRows(db, into, rows))
+}
+
 export function saveResult(db: Database, runId: number, sampleId: number, result: Result): void {
-  saveResults(db, runId, [[sampleId, result]])
+  const update = prepared(db, `UPDATE results SET ${RESULT_COLUMNS} WHERE run_id = ? AND sample_id = ?`)
+  storeResults(db, runId, [[sampleId, result]], ([row]) => update.run(row))
 }
 
 /** Makes every answer pending again, to be read anew from its stored reply. What was paid for it is no saving then. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { type Trace, traceSchema } from '../../core/pipeline/trace.ts'
-import { type Database, prepared } from './database.ts'
+import { type Database, insertRows, prepared } from './connection.ts'
 import { type Packed, pack, unpack } from './packing.ts'
 
 /** The word index reads the candidates' descriptions from the JSON. */
@@ -11,9 +11,12 @@ export function packTrace(trace: Trace): Packed {
 
 /** One statement, since the word index writes a segment at the end of each. */
 export function saveTraces(db: Database, runId: number, traces: readonly [sampleId: number, Trace][]): void {
-  const sql = `INSERT INTO traces (run_id, sample_id, trace, packed) VALUES ${traces.map(() => '(?, ?, ?, ?)')}
-    ON CONFLICT DO UPDATE SET trace = excluded.trace, packed = excluded.packed`
-  prepared(db, sql).run(traces.flatMap(([sampleId, trace]) => [runId, sampleId, ...packTrace(trace)]))
+  insertRows(
+    db,
+    'traces (run_id, sample_id, trace, packed)',
+    traces.map(([sampleId, trace]) => [runId, sampleId, ...packTrace(trace)]),
+    'ON CONFLICT DO UPDATE SET trace = excluded.trace, packed = excluded.packed',
+  )
 }
 
 function loadPart<Part>(db: Database, runId: number, sampleId: number, schema: z.ZodType<Part>): Part | null {

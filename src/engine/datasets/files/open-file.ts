@@ -4,12 +4,9 @@ import { examples } from '../../../core/format.ts'
 import { readCsv } from './csv.ts'
 import { checkLines, isJsonLines, jsonLines, readJsonDocument, startOfJson } from './json.ts'
 import { listsIn, noRowsAt, rowsOfColumns, rowsUnder } from './nested-rows.ts'
-import { openParquet } from './parquet.ts'
 import { checkCount, inspect, START_BYTES } from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
 import { readPickle } from './torch.ts'
-import { readXlsx } from './xlsx.ts'
-import { readXml } from './xml.ts'
 
 const CONTAINERS = {
   '.json': 'json',
@@ -83,10 +80,11 @@ export async function openFile(
     throw new InputError(`${path} is none of ${ENDINGS}. Unpack an archive, rename the file, or name the format.`)
   const isPartial = Boolean(isPreview) && inspect(path).size > PREVIEWED_BYTES && /json|csv|parquet/.test(container)
   const file = { path, container, isPartial }
-  if (container === 'xlsx') return ofSheets(file, await readXlsx(path))
+  // A container's library is loaded only for its files, which saves the others time and memory.
+  if (container === 'xlsx') return ofSheets(file, await (await import('./xlsx.ts')).readXlsx(path))
   if (container === 'csv') return ofRows(file, listOf(readCsv(path, isPartial ? HEAD_ROWS : undefined)))
   if (container === 'parquet') {
-    const table = await openParquet(path)
+    const table = await (await import('./parquet.ts')).openParquet(path)
     // A row may hold an image.
     const head = await collect(
       table.rows({
@@ -101,7 +99,10 @@ export async function openFile(
     const head = headOf(jsonLines(path, START_BYTES))
     return ofRows(file, isPartial ? listOf(head) : { path: '', head, all: () => jsonLines(path) })
   }
-  const read = { json: isPartial ? startOfJson : readJsonDocument, xml: readXml, pickle: readPickle }[container]
+  const read =
+    container === 'xml'
+      ? (await import('./xml.ts')).readXml
+      : { json: isPartial ? startOfJson : readJsonDocument, pickle: readPickle }[container]
   const document = read(path)
   const value = (!isPartial && rowsOfColumns(document)) || document
   if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)

@@ -6,7 +6,8 @@ import { examples, formatCount, plural } from '../../../core/format.ts'
 import type { ConventionFit } from '../../../core/scoring/convention-fit.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
 import { saveMapping } from '../../store/mappings.ts'
-import { type Result, saveResults } from '../../store/results.ts'
+import { ROWS_AT_ONCE } from '../../store/connection.ts'
+import { addResults, type Result } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
 import { findRun, insertRun } from '../../store/runs.ts'
 import { EmbeddedImages } from '../embedded-images.ts'
@@ -24,7 +25,6 @@ const CLEAR_GAIN = 0.1
 /** So many exact boxes, or any in rows that have a label's fields, are no model's work. */
 const BEYOND_LUCK = 20
 const ALL_BUT_FEW = 0.95
-const SAVED_AT_ONCE = 100
 const UNMATCHED_SHOWN = 100
 
 export interface PredictionImport extends PredictionSource {
@@ -72,8 +72,7 @@ function saveRun(
       'id' in staged.dataset
         ? { dataset: staged.dataset, rowIds: null }
         : saveOwnDataset(db, staged.dataset, { name: request.datasetName ?? name, rule }, report)
-    const sampleIds = [...positions.keys()].map(({ id, sourceId }) => rowIds?.get(sourceId) ?? id)
-    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds })
+    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds: [] })
     if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)
     const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
     const batch: [number, Result][] = []
@@ -94,8 +93,8 @@ function saveRun(
         throw new InputError(
           `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs, or count boxes by their centres (--rule point).`,
         )
-      batch.push([sampleIds[done - 1] as number, resultOf(row, answer, sample, name)])
-      if (batch.length === SAVED_AT_ONCE || done === positions.size) saveResults(db, runId, batch.splice(0))
+      batch.push([rowIds?.get(sample.sourceId) ?? sample.id, resultOf(row, answer, sample, name)])
+      if (batch.length === ROWS_AT_ONCE || done === positions.size) addResults(db, runId, batch.splice(0))
     }
     const warnings = [
       ...scoreWarnings(db, runId, rule === 'point' ? { ...seen, boxes: 0 } : seen, fits),

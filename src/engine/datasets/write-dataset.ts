@@ -1,8 +1,8 @@
 import type { OnProgress } from '../../contract/jobs.ts'
+import { ROWS_AT_ONCE } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
-import { ROWS_AT_ONCE } from '../store/connection.ts'
 import type { DatasetImage, NewSample, StoredRow } from '../store/imported-rows.ts'
 import {
   dropUnusedImages,

@@ -107,9 +107,13 @@ export function insertSamples(db: Database, datasetId: number, samples: readonly
   const last = insertRows(
     db,
     'samples (id, dataset_id, source_id, image_id, expression, truth, split, category, origin, fields, draft, labelled_here)',
-    samples.map(({ id, rowId = null, fields: { imageId, expression, truth, split, category, origin, fields, draft, labelledHere } }) => [
-      rowId, datasetId, id, imageId, expression, truth, split, category, origin, fields, draft, labelledHere,
-    ]),
+    samples.map(
+      ({
+        id,
+        rowId = null,
+        fields: { imageId, expression, truth, split, category, origin, fields, draft, labelledHere },
+      }) => [rowId, datasetId, id, imageId, expression, truth, split, category, origin, fields, draft, labelledHere],
+    ),
   )
   const textOf = outlineWriter()
   // One statement's row ids follow each other.

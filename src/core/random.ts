@@ -9,6 +9,15 @@ export function seededRandom(seed: number): () => number {
   }
 }
 
+/** Numbers that depend on the seed and the names alone, and not on what else is drawn. */
+export function randomFor(seed: number, ...names: string[]): () => number {
+  // FNV-1a.
+  let state = 0x811c9dc5
+  for (const character of [seed, ...names].join('\0'))
+    state = Math.imul(state ^ (character.codePointAt(0) as number), 0x01000193)
+  return seededRandom(state)
+}
+
 export function seededShuffle<Item>(items: readonly Item[], seed: number): Item[] {
   const random = seededRandom(seed)
   return items

@@ -1,3 +1,4 @@
+import { partsOf } from '../../core/geometry/image-address.ts'
 import { hash } from 'node:crypto'
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -17,10 +18,10 @@ function droppedFolder(workspace: string): string {
   return join(workspace, 'dropped')
 }
 
-/** Null when the file is missing. */
+/** A changed image's is an address, which only `decode` reads. Null when the file is missing. */
 export function imagePath(db: Database, id: ImageId): string | null {
   const path = typeof id === 'string' ? join(droppedFolder(workspaceOf(db)), id) : imagePathOf(db, id)
-  return path && isFile(path) ? path : null
+  return path && isFile(partsOf(path).file) ? path : null
 }
 
 export function existingImagePath(db: Database, id: ImageId): string {

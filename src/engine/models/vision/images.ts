@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
 import type { Size } from '../../../core/geometry/box.ts'
+import { partsOf } from '../../../core/geometry/image-address.ts'
 import type { ImageView } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
 
@@ -18,7 +19,7 @@ const SETTLED_MS = 3000
 
 /** Another after any change to the file, even one that sets its time back. Null where that is not sure. */
 async function stampOf(path: string): Promise<string | null> {
-  const file = await stat(path).catch(() => null)
+  const file = await stat(partsOf(path).file).catch(() => null)
   if (!file || Date.now() - file.ctimeMs < SETTLED_MS) return null
   return [path, file.ino, file.size, file.mtimeMs, file.ctimeMs].join()
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import PQueue from 'p-queue'
+import { partsOf } from '../../../core/geometry/image-address.ts'
 import { serve } from '../../workers/serve.ts'
 import type { ImageOperations } from './images.ts'
 import { decode, readImageFile, toSharp } from './pixels/decode.ts'
@@ -14,9 +15,11 @@ const views = new Views()
 serve({
   inspect: (path) =>
     queue.add(async () => {
-      const bytes = await readImageFile(path)
-      const { width, height } = await views.of(path, { kind: 'whole' })
-      return { hash: createHash('sha256').update(bytes).digest('hex'), width, height }
+      const bytes = partsOf(path).transforms.length === 0 && (await readImageFile(path))
+      const { data, width, height } = await views.of(path, { kind: 'whole' })
+      // A changed image has no file. By their pixels, blank ones of one size are one image to the models.
+      const hash = bytes ? createHash('sha256').update(bytes) : createHash('sha256').update(`${width} `).update(data)
+      return { hash: hash.digest('hex'), width, height }
     }),
   render: ({ path, view, maxSide }) =>
     queue.add(async () => {

@@ -4,7 +4,9 @@ import { buffer } from 'node:stream/consumers'
 import sharp, { type Sharp } from 'sharp'
 import { InputError, messageOf } from '../../../../core/errors.ts'
 import type { Size } from '../../../../core/geometry/box.ts'
+import { partsOf } from '../../../../core/geometry/image-address.ts'
 import { BMP_HEADER_BYTES, readBmp, sizeOfBmp } from './bmp.ts'
+import { derive } from './derive.ts'
 import { withByteLevels } from './levels.ts'
 
 const MAX_PIXELS = 100_000_000
@@ -31,10 +33,12 @@ export async function readImageFile(path: string): Promise<Buffer> {
 }
 
 /** The one way from a file to pixels, for viewer and models alike: upright, 8-bit sRGB, transparency on white. */
-export async function decode(path: string): Promise<Pixels> {
+export async function decode(address: string): Promise<Pixels> {
+  const { file: path, transforms } = partsOf(address)
   const file = await readImageFile(path)
   try {
-    return await pixelsOf((await imageIn(file)).flatten({ background: '#fff' }).toColourspace('srgb'))
+    const image = await pixelsOf((await imageIn(file)).flatten({ background: '#fff' }).toColourspace('srgb'))
+    return transforms.reduce(derive, image)
   } catch (error) {
     throw unreadable(path, error)
   }

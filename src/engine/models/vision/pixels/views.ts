@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
 import { type Box, clip, type Size, shifted } from '../../../../core/geometry/box.ts'
+import { partsOf } from '../../../../core/geometry/image-address.ts'
 import type { ImageView, Mark } from '../../../../core/pipeline/ports.ts'
 import type { Image } from '../calls.ts'
 import { decode, type Pixels, pixelsOf, toSharp } from './decode.ts'
@@ -30,7 +31,7 @@ export class Views {
 
   /** The result may be shared, and must not be changed. */
   async of(path: string, view: ImageView): Promise<Pixels> {
-    const { size, mtimeMs } = await stat(path).catch(() => ({ size: 0, mtimeMs: 0 }))
+    const { size, mtimeMs } = await stat(partsOf(path).file).catch(() => ({ size: 0, mtimeMs: 0 }))
     const key = `${path} ${size} ${mtimeMs}`
     const image = await this.#recent.forceFetch(key, { context: () => decode(path) })
     switch (view.kind) {

@@ -1,10 +1,11 @@
-// Imports beside an earlier commit's, on the same generated files; and the preview of 400 MB files.
+// Imports beside an earlier commit's, on the same generated files; and the preview of files near their limits.
 
 import { execFileSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { strToU8, zipSync } from 'fflate'
 import { inTurns, sidesIn } from './support/earlier-commit.ts'
 import { writeRelease } from './support/release.ts'
 
@@ -81,24 +82,50 @@ function compareImports(sides) {
   }
 }
 
+/** As Excel writes it, with its texts apart from the sheet. */
+function largeWorkbook(note) {
+  const ids = Array.from({ length: 340_000 }, (_, id) => id)
+  const texts = ['image', 'expression', ...ids.flatMap((id) => [`${id}.jpg`, `${id} ${note}`])]
+  const cell = (column, row) => `<c r="${'AB'[column]}${row + 1}" t="s"><v>${2 * row + column}</v></c>`
+  const rows = ids.map((row) => `<row r="${row + 1}">${cell(0, row)}${cell(1, row)}</row>`)
+  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
+  return zipSync(
+    {
+      'xl/workbook.xml': strToU8(`<workbook xmlns:r="${type}"><sheets><sheet name="A" r:id="a"/></sheets></workbook>`),
+      'xl/_rels/workbook.xml.rels': strToU8(
+        `<Relationships><Relationship Id="a" Type="${type}/worksheet" Target="worksheets/a.xml"/></Relationships>`,
+      ),
+      'xl/worksheets/a.xml': strToU8(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`),
+      'xl/sharedStrings.xml': strToU8(`<sst>${texts.map((text) => `<si><t>${text}</t></si>`).join('')}</sst>`),
+    },
+    { level: 1 },
+  )
+}
+
 function timePreviews(side) {
   const note = 'x'.repeat(400)
   const json = (id) => JSON.stringify({ ...labelOf(id), note })
   const files = {
     'large.jsonl': ['', (id) => `${json(id)}\n`, ''],
     'large.json': ['{"data": {"rows": [', (id) => `${json(id)},`, `${json(-1)}]}}`],
+    'large.pkl': ['(l', (id) => `(dVimage\nV${id >> 3}.jpg\nsVexpression\nV${note}\nsa`, '.'],
+    'large.xml': ['<set>', (id) => `<row image="${id >> 3}.jpg"><expression>${note}</expression></row>`, '</set>'],
     'large.csv': [`${CSV_HEADER},note\n`, (id) => `${csvOf(id)},${note}\n`, ''],
   }
-  for (const [name, [start, rowOf, end]] of Object.entries(files)) {
-    const path = file(name, start)
-    for (let first = 0; statSync(path).size < 400e6; first += 10_000)
-      appendFileSync(path, Array.from({ length: 10_000 }, (_, at) => rowOf(first + at)).join(''))
-    appendFileSync(path, end)
+  const time = (path, size) => {
     const { seconds, cpu } = measured(side, 'previews', 'preview', 'previewDataset', { paths: [path] })
     console.log(
-      `Preview of ${name}, 400 MB: ${seconds.toFixed(2)} s; CPU ${cpu.toFixed(2)} s. Aim: 2 s with a worker's start.`,
+      `Preview of ${basename(path)}, ${size}: ${seconds.toFixed(2)} s; CPU ${cpu.toFixed(2)} s. Aim: 2 s with a worker's start.`,
     )
     rmSync(path)
+  }
+  time(file('large.xlsx', largeWorkbook(note)), '190 MB unpacked')
+  for (const [name, [start, rowOf, end]] of Object.entries(files)) {
+    const [path, megabytes] = [file(name, start), name.endsWith('xml') ? 190 : 400]
+    for (let first = 0; statSync(path).size < megabytes * 1e6; first += 10_000)
+      appendFileSync(path, Array.from({ length: 10_000 }, (_, at) => rowOf(first + at)).join(''))
+    appendFileSync(path, end)
+    time(path, `${megabytes} MB`)
   }
 }
 

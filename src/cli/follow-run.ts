@@ -3,8 +3,9 @@ import { tokensOf } from '../core/cost/usage.ts'
 import { formatPercent, plural } from '../core/format.ts'
 import type { Move } from '../core/runs/moved.ts'
 import type { EngineContext } from '../engine/api/context.ts'
+import { isResumable } from '../engine/runs/resumable.ts'
 import { summariseRun } from '../engine/runs/summary.ts'
-import { findRun } from '../engine/store/runs.ts'
+import { findRun, type Run } from '../engine/store/runs.ts'
 import { type Output, warn } from './action.ts'
 import { explained } from './advice.ts'
 import { reportOutput } from './commands/report.ts'
@@ -28,8 +29,16 @@ function resumeCommandOf(name: string): string {
   return `groundscope resume ${shellWord(name)}`
 }
 
-export function retryInWords(failed: readonly { name: string }[]): string {
-  return `To try the errors again: ${failed.map(({ name }) => resumeCommandOf(name)).join('; ')}`
+/** Of those of the runs that have errors. */
+export function retryInWords(runs: readonly Run[]): string {
+  const failed = runs.filter(({ errors }) => errors > 0)
+  const commands = failed.filter(isResumable).map(({ name }) => resumeCommandOf(name))
+  return [
+    ...failed
+      .filter((run) => !isResumable(run))
+      .map(({ name }) => `"${name}" has errors, and can no longer be resumed`),
+    ...(commands.length > 0 ? [`To try the errors again: ${commands.join('; ')}`] : []),
+  ].join('. ')
 }
 
 /** Drives a run in the foreground and reports on it. Ctrl-C pauses it. */

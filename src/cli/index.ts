@@ -18,6 +18,7 @@ import { importCommand } from './commands/import.ts'
 import { installCommand } from './commands/install.ts'
 import { datasetsCommand, runsCommand } from './commands/list.ts'
 import { lookAlikesCommand } from './commands/look-alikes.ts'
+import { mappingsCommand } from './commands/mappings.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { promptsCommand } from './commands/prompts.ts'
@@ -44,6 +45,7 @@ for (const command of [
   demoCommand(),
   groundCommand(),
   importCommand(),
+  mappingsCommand(),
   datasetsCommand(),
   runsCommand(),
   promptsCommand(),

@@ -39,14 +39,20 @@ export function layoutChoiceOf(db: Database, kind: FileKind, options: MappingOpt
 const quoted = (word: string): string =>
   /^[\w.,=@:+/-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
 
-export function mappingAdvice({ proposal, saved }: { proposal: Proposal; saved?: string | undefined }): string {
-  const { map = {}, box, truthBox, rule } = proposal
-  const options = [
+/** The options that say the same. */
+export function optionsOf(choice: Proposal & Pick<LayoutChoice, 'boxes' | 'maxPixels' | 'nullIsAbsent'>): string[] {
+  const { map = {}, box, truthBox, boxes, maxPixels, rule, nullIsAbsent } = choice
+  return [
     ...Object.entries(map).map(([field, path]) => `--map ${quoted(`${field}=${path}`)}`),
-    ...Object.entries({ box, 'truth-box': truthBox, rule }).flatMap(([name, value]) =>
+    ...Object.entries({ box, 'truth-box': truthBox, boxes, 'max-pixels': maxPixels, rule }).flatMap(([name, value]) =>
       value ? `--${name} ${value}` : [],
     ),
+    ...(nullIsAbsent ? ['--null-is-absent'] : []),
   ]
+}
+
+export function mappingAdvice({ proposal, saved }: { proposal: Proposal; saved?: string | undefined }): string {
+  const options = optionsOf(proposal)
   return [
     saved !== undefined && `A saved mapping fits it: --mapping ${quoted(saved)}.`,
     options.length > 0

@@ -6,6 +6,22 @@ import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../core/scoring/score.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 
+/** One run's answer to a sample, with its verdict. */
+export interface ScoredAnswer {
+  outcome: Outcome
+  prediction: Box[]
+  iou: number | null
+  correct: boolean | null
+  blame: Blame | null
+  miss: Miss | null
+}
+
+interface CardResult extends ScoredAnswer {
+  lostAt: string | null
+  /** The labelled object that it found in place of the target. */
+  otherObject: Box | null
+}
+
 /** One sample in the grid. Its expression and truth are the corrected ones where there is a correction. */
 export interface Card {
   id: number
@@ -19,17 +35,7 @@ export interface Card {
   replacedTruth: Box[] | null
   corrected: boolean
   excluded: boolean
-  result: {
-    outcome: Outcome
-    prediction: Box[]
-    iou: number | null
-    correct: boolean | null
-    blame: Blame | null
-    miss: Miss | null
-    lostAt: string | null
-    /** The labelled object that it found in place of the target. */
-    otherObject: Box | null
-  } | null
+  result: CardResult | null
   tagIds: number[]
   reviewed: boolean
   noted: boolean

@@ -4,7 +4,13 @@ import { answerRulesSchema } from '../core/answers/read-answer.ts'
 import { formatCount } from '../core/format.ts'
 import type { BenchmarkRule } from '../core/geometry/benchmark-rule.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
-import { FILE_KINDS, type LayoutChoice, layoutChoiceSchema } from '../core/mapping/mapping.ts'
+import {
+  FILE_KINDS,
+  type LayoutChoice,
+  layoutChoiceSchema,
+  type SavedMapping,
+  savedMappingSchema,
+} from '../core/mapping/mapping.ts'
 import type { ConventionFit } from '../core/scoring/convention-fit.ts'
 import {
   BENCHMARKS,
@@ -70,7 +76,7 @@ export interface FileDescription {
   columns: { path: string; values: string[] }[]
   proposal: LayoutChoice
   /** The newest saved mapping whose paths the file has. */
-  saved: { name: string; choice: LayoutChoice } | null
+  saved: SavedMapping | null
 }
 
 /** The counts are those of the whole dataset after the import. */
@@ -163,6 +169,11 @@ export const datasetsContract = {
   list: oc.output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
   describeFile: oc.input(fileQuestion.extend({ datasetId: datasetId.optional() })).output(type<FileDescription>()),
+  mappings: {
+    list: oc.output(type<SavedMapping[]>()),
+    save: oc.input(savedMappingSchema),
+    delete: oc.input(savedMappingSchema.omit({ choice: true })).output(type<SavedMapping>()),
+  },
   /** Without `replace`, it refuses to change samples that runs or people's work rest on. */
   import: oc
     .input(

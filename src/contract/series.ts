@@ -1,11 +1,10 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Box, Size } from '../core/geometry/box.ts'
-import type { Miss } from '../core/scoring/miss.ts'
-import type { Blame, Outcome } from '../core/scoring/score.ts'
 import type { AgainstLast } from '../core/series/against-last.ts'
 import type { History } from '../core/series/history.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
+import type { ScoredAnswer } from './browse.ts'
 import { predictionRules } from './datasets.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { FoundGroup, GroupMeans } from './findings.ts'
@@ -111,15 +110,8 @@ export interface SeriesFindings {
   summary: string
 }
 
-/** One run's answer to a sample. */
-export interface GivenAnswer {
-  outcome: Outcome
-  prediction: Box[]
-  /** Null without a box, and where answers count as points. */
-  iou: number | null
-  correct: boolean | null
-  blame: Blame | null
-  miss: Miss | null
+/** Its `iou` is null without a box, and where answers count as points. */
+export interface GivenAnswer extends ScoredAnswer {
   reply: string | null
 }
 
@@ -148,6 +140,8 @@ export const seriesContract = {
   import: oc
     .input(sourceSchema.partial().extend({ name: z.string(), datasetId: id.optional() }))
     .output(type<{ jobId: number }>()),
+  /** With the runs that are still named after it. */
+  rename: oc.input(z.object({ seriesId: id, name: z.string() })),
   /** To the trash, with its runs. */
   delete: oc.input(z.object({ seriesId: id })).output(trashedSchema),
 }

@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Fields } from '../core/answers/fields.ts'
 import type { Settings } from '../core/config/settings.ts'
+import type { BenchmarkRule } from '../core/geometry/benchmark-rule.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import { givenSchema } from '../core/pipeline/ports.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
@@ -39,10 +40,12 @@ export interface SampleDetail extends LabelledSample {
   image: Image
   /** Null with no run chosen. Settings are null for another system's predictions. */
   run: { id: number; name: string; record: RunRecord | null; settings: Settings | null } | null
-  /** Null where the run does not hold the sample. */
+  /** The run's, or without one the dataset's. */
+  benchmarkRule: BenchmarkRule
   /** Those that its row in the dataset had beyond the known ones. */
   fields: Fields | null
-  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null } | null
+  /** Null where the run does not hold the sample. */
+  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null; benchmarkRule?: BenchmarkRule } | null
   /** Every run that holds the sample. */
   runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]
   /** Every expression of the image, this one included. */

@@ -25,7 +25,7 @@ export function newSourceId(): string {
 }
 
 /** The name, or the first of "name 2", "name 3"… that is not taken. */
-export function freeDatasetName(wanted: string, taken: readonly string[]): string {
+export function untakenName(wanted: string, taken: readonly string[]): string {
   let name = wanted
   for (let suffix = 2; taken.includes(name); suffix++) name = `${wanted} ${suffix}`
   return name

@@ -2,13 +2,13 @@ import { expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
 import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
 import { emptyTrace } from '../../src/core/pipeline/trace.ts'
-import { outcomeOf, scorePrediction, scoreResult } from '../../src/core/scoring/score.ts'
+import { oracleFor, outcomeOf, scorePrediction, scoreResult } from '../../src/core/scoring/score.ts'
 
 const target = [0, 0, 20, 20]
 const other = [50, 0, 100, 100]
 
 /** Boxes come best first; `choice` is a candidate number or an outcome. */
-function score(boxes, choice, { rules, ...changes } = {}) {
+function score(boxes, choice, { rules, benchmarkRule, ...changes } = {}) {
   const found = boxes.map((box, rank) => ({ box: fromXyxy(box), score: 0.9 - rank / 10, concept: 'thing' }))
   const filtered = filterDetections(
     found,
@@ -19,7 +19,7 @@ function score(boxes, choice, { rules, ...changes } = {}) {
   const selection = { outcome: chosen.length ? 'chosen' : choice, chosen, steps: [] }
   const prediction = chosen.map((number) => filtered.candidates[number].box)
   const trace = { ...emptyTrace('paper', 'q'), concepts: ['thing'], ...filtered, selection, prediction, ...changes }
-  return scoreResult({ outcome: outcomeOf(trace), prediction, trace }, [fromXyxy(target)])
+  return scoreResult({ outcome: outcomeOf(trace), prediction, trace, benchmarkRule }, [fromXyxy(target)])
 }
 
 test.each([
@@ -45,6 +45,9 @@ test.each([
   ['rejected', true, score([target], 'rejected')],
   ['undescribed', true, score([other, target], 0, { rules: { primary: 1 } })],
   ['wrong-pick', true, score([other, target], 0)],
+  // Its centre is inside, whatever its IoU, and also where no box was given.
+  ['rejected', true, score([[0, 0, 36, 36]], 'rejected', { benchmarkRule: 'point' })],
+  ['loose-box', false, score([[0, 0, 20, 44]], 'rejected', { benchmarkRule: 'point' })],
 ])('blame %s', (blame, recalled, result) => {
   expect(result).toMatchObject({ blame, recalled, correct: blame === null })
 })
@@ -73,4 +76,9 @@ test('sets must match box for box, and only a real "none" fits no target', () =>
     false,
     false,
   ])
+})
+
+test("the oracle picks by the benchmark's rule", () => {
+  const boxes = [other, [0, 0, 36, 36]].map(fromXyxy)
+  expect(['iou', 'point'].map((rule) => oracleFor([fromXyxy(target)], rule)(boxes))).toEqual([null, 1])
 })

@@ -1,38 +1,21 @@
-import { randomBytes } from 'node:crypto'
-import { readFileSync, truncateSync } from 'node:fs'
-import { strToU8, zipSync } from 'fflate'
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { mappingAdvice } from '../../src/cli/mapping-options.ts'
 import { readAnswer } from '../../src/core/answers/read-answer.ts'
 import { proposeLayout } from '../../src/core/mapping/propose.ts'
+import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
 import { scoreRun } from '../../src/engine/analysis/score-run.ts'
 import { describeFile, withProposal } from '../../src/engine/datasets/describe-file.ts'
-import { previewDataset } from '../../src/engine/datasets/preview.ts'
 import { readFile } from '../../src/engine/datasets/read-file.ts'
 import { listDatasets } from '../../src/engine/store/datasets.ts'
-import { desk, fixture, jsonl, quietly } from './support.ts'
+import { deleteMapping } from '../../src/engine/store/mappings.ts'
+import { desk, fixture, jsonl, quietly, workbook } from './support.ts'
 
 const samplesOf = async (path, choice = {}, warn = quietly) =>
   (await readFile(path, choice, { report: quietly, warn })).samples.map(({ truth, ...sample }) => ({
     ...sample,
     truth: truth?.map(({ x1, y1, x2, y2 }) => [x1, y1, x2, y2].map((edge) => Number(edge.toFixed(3)))),
   }))
-
-function workbook(rows, extra = {}) {
-  const cell = (value, column, row) =>
-    `<c r="${'ABCDEFGH'[column]}${row + 1}" ${typeof value === 'number' ? `><v>${value}</v>` : `t="inlineStr"><is><t>${value}</t></is>`}</c>`
-  const sheet = rows.map(
-    (cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join('')}</row>`,
-  )
-  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
-  const parts = {
-    'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="a" Type="${type}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
-    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${sheet.join('')}</sheetData></worksheet>`,
-    ...extra,
-  }
-  return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, strToU8(text)]))))
-}
 
 const CAT = { image: 'a.png', expression: 'the cat', truth: [[16, 12, 32, 36]] }
 const OWN = { image: 'a.png', expression: 'the cat', bbox_xyxy: [16, 12, 32, 36] }
@@ -113,37 +96,6 @@ test('a box under a name that says nothing is not lost silently', async () => {
   const path = desk().write('a.jsonl', jsonl([{ image: 'a.png', expression: 'it', label: { at: [1, 2, 3, 4] } }]))
   await samplesOf(path, {}, (warning) => warnings.push(warning))
   expect(warnings).toEqual([expect.stringContaining('"label.at" looks like one')])
-})
-
-test('a preview reads only the start of a large file', async () => {
-  const user = desk()
-  const row = JSON.stringify({ ...OWN, note: 'x'.repeat(1000) })
-  const starts = {
-    'a.json': `{"rows": [${`${row},`.repeat(4500)}`,
-    'a.jsonl': `${row}\n`.repeat(4500),
-    'a.csv': `image,expression,note\n${`a.png,it,${'x'.repeat(1000)}\n`.repeat(4500)}`,
-  }
-  for (const [name, start] of Object.entries(starts)) {
-    const path = user.write(name, start)
-    truncateSync(path, 400_000_000)
-    const { isPartial, samples } = await previewDataset(user.db, { paths: [path] }, quietly)
-    expect([isPartial, samples >= 299 && samples <= 300], name).toEqual([true, true])
-  }
-})
-
-test('workbooks and pickles that would unpack past the limits are refused', async () => {
-  const { write } = desk()
-  // Its last part declares a size that so many packed bytes could have.
-  const swollen = workbook([['image', 'expression']], { 'xl/styles.xml': randomBytes(4e5).toString('hex') })
-  swollen.writeUInt32LE(3e8, swollen.lastIndexOf('PK\x01\x02') + 24)
-  await expect(samplesOf(write('a.xlsx', swollen))).rejects.toThrow('unpacked, holds 301 MB; the limit is 200 MB')
-  const far = {
-    'xl/worksheets/sheet1.xml':
-      '<worksheet><sheetData><row r="999999"><c r="XFD999999"><v>1</v></c></row></sheetData></worksheet>',
-  }
-  await expect(samplesOf(write('b.xlsx', workbook([], far)))).rejects.toThrow('the limit is 10,000,000')
-  await expect(samplesOf(write('c.xlsx', swollen.subarray(0, 200)))).rejects.toThrow('cut short')
-  await expect(samplesOf(write('self.pkl', '(lp0\ng0\na.'))).rejects.toThrow('100 levels')
 })
 
 describe('outlines', () => {
@@ -262,6 +214,10 @@ describe('a log of a lab', () => {
     expect(listDatasets(user.db)).toHaveLength(1)
     const savedFor = async (path) => (await describeFile(user.db, { kind: 'predictions', path }, quietly)).saved?.name
     expect([await savedFor(path), await savedFor(user.write('b.json', '[{"a": 1}]'))]).toEqual(['lab', undefined])
+    expect(deleteMapping(user.db, 'lab').choice).toMatchObject(CHOICE)
+    expect(await savedFor(path)).toBeUndefined()
+    const { bars } = chartOf(user.db, { kind: 'funnel', runIds: [first.runId] })
+    expect(bars.map(({ label }) => label)).toEqual(['All samples', 'Another object', 'Correct'])
   })
 
   test('is matched by image and expression, and repeated pairs by ground-truth box or order', async () => {
@@ -325,6 +281,17 @@ describe('rules', () => {
       pointAccuracy: 1,
       blame: {},
     })
+  })
+
+  test("under the point rule a step holds the target by a box's centre, also in a result with no box", async () => {
+    const user = desk()
+    await user.import(user.write('d.jsonl', jsonl([{ ...OWN, id: 1 }])), { rule: 'point' })
+    const steps = [
+      { name: 'propose', boxes: [[0, 0, 48, 48]] },
+      { name: 'check', boxes: [] },
+    ]
+    const { runId } = await user.predict(user.write('p.jsonl', jsonl([{ id: 1, bbox_xyxy: null, steps }])))
+    expect(scoreRun(user.db, runId).lostAt).toEqual({ check: 1 })
   })
 
   test('Ref-L4 has its own figures', async () => {

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { strToU8, zipSync } from 'fflate'
 import sharp from 'sharp'
 import { onTestFinished } from 'vitest'
 import { importDataset } from '../../src/engine/datasets/import-dataset.ts'
@@ -10,6 +11,22 @@ import { scratchFolder } from '../support/scratch.ts'
 export const fixture = (...parts) => join(import.meta.dirname, '../fixtures/datasets', ...parts)
 export const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
 export const quietly = () => {}
+
+export function workbook(rows, extra = {}) {
+  const cell = (value, column, row) =>
+    `<c r="${'ABCDEFGH'[column]}${row + 1}" ${typeof value === 'number' ? `><v>${value}</v>` : `t="inlineStr"><is><t>${value}</t></is>`}</c>`
+  const sheet = rows.map(
+    (cells, row) => `<row r="${row + 1}">${cells.map((value, column) => cell(value, column, row)).join('')}</row>`,
+  )
+  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
+  const parts = {
+    'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="a" Type="${type}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
+    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${sheet.join('')}</sheetData></worksheet>`,
+    ...extra,
+  }
+  return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, strToU8(text)]))))
+}
 
 /** A workspace, and a folder for the files that a user would bring to it. Imports run in this process. */
 export function desk() {

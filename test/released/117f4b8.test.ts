@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { expect, test } from 'vitest'
+import { retryInWords } from '../../src/cli/follow-run.ts'
 import { stagesOf } from '../../src/core/methods/traits.ts'
 import { configFrom } from '../../src/core/runs/layers.ts'
 import { importRun } from '../../src/engine/exports/bundle/import-bundle.ts'
@@ -71,6 +72,7 @@ test("no other method finishes a retired one's run, and a run made from it says 
     UPDATE runs SET settings = json_set(settings, '$.evidence.weights.edge', 5, '$.evidence.weights.yes', 9) WHERE id = 3`)
   await ended(api, await api.datasets.linkImages({ datasetId: 1, images: installedPath('resources', 'demo') }))
   await expect(api.runs.resume({ runId: 3 })).rejects.toThrow(/revision 1 of the evidence method.*cannot be resumed/)
+  expect(retryInWords([findRun(context.db, 3)])).toBe('"evidence-1" has errors, and can no longer be resumed')
   const runId = await createRun(context, { name: 'new', from: 'evidence-1' })
   const { settings, retiredMethod, warnings, lineage } = await api.runs.get({ runId })
   expect(settings.evidence).toEqual(configFrom({ base: { evidence: { weights: { edge: 5 } } } }).settings.evidence)

@@ -41,8 +41,8 @@ export function compareCommand(): Command {
           return savePage(context, { runIds: findCompared(context.db, args).map(({ id }) => id), filter }, options)
         }
         const comparison = compareRuns(context.db, args, ruleOf(options), filter)
-        const failed = comparison.runs.filter(({ caveats }) => caveats.some(({ label }) => label === 'errors'))
-        if (comparison.pairs.some(({ errors }) => errors > 0)) warn(`${retryInWords(failed)}. Or add --without-errors.`)
+        if (comparison.pairs.some(({ errors }) => errors > 0))
+          warn(`${retryInWords(findCompared(context.db, args))}. To leave those samples out, add --without-errors.`)
         if (comparison.shared === 0) {
           throw new InputError(
             `These runs share no labelled sample that all have finished${options.filter ? ' and that passes the filter' : ''}. Across datasets, a sample is shared when its id, image and ground-truth box agree.`,

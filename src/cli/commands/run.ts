@@ -30,8 +30,7 @@ export function withProjection({ db }: EngineContext, runId: number, output: Out
   if (!baseId || output.failed) return output
   const [{ a, trial, projected, sentence }] = compareRuns(db, [runId, baseId]).pairs as [Pair]
   const next = `For all the samples, paying only for the rest: groundscope run --from ${shellWord(a)} --full --name NAME`
-  const failed = [runId, baseId].map((id) => findRun(db, id)).filter(({ errors }) => errors > 0)
-  const retry = retryInWords(failed)
+  const retry = retryInWords([runId, baseId].map((id) => findRun(db, id)))
   return {
     json: { ...(output.json as object), outcome: trial, projected },
     text: `${output.text}\n\n${sentence}\n${trial?.errors ? retry : next}`,

@@ -1,4 +1,5 @@
-import { BLAME_TEXT } from '../scoring/failure-text.ts'
+import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
+import { MISSES, type Miss } from '../scoring/miss.ts'
 import { BLAMES, type Blame } from '../scoring/score.ts'
 import type { Diagnosis } from './diagnosis.ts'
 
@@ -8,8 +9,9 @@ export interface FunnelStep {
   from: number
   to: number
   kind: 'level' | 'loss' | 'part'
-  /** Not for a level, or for a step of another system's. */
+  /** A loss has one of these two, unless it is at a step of another system's. */
   blame?: Blame
+  miss?: Miss
   /** For a part of the wrong picks: whether the oracle got them right. */
   isMended?: boolean
 }
@@ -18,17 +20,24 @@ interface Losses {
   scored: number
   correct: number
   blame: Partial<Record<Blame, number>>
+  miss: Partial<Record<Miss, number>>
   lostAt: Record<string, number>
 }
 
-/** From all samples down to the correct ones, by blame or by a system's own steps. */
-export function funnelOf(losses: Losses, byOwnSteps: boolean, diagnosis: Diagnosis | null | undefined): FunnelStep[] {
+type LostBy = 'blame' | 'lostAt' | 'miss'
+
+function countsOf(losses: Losses, by: LostBy): (Pick<FunnelStep, 'label' | 'blame' | 'miss'> & { count: number })[] {
+  if (by === 'lostAt') return Object.entries(losses.lostAt).map(([label, count]) => ({ label, count }))
+  if (by === 'miss')
+    return MISSES.map((miss) => ({ label: MISS_TEXT[miss].label, count: losses.miss[miss] ?? 0, miss }))
+  return BLAMES.map((blame) => ({ label: BLAME_TEXT[blame].label, count: losses.blame[blame] ?? 0, blame }))
+}
+
+/** From all samples down to the correct ones, by blame, by a system's own steps, or by the kinds of miss. */
+export function funnelOf(losses: Losses, by: LostBy, diagnosis: Diagnosis | null | undefined): FunnelStep[] {
   const steps: FunnelStep[] = [{ label: 'All samples', from: losses.scored, to: 0, kind: 'level' }]
-  const counts: { label: string; count: number; blame?: Blame }[] = byOwnSteps
-    ? Object.entries(losses.lostAt).map(([label, count]) => ({ label, count }))
-    : BLAMES.map((blame) => ({ label: BLAME_TEXT[blame].label, count: losses.blame[blame] ?? 0, blame }))
   let from = losses.scored
-  for (const { count, ...named } of counts.filter(({ count }) => count > 0)) {
+  for (const { count, ...named } of countsOf(losses, by).filter(({ count }) => count > 0)) {
     steps.push({ ...named, from, to: from - count, kind: 'loss' })
     if (named.blame === 'wrong-pick' && diagnosis) {
       const between = from - diagnosis.badDescription

@@ -1,5 +1,6 @@
 import type { SizeBucket } from '../facets/target-size.ts'
-import { type Box, iou, type Size } from '../geometry/box.ts'
+import { type BenchmarkRule, fitOf } from '../geometry/benchmark-rule.ts'
+import type { Box, Size } from '../geometry/box.ts'
 import type { Detection } from '../pipeline/ports.ts'
 import { filterDetections } from '../pipeline/stages/filter.ts'
 import { passes, STANDARD_RULE } from '../scoring/score.ts'
@@ -21,6 +22,7 @@ export interface StoredBoxes {
   truth: Box[]
   size: SizeBucket | null
   detections: Detection[]
+  benchmarkRule?: BenchmarkRule
 }
 
 export interface RecallPoint {
@@ -51,9 +53,12 @@ function boxesIn(set: BoxSet, { detections, image }: StoredBoxes, rules: SweepRu
 }
 
 /** The highest threshold at which every target has a correct box; below zero if there is none. */
-function recalledUpTo(boxes: readonly Detection[], truth: readonly Box[]): number {
+function recalledUpTo(boxes: readonly Detection[], { truth, benchmarkRule }: StoredBoxes): number {
   const best = (target: Box): number =>
-    boxes.reduce((top, { box, score }) => (score > top && passes(iou(box, target), STANDARD_RULE) ? score : top), -1)
+    boxes.reduce(
+      (top, { box, score }) => (score > top && passes(fitOf(box, target, benchmarkRule), STANDARD_RULE) ? score : top),
+      -1,
+    )
   return Math.min(...truth.map(best))
 }
 
@@ -72,7 +77,7 @@ function curveOf(set: BoxSet, samples: readonly StoredBoxes[], rules: SweepRules
   const limits = samples.map((sample) => {
     const boxes = boxesIn(set, sample, rules)
     for (const { score } of boxes) scores.push(score)
-    return { size: sample.size, limit: recalledUpTo(boxes, sample.truth) }
+    return { size: sample.size, limit: recalledUpTo(boxes, sample) }
   })
   const recallOn = (wanted: (size: SizeBucket | null) => boolean): (number | null)[] => {
     const group = limits.filter(({ size }) => wanted(size)).map(({ limit }) => limit)
@@ -96,5 +101,5 @@ export function recallCurves(samples: readonly StoredBoxes[], rules: SweepRules,
 }
 
 export function isMissed(sample: StoredBoxes, set: BoxSet, rules: SweepRules, threshold: number): boolean {
-  return recalledUpTo(boxesIn(set, sample, rules), sample.truth) < threshold
+  return recalledUpTo(boxesIn(set, sample, rules), sample) < threshold
 }

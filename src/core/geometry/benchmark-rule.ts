@@ -1,4 +1,4 @@
-import type { Box } from './box.ts'
+import { answerOverlap, type Box } from './box.ts'
 
 /**
  * How a benchmark counts. Under `point` an answer is right when it, or its box's centre, lies inside the ground-truth box.
@@ -10,6 +10,11 @@ export type BenchmarkRule = (typeof BENCHMARK_RULES)[number]
 /** The boxes carry the rule, so that whatever scores a stored result again judges it alike. */
 export function underRule(prediction: Box[], rule: BenchmarkRule | undefined): Box[] {
   return rule === 'point' ? prediction.map((box) => (box.isPoint ? box : { ...box, byCentre: true })) : prediction
+}
+
+/** How well a detected box or a step's box would do as the answer. */
+export function fitOf(box: Box, target: Box, rule: BenchmarkRule | undefined): number {
+  return answerOverlap(rule === 'point' ? { ...box, byCentre: true } : box, target)
 }
 
 /** Ref-L4 averages its accuracy over these. */

@@ -49,6 +49,13 @@ export const layoutChoiceSchema = z
   .partial()
 export type LayoutChoice = z.infer<typeof layoutChoiceSchema>
 
+export const savedMappingSchema = z.object({
+  kind: z.enum(FILE_KINDS),
+  name: z.string().trim().min(1, 'Give a name'),
+  choice: layoutChoiceSchema,
+})
+export type SavedMapping = z.infer<typeof savedMappingSchema>
+
 export function entriesOf(mapping: Mapping): [Field, string][] {
   return Object.entries(mapping).filter(([, path]) => path !== undefined) as [Field, string][]
 }

@@ -1,4 +1,6 @@
-import { ANSWER_STEP, type OwnStep } from '../answers/answer.ts'
+import type { OwnStep } from '../answers/answer.ts'
+import { ANSWER_STEP } from '../answers/answer.ts'
+import { type BenchmarkRule, fitOf } from '../geometry/benchmark-rule.ts'
 import { answerOverlap, area, type Box, iou, isClick, SAME_OBJECT, sharedArea } from '../geometry/box.ts'
 import { type Blame, passes, type ScoringRule, STANDARD_RULE } from './score.ts'
 
@@ -37,14 +39,21 @@ export function missOf(
   return { miss: iou(box, target) > TOUCHING ? 'shifted' : 'elsewhere' }
 }
 
+interface Stepped {
+  trace: { steps?: OwnStep[] | undefined } | null
+  benchmarkRule?: BenchmarkRule | undefined
+}
+
 /** Of a wrong answer: the step after the last that held every target, or the first with boxes. -1 for the answer itself. */
 export function lostStepOf(
-  steps: readonly OwnStep[],
+  { trace, benchmarkRule }: Stepped,
   truth: readonly Box[],
   rule: ScoringRule = STANDARD_RULE,
 ): number {
+  const steps = trace?.steps ?? []
   const holds = ({ boxes }: OwnStep): boolean =>
-    boxes !== undefined && truth.every((target) => boxes.some(({ box }) => passes(answerOverlap(box, target), rule)))
+    boxes !== undefined &&
+    truth.every((target) => boxes.some(({ box }) => passes(fitOf(box, target, benchmarkRule), rule)))
   const lastHolder = steps.findLastIndex(holds)
   return steps.findIndex(({ boxes }, index) => boxes && index > lastHolder)
 }
@@ -58,6 +67,6 @@ const STAGE_OF: Partial<Record<Blame, string>> = {
 }
 
 /** The name of that step, or of the stage of our own pipeline that is to blame. */
-export function lostAtOf(blame: Blame, steps: readonly OwnStep[], truth: readonly Box[], rule?: ScoringRule): string {
-  return STAGE_OF[blame] ?? steps[lostStepOf(steps, truth, rule)]?.name ?? ANSWER_STEP
+export function lostAtOf(blame: Blame, result: Stepped, truth: readonly Box[], rule?: ScoringRule): string {
+  return STAGE_OF[blame] ?? result.trace?.steps?.[lostStepOf(result, truth, rule)]?.name ?? ANSWER_STEP
 }

@@ -1,3 +1,4 @@
+import { type BenchmarkRule, fitOf } from '../geometry/benchmark-rule.ts'
 import { answerOverlap, type Box, bestIou } from '../geometry/box.ts'
 import { hasCandidates } from '../methods/traits.ts'
 import type { Oracle } from '../pipeline/ports.ts'
@@ -90,7 +91,12 @@ const BLAME_OF: Partial<Record<Outcome, Blame>> = {
 
 /** Without a trace, as for another system's predictions, only the boxes can be judged. */
 export function scoreResult(
-  result: { outcome: Outcome; prediction: readonly Box[]; trace: Trace | null },
+  result: {
+    outcome: Outcome
+    prediction: readonly Box[]
+    trace: Trace | null
+    benchmarkRule?: BenchmarkRule | undefined
+  },
   truth: readonly Box[],
   rule: ScoringRule = STANDARD_RULE,
 ): Score {
@@ -98,7 +104,8 @@ export function scoreResult(
   const score = scorePrediction(outcome, prediction, truth, rule)
   const pipeline = trace && hasCandidates(trace) ? trace : null
   // Candidates are judged as the answer is.
-  const bestFit = prediction.some(({ byCentre }) => byCentre) ? bestCentre : bestIou
+  const bestFit: typeof bestIou = (boxes, target) =>
+    boxes.reduce((best, box) => Math.max(best, fitOf(box, target, result.benchmarkRule)), 0)
   const offered = pipeline?.candidates.map(({ box }) => box)
   const recalled = offered && truth.length > 0 ? truth.every((target) => passes(bestFit(offered, target), rule)) : null
   if (score.correct) return { ...score, recalled, blame: null }
@@ -107,29 +114,30 @@ export function scoreResult(
   return { ...score, recalled, blame: blameStage(pipeline, truth, rule, bestFit) }
 }
 
-function bestCentre(boxes: readonly Box[], target: Box): number {
-  return Number(boxes.some((box) => answerOverlap({ ...box, byCentre: true }, target)))
-}
-
 function blameStage(trace: Trace, truth: readonly Box[], rule: ScoringRule, bestFit: typeof bestIou): Blame {
   /** How well boxes of these fates cover the target that they cover worst. */
-  const cover = (...fates: RawBox['fate'][]): number => {
+  const cover = (fates: RawBox['fate'][], measure = bestFit): number => {
     const boxes = trace.detections.filter(({ fate }) => fates.includes(fate)).map(({ box }) => box)
-    return Math.min(1, ...truth.map((target) => bestFit(boxes, target)))
+    return Math.min(1, ...truth.map((target) => measure(boxes, target)))
   }
   if (!trace.concepts?.length) return 'no-concepts'
-  const raw = cover('too-small', 'suppressed', 'other', 'primary')
-  if (!passes(raw, rule)) return raw > TOUCHING ? 'loose-box' : 'not-detected'
-  if (!passes(cover('suppressed', 'other', 'primary'), rule)) return 'too-small'
-  if (!passes(cover('other', 'primary'), rule)) return 'suppressed'
+  const raw: RawBox['fate'][] = ['too-small', 'suppressed', 'other', 'primary']
+  if (!passes(cover(raw), rule)) return cover(raw, bestIou) > TOUCHING ? 'loose-box' : 'not-detected'
+  if (!passes(cover(['suppressed', 'other', 'primary']), rule)) return 'too-small'
+  if (!passes(cover(['other', 'primary']), rule)) return 'suppressed'
   if (trace.selection?.outcome !== 'chosen') return trace.selection?.outcome ?? 'rejected'
-  return passes(cover('primary'), rule) ? 'wrong-pick' : 'undescribed'
+  return passes(cover(['primary']), rule) ? 'wrong-pick' : 'undescribed'
 }
 
-export function oracleFor(truth: readonly Box[]): Oracle {
+/** Whether a box would be right as the answer for one of the targets. */
+export function isOnTarget(box: Box, truth: readonly Box[], benchmarkRule: BenchmarkRule | undefined): boolean {
+  return truth.some((target) => passes(fitOf(box, target, benchmarkRule), STANDARD_RULE))
+}
+
+export function oracleFor(truth: readonly Box[], benchmarkRule?: BenchmarkRule): Oracle {
   return (boxes) => {
-    const overlaps = boxes.map((box) => bestIou(truth, box))
-    const best = Math.max(0, ...overlaps)
-    return passes(best, STANDARD_RULE) ? overlaps.indexOf(best) : null
+    const overlaps = boxes.map((box) => (isOnTarget(box, truth, benchmarkRule) ? bestIou(truth, box) : -1))
+    const best = Math.max(-1, ...overlaps)
+    return best >= 0 ? overlaps.indexOf(best) : null
   }
 }

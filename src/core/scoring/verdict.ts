@@ -1,5 +1,6 @@
 import { formatPercent } from '../format.ts'
-import { areaFraction, type Box, bestIou, iou } from '../geometry/box.ts'
+import { type BenchmarkRule, fitOf } from '../geometry/benchmark-rule.ts'
+import { areaFraction, type Box, iou } from '../geometry/box.ts'
 import { hasCandidates, traitsOf } from '../methods/traits.ts'
 import type { Confidence, RawBox, Stage, Trace } from '../pipeline/trace.ts'
 import { lostStepOf } from './miss.ts'
@@ -9,6 +10,8 @@ export interface Result {
   outcome: Outcome
   prediction: readonly Box[]
   trace: Trace | null
+  /** Its run's, by which its candidates and steps are judged too. */
+  benchmarkRule?: BenchmarkRule | undefined
 }
 
 export interface Verdict {
@@ -88,13 +91,13 @@ function lossOf(result: Result, truth: readonly Box[], score: Score, blame: Blam
   const { trace, prediction } = result
   const answer = answerOf(result)
   const stage = trace && (traitsOf(trace).stages.at(-1) ?? null)
-  const lost = trace?.steps?.[lostStepOf(trace.steps, truth)]
+  const lost = trace?.steps?.[lostStepOf(result, truth)]
   if (lost) return { stage, sentence: `Lost at “${lost.name}”: none of its boxes fits the target. ${answer}.` }
   if (blame === 'no-concepts') {
     return { stage: 'concepts', sentence: 'Lost at the concepts: there were none for the detector to search for.' }
   }
   if (truth.length === 0) return { stage, sentence: `${answer}, but the expression means no object.` }
-  if (trace && hasCandidates(trace)) return lossInPipeline(trace, truth, blame)
+  if (trace && hasCandidates(trace)) return lossInPipeline(trace, truth, blame, result.benchmarkRule)
   if (prediction.length === 0) return { stage, sentence: `${answer}, so there is no box to score.` }
   if (prediction.length !== truth.length) return { stage, sentence: `${answer}, but the label has ${truth.length}.` }
   if (prediction[0]?.isPoint) return { stage, sentence: `${answer} outside the target.` }
@@ -112,22 +115,25 @@ const SURVIVORS: Partial<Record<Blame, RawBox['fate'][]>> = {
   undescribed: ['primary'],
 }
 
-function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss {
+function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame, rule: BenchmarkRule | undefined): Loss {
+  // Under the point rule many boxes fit alike, and then the overlap decides.
+  const closeness = (box: Box, target: Box): number => fitOf(box, target, rule) + iou(box, target)
   const left = trace.detections.filter(({ fate }) => SURVIVORS[blame]?.includes(fate)).map(({ box }) => box)
-  const target = truth.reduce((worst, box) => (bestIou(left, box) < bestIou(left, worst) ? box : worst))
+  const cover = (target: Box): number => left.reduce((best, box) => Math.max(best, closeness(box, target)), 0)
+  const target = truth.reduce((worst, box) => (cover(box) < cover(worst) ? box : worst))
   const the = truth.length > 1 ? 'one target' : 'the target'
-  const nearest = (...fates: RawBox['fate'][]): { raw: RawBox; index: number; overlap: number } | undefined =>
+  const nearest = (...fates: RawBox['fate'][]): { raw: RawBox; index: number } | undefined =>
     trace.detections
-      .map((raw, index) => ({ raw, index, overlap: iou(raw.box, target) }))
+      .map((raw, index) => ({ raw, index }))
       .filter(({ raw }) => fates.includes(raw.fate))
-      .sort((a, b) => b.overlap - a.overlap)[0]
+      .sort((a, b) => closeness(b.raw.box, target) - closeness(a.raw.box, target))[0]
   const numberOf = (index: number | undefined): number | undefined =>
     trace.candidates.find(({ detection }) => detection === index)?.number
 
   if (blame === 'not-detected' || blame === 'loose-box') {
     const best = nearest('too-small', 'suppressed', 'other', 'primary')
     const weak = nearest('low-score')
-    if (weak && passes(weak.overlap, STANDARD_RULE)) {
+    if (weak && passes(fitOf(weak.raw.box, target, rule), STANDARD_RULE)) {
       const sentence = `Lost in detection: a box fitted ${the}, but scored ${weak.raw.score.toFixed(3)}, under the threshold of ${trace.threshold}.`
       return { stage: 'detect', dropped: weak.index, sentence }
     }
@@ -135,7 +141,11 @@ function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss
       return { stage: 'detect', sentence: `Lost in detection: no box for any concept came near ${the}.` }
     }
     const number = numberOf(best.index)
-    const sentence = `Lost in detection: the nearest box${number === undefined ? '' : `, candidate ${number},`} overlaps ${the} by only IoU ${formatIou(best.overlap)}.`
+    const fault =
+      rule === 'point'
+        ? `has its centre outside ${the}`
+        : `overlaps ${the} by only IoU ${formatIou(iou(best.raw.box, target))}`
+    const sentence = `Lost in detection: the nearest box${number === undefined ? '' : `, candidate ${number},`} ${fault}.`
     return { stage: 'detect', dropped: number === undefined ? best.index : null, sentence }
   }
 
@@ -161,7 +171,9 @@ function lossInPipeline(trace: Trace, truth: readonly Box[], blame: Blame): Loss
       : { stage: 'describe', sentence: `Lost before description: ${right}, but got no description, and ${chose}.` }
   }
   const offered = trace.candidates.filter(({ primary }) => primary || blame !== 'wrong-pick')
-  const fitting = truth.map((box) => offered.toSorted((a, b) => iou(b.box, box) - iou(a.box, box))[0]?.number ?? 0)
+  const fitting = truth.map(
+    (box) => offered.toSorted((a, b) => closeness(b.box, box) - closeness(a.box, box))[0]?.number ?? 0,
+  )
   const right = `${named([...new Set(fitting)].sort((a, b) => a - b))} ${truth.length > 1 ? 'are the targets' : 'is the target'}`
   const fault = blame === 'unreadable' ? "the selector's reply held no valid answer" : chose
   return { stage: 'select', sentence: `Lost at the choice: ${right}, but ${fault}.` }

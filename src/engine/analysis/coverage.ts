@@ -1,8 +1,8 @@
 import type { Caveat, Coverage } from '../../contract/analysis.ts'
 import { formatCount, plural } from '../../core/format.ts'
 import { labelsOf } from '../../core/pipeline/server-facts.ts'
-import { retiredMethodOf } from '../../core/runs/record.ts'
 import { OFFICIAL_COUNTS } from '../../core/scoring/official-splits.ts'
+import { isResumable } from '../runs/resumable.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { countPoints } from '../store/run-figures.ts'
@@ -62,7 +62,7 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
     caveats.push({ label: 'unfinished', text })
   }
   if (errors > 0) {
-    const retry = record && retiredMethodOf(record) ? '' : ' Resume the run to try again.'
+    const retry = isResumable(run) ? ' Resume the run to try again.' : ''
     const text = `${plural(errors, 'sample')} failed with an error, which counts as wrong.${retry}`
     caveats.push({ label: 'errors', text })
   }

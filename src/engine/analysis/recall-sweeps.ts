@@ -65,7 +65,7 @@ function load(db: Database, run: Run, split: string | undefined, report: OnProgr
     if ((trace?.threshold ?? threshold) < threshold) lowered++
     // A sample whose image failed has no boxes, and so no use for a size.
     const image = trace?.image ?? { width: 1, height: 1 }
-    return { id, size, image, truth: truth ?? [], detections: trace?.detections ?? [] }
+    return { id, size, image, truth: truth ?? [], detections: trace?.detections ?? [], benchmarkRule: run.rule }
   })
   const { nmsOverlap, minArea } = config.filter
   return {

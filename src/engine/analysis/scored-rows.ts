@@ -47,7 +47,7 @@ export function scoredRows(db: Database, run: Run, rule: ScoringRule): ScoredRow
     const result = loadResult(db, run.id, row.id) as Result
     const { blame, recalled } = scoreResult(result, row.truth, rule)
     const miss = blame && missOf(result.prediction, row.truth, labelledBoxes(db, row.image)).miss
-    const lostAt = blame && lostAtOf(blame, result.trace?.steps ?? [], row.truth, rule)
+    const lostAt = blame && lostAtOf(blame, result, row.truth, rule)
     return { ...row, blame, miss, lostAt, recalled: recalled === null ? null : Number(recalled) }
   })
 }

@@ -6,6 +6,7 @@ import { deleteDataset } from '../datasets/delete-dataset.ts'
 import { planFetch } from '../datasets/fetch/sources.ts'
 import { DatasetSummaries } from '../datasets/summaries.ts'
 import { findDataset } from '../store/datasets.ts'
+import { deleteMapping, listMappings, saveMapping } from '../store/mappings.ts'
 import { findSample } from '../store/samples.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
@@ -36,6 +37,13 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
           dataset: datasetId,
         }).ended,
     ),
+    mappings: {
+      list: os.mappings.list.handler(() => listMappings(db)),
+      save: os.mappings.save.handler(({ input }) =>
+        write(db, () => saveMapping(db, input.kind, input.name, input.choice)),
+      ),
+      delete: os.mappings.delete.handler(({ input }) => write(db, () => deleteMapping(db, input.name, input.kind))),
+    },
     import: os.import.handler(({ input }) => start(`Import ${input.name}`, 'importDataset', input)),
     linkImages: os.linkImages.handler(({ input: { datasetId, images } }) =>
       start(`${images ? 'Link' : 'Check'} the images of ${findDataset(db, datasetId).name}`, 'linkImages', {

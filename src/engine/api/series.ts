@@ -2,7 +2,7 @@ import { implement, type Router } from '@orpc/server'
 import { seriesContract } from '../../contract/series.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { sampleAcrossSteps } from '../analysis/series/sample-across.ts'
-import { findSeries } from '../store/series.ts'
+import { findSeries, renameSeries } from '../store/series.ts'
 import { moveToTrash } from '../store/trash.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
@@ -23,6 +23,7 @@ export function seriesRouter(context: EngineContext): Router<typeof seriesContra
       const spec = { kind: 'import', title: `Import the checkpoints of ${input.name}` } as const
       return { jobId: startWork(context, spec, 'importSeries', { ...input, dataset: datasetId }).id }
     }),
+    rename: os.rename.handler(({ input }) => write(db, () => renameSeries(db, input.seriesId, input.name))),
     delete: os.delete.handler(({ input }) =>
       write(db, () => moveToTrash(db, 'series', findSeries(db, input.seriesId))),
     ),

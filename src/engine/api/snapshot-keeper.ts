@@ -43,15 +43,15 @@ export class SnapshotKeeper {
   async #takeIfDue(): Promise<void> {
     if (performance.now() < this.#retryAt) return
     const { db, workspace } = this.#services
-    const worker = new WorkerProcess<Work>('job', { workspace })
     try {
-      if (isSnapshotDue(db)) await worker.call('takeSnapshot', undefined)
+      if (isSnapshotDue(db)) {
+        const worker = new WorkerProcess<Work>('job', { workspace })
+        await worker.call('takeSnapshot', undefined).finally(() => worker.close())
+      }
       this.failure = null
     } catch (error) {
       this.failure = messageOf(error)
       this.#retryAt = performance.now() + RETRY_MS
-    } finally {
-      await worker.close()
     }
   }
 }

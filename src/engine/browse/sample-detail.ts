@@ -2,6 +2,7 @@ import type { SampleDetail } from '../../contract/traces.ts'
 import { carriedOver } from '../../core/methods/schema.ts'
 import { imagePath } from '../datasets/image-files.ts'
 import type { Database } from '../store/database.ts'
+import { findDataset } from '../store/datasets.ts'
 import { labelledSample, samplesOfImage } from '../store/labels.ts'
 import { loadResult, scoresOnImage } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
@@ -26,6 +27,7 @@ export function sampleDetail(db: Database, sampleId: number, runId: number | und
       size: width && height ? { width, height } : (result?.trace?.image ?? null),
     },
     run: run && { id: run.id, name: run.name, record: run.record, settings: run.settings && carriedOver(run.settings) },
+    benchmarkRule: (run ?? findDataset(db, datasetId)).rule,
     result,
     runs: scores.filter((row) => row.sampleId === sampleId).map(({ sampleId, ...run }) => run),
     siblings: samplesOfImage(db, imageId).map((sibling) => {

@@ -2,11 +2,10 @@ import type { ImportedDataset } from '../../contract/datasets.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError } from '../../core/errors.ts'
 import { examples, plural } from '../../core/format.ts'
-import { freeDatasetName } from '../../core/sample.ts'
 import { inUseAmong } from '../store/corrections.ts'
 import type { Database } from '../store/database.ts'
 import { workspaceOf } from '../store/database.ts'
-import { findDataset, listDatasets, saveRule, saveWarnings } from '../store/datasets.ts'
+import { findDataset, freeDatasetName, saveRule, saveWarnings } from '../store/datasets.ts'
 import { type StoredRow, storedImages, storedSplits } from '../store/imported-rows.ts'
 import { saveMapping } from '../store/mappings.ts'
 import { drawnSamples } from '../store/review-sets.ts'
@@ -137,12 +136,8 @@ function refuseIfInUse(db: Database, name: string, replaced: readonly number[], 
     changing.length > 0 && `change the image, expression or box of ${plural(changing.length, 'sample')}`,
     going.length > 0 && `remove ${plural(going.length, 'sample')}`,
   ].filter(Boolean)
-  const freeName = freeDatasetName(
-    name,
-    listDatasets(db).map((dataset) => dataset.name),
-  )
   throw new InputError(
     `Nothing was imported. It would ${effects.join(' and ')} in "${name}" that runs or people's work rest on (${examples(ids)}).`,
-    { code: 'samples-in-use', freeName },
+    { code: 'samples-in-use', freeName: freeDatasetName(db, name) },
   )
 }

@@ -1,10 +1,9 @@
 import { copyFile, mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../core/errors.ts'
-import { freeDatasetName } from '../../core/sample.ts'
 import { isAnswer, outcomeOf } from '../../core/scoring/score.ts'
 import { type Database, workspaceOf } from '../store/database.ts'
-import { insertDataset, listDatasets } from '../store/datasets.ts'
+import { freeDatasetName, insertDataset, listDatasets } from '../store/datasets.ts'
 import { findGrounding, linkSample } from '../store/groundings.ts'
 import { writeImages } from '../store/imported-rows.ts'
 import { addSample } from '../store/labels.ts'
@@ -35,10 +34,6 @@ export async function saveGroundingAsSample(db: Database, id: number): Promise<n
 }
 
 function datasetIn(db: Database, folder: string): number {
-  const datasets = listDatasets(db)
-  const name = freeDatasetName(
-    DATASET,
-    datasets.map((dataset) => dataset.name),
-  )
-  return datasets.find((dataset) => dataset.folder === folder)?.id ?? insertDataset(db, name, folder)
+  const known = listDatasets(db).find((dataset) => dataset.folder === folder)
+  return known?.id ?? insertDataset(db, freeDatasetName(db, DATASET), folder)
 }

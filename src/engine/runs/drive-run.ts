@@ -87,7 +87,7 @@ export async function driveRun(services: Services, run: Run, config: Config, job
     const inspecting = images.of(sample)
     const image = await inspecting.catch(() => null)
     const models = modelsFor(sessionOf(ledger, sample.id), () => inspecting)
-    const oracle = sample.truth ? oracleFor(sample.truth) : undefined
+    const oracle = sample.truth ? oracleFor(sample.truth, run.rule) : undefined
     const trace = await ground({ query: sample.expression, config, models, oracle })
     if (!trace.error || !image || signal.aborted || !(await images.hasChanged(image))) return { trace, ledger, image }
     await warn(replacedWarning(sample))

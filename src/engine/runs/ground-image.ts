@@ -54,6 +54,7 @@ export function groundImage(services: Services, task: ImageTask, signal?: AbortS
     const sources = sourcesFor(services.db, task, asked.record)
     const session = openSession(services, config, stopAtOnce(job.signal, job.waits), { sources })
     const models = modelsFor(session, async () => image)
-    return ground({ query, config, models, given, oracle: truth ? oracleFor(truth) : undefined })
+    const rule = task.from && findRun(services.db, task.from.runId).rule
+    return ground({ query, config, models, given, oracle: truth ? oracleFor(truth, rule) : undefined })
   })
 }

@@ -46,3 +46,14 @@ export function resumedSetup(
     differing.some((key) => /\.(baseUrl|url)$/.test(key)) ? { code: 'address-changed' } : undefined,
   )
 }
+
+/** For advice that would otherwise end in a refusal. */
+export function isResumable(run: Run): boolean {
+  try {
+    resumedSetup(run, {})
+    return true
+  } catch (error) {
+    if (error instanceof InputError) return false
+    throw error
+  }
+}

@@ -26,6 +26,7 @@ import { callUses } from './migrations/017-call-uses.ts'
 import { series } from './migrations/018-series.ts'
 import { layouts } from './migrations/019-layouts.ts'
 import { embeddings } from './migrations/020-embeddings.ts'
+import { pointBlame } from './migrations/021-point-blame.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -54,6 +55,7 @@ const MIGRATIONS: readonly Migration[] = [
   series,
   layouts,
   embeddings,
+  pointBlame,
 ]
 
 /** Longer than the largest import holds the write lock. */

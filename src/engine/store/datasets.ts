@@ -1,6 +1,7 @@
 import type { DatasetSummary } from '../../contract/datasets.ts'
 import { InputError } from '../../core/errors.ts'
 import type { BenchmarkRule } from '../../core/geometry/benchmark-rule.ts'
+import { untakenName } from '../../core/sample.ts'
 import type { Database } from './database.ts'
 
 export interface Dataset {
@@ -16,6 +17,13 @@ export interface Dataset {
 export function listDatasets(db: Database): Dataset[] {
   const sql = 'SELECT id, name, fingerprint, folder, rule FROM datasets WHERE trash_id IS NULL ORDER BY id'
   return db.prepare<[], Dataset>(sql).all()
+}
+
+export function freeDatasetName(db: Database, wanted: string): string {
+  return untakenName(
+    wanted,
+    listDatasets(db).map(({ name }) => name),
+  )
 }
 
 /** By name or by id. */

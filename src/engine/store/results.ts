@@ -3,7 +3,7 @@ import type { SampleDetail, StoredScore } from '../../contract/traces.ts'
 import { plainFields } from '../../core/answers/fields.ts'
 import { sumTallies, usageOf } from '../../core/cost/usage.ts'
 import { InputError } from '../../core/errors.ts'
-import { underRule } from '../../core/geometry/benchmark-rule.ts'
+import { type BenchmarkRule, underRule } from '../../core/geometry/benchmark-rule.ts'
 import { type Box, square } from '../../core/geometry/box.ts'
 import { decodeMask, maskOverlap, toMask } from '../../core/geometry/mask.ts'
 import { hasCandidates, hasReasoning } from '../../core/methods/traits.ts'
@@ -23,6 +23,8 @@ export interface Result {
   prediction: Box[]
   /** Null for another system's predictions. */
   trace: Trace | null
+  /** Its run's. Set once it is stored. */
+  benchmarkRule?: BenchmarkRule
 }
 
 export function resultOf(trace: Trace): Result {
@@ -38,7 +40,7 @@ function scoreColumns(db: Database, runId: number, sampleId: number, result: Res
   const { iou, correct, blame, recalled } = scoreResult(result, truth)
   const { trace } = result
   const largest = trace && hasCandidates(trace) ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
-  const largestIou = largest && scorePrediction('chosen', underRule(largest, ruleOfRun(db, runId)), truth).iou
+  const largestIou = largest && scorePrediction('chosen', underRule(largest, result.benchmarkRule), truth).iou
   const masks = scoreMasks(db, runId, sampleId, trace)
   return [
     iou,
@@ -49,7 +51,7 @@ function scoreColumns(db: Database, runId: number, sampleId: number, result: Res
     masks?.iou ?? null,
     masks?.union ?? null,
     blame && missOf(result.prediction, truth, labelledBoxes(db, imageId)).miss,
-    blame && lostAtOf(blame, trace?.steps ?? [], truth),
+    blame && lostAtOf(blame, result, truth),
   ]
 }
 
@@ -110,7 +112,11 @@ function storeResults(db: Database, runId: number, results: Results, store: (row
     const rule = ruleOfRun(db, runId)
     store(
       results.map(([sampleId, result]) =>
-        resultColumns(db, runId, sampleId, { ...result, prediction: underRule(result.prediction, rule) }),
+        resultColumns(db, runId, sampleId, {
+          ...result,
+          prediction: underRule(result.prediction, rule),
+          benchmarkRule: rule,
+        }),
       ),
     )
     const traces = results.flatMap(([sampleId, { trace }]): [number, Trace][] => (trace ? [[sampleId, trace]] : []))
@@ -155,7 +161,12 @@ export function loadResult(db: Database, runId: number, sampleId: number): Resul
   const sql = 'SELECT outcome, prediction FROM results WHERE run_id = ? AND sample_id = ?'
   const row = prepared<[number, number], { outcome: Outcome; prediction: string }>(db, sql).get(runId, sampleId)
   if (!row) return null
-  return { outcome: row.outcome, prediction: JSON.parse(row.prediction), trace: loadTrace(db, runId, sampleId) }
+  return {
+    outcome: row.outcome,
+    prediction: JSON.parse(row.prediction),
+    trace: loadTrace(db, runId, sampleId),
+    benchmarkRule: ruleOfRun(db, runId),
+  }
 }
 
 /** Call after changing a sample's source label. */

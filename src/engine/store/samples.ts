@@ -60,7 +60,7 @@ export function imageSizesIn(db: Database, datasetId: number): Map<number, Size>
       'SELECT id, width, height FROM images WHERE dataset_id = ? AND width > 0 AND height > 0',
     )
     .all(datasetId)
-  return new Map(sized.map((image) => [image.id, image]))
+  return new Map(sized.map(({ id, width, height }) => [id, { width, height }]))
 }
 
 /** Leaves out the samples whose image is missing. */
@@ -98,17 +98,26 @@ export type SizedSample = Pick<Sample, 'id' | 'sourceId' | 'expression' | 'truth
 
 /** In import order. */
 export function sizedSamples(db: Database, datasetId: number): SizedSample[] {
-  return db
-    .prepare<[number], Omit<SizedSample, 'truth' | 'size'> & { truth: string | null; width: number; height: number }>(
-      `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.name AS image, expression, truth, split, width, height
-       FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = ? ORDER BY samples.id`,
+  // An image's samples share its name and size, since a large dataset is held whole.
+  const sizes = imageSizesIn(db, datasetId)
+  const names = new Map(
+    db.prepare<[number], [number, string]>('SELECT id, name FROM images WHERE dataset_id = ?').raw().all(datasetId),
+  )
+  const rows = db
+    .prepare<[number], [number, string, number, string, string | null, string | null]>(
+      'SELECT id, source_id, image_id, expression, truth, split FROM samples WHERE dataset_id = ? ORDER BY id',
     )
-    .all(datasetId)
-    .map(({ truth, width, height, ...row }) => ({
-      ...row,
-      truth: JSON.parse(truth ?? 'null'),
-      size: width && height ? { width, height } : null,
-    }))
+    .raw()
+  return Array.from(rows.iterate(datasetId), ([id, sourceId, imageId, expression, truth, split]) => ({
+    id,
+    sourceId,
+    imageId,
+    image: names.get(imageId) as string,
+    expression,
+    truth: JSON.parse(truth ?? 'null'),
+    split,
+    size: sizes.get(imageId) ?? null,
+  }))
 }
 
 export interface SampleMatch {

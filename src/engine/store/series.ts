@@ -1,6 +1,7 @@
 import type { Checkpoint, SeriesSource } from '../../contract/series.ts'
 import { InputError } from '../../core/errors.ts'
 import { type Database, prepared } from './database.ts'
+import { freeRunName, renameRun } from './runs.ts'
 
 /** The runs of one model at several steps of its training. */
 export interface Series {
@@ -73,6 +74,17 @@ export function freeSeriesName(db: Database, name: string): string {
   let free = name
   for (let suffix = 2; taken.has(free); suffix++) free = `${name}-${suffix}`
   return free
+}
+
+/** The runs that an import named after it follow. Call it inside a transaction. */
+export function renameSeries(db: Database, id: number, typed: string): void {
+  const [{ name: before, checkpoints }, name] = [findSeries(db, id), typed.trim()]
+  if (name === before) return
+  if (!name) throw new InputError('Give the series a name.')
+  if (freeSeriesName(db, name) !== name) throw new InputError(`A series named "${name}" exists.`)
+  db.prepare('UPDATE series SET name = ? WHERE id = ?').run(name, id)
+  for (const { step, runId, run } of checkpoints)
+    if (run === `${before}-${step}`) renameRun(db, runId, freeRunName(db, `${name}-${step}`))
 }
 
 /** Before these runs leave the trash: one whose step was imported again, or on another dataset, then stands alone. */

@@ -1,8 +1,7 @@
 import type { Contents, Deletable, Trashed, TrashItem } from '../../contract/workspace.ts'
 import { InputError } from '../../core/errors.ts'
-import { freeDatasetName } from '../../core/sample.ts'
 import type { Database } from './database.ts'
-import { listDatasets } from './datasets.ts'
+import { freeDatasetName } from './datasets.ts'
 import { numberedName } from './names.ts'
 import { listSets } from './review-sets.ts'
 import { freeRunName } from './runs.ts'
@@ -32,13 +31,9 @@ const HIDDEN: Record<Deletable['kind'], [table: string, column: string][]> = {
 }
 
 const FREE_NAMES: Record<string, (db: Database, name: string) => string> = {
-  runs: (db, name) => freeRunName(db, name),
-  series: (db, name) => freeSeriesName(db, name),
-  datasets: (db, name) =>
-    freeDatasetName(
-      name,
-      listDatasets(db).map((dataset) => dataset.name),
-    ),
+  runs: freeRunName,
+  series: freeSeriesName,
+  datasets: freeDatasetName,
   review_sets: (db, name) => numberedName(name, listSets(db)),
   views: (db, name) => numberedName(name, listViews(db)),
 }

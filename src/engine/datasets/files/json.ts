@@ -1,7 +1,17 @@
 import { JSONParser } from '@streamparser/json'
 import { parsePythonJson, withoutPythonNumbers } from '../../../core/answers/python-json.ts'
 import { InputError, messageOf } from '../../../core/errors.ts'
-import { checkCount, inspect, linesOf, MAX_ROW_BYTES, readBytes, readStart, readText, rowTooLarge } from './read.ts'
+import {
+  checkCount,
+  decoderFor,
+  inspect,
+  linesOf,
+  MAX_ROW_BYTES,
+  readStart,
+  readText,
+  rowTooLarge,
+  withBytes,
+} from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
 
 const [QUOTE, BACKSLASH, COMMA] = Buffer.from('"\\,')
@@ -15,22 +25,50 @@ export function parseJson(text: string, where: string): unknown {
   }
 }
 
-export function readJson(path: string): unknown {
-  return parseJson(readText(path), path)
+/** The comma or the closing bracket after the item that starts here. It looks no further than `limit`. */
+function endOfItem(bytes: Buffer, start: number, limit = bytes.length): number {
+  let [depth, isInString] = [0, false]
+  for (let at = start; at < limit; at++) {
+    const byte = bytes[at]
+    if (byte === QUOTE) isInString = !isInString
+    else if (isInString) at += Number(byte === BACKSLASH)
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT ? depth-- === 0 : byte === COMMA && depth === 0) return at
+  }
+  return limit
 }
 
 /** Measures a list's items without parsing them, which for a huge one would take minutes and gigabytes. */
 function checkItemSizes(bytes: Buffer, path: string): void {
-  let [depth, start, row, isInString] = [0, 0, 1, false]
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at]
-    if (at - start > MAX_ROW_BYTES) throw rowTooLarge(`${path}, row ${row}`)
-    if (byte === QUOTE) isInString = !isInString
-    else if (isInString) at += Number(byte === BACKSLASH)
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++
-    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
-    else if (byte === COMMA && depth === 1) [start, row] = [at, row + 1]
+  for (let [start, row] = [bytes.indexOf('[') + 1, 1]; start < bytes.length; row++) {
+    const end = endOfItem(bytes, start, Math.min(bytes.length, start + MAX_ROW_BYTES + 1))
+    if (end - start > MAX_ROW_BYTES) throw rowTooLarge(`${path}, row ${row}`)
+    checkCount(path, row - 1)
+    start = end + 1
   }
+}
+
+/** A JSON object, with only some items of its list `key`. They are parsed one by one, so the others take no memory. */
+export function readJsonKeeping(path: string, key: string, keeps: (item: unknown) => boolean): unknown {
+  const opening = new RegExp(String.raw`^\s*"${key}"\s*:\s*\[`)
+  const decode = decoderFor(path)
+  return withBytes(path, (bytes) => {
+    for (let start = bytes.indexOf('{') + 1; start < bytes.length; start = endOfItem(bytes, start) + 1) {
+      const [found] = opening.exec(bytes.toString('latin1', start, start + 200)) ?? []
+      if (!found) continue
+      const kept: unknown[] = []
+      let end = start + found.length - 1
+      do {
+        const from = end + 1
+        end = endOfItem(bytes, from)
+        const item = parseJson(decode(bytes.subarray(from, end)).trim() || 'null', path)
+        if (keeps(item)) kept.push(item)
+      } while (bytes[end] === COMMA)
+      const rest = decode(bytes.subarray(0, start + found.length)) + decode(bytes.subarray(end))
+      return { ...(parseJson(rest, path) as object), [key]: kept }
+    }
+    return parseJson(decode(bytes), path)
+  })
 }
 
 /** By what the file holds, whatever its extension. */
@@ -64,7 +102,8 @@ export function* jsonLines(path: string, mostBytes = Number.POSITIVE_INFINITY): 
 }
 
 export function readJsonDocument(path: string): unknown {
-  if (inspect(path).size > MAX_ROW_BYTES && /^\s*\[/.test(readStart(path, 1000))) checkItemSizes(readBytes(path), path)
+  if (inspect(path).size > MAX_ROW_BYTES && /^\s*\[/.test(readStart(path, 1000)))
+    withBytes(path, (bytes) => checkItemSizes(bytes, path))
   return parseJson(readText(path).trim(), path)
 }
 

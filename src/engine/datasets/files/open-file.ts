@@ -4,7 +4,7 @@ import { examples } from '../../../core/format.ts'
 import { readCsv } from './csv.ts'
 import { checkLines, isJsonLines, jsonLines, readJsonDocument, startOfJson } from './json.ts'
 import { listsIn, noRowsAt, rowsOfColumns, rowsUnder } from './nested-rows.ts'
-import { checkCount, inspect, START_BYTES } from './read.ts'
+import { checkCount, inspect, PREVIEWED_BYTES, START_BYTES } from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
 import { readPickle } from './torch.ts'
 
@@ -31,8 +31,6 @@ export function containerOf(path: string): Container | undefined {
 
 /** So many rows tell a layout, and stand for a large file in a preview. */
 const HEAD_ROWS = 300
-/** A smaller file is previewed whole. */
-const PREVIEWED_BYTES = 10_000_000
 
 export interface RowList {
   /** As `rows` would name it. Empty for the file's own lines, items or document. */
@@ -70,18 +68,25 @@ export async function collect(rows: Iterable<Row> | AsyncIterable<Row>): Promise
   return all
 }
 
-/** A preview reads only the start of a large file, where its container allows that. */
+/** A preview reads only the start of a large file. */
 export async function openFile(
   path: string,
-  { usual, isPreview }: { usual?: Container | undefined; isPreview?: boolean | undefined },
+  { usual, isPreview = false }: { usual?: Container | undefined; isPreview?: boolean | undefined },
 ): Promise<OpenFile> {
   const container = containerOf(path) ?? usual
   if (!container)
     throw new InputError(`${path} is none of ${ENDINGS}. Unpack an archive, rename the file, or name the format.`)
-  const isPartial = Boolean(isPreview) && inspect(path).size > PREVIEWED_BYTES && /json|csv|parquet/.test(container)
+  const isPartial = isPreview && inspect(path).size > PREVIEWED_BYTES
   const file = { path, container, isPartial }
   // A container's library is loaded only for its files, which saves the others time and memory.
-  if (container === 'xlsx') return ofSheets(file, await (await import('./xlsx.ts')).readXlsx(path))
+  if (container === 'xlsx') {
+    const { sheets, isCut } = await (await import('./xlsx.ts')).readXlsx(path, isPreview)
+    const kept = (rows: Row[]): Row[] => (isCut ? rows.slice(0, HEAD_ROWS) : rows)
+    return ofSheets(
+      { ...file, isPartial: isCut },
+      sheets.map(([name, rows]) => [name, kept(rows)]),
+    )
+  }
   if (container === 'csv') return ofRows(file, listOf(readCsv(path, isPartial ? HEAD_ROWS : undefined)))
   if (container === 'parquet') {
     const table = await (await import('./parquet.ts')).openParquet(path)
@@ -99,11 +104,14 @@ export async function openFile(
     const head = headOf(jsonLines(path, START_BYTES))
     return ofRows(file, isPartial ? listOf(head) : { path: '', head, all: () => jsonLines(path) })
   }
-  const read =
-    container === 'xml'
-      ? (await import('./xml.ts')).readXml
-      : { json: isPartial ? startOfJson : readJsonDocument, pickle: readPickle }[container]
-  const document = read(path)
+  if (container === 'xml') return ofDocument(file, (await import('./xml.ts')).readXml(path, isPartial))
+  if (container === 'json') return ofDocument(file, isPartial ? startOfJson(path) : readJsonDocument(path))
+  const { value, isCut } = readPickle(path, isPartial)
+  return ofDocument({ ...file, isPartial: isCut }, value)
+}
+
+function ofDocument(file: Facts, document: unknown): OpenFile {
+  const { path, isPartial } = file
   const value = (!isPartial && rowsOfColumns(document)) || document
   if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)
   checkCount(path, value.length)

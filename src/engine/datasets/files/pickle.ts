@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/errors.ts'
 import { formatCount } from '../../../core/format.ts'
+import { isRecord } from '../../../core/is-record.ts'
 import { build, NumpyCallable, reduce } from './numpy.ts'
 
 /** Several times what RefCOCO's largest pickle needs. It bounds the memory that a file can claim. */
@@ -11,6 +12,8 @@ const STRING_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
  * NumPy's small arrays become lists, and every other import or call is refused.
  */
 export class PickleReader {
+  /** The last read stopped early. */
+  isCut = false
   readonly #bytes: Buffer
   readonly #path: string
   #at = 0
@@ -25,8 +28,8 @@ export class PickleReader {
     this.#path = path
   }
 
-  /** The next pickle: PyTorch writes several in a row. */
-  read(): unknown {
+  /** The next pickle: PyTorch writes several in a row. Past `enough` bytes, it stops after a whole row if it can. */
+  read(enough = Number.POSITIVE_INFINITY): unknown {
     for (let count = 0; count < MAX_OPERATIONS; count++) {
       const opcode = String.fromCharCode(this.#unsigned(1))
       if (opcode === '.') {
@@ -37,8 +40,35 @@ export class PickleReader {
         return value
       }
       if (!this.#rearrange(opcode)) this.#stack.push(this.#value(opcode))
+      const start = this.#at > enough && 'aesu'.includes(opcode) && this.#soFar()
+      if (start) {
+        this.isCut = true
+        return start
+      }
     }
     throw new InputError(`${this.#path} is past the limit of ${formatCount(MAX_OPERATIONS)} pickle operations.`)
+  }
+
+  /** The document, with the rows that are on top of the stack. Undefined unless only dictionaries plainly hold them. */
+  #soFar(): unknown {
+    const stack = this.#stack
+    const top = this.#top() as object
+    const [first, second] = Array.isArray(top) ? top : Object.values(top)
+    if (typeof first !== 'object' || typeof second !== 'object') return undefined
+    const holders: { at: number; end: number }[] = []
+    let mark = this.#marks.length - 1
+    for (let at = stack.length - 1; at > 0; at = holders.at(-1)?.at ?? 0) {
+      const batch = this.#marks[mark--]
+      // A dictionary of one entry is filled without a mark, so an empty one before the key may or may not be the holder.
+      const before = stack[at - 2]
+      if (batch !== undefined && batch < at - 1 && isRecord(before) && Object.keys(before).length === 0)
+        return undefined
+      const pairs = batch ?? at - 1
+      if (!isRecord(stack[pairs - 1]) || (at - pairs) % 2 !== 1) return undefined
+      holders.push({ at: pairs - 1, end: at + 1 })
+    }
+    for (const { at, end } of holders) this.#fill(stack[at], stack.slice(at + 1, end))
+    return stack[0]
   }
 
   /** Runs an opcode that makes no new value, and says whether it was one. */

@@ -40,11 +40,16 @@ function opened<Value>(path: string, open: () => Value): Value {
   }
 }
 
-export function readBytes(path: string): Buffer {
-  return opened(path, () => readFileSync(path))
+/** The bytes are freed at once afterwards, so that they are not held beside what was made of them. */
+export function withBytes<Value>(path: string, read: (bytes: Buffer) => Value): Value {
+  const bytes = opened(path, () => readFileSync(path))
+  const value = read(bytes)
+  // Small files share a pool.
+  if (bytes.length > Buffer.poolSize) bytes.buffer.transfer(0)
+  return value
 }
 
-function decoderFor(path: string): (bytes: Uint8Array, stream?: boolean) => string {
+export function decoderFor(path: string): (bytes: Uint8Array, stream?: boolean) => string {
   const decoder = new TextDecoder('utf-8', { fatal: true })
   return (bytes, stream = false) => {
     try {
@@ -56,9 +61,11 @@ function decoderFor(path: string): (bytes: Uint8Array, stream?: boolean) => stri
 }
 
 export function readText(path: string): string {
-  return decoderFor(path)(readBytes(path))
+  return withBytes(path, decoderFor(path))
 }
 
+/** A smaller file is previewed whole. */
+export const PREVIEWED_BYTES = 10_000_000
 export const START_BYTES = 4_000_000
 
 /** The first megabytes, which may end anywhere. */

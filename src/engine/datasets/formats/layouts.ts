@@ -67,6 +67,7 @@ const LAYOUTS: DatasetLayout[] = [
     container: 'pickle',
     signs: ({ value }, { container }) =>
       container === 'pickle' && isBranch(value) && 'ann_id' in value && 'sentences' in value,
+    needsWholeFile: true,
     read: readRefs,
   },
   { format: 'jxu124', container: 'parquet', signs: ['sentences', 'bbox', 'raw_image_info'], stream: readJxu124 },

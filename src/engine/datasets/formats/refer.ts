@@ -5,7 +5,7 @@ import { InputError } from '../../../core/errors.ts'
 import { fromXywh } from '../../../core/geometry/box.ts'
 import { isRecord } from '../../../core/is-record.ts'
 import type { Segmentation } from '../../../core/sample.ts'
-import { readJson } from '../files/json.ts'
+import { readJsonKeeping } from '../files/json.ts'
 import { checkCount } from '../files/read.ts'
 import { parseRow, quadSchema, type Row } from '../files/rows.ts'
 import { publishedSample, type ReadContext, type ReadSample, segmentationSchema } from '../read-sample.ts'
@@ -42,7 +42,10 @@ export function readRefs(rows: Row[], path: string, { report, warn }: ReadContex
   const instancesPath = join(dirname(path), 'instances.json')
   if (!existsSync(instancesPath)) throw new InputError(`${path} holds no boxes: it needs instances.json in its folder.`)
   report({ step: 'Reading instances.json', done: 0, total: 1 })
-  const file = parseCocoFile(readJson(instancesPath), instancesPath)
+  // Three in four of COCO's objects have no ref.
+  const wanted = new Set<unknown>(refs.flatMap(({ ann_id }) => ann_id))
+  const instances = readJsonKeeping(instancesPath, 'annotations', (one) => isRecord(one) && wanted.has(one.id))
+  const file = parseCocoFile(instances, instancesPath)
   const imageOf = lookUp(file.images, imageSchema, `${instancesPath}, image`)
   const annotationOf = lookUp(file.annotations, annotationSchema, `${instancesPath}, annotation`)
   const family = familyOfRefs(path)

@@ -24,12 +24,8 @@ function drawRows(
   { positions, rows, isForText }: StagedPredictions,
   wanted: (sample: SizedSample) => unknown,
 ): Drawn[] {
-  return seededSubset(
-    [...positions].filter(([sample]) => wanted(sample)),
-    REPLIES_TRIED,
-    0,
-  )
-    .map(([sample, position]) => ({ sample, row: rows.get(position) }))
+  return seededSubset([...positions.keys()].filter(wanted), REPLIES_TRIED, 0)
+    .map((sample) => ({ sample, row: rows.get(positions.get(sample) as number) }))
     .filter(({ row }) => (row.harness ? row.reply : isForText ? row.reply && !row.boxes : row.boxes?.length))
 }
 

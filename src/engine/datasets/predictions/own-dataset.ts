@@ -2,9 +2,15 @@ import type { OnProgress } from '../../../contract/jobs.ts'
 import { InputError } from '../../../core/errors.ts'
 import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import { area, toXyxy } from '../../../core/geometry/box.ts'
-import { freeDatasetName } from '../../../core/sample.ts'
 import type { Database } from '../../store/database.ts'
-import { type Dataset, findDataset, listDatasets, saveRule, saveWarnings } from '../../store/datasets.ts'
+import {
+  type Dataset,
+  findDataset,
+  freeDatasetName,
+  listDatasets,
+  saveRule,
+  saveWarnings,
+} from '../../store/datasets.ts'
 import type { DatasetImage } from '../../store/imported-rows.ts'
 import { type SizedSample, sizedSamples } from '../../store/samples.ts'
 import { checkImages, type ImageSearch } from '../check-images.ts'
@@ -98,11 +104,7 @@ export function saveOwnDataset(
 ): { dataset: Dataset; rowIds: Map<string, number> } {
   const earlier = listDatasets(db)
   db.exec('SAVEPOINT own_dataset')
-  const free = freeDatasetName(
-    name.trim(),
-    earlier.map((dataset) => dataset.name),
-  )
-  const { datasetId } = writeDataset(db, free, samples, images, report)
+  const { datasetId } = writeDataset(db, freeDatasetName(db, name.trim()), samples, images, report)
   saveWarnings(db, datasetId, warnings)
   saveRule(db, datasetId, rule)
   const made = findDataset(db, datasetId)

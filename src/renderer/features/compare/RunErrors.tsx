@@ -16,7 +16,7 @@ export function RunErrors({ runs, filter }: { runs: readonly RunSummary[]; filte
   )
   const actions = (
     <div className="row wrap">
-      {failed.map((run) => run.method && <ResumeButton key={run.id} run={run} size="small" />)}
+      {failed.map((run) => run.method && !run.retiredMethod && <ResumeButton key={run.id} run={run} size="small" />)}
       <LinkButton size="small" href={toggled}>
         {withoutErrors ? 'Count them again' : 'Leave them out'}
       </LinkButton>

@@ -16,6 +16,7 @@ import { ImportSeriesDialog } from './ImportSeriesDialog.tsx'
 import { JobCard } from './JobCard.tsx'
 import { LinkImagesDialog } from './LinkImagesDialog.tsx'
 import { PredictionsDialog } from './PredictionsDialog.tsx'
+import { SavedMappings } from './SavedMappings.tsx'
 import { SharedRunDialog } from './SharedRunDialog.tsx'
 import { useJobs } from './use-job.ts'
 import './datasets.css'
@@ -84,6 +85,7 @@ export function DatasetsPage(): ReactNode {
           )
         }
       </Loaded>
+      <SavedMappings />
       {dropped.length > 0 && (
         <ImportDatasetDialog key={search} names={names} onLog={onLog} initialPaths={dropped} onClose={onClose} />
       )}

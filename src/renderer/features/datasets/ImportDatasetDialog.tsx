@@ -2,7 +2,7 @@ import { Eye, Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { DatasetFormat } from '../../../contract/data-formats.ts'
 import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
-import { freeDatasetName } from '../../../core/sample.ts'
+import { untakenName } from '../../../core/sample.ts'
 import { api } from '../../api.ts'
 import {
   Button,
@@ -45,7 +45,7 @@ export function ImportDatasetDialog({ names, initialName, initialPaths, onLog, o
   const [rule, setRule] = useState<BenchmarkRule>()
   const source = { paths: paths.map((path) => path.trim()).filter(Boolean), images: images.trim() || undefined }
   const declared = { format: format === 'auto' ? undefined : format }
-  const name = typedName ?? freeDatasetName(nameFromPath(source.paths[0] ?? ''), names)
+  const name = typedName ?? untakenName(nameFromPath(source.paths[0] ?? ''), names)
   const {
     preview,
     mapping,

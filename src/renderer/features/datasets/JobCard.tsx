@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ImportJob } from '../../../contract/datasets.ts'
+import { changesInWords, type ImportJob } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import {
@@ -78,8 +78,7 @@ function outcomeInWords(result: Result): string {
         : `, ${formatCount(result.correct)} correct (${formatPercent(result.accuracy)}${'answers' in result && result.answers === 'points' ? ', as points' : result.rule === 'point' ? ', by their centres' : ''})`
     return `Imported the run ${result.name} on ${result.dataset}: ${plural(result.total, 'result')}${score}.`
   }
-  if ('added' in result) {
-    return `Imported ${result.name}: ${plural(result.added, 'new sample')}, ${formatCount(result.updated)} changed${result.removed > 0 ? `, ${formatCount(result.removed)} removed` : ''}.`
-  }
+  if ('added' in result)
+    return `Imported ${result.name}: ${plural(result.samples, 'sample')} (${changesInWords(result)}).`
   return `${result.name} has ${formatCount(result.images - result.missingImages)} of its ${plural(result.images, 'image')}.`
 }

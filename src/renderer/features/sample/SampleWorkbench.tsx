@@ -31,7 +31,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const { image, result, run, source, siblings } = sample
   const labelling = useLabel(sample)
   const { label, change } = labelling
-  const inspection = useInspection(image, result, label.truth)
+  const inspection = useInspection(image, result, label.truth, sample.benchmarkRule)
   const [pointed, setPointed] = useState<number | null>(null)
   const sibling = tab === 'related' ? siblings.find(({ id }) => id === pointed && id !== sample.id) : undefined
 

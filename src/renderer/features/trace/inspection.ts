@@ -1,5 +1,6 @@
 import { type HTMLAttributes, useId, useState } from 'react'
 import type { Image } from '../../../contract/traces.ts'
+import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { Trace } from '../../../core/pipeline/trace.ts'
 import { outcomeOf } from '../../../core/scoring/score.ts'
@@ -12,6 +13,7 @@ export interface Inspection {
   image: Image
   truth: Box[] | null
   result: Result | null
+  benchmarkRule: BenchmarkRule | undefined
   verdict: Verdict | null
   lit: { detection: number; from: 'image' | 'text' } | null
   light(detection: number | null, from: 'image' | 'text'): void
@@ -20,17 +22,23 @@ export interface Inspection {
   showStep(step: number): void
 }
 
-export function useInspection(image: Image, result: Result | null, truth: Box[] | null): Inspection {
+export function useInspection(
+  image: Image,
+  result: Result | null,
+  truth: Box[] | null,
+  benchmarkRule = result?.benchmarkRule,
+): Inspection {
   const [lit, setLit] = useState<Inspection['lit']>(null)
   const [chosenStep, showStep] = useState<number>()
   const verdict = result && verdictOf(result, truth)
   return {
     id: useId(),
-    step: chosenStep ?? stepToShow(result?.trace, truth, verdict?.score?.correct === false),
+    step: chosenStep ?? stepToShow(result, truth, verdict?.score?.correct === false),
     showStep,
     image,
     truth,
     result,
+    benchmarkRule,
     verdict,
     lit,
     light: (detection, from) => setLit(detection === null ? null : { detection, from }),

@@ -2,6 +2,7 @@ import type { StepBox } from '../../../core/answers/answer.ts'
 import type { Box } from '../../../core/geometry/box.ts'
 import type { Trace } from '../../../core/pipeline/trace.ts'
 import { lostStepOf } from '../../../core/scoring/miss.ts'
+import type { Result } from '../../../core/scoring/verdict.ts'
 
 /** A box or a crop of another system's step. Its id takes the place of a detection's index, as such a trace has none. */
 export interface NumberedBox extends StepBox {
@@ -21,8 +22,8 @@ export function stepBoxesOf(trace: Trace | null | undefined): NumberedBox[] {
 }
 
 /** The step that lost the target, or else the last with boxes. */
-export function stepToShow(trace: Trace | null | undefined, truth: Box[] | null, isWrong: boolean): number {
-  const steps = trace?.steps ?? []
-  const lost = isWrong && truth ? lostStepOf(steps, truth) : -1
+export function stepToShow(result: Result | null, truth: Box[] | null, isWrong: boolean): number {
+  const steps = result?.trace?.steps ?? []
+  const lost = result && isWrong && truth ? lostStepOf(result, truth) : -1
   return lost >= 0 ? lost : steps.findLastIndex(({ boxes }) => boxes?.length)
 }

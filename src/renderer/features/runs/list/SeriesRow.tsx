@@ -1,8 +1,10 @@
-import { ChartLine, Ellipsis, Trash2 } from 'lucide-react'
+import { ChartLine, Ellipsis, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
+import { NAME_LIMIT } from '../../../../contract/review.ts'
+import { api } from '../../../api.ts'
 import { routes } from '../../../routes.ts'
-import { Badge, IconButton, LinkButton, Menu, MenuItem, plural } from '../../../ui/index.ts'
+import { Badge, IconButton, LinkButton, Menu, MenuItem, NameDialog, plural } from '../../../ui/index.ts'
 import { DeleteDialog } from '../../trash/DeleteDialog.tsx'
 import { RunSwatch } from '../RunSwatch.tsx'
 import { Cells, Unfold } from './Cells.tsx'
@@ -13,7 +15,8 @@ export function SeriesRow({ entry, children }: { entry: Entry; children: ReactNo
   const { name, run, checkpoints } = entry
   const seriesId = run.series?.id ?? 0
   const [isOpen, setOpen] = useState(false)
-  const [isDeleting, setDeleting] = useState(false)
+  const [dialog, setDialog] = useState<'rename' | 'delete'>()
+  const close = (): void => setDialog(undefined)
   return (
     <>
       <tbody aria-label={name}>
@@ -38,12 +41,25 @@ export function SeriesRow({ entry, children }: { entry: Entry; children: ReactNo
                 What changed
               </LinkButton>
               <Menu trigger={<IconButton size="small" icon={Ellipsis} label={`More for ${name}`} />}>
-                <MenuItem icon={Trash2} danger onAction={() => setDeleting(true)}>
+                <MenuItem icon={Pencil} onAction={() => setDialog('rename')}>
+                  Rename…
+                </MenuItem>
+                <MenuItem icon={Trash2} danger onAction={() => setDialog('delete')}>
                   Delete the series…
                 </MenuItem>
               </Menu>
             </div>
-            {isDeleting && <DeleteDialog kind="series" id={seriesId} name={name} onClose={() => setDeleting(false)} />}
+            {dialog === 'rename' && (
+              <NameDialog
+                title="Rename the series"
+                description="The runs that are named after it follow."
+                initial={name}
+                maxLength={NAME_LIMIT}
+                onSave={(typed) => api.series.rename({ seriesId, name: typed })}
+                onClose={close}
+              />
+            )}
+            {dialog === 'delete' && <DeleteDialog kind="series" id={seriesId} name={name} onClose={close} />}
           </td>
         </tr>
       </tbody>

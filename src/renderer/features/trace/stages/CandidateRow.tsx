@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { bestIou } from '../../../../core/geometry/box.ts'
 import type { Candidate, Trace } from '../../../../core/pipeline/trace.ts'
-import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
+import { isOnTarget } from '../../../../core/scoring/score.ts'
 import { formatIou } from '../../../../core/scoring/verdict.ts'
 import { Badge, Dialog } from '../../../ui/index.ts'
 import { imageUrl } from '../image-url.ts'
@@ -20,20 +20,19 @@ interface Props {
 
 /** The candidate's overlap with the truth, which the model never saw. */
 export function Fit({
-  inspection: { truth },
+  inspection: { truth, benchmarkRule },
   candidate,
 }: {
   inspection: Inspection
   candidate: Pick<Candidate, 'box'>
 }): ReactNode {
   if (!truth?.length || candidate.box.isPoint) return null
-  const overlap = bestIou(truth, candidate.box)
-  const text = `IoU ${formatIou(overlap)}`
-  return passes(overlap, STANDARD_RULE) ? (
-    <Badge tone="good">Target · {text}</Badge>
-  ) : (
-    <span className="muted small number fit">{text}</span>
-  )
+  const isTarget = isOnTarget(candidate.box, truth, benchmarkRule)
+  const text =
+    benchmarkRule === 'point'
+      ? `centre ${isTarget ? 'inside' : 'outside'}`
+      : `IoU ${formatIou(bestIou(truth, candidate.box))}`
+  return isTarget ? <Badge tone="good">Target · {text}</Badge> : <span className="muted small number fit">{text}</span>
 }
 
 export function CandidateRow({ inspection, candidate, children }: Props & { children?: ReactNode }): ReactNode {

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react'
-import { bestIou } from '../../../../core/geometry/box.ts'
 import { rankSentence, rankTerms } from '../../../../core/methods/evidence/rank-sentence.ts'
 import { type Candidate, isFromCheck, sumOfTerms, TERMS, type Term } from '../../../../core/pipeline/trace.ts'
-import { passes, STANDARD_RULE } from '../../../../core/scoring/score.ts'
+import { isOnTarget } from '../../../../core/scoring/score.ts'
 import { confidenceInWords } from '../../../../core/scoring/verdict.ts'
 import { Button } from '../../../ui/index.ts'
 import { rowOf, tiedTo } from '../inspection.ts'
@@ -38,7 +37,7 @@ export function RankStage(props: StageProps): ReactNode {
 function TermsTable({ inspection, trace }: StageProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const leading = leadingOf(trace.candidates)
-  const isTarget = ({ box }: Candidate): boolean => passes(bestIou(inspection.truth ?? [], box), STANDARD_RULE)
+  const isTarget = ({ box }: Candidate): boolean => isOnTarget(box, inspection.truth ?? [], inspection.benchmarkRule)
   const rows = trace.candidates
     .filter((one) => showsAll || leading.includes(one) || isTarget(one) || inspection.lit?.detection === one.detection)
     .map((candidate) => ({ candidate, terms: rankTerms(candidate), sum: sumOfTerms(rankTerms(candidate)) }))

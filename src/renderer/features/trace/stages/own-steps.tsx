@@ -22,7 +22,7 @@ export function OwnSteps({ inspection, trace }: StageProps): ReactNode {
   const calls = trace.calls.filter(isOwn)
   const error = trace.error && isOwn(trace.error) ? trace.error : null
   const isWrong = inspection.verdict?.score?.correct === false
-  const lost = isWrong && inspection.truth ? lostStepOf(steps, inspection.truth) : null
+  const lost = isWrong && inspection.truth ? lostStepOf({ ...inspection, trace }, inspection.truth) : null
   const boxes = stepBoxesOf(trace)
   const reply = calls.at(-1)?.reply
   return (

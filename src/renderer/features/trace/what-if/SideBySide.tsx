@@ -16,10 +16,10 @@ interface Props {
 
 /** The original and a what-if in two columns. Stages that came out the same are folded away. */
 export function SideBySide({ original, tried: { trace, changes, truth }, viewerOf }: Props): ReactNode {
-  const rule = original.result?.prediction.some(({ byCentre }) => byCentre) ? 'point' : 'iou'
+  const { benchmarkRule } = original
   const varied = useInspection(
     original.image,
-    { ...resultOf(trace), prediction: underRule(trace.prediction, rule) },
+    { ...resultOf(trace), prediction: underRule(trace.prediction, benchmarkRule), benchmarkRule },
     truth,
   )
   const before = original.result?.trace

@@ -32,6 +32,12 @@ export function findingChart(finding: Finding, { run, versus, samples }: Finding
     ]
     return chart('Share of the samples', bars, WHISKERS)
   }
+  if (finding.kind === 'probe')
+    return chart('Share of the probed samples', [
+      { label: 'Right before', value: finding.sourceAccuracy, colour: GREY },
+      { label: 'Right under the probe', value: finding.accuracy, colour },
+      { label: 'Same answer', value: finding.sameAnswer, colour: GREY },
+    ])
   const barsOf = (part: string, accuracies: readonly number[]): Bar[] =>
     [run, versus ?? run].map(({ id, name }, place) => ({
       label: `${part}: ${name}`,

@@ -40,6 +40,9 @@ const ADVICE: Advice = {
     `To keep both, give another --name, such as "${freeName}". To change them, add --replace to "import dataset".`,
   'workspace-claimed': ({ host }) => `Close it there. If Groundscope no longer runs on ${host}, add --take-over.`,
   'workspace-damaged': () => 'Run "groundscope recover" to get it back, with the work that was saved in it.',
+  'not-callable': () =>
+    'Write the probes with "groundscope probe RUN --export FOLDER", let your model answer them, and read that with --answers FILE.',
+  'paraphraser-needed': () => 'Name one with --paraphraser MODEL@URL.',
   'run-exists': () => 'Resume it, or choose another name.',
 }
 

@@ -36,7 +36,7 @@ export async function followJob<Result>(job: StartedJob<Result>, moreDetail?: ()
   }
   const timer = setInterval(refresh, REFRESH_MS)
   const stopListening = onInterrupt((now) => {
-    if (!now && ['run', 'tags'].includes(job.state().kind)) console.error(`\n${AWAITING_CALLS}`)
+    if (!now && ['run', 'tags', 'probe'].includes(job.state().kind)) console.error(`\n${AWAITING_CALLS}`)
     void job.cancel({ now })
   })
   try {
@@ -46,6 +46,6 @@ export async function followJob<Result>(job: StartedJob<Result>, moreDetail?: ()
     stopListening()
     refresh()
     // A run also ends by pausing.
-    closeBar(job.state().status === 'done' && job.state().kind !== 'run')
+    closeBar(job.state().status === 'done' && !['run', 'probe'].includes(job.state().kind))
   }
 }

@@ -4,6 +4,7 @@ import { failureOf, InputError } from '../core/errors.ts'
 import { plain } from './action.ts'
 import { explained } from './advice.ts'
 import { appCommand } from './commands/app.ts'
+import { baselinesCommand } from './commands/baselines.ts'
 import { compareCommand } from './commands/compare.ts'
 import { conflictsCommand } from './commands/conflicts.ts'
 import { demoCommand } from './commands/demo.ts'
@@ -21,6 +22,7 @@ import { lookAlikesCommand } from './commands/look-alikes.ts'
 import { mappingsCommand } from './commands/mappings.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
+import { probeCommand } from './commands/probe.ts'
 import { promptsCommand } from './commands/prompts.ts'
 import { recoverCommand } from './commands/recover.ts'
 import { reportCommand } from './commands/report.ts'
@@ -55,6 +57,8 @@ for (const command of [
   experimentCommand(),
   reportCommand(),
   findingsCommand(),
+  probeCommand(),
+  baselinesCommand(),
   lookAlikesCommand(),
   compareCommand(),
   seriesCommand(),

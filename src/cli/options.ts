@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
 import { overlay } from '../core/config/overlay.ts'
-import { CHAT_ROLES } from '../core/config/settings.ts'
+import { CHAT_ROLES, EMBEDDED_CHAT_MODEL } from '../core/config/settings.ts'
 import { InputError, messageOf } from '../core/errors.ts'
 import { patchFromAssignments } from './assignments.ts'
 
@@ -14,6 +14,18 @@ export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => n
 
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
+}
+
+/** A role's settings. */
+export function parseModel(text: string): unknown {
+  if (text === EMBEDDED_CHAT_MODEL) return { baseUrl: null, model: text }
+  const [, model, baseUrl] = /^(.+?)@(https?:.*)$/.exec(text) ?? []
+  if (!text.trimStart().startsWith('{')) return model ? { model, baseUrl } : { model: text }
+  try {
+    return JSON.parse(text)
+  } catch {
+    throw new InvalidArgumentError('Expected MODEL, MODEL@URL, or the JSON of a role.')
+  }
 }
 
 export interface ConfigOptions {

@@ -20,6 +20,7 @@ import {
   type PredictionFormat,
 } from './data-formats.ts'
 import type { Job } from './jobs.ts'
+import { listingSchema } from './runs.ts'
 import { trashedSchema } from './workspace.ts'
 
 export interface DatasetCounts {
@@ -166,7 +167,7 @@ const saveMapping = name.optional()
 const job = type<{ jobId: number }>()
 
 export const datasetsContract = {
-  list: oc.output(type<DatasetSummary[]>()),
+  list: oc.input(listingSchema).output(type<DatasetSummary[]>()),
   preview: oc.input(source).output(type<DatasetPreview>()),
   describeFile: oc.input(fileQuestion.extend({ datasetId: datasetId.optional() })).output(type<FileDescription>()),
   mappings: {

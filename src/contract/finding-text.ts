@@ -7,7 +7,11 @@ export const LEADS_TEXT = 'Leads, which chance could have given in a search of t
 export function detailsOf({ kind, interval, pointsAtStake, adjustedPValue }: Finding): string[] {
   return [
     ...(Number(points(pointsAtStake)) > 0 ? [`${points(pointsAtStake)} points at stake`] : []),
-    ...(interval ? [`95%: ${range(interval, kind === 'differs' ? signedPoints : points)}`] : []),
+    ...(interval
+      ? [
+          `95%${kind === 'probe' ? ' of the change' : ''}: ${range(interval, ['differs', 'probe'].includes(kind) ? signedPoints : points)}`,
+        ]
+      : []),
     `adjusted ${pText(adjustedPValue)}`,
   ]
 }

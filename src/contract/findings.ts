@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { ProbeName } from '../core/probes/probes.ts'
 import type { Interval } from '../core/statistics/statistics.ts'
 import { filterSchema } from './filter.ts'
 
@@ -61,7 +62,17 @@ export interface HabitFinding extends Said {
   labels: [share: string, expected: string]
 }
 
-export type Finding = WeakFinding | DiffersFinding | HabitFinding
+/** Its samples are those whose answer changed, or for a shortcut stayed. `interval` is of the change in accuracy. */
+export interface ProbeFinding extends Said {
+  kind: 'probe'
+  probe: ProbeName
+  reading: 'brittle' | 'shortcut'
+  accuracy: number
+  sourceAccuracy: number
+  sameAnswer: number
+}
+
+export type Finding = WeakFinding | DiffersFinding | HabitFinding | ProbeFinding
 
 export interface Findings {
   run: { id: number; name: string }
@@ -71,7 +82,7 @@ export interface Findings {
   images: number
   /** The conditions and pairs of conditions that were searched. */
   groups: number
-  /** The most points at stake first. */
+  /** The most points at stake first, but after a model's ignoring the words or the image. */
   findings: Finding[]
   /** Groups that do not survive the correction for the search. */
   leads: Finding[]

@@ -8,6 +8,7 @@ import { findingsContract } from './findings.ts'
 import { jobsContract } from './jobs.ts'
 import { looksContract } from './looks.ts'
 import { modelsContract } from './models.ts'
+import { probesContract } from './probes.ts'
 import { reviewContract } from './review.ts'
 import { reviewSetsContract } from './review-sets.ts'
 import { runsContract } from './runs.ts'
@@ -28,6 +29,7 @@ export const contract = {
   jobs: jobsContract,
   looks: looksContract,
   models: modelsContract,
+  probes: probesContract,
   review: reviewContract,
   reviewSets: reviewSetsContract,
   runs: runsContract,

@@ -18,9 +18,10 @@ export interface Progress {
 export type OnProgress = (progress: Progress) => void
 
 /** A `chore` is short, but needs a process of its own. */
-export type JobKind = 'import' | 'export' | 'download' | 'run' | 'sweep' | 'ground' | 'tags' | 'embed' | 'chore'
+export type JobKind =
+  'import' | 'export' | 'download' | 'run' | 'sweep' | 'ground' | 'tags' | 'embed' | 'probe' | 'chore'
 
-/** Long work in the engine. An import, a download, an embedding or a model's tagging stays listed when it ends; the others have a caller who waits. */
+/** Long work in the engine. An import, a download, an embedding, a probe or a model's tagging stays listed when it ends; the others have a caller who waits. */
 export interface Job<Result = unknown> {
   id: number
   kind: JobKind

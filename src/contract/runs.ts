@@ -5,6 +5,7 @@ import type { Bill } from '../core/cost/usage.ts'
 import type { Problem } from '../core/errors.ts'
 import type { ServerLabel } from '../core/pipeline/server-facts.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
+import type { ProbeName } from '../core/probes/probes.ts'
 import type { RunRecord } from '../core/runs/record.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Progress } from './jobs.ts'
@@ -73,6 +74,14 @@ export interface Reuse {
   calls: number
 }
 
+/** Which probe a run answers, and of which run and draw. */
+export interface ProbeOfRun {
+  name: ProbeName
+  sourceId: number
+  seed: number
+  drawn: number
+}
+
 export interface RunSummary {
   id: number
   name: string
@@ -81,6 +90,9 @@ export interface RunSummary {
   /** Oldest first. */
   lineage: Ancestor[]
   trial: TrialFacts | null
+  probe: ProbeOfRun | null
+  /** The runs that probe this one, and their samples together. Null without any. */
+  probed: { runs: number; finished: number; total: number; isRunning: boolean } | null
   /** The series that it is a checkpoint of. */
   series: { id: number; name: string; step: number } | null
   /** The run whose results chose its samples, so that its accuracy says nothing of others. */
@@ -143,8 +155,11 @@ export interface Estimate extends Bill {
 const moveSchema = z.object({ from: z.string(), to: z.string() })
 const oneRun = z.object({ runId: id })
 
+/** The runs and datasets of probes are listed only on request. */
+export const listingSchema = z.object({ withProbes: z.boolean().optional() }).optional()
+
 export const runsContract = {
-  list: oc.output(type<RunSummary[]>()),
+  list: oc.input(listingSchema).output(type<RunSummary[]>()),
   get: oc.input(oneRun).output(type<RunDetail>()),
   estimate: oc.input(runRequestSchema).output(type<Estimate>()),
   start: oc.input(runRequestSchema).output(type<{ runId: number }>()),

@@ -55,6 +55,9 @@ export type Problem =
   /** `section` is the part of a run's config that holds the convention. An import has none. */
   | { code: 'misread'; section?: 'direct' | 'agent' | undefined; own: Fit; better: Fit }
   | { code: 'weights-changed' }
+  /** The run is another system's, so a probe cannot call it. */
+  | { code: 'not-callable' }
+  | { code: 'paraphraser-needed' }
 
 /** An error as it is stored, or sent to another process. */
 export interface Failure {

@@ -1,6 +1,5 @@
-import { Argument, Command, InvalidArgumentError } from 'commander'
+import { Argument, Command } from 'commander'
 import type { ExperimentRequest } from '../../contract/analysis.ts'
-import { EMBEDDED_CHAT_MODEL } from '../../core/config/settings.ts'
 import { capsInWords } from '../../core/cost/estimate-text.ts'
 import { diagnosisSentence } from '../../core/diagnosis/diagnosis.ts'
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../core/experiments/presets.ts'
@@ -12,28 +11,18 @@ import { repeatsOf } from '../../engine/analysis/repeats.ts'
 import { comparisonTables } from '../../engine/analysis/tables/comparison.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import type { EngineContext } from '../../engine/api/context.ts'
+import { hasWorkLeft } from '../../engine/runs/resumable.ts'
 import { findRun, type Run } from '../../engine/store/runs.ts'
 import { action, type Output, plain, warn } from '../action.ts'
 import { followRun } from '../follow-run.ts'
 import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
-import { type ConfigOptions, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
+import { type ConfigOptions, parseModel, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
 import { comparisonJson } from './compare.ts'
 import { reportOutput } from './report.ts'
 
 type Options = ConfigOptions &
   DifferenceOption &
   Pick<ExperimentRequest, 'from' | 'name' | 'split' | 'limit' | 'seed'> & { selector?: unknown[]; estimate?: boolean }
-
-function parseSelector(text: string): unknown {
-  if (text === EMBEDDED_CHAT_MODEL) return { baseUrl: null, model: text }
-  const [, model, baseUrl] = /^(.+?)@(https?:.*)$/.exec(text) ?? []
-  if (!text.trimStart().startsWith('{')) return model ? { model, baseUrl } : { model: text }
-  try {
-    return JSON.parse(text)
-  } catch {
-    throw new InvalidArgumentError('Expected MODEL, MODEL@URL, or the JSON of a role.')
-  }
-}
 
 /** The question that the preset asks, answered. */
 function findings({ db }: EngineContext, preset: PresetName, source: Run, runs: Run[]): Output {
@@ -70,7 +59,7 @@ async function runExperiment(context: EngineContext, preset: PresetName, options
   console.error(plain(forecast))
   const reports: Output[] = []
   for (const run of runs) {
-    const report = await (experiments.hasWorkLeft(run)
+    const report = await (hasWorkLeft(run)
       ? followRun(context, run.id, experiments.capsFor(experiment, run))
       : reportOutput(context, run.id))
     reports.push(report)
@@ -95,7 +84,7 @@ export function experimentCommand(): Command {
     .option(
       '--selector <model[@url]>',
       'for "selectors": a model, on its server if that differs; or the JSON of a role. Repeatable',
-      (text: string, earlier: unknown[] = []) => [...earlier, parseSelector(text)],
+      (text: string, earlier: unknown[] = []) => [...earlier, parseModel(text)],
     )
     .option('--split <split>', 'only this split')
     .option('--limit <n>', 'only the first N samples', wholeNumber(1))

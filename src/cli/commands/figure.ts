@@ -37,7 +37,10 @@ export function figureCommand(): Command {
       "save a chart, or a panel of samples by runs, as SVG or PDF at the size of a paper's column, or as a page",
     )
     .addArgument(new Argument('<figure>').choices([...CHART_NAMES, 'panel']))
-    .argument('<run...>', '"accuracy" compares two to six, "panel" shows up to six, and "recall" one or two')
+    .argument(
+      '<run...>',
+      '"accuracy" compares two to six, "panel" and "probes" show up to six, and "recall" one or two',
+    )
     .requiredOption('--out <file>', 'ends in .svg, .pdf or .html')
     .option('--sample <id>', 'for "panel"; repeatable', repeatable)
     .option('--filter <filter>', 'for "accuracy": as for compare')

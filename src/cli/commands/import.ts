@@ -4,17 +4,16 @@ import { DATASET_FORMATS, PREDICTION_FORMATS } from '../../contract/data-formats
 import type { ImportedPredictions, ImportedRun, PredictionSource } from '../../contract/datasets.ts'
 import { reviewerLabel } from '../../contract/review.ts'
 import type { TagsImport } from '../../contract/review-sets.ts'
-import { FAMILIES, parseBoxConvention } from '../../core/answers/conventions.ts'
-import { BOX_CHOICES } from '../../core/answers/read-answer.ts'
+import { parseBoxConvention } from '../../core/answers/conventions.ts'
 import { failureOf, InputError } from '../../core/errors.ts'
 import { examples, formatCount, formatPercent, plural } from '../../core/format.ts'
 import type { DatasetImport } from '../../engine/datasets/import-dataset.ts'
 import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, type Output, warn } from '../action.ts'
+import { withAnswerOptions } from '../answer-options.ts'
 import { datasetOutput, importing } from '../data-output.ts'
 import { seriesImportOutput } from '../import-series.ts'
 import { layoutChoiceOf, type MappingOptions, withMappingOptions } from '../mapping-options.ts'
-import { wholeNumber } from '../options.ts'
 import { previewConventions, showMisreading } from '../preview-conventions.ts'
 
 export function importCommand(): Command {
@@ -83,7 +82,7 @@ type PredictionOptions = Omit<PredictionSource, 'path'> &
   MappingOptions & { name?: string; series?: string; files?: string; preview?: string; unmatched?: string }
 
 function predictionsCommand(): Command {
-  return withMappingOptions(new Command('predictions'), 'predictions')
+  return withAnswerOptions(new Command('predictions'))
     .description("make a run of another system's answers")
     .argument('<file...>', 'logs in a known format, or in any layout with --map; with --series, one folder')
     .option(
@@ -100,25 +99,7 @@ function predictionsCommand(): Command {
       ]),
     )
     .option('--files <text>', 'with --series: only the files that have this in their names')
-    .option(
-      '--box <convention>',
-      `how to read the numbers: SCALE:ORDER, such as 0-1000:xyxy, or one of ${Object.keys(FAMILIES).join(', ')}`,
-      parseBoxConvention,
-    )
-    .option(
-      '--truth-box <convention>',
-      "how to read the log's ground-truth boxes (default: pixels)",
-      parseBoxConvention,
-    )
     .option('--unmatched <file>', 'list there every row that matches no sample')
-    .option('--keep-box', 'keep the convention even where another fits the labels far better')
-    .option('--max-pixels <n>', "with --box qwen2.5-vl: its processor's max_pixels", wholeNumber(1))
-    .addOption(
-      new Option(
-        '--boxes <which>',
-        "which of a reply's several boxes count (default: the first of a list, the last in prose)",
-      ).choices(BOX_CHOICES),
-    )
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(PREDICTION_FORMATS))
     .option('--split <split>', 'match rows in this split only')
     .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')

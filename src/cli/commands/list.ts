@@ -27,10 +27,12 @@ export function runsCommand(): Command {
   return new Command('runs').description("list the workspace's runs, newest first").action(
     action(({ context }) => {
       const { db } = context
-      const runs = listRuns(db).map((run) => ({
-        ...summariseRun(context, run),
-        dataset: findDataset(db, run.datasetId).name,
-      }))
+      const runs = listRuns(db)
+        .filter(({ probe }) => !probe)
+        .map((run) => ({
+          ...summariseRun(context, run),
+          dataset: findDataset(db, run.datasetId).name,
+        }))
       // A series is one line, with the figures of its last step.
       const lines = [...Map.groupBy(runs, ({ id, series }) => (series ? `series ${series.id}` : id)).values()].flatMap(
         (own) =>

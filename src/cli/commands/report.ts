@@ -3,8 +3,10 @@ import type { Report } from '../../contract/analysis.ts'
 import { findingsText } from '../../contract/finding-text.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
 import { findingsOf } from '../../engine/analysis/findings/findings.ts'
+import { baselinesFor } from '../../engine/analysis/probes/baselines.ts'
 import { scoreRun } from '../../engine/analysis/score-run.ts'
 import { paperTables } from '../../engine/analysis/tables/paper.ts'
+import { baselinesTable } from '../../engine/analysis/tables/probes.ts'
 import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { summaryOf } from '../../engine/analysis/tables/summary.ts'
 import type { EngineContext } from '../../engine/api/context.ts'
@@ -32,16 +34,21 @@ export function reportCommand(): Command {
     action<ScoringOptions>(({ context, args, options }) => {
       const reports = args.map((name) => reportOf(context, name, ruleOf(options)))
       for (const warning of new Set(reports.flatMap(({ warnings }) => warnings))) warn(warning)
-      const tables = renderTables(paperTables(reports), options.format)
+      const baselines = reports.map(({ id }) => baselinesFor(context.db, { runId: id }, ruleOf(options)))
       // The other formats are pasted or parsed as tables, and a script asks `findings` for its own.
       const isRead = options.format === 'text' && !options.json
+      const floors = (isRead ? baselines : []).flatMap((own, at) =>
+        own.baselines.length > 0 ? baselinesTable(`the samples of ${reports[at]?.name}`, own) : [],
+      )
+      const tables = renderTables([...paperTables(reports), ...floors], options.format)
+      const json = reports.map((report, at) => ({ ...report, ...baselines[at] }))
       const findings = (isRead ? reports : [])
         .filter(({ scored }) => scored > 0)
         .map(({ id, name }) => {
           const found = findingsOf(context.db, { runId: id }, ruleOf(options))
           return `Findings of ${name}\n\n${findingsText({ ...found, leads: [] })}`
         })
-      return { json: reports.length === 1 ? reports[0] : { runs: reports }, text: [...findings, tables].join('\n\n') }
+      return { json: json.length === 1 ? json[0] : { runs: json }, text: [...findings, tables].join('\n\n') }
     }),
   )
 }

@@ -66,7 +66,7 @@ export function isFlag({ values }: Facet): boolean {
 }
 
 export function needsRun({ source, needsRun = false }: Facet): boolean {
-  return needsRun || ['result', 'series', 'pair'].includes(source)
+  return needsRun || ['result', 'series', 'probe', 'pair'].includes(source)
 }
 
 /** Counts and groups are keyed by a value's text. */

@@ -1,5 +1,6 @@
 import { WORDINGS, wordingOf } from '../language/wording.ts'
 import { wordsOf } from '../language/words.ts'
+import { PROBE_NAMES, PROBES } from '../probes/probes.ts'
 import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
 import { MISSES } from '../scoring/miss.ts'
 import { inSplitOrder } from '../scoring/official-splits.ts'
@@ -16,6 +17,8 @@ function boundsOf(first: string, last: string): [from: number | null, to: number
   const [from, to] = [first.split('-').find((part) => part !== 'over'), last.split('-')[1]]
   return [Number(from) || null, last.startsWith('over') ? null : Number(to)]
 }
+
+const PROBE_VALUES = PROBE_NAMES.map((value) => ({ value, label: PROBES[value].label, meaning: PROBES[value].does }))
 
 /**
  * Every facet, under its name in a filter and in the order of the filter panel. Each is a filter with counts. One of a
@@ -51,6 +54,19 @@ export const FACETS = {
     of: ({ miss }) => miss,
   }),
   lostAt: facet({ source: 'result', label: 'Lost at', values: 'text', of: ({ lostAt }) => lostAt }),
+  changedUnder: facet({
+    source: 'probe',
+    label: 'Changed its answer under a probe',
+    values: PROBE_VALUES,
+    of: ({ changed }) => (changed.length > 0 ? changed : null),
+  }),
+  sameUnder: facet({
+    source: 'probe',
+    label: 'Kept its answer under a probe',
+    isFolded: true,
+    values: PROBE_VALUES,
+    of: ({ same }) => (same.length > 0 ? same : null),
+  }),
   reviewed: facet({
     source: 'review',
     label: 'Reviewed',

@@ -1,4 +1,5 @@
 import type { Box, Size } from '../geometry/box.ts'
+import type { ProbeName } from '../probes/probes.ts'
 import type { Miss } from '../scoring/miss.ts'
 import type { Blame, Outcome } from '../scoring/score.ts'
 import type { Course } from '../series/history.ts'
@@ -38,6 +39,8 @@ export interface Facts {
   }
   /** A sample across the steps of a series. Null unless every step has scored it. */
   series: { course: Course | null }
+  /** The probes that have answered a run's sample, by whether the answer stayed. */
+  probe: Record<'changed' | 'same', readonly ProbeName[]>
   /** A sample that two runs have both scored. */
   pair: { isCorrect: boolean; isOtherCorrect: boolean }
 }

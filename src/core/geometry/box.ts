@@ -100,11 +100,15 @@ export function iou(a: Box, b: Box): number {
 /** The IoU from which two ground-truth boxes are one object: two expressions of it may round its box differently. */
 export const SAME_OBJECT = 0.98
 
-/** How many different objects these boxes mark. */
-export function countObjects(boxes: readonly Box[]): number {
+/** One box for each of the different objects that these mark. */
+export function distinctObjects(boxes: readonly Box[]): Box[] {
   const objects: Box[] = []
   for (const box of boxes) if (!objects.some((other) => iou(box, other) >= SAME_OBJECT)) objects.push(box)
-  return objects.length
+  return objects
+}
+
+export function countObjects(boxes: readonly Box[]): number {
+  return distinctObjects(boxes).length
 }
 
 export function bestIou(boxes: readonly Box[], target: Box): number {

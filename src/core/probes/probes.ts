@@ -1,13 +1,13 @@
 import { areaFraction, type Box, type Size } from '../geometry/box.ts'
 import { polygonOfBox } from '../geometry/outline.ts'
 import { type Transform, toCopy } from '../geometry/transform.ts'
-import { subjectOf } from '../language/subject.ts'
 import { wordsOf } from '../language/words.ts'
 import { randomFor, seededShuffle } from '../random.ts'
 import type { Segmentation } from '../sample.ts'
 import { englishAmong, isListed } from './english.ts'
 import { mirrored } from './mirror.ts'
 import { isSkipped, type Skipped } from './skips.ts'
+import { subjectsAmong } from './subjects.ts'
 import { withTypos } from './typos.ts'
 
 export const PROBE_NAMES = [
@@ -44,11 +44,21 @@ export interface Derived extends Pick<Probed, 'size' | 'expression' | 'truth' | 
 export interface Language {
   isEnglish(expression: string): boolean
   isWord(word: string): boolean
+  subjectOf(expression: string): string | undefined
 }
 
-export function languageOf(expressions: readonly string[]): Language {
+/** So many expressions tell as much as all would. */
+const ENOUGH = 30_000
+
+export function languageOf(all: readonly string[]): Language {
+  const step = Math.ceil(all.length / ENOUGH)
+  const expressions = all.filter((_, at) => at % step === 0)
   const words = new Set(expressions.flatMap(wordsOf))
-  return { isEnglish: englishAmong(expressions), isWord: (word) => words.has(word) || isListed(word) }
+  return {
+    isEnglish: englishAmong(expressions),
+    isWord: (word) => words.has(word) || isListed(word),
+    subjectOf: subjectsAmong(expressions),
+  }
 }
 
 type Change = Partial<Pick<Derived, 'expression' | 'transform'>>
@@ -141,8 +151,8 @@ export const PROBES: Record<ProbeName, Probe> = {
     keepsImage: true,
     needsEnglish: true,
     needsTarget: true,
-    change({ expression }) {
-      const subject = subjectOf(wordsOf(expression))
+    change({ expression }, _seed, { subjectOf }) {
+      const subject = subjectOf(expression)
       if (!subject) return { skip: 'no-subject' }
       return isSame(subject, expression.replace(/^\s*(?:the|an?) /i, ''))
         ? { skip: 'subject-alone' }

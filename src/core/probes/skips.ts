@@ -1,21 +1,21 @@
-/** Why a sample is left out of a probe, each as the end of "12 were skipped because…". */
+/** Why a sample is left out of a probe, each as the end of "Skipped: 12…". */
 export const SKIPS = {
-  'not-english': 'they are not in English, and the word lists are',
-  writing: 'they name writing or a number, which a mirror turns round',
-  'own-side': "they name a person's or an animal's own left or right",
-  clock: 'they place the target by a clock face or a compass',
-  'other-sense': '"right" or "left" may not mean a side in them',
-  'unclear-side': 'they shorten or misspell a side',
-  counting: 'they count along a row without saying from which side',
-  frame: "they speak of the image's edge or centre",
-  'one-word': 'they have a single word',
-  'short-words': 'they have no word of four Latin letters or more',
-  'no-subject': 'they name no subject',
-  'subject-alone': 'they are their subject alone already',
-  'no-target': 'they have no target',
-  'large-target': 'their target covers most of the image',
-  'no-paraphrase': 'the chat model gave no other wording',
-  relabelled: 'their label is not the one that the probe was made from',
+  'not-english': 'not in English, which the word lists are',
+  writing: 'with writing or a number, which a mirror turns round',
+  'own-side': "with somebody's own left or right",
+  clock: 'placed by a clock face or a compass',
+  'other-sense': 'where "right" or "left" may not mean a side',
+  'unclear-side': 'with a shortened or misspelt side',
+  counting: 'counted along a row from no named side',
+  frame: "about the image's edge or centre",
+  'one-word': 'of a single word',
+  'short-words': 'with no word of four Latin letters or more',
+  'no-subject': 'with no clear subject',
+  'subject-alone': 'with nothing but the subject',
+  'no-target': 'with no target',
+  'large-target': 'with a target that covers most of the image',
+  'no-paraphrase': 'with no other wording from the chat model',
+  relabelled: 'with another label than the probe was made from',
 } as const
 export type Skip = keyof typeof SKIPS
 

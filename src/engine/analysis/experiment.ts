@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ExperimentPlan, ExperimentRequest } from '../../contract/analysis.ts'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
 import type { Settings } from '../../core/config/settings.ts'
-import { sumTallies } from '../../core/cost/usage.ts'
 import { InputError } from '../../core/errors.ts'
 import { notesOn, variantsOf } from '../../core/experiments/presets.ts'
 import { carriedOver } from '../../core/methods/schema.ts'
@@ -10,11 +9,12 @@ import { sameExcept } from '../../core/runs/differences.ts'
 import type { Setup } from '../../core/runs/layers.ts'
 import { retiredNotes } from '../../core/runs/record.ts'
 import { planRun, storeRun } from '../runs/create-run.ts'
-import { estimateRun } from '../runs/estimate.ts'
+import { estimateRun, sumEstimates } from '../runs/estimate.ts'
 import { checkBeforeRunning } from '../runs/models-for.ts'
+import { hasWorkLeft } from '../runs/resumable.ts'
 import type { Services } from '../runs/services.ts'
 import { findDataset } from '../store/datasets.ts'
-import { newOwner, repliesOpenTo, reuseByRun } from '../store/reply-sources.ts'
+import { newOwner, repliesOpenTo } from '../store/reply-sources.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
 import { findRun, freeRunName, type Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
@@ -107,25 +107,13 @@ export function outlineOf({ runs, sampleIds, notes, limits }: Experiment): Exper
   }
 }
 
-/** An upper bound where the runs share calls that are not stored yet: each is estimated by itself. */
 export async function estimateExperiment(
   services: Services,
   { source, runs, sampleIds }: Experiment,
 ): Promise<Estimate> {
   const estimates: Estimate[] = []
   for (const { settings } of runs) estimates.push(await estimateRun(services, requestFor(source, settings, sampleIds)))
-  const roles = new Set(estimates.flatMap(({ byRole }) => Object.keys(byRole) as (keyof Estimate['byRole'])[]))
-  return {
-    samples: sampleIds.length,
-    ...sumTallies(estimates),
-    reused: estimates.some(({ reused }) => reused)
-      ? reuseByRun(estimates.flatMap(({ reused }) => reused ?? []).map(({ run, calls }) => ({ name: run, calls })))
-      : null,
-    cost: estimates.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
-    byRole: Object.fromEntries(
-      [...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))]),
-    ),
-  }
+  return sumEstimates(estimates, sampleIds.length)
 }
 
 /** Stores the runs that are new, all or none, and returns every run. The caller drives those with work left. */
@@ -151,8 +139,4 @@ export function createExperiment(
 /** The patches that give a run which exists the caps that this request names. */
 export function capsFor({ source, limits }: Experiment, run: Run): unknown[] {
   return run.id === source.id || isDeepStrictEqual(limits, source.record?.config.limits) ? [] : [{ limits }]
-}
-
-export function hasWorkLeft({ finished, total, errors, pauseProblem }: Run): boolean {
-  return finished < total || errors > 0 || pauseProblem?.code === 'misread'
 }

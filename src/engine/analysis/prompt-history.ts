@@ -45,7 +45,9 @@ function resultOf(db: Database, run: Run): PromptUse {
 
 /** Every prompt that a run has changed, with the runs that used each version. The runs' configs are the record. */
 export function promptHistories(db: Database): PromptHistory[] {
-  const runs = listRuns(db).reverse()
+  const runs = listRuns(db)
+    .filter(({ probe }) => !probe)
+    .reverse()
   const uses = runs.flatMap((run) =>
     run.record ? [{ run, texts: run.record.config.prompts, names: run.record.plan.prompts }] : [],
   )

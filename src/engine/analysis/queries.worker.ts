@@ -3,14 +3,19 @@ import type { GroupsRequest, ListRequest } from '../../contract/compare.ts'
 import type { SampleFilter } from '../../contract/filter.ts'
 import type { FindingsRequest } from '../../contract/findings.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { PairsRequest, ProbeReportRequest, ProbeRequest } from '../../contract/probes.ts'
 import type { SeriesRequest } from '../../contract/series.ts'
 import { SampleIndex } from '../browse/sample-index.ts'
+import { planProbes } from '../runs/probes/plan.ts'
 import type { Database } from '../store/database.ts'
 import { withImageFiles } from '../store/filter-facts.ts'
 import { serveWorkspace } from '../workers/serve-workspace.ts'
 import { breakDown } from './breakdown.ts'
 import { compareRuns } from './compare-runs.ts'
 import { findingsOf } from './findings/findings.ts'
+import { type BaselinesRequest, baselinesFor } from './probes/baselines.ts'
+import { pairPage } from './probes/pairs.ts'
+import { probeReport, probeReports } from './probes/report.ts'
 import { promptHistories } from './prompt-history.ts'
 import { RecallSweeps } from './recall-sweeps.ts'
 import { groupSamples, listSamples } from './sample-lists.ts'
@@ -44,6 +49,11 @@ function queriesOn(db: Database) {
     groupSamples: atOneMoment((request: GroupsRequest) => groupSamples(db, request)),
     sweep: atOneMoment((request: SweepRequest, report: OnProgress) => sweeps.sweep(db, request, report)),
     missed: atOneMoment((request: MissedRequest, report: OnProgress) => sweeps.missed(db, request, report)),
+    planProbes: atOneMoment((request: ProbeRequest) => planProbes(db, request)),
+    probeReport: atOneMoment((request: ProbeReportRequest) => probeReport(db, request)),
+    probeReports: atOneMoment((request: Parameters<typeof probeReports>[1]) => probeReports(db, request)),
+    pairPage: atOneMoment((request: PairsRequest) => pairPage(db, request)),
+    baselines: atOneMoment((request: BaselinesRequest) => baselinesFor(db, request)),
     promptHistories: atOneMoment(() => promptHistories(db)),
     scoreRun: (runId: number) => scoreRun(db, runId),
     compareRuns: ({ runIds, filter }: Omit<ListRequest, 'list'>) => compareRuns(db, runIds, undefined, filter),

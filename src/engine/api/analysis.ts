@@ -1,19 +1,13 @@
 import { implement, type Router } from '@orpc/server'
 import { analysisContract, type Report } from '../../contract/analysis.ts'
-import {
-  capsFor,
-  createExperiment,
-  estimateExperiment,
-  hasWorkLeft,
-  outlineOf,
-  planExperiment,
-} from '../analysis/experiment.ts'
+import { capsFor, createExperiment, estimateExperiment, outlineOf, planExperiment } from '../analysis/experiment.ts'
 import { drawFigure } from '../analysis/figures/draw-figure.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { accuracyTables } from '../analysis/tables/accuracy.ts'
 import { paperTables } from '../analysis/tables/paper.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import type { JobControl } from '../jobs/jobs.ts'
+import { hasWorkLeft } from '../runs/resumable.ts'
 import { summariseRun } from '../runs/summary.ts'
 import { findRun } from '../store/runs.ts'
 import type { EngineContext } from './context.ts'

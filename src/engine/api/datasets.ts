@@ -25,7 +25,7 @@ export function datasetsRouter(context: EngineContext): Router<typeof datasetsCo
     jobId: startWork(context, { kind: 'import', title }, operation, input).id,
   })
   return {
-    list: os.list.handler(() => summaries.list()),
+    list: os.list.handler(({ input }) => summaries.list(input)),
     preview: os.preview.handler(
       ({ input, signal }) =>
         startWork(context, { kind: 'chore', title: 'Preview', signal }, 'previewDataset', input).ended,

@@ -9,6 +9,7 @@ import { linkImages } from '../datasets/link-images.ts'
 import { openFolder } from '../datasets/open-folder.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
 import { previewPredictions } from '../datasets/predictions/preview-predictions.ts'
+import { importProbeAnswers } from '../datasets/predictions/probe-answers.ts'
 import { previewDataset } from '../datasets/preview.ts'
 import { restore } from '../datasets/restore.ts'
 import { importSeries } from '../datasets/series/import-series.ts'
@@ -57,6 +58,7 @@ function workOn(db: Database) {
     takeSnapshot: () => takeSnapshot(db),
     importPredictions: importing(proposing('predictions', importPredictions)),
     previewPredictions: on(proposing('predictions', previewPredictions)),
+    importProbeAnswers: on(proposing('predictions', importProbeAnswers)),
     importRun: importing(importRun),
     importTags: on(importTags),
     importSeries: importing(importSeries),

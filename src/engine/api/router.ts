@@ -11,6 +11,7 @@ import { findingsRouter } from './findings.ts'
 import { jobsRouter } from './jobs.ts'
 import { looksRouter } from './looks.ts'
 import { modelsRouter } from './models.ts'
+import { probesRouter } from './probes.ts'
 import { reviewRouter } from './review.ts'
 import { reviewSetsRouter } from './review-sets.ts'
 import { runsRouter } from './runs.ts'
@@ -32,6 +33,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     jobs: jobsRouter(context),
     looks: looksRouter(context),
     models: modelsRouter(context),
+    probes: probesRouter(context),
     review: reviewRouter(context),
     reviewSets: reviewSetsRouter(context),
     runs: runsRouter(context),

@@ -14,7 +14,11 @@ export function runsRouter(context: EngineContext): Router<typeof runsContract, 
     withFilteredIds(db, request, (filter) => filters.call('ids', { filter }))
   const os = implement(runsContract)
   return {
-    list: os.list.handler(() => listRuns(db).map((run) => summariseRun(context, run))),
+    list: os.list.handler(({ input }) =>
+      listRuns(db)
+        .filter(({ probe }) => input?.withProbes || !probe)
+        .map((run) => summariseRun(context, run)),
+    ),
     get: os.get.handler(({ input }) => {
       const run = findRun(db, input.runId)
       return { ...summariseRun(context, run), record: run.record, settings: run.settings && carriedOver(run.settings) }

@@ -21,6 +21,8 @@ export interface Sources {
   likeness: ((rows: Int32Array) => Float64Array) | null
   /** For a run in a series. */
   history: HistoryColumns | null
+  /** For a run that has probes, or answers one. */
+  probes: FacetColumns<'probe'> | null
   /** 1 for each row that a word search or a list rules out. */
   searches: Uint8Array[]
 }
@@ -54,6 +56,7 @@ export class FilteredRows {
       ...results.facets.byName,
       ...reviews.facets.byName,
       ...(history?.facets ?? (filter.history && new FacetColumns('series', samples.ids.length)))?.byName,
+      ...sources.probes?.byName,
       ...(other && pairColumns(results, other).byName),
     }
     for (const [name, column] of Object.entries(this.#facets)) {

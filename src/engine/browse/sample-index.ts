@@ -3,6 +3,7 @@ import { filterToText, type SampleFilter, withoutRun } from '../../contract/filt
 import type { LookAt } from '../../contract/looks.ts'
 import type { Database } from '../store/database.ts'
 import { changedSince, datasetOf, latestRevision, listedIds } from '../store/filter-facts.ts'
+import type { StoredProbe } from '../store/probes.ts'
 import { membersOf } from '../store/review-sets.ts'
 import { runsAlongside } from '../store/series.ts'
 import { ColumnStore } from './column-store.ts'
@@ -10,6 +11,7 @@ import { FilteredRows } from './filtered-rows.ts'
 import { HistoryColumns } from './history-columns.ts'
 import { placesIn, samplesWithIds } from './listed-samples.ts'
 import { LookColumns } from './look-columns.ts'
+import { probeColumns, probesAbout } from './probe-columns.ts'
 import type { ResultColumns } from './result-columns.ts'
 import { ReviewColumns } from './review-columns.ts'
 import type { SampleColumns } from './sample-columns.ts'
@@ -58,18 +60,24 @@ export class SampleIndex {
     // One transaction, so that the log and the tables are read at one moment.
     return this.#db.transaction(() => {
       this.#catchUp()
-      // The change log does not tell when a series gains or loses a step.
+      // The change log does not tell when a series gains or loses a step, or a run a probe.
       const steps = filter.run ? runsAlongside(this.#db, filter.run, filter.since) : []
-      const key = `${filterToText(filter)} ${steps}`
       const datasetId = datasetOf(this.#db, filter)
+      const probes = filter.run ? probesAbout(this.#db, filter.run) : []
+      const key = `${filterToText(filter)} ${steps} ${probes.map(({ runId }) => runId)}`
       const filtered =
-        this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter), steps)
+        this.#filtered.get(key) ?? this.#evaluate(datasetId, filter.run ? filter : withoutRun(filter), steps, probes)
       this.#filtered.set(key, filtered)
       return filtered
     })()
   }
 
-  #evaluate(datasetId: number, filter: SampleFilter, steps: readonly number[]): FilteredRows {
+  #evaluate(
+    datasetId: number,
+    filter: SampleFilter,
+    steps: readonly number[],
+    probes: readonly StoredProbe[],
+  ): FilteredRows {
     const db = this.#db
     const loaded = this.#datasets.get(datasetId) ?? {
       samples: this.store.samples(datasetId),
@@ -112,6 +120,8 @@ export class SampleIndex {
       reviews,
       queue,
       history,
+      probes:
+        probes.length > 0 || filter.changedUnder || filter.sameUnder ? probeColumns(db, samples, run, probes) : null,
       other: versus ? resultsOf(versus) : null,
       searches: [
         ...[queue, listed].flatMap((places) => (places ? [Uint8Array.from(places, (place) => Number(place < 0))] : [])),

@@ -13,8 +13,10 @@ export class DatasetSummaries {
     this.#db = db
   }
 
-  list(): DatasetSummary[] {
-    return listDatasets(this.#db).map(({ id }) => this.get(id))
+  list({ withProbes }: { withProbes?: boolean | undefined } = {}): DatasetSummary[] {
+    return listDatasets(this.#db)
+      .filter(({ derivedFrom }) => withProbes || derivedFrom === null)
+      .map(({ id }) => this.get(id))
   }
 
   get(id: number): DatasetSummary {

@@ -5,7 +5,7 @@ import { conclude, type MergedRun, mergeRun } from '../runs/merge-shards.ts'
 import { copyCalls } from '../store/calls.ts'
 import { readCorrection, samplesWithWork } from '../store/corrections.ts'
 import { claimDatabase, closeDatabase, type Database, databaseFile, freeze } from '../store/database.ts'
-import { listDatasets } from '../store/datasets.ts'
+import { findDataset, listDatasets } from '../store/datasets.ts'
 import { numberedName } from '../store/names.ts'
 import { insertSet, listSets, membersOf } from '../store/review-sets.ts'
 import { findRun, listRuns, type Run } from '../store/runs.ts'
@@ -31,7 +31,7 @@ export function mergeWorkspaces(db: Database, workspace: string, sources: string
         // One snapshot, in case the shard is still running.
         freeze(source)
         const merger = new WorkMerger(db, path)
-        for (const run of listRuns(source).reverse()) {
+        for (const run of mergedRunsOf(source).reverse()) {
           const runId = mergeRun(db, workspace, { db: source, run, label: path })
           carryWork(db, findRun(db, runId), source, run, merger)
           runIds.add(runId)
@@ -70,9 +70,19 @@ function carryWork(db: Database, joined: Run, source: Database, run: Run, merger
   }
 }
 
+/** A probe is a draw from its run's samples, and the merged run has others. */
+function mergedRunsOf(source: Database): Run[] {
+  return listRuns(source).filter(({ datasetId }) => findDataset(source, datasetId).derivedFrom === null)
+}
+
 function workLeftIn(source: Database, path: string): string[] {
-  const merged = new Set(listRuns(source).map(({ datasetId }) => datasetId))
-  return listDatasets(source)
-    .filter(({ id }) => !merged.has(id) && samplesWithWork(source, id, 0).length > 0)
+  const runs = mergedRunsOf(source)
+  const merged = new Set(runs.map(({ datasetId }) => datasetId))
+  const probes = listRuns(source).length > runs.length ? [`The probes stay in ${path}. Probe the merged run.`] : []
+  const left = listDatasets(source)
+    .filter(
+      ({ id, derivedFrom }) => derivedFrom === null && !merged.has(id) && samplesWithWork(source, id, 0).length > 0,
+    )
     .map(({ name }) => `The dataset "${name}" has no run in ${path}, so it stays there with its tags and corrections.`)
+  return [...left, ...probes]
 }

@@ -39,7 +39,7 @@ export interface StartedJob<Result = unknown> {
   cancel(options?: Stopping): Promise<void>
 }
 
-const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags', 'embed']
+const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags', 'embed', 'probe']
 
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {

@@ -40,8 +40,19 @@ export function samplesProgress({ finished, total }: Pick<Run, 'finished' | 'tot
   return { step: 'Samples', done: finished, total }
 }
 
+/** Does one sample's work when its turn has come, for runs that go abreast. */
+export type Turns = <Value>(sampleId: number, work: () => Promise<Value>) => Promise<Value>
+
+const atOnce: Turns = (_sampleId, work) => work()
+
 /** Works through a run's pending samples, then its failed ones, until they are done or the job is stopped. */
-export async function driveRun(services: Services, run: Run, config: Config, job: JobControl): Promise<void> {
+export async function driveRun(
+  services: Services,
+  run: Run,
+  config: Config,
+  job: JobControl,
+  inTurn: Turns = atOnce,
+): Promise<void> {
   const { db } = services
   const { id: runId, owner, pauseProblem } = run
   const { signal, abandoned, waits } = job
@@ -54,7 +65,8 @@ export async function driveRun(services: Services, run: Run, config: Config, job
   let lookAt = 0
   const checkConvention = (finished = 0): void => {
     lookAt = nextLook(finished)
-    const misreading = misreadingIn(db, runId, config)
+    // A probe's answers are read as its source's were, and may well fit no label.
+    const misreading = !run.probe && misreadingIn(db, runId, config)
     if (misreading) interrupt(misreading)
   }
   report()
@@ -103,7 +115,8 @@ export async function driveRun(services: Services, run: Run, config: Config, job
     for (const sampleId of queue) {
       if (signal.aborted) return
       const sample = loadSample(db, sampleId)
-      const made = await attempt(sample)
+      const made = await inTurn(sampleId, async () => (signal.aborted ? null : attempt(sample)))
+      if (!made) return
       const { error } = made.trace
       // Stopping the workers fails their calls, which is not the sample's doing.
       if (error && signal.aborted) return
@@ -142,7 +155,7 @@ function save({ db }: Services, runId: number, sample: Sample, { trace, ledger, 
 }
 
 /** Enough to keep every server's allowance busy. The embedded models take one call at a time. */
-function samplesAtOnce(config: Config): number {
+export function samplesAtOnce(config: Config): number {
   const servers = [
     ...planOf(config).servedRoles.map((role) => config[role]),
     ...(config.detector.url ? [config.detector] : []),

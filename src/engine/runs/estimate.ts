@@ -12,7 +12,7 @@ import { oracleFor } from '../../core/scoring/score.ts'
 import { stopAtOnce } from '../models/servers/server-queue.ts'
 import { CHARACTERS_PER_TOKEN, promptTokensOf } from '../models/servers/token-counts.ts'
 import { type ReplySource, reuseByRun } from '../store/reply-sources.ts'
-import { groupByImage, loadSample } from '../store/samples.ts'
+import { groupByImage, loadSample, type Sample } from '../store/samples.ts'
 import { callKey } from './call-cache.ts'
 import {
   type InspectedImage,
@@ -23,7 +23,7 @@ import {
   planScoreBoxes,
   planSegment,
 } from './calls.ts'
-import { planRun } from './create-run.ts'
+import { planRun, type RunPlan } from './create-run.ts'
 import type { PlannedCall } from './replies.ts'
 import { SampleImages } from './sample-images.ts'
 import type { Services } from './services.ts'
@@ -45,31 +45,62 @@ export const ASSUMED = {
  * is counted and answered by a stand-in of typical size. So the figure follows the config without a formula for each option.
  */
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
-  const { config, record, sampleIds, trial, sources } = planRun(services.db, request)
-  const rehearsed = seededSubset(groupByImage(services.db, sampleIds), REHEARSED_IMAGES, 0).flat()
+  const { db } = services
+  const { sampleIds, trial, ...plan } = planRun(db, request)
+  const rehearsed = someImages(groupByImage(db, sampleIds)).map((id) => loadSample(db, id))
+  const parts = trial && {
+    filtered: { drawn: sampleIds.length - trial.control, of: trial.filtered.length },
+    control: { drawn: trial.control, of: trial.rest.length },
+  }
+  return { ...(await estimateFrom(services, plan, rehearsed, sampleIds.length)), ...(parts && { trial: parts }) }
+}
+
+/** The samples to rehearse, from groups that each share an image. */
+export function someImages<Item>(byImage: readonly Item[][]): Item[] {
+  return seededSubset(byImage, REHEARSED_IMAGES, 0).flat()
+}
+
+/** For `samples` in all, of which `rehearsed` are a part. They need not be stored. */
+export async function estimateFrom(
+  services: Services,
+  { config, record, sources }: Pick<RunPlan, 'config' | 'record' | 'sources'>,
+  rehearsed: readonly Sample[],
+  samples: number,
+): Promise<Estimate> {
   const rehearsal = new Rehearsal(openSession(services, config, stopAtOnce(), { sources }))
   const images = new SampleImages(services)
-  for (const sample of rehearsed.map((id) => loadSample(services.db, id))) {
+  for (const sample of rehearsed) {
     const image = await images.of(sample).catch(() => null)
     if (!image) continue
     const oracle = sample.truth ? oracleFor(sample.truth) : undefined
     await ground({ query: sample.expression, config, models: rehearsal.modelsFor(image, sample.expression), oracle })
   }
-  const scaled = (value: number): number => Math.round((value * sampleIds.length) / rehearsed.length)
+  const scaled = (value: number): number => Math.round((value * samples) / rehearsed.length)
   const usage = Object.entries(rehearsal.usage).map(([role, { calls, promptTokens, completionTokens }]) => [
     role,
     { calls: scaled(calls), promptTokens: scaled(promptTokens), completionTokens: scaled(completionTokens) },
   ])
-  const parts = trial && {
-    filtered: { drawn: sampleIds.length - trial.control, of: trial.filtered.length },
-    control: { drawn: trial.control, of: trial.rest.length },
-  }
   const reused = reuseByRun(sources.map((source) => ({ ...source, calls: scaled(rehearsal.reused.get(source) ?? 0) })))
   return {
-    samples: sampleIds.length,
+    samples,
     ...billOf(Object.fromEntries(usage), record),
     reused: addressesOf(record).length > 0 ? reused : null,
-    ...(parts && { trial: parts }),
+  }
+}
+
+/** An upper bound where the runs share calls that are not stored yet: each was estimated by itself. */
+export function sumEstimates(estimates: readonly Estimate[], samples: number): Estimate {
+  const roles = new Set(estimates.flatMap(({ byRole }) => Object.keys(byRole) as (keyof Estimate['byRole'])[]))
+  return {
+    samples,
+    ...sumTallies(estimates),
+    reused: estimates.some(({ reused }) => reused)
+      ? reuseByRun(estimates.flatMap(({ reused }) => reused ?? []).map(({ run, calls }) => ({ name: run, calls })))
+      : null,
+    cost: estimates.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
+    byRole: Object.fromEntries(
+      [...roles].map((role) => [role, sumTallies(estimates.map(({ byRole }) => byRole[role]))]),
+    ),
   }
 }
 

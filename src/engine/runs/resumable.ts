@@ -57,3 +57,7 @@ export function isResumable(run: Run): boolean {
     throw error
   }
 }
+
+export function hasWorkLeft({ finished, total, errors, pauseProblem }: Run): boolean {
+  return finished < total || errors > 0 || pauseProblem?.code === 'misread'
+}

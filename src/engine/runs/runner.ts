@@ -6,6 +6,7 @@ import type { Setup } from '../../core/runs/layers.ts'
 import type { Move } from '../../core/runs/moved.ts'
 import type { JobControl, StartedJob, Stopping } from '../jobs/jobs.ts'
 import { requireWritable } from '../store/database.ts'
+import { probeRunIdsOf } from '../store/probes.ts'
 import { reopenAnswers } from '../store/results.ts'
 import type { Run } from '../store/runs.ts'
 import { addElapsed, findRun, PAUSE, PAUSE_NOW, requestPause, saveLimits, saveSetup, setPause } from '../store/runs.ts'
@@ -13,6 +14,7 @@ import { storedServers } from '../store/servers.ts'
 import { giveUpCallsOut } from '../store/spending.ts'
 import { moveToTrash } from '../store/trash.ts'
 import { write } from '../store/write.ts'
+import type { Turns } from './drive-run.ts'
 import { driveRun, interruptionOf } from './drive-run.ts'
 import { checkBeforeRunning, prepareModels, withFastestPrecision } from './models-for.ts'
 import { resumedSetup } from './resumable.ts'
@@ -46,7 +48,12 @@ export class Runner {
    * `patches` may change what does not decide results: limits, concurrency, keys; and the box convention of a run that
    * has no answer yet or is paused over it. `moves` give servers new addresses.
    */
-  async start(runId: number, patches: unknown[] = [], moves: readonly Move[] = []): Promise<StartedJob<void>> {
+  async start(
+    runId: number,
+    patches: unknown[] = [],
+    moves: readonly Move[] = [],
+    turns?: Turns,
+  ): Promise<StartedJob<void>> {
     const { db, workspace, jobs } = this.#services
     const run = findRun(db, runId)
     const { readsAgain, ...setup } = resumedSetup(run, { patches, moves, servers: storedServers(db) })
@@ -55,7 +62,7 @@ export class Runner {
     const release = await lockRun(workspace, run)
     this.#unstoredPauses.delete(runId)
     return jobs.start({ kind: 'run', title: run.name, subject: runId }, (job) =>
-      this.#drive(run, setup, readsAgain, job)
+      this.#drive(run, setup, readsAgain, job, turns)
         .catch((error) => job.interrupt(interruptionOf(error)))
         .then(() => this.#recordPause(runId, job.signal))
         .finally(release),
@@ -78,12 +85,20 @@ export class Runner {
     await Promise.all(this.runIds.map((runId) => this.pause(runId, options)))
   }
 
-  /** To the trash. Its replies stay, for the runs that were made from it. */
+  /** To the trash, with its probes. Its replies stay, for the runs that were made from it. */
   async delete(runId: number): Promise<Trashed> {
-    const { db, workspace } = this.#services
-    await this.jobOf(runId)?.cancel({ now: true })
-    const release = await lockRun(workspace, findRun(db, runId))
-    return write(db, () => moveToTrash(db, 'run', findRun(db, runId))).finally(release)
+    const { db, workspace, jobs } = this.#services
+    await jobs.find('probe', runId)?.cancel({ now: true })
+    const releases: (() => void)[] = []
+    try {
+      for (const id of [runId, ...probeRunIdsOf(db, runId)]) {
+        await this.jobOf(id)?.cancel({ now: true })
+        releases.push(await lockRun(workspace, findRun(db, id)))
+      }
+      return await write(db, () => moveToTrash(db, 'run', findRun(db, runId)))
+    } finally {
+      for (const release of releases) release()
+    }
   }
 
   jobOf(runId: number): StartedJob | undefined {
@@ -99,7 +114,7 @@ export class Runner {
     return this.#unstoredPauses.get(id) ?? stored
   }
 
-  async #drive(run: Run, asked: Setup, readsAgain: boolean, job: JobControl): Promise<void> {
+  async #drive(run: Run, asked: Setup, readsAgain: boolean, job: JobControl, turns?: Turns): Promise<void> {
     const { id, finished, errors, total, parentId } = run
     const { db } = this.#services
     await write(db, () => {
@@ -128,7 +143,7 @@ export class Runner {
       const setup = finished === 0 && parentId === null ? await withFastestPrecision(this.#services, asked) : asked
       if (setup !== asked) await write(db, () => saveSetup(db, id, setup))
       counted = performance.now()
-      await driveRun(this.#services, run, setup.config, job)
+      await driveRun(this.#services, run, setup.config, job, turns)
     } finally {
       clearInterval(heartbeat)
       await beat()

@@ -6,6 +6,7 @@ import { differingKeys } from '../../core/runs/differences.ts'
 import { addressesOf, retiredMethodOf } from '../../core/runs/record.ts'
 import { warningsOf } from '../../core/runs/warnings.ts'
 import type { Database } from '../store/database.ts'
+import { probesOfDraw } from '../store/probes.ts'
 import { reuseByRun, sourcesOf } from '../store/reply-sources.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { seriesOfRun } from '../store/series.ts'
@@ -22,8 +23,17 @@ function lineageOf(db: Database, { parentId, record }: Run): Ancestor[] {
   return [...lineageOf(db, parent), { id: parent.id, name: parent.name, changed: differingKeys(parent.record, record) }]
 }
 
+function probedOf({ db, runner }: RunServices, { id }: Run): RunSummary['probed'] {
+  const runs = probesOfDraw(db, id).flatMap(({ runId }) => (runId === null ? [] : findRun(db, runId)))
+  if (runs.length === 0) return null
+  const sum = (count: 'finished' | 'total'): number => runs.reduce((all, run) => all + run[count], 0)
+  const isRunning = runs.some((run) => runner.isRunning(run.id))
+  return { runs: runs.length, finished: sum('finished'), total: sum('total'), isRunning }
+}
+
 /** A run's state and progress. It reads a handful of rows, so it can be polled. */
-export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary {
+export function summariseRun(services: RunServices, run: Run): RunSummary {
+  const { db, runner } = services
   const { id, name, datasetId, parentId, total, finished, errors, scored, correct, elapsedMs, createdAt } = run
   const record = pricedRecordOf(db, run)
   const config = record?.config
@@ -42,6 +52,8 @@ export function summariseRun({ db, runner }: RunServices, run: Run): RunSummary 
     parentId,
     lineage: lineageOf(db, run),
     trial: trialFactsOf(db, id),
+    probe: run.probe,
+    probed: probedOf(services, run),
     series: seriesOfRun(db, id),
     chosenBy: run.chosenBy,
     createdAt,

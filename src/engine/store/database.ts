@@ -27,6 +27,7 @@ import { series } from './migrations/018-series.ts'
 import { layouts } from './migrations/019-layouts.ts'
 import { embeddings } from './migrations/020-embeddings.ts'
 import { pointBlame } from './migrations/021-point-blame.ts'
+import { probes } from './migrations/022-probes.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -56,6 +57,7 @@ const MIGRATIONS: readonly Migration[] = [
   layouts,
   embeddings,
   pointBlame,
+  probes,
 ]
 
 /** Longer than the largest import holds the write lock. */

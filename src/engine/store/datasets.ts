@@ -12,10 +12,13 @@ export interface Dataset {
   folder: string | null
   /** How its new runs are counted. */
   rule: BenchmarkRule
+  /** The dataset that a probe made it from. Such a one is in no list. */
+  derivedFrom: number | null
 }
 
 export function listDatasets(db: Database): Dataset[] {
-  const sql = 'SELECT id, name, fingerprint, folder, rule FROM datasets WHERE trash_id IS NULL ORDER BY id'
+  const sql =
+    'SELECT id, name, fingerprint, folder, rule, derived_from AS derivedFrom FROM datasets WHERE trash_id IS NULL ORDER BY id'
   return db.prepare<[], Dataset>(sql).all()
 }
 
@@ -31,7 +34,7 @@ export function findDataset(db: Database, key: string | number): Dataset {
   const datasets = listDatasets(db)
   const dataset = datasets.find(({ id, name }) => key === id || key === name)
   if (dataset) return dataset
-  const known = datasets.map(({ name }) => name).join(', ')
+  const known = datasets.flatMap(({ name, derivedFrom }) => (derivedFrom === null ? name : [])).join(', ')
   throw new InputError(`There is no dataset "${key}". ${known ? `This workspace has: ${known}.` : 'Import one first.'}`)
 }
 

@@ -7,6 +7,7 @@ import type { Blame, Outcome } from '../../core/scoring/score.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import type { Sample } from './samples.ts'
+import { storedAddress } from './samples.ts'
 import { type Details, readDetails } from './traces.ts'
 
 export interface Correction {
@@ -41,7 +42,7 @@ export interface SampleRow extends Sample {
 }
 
 const SELECT_ROWS = `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, samples.expression,
-  samples.truth, split, category, image_id AS imageId, images.name AS imageName, images.path AS imagePath, width, height,
+  samples.truth, split, category, image_id AS imageId, images.name AS imageName, images.path AS imagePath, images.transform, width, height,
   samples.fields, samples.origin, segmentation, trace,
   EXISTS (SELECT 1 FROM reviews WHERE sample_id = samples.id) AS hasLayers,
   iif(${IS_TOUCHED}, json_object(
@@ -54,7 +55,7 @@ ${WITH_CORRECTIONS} LEFT JOIN segmentations ON segmentations.sample_id = samples
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
 LEFT JOIN traces ON traces.run_id = :run AND traces.sample_id = samples.id`
 
-type AsJson = 'truth' | 'fields' | 'segmentation' | 'trace' | 'corrected' | 'prediction'
+type AsJson = 'truth' | 'fields' | 'segmentation' | 'trace' | 'corrected' | 'prediction' | 'transform'
 type Selected = Omit<Sample & Pick<SampleRow, 'origin'> & NonNullable<SampleRow['result']>, AsJson> &
   Record<AsJson, string | null> & { hasLayers: 0 | 1 }
 
@@ -77,7 +78,7 @@ function rowOf(row: Selected): SampleRow {
     category: row.category,
     imageId: row.imageId,
     imageName: row.imageName,
-    imagePath: row.imagePath,
+    imagePath: storedAddress(row.imagePath, row.transform),
     width: row.width,
     height: row.height,
     fields: parsed(row.fields),

@@ -1,3 +1,4 @@
+import type { ProbeOfRun } from '../../contract/runs.ts'
 import type { Settings } from '../../core/config/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
@@ -21,6 +22,8 @@ export interface Run {
   /** Its benchmark's, as that was when the run was made. */
   rule: BenchmarkRule
   parentId: number | null
+  /** Set for the run of a probe, which is in no list. */
+  probe: ProbeOfRun | null
   /** The name of the run whose results chose its samples. */
   chosenBy: string | null
   /** Of the replies that it pays for. The runs of one experiment share it, and their caps with it. */
@@ -42,11 +45,12 @@ export interface Run {
   createdAt: string
 }
 
-type RunRow = Omit<Run, 'record' | 'settings' | 'warnings' | 'pauseProblem'> &
-  Record<'record' | 'settings' | 'pauseProblem', string | null> & { warnings: string }
+type RunRow = Omit<Run, 'record' | 'settings' | 'warnings' | 'pauseProblem' | 'probe'> &
+  Record<'record' | 'settings' | 'pauseProblem' | 'probe', string | null> & { warnings: string }
 
 const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings, rule,
   (SELECT id FROM runs AS parent WHERE id = runs.parent_id AND trash_id IS NULL) AS parentId,
+  (SELECT json_object('name', name, 'sourceId', source_id, 'seed', seed, 'drawn', drawn) FROM probes WHERE id = probe_id) AS probe,
   chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
   owner, in_flight AS inFlight, unanswered, pause_requested AS pauseRequest,
   total, finished, errors, scored, correct, created_at AS createdAt FROM runs WHERE trash_id IS NULL`
@@ -57,6 +61,7 @@ function fromRow(row: RunRow): Run {
     record: JSON.parse(row.record ?? 'null'),
     settings: JSON.parse(row.settings ?? 'null'),
     warnings: JSON.parse(row.warnings),
+    probe: JSON.parse(row.probe ?? 'null'),
     pauseProblem: JSON.parse(row.pauseProblem ?? 'null'),
   }
 }
@@ -78,7 +83,7 @@ export function findRun(db: Database, key: string | number): Run {
     .get(key)
   if (row) return fromRow(row)
   const known = db
-    .prepare('SELECT name FROM runs WHERE trash_id IS NULL ORDER BY id DESC LIMIT 20')
+    .prepare('SELECT name FROM runs WHERE trash_id IS NULL AND probe_id IS NULL ORDER BY id DESC LIMIT 20')
     .pluck()
     .all()
     .join(', ')

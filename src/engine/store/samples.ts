@@ -1,6 +1,7 @@
 import type { Fields } from '../../core/answers/fields.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
+import { addressOf } from '../../core/geometry/image-address.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { type Database, prepared } from './database.ts'
 
@@ -15,20 +16,26 @@ export interface Sample {
   category: string | null
   imageId: number
   imageName: string
+  /** For a changed image, its address. */
   imagePath: string | null
   width: number | null
   height: number | null
 }
 
 export function loadSample(db: Database, id: number): Sample {
-  const row = prepared<[number], Omit<Sample, 'truth'> & { truth: string | null }>(
+  const row = prepared<[number], Omit<Sample, 'truth'> & Record<'truth' | 'transform', string | null>>(
     db,
     `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, expression, truth, split, category,
-         image_id AS imageId, images.name AS imageName, path AS imagePath, width, height
+         image_id AS imageId, images.name AS imageName, path AS imagePath, transform, width, height
        FROM samples JOIN images ON images.id = image_id WHERE samples.id = ?`,
   ).get(id)
   if (!row) throw new InputError(`There is no sample ${id}.`)
-  return { ...row, truth: JSON.parse(row.truth ?? 'null') }
+  const { transform, ...sample } = row
+  return { ...sample, truth: JSON.parse(row.truth ?? 'null'), imagePath: storedAddress(row.imagePath, transform) }
+}
+
+export function storedAddress(path: string | null, transform: string | null): string | null {
+  return path && addressOf(path, transform && JSON.parse(transform))
 }
 
 /** All that scoring needs of a sample. */
@@ -51,7 +58,9 @@ export function segmentationOf(db: Database, sampleId: number): Segmentation | n
 
 /** Null while the file is missing. */
 export function imagePathOf(db: Database, imageId: number): string | null {
-  return db.prepare<[number], string | null>('SELECT path FROM images WHERE id = ?').pluck().get(imageId) ?? null
+  const sql = 'SELECT path, transform FROM images WHERE id = ?'
+  const row = prepared<[number], [string | null, string | null]>(db, sql).raw().get(imageId)
+  return row ? storedAddress(...row) : null
 }
 
 export function imageSizesIn(db: Database, datasetId: number): Map<number, Size> {

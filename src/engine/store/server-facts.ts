@@ -11,3 +11,11 @@ export function addServerFacts(db: Database, runId: number, calls: readonly Call
   for (const fact of distinct.values())
     prepared(db, 'INSERT OR IGNORE INTO server_facts VALUES (:runId, :role, :kind, :value)').run({ runId, ...fact })
 }
+
+/** So that a run which must meet the same model as another pauses when it does not. */
+export function copyServerFacts(db: Database, fromId: number, toId: number): void {
+  db.prepare('INSERT INTO server_facts SELECT ?, role, kind, value FROM server_facts WHERE run_id = ?').run(
+    toId,
+    fromId,
+  )
+}

@@ -12,15 +12,24 @@ import { listViews } from './views.ts'
 
 const prefixOf = (trashId: number): string => `${trashId}\x1f`
 
+/** Of the row of `runs` that is in scope, the run that it probes. */
+const PROBED = '(SELECT source_id FROM probes WHERE probes.id = probe_id)'
+
 /** The item's own rows first. */
 const HIDDEN: Record<Deletable['kind'], [table: string, column: string][]> = {
   run: [
     ['runs', 'id'],
+    ['runs', PROBED],
     ['review_sets', 'run_id'],
+    ['review_sets', `(SELECT ${PROBED} FROM runs WHERE runs.id = run_id)`],
   ],
   series: [
     ['series', 'id'],
     ['runs', 'series_id'],
+    [
+      'runs',
+      '(SELECT series_id FROM runs AS probed WHERE id = (SELECT source_id FROM probes WHERE probes.id = runs.probe_id))',
+    ],
     ['review_sets', '(SELECT series_id FROM runs WHERE runs.id = run_id)'],
   ],
   dataset: [
@@ -78,8 +87,9 @@ export function moveToTrash(
 
 const HOLDERS: Record<TrashItem['kind'], string> = {
   set: 'SELECT runs.trash_id FROM review_sets JOIN runs ON runs.id = run_id WHERE review_sets.id = ?',
-  run: `SELECT ifnull(series.trash_id, datasets.trash_id) FROM runs JOIN datasets ON datasets.id = dataset_id
-    LEFT JOIN series ON series.id = series_id WHERE runs.id = ?`,
+  run: `SELECT coalesce(probed.trash_id, series.trash_id, datasets.trash_id) FROM runs JOIN datasets ON datasets.id = runs.dataset_id
+    LEFT JOIN probes ON probes.id = runs.probe_id LEFT JOIN runs AS probed ON probed.id = probes.source_id
+    LEFT JOIN series ON series.id = runs.series_id WHERE runs.id = ?`,
   series: `SELECT datasets.trash_id FROM series JOIN runs ON runs.trash_id = series.trash_id
     JOIN datasets ON datasets.id = dataset_id WHERE series.id = ?`,
   import: 'SELECT trash_id FROM datasets WHERE id = ?',
@@ -120,6 +130,8 @@ export function takeFromTrash(db: Database, item: TrashItem): string {
 export function emptyTrash(db: Database): number {
   for (const table of ['review_sets', 'runs', 'series', 'datasets'])
     db.exec(`DELETE FROM ${table} WHERE trash_id IS NOT NULL`)
+  db.exec(`DELETE FROM datasets WHERE derived_from IS NOT NULL
+    AND id NOT IN (SELECT dataset_id FROM probes UNION SELECT dataset_id FROM runs)`)
   return db.prepare('DELETE FROM trash').run().changes
 }
 

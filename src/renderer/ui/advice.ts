@@ -37,6 +37,8 @@ const ADVICE: Advice = {
     window.groundscope
       ? 'Choose “Recover this workspace” in the File menu.'
       : 'Stop the server, and run "groundscope recover".',
+  'not-callable': () => 'Export its probes, let your model answer them, and import the answers.',
+  'paraphraser-needed': () => 'Choose a server for it.',
   'run-exists': () => 'Choose another name.',
 }
 

@@ -1,5 +1,6 @@
 import { accuracyChart } from '../../../charts/accuracy-chart.ts'
 import { funnelChart } from '../../../charts/funnel-chart.ts'
+import { probeChart } from '../../../charts/probe-chart.ts'
 import { recallChart } from '../../../charts/recall-chart.ts'
 import { firstBars, metadataChart, RUN_CHARTS, type ScoredRun } from '../../../charts/run-charts.ts'
 import type { Chart } from '../../../contract/charts.ts'
@@ -13,10 +14,11 @@ import type { Database } from '../../store/database.ts'
 import { findRun } from '../../store/runs.ts'
 import { breakDown, diagnose } from '../breakdown.ts'
 import { compareRuns } from '../compare-runs.ts'
+import { probeReports } from '../probes/report.ts'
 import { RecallSweeps } from '../recall-sweeps.ts'
 import { scoreRun } from '../score-run.ts'
 
-export const CHART_NAMES = ['accuracy', 'funnel', ...Object.keys(RUN_CHARTS), 'field', 'recall']
+export const CHART_NAMES = ['accuracy', 'funnel', ...Object.keys(RUN_CHARTS), 'field', 'recall', 'probes']
 
 /** As many as stay readable in a column. */
 const MOST_GROUPS = 20
@@ -32,9 +34,10 @@ export function chartOf(db: Database, request: NamedChart): Chart {
   const { kind, runIds } = request
   if (!CHART_NAMES.includes(kind))
     throw new InputError(`There is no chart "${kind}". The charts are ${CHART_NAMES.join(', ')}.`)
-  const most = kind === 'accuracy' ? MOST_RUNS : kind === 'recall' ? 2 : 1
+  const most = ['accuracy', 'probes'].includes(kind) ? MOST_RUNS : kind === 'recall' ? 2 : 1
   if (runIds.length > most) throw new InputError(`The figure "${kind}" takes at most ${plural(most, 'run')}.`)
   if (kind === 'accuracy') return compared(db, request)
+  if (kind === 'probes') return probed(db, request)
   const runs = runIds.map((id) => scored(db, id))
   if (kind === 'recall') return swept(db, runs, request.sweep)
   const run = runs[0] as ScoredRun
@@ -61,6 +64,13 @@ function compared(db: Database, { runIds, filter }: NamedChart): Chart {
   const comparison = compareRuns(db, runIds, undefined, filter)
   if (comparison.shared === 0) throw new InputError('These runs share no scored sample, so there is nothing to draw.')
   return accuracyChart(comparison)
+}
+
+function probed(db: Database, { runIds }: NamedChart): Chart {
+  const reports = probeReports(db, { runIds })
+  const bare = reports.runs.find(({ probes }) => probes.every(({ samples }) => samples === 0))
+  if (bare) throw new InputError(`"${bare.run.name}" has answered no probe, so there is nothing to draw.`)
+  return probeChart(reports)
 }
 
 function swept(db: Database, runs: ScoredRun[], { targets = 'recall', ...rules }: NamedChart['sweep'] = {}): Chart {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { DiffersFinding, Finding, Findings, FindingsRequest, WeakFinding } from '../../../contract/findings.ts'
 import { InputError } from '../../../core/errors.ts'
 import { MISSED_SHARE } from '../../../core/findings/search.ts'
@@ -10,12 +11,17 @@ import { selectsByResults } from '../../runs/choose-samples.ts'
 import type { Database } from '../../store/database.ts'
 import { RIGHT, verdictsOf } from '../../store/run-figures.ts'
 import { findRun, type Run } from '../../store/runs.ts'
+import { probeFindings } from '../probes/findings.ts'
 import { matchingSamples } from '../shared-samples.ts'
 import { habitsOf } from './habits.ts'
 import { type Found, Population, type Turned } from './population.ts'
 
 const complement = (interval: Interval | null): Interval | null => interval && [1 - interval[1], 1 - interval[0]]
-const mostAtStakeFirst = (a: Finding, b: Finding): number => b.pointsAtStake - a.pointsAtStake
+/** A model that does not read or does not look makes every other figure doubtful. */
+const isGrave = (finding: Finding): boolean =>
+  finding.kind === 'probe' && ['no-words', 'blank'].includes(finding.probe) && finding.sameAnswer > 0.5
+const mostAtStakeFirst = (a: Finding, b: Finding): number =>
+  Number(isGrave(b)) - Number(isGrave(a)) || b.pointsAtStake - a.pointsAtStake
 
 function weak({ mean, interval, restMean, restInterval, places, ...group }: Turned, all: number): WeakFinding {
   const [accuracy, restAccuracy] = [1 - mean, 1 - restMean]
@@ -96,7 +102,11 @@ function search(db: Database, request: FindingsRequest, rule: ScoringRule, index
   const groups = population.groupsOf(leads ?? isWrong, leads !== null)
   const said = (turned: Turned): Finding => (other ? differs(turned, [run, other], isRight) : weak(turned, ids.length))
   const habits = other || ids.length === 0 ? [] : habitsOf(db, run.id, population, isWrong)
-  const findings = [...groups.found.map(said), ...habits].sort(mostAtStakeFirst)
+  // A probe is about the whole run, under the standard rule.
+  const isWhole = !other && ids.length === run.scored && isDeepStrictEqual(rule, STANDARD_RULE)
+  const findings = [...groups.found.map(said), ...habits, ...(isWhole ? probeFindings(db, run.id) : [])].sort(
+    mostAtStakeFirst,
+  )
   const reach = reachInWords(groups, ids.length, other ? 'a change in the gap' : 'a weakness')
   return {
     run: { id: run.id, name: run.name },

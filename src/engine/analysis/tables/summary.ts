@@ -44,7 +44,7 @@ export function summaryOf(report: Report): Table {
       `Mask mean IoU: ${percent(report.maskIou)}, on ${plural(report.masks, 'sample')} with a true mask.`,
     report.cumulativeMaskIou !== null && `Mask cumulative IoU: ${percent(report.cumulativeMaskIou)}.`,
     report.candidateRecall !== null &&
-      `Candidate recall: ${percent(report.candidateRecall)}, with ${roughly(report.meanCandidates)} candidates a sample. Always taking the largest: ${percent(report.largestCandidateAccuracy)}.`,
+      `Candidate recall: ${percent(report.candidateRecall)}, with ${roughly(report.meanCandidates)} candidates a sample.`,
     listed('Blame', report.blame),
     hasOwnSteps(report) && listed('Lost at', report.lostAt),
     listed('Misses', report.miss),

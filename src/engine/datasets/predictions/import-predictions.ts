@@ -14,6 +14,7 @@ import { EmbeddedImages } from '../embedded-images.ts'
 import { fileRulesOf, fitConventions, fitsInWords } from './conventions.ts'
 import { summariseImportedRun } from './imported-run.ts'
 import { saveOwnDataset } from './own-dataset.ts'
+import type { FileRules } from './result.ts'
 import { answerOf, resultOf } from './result.ts'
 import { type StagedPredictions, stagePredictions } from './stage.ts'
 
@@ -62,7 +63,7 @@ function saveRun(
   report: OnProgress,
 ): ImportedPredictions {
   const { name } = request
-  const { format, rule, positions, rows, unmatched } = staged
+  const { format, rule, unmatched } = staged
   const rules = fileRulesOf(staged, request)
   const { fits, misreading } = fitConventions(staged, rules)
   if (misreading) throw new InputError(misreading.message, misreading.problem)
@@ -74,28 +75,7 @@ function saveRun(
         : saveOwnDataset(db, staged.dataset, { name: request.datasetName ?? name, rule }, report)
     const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds: [] })
     if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)
-    const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
-    const batch: [number, Result][] = []
-    let done = 0
-    for (const [sample, position] of positions) {
-      if (done++ % 1000 === 0) report({ step: 'Scoring', done, total: positions.size })
-      const row = rows.get(position)
-      const answer = answerOf(row, sample, rules)
-      if (!answer) {
-        const cause = `${row.where} gives its box in text, whose scale cannot be told from the numbers.`
-        throw new InputError(`${cause} ${fitsInWords(fits)}`.trim(), { code: 'convention-needed' })
-      }
-      if (Object.keys(row.fields ?? {}).some((field) => fieldName(field) === 'expression')) seen.worded++
-      if (answer.written !== undefined) seen.read++
-      if ((answer.written ?? 0) > 1) seen.several++
-      if (answer.boxes?.[0]) seen[answer.boxes[0].isPoint ? 'points' : 'boxes']++
-      if (seen.points > 0 && seen.boxes > 0 && rule !== 'point')
-        throw new InputError(
-          `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs, or count boxes by their centres (--rule point).`,
-        )
-      batch.push([rowIds?.get(sample.sourceId) ?? sample.id, resultOf(row, answer, sample, name)])
-      if (batch.length === ROWS_AT_ONCE || done === positions.size) addResults(db, runId, batch.splice(0))
-    }
+    const seen = saveAnswers(db, { runId, name, rowIds }, staged, { rules, fits }, report)
     const warnings = [
       ...scoreWarnings(db, runId, rule === 'point' ? { ...seen, boxes: 0 } : seen, fits),
       ...rowWarnings(staged, request, seen),
@@ -112,6 +92,39 @@ function saveRun(
     }
   }
   return db.transaction(save).immediate()
+}
+
+/** Reads each matched row's answer, and adds it to the run. `rowIds` are for a dataset that was saved after staging. */
+export function saveAnswers(
+  db: Database,
+  { runId, name, rowIds }: { runId: number; name: string; rowIds?: ReadonlyMap<string, number> | null },
+  { positions, rows, rule }: Pick<StagedPredictions, 'positions' | 'rows' | 'rule'>,
+  { rules, fits }: { rules: FileRules; fits: readonly ConventionFit[] },
+  report: OnProgress,
+): Seen {
+  const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
+  const batch: [number, Result][] = []
+  let done = 0
+  for (const [sample, position] of positions) {
+    if (done++ % 1000 === 0) report({ step: 'Scoring', done, total: positions.size })
+    const row = rows.get(position)
+    const answer = answerOf(row, sample, rules)
+    if (!answer) {
+      const cause = `${row.where} gives its box in text, whose scale cannot be told from the numbers.`
+      throw new InputError(`${cause} ${fitsInWords(fits)}`.trim(), { code: 'convention-needed' })
+    }
+    if (Object.keys(row.fields ?? {}).some((field) => fieldName(field) === 'expression')) seen.worded++
+    if (answer.written !== undefined) seen.read++
+    if ((answer.written ?? 0) > 1) seen.several++
+    if (answer.boxes?.[0]) seen[answer.boxes[0].isPoint ? 'points' : 'boxes']++
+    if (seen.points > 0 && seen.boxes > 0 && rule !== 'point')
+      throw new InputError(
+        `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs, or count boxes by their centres (--rule point).`,
+      )
+    batch.push([rowIds?.get(sample.sourceId) ?? sample.id, resultOf(row, answer, sample, name)])
+    if (batch.length === ROWS_AT_ONCE || done === positions.size) addResults(db, runId, batch.splice(0))
+  }
+  return seen
 }
 
 function rowWarnings(

@@ -50,17 +50,23 @@ function leavesBoxToText(row: ReadPrediction): boolean {
   return Boolean(readAnswer(replyOf(row, true), { box: 'pixels:xyxy' }, square(1)).boxes?.length)
 }
 
+/** Samples of several datasets, to be matched in place of the named one's. */
+export interface Candidates {
+  samples: SizedSample[]
+  match(targets: readonly Target[], path: string): (SizedSample | undefined)[]
+}
+
 export async function stagePredictions(
   db: Database,
   request: PredictionSource,
-  { report, keepImage }: Omit<ReadContext, 'warn'>,
+  { report, keepImage, among }: Omit<ReadContext, 'warn'> & { among?: Candidates },
   isPreview = false,
 ): Promise<StagedPredictions> {
   checkFields(request.map ?? {}, 'predictions')
   if (request.maxPixels !== undefined && !takesMaxPixels(request.box))
     throw new InputError('The limit of pixels goes with the convention qwen2.5-vl.')
   const named = request.dataset === undefined ? null : findDataset(db, request.dataset)
-  let samples = named ? loadTargets(db, named.id, request.split) : []
+  let samples = among?.samples ?? (named ? loadTargets(db, named.id, request.split) : [])
   const chosen = request.images && !named ? chosenFolder(request.images) : null
   const paths = [request.path].flat().map(resolveTypedPath)
   const rows = new Staging<ReadPrediction>(db)
@@ -91,7 +97,7 @@ export async function stagePredictions(
     const keep = named ? nameOfPacked : keepImage
     files.push(await readPredictions(path, request, { take, warn, keepImage: keep, needsLabels: !named, isPreview }))
     flush()
-    const matches = matchRows(targets, samples, path, request.split !== undefined)
+    const matches = among?.match(targets, path) ?? matchRows(targets, samples, path, request.split !== undefined)
     for (const [index, { id, clues }] of targets.entries()) {
       const sample = matches[index]
       if (sample && !positions.has(sample)) {

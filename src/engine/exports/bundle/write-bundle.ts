@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import type { ExportRequest } from '../../../contract/exports.ts'
 import { drawSchema } from '../../../contract/review-sets.ts'
 import { InputError } from '../../../core/errors.ts'
+import { partsOf } from '../../../core/geometry/image-address.ts'
 import { withoutFolders } from '../../../core/local-paths.ts'
 import { isFile } from '../../datasets/find-images.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
@@ -56,7 +57,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
     const { imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
     const result = row.result as Omit<Entry['result'], 'trace'>
     const image = portableImageName(row.imageName)
-    if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(imagePath)) {
+    if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(partsOf(imagePath).file)) {
       packed.add(row.imageId)
       yield line({ picture: image, base64: imageBytes(imagePath).toString('base64') })
     }
@@ -98,6 +99,8 @@ function line(value: unknown): string {
 }
 
 function imageBytes(path: string): Buffer {
+  if (partsOf(path).transforms.length > 0)
+    throw new InputError("A probe's changed images are not stored. Export without the images, or export the probe.")
   if (statSync(path).size <= MAX_IMAGE_BYTES) return readFileSync(path)
   throw new InputError(`${path} is over 50 MB, too large to include. Export without the images.`)
 }

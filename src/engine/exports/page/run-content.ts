@@ -25,6 +25,7 @@ import type { Database } from '../../store/database.ts'
 import { findDataset } from '../../store/datasets.ts'
 import { findRun, type Run } from '../../store/runs.ts'
 import type { PageContent, Section } from './content.ts'
+import { probeSections } from './probe-section.ts'
 
 const MOST_BARS = 12
 const LETTERS = 'ABCDEF'
@@ -79,6 +80,7 @@ export function runContent(db: Database, index: SampleIndex, runId: number, filt
         ],
       },
       ...findingSections(index, 'Findings', findingsOf(db, { runId: id })),
+      ...probeSections(db, [id]),
       {
         heading: 'Breakdowns',
         charts: Object.values(RUN_CHARTS)
@@ -152,6 +154,7 @@ export function comparisonContent(
           findingsOf(db, { runId, versusId, filter: conditions }),
         ),
       ),
+      ...probeSections(db, runIds),
       // A config names servers and folders.
       { heading: 'Tables', tables: comparisonTables({ ...comparison, configDifferences: [] }), isFolded: true },
     ],

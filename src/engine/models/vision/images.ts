@@ -11,6 +11,7 @@ export interface ImageFacts extends Size {
 
 export type ImageOperations = {
   inspect(path: string): Promise<ImageFacts>
+  file(path: string): Promise<Uint8Array>
   render(input: { path: string; view: ImageView; maxSide: number | undefined }): Promise<Uint8Array>
 }
 
@@ -41,6 +42,11 @@ export class Images {
   /** An upright sRGB JPEG of the view, shrunk if a side is over `maxSide`. */
   render(path: string, view: ImageView, maxSide?: number): Promise<Uint8Array> {
     return this.#worker.call('render', { path, view, maxSide })
+  }
+
+  /** The file's own bytes, or for a changed image a PNG, so that nothing but the change differs. */
+  file(path: string): Promise<Uint8Array> {
+    return this.#worker.call('file', path)
   }
 
   close(): void {

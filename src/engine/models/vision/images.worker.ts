@@ -21,6 +21,14 @@ serve({
       const hash = bytes ? createHash('sha256').update(bytes) : createHash('sha256').update(`${width} `).update(data)
       return { hash: hash.digest('hex'), width, height }
     }),
+  file: (path) =>
+    queue.add(async () =>
+      partsOf(path).transforms.length === 0
+        ? readImageFile(path)
+        : toSharp(await decode(path))
+            .png({ compressionLevel: 3 })
+            .toBuffer(),
+    ),
   render: ({ path, view, maxSide }) =>
     queue.add(async () => {
       // A scrolled grid would fill the cache with images that nobody asks for again.

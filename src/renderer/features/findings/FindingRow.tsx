@@ -16,7 +16,7 @@ import { FigureButton } from '../publish/FigureButton.tsx'
 import { DrawDialog } from '../review-sets/DrawDialog.tsx'
 import { TrialDialog } from '../runs/trial/TrialDialog.tsx'
 
-const KINDS: Record<Finding['kind'], string> = { weak: 'Weak', differs: 'Differs', habit: 'Habit' }
+const KINDS: Record<Finding['kind'], string> = { weak: 'Weak', differs: 'Differs', habit: 'Habit', probe: 'Probe' }
 
 export function FindingRow({
   finding,

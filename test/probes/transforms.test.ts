@@ -1,5 +1,4 @@
 import * as fc from 'fast-check'
-import { seededRandom } from "../../src/core/random.ts"
 import { expect, test } from 'vitest'
 import { fromPoint, fromXywh, fromXyxy, toXyxy } from '../../src/core/geometry/box.ts'
 import { addressOf, partsOf } from '../../src/core/geometry/image-address.ts'
@@ -8,6 +7,7 @@ import { boxAround, polygonOfBox } from '../../src/core/geometry/outline.ts'
 import { toCopy, toSource } from '../../src/core/geometry/transform.ts'
 import { baselinesOf, baselinesOn } from '../../src/core/probes/baselines.ts'
 import { isSameAnswer } from '../../src/core/probes/same-answer.ts'
+import { seededRandom } from '../../src/core/random.ts'
 import { derive } from '../../src/engine/models/vision/pixels/derive.ts'
 
 const whole = (min, max) => fc.integer({ min, max })
@@ -34,14 +34,17 @@ const scenes = fc.record({ width: whole(4, 40), height: whole(4, 40) }).chain((s
 
 test('every transform and its inverse agree for boxes, points, polygons and masks', () => {
   const property = fc.property(scenes, fc.nat(), ({ size, box, transform }, seed) => {
- const random = seededRandom(seed)
+    const random = seededRandom(seed)
     const [there, back] = [toCopy(transform, size), toSource(transform, size)]
     const point = fromPoint(box.x1 + 0.25, box.y1 + 0.5)
     for (const shape of [box, point, { ...box, byCentre: true }]) {
       expect(back.box(there.box(shape))).toEqual(shape)
       expect(isSameAnswer([there.box(shape)], transform, { answer: [shape], truth: [], size })).toBe(true)
     }
-    const noise = encodeMask({ ...size, data: Uint8Array.from({ length: size.width * size.height }, () => Number(random() < 0.5)) })
+    const noise = encodeMask({
+      ...size,
+      data: Uint8Array.from({ length: size.width * size.height }, () => Number(random() < 0.5)),
+    })
     for (const outline of [[polygonOfBox(box)], noise]) {
       expect(back.outline(there.outline(outline))).toEqual(outline)
       expect(toMask(there.outline(outline), there.size)).toEqual(there.raster(toMask(outline, size), 0))

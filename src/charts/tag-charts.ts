@@ -60,5 +60,6 @@ export function chartOfSet(report: SetReport, tags = report.tags.filter(({ share
       colour: [colour, colour],
     })),
     notes: [...methodInWords(report), ...report.caveats],
+    scoredAgainst: report.set.labels ?? 'source',
   }
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Command } from 'commander'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import type { EngineContext } from '../engine/api/context.ts'
 import { openWorkspace } from '../engine/api/open-workspace.ts'
 import { takeSnapshot } from '../engine/store/snapshots.ts'
@@ -36,10 +37,14 @@ export function action<Options = object>(
   handler: (invocation: Invocation<Options>) => Output | undefined | Promise<Output | undefined>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    const options = this.optsWithGlobals<{ workspace?: string; takeOver?: boolean; json?: boolean }>()
+    const options = this.optsWithGlobals<{ workspace?: string; takeOver?: boolean; json?: boolean; labels?: string }>()
     const context = openWorkspace(options)
     try {
-      const output = await handler({ context, args: this.args, options: options as Invocation<Options>['options'] })
+      const output = await handler({
+        context: context.under(LABEL_SETS.find((set) => set === options.labels)),
+        args: this.args,
+        options: options as Invocation<Options>['options'],
+      })
       if (output) print(output, options.json)
       if (output?.failed) process.exitCode = 1
       await takeSnapshot(context.db).catch((error) => warn(`No snapshot was taken. ${explained(error)}`))

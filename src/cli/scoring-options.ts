@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { TABLE_FORMATS, type TableFormat } from '../contract/analysis.ts'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import { type ScoringRule, STANDARD_RULE } from '../core/scoring/score.ts'
 
 export interface RuleOptions {
@@ -20,14 +21,22 @@ export function formatOption(): Option {
   return new Option('--format <format>', 'how to print the tables').choices(TABLE_FORMATS).default('text')
 }
 
-export function withRuleOptions(command: Command): Command {
+/** `action` gives the command a context under these labels. */
+export function labelsOption(
+  description = 'score against the labels as imported, or with their errata (default: source)',
+): Option {
+  return new Option('--labels <labels>', description).choices(LABEL_SETS)
+}
+
+export function withRuleOptions(command: Command, labels = labelsOption()): Command {
   return command
+    .addOption(labels)
     .option('--iou <threshold>', 'a sample is correct above this IoU', threshold, STANDARD_RULE.threshold)
     .option('--at-least', 'also correct at exactly the threshold, as in lmms-eval and InternVL')
 }
 
-export function withScoringOptions(command: Command): Command {
-  return withRuleOptions(command).addOption(formatOption())
+export function withScoringOptions(command: Command, labels?: Option): Command {
+  return withRuleOptions(command, labels).addOption(formatOption())
 }
 
 export function ruleOf({ iou, atLeast = false }: RuleOptions): ScoringRule {

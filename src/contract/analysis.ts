@@ -11,6 +11,7 @@ import type { Slice } from '../core/facets/slices.ts'
 import type { BenchmarkRule, ThresholdAccuracy } from '../core/geometry/benchmark-rule.ts'
 import type { CoveragePoint } from '../core/scoring/confidence.ts'
 import type { GeneralisedScore } from '../core/scoring/generalised.ts'
+import type { LabelSet } from '../core/scoring/labels.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
@@ -21,6 +22,8 @@ import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
 /** Why a figure is not a benchmark result. `label` goes wherever the figure does. */
 export interface Caveat {
   label:
+    | 'corrected labels'
+    | 'other words'
     | 'oracle'
     | 'points'
     | 'filtered'
@@ -50,17 +53,22 @@ export interface Coverage {
   complete: boolean
 }
 
-/** With people's corrections laid over the source labels. */
-export interface CorrectedScore extends Rate {
+/** How many of a run's finished samples have an erratum of each kind. */
+export interface ErrataCounts {
   relabelled: number
-  excluded: number
-  /** Scored on the answer that the run gave to the source's wording. */
   reworded: number
+  ambiguous: number
+  excluded: number
+  /** It was not asked their corrected words, so they have no score under corrected labels. */
+  unasked: number
+  /** It was not asked their source words, so they have no score under the source labels. */
+  askedOther: number
 }
 
 export interface RunScores extends Slice {
   dataset: string
   rule: ScoringRule
+  scoredAgainst: LabelSet
   total: number
   finished: number
   pending: number
@@ -92,7 +100,9 @@ export interface RunScores extends Slice {
   splits: (Slice & Coverage & { generalised: GeneralisedScore | null })[]
   /** Unweighted, over the paper's eight splits where it has them all, else over all that it has. */
   meanOverSplits: number | null
-  corrected: CorrectedScore | null
+  /** Its accuracy under each set of labels, whichever the other figures use. Null where no erratum touches it. */
+  source: Rate | null
+  corrected: (Rate & ErrataCounts) | null
   generalised: GeneralisedScore | null
   repeats: Repeats | null
   /** What the detector, and any embedded chat model, was trained on. */

@@ -19,9 +19,20 @@ const labelSchema = z.object({
   truth: truthSchema.nullable(),
   /** Who placed the boxes: `model-proposed` ones were accepted unchanged. Null for an imported label. */
   origin: originSchema.nullable(),
+  /** Other objects that fit the words too. An answer on any of them is right. */
+  also: truthSchema,
   excluded: z.boolean(),
 })
 export type Label = z.infer<typeof labelSchema>
+
+/** What people changed of a label. Null leaves the source's value. */
+export const correctionSchema = labelSchema.extend({
+  expression: labelSchema.shape.expression.nullable(),
+  also: truthSchema.min(1).nullable(),
+})
+export type Correction = z.infer<typeof correctionSchema>
+
+export const NO_CORRECTION: Correction = { truth: null, origin: null, expression: null, also: null, excluded: false }
 
 export interface Folder {
   datasetId: number

@@ -33,6 +33,8 @@ export interface Card {
   truth: Box[] | null
   /** The source label, where a correction has replaced it. */
   replacedTruth: Box[] | null
+  replacedExpression: string | null
+  also: Box[]
   corrected: boolean
   excluded: boolean
   result: CardResult | null

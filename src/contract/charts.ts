@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import { filterSchema } from './filter.ts'
 
 // A chart is plain data. `src/charts/` makes these values and draws them, for the screen, a file and a page.
@@ -15,6 +16,8 @@ const framed = z.object({
   description: text.optional(),
   /** Under a saved figure, so that it is never seen without them. */
   notes: z.array(text).max(40).optional(),
+  /** A saved figure names its labels: those in use, unless it rests on others. */
+  scoredAgainst: z.enum(LABEL_SETS).optional(),
 })
 
 /** A part of a chart that can be pointed at. */

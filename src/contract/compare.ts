@@ -6,6 +6,7 @@ import { PATTERN, type Pattern, type PatternCount } from '../core/comparison/who
 import type { Bill } from '../core/cost/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/runs/differences.ts'
+import type { LabelSet } from '../core/scoring/labels.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, Outcome, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
@@ -39,6 +40,7 @@ export interface ComparedRun extends Rate {
 
 export interface Comparison {
   rule: ScoringRule
+  scoredAgainst: LabelSet
   /** The labelled samples that every run has finished. */
   shared: number
   images: number
@@ -60,6 +62,8 @@ export interface SampleCard {
   id: number
   expression: string
   truth: Box[] | null
+  /** Other objects that count as right. */
+  also: Box[]
   /** Null while the file is missing. */
   imageId: number | null
   size: Size | null
@@ -69,6 +73,7 @@ export interface SampleCard {
   results: ({
     outcome: Outcome
     prediction: Box[]
+    iou: number | null
     correct: boolean | null
     blame: Blame | null
     miss: Miss | null

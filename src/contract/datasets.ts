@@ -12,6 +12,7 @@ import {
   savedMappingSchema,
 } from '../core/mapping/mapping.ts'
 import type { ConventionFit } from '../core/scoring/convention-fit.ts'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import {
   BENCHMARKS,
   DATASET_FORMATS,
@@ -157,6 +158,8 @@ export const predictionRules = answerRulesSchema.extend({
   ...layoutChoiceSchema.shape,
   format: z.enum(PREDICTION_FORMATS).optional(),
   split: z.string().optional(),
+  /** Whose words the system was asked. A row that has its expression says so itself. */
+  labels: z.enum(LABEL_SETS).optional(),
 })
 const predictionFiles = predictionRules.extend({ path: z.union([path, z.array(path).min(1)]), images: path.optional() })
 /** `dataset` is its name or id. Without one, the log makes its own, and `images` is a folder to search for them. */

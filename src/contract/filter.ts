@@ -42,7 +42,7 @@ const sampleFields = {
   reviewer: id,
 }
 
-/** These need `run`, which also limits the samples to its own. Scores are against the source label. */
+/** These need `run`, which also limits the samples to its own. */
 const resultFields = {
   run: id,
   /** A review set, whose order is then the queue's. */

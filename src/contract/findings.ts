@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { ProbeName } from '../core/probes/probes.ts'
+import type { LabelSet } from '../core/scoring/labels.ts'
 import type { Interval } from '../core/statistics/statistics.ts'
 import { filterSchema } from './filter.ts'
 
@@ -77,6 +78,7 @@ export type Finding = WeakFinding | DiffersFinding | HabitFinding | ProbeFinding
 export interface Findings {
   run: { id: number; name: string }
   versus: { id: number; name: string } | null
+  scoredAgainst: LabelSet
   /** Those searched: scored, by both runs if there are two, and passing the filter. */
   samples: number
   images: number

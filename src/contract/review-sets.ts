@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Bill } from '../core/cost/usage.ts'
 import { STRATA } from '../core/facets/facets.ts'
 import { formatCount } from '../core/format.ts'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import type { Interval } from '../core/statistics/statistics.ts'
 import { TABLE_FORMATS } from './analysis.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
@@ -25,6 +26,8 @@ export const drawSchema = z.object({
   strata: z.array(z.object({ name: z.string(), population: count })).min(1),
   /** Of the whole run: the denominator of its accuracy. */
   scored: count,
+  /** Those under which it was drawn. The source's unless given. */
+  labels: z.enum(LABEL_SETS).optional(),
   /** The keys of the people whose reviews count, once somebody has named them. */
   named: z.array(z.string()).optional(),
 })
@@ -58,7 +61,7 @@ export function populationOf({ strata }: Draw): number {
 export function drawInWords(set: Draw & { size: number }): string {
   const what = { '': 'samples', 'verdict=wrong': 'failures' }[set.filter] ?? `samples that pass ${set.filter}`
   const strata = set.by ? `, by ${set.by}` : ''
-  return `${formatCount(set.size)} of ${formatCount(populationOf(set))} ${what}${strata}, seed ${set.seed}`
+  return `${formatCount(set.size)} of ${formatCount(populationOf(set))} ${what}${strata}, seed ${set.seed}${set.labels === 'corrected' ? ', under corrected labels' : ''}`
 }
 
 export function queueOf({ id, runId }: Pick<ReviewSet, 'id' | 'runId'>): SampleFilter {

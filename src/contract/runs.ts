@@ -7,6 +7,7 @@ import type { ServerLabel } from '../core/pipeline/server-facts.ts'
 import type { Trace } from '../core/pipeline/trace.ts'
 import type { ProbeName } from '../core/probes/probes.ts'
 import type { RunRecord } from '../core/runs/record.ts'
+import { LABEL_SETS, type LabelSet } from '../core/scoring/labels.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
 import type { Progress } from './jobs.ts'
 import { trashedSchema } from './workspace.ts'
@@ -31,6 +32,8 @@ export const runRequestSchema = z.object({
   reuse: z.array(nameOrId).optional(),
   /** It takes no replies from the run that it is made from. */
   fresh: z.boolean().optional(),
+  /** With `corrected` it is asked the corrected words, and no dropped sample. */
+  labels: z.enum(LABEL_SETS).optional(),
   sampleIds: z.array(id).optional(),
   /** Only the samples that pass. With `from` this makes a trial, and its conditions on results are about that run. */
   filter: filterSchema.optional(),
@@ -114,6 +117,10 @@ export interface RunSummary {
   total: number
   finished: number
   errors: number
+  /** For the next three. */
+  scoredAgainst: LabelSet
+  /** The labels that its samples and words were taken from. */
+  askedFrom: LabelSet
   /** Finished and labelled: the denominator of accuracy. */
   scored: number
   correct: number

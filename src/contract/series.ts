@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Box, Size } from '../core/geometry/box.ts'
+import type { LabelSet } from '../core/scoring/labels.ts'
 import type { AgainstLast } from '../core/series/against-last.ts'
 import type { History } from '../core/series/history.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
@@ -64,6 +65,7 @@ export interface SeriesReport {
   name: string
   datasetId: number
   dataset: string
+  scoredAgainst: LabelSet
   /** The grid's filter for these samples, without a run. */
   filter: SampleFilter
   /** With those before `since`. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { LABEL_SETS } from '../core/scoring/labels.ts'
 import { REVIEWER_KINDS } from './review.ts'
 
 // What the stable API promises of its replies. A field may be added here, and is removed only with an upgrade step.
@@ -13,6 +14,8 @@ const caveats = z
   .describe('Why a figure is no benchmark result')
 
 const rule = z.object({ threshold: z.number(), inclusive: z.boolean() }).describe('The IoU that makes a box correct')
+
+const scoredAgainst = z.enum(LABEL_SETS).describe('The labels that the figures use')
 
 const rate = z.object({
   scored: count.describe('Samples that are finished and have ground truth'),
@@ -74,6 +77,7 @@ export const run = z.object({
   total: count,
   finished: count,
   errors: count,
+  scoredAgainst,
   scored: rate.shape.scored,
   correct: count,
   accuracy: share,
@@ -97,12 +101,13 @@ export const report = run.extend({
   lostAt: counts.describe('Wrong results by the step that lost the target'),
   splits: z.array(rate.extend({ split: z.string().nullable() })),
   meanOverSplits: share,
-  corrected: rate.nullable().describe("Against people's corrections"),
+  corrected: rate.nullable().describe('Under the corrected labels, where errata touch the run'),
   caveats,
 })
 
 export const comparison = z.object({
   rule,
+  scoredAgainst,
   shared: count.describe('Samples with ground truth that every run has finished'),
   images: count,
   runs: z.array(rate.extend({ id: count, name: z.string(), caveats })),

@@ -25,7 +25,6 @@ export interface Image {
   size: Size | null
 }
 
-/** Against the source label. */
 export interface StoredScore {
   outcome: Outcome
   correct: boolean | null
@@ -44,8 +43,8 @@ export interface SampleDetail extends LabelledSample {
   benchmarkRule: BenchmarkRule
   /** Those that its row in the dataset had beyond the known ones. */
   fields: Fields | null
-  /** Null where the run does not hold the sample. */
-  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null; benchmarkRule?: BenchmarkRule } | null
+  /** Null where the run does not hold the sample. `asked` are its words, where they were not the source's. */
+  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null; benchmarkRule?: BenchmarkRule; asked?: string | null | undefined } | null
   /** Every run that holds the sample. */
   runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]
   /** Every expression of the image, this one included. */

@@ -4,8 +4,10 @@ import type { ContractRouterClient } from '@orpc/contract'
 import { createTanstackQueryUtils } from '@orpc/tanstack-query'
 import { MutationCache, QueryClient } from '@tanstack/react-query'
 import type { contract } from '../contract/index.ts'
+import { LABELS_HEADER } from '../contract/labels-header.ts'
 import { type NativeExtras, REQUEST_NAME } from '../contract/native.ts'
 import { failureOf } from '../core/errors.ts'
+import { labelsInUse } from './labels-in-use.ts'
 
 declare global {
   interface Window {
@@ -44,7 +46,11 @@ async function reachEngine(request: Request): Promise<Response> {
 
 /** Direct calls: `await api.runs.list()`. */
 export const api: ContractRouterClient<typeof contract> = createORPCClient(
-  new RPCLink({ url: `${location.origin}/rpc`, fetch: reachEngine }),
+  new RPCLink({
+    url: `${location.origin}/rpc`,
+    fetch: reachEngine,
+    headers: () => ({ [LABELS_HEADER]: labelsInUse() }),
+  }),
 )
 
 /** Options for react-query: `useQuery(orpc.runs.list.queryOptions())`. */

@@ -13,6 +13,7 @@ import { paperTables } from '../../src/engine/analysis/tables/paper.ts'
 import { renderTables } from '../../src/engine/analysis/tables/render.ts'
 import { filteredSampleIds } from '../../src/engine/browse/sample-index.ts'
 import { summariseRun } from '../../src/engine/runs/summary.ts'
+import { changeLabel } from '../../src/engine/store/labels.ts'
 import { rescoreSample, saveResult } from '../../src/engine/store/results.ts'
 import { findRun, insertRun } from '../../src/engine/store/runs.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
@@ -81,14 +82,14 @@ test('another rule moves accuracy, recall and blame together', async () => {
 
 test('corrections stand beside the official accuracy', async () => {
   const { db, first } = await twoRuns()
-  const correct = db.prepare('INSERT INTO corrections (sample_id, truth, expression, excluded) VALUES (?, ?, ?, ?)')
-  correct.run(sampleId(db, '0/2'), truthOf(LEFT_CUP), null, 0)
-  correct.run(sampleId(db, '0/4'), truthOf(LEFT_CUP), null, 1)
-  correct.run(sampleId(db, '1/0'), null, 'the left cup', 0)
+  const truth = JSON.parse(truthOf(LEFT_CUP))
+  changeLabel(db, sampleId(db, '0/2'), { truth })
+  changeLabel(db, sampleId(db, '0/4'), { truth, excluded: true })
+  changeLabel(db, sampleId(db, '1/0'), { expression: 'the left cup' })
   expect(scoreRun(db, first)).toMatchObject({
     correct: 4,
     scored: 10,
-    corrected: { correct: 5, scored: 9, relabelled: 1, excluded: 1, reworded: 1 },
+    corrected: { correct: 4, scored: 8, relabelled: 1, excluded: 1, reworded: 1, unasked: 1 },
   })
 })
 

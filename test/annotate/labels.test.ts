@@ -26,7 +26,13 @@ test('a correction lies over the source, outlives a re-import and goes when the 
   await api.annotate.change({ sampleId: 3, change: { expression: ' the larger cup ' } })
   await importDataset(context.db, { name: 'cups', paths: [join(context.workspace, 'cups/cups.jsonl')] }, () => {})
   const { label, source } = await api.traces.get({ sampleId: 3 })
-  expect(label).toEqual({ expression: 'the larger cup', truth: left, origin: 'model-proposed', excluded: false })
+  expect(label).toEqual({
+    expression: 'the larger cup',
+    truth: left,
+    origin: 'model-proposed',
+    also: [],
+    excluded: false,
+  })
   expect(source).toEqual({ expression: 'the smaller <b>cup</b>', truth: right })
 
   await api.annotate.change({ sampleId: 3, change: { truth: [] } })

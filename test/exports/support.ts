@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeExport } from '../../src/engine/exports/write-export.ts'
 import { openDatabase } from '../../src/engine/store/database.ts'
+import { refreshStaleScores } from '../../src/engine/store/stale-scores.ts'
 import { quietly } from '../datasets/support.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -37,7 +38,9 @@ async function review(engine, patch) {
     INSERT INTO tags (key, name, colour, scope) VALUES ('mine', '=Glare', '#112233', 'result');
     INSERT INTO taggings (sample_id, run_id, tag_id) SELECT ${idOf('0/2')}, iif(scope = 'result', ${runId}, NULL), id FROM tags WHERE key IN ('mine', 'wrong-label');
     INSERT INTO reviews (sample_id, run_id, reviewed, note) VALUES (${idOf('0/2')}, NULL, 0, ''), (${idOf('0/2')}, ${runId}, 1, '@SUM(A1); "see", -2' || char(10) || 'line two');
-    INSERT INTO corrections VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'model-proposed', 'the larger cup', 0);
-    INSERT INTO corrections (sample_id, excluded) VALUES (${idOf('0/4')}, 1);`)
+    INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (${idOf('0/2')}, '${JSON.stringify([{ x1, y1, x2, y2 }])}', 'model-proposed', 'the larger cup', 0);
+    INSERT INTO corrections (sample_id, excluded) VALUES (${idOf('0/4')}, 1);
+    INSERT INTO stale_scores SELECT sample_id FROM corrections;`)
+  refreshStaleScores(engine.context.db)
   return { ...engine, runId, idOf, export: (request) => exported(workspace, { filter: { run: runId }, ...request }) }
 }

@@ -11,7 +11,7 @@ import { quietly } from '../datasets/support.ts'
 import { exported as exportedFrom, lines } from '../exports/support.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
-import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
+import { asScoredToday, ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
 // That commit made these from the demo images: each method and edition, an agent, an import, a trial, a paused run, a
 // review set of two reviewers, and corrections. The run "direct" had a made-up key among its parameters.
@@ -34,7 +34,7 @@ test('its workspace opens whole, with the same figures, traces and tags', async 
   const runs = await api.runs.list()
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
-    const { caveats, download, ...figures } = expected.reports[name]
+    const { caveats, download, ...figures } = asScoredToday(expected.reports[name])
     if (name === 'marks-by-form') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,

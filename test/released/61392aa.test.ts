@@ -5,7 +5,7 @@ import { installedPath } from '../../src/engine/installation.ts'
 import { refreshMisses } from '../../src/engine/store/misses.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
-import { ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
+import { asScoredToday, ended, expectRecordsAsToday, exported, releasedBy, rowsOf } from './support.ts'
 
 // That commit made these from the demo images: two runs on real weights, five on the scripted server, imported
 // predictions, tags and corrections.
@@ -16,7 +16,7 @@ test('its workspace opens whole, with the same figures and exports', async () =>
   const runs = await api.runs.list()
   expect(runs.map(({ name }) => name)).toEqual(Object.keys(expected.reports))
   for (const { id, name } of runs) {
-    const { warnings, download, ...figures } = expected.reports[name]
+    const { warnings, download, ...figures } = asScoredToday(expected.reports[name])
     if (name === 'marks') Object.assign(figures, { method: 'marks', selector: null })
     expect(await api.analysis.report({ runId: id }), name).toMatchObject({
       ...figures,

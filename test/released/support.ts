@@ -44,3 +44,10 @@ export function expectRecordsAsToday(db) {
   }
   return current.map(({ name }) => name)
 }
+
+/** Those releases counted the answer to a sample's old words under its corrected label. */
+export function asScoredToday(report) {
+  if (!report.corrected?.reworded) return report
+  const { relabelled, reworded, excluded, scored } = report.corrected
+  return { ...report, corrected: { relabelled, reworded, excluded, scored: scored - reworded } }
+}

@@ -40,7 +40,7 @@ export function compareCommand(): Command {
             throw new InputError('A page is scored at IoU above 0.5. Leave out --iou and --at-least.')
           return savePage(context, { runIds: findCompared(context.db, args).map(({ id }) => id), filter }, options)
         }
-        const comparison = compareRuns(context.db, args, ruleOf(options), filter)
+        const comparison = compareRuns(context.judged, args, ruleOf(options), filter)
         if (comparison.pairs.some(({ errors }) => errors > 0))
           warn(`${retryInWords(findCompared(context.db, args))}. To leave those samples out, add --without-errors.`)
         if (comparison.shared === 0) {

@@ -25,7 +25,8 @@ type Options = ConfigOptions &
   Pick<ExperimentRequest, 'from' | 'name' | 'split' | 'limit' | 'seed'> & { selector?: unknown[]; estimate?: boolean }
 
 /** The question that the preset asks, answered. */
-function findings({ db }: EngineContext, preset: PresetName, source: Run, runs: Run[]): Output {
+function findings(context: EngineContext, preset: PresetName, source: Run, runs: Run[]): Output {
+  const { judged: db } = context.under(source.labels)
   if (preset === 'diagnose') {
     const diagnosis = diagnose(db, source)
     return { json: { diagnosis }, text: diagnosis ? diagnosisSentence(diagnosis) : '' }

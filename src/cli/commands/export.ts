@@ -12,6 +12,7 @@ import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, warn } from '../action.ts'
 import { followJob } from '../follow-job.ts'
 import { type PageOptions, refusePageOptions, savePage, withPageOptions } from '../save-page.ts'
+import { labelsOption } from '../scoring-options.ts'
 
 const ENDINGS = { ...EXPORT_ENDINGS, html: '.html' }
 type Format = keyof typeof ENDINGS
@@ -39,6 +40,7 @@ export function exportCommand(): Command {
     .option('--traces', 'with jsonl: add each trace')
     .option('--with-images', 'with bundle: add the image files')
     .option('--local-paths', 'keep absolute paths, as in the names of images')
+    .addOption(labelsOption())
   return withPageOptions(command).action(
     action<Options>(async ({ context, args: [run], options }) => {
       const { out, traces, withImages, localPaths } = options

@@ -10,6 +10,7 @@ import { findSample } from '../../engine/store/samples.ts'
 import { action } from '../action.ts'
 import { repeatable } from '../options.ts'
 import { saveFigure } from '../save-figure.ts'
+import { labelsOption } from '../scoring-options.ts'
 
 interface Options {
   out: string
@@ -46,6 +47,7 @@ export function figureCommand(): Command {
     .option('--filter <filter>', 'for "accuracy": as for compare')
     .option('--field <name>', 'for "field": a name in the metadata of the dataset or the predictions')
     .option('--split <split>', 'for "recall": only this split')
+    .addOption(labelsOption())
     .action(
       action<Options>(async ({ context, args: [kind, ...names], options }) => {
         const runs = names.map((name) => findRun(context.db, name))

@@ -14,7 +14,7 @@ export function findingsCommand(): Command {
     .option('--versus <run>', 'the other run; a difference is the first minus this')
     .option('--filter <filter>', 'search only these samples, as in the address of the grid, such as "split=val"')
   return withRuleOptions(command).action(
-    action<RuleOptions & { versus?: string; filter?: string }>(({ context: { db }, args, options }) => {
+    action<RuleOptions & { versus?: string; filter?: string }>(({ context: { judged: db }, args, options }) => {
       const { versus, filter } = options
       const run = findRun(db, args[0] as string)
       const versusId = versus === undefined ? undefined : findRun(db, versus).id

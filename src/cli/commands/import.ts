@@ -15,6 +15,7 @@ import { datasetOutput, importing } from '../data-output.ts'
 import { seriesImportOutput } from '../import-series.ts'
 import { layoutChoiceOf, type MappingOptions, withMappingOptions } from '../mapping-options.ts'
 import { previewConventions, showMisreading } from '../preview-conventions.ts'
+import { labelsOption } from '../scoring-options.ts'
 
 export function importCommand(): Command {
   return new Command('import')
@@ -101,13 +102,14 @@ function predictionsCommand(): Command {
     .option('--files <text>', 'with --series: only the files that have this in their names')
     .option('--unmatched <file>', 'list there every row that matches no sample')
     .addOption(new Option('--format <format>', 'recognised from each file unless given').choices(PREDICTION_FORMATS))
+    .addOption(labelsOption('whose words the system was asked, where a row does not say (default: source)'))
     .option('--split <split>', 'match rows in this split only')
     .option('--preview <dir>', 'import nothing, and draw a few replies there under each likely convention')
     .action(
       action<PredictionOptions>(async ({ context, args: path, options }) => {
-        const { dataset, name, images, keepBox, format, split, preview, unmatched } = options
+        const { dataset, name, images, keepBox, format, split, labels, preview, unmatched } = options
         const layout = layoutChoiceOf(context.db, 'predictions', options)
-        const source = { path, dataset, images, keepBox, format, split, ...layout }
+        const source = { path, dataset, images, keepBox, format, split, labels, ...layout }
         if (options.series !== undefined)
           return seriesImportOutput(context, { ...source, name: options.series, files: options.files })
         if (name === undefined || options.files !== undefined)

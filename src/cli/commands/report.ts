@@ -17,12 +17,12 @@ import { ruleOf, type ScoringOptions, withScoringOptions } from '../scoring-opti
 
 export function reportOf(context: EngineContext, key: string | number, rule?: ScoringRule): Report {
   const run = findRun(context.db, key)
-  return { ...summariseRun(context, run), ...scoreRun(context.db, run.id, rule) }
+  return { ...summariseRun(context, run), ...scoreRun(context.judged, run.id, rule) }
 }
 
-/** What a command prints after driving a run. */
+/** What a command prints after driving a run, under the labels that the run was made with. */
 export async function reportOutput(context: EngineContext, runId: number): Promise<Output> {
-  const report = reportOf(context, runId)
+  const report = reportOf(context.under(findRun(context.db, runId).labels), runId)
   return { json: report, text: renderTables([summaryOf(report)], 'text') }
 }
 
@@ -45,7 +45,7 @@ export function reportCommand(): Command {
       const findings = (isRead ? reports : [])
         .filter(({ scored }) => scored > 0)
         .map(({ id, name }) => {
-          const found = findingsOf(context.db, { runId: id }, ruleOf(options))
+          const found = findingsOf(context.judged, { runId: id }, ruleOf(options))
           return `Findings of ${name}\n\n${findingsText({ ...found, leads: [] })}`
         })
       return { json: json.length === 1 ? json[0] : { runs: json }, text: [...findings, tables].join('\n\n') }

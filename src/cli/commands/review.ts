@@ -24,7 +24,7 @@ import { patchFromAssignments } from '../assignments.ts'
 import { followJob } from '../follow-job.ts'
 import { repeatable, wholeNumber } from '../options.ts'
 import { saveFigure } from '../save-figure.ts'
-import { formatOption } from '../scoring-options.ts'
+import { formatOption, labelsOption } from '../scoring-options.ts'
 
 export function reviewCommand(): Command {
   const command = new Command('review').description('draw a random set of samples to tag, and report its tags')
@@ -50,13 +50,16 @@ function drawCommand(): Command {
     .option('--seed <s>', 'the same seed gives the same set', wholeNumber(0), 0)
     .option('--filter <filter>', 'as in the address of the grid', 'verdict=wrong')
     .addOption(new Option('--by <facet>', 'draw from each of its values in proportion').choices(STRATA))
+    .addOption(labelsOption())
     .action(
-      action<Omit<DrawRequest, 'filter'> & { filter: string }>(({ context: { db }, args: [run = ''], options }) => {
-        const set = drawSet(db, { ...options, filter: { ...typedFilter(options.filter), run: findRun(db, run).id } })
-        if (set.size < options.size) warn(`Only ${formatCount(set.size)} pass the filter, so the set holds them all.`)
-        const ids = membersOf(db, set.id).map(({ sourceId }) => sourceId)
-        return { json: { ...set, ids }, text: `Drew "${set.name}" from ${set.runName}: ${drawInWords(set)}.` }
-      }),
+      action<Omit<DrawRequest, 'filter'> & { filter: string }>(
+        ({ context: { judged: db }, args: [run = ''], options }) => {
+          const set = drawSet(db, { ...options, filter: { ...typedFilter(options.filter), run: findRun(db, run).id } })
+          if (set.size < options.size) warn(`Only ${formatCount(set.size)} pass the filter, so the set holds them all.`)
+          const ids = membersOf(db, set.id).map(({ sourceId }) => sourceId)
+          return { json: { ...set, ids }, text: `Drew "${set.name}" from ${set.runName}: ${drawInWords(set)}.` }
+        },
+      ),
     )
 }
 

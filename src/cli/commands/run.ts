@@ -13,6 +13,7 @@ import { action, type Output } from '../action.ts'
 import { followRun, retryInWords, shellWord } from '../follow-run.ts'
 import { type DifferenceOption, forecastOf, withDifferenceOption } from '../forecast.ts'
 import { type ConfigOptions, patchesOf, repeatable, wholeNumber, withConfigOptions } from '../options.ts'
+import { labelsOption } from '../scoring-options.ts'
 
 type Options = ConfigOptions &
   Omit<RunRequest, 'patches' | 'sampleIds' | 'filter'> &
@@ -25,7 +26,8 @@ function parseShard(text: string): RunRequest['shard'] {
 }
 
 /** A finished trial's output, with what it projects and how to go on. */
-export function withProjection({ db }: EngineContext, runId: number, output: Output): Output {
+export function withProjection(context: EngineContext, runId: number, output: Output): Output {
+  const { judged: db } = context.under(findRun(context.db, runId).labels)
   const baseId = trialFactsOf(db, runId)?.baseId
   if (!baseId || output.failed) return output
   const [{ a, trial, projected, sentence }] = compareRuns(db, [runId, baseId]).pairs as [Pair]
@@ -56,14 +58,22 @@ export function runCommand(): Command {
     .option('--limit <n>', 'only the first N samples', wholeNumber(1))
     .option('--seed <s>', "with --limit, a repeatable random N; also draws a trial's control", wholeNumber(0))
     .option('--shard <i/n>', 'only part I of N, split by image', parseShard)
+    .addOption(
+      labelsOption(
+        'with corrected: ask the corrected words, and no dropped sample (default: those of --from, else source)',
+      ),
+    )
     .option('--resume', 'if this very run exists, go on with it')
     .option('--estimate', 'print the expected calls, tokens and cost, and run nothing')
   return withConfigOptions(withDifferenceOption(command)).action(
     action<Options>(async ({ context, options }) => {
       const { db } = context
       const filter = options.filter === undefined ? undefined : typedFilter(options.filter)
-      const asked = { ...options, filter, patches: patchesOf(options) }
-      const request = await withFilteredIds(db, asked, (wanted) => filteredSampleIds(db, wanted))
+      const labels = options.labels ?? (options.from === undefined ? 'source' : findRun(db, options.from).labels)
+      const asked = { ...options, labels, filter, patches: patchesOf(options) }
+      const request = await withFilteredIds(db, asked, (wanted) =>
+        filteredSampleIds(context.under(labels).judged, wanted),
+      )
       const existing = options.resume && !options.estimate ? findSameRun(db, request) : undefined
       if (existing) return withProjection(context, existing.id, await followRun(context, existing.id, request.patches))
       const estimate = await estimateRun(context, request)

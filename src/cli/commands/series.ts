@@ -16,7 +16,7 @@ import { findSeries } from '../../engine/store/series.ts'
 import { action } from '../action.ts'
 import { wholeNumber } from '../options.ts'
 import { type PageOptions, savePage, wantsPage, withPageOptions } from '../save-page.ts'
-import { formatOption } from '../scoring-options.ts'
+import { formatOption, labelsOption } from '../scoring-options.ts'
 
 interface Options extends PageOptions {
   since?: number
@@ -35,11 +35,12 @@ export function seriesCommand(): Command {
     .option('--since <step>', 'only the steps from this one on', wholeNumber(0))
     .option('--by <facet>', 'add the curve of each group, such as size or field:NAME (default: split)')
     .option('--filter <filter>', 'as in the address of the grid, such as "wording=position"')
+    .addOption(labelsOption())
     .addOption(formatOption())
     .option('--out <file>', 'write a page to send, ending in .html')
   return withPageOptions(command).action(
     action<Options>(({ context, args: [name = ''], options }) => {
-      const { db } = context
+      const { judged: db } = context
       const request = { seriesId: findSeries(db, name).id, since: options.since, filter: typedFilter(options.filter) }
       if (wantsPage(options)) return savePage(context, { ...request, by: options.by }, options)
 

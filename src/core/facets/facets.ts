@@ -1,3 +1,4 @@
+import { LABEL_VERDICT_TEXT, LABEL_VERDICTS } from '../audit/verdicts.ts'
 import { WORDINGS, wordingOf } from '../language/wording.ts'
 import { wordsOf } from '../language/words.ts'
 import { PROBE_NAMES, PROBES } from '../probes/probes.ts'
@@ -31,7 +32,7 @@ export const FACETS = {
     values: [
       { value: 'correct', label: 'Correct' },
       { value: 'wrong', label: 'Wrong' },
-      { value: 'unscored', label: 'Unscored', meaning: 'It has an answer and no ground truth' },
+      { value: 'unscored', label: 'Unscored', meaning: 'It has an answer, and no label to score that against' },
       { value: 'pending', label: 'Pending' },
     ],
     of({ outcome, isCorrect }) {
@@ -193,6 +194,13 @@ export const FACETS = {
     isFolded: true,
     values: flag('Excluded', 'Not excluded'),
     of: ({ isExcluded }) => isExcluded,
+  }),
+  audited: facet({
+    source: 'label',
+    label: 'Verdict on the label',
+    isFolded: true,
+    values: described(LABEL_VERDICTS, LABEL_VERDICT_TEXT),
+    of: ({ verdict }) => verdict,
   }),
   outcome: facet({
     source: 'result',

@@ -1,3 +1,4 @@
+import type { LabelVerdict } from '../audit/verdicts.ts'
 import type { Box, Size } from '../geometry/box.ts'
 import type { ProbeName } from '../probes/probes.ts'
 import type { Miss } from '../scoring/miss.ts'
@@ -7,12 +8,11 @@ import type { BoxTrait } from './box-traits.ts'
 
 /** What a facet is derived from, by its source. */
 export interface Facts {
-  /** A sample as its dataset gave it. */
+  /** A sample under the labels in use. */
   sample: {
     expression: string
     split: string | null
     category: string | null
-    /** The source's where it has one, as in reports. */
     truth: Box[] | null
     imageSize: Size | null
     /** The different ground-truth boxes of its image, and those of them of its category. */
@@ -22,10 +22,10 @@ export interface Facts {
     lookAlikes: number | null
   }
   /** What people did to a sample's label. */
-  label: { isCorrected: boolean; isExcluded: boolean }
+  label: { isCorrected: boolean; isExcluded: boolean; verdict: LabelVerdict | null }
   /** People's work on one run's result, or without a run on the sample. */
   review: { tagIds: readonly number[]; isReviewed: boolean; isNoted: boolean; isDisputed: boolean }
-  /** One run's result, scored against the source label. */
+  /** One run's result. */
   result: {
     outcome: Outcome
     iou: number | null

@@ -78,7 +78,7 @@ function groupsByField(
   })
 }
 
-/** Where a run succeeds and fails, at the standard rule and by the source labels, as the grid's filters have them. */
+/** Where a run succeeds and fails, at the standard rule, as the grid's filters have them. */
 export function breakDown(db: Database, runId: number): Breakdown {
   const store = new ColumnStore(db)
   // One transaction, so that the figures of a live run agree with each other.

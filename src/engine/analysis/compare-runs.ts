@@ -13,11 +13,13 @@ import { type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { rateOf, share } from '../../core/statistics/statistics.ts'
 import { pricedRecordOf } from '../runs/caps.ts'
+import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import type { Verdicts } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
+import { labelsCaveats } from './both-labels.ts'
 import { choosersOf } from './choosers.ts'
 import { chosenCaveats, coverageOf, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsAmong } from './repeats.ts'
@@ -70,8 +72,8 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
       ],
     }
   })
-  const splits = groups.map(({ split, rows, labelled }, index) =>
-    coverageOf(split, rows.length, runs[0]?.splits[index]?.images ?? 0, labelled),
+  const splits = groups.map(({ split, rows, labelled, aside }, index) =>
+    coverageOf(split, rows.length, runs[0]?.splits[index]?.images ?? 0, labelled, aside),
   )
   const reworded = `The runs' datasets word ${plural(shared.reworded, 'shared sample')} differently.`
   const chosenBy = choosersOf(db, shared, filter)
@@ -81,6 +83,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
   const isFiltered = filtered.length > 0
   return {
     rule,
+    scoredAgainst: labelsOf(db),
     shared: images.length,
     images: runs[0]?.images ?? 0,
     runs,
@@ -94,6 +97,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
       all.map(({ id }) => serverFactsOf(db, id)),
     ),
     caveats: [
+      ...labelsCaveats(db, (all[0] as Run).id),
       ...(filter.withoutErrors && all.some(({ errors }) => errors > 0) ? [WITHOUT_ERRORS] : []),
       ...filtered,
       ...chosenCaveats(chosenBy),

@@ -5,16 +5,26 @@ import { OFFICIAL_COUNTS } from '../../core/scoring/official-splits.ts'
 import { isResumable } from '../runs/resumable.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import type { SetAside } from '../store/errata-figures.ts'
 import { countPoints } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { trialFactsOf } from '../store/trials.ts'
+import { wordsCaveats } from './both-labels.ts'
 
-/** `inDataset` counts the split's labelled samples. */
-export function coverageOf(split: string | null, scored: number, images: number, inDataset: number): Coverage {
+/** `labelled` counts the split's labelled samples. Those that errata set aside are no gap in it. */
+export function coverageOf(
+  split: string | null,
+  scored: number,
+  images: number,
+  labelled: number,
+  { dropped, unasked }: SetAside = { dropped: 0, unasked: 0 },
+): Coverage {
   const official = OFFICIAL_COUNTS.get(split ?? '')
-  const fullSize = official?.expressions ?? inDataset
-  const complete = scored === fullSize && scored === inDataset && images === (official?.images ?? images)
+  const aside = dropped + unasked
+  const fullSize = (official?.expressions ?? labelled) - aside
+  const hasImages = aside > 0 || images === (official?.images ?? images)
+  const complete = scored === fullSize && scored === labelled - aside && hasImages
   return { split, scored, fullSize, official: official !== undefined, complete }
 }
 
@@ -37,7 +47,7 @@ export function chosenCaveats(choosers: readonly string[]): Caveat[] {
 export function runCaveats(db: Database, run: Run): Caveat[] {
   const { total, finished, errors, record } = run
   const config = record?.config
-  const caveats: Caveat[] = []
+  const caveats = wordsCaveats(db, run.id)
   if (config?.oracle) {
     const text = `It was given the truth (oracle "${config.oracle}"), so it is a diagnosis and not a result.`
     caveats.push({ label: 'oracle', text })

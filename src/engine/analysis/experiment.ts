@@ -20,6 +20,7 @@ import { findRun, freeRunName, type Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { storedServers } from '../store/servers.ts'
 import { type TrialDesign, trialDesignOf } from '../store/trials.ts'
+import { underLabels } from '../store/under-labels.ts'
 import { write } from '../store/write.ts'
 import { holdsExactly, isMadeFrom, runsLike } from './relatives.ts'
 
@@ -41,7 +42,8 @@ interface Experiment {
 }
 
 function requestFor(source: Run, settings: Settings, sampleIds: readonly number[]): RunRequest {
-  return { name: source.name, dataset: source.datasetId, settings, sampleIds: [...sampleIds], reuse: [source.id] }
+  const { name, datasetId: dataset, labels } = source
+  return { name, dataset, labels, settings, sampleIds: [...sampleIds], reuse: [source.id] }
 }
 
 /** Checks everything and stores nothing. */
@@ -56,7 +58,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const variants = variantsOf(preset, carriedOver(source.settings), { ...request, servers: storedServers(db) })
   const [{ settings, config }] = variants as [(typeof variants)[0]]
 
-  const pool = sampleIdsOf(db, source.id, preset === 'diagnose' ? 'wrong picks' : 'all')
+  const pool = sampleIdsOf(underLabels(db, source.labels), source.id, preset === 'diagnose' ? 'wrong picks' : 'all')
   if (preset === 'diagnose' && pool.length === 0) throw new InputError(`"${source.name}" has no wrong picks to rerun.`)
   const { sampleIds } = planRun(db, { ...requestFor(source, settings, pool), split, limit, seed })
   if (preset !== 'repeats' && variants.every((each) => sameExcept(each.record, record)))
@@ -68,7 +70,7 @@ export async function planExperiment(services: Services, request: ExperimentRequ
   const runs = variants
     .filter((variant) => variants.find((first) => sameExcept(first.record, variant.record)) === variant)
     .map(({ suffix, ...setup }) => {
-      const alike = runsLike(db, { record: setup.record, datasetId: source.datasetId }).filter(
+      const alike = runsLike(db, { ...source, record: setup.record }).filter(
         (run) => run.datasetFingerprint === fingerprint && holdsExactly(db, run, sampleIds),
       )
       // A run of the same config that was made from another may have asked another model.
@@ -131,7 +133,10 @@ export function createExperiment(
     if (existing) return existing
     checkBeforeRunning(services, setup.config)
     const run = { name: freeRunName(db, name), datasetId: source.datasetId, parentId: source.id, ...setup, sampleIds }
-    return findRun(db, storeRun(db, { ...run, owner, sources, chosenBy, trial, warnings: retiredNotes(source) }))
+    return findRun(
+      db,
+      storeRun(db, { ...run, labels: source.labels, owner, sources, chosenBy, trial, warnings: retiredNotes(source) }),
+    )
   }
   return write(db, () => runs.map(store))
 }

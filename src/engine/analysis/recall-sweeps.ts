@@ -10,9 +10,12 @@ import {
 } from '../../core/diagnosis/sweep.ts'
 import { InputError } from '../../core/errors.ts'
 import { seededSubset } from '../../core/random.ts'
+import { nearestReading } from '../../core/scoring/labels.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
+import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { latestRevision } from '../store/filter-facts.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { loadDetections } from '../store/traces.ts'
 import { scoredRows } from './scored-rows.ts'
@@ -39,7 +42,8 @@ export class RecallSweeps {
 
   #boxesOf(db: Database, { runId, split }: SweepRequest, report: OnProgress): Loaded {
     const run = findRun(db, runId)
-    const key = JSON.stringify([runId, split, run.finished, run.errors, findDataset(db, run.datasetId).fingerprint])
+    const labels = labelsOf(db) === 'source' ? findDataset(db, run.datasetId).fingerprint : latestRevision(db)
+    const key = JSON.stringify([runId, split, run.finished, run.errors, labels])
     const loaded = this.#loaded.get(key) ?? load(db, run, split, report)
     this.#loaded.set(key, loaded)
     return loaded
@@ -59,13 +63,17 @@ function load(db: Database, run: Run, split: string | undefined, report: OnProgr
     (row) => row.recalled !== null && (split === undefined || (row.split ?? '') === split),
   )
   let lowered = 0
-  const boxes = seededSubset(rows, MOST_SAMPLES, 0).map(({ id, truth, size }, done, all): StoredBoxes => {
+  const boxes = seededSubset(rows, MOST_SAMPLES, 0).map(({ id, truth, also, size }, done, all): StoredBoxes => {
     if (done % 500 === 0) report({ step: 'Reading traces', done, total: all.length })
     const trace = loadDetections(db, run.id, id)
     if ((trace?.threshold ?? threshold) < threshold) lowered++
     // A sample whose image failed has no boxes, and so no use for a size.
     const image = trace?.image ?? { width: 1, height: 1 }
-    return { id, size, image, truth: truth ?? [], detections: trace?.detections ?? [], benchmarkRule: run.rule }
+    const detections = trace?.detections ?? []
+    const kept = also
+      ? detections.filter(({ fate }) => fate === 'primary' || fate === 'other').map(({ box }) => box)
+      : []
+    return { id, size, image, truth: nearestReading(kept, truth ?? [], also), detections, benchmarkRule: run.rule }
   })
   const { nmsOverlap, minArea } = config.filter
   return {

@@ -6,11 +6,11 @@ import { sampleIdsOf } from '../store/run-samples.ts'
 import { listRuns, type Run } from '../store/runs.ts'
 
 /** The runs on this one's dataset whose configs are its own but for the keys that match. Oldest first, itself included. */
-export function runsLike(db: Database, run: Pick<Run, 'record' | 'datasetId'>, ignored?: RegExp): Run[] {
+export function runsLike(db: Database, run: Pick<Run, 'record' | 'datasetId' | 'labels'>, ignored?: RegExp): Run[] {
   const own = run.record
   if (!own) return []
   return listRuns(db)
-    .filter(({ datasetId }) => datasetId === run.datasetId)
+    .filter(({ datasetId, labels }) => datasetId === run.datasetId && labels === run.labels)
     .filter(({ record }) => record && sameExcept(own, record, ignored))
     .reverse()
 }

@@ -41,7 +41,11 @@ export function repeatsOf(db: Database, run: Run, rule: ScoringRule): Repeats | 
 export function repeatsAmong(db: Database, shared: SharedSamples): Repeats[] {
   const candidates = shared.images.length > 0 ? shared.runs.map(({ run }) => run).filter(isRepeatable) : []
   const areAlike = (a: Run, b: Run): boolean =>
-    a.datasetId === b.datasetId && !!a.record && !!b.record && sameExcept(a.record, b.record, REPEAT)
+    a.datasetId === b.datasetId &&
+    a.labels === b.labels &&
+    !!a.record &&
+    !!b.record &&
+    sameExcept(a.record, b.record, REPEAT)
   return [...Map.groupBy(candidates, (run) => candidates.find((first) => areAlike(first, run))).values()]
     .map((alike) => onePerNumber(ofSameModel(db, alike[0] as Run, alike)))
     .filter(({ length }) => length > 1)

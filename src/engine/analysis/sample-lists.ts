@@ -8,6 +8,7 @@ import { MISSES } from '../../core/scoring/miss.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import { SampleIndex } from '../browse/sample-index.ts'
 import type { Database } from '../store/database.ts'
+import { otherReadings } from '../store/errata-figures.ts'
 import { isLabelHandled } from '../store/labels.ts'
 import { otherObjectOf } from '../store/misses.ts'
 import { loadScore } from '../store/results.ts'
@@ -90,6 +91,7 @@ export function cardOf(db: Database, sampleId: number, runIds: readonly number[]
     id,
     expression,
     truth,
+    also: otherReadings(db, id).get(id) ?? [],
     imageId: imagePath ? imageId : null,
     size: width && height ? { width, height } : null,
     isLabelHandled: isLabelHandled(db, id),

@@ -5,19 +5,22 @@ import { IOU_THRESHOLDS, thresholdAccuracyOf } from '../../core/geometry/benchma
 import { STAGES } from '../../core/pipeline/trace.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/scoring/generalised.ts'
+import { nearestReading } from '../../core/scoring/labels.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { share } from '../../core/statistics/statistics.ts'
+import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
+import { bothOverlaps, setAsideIn } from '../store/errata-figures.ts'
 import { loadResult } from '../store/results.ts'
 import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
 import { countProposed, countSamples, cumulativeMaskIou, meanEffortOf, sharesAbove } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { sharedSplitSizes } from '../store/shared-splits.ts'
-import { correctedScore } from './corrected.ts'
+import { labelsCaveats, underBothLabels } from './both-labels.ts'
 import { chosenCaveats, coverageOf, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsOf } from './repeats.ts'
 import { type ScoredRow, scoredRows } from './scored-rows.ts'
@@ -31,7 +34,12 @@ export function scoreRun(db: Database, runId: number, rule: ScoringRule = STANDA
   })()
 }
 
-function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: ScoringRule): RunScores {
+function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule: ScoringRule): RunScores {
+  const scoredAgainst = labelsOf(db)
+  // A sample that errata set aside is in no figure, not even among the rejections.
+  const setAside = new Set(bothOverlaps(db, run.id).flatMap((row) => (row[scoredAgainst] === null ? row.id : [])))
+  const rows = setAside.size > 0 ? finished.filter(({ id }) => !setAside.has(id)) : finished
+  const asideIn = setAsideIn(db, run.datasetId, [run.id])
   const overall = sliceOf(rows)
   const blamed = countsOf(rows.map(({ blame }) => blame))
   const wrong = rows.filter(({ blame }) => blame)
@@ -40,17 +48,19 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
   const outcomes = countsOf(rows.map(({ outcome }) => outcome))
   const ended = (outcome: Outcome): number => outcomes.get(outcome) ?? 0
   const generalisedOf = generalisedScorer(db, run, rows)
-  const labelled = countsOf(labelledSplits(db, run, rows))
+  const labelled = countsOf(labelledSplits(db, run, finished))
   const elsewhere = sharedSplitSizes(db, run.id)
   const splits = [...Map.groupBy(rows, ({ split }) => split)]
     .sort(([a], [b]) => inSplitOrder(a, b))
     .map(([split, members]) => {
       const slice = sliceOf(members)
+      const aside = asideIn.get(split)
       const coverage = coverageOf(
         split,
         slice.scored,
         slice.images,
-        Math.max(labelled.get(split) ?? 0, elsewhere.get(split) ?? 0),
+        Math.max((labelled.get(split) ?? 0) + (aside?.dropped ?? 0), elsewhere.get(split) ?? 0),
+        aside,
       )
       return { ...slice, ...coverage, generalised: generalisedOf(members) }
     })
@@ -61,9 +71,10 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
   return {
     dataset: findDataset(db, run.datasetId).name,
     rule,
+    scoredAgainst,
     total: run.total,
-    finished: rows.length,
-    pending: run.total - rows.length,
+    finished: finished.length,
+    pending: run.total - finished.length,
     unlabelled: rows.length - overall.scored,
     ...overall,
     blame: Object.fromEntries(BLAMES.filter((blame) => blamed.has(blame)).map((at) => [at, blamed.get(at)])),
@@ -81,11 +92,12 @@ function scoreRows(db: Database, run: Run, rows: readonly ScoredRow[], rule: Sco
     smallTargets: { under5: sliceOf(under5), under20: sliceOf(under20) },
     splits,
     meanOverSplits: meanOverSplits(splits),
-    corrected: correctedScore(db, run.id, rows, rule),
+    ...underBothLabels(db, run.id, finished, rule),
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(run.record),
     caveats: [
+      ...labelsCaveats(db, run.id),
       ...caveats,
       ...chosenCaveats(run.chosenBy ? [run.chosenBy] : []),
       ...subsetCaveats(splits),
@@ -120,9 +132,10 @@ function generalisedScorer(
   const predictions = predictionsOf(db, run.id)
   return (rows) =>
     scoreGeneralised(
-      rows.flatMap(({ id, outcome, truth }) =>
-        truth ? [{ outcome, truth, prediction: predictions.get(id) ?? [] }] : [],
-      ),
+      rows.flatMap(({ id, outcome, truth, also }) => {
+        const prediction = predictions.get(id) ?? []
+        return truth ? [{ outcome, prediction, truth: nearestReading(prediction, truth, also) }] : []
+      }),
     )
 }
 

@@ -8,6 +8,7 @@ import type { ScoringRule } from '../../core/scoring/score.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
 import { imageKey } from '../datasets/image-names.ts'
 import type { Database } from '../store/database.ts'
+import { type SetAside, setAsideIn } from '../store/errata-figures.ts'
 import { labelledColumnsOf } from '../store/run-columns.ts'
 import { RIGHT, type Sums, sumsOver, type Verdicts, verdictsOf } from '../store/run-figures.ts'
 import { sampleIdsOf } from '../store/run-samples.ts'
@@ -58,7 +59,7 @@ export interface SharedSamples {
   runs: SharedRun[]
   images: readonly number[]
   /** In the order of papers' tables. `labelled` counts the dataset's, shared or not. */
-  splits: { split: string | null; rows: number[]; images: number[]; labelled: number }[]
+  splits: { split: string | null; rows: number[]; images: number[]; labelled: number; aside: SetAside | undefined }[]
   proposed: number
   reworded: number
 }
@@ -95,6 +96,12 @@ export function sharedSamples(
   const pick = <Value>(column: Value[]): Value[] => (areAllShared ? column : column.filter((_, row) => isShared[row]))
   const [images, splits] = [pick(labelled.image), pick(labelled.split)]
   const sizes = countsOf(labelled.split)
+  const asideIn = setAsideIn(
+    db,
+    datasetId,
+    runs.map(({ id }) => id),
+  )
+  for (const [split, { dropped }] of asideIn) sizes.set(split, (sizes.get(split) ?? 0) + dropped)
   const sharedSizes = runs.map(({ id }) => sharedSplitSizes(db, id))
   return {
     runs: read.map(({ run, ids, failed, verdicts, misses }) => {
@@ -119,6 +126,7 @@ export function sharedSamples(
         rows,
         images: rows.map((row) => images[row] as number),
         labelled: Math.max(...[sizes, ...sharedSizes].map((known) => known.get(split) ?? 0)),
+        aside: asideIn.get(split),
       })),
     proposed: pick(labelled.proposed).filter(Boolean).length,
     reworded:

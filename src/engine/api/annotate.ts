@@ -22,7 +22,7 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
     ),
     change: os.change.handler(({ input: { sampleId, change } }) =>
       write(db, () => {
-        requireInsideImage(db, loadSample(db, sampleId).imageId, change.truth ?? [])
+        requireInsideImage(db, loadSample(db, sampleId).imageId, [change.truth ?? [], change.also ?? []].flat())
         return changeLabel(db, sampleId, change)
       }),
     ),

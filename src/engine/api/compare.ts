@@ -8,7 +8,7 @@ import { loadSample } from '../store/samples.ts'
 import type { EngineContext } from './context.ts'
 
 export function compareRouter(context: EngineContext): Router<typeof compareContract, object> {
-  const { db } = context
+  const { judged: db } = context
   const os = implement(compareContract)
   const queries = context.worker<Queries>('queries')
   return {

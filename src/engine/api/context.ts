@@ -1,13 +1,21 @@
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { BrowseOperations } from '../browse/operations.ts'
 import type { Edits } from '../review/edits.worker.ts'
 import type { RunServices } from '../runs/runner.ts'
+import type { Database } from '../store/database.ts'
 import type { WorkerName } from '../workers/programs.ts'
 import type { Operations } from '../workers/serve.ts'
 import type { WorkerProcess } from '../workers/worker-process.ts'
 import type { SnapshotKeeper } from './snapshot-keeper.ts'
 
 export interface EngineContext extends RunServices {
-  /** A worker on this workspace, which stops when the engine closes. */
+  /** What its figures are scored against. `db` is always the source, and takes the writes. */
+  labels: LabelSet
+  /** The connection that reads under those labels. */
+  judged: Database
+  /** The same workspace, with its figures under these labels. */
+  under(labels: LabelSet | undefined): EngineContext
+  /** A worker on this workspace and under these labels, which stops when the engine closes. */
   worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served>
   /** One for all features, since it holds a dataset in memory. */
   filters: WorkerProcess<BrowseOperations>

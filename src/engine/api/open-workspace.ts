@@ -1,6 +1,8 @@
 import { resolve } from 'node:path'
 import envPaths from 'env-paths'
 import PQueue from 'p-queue'
+import type { LabelSet } from '../../core/scoring/labels.ts'
+import type { BrowseOperations } from '../browse/operations.ts'
 import { Jobs } from '../jobs/jobs.ts'
 import type { Secrets } from '../models/servers/keys.ts'
 import { Keys } from '../models/servers/keys.ts'
@@ -8,12 +10,14 @@ import { RemoteModels } from '../models/servers/remote.ts'
 import { Images } from '../models/vision/images.ts'
 import { Vision } from '../models/vision/vision.ts'
 import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
+import type { Edits } from '../review/edits.worker.ts'
 import { CallCache } from '../runs/call-cache.ts'
 import { Runner } from '../runs/runner.ts'
 import type { Services } from '../runs/services.ts'
 import { claimDatabase, closeDatabase } from '../store/database.ts'
 import { readPreference } from '../store/preferences.ts'
 import { refreshStaleScores } from '../store/stale-scores.ts'
+import { underLabels } from '../store/under-labels.ts'
 import type { WorkerName } from '../workers/programs.ts'
 import type { Operations } from '../workers/serve.ts'
 import { WorkerProcess } from '../workers/worker-process.ts'
@@ -61,24 +65,32 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
   const runner = new Runner(services)
   const snapshots = new SnapshotKeeper(services)
   const workers: { close(): Promise<void> }[] = []
-  function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
-    const started = new WorkerProcess<Served>(name, { workspace })
-    workers.push(started)
-    return started
+  async function close(): Promise<void> {
+    await services.jobs.close()
+    for (const service of [services.images, services.vision, services.remote]) service.close()
+    await Promise.all(workers.map((worker) => worker.close()))
+    await snapshots.close()
+    closeDatabase(db)
   }
-  return {
-    ...services,
-    runner,
-    worker,
-    snapshots,
-    filters: worker('filters'),
-    edits: worker('edits'),
-    async close() {
-      await services.jobs.close()
-      for (const service of [services.images, services.vision, services.remote]) service.close()
-      await Promise.all(workers.map((worker) => worker.close()))
-      await snapshots.close()
-      closeDatabase(db)
-    },
+  function contextOf(labels: LabelSet): EngineContext {
+    function worker<Served extends Operations>(name: WorkerName): WorkerProcess<Served> {
+      const started = new WorkerProcess<Served>(name, { workspace, labels })
+      workers.push(started)
+      return started
+    }
+    const own = {
+      labels,
+      judged: underLabels(db, labels),
+      worker,
+      filters: worker<BrowseOperations>('filters'),
+      edits: worker<Edits>('edits'),
+    }
+    return { ...services, ...own, runner, snapshots, under, close }
   }
+  const contexts: Partial<Record<LabelSet, EngineContext>> = {}
+  function under(labels: LabelSet = 'source'): EngineContext {
+    contexts[labels] ??= contextOf(labels)
+    return contexts[labels]
+  }
+  return under('source')
 }

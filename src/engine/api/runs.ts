@@ -9,9 +9,9 @@ import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 
 export function runsRouter(context: EngineContext): Router<typeof runsContract, object> {
-  const { db, filters, runner } = context
-  const resolved = (request: RunRequest): Promise<RunRequest> =>
-    withFilteredIds(db, request, (filter) => filters.call('ids', { filter }))
+  const { db, runner } = context
+  const resolved = ({ labels = context.labels, ...request }: RunRequest): Promise<RunRequest> =>
+    withFilteredIds(db, { ...request, labels }, (filter) => context.under(labels).filters.call('ids', { filter }))
   const os = implement(runsContract)
   return {
     list: os.list.handler(({ input }) =>

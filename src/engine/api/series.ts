@@ -18,7 +18,7 @@ export function seriesRouter(context: EngineContext): Router<typeof seriesContra
     replies: os.replies.handler(({ input }) => queries.call('seriesReplies', input)),
     findings: os.findings.handler(({ input }) => queries.call('seriesFindings', input)),
     samples: os.samples.handler(({ input }) => queries.call('imagedFirst', input.filter)),
-    sample: os.sample.handler(({ input }) => sampleAcrossSteps(db, input)),
+    sample: os.sample.handler(({ input }) => sampleAcrossSteps(context.judged, input)),
     import: os.import.handler(({ input: { datasetId, ...input } }) => {
       const spec = { kind: 'import', title: `Import the checkpoints of ${input.name}` } as const
       return { jobId: startWork(context, spec, 'importSeries', { ...input, dataset: datasetId }).id }

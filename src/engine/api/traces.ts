@@ -10,7 +10,7 @@ import { groundingsRouter } from './groundings.ts'
 export function tracesRouter(context: EngineContext): Router<typeof tracesContract, object> {
   const os = implement(tracesContract)
   return os.router({
-    get: os.get.handler(({ input }) => sampleDetail(context.db, input.sampleId, input.runId)),
+    get: os.get.handler(({ input }) => sampleDetail(context.judged, input.sampleId, input.runId)),
     ground: os.ground.handler(({ input: { image, ...task }, signal }) => {
       const path = existingImagePath(context.db, image)
       return groundImage(context, { ...task, path }, signal).ended

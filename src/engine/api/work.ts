@@ -5,6 +5,7 @@ import type { PageRequest } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { Paging } from '../exports/page/page.worker.ts'
 import type { WrittenPage } from '../exports/page/write-page.ts'
 import { replaceFile } from '../exports/replace-file.ts'
@@ -47,26 +48,29 @@ export function startWork<Name extends keyof Work>(
 
 /** The export is written to a temporary file, so that a failure never leaves half a file where it was wanted. */
 export function startExport<Value>(
-  services: Services,
-  request: Omit<ExportJob, 'path'>,
+  services: Services & { labels: LabelSet },
+  request: Omit<ExportJob, 'path' | 'labels'>,
   use: (written: WrittenExport & { path: string }) => Promise<Value>,
   signal?: AbortSignal,
 ): StartedJob<Value> {
   return services.jobs.start({ kind: 'export', title: 'Export', signal }, (job) =>
     inScratchFolder(async (folder) => {
       const path = join(folder, 'export')
-      return use({ ...(await inJobWorker(services, 'writeExport', { ...request, path }, job)), path })
+      return use({
+        ...(await inJobWorker(services, 'writeExport', { ...request, path, labels: services.labels }, job)),
+        path,
+      })
     }),
   )
 }
 
 export function startPage(
-  { jobs, workspace }: Services,
+  { jobs, workspace, labels }: Services & { labels: LabelSet },
   request: PageRequest,
   signal?: AbortSignal,
 ): StartedJob<WrittenPage> {
   return jobs.start({ kind: 'export', title: 'Export a page', signal }, (job) => {
-    const worker = new WorkerProcess<Paging>('page', { workspace })
+    const worker = new WorkerProcess<Paging>('page', { workspace, labels })
     return worker.call('writePage', request, job).finally(() => worker.stop())
   })
 }

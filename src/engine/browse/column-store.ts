@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { deserialize, serialize } from 'node:v8'
+import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
+import { rejudgedSamples } from '../store/errata-figures.ts'
 import { changedSince, latestRevision } from '../store/filter-facts.ts'
 import { type ColumnsPlace, readSavedColumns, saveColumns } from '../store/saved-columns.ts'
 import { programOf } from '../workers/programs.ts'
@@ -62,9 +64,18 @@ export class ColumnStore {
     const saved = readSavedColumns(db, place)
     const loaded = make(saved && deserialize(saved.columns))
     const samples = samplesOf(loaded)
-    const changed = saved ? changedSince(db, saved.revision, 'sample').filter((id) => samples.rowOf(id) >= 0) : []
+    // What is saved is always under the source labels.
+    const isSource = labelsOf(db) === 'source'
+    const differing = saved
+      ? [changedSince(db, saved.revision, 'sample'), isSource ? [] : rejudgedSamples(db, ids.runId)]
+      : []
+    const changed = differing.flat().filter((id) => samples.rowOf(id) >= 0)
     if (changed.length > 0) loaded.read(changed)
-    if (samples.ids.length >= this.#leastRows && (!saved || changed.length > samples.ids.length * MOST_PATCHED)) {
+    if (
+      isSource &&
+      samples.ids.length >= this.#leastRows &&
+      (!saved || changed.length > samples.ids.length * MOST_PATCHED)
+    ) {
       const revision = latestRevision(db)
       this.#unsaved.push(() => saveColumns(db, place, { revision, columns: serialize(loaded.state) }))
     }

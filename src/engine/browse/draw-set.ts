@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts'
 import { formatCount } from '../../core/format.ts'
 import { seededShuffle } from '../../core/random.ts'
 import { allocate } from '../../core/statistics/strata.ts'
+import { labelsOf } from '../store/connection.ts'
 import { type Database, requireWritable } from '../store/database.ts'
 import { findSet, insertSet } from '../store/review-sets.ts'
 import { findRun } from '../store/runs.ts'
@@ -48,7 +49,7 @@ export function drawSet(db: Database, request: DrawRequest, index = new SampleIn
       name,
       runId,
       members,
-      draw: { filter: filterToText(conditions), seed, by, strata, scored },
+      draw: { filter: filterToText(conditions), seed, by, strata, scored, labels: labelsOf(db) },
     })
   }
   return findSet(db, db.transaction(draw).immediate())

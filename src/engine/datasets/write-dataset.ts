@@ -99,7 +99,7 @@ export function writeDataset(
     if (edited) changeLabel(db, before.rowId, edited)
     keptEdits += Number(Boolean(edited))
     updated += Number(isChanged)
-    if (!sameObject || isOutlined) rescoreSample(db, before.rowId)
+    if (!sameObject || isOutlined || isReworded) rescoreSample(db, before.rowId)
     // An edit that was kept still gives the label that people saw.
     const isKept = edited && before.image === sample.image && countAnswered(db, [before.rowId]) === 0
     if (!isKept && (isReworded || (!sameObject && before.truth !== null))) replaced.push(before.rowId)

@@ -1,7 +1,7 @@
 import { area, type Box } from '../../core/geometry/box.ts'
 import { cocoIdOf } from '../datasets/image-names.ts'
 import { type ExportSet, oracleLabel } from './export-set.ts'
-import { correctedRows, correctOf, detailsOf, iouOf } from './records.ts'
+import { correctedRows, correctOf, detailsOf, iouOf, wordsIn } from './records.ts'
 
 const xywh = ({ x1, y1, x2, y2 }: Box): number[] => [x1, y1, x2 - x1, y2 - y1]
 
@@ -22,7 +22,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
     samples.push({
       imageId,
       sample_id: row.sourceId,
-      expression: row.expression,
+      expression: wordsIn(row),
       split: row.split,
       category: row.category,
       truth_origin: row.origin ?? undefined,
@@ -48,7 +48,7 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
         iscrowd: 0,
         segmentation: outlines?.[index] ?? undefined,
         sample_id: row.sourceId,
-        expression: row.expression,
+        expression: wordsIn(row),
         truth_origin: row.origin ?? undefined,
         tags: row.tags.map(({ name }) => name),
         ...(result && {
@@ -67,7 +67,9 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
   if (!cocoIds.has(null) && cocoIds.size === images.size) {
     for (const image of images.values()) image.id = cocoIdOf(image.file_name) as number
   }
-  const subject = run ? `Predictions of ${run.name} on ${dataset.name}` : `Corrected labels of ${dataset.name}`
+  const subject = run
+    ? `Predictions of ${run.name} on ${dataset.name}${exported.labels === 'corrected' ? ', under corrected labels' : ''}`
+    : `Corrected labels of ${dataset.name}`
   const head = {
     info: { description: oracle ? `${subject}. ${oracleLabel(oracle)}` : subject, oracle },
     images: [...images.values()],

@@ -1,7 +1,7 @@
 import { writeSteps } from '../../core/answers/answer.ts'
 import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import type { ExportRow, ExportSet } from './export-set.ts'
-import { correctedScore, correctOf, iouOf, pointsOf, reviewsOf } from './records.ts'
+import { correctedScore, correctOf, iouOf, pointsOf, reviewsOf, wordsIn } from './records.ts'
 
 type Cell = string | number | boolean | null | undefined
 type Columns = Record<string, (row: ExportRow, exported: ExportSet) => Cell>
@@ -18,7 +18,7 @@ function boxColumns(prefix: string, boxesOf: (row: ExportRow) => Box[] | null | 
 const COLUMNS: Columns = {
   id: (row) => row.sourceId,
   image: (row) => row.imageName,
-  expression: (row) => row.expression,
+  expression: wordsIn,
   split: (row) => row.split,
   category: (row) => row.category,
   outcome: (row) => row.result?.outcome,
@@ -80,7 +80,8 @@ function written(cell: Cell): string {
 
 /** Excel needs the byte-order mark to read UTF-8, while a pipe is better off without it. */
 export function* csvLines(exported: ExportSet, bom: boolean): Generator<string> {
-  const columns = { ...COLUMNS, ...fieldColumns(exported) }
+  const named: Columns = exported.labels === 'corrected' ? { scored_against: () => exported.labels } : {}
+  const columns = { ...COLUMNS, ...named, ...fieldColumns(exported) }
   yield `${bom ? '\ufeff' : ''}${Object.keys(columns).map(written)}\n`
   const cells = Object.values(columns)
   for (const row of exported.rows()) yield `${cells.map((cell) => written(cell(row, exported)))}\n`

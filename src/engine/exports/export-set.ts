@@ -4,8 +4,10 @@ import type { Review, Reviewer } from '../../contract/review.ts'
 import { InputError } from '../../core/errors.ts'
 import { relativeNames } from '../../core/local-paths.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import { filteredSampleIds } from '../browse/sample-index.ts'
 import { combined, signedReviews } from '../review/read-review.ts'
+import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import type { Dataset } from '../store/datasets.ts'
 import { findDataset } from '../store/datasets.ts'
@@ -34,6 +36,7 @@ export interface ExportSet {
   dataset: Dataset
   run: Run | null
   oracle: Trace['oracle']
+  labels: LabelSet
   sampleIds: number[]
   /** Of the metadata. */
   fieldNames(): Record<'sample' | 'run', string[]>
@@ -70,10 +73,11 @@ export function openExportSet(
   db: Database,
   { filter, sampleId, localPaths }: ExportRequest,
   report: OnProgress,
+  filtering: Database = db,
 ): ExportSet {
   const dataset = findDataset(db, datasetOf(db, filter))
   const run = filter.run === undefined ? null : findRun(db, filter.run)
-  const sampleIds = sampleId === undefined ? filteredSampleIds(db, filter) : [loadSample(db, sampleId).id]
+  const sampleIds = sampleId === undefined ? filteredSampleIds(filtering, filter) : [loadSample(db, sampleId).id]
   const workOn = workReader(db, run?.id ?? null, filter.reviewer)
   const leftOut = new Set<number>()
   const relative = relativeNames(storedImages(db, dataset.name).map(({ name }) => name))
@@ -86,6 +90,7 @@ export function openExportSet(
     dataset,
     run,
     oracle: run?.record?.config.oracle ?? null,
+    labels: labelsOf(db),
     sampleIds,
     fieldNames: () => fieldNamesOf(db, dataset.id, run?.id ?? null),
     leftOut,

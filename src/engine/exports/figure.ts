@@ -4,7 +4,7 @@ import type { Size } from '../../core/geometry/box.ts'
 import { decode } from '../models/vision/pixels/decode.ts'
 import { drawMarks, strokeOf, svg } from './draw-marks.ts'
 import { type ExportRow, type ExportSet, oracleLabel } from './export-set.ts'
-import { correctedScore, correctOf } from './records.ts'
+import { correctOf, wordsIn } from './records.ts'
 
 const WIDTH = 1200
 const MAX_HEIGHT = 1200
@@ -25,11 +25,11 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
   const shown = { width: shownWidth, height }
 
   const marks = {
-    truth: row.label.truth ?? [],
+    truth: [...(row.truth ?? []), ...(exported.labels === 'corrected' ? (row.correction?.also ?? []) : [])],
     prediction: row.result?.prediction ?? [],
     masks: row.details?.masks ?? [],
   }
-  const labels = { truth: row.correction?.truth ? 'Corrected ground truth' : 'Ground truth', prediction: 'Prediction' }
+  const labels = { truth: `Ground truth (${exported.labels} label)`, prediction: 'Prediction' }
   const layers: OverlayOptions[] = [{ input: await drawMarks(image, marks, frame, shown), left, top: 0 }]
 
   let top = height + MARGIN
@@ -47,7 +47,7 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
     const size = await write(text, font, colour)
     top += size.height + GAP
   }
-  await line(`“${row.expression}”`, 'sans bold 32', '#111111')
+  await line(`“${wordsIn(row)}”`, 'sans bold 32', '#111111')
   let x = MARGIN
   for (const kind of (['truth', 'prediction'] as const).filter((kind) => marks[kind].length > 0)) {
     const sample = `<rect width="66" height="18" rx="3" fill="#27272a"/><path d="M0 9h66" ${strokeOf(kind, 5)}/>`
@@ -62,11 +62,10 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
 }
 
 function verdictOf(row: ExportRow): string | null {
-  const corrected = correctedScore(row)
-  const correct = corrected?.correct ?? correctOf(row)
+  const correct = correctOf(row)
   if (correct === null) return null
-  const blame = !corrected && row.result?.blame
-  return `${correct ? 'Correct' : 'Wrong'}${blame ? ` (${blame})` : ''}, IoU ${(corrected ?? row.result)?.iou?.toFixed(2)}`
+  const blame = row.result?.blame
+  return `${correct ? 'Correct' : 'Wrong'}${blame ? ` (${blame})` : ''}, IoU ${row.result?.iou?.toFixed(2)}`
 }
 
 function escapeMarkup(text: string): string {

@@ -2,7 +2,7 @@ import { isUnnamed } from '../../contract/review.ts'
 import { writeSteps } from '../../core/answers/answer.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import { type Box, type Quad, toXyxy } from '../../core/geometry/box.ts'
-import { scorePrediction } from '../../core/scoring/score.ts'
+import { scoreReadings } from '../../core/scoring/labels.ts'
 import type { ExportRow, ExportSet } from './export-set.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */
@@ -11,10 +11,16 @@ function written(boxes: Box[] | null): Quad | Quad[] | null {
   return quads?.length === 1 ? (quads[0] as Quad) : quads
 }
 
-/** Against the corrected box, where there is one and an answer. */
-export function correctedScore({ result, correction }: ExportRow): { iou: number; correct: boolean } | null {
-  if (!result || result.outcome === 'pending' || !correction?.truth) return null
-  return scorePrediction(result.outcome, result.prediction, correction.truth)
+/** Against the corrected boxes, where there are any and an answer. */
+export function correctedScore({ result, correction, label }: ExportRow): { iou: number; correct: boolean } | null {
+  if (!result || result.outcome === 'pending' || !label.truth || !(correction?.truth || correction?.also)) return null
+  const { iou, correct } = scoreReadings({ ...result, trace: null }, label.truth, correction.also ?? [])
+  return { iou, correct }
+}
+
+/** Beside an answer stand the words that it answers. */
+export function wordsIn({ result, expression }: ExportRow): string {
+  return result?.words ?? expression
 }
 
 export function correctOf({ result }: ExportRow): boolean | null {
@@ -71,7 +77,7 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
     const record = {
       id: row.sourceId,
       image: row.imageName,
-      expression: row.expression,
+      expression: wordsIn(row),
       bbox_xyxy: result?.prediction.length && !pointsOf(row) ? written(result.prediction) : null,
       point: pointsOf(row),
       iou: iouOf(row),
@@ -96,10 +102,12 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
         expression: correction.expression,
         truth_xyxy: written(correction.truth),
         origin: correction.origin,
+        also_xyxy: correction.also?.map(toXyxy),
         excluded: correction.excluded,
         ...correctedScore(row),
       },
       run: exported.run?.name ?? null,
+      scored_against: exported.labels === 'corrected' ? exported.labels : undefined,
       oracle: exported.oracle,
       masks: row.details?.masks,
       mask_iou: result?.maskIou ?? undefined,

@@ -4,9 +4,11 @@ import { createGzip } from 'node:zlib'
 import { EXPORT_ENDINGS, type ExportFormat } from '../../contract/data-formats.ts'
 import type { ExportRequest } from '../../contract/exports.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { Database } from '../store/database.ts'
 import { freeze } from '../store/database.ts'
 import { findSet } from '../store/review-sets.ts'
+import { underLabels } from '../store/under-labels.ts'
 import { bundleLines } from './bundle/write-bundle.ts'
 import { cocoParts } from './coco.ts'
 import { csvLines } from './csv.ts'
@@ -18,6 +20,7 @@ export interface ExportJob extends ExportRequest {
   path: string
   /** False when the export goes to a pipe. */
   forFile: boolean
+  labels?: LabelSet | undefined
 }
 
 export interface WrittenExport {
@@ -59,7 +62,11 @@ function* inChunks(pieces: Iterable<string | Buffer>): Generator<string | Buffer
 export async function writeExport(db: Database, job: ExportJob, report: OnProgress): Promise<WrittenExport> {
   // One snapshot, even of a run that is still going.
   freeze(db)
-  const exported = openExportSet(db, job, report)
+  const judged = underLabels(db, job.labels)
+  if (judged !== db) freeze(judged)
+  // A file of labels, or one for a colleague, holds the source and its corrections. The labels in use choose its samples.
+  const holdsScores = job.filter.run !== undefined && job.format !== 'dataset' && job.format !== 'bundle'
+  const exported = openExportSet(holdsScores ? judged : db, job, report, judged)
   const content = inChunks(await WRITERS[job.format](exported, job, db))
   const file = createWriteStream(job.path)
   await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))

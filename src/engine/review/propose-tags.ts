@@ -23,7 +23,7 @@ import { loadResult, type Result } from '../store/results.ts'
 import { findSet, membersOf } from '../store/review-sets.ts'
 import { listReviewers, reviewerNamed } from '../store/reviewers.ts'
 import { reviewedAmong } from '../store/reviews.ts'
-import { loadSample } from '../store/samples.ts'
+import { loadSample, sampleInRun } from '../store/samples.ts'
 import { listTags } from '../store/tags.ts'
 import { write } from '../store/write.ts'
 import { giveVerdict } from './give-verdict.ts'
@@ -60,7 +60,10 @@ function planProposals(db: Database, { setId, model }: ProposalRequest): Plan {
 
 function requestFor(db: Database, { config, runId, tags }: Plan, sampleId: number): ChatRequest {
   const { temperature = 0, maxTokens = REPLY_TOKENS } = config.captioner
-  const question = tagQuestion({ ...loadSample(db, sampleId), ...(loadResult(db, runId, sampleId) as Result) }, tags)
+  const question = tagQuestion(
+    { ...sampleInRun(db, runId, sampleId), ...(loadResult(db, runId, sampleId) as Result) },
+    tags,
+  )
   return { ...question, temperature, maxTokens, repeat: 0, keepTruncated: false }
 }
 

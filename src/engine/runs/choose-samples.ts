@@ -82,9 +82,9 @@ function drawTrial(
   { limit, seed = 0, control = DEFAULT_CONTROL, split, shard }: RunRequest,
 ): Omit<Choice, 'chosenBy'> {
   if (shard) throw new InputError('A trial cannot be sharded.')
-  const finished = new Set(sampleIdsOf(db, base.id, 'finished'))
+  const judged = new Set(sampleIdsOf(db, base.id, 'scored'))
   const passes = new Set(passing)
-  const scored = pool.filter(({ id, labelled }) => labelled && finished.has(id))
+  const scored = pool.filter(({ id }) => judged.has(id))
   const filtered = scored.filter((sample) => passes.has(sample))
   const rest = scored.filter((sample) => !passes.has(sample))
   if (filtered.length === 0)

@@ -16,6 +16,7 @@ import { storedServers } from '../store/servers.ts'
 import type { Shard } from '../store/shards.ts'
 import { recordShard } from '../store/shards.ts'
 import { recordTrial, type TrialDesign } from '../store/trials.ts'
+import { underLabels } from '../store/under-labels.ts'
 import { write } from '../store/write.ts'
 import { chooseSamples, filterOf } from './choose-samples.ts'
 import { checkBeforeRunning, leavesPrecisionOpen } from './models-for.ts'
@@ -43,7 +44,8 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
       ? { base: carriedOver(parent.settings), reprices: true }
       : { base: request.settings }
   const setup = configFrom({ ...start, patches: request.patches, servers: storedServers(db) })
-  const { samples: whole, chosenBy, trial } = chooseSamples(db, dataset.id, from, request)
+  const { labels = 'source' } = request
+  const { samples: whole, chosenBy, trial } = chooseSamples(underLabels(db, labels), dataset.id, from, request)
   const { shard } = request
   const samples = shard ? whole.filter(({ image }) => belongsTo(shard, image)) : whole
   if (samples.length > 0 && !samples.some(({ hasFile }) => hasFile)) {
@@ -55,6 +57,7 @@ export function planRun(db: Database, request: RunRequest): RunPlan {
     name: request.name,
     datasetId: dataset.id,
     ...setup,
+    labels,
     parentId: parent?.id,
     warnings: retiredNotes(parent),
     sources: sourcesFor(db, request, parent, setup.record),
@@ -120,10 +123,12 @@ export function findSameRun(db: Database, request: RunRequest): Run | undefined 
   const run = listRuns(db).find(({ name }) => name === request.name.trim())
   if (!run) return undefined
   requireResumable(run)
-  const { sampleIds, settings, record } = planRun(db, request)
+  const { sampleIds, settings, record, labels } = planRun(db, request)
   const isAlike = sameExcept(run.record, record, leavesPrecisionOpen(settings) ? /^precision$/ : undefined)
-  if (isAlike && isDeepStrictEqual(sampleIdsOf(db, run.id), sampleIds)) return run
-  throw new InputError(`The run "${run.name}" exists with other samples or another config. Choose another name.`)
+  if (isAlike && run.labels === labels && isDeepStrictEqual(sampleIdsOf(db, run.id), sampleIds)) return run
+  throw new InputError(
+    `The run "${run.name}" exists with other samples, other labels or another config. Choose another name.`,
+  )
 }
 
 /** By the image's name, so that workspaces agree and no image is encoded on two machines. */

@@ -16,7 +16,7 @@ import { sourcesOf } from '../store/reply-sources.ts'
 import { resultOf, saveResult } from '../store/results.ts'
 import { queueOf, sampleIdsOf } from '../store/run-samples.ts'
 import { addWarnings, countsOfRun, firstSeenHash, type Run } from '../store/runs.ts'
-import { loadSample, type Sample } from '../store/samples.ts'
+import { type Sample, sampleInRun } from '../store/samples.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import type { InspectedImage } from './calls.ts'
 import { misreadingIn, nextLook } from './misreading.ts'
@@ -114,7 +114,7 @@ export async function driveRun(
   async function work(): Promise<void> {
     for (const sampleId of queue) {
       if (signal.aborted) return
-      const sample = loadSample(db, sampleId)
+      const sample = sampleInRun(db, runId, sampleId)
       const made = await inTurn(sampleId, async () => (signal.aborted ? null : attempt(sample)))
       if (!made) return
       const { error } = made.trace

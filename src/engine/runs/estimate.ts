@@ -1,3 +1,4 @@
+import { underLabels } from '../store/under-labels.ts'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
 import type { ChatRole } from '../../core/config/settings.ts'
 import { billOf, sumTallies, tallyOf, type Usage } from '../../core/cost/usage.ts'
@@ -47,7 +48,7 @@ export const ASSUMED = {
 export async function estimateRun(services: Services, request: RunRequest): Promise<Estimate> {
   const { db } = services
   const { sampleIds, trial, ...plan } = planRun(db, request)
-  const rehearsed = someImages(groupByImage(db, sampleIds)).map((id) => loadSample(db, id))
+  const rehearsed = someImages(groupByImage(db, sampleIds)).map((id) => loadSample(underLabels(db, plan.labels), id))
   const parts = trial && {
     filtered: { drawn: sampleIds.length - trial.control, of: trial.filtered.length },
     control: { drawn: trial.control, of: trial.rest.length },

@@ -44,6 +44,7 @@ export function mergeRun(db: Database, workspace: string, part: Part): number {
   if (joined) {
     const differing = differingKeys(joined.record, run.record)
     if (differing.length > 0) refuse(`has another config than the rest (${differing.join(', ')})`)
+    if (joined.labels !== run.labels) refuse('was made under other labels than the rest')
     if (joined.datasetFingerprint !== run.datasetFingerprint) refuse('was made on other data than the rest')
     if (!isDeepStrictEqual(wholeOf(db, joined.id), whole)) refuse('was made on another choice of samples than the rest')
     if (shardOf(db, joined.id)) refuse('cannot join a shard. Merge into a workspace of its own')
@@ -59,6 +60,7 @@ export function mergeRun(db: Database, workspace: string, part: Part): number {
       record: run.record,
       settings: run.settings,
       rule: run.rule,
+      labels: run.labels,
       chosenBy: run.chosenBy,
       sampleIds: whole.map((id) => ids.get(id) as number),
     })

@@ -5,7 +5,7 @@ import { misreadingOf, REPLIES_TRIED } from '../../core/scoring/convention-fit.t
 import type { Database } from '../store/database.ts'
 import { loadResult } from '../store/results.ts'
 import { firstLabelledAnswers } from '../store/run-samples.ts'
-import { loadSample } from '../store/samples.ts'
+import { sampleInRun } from '../store/samples.ts'
 
 /** Null unless a run's answers so far fit their labels far better under another box convention. */
 export function misreadingIn(db: Database, runId: number, config: Config): Failure | null {
@@ -13,7 +13,7 @@ export function misreadingIn(db: Database, runId: number, config: Config): Failu
   if (!answers || config[answers.section].keepBox) return null
   const rules = config[answers.section]
   const replies = firstLabelledAnswers(db, runId, REPLIES_TRIED).flatMap((sampleId) => {
-    const { imageId, expression, truth } = loadSample(db, sampleId)
+    const { imageId, expression, truth } = sampleInRun(db, runId, sampleId)
     const trace = loadResult(db, runId, sampleId)?.trace
     const reply = trace && answers.replyIn(trace, config)
     // The text beside an agent's "no answer" is not read, and nothing can be read where there is no text.

@@ -5,6 +5,7 @@ import { labelsOf } from '../../core/pipeline/server-facts.ts'
 import { differingKeys } from '../../core/runs/differences.ts'
 import { addressesOf, retiredMethodOf } from '../../core/runs/record.ts'
 import { warningsOf } from '../../core/runs/warnings.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { Database } from '../store/database.ts'
 import { probesOfDraw } from '../store/probes.ts'
 import { reuseByRun, sourcesOf } from '../store/reply-sources.ts'
@@ -13,6 +14,7 @@ import { seriesOfRun } from '../store/series.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
 import { trialFactsOf } from '../store/trials.ts'
+import { underLabels } from '../store/under-labels.ts'
 import { idleCapWarnings, pricedRecordOf } from './caps.ts'
 import { samplesProgress } from './drive-run.ts'
 import type { RunServices } from './runner.ts'
@@ -32,9 +34,10 @@ function probedOf({ db, runner }: RunServices, { id }: Run): RunSummary['probed'
 }
 
 /** A run's state and progress. It reads a handful of rows, so it can be polled. */
-export function summariseRun(services: RunServices, run: Run): RunSummary {
-  const { db, runner } = services
-  const { id, name, datasetId, parentId, total, finished, errors, scored, correct, elapsedMs, createdAt } = run
+export function summariseRun(services: RunServices & { labels: LabelSet }, run: Run): RunSummary {
+  const { db, runner, labels } = services
+  const { id, name, datasetId, parentId, total, finished, errors, elapsedMs, createdAt } = run
+  const { scored, correct } = labels === 'source' ? run : findRun(underLabels(db, labels), id)
   const record = pricedRecordOf(db, run)
   const config = record?.config
   const isOpen = finished < total || run.pauseProblem?.code === 'misread'
@@ -60,6 +63,8 @@ export function summariseRun(services: RunServices, run: Run): RunSummary {
     total,
     finished,
     errors,
+    scoredAgainst: labels,
+    askedFrom: run.labels,
     scored,
     correct,
     elapsedMs,

@@ -2,6 +2,7 @@ import type { Card } from '../../contract/browse.ts'
 import type { SampleFilter } from '../../contract/filter.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
+import { labelsOf } from './connection.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { otherObjectOf } from './misses.ts'
@@ -13,6 +14,8 @@ interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
   height: number | null
   truth: string | null
   replacedTruth: string | null
+  replacedExpression: string | null
+  also: string
   corrected: number
   excluded: number | null
   outcome: Outcome | null
@@ -38,12 +41,13 @@ export function readCards(
     .prepare<object, Row>(
       `SELECT samples.id, source_id AS sourceId, image_id AS imageId, images.path IS NOT NULL AS hasImage,
          width, height, ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.isExcluded} AS excluded,
-         iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected,
+         iif(${LABEL.isRelabelled}, samples.truth, NULL) AS replacedTruth, ${IS_CORRECTED} AS corrected, ${LABEL.also} AS also,
+         iif(${LABEL.isReworded}, samples.expression, NULL) AS replacedExpression,
          outcome, prediction, iou, correct, blame, miss, lost_at AS lostAt, max(reviewed) AS reviewed, max(note <> '') AS noted,
          (SELECT json_group_array(DISTINCT tag_id ORDER BY tag_id) FROM taggings
           WHERE sample_id = samples.id AND ifnull(run_id, 0) IN (0, :run) AND (${BY_REVIEWER} OR reviewer_id = :author)) AS tagIds
        FROM json_each(:ids) AS listed
-       CROSS JOIN samples ON samples.id = listed.value
+       CROSS JOIN main.samples ON samples.id = listed.value
        JOIN images ON images.id = image_id
        ${WITH_CORRECTIONS}
        LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
@@ -72,6 +76,7 @@ function toCard(db: Database, row: Row): Card {
     lostAt,
   } = row
   const prediction = JSON.parse(row.prediction)
+  const judgedBy = labelsOf(db) === 'source' ? (replacedTruth ?? truth) : truth
   return {
     id,
     sourceId,
@@ -81,6 +86,8 @@ function toCard(db: Database, row: Row): Card {
     size: width && height ? { width, height } : null,
     truth: JSON.parse(truth ?? 'null'),
     replacedTruth: JSON.parse(replacedTruth ?? 'null'),
+    replacedExpression: row.replacedExpression,
+    also: JSON.parse(row.also),
     corrected: row.corrected === 1,
     excluded: row.excluded === 1,
     result: outcome && {
@@ -90,7 +97,7 @@ function toCard(db: Database, row: Row): Card {
       prediction,
       miss,
       lostAt,
-      otherObject: otherObjectOf(db, imageId, JSON.parse(replacedTruth ?? truth ?? 'null'), { miss, prediction }),
+      otherObject: otherObjectOf(db, imageId, JSON.parse(judgedBy ?? 'null'), { miss, prediction }),
       correct: correct === null ? null : correct === 1,
     },
     tagIds: JSON.parse(row.tagIds),

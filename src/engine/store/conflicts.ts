@@ -1,4 +1,4 @@
-import type { Conflict, Settlement } from '../../contract/annotate.ts'
+import type { Conflict, Correction, Settlement } from '../../contract/annotate.ts'
 import { fromXyxy } from '../../core/geometry/box.ts'
 import {
   type CorrectedField,
@@ -10,7 +10,6 @@ import {
   textOf,
 } from './corrections.ts'
 import { type Database, prepared } from './database.ts'
-import type { Correction } from './export-rows.ts'
 import { labelledSample } from './labels.ts'
 import { loadSample } from './samples.ts'
 
@@ -32,8 +31,8 @@ export function offerCorrection(
   const from = (field: CorrectedField): Correction => (taken.includes(field) ? offered : here)
   if (taken.length > 0) {
     const { truth, origin } = from('truth')
-    const [{ expression }, { excluded }] = [from('expression'), from('excluded')]
-    saveCorrection(db, sampleId, { truth, origin, expression, excluded })
+    const [{ expression }, { also }, { excluded }] = [from('expression'), from('also'), from('excluded')]
+    saveCorrection(db, sampleId, { truth, origin, expression, also, excluded })
   }
   const add = prepared(db, 'INSERT OR IGNORE INTO correction_conflicts VALUES (?, ?, ?, ?)')
   for (const field of conflicts) add.run(sampleId, field, textOf(offered, field), offered.origin)

@@ -1,6 +1,14 @@
 import type Sqlite from 'better-sqlite3'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 
 export type Database = Sqlite.Database
+
+/** Each connection's second one, which reads under corrected labels. That one stands here as its own. */
+export const correctedViews = new WeakMap<Database, Database>()
+
+export function labelsOf(db: Database): LabelSet {
+  return correctedViews.get(db) === db ? 'corrected' : 'source'
+}
 
 const statements = new WeakMap<Database, Map<string, unknown>>()
 

@@ -6,11 +6,29 @@ export const LABEL = {
   expression: 'ifnull(corrections.expression, samples.expression)',
   truth: 'ifnull(corrections.truth, samples.truth)',
   origin: 'iif(corrections.truth IS NULL, samples.origin, corrections.origin)',
+  also: "ifnull(corrections.also, '[]')",
   isExcluded: 'ifnull(corrections.excluded, 0)',
   isRelabelled: '(corrections.truth IS NOT NULL)',
   isReworded: '(corrections.expression IS NOT NULL)',
+  isAmbiguous: '(corrections.also IS NOT NULL)',
 }
 
-/** Its box or its words differ from the source's. */
-export const IS_CORRECTED = `(${LABEL.isRelabelled} OR ${LABEL.isReworded})`
+/** Its boxes or its words differ from the source's. */
+export const IS_CORRECTED = `(${LABEL.isRelabelled} OR ${LABEL.isReworded} OR ${LABEL.isAmbiguous})`
 export const IS_TOUCHED = `(${IS_CORRECTED} OR ${LABEL.isExcluded})`
+
+/**
+ * The first box of a sample whose file has none is stored as its source label, so that every run is scored against it.
+ * It is people's work all the same.
+ */
+export const TRUTH_IN_FILE = 'iif(labelled_here, NULL, samples.truth)'
+export const GIVEN_HERE = {
+  truth: 'iif(labelled_here, samples.truth, corrections.truth)',
+  origin: 'iif(labelled_here, samples.origin, corrections.origin)',
+}
+
+/** The verdict that stands, or null for a label that nobody has judged or changed. */
+export const LABEL_VERDICT = `CASE WHEN ${LABEL.isExcluded} THEN 'drop' WHEN ${LABEL.isRelabelled} THEN 'wrong-box'
+  WHEN ${LABEL.isReworded} THEN 'wrong-words' WHEN ${LABEL.isAmbiguous} THEN 'ambiguous'
+  WHEN samples.id IN (SELECT sample_id FROM verdicts) THEN iif(labelled_here AND EXISTS (
+    SELECT 1 FROM verdicts WHERE sample_id = samples.id AND verdict = 'wrong-box'), 'wrong-box', 'fine') END`

@@ -1,9 +1,12 @@
-import { type Box, toXyxy } from '../../core/geometry/box.ts'
+import type { Correction } from '../../contract/annotate.ts'
+import { toXyxy } from '../../core/geometry/box.ts'
+import { GIVEN_HERE, WITH_CORRECTIONS } from './corrected-label.ts'
+import { rejudgeImage } from './corrected-scores.ts'
 import { type Database, prepared } from './database.ts'
-import type { Correction } from './export-rows.ts'
+import { targetOf } from './samples.ts'
 import { rescoreLabel } from './stale-scores.ts'
 
-export const FIELDS = ['truth', 'expression', 'excluded'] as const
+export const FIELDS = ['truth', 'expression', 'also', 'excluded'] as const
 export type CorrectedField = (typeof FIELDS)[number]
 
 /** A value, as JSON, that somebody has replaced or turned down. */
@@ -11,20 +14,30 @@ export type Rejection = [field: CorrectedField, value: string]
 
 /** As JSON, or null where the correction leaves the field alone. */
 export function textOf(correction: Correction, field: CorrectedField): string | null {
-  const value = field === 'truth' ? (correction.truth?.map(toXyxy) ?? null) : correction[field]
+  const value = field === 'truth' || field === 'also' ? (correction[field]?.map(toXyxy) ?? null) : correction[field]
   return value === null || value === false ? null : JSON.stringify(value)
 }
 
 /** All that people changed of a label. That includes the first box of a sample whose file has none. */
 export function readCorrection(db: Database, sampleId: number): Correction {
-  type Row = Pick<Correction, 'origin' | 'expression'> & { truth: string | null; excluded: number | null }
+  type Row = Pick<Correction, 'origin' | 'expression'> & {
+    truth: string | null
+    also: string | null
+    excluded: number | null
+  }
   const row = prepared<[number], Row>(
     db,
-    `SELECT iif(labelled_here, samples.truth, corrections.truth) AS truth, corrections.expression, excluded,
-       iif(labelled_here, samples.origin, corrections.origin) AS origin
-     FROM samples LEFT JOIN corrections ON sample_id = id WHERE id = ?`,
+    `SELECT ${GIVEN_HERE.truth} AS truth, ${GIVEN_HERE.origin} AS origin, corrections.expression, also, excluded
+     FROM main.samples ${WITH_CORRECTIONS} WHERE id = ?`,
   ).get(sampleId) as Row
-  return { ...row, truth: JSON.parse(row.truth ?? 'null') as Box[] | null, excluded: row.excluded === 1 }
+  const [truth, also] = [row.truth, row.also].map((json) => JSON.parse(json ?? 'null'))
+  return { ...row, truth, also, excluded: row.excluded === 1 }
+}
+
+/** By sample. */
+export function correctedWords(db: Database): Map<number, string> {
+  const sql = 'SELECT sample_id, expression FROM corrections WHERE expression IS NOT NULL'
+  return new Map(db.prepare<[], [number, string]>(sql).raw().all())
 }
 
 export function rejectionsOf(db: Database, sampleId: number): Rejection[] {
@@ -47,13 +60,16 @@ export function saveCorrection(db: Database, sampleId: number, correction: Corre
     for (const table of ['rejected_corrections', 'correction_conflicts'])
       prepared(db, `DELETE FROM ${table} WHERE sample_id = ? AND field = ? AND value = ?`).run(sampleId, field, value)
   }
-  const { origin, expression, excluded } = correction
+  const { origin, expression, also, excluded } = correction
   const given = correction.truth && JSON.stringify(correction.truth)
   const truth = saveFirstBox(db, sampleId, given, given ? origin : null) ? null : given
   prepared(db, 'DELETE FROM corrections WHERE sample_id = ?').run(sampleId)
-  if (truth === null && expression === null && !excluded) return
-  const sql = 'INSERT INTO corrections (sample_id, truth, origin, expression, excluded) VALUES (?, ?, ?, ?, ?)'
-  prepared(db, sql).run(sampleId, truth, truth && origin, expression, Number(excluded))
+  if (truth !== null || expression !== null || also || excluded) {
+    const sql =
+      'INSERT INTO corrections (sample_id, truth, origin, expression, also, excluded) VALUES (?, ?, ?, ?, ?, ?)'
+    prepared(db, sql).run(sampleId, truth, truth && origin, expression, also && JSON.stringify(also), Number(excluded))
+  }
+  rejudgeImage(db, targetOf(db, sampleId).imageId)
 }
 
 /** Where the source has no box there is nothing to correct: the box is the label, and runs are scored against it. */

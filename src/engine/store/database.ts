@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { InputError, isDamage, messageOf } from '../../core/errors.ts'
-import { type Database, prepared } from './connection.ts'
+import { correctedViews, type Database, prepared } from './connection.ts'
 import { claimForHost } from './host-claim.ts'
 import { keepJournal } from './journal.ts'
 import { datasetsAndRuns } from './migrations/001-datasets-and-runs.ts'
@@ -28,6 +28,7 @@ import { layouts } from './migrations/019-layouts.ts'
 import { embeddings } from './migrations/020-embeddings.ts'
 import { pointBlame } from './migrations/021-point-blame.ts'
 import { probes } from './migrations/022-probes.ts'
+import { errata } from './migrations/023-errata.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -58,6 +59,7 @@ const MIGRATIONS: readonly Migration[] = [
   embeddings,
   pointBlame,
   probes,
+  errata,
 ]
 
 /** Longer than the largest import holds the write lock. */
@@ -71,10 +73,15 @@ const originalsOfCopies = new WeakMap<Database, string>()
 const claims = new WeakMap<Database, () => void>()
 
 /** Several processes may hold one workspace open. The engine writes through `write`, and a worker in `transaction().immediate()`. */
-export function openDatabase(workspace: string, migrations: readonly Migration[] = MIGRATIONS): Database {
+export function openDatabase(
+  workspace: string,
+  migrations: readonly Migration[] = MIGRATIONS,
+  /** For the copy of a read-only workspace, before that is read-only too. */
+  prepareCopy?: (copy: Database) => void,
+): Database {
   try {
     mkdirSync(workspace, { recursive: true })
-    if (isReadOnly(workspace)) return openCopy(workspace, migrations)
+    if (isReadOnly(workspace)) return openCopy(workspace, migrations, prepareCopy)
     // A new, empty database would hide the loss.
     if (bytesOf(databaseFile(workspace)) === 0 && listSnapshots(workspace).length > 0)
       throw new InputError(`The database of the workspace ${workspace} is lost.`, { code: 'workspace-damaged' })
@@ -131,7 +138,7 @@ function isReadOnly(workspace: string): boolean {
 }
 
 /** Even to read, SQLite must write beside a database in WAL mode, and an older format must be migrated. */
-function openCopy(workspace: string, migrations: readonly Migration[]): Database {
+function openCopy(workspace: string, migrations: readonly Migration[], prepare?: (copy: Database) => void): Database {
   const folder = mkdtempSync(join(tmpdir(), 'groundscope-'))
   const [original, copy] = [workspace, folder].map(databaseFile) as [string, string]
   try {
@@ -140,6 +147,7 @@ function openCopy(workspace: string, migrations: readonly Migration[]): Database
       chmodSync(copy + suffix, 0o600)
     }
     const migrated = openFile(copy, migrations, { isCopy: true })
+    prepare?.(migrated)
     migrated.pragma('journal_mode = DELETE')
     migrated.close()
     const db = new Sqlite(copy, { readonly: true })
@@ -187,6 +195,7 @@ export function upgrade(db: Database, format: number = MIGRATIONS.length): void 
  */
 export function closeDatabase(db: Database): void {
   if (!db.open) return
+  correctedViews.get(db)?.close()
   try {
     if (!db.readonly && !db.inTransaction) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)')
   } catch (error) {

@@ -1,7 +1,7 @@
+import { type Correction, NO_CORRECTION } from '../../contract/annotate.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { type Rejection, readCorrection, rejectCorrections, rejectionsOf, saveCorrection } from './corrections.ts'
 import { type Database, prepared } from './database.ts'
-import type { Correction } from './export-rows.ts'
 import type { DatasetImage, StoredRow } from './imported-rows.ts'
 import { loadResult, type Result, saveResult } from './results.ts'
 import { type Layer, readLayers, replaceLayer } from './reviews.ts'
@@ -47,7 +47,7 @@ export function takeSample(db: Database, sampleId: number): Belongings {
 
 export function returnBelongings(db: Database, sampleId: number, { belongings, correction }: EarlierSample): void {
   if (!belongings) return
-  saveCorrection(db, sampleId, correction)
+  saveCorrection(db, sampleId, { ...NO_CORRECTION, ...correction })
   rejectCorrections(db, sampleId, belongings.rejections)
   for (const [runId, result] of belongings.results) {
     prepared(db, 'INSERT OR IGNORE INTO results (run_id, sample_id) VALUES (?, ?)').run(runId, sampleId)

@@ -49,7 +49,7 @@ export function embeddingsIn(db: Database, datasetId: number, at: LookAt): { id:
 
 /** Pairs of a sample's id and its embedding's. */
 export function embeddingsOfSamples(db: Database, datasetId: number, at: LookAt): [number, number][] {
-  const sql = `SELECT samples.id, embeddings.id FROM samples ${WITH_CORRECTIONS}
+  const sql = `SELECT samples.id, embeddings.id FROM main.samples ${WITH_CORRECTIONS}
     CROSS JOIN embeddings ON embeddings.image_id = samples.image_id AND target = ${at === 'image' ? "''" : TARGET}
     WHERE dataset_id = ?`
   return db.prepare<[number], [number, number]>(sql).raw().all(datasetId)

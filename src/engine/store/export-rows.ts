@@ -1,4 +1,4 @@
-import type { Label, Origin } from '../../contract/annotate.ts'
+import type { Correction, Label, Origin } from '../../contract/annotate.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Segmentation } from '../../core/sample.ts'
@@ -9,13 +9,6 @@ import type { Database } from './database.ts'
 import type { Sample } from './samples.ts'
 import { storedAddress } from './samples.ts'
 import { type Details, readDetails } from './traces.ts'
-
-export interface Correction {
-  truth: Box[] | null
-  origin: Origin | null
-  expression: string | null
-  excluded: boolean
-}
 
 /** A sample with its source label, its correction, and its result in one run. */
 export interface SampleRow extends Sample {
@@ -34,6 +27,10 @@ export interface SampleRow extends Sample {
     blame: Blame | null
     miss: Miss | null
     lostAt: string | null
+    /** Its words, where they were not the source's. */
+    asked: string | null
+    /** Those or the source's. */
+    words: string
   } | null
   /** From the result's trace. */
   details: Details | null
@@ -48,9 +45,10 @@ const SELECT_ROWS = `SELECT samples.id, samples.dataset_id AS datasetId, source_
   iif(${IS_TOUCHED}, json_object(
     'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
     'correction', json_object('truth', json(corrections.truth), 'origin', corrections.origin,
-      'expression', corrections.expression, 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false')))), NULL) AS corrected,
-  outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt
-FROM json_each(:ids) AS asked CROSS JOIN samples ON samples.id = asked.value CROSS JOIN images ON images.id = image_id
+      'expression', corrections.expression, 'also', json(corrections.also), 'excluded', json(iif(${LABEL.isExcluded}, 'true', 'false')))), NULL) AS corrected,
+  outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt, asked,
+  ifnull(asked, (SELECT expression FROM main.samples AS source WHERE source.id = samples.id)) AS words
+FROM json_each(:ids) AS listed CROSS JOIN samples ON samples.id = listed.value CROSS JOIN images ON images.id = image_id
 ${WITH_CORRECTIONS} LEFT JOIN segmentations ON segmentations.sample_id = samples.id
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
 LEFT JOIN traces ON traces.run_id = :run AND traces.sample_id = samples.id`
@@ -63,7 +61,7 @@ const parsed = <Value>(json: string | null): Value | null => (json === null ? nu
 
 /** Field by field, since a spread of so many would cost more than the query. */
 function rowOf(row: Selected): SampleRow {
-  const { expression, origin, outcome, iou, maskIou, correct, blame, miss, lostAt } = row
+  const { expression, origin, outcome, iou, maskIou, correct, blame, miss, lostAt, asked, words } = row
   const truth = parsed<Box[]>(row.truth)
   const prediction = parsed<Box[]>(row.prediction)
   const corrected = parsed<Pick<SampleRow, 'label' | 'correction'>>(row.corrected)
@@ -85,7 +83,18 @@ function rowOf(row: Selected): SampleRow {
     segmentation: parsed(row.segmentation),
     correction: corrected?.correction ?? null,
     label: corrected?.label ?? { expression, truth, origin },
-    result: prediction && { outcome, prediction, iou, maskIou, correct, blame, miss, lostAt },
+    result: prediction && {
+      outcome,
+      prediction,
+      iou,
+      maskIou,
+      correct,
+      blame,
+      miss,
+      lostAt,
+      asked,
+      words,
+    },
     details: row.trace === null ? null : readDetails(row.trace),
     hasLayers: row.hasLayers === 1,
   }

@@ -2,7 +2,7 @@ import type { SampleFilter } from '../../contract/filter.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Facts } from '../../core/facets/facts.ts'
 import { type Box, countObjects } from '../../core/geometry/box.ts'
-import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import { IS_CORRECTED, LABEL, LABEL_VERDICT, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import { listDatasets } from './datasets.ts'
 import { TARGET } from './embeddings.ts'
@@ -85,6 +85,7 @@ type SampleRow = [
   corrected: number,
   excluded: number,
   metadata: string | null,
+  verdict: SampleFacts['verdict'],
   lookAlikes: number | null,
 ]
 
@@ -92,7 +93,7 @@ type SampleRow = [
 export function sampleFacts(db: Database, datasetId: number, only: Only): [id: number, SampleFacts][] {
   const ofImages = only ? `AND image_id IN (SELECT image_id FROM samples WHERE true ${among('id', only)})` : ''
   const sql = `SELECT samples.id, image_id, split, category, ${TARGET}, width, height,
-      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields,
+      samples.expression, corrections.expression, ${IS_CORRECTED}, ${LABEL.isExcluded}, fields, ${LABEL_VERDICT},
       (SELECT cluster FROM embeddings WHERE image_id = samples.image_id AND target = ${TARGET})
     FROM samples JOIN images ON images.id = image_id ${WITH_CORRECTIONS}
     WHERE ${only ? '+' : ''}samples.dataset_id = :datasetId ${ofImages}`
@@ -111,6 +112,7 @@ export function sampleFacts(db: Database, datasetId: number, only: Only): [id: n
       corrected,
       excluded,
       metadata,
+      verdict,
       lookAlikes,
     ] = row
     const facts = {
@@ -125,6 +127,7 @@ export function sampleFacts(db: Database, datasetId: number, only: Only): [id: n
       objectsOfCategory: null,
       isCorrected: corrected === 1,
       isExcluded: excluded === 1,
+      verdict,
       correctedExpression,
       metadata,
     }

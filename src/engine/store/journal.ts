@@ -27,6 +27,7 @@ const WATCHED: Record<string, Watched> = {
   corrections: { key: ['sample_id'] },
   rejected_corrections: { key: VALUE },
   correction_conflicts: { key: VALUE },
+  verdicts: { key: ['sample_id', 'author'] },
   review_sets: { key: ['id'] },
   review_members: { key: ['set_id', 'position'] },
   views: { key: ['id'] },

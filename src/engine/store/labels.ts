@@ -3,7 +3,7 @@ import type { Label, LabelledSample, NewSample } from '../../contract/annotate.t
 import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import { newSourceId } from '../../core/sample.ts'
-import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import { LABEL, TRUTH_IN_FILE, WITH_CORRECTIONS } from './corrected-label.ts'
 import { saveCorrection } from './corrections.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
@@ -23,21 +23,28 @@ interface Row {
   expression: string
   truth: string | null
   origin: Label['origin']
+  also: string
   excluded: number
 }
 
 function select(db: Database, by: 'id' | 'image_id', value: number): LabelledSample[] {
   return prepared<[number], Row>(
     db,
-    `SELECT id, source_id AS sourceId, samples.expression AS sourceExpression, iif(labelled_here, NULL, samples.truth) AS sourceTruth,
-         ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.origin} AS origin, ${LABEL.isExcluded} AS excluded
-       FROM samples ${WITH_CORRECTIONS} WHERE ${by} = ? ORDER BY id`,
+    `SELECT id, source_id AS sourceId, samples.expression AS sourceExpression, ${TRUTH_IN_FILE} AS sourceTruth,
+         ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.origin} AS origin, ${LABEL.also} AS also, ${LABEL.isExcluded} AS excluded
+       FROM main.samples ${WITH_CORRECTIONS} WHERE ${by} = ? ORDER BY id`,
   )
     .all(value)
     .map(({ id, sourceId, expression, origin, ...row }) => ({
       id,
       sourceId,
-      label: { expression, truth: JSON.parse(row.truth ?? 'null'), origin, excluded: row.excluded === 1 },
+      label: {
+        expression,
+        truth: JSON.parse(row.truth ?? 'null'),
+        origin,
+        also: JSON.parse(row.also),
+        excluded: row.excluded === 1,
+      },
       source: { expression: row.sourceExpression, truth: JSON.parse(row.sourceTruth ?? 'null') },
     }))
 }
@@ -65,7 +72,9 @@ const EDGE_SLACK = 1
 /** For boxes that a person or a program gives. One that the image's labels hold, or held at import, is taken as it is. */
 export function requireInsideImage(db: Database, imageId: number, boxes: readonly Box[]): void {
   const size = db.prepare<[number], Size>('SELECT width, height FROM images WHERE id = ? AND width > 0').get(imageId)
-  const held = samplesOfImage(db, imageId).flatMap(({ label, source }) => [label.truth, source.truth].flat())
+  const held = samplesOfImage(db, imageId).flatMap(({ label, source }) =>
+    [label.truth, label.also, source.truth].flat(),
+  )
   for (const box of boxes.filter((box) => !held.some((known) => isDeepStrictEqual(known, box)))) {
     const { x1, y1, x2, y2 } = box
     const beyond = Math.max(-x1, -y1, size ? x2 - size.width : 0, size ? y2 - size.height : 0)
@@ -84,6 +93,7 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
       const truth = change.truth === undefined ? label.truth : (change.truth ?? source.truth)
       const origin = (change.truth === undefined ? label.origin : change.origin) ?? 'drawn'
       const excluded = change.excluded ?? label.excluded
+      const also = change.also ?? label.also
       if (isDraft(db, sampleId)) {
         db.prepare("UPDATE samples SET expression = ?, truth = ?, origin = ?, draft = 'edited' WHERE id = ?").run(
           expression,
@@ -100,6 +110,7 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
         truth: isDeepStrictEqual(truth, source.truth) ? null : truth,
         origin,
         expression: expression === source.expression ? null : expression,
+        also: also.length > 0 ? also : null,
         excluded,
       })
       return label
@@ -110,7 +121,7 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
 export function addSample(
   db: Database,
   imageId: number,
-  label: Omit<Label, 'excluded'> & { sourceId?: string | undefined },
+  label: Omit<Label, 'also' | 'excluded'> & { sourceId?: string | undefined },
 ): number {
   const { sourceId = newSourceId() } = label
   const add = (): number => {
@@ -185,26 +196,4 @@ export function isLabelHandled(db: Database, id: number): boolean {
   const sql = `SELECT 1 FROM samples ${WITH_CORRECTIONS} WHERE id = :id AND (${LABEL.isRelabelled} OR ${LABEL.isExcluded})
     UNION SELECT 1 FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :id AND key = 'wrong-label' AND ${BY_REVIEWER}`
   return prepared(db, sql).get({ id, reviewer: null }) !== undefined
-}
-
-export interface CorrectedResult {
-  id: number
-  truth: Box[] | null
-  prediction: Box[]
-  isRelabelled: number
-  isReworded: number
-  isExcluded: number
-}
-
-/** A run's finished results whose labels people have touched. */
-export function correctedResults(db: Database, runId: number): CorrectedResult[] {
-  return db
-    .prepare<[number], Omit<CorrectedResult, 'truth' | 'prediction'> & { truth: string | null; prediction: string }>(
-      `SELECT id, ${LABEL.truth} AS truth, prediction, ${LABEL.isRelabelled} AS isRelabelled,
-         ${LABEL.isReworded} AS isReworded, ${LABEL.isExcluded} AS isExcluded
-       FROM corrections CROSS JOIN results USING (sample_id) CROSS JOIN samples ON id = sample_id
-       WHERE run_id = ? AND outcome <> 'pending' AND ${IS_TOUCHED}`,
-    )
-    .all(runId)
-    .map((row) => ({ ...row, truth: JSON.parse(row.truth ?? 'null'), prediction: JSON.parse(row.prediction) }))
 }

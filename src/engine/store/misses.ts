@@ -1,8 +1,9 @@
 import type { Box } from '../../core/geometry/box.ts'
 import { type Miss, missOf } from '../../core/scoring/miss.ts'
 import { type Database, prepared } from './connection.ts'
+import { rejudgeImage } from './corrected-scores.ts'
 
-/** The source labels of all of an image's samples. */
+/** The ground truth of all of an image's samples. */
 export function labelledBoxes(db: Database, imageId: number): Box[] {
   const sql = 'SELECT truth FROM samples WHERE image_id = ? AND truth IS NOT NULL'
   // DISTINCT would make a temporary table each time.
@@ -34,5 +35,6 @@ export function refreshMisses(db: Database, imageIds: Iterable<number>): void {
     const labelled = results.length > 0 ? labelledBoxes(db, imageId) : []
     for (const { runId, id, prediction, truth } of results)
       update.run({ runId, id, miss: missOf(JSON.parse(prediction), JSON.parse(truth), labelled).miss })
+    rejudgeImage(db, imageId)
   }
 }

@@ -71,7 +71,9 @@ export function insertSet(
   const { lastInsertRowid } = db
     .prepare('INSERT INTO review_sets (key, name, run_id, draw) VALUES (?, ?, ?, ?)')
     .run(key, freeName(name, 'review set', listSets(db)), runId, JSON.stringify(draw))
-  const add = db.prepare('INSERT INTO review_members VALUES (?, ?, ?, ?, ?)')
+  const add = db.prepare(
+    'INSERT INTO review_members (set_id, position, sample_id, stratum, wrong) VALUES (?, ?, ?, ?, ?)',
+  )
   for (const [position, { sampleId, stratum, wrong }] of members.entries())
     add.run(lastInsertRowid, position, sampleId, stratum, Number(wrong))
   return Number(lastInsertRowid)

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Diagnosis } from '../../core/diagnosis/diagnosis.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
+import { labelsOf } from './connection.ts'
 import type { Database } from './database.ts'
 import type { Run } from './runs.ts'
 
@@ -127,9 +128,10 @@ export function verdictsOf(db: Database, runId: number, rule: ScoringRule, score
         threshold: rule.threshold,
       }),
     )
-  const failures = isDeepStrictEqual(rule, STANDARD_RULE)
-    ? 'results INDEXED BY wrong_results WHERE correct = 0'
-    : `results WHERE NOT ${passes}`
+  const failures =
+    isDeepStrictEqual(rule, STANDARD_RULE) && labelsOf(db) === 'source'
+      ? 'results INDEXED BY wrong_results WHERE correct = 0'
+      : `results WHERE NOT ${passes}`
   const size = single<number>(db, 'SELECT ifnull(max(id), 0) + 1 FROM samples', {})
   const [verdicts, misses] = [new Uint8Array(size), new Uint8Array(size)]
   for (const id of scoredIds ?? listed('sample_id', `results WHERE ${passes}`)) verdicts[id] = RIGHT

@@ -1,3 +1,4 @@
+import { labelsOf } from './connection.ts'
 import type { Database } from './database.ts'
 
 // Which samples a run holds, and how far it is with them.
@@ -6,6 +7,7 @@ const WHICH = {
   all: 'true',
   pending: "outcome = 'pending'",
   finished: "outcome <> 'pending'",
+  scored: 'correct IS NOT NULL',
   failed: "outcome = 'error'",
   open: "outcome IN ('pending', 'error')",
   answered: "outcome NOT IN ('pending', 'error')",
@@ -56,13 +58,14 @@ export interface RunnableSample {
   labelled: number
 }
 
-/** Those of a dataset, or only those that a run on it holds. */
+/** Those of a dataset, or only those that a run on it holds. Under corrected labels, a dropped one is none of them. */
 export function runnableSamples(db: Database, datasetId: number, runId: number | null): RunnableSample[] {
   return db
     .prepare<object, RunnableSample>(
       `SELECT samples.id, source_id AS sourceId, split, images.name AS image, path IS NOT NULL AS hasFile, truth IS NOT NULL AS labelled
        FROM samples JOIN images ON images.id = image_id WHERE samples.dataset_id = :datasetId
-       AND (:runId IS NULL OR samples.id IN (SELECT sample_id FROM results WHERE run_id = :runId)) ORDER BY samples.id`,
+       AND (:runId IS NULL OR samples.id IN (SELECT sample_id FROM results WHERE run_id = :runId))
+       ${labelsOf(db) === 'source' ? '' : 'AND samples.id NOT IN (SELECT sample_id FROM corrections WHERE excluded)'} ORDER BY samples.id`,
     )
     .all({ datasetId, runId })
 }

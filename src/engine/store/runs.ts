@@ -4,6 +4,7 @@ import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
 import type { BenchmarkRule } from '../../core/geometry/benchmark-rule.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import { type Database, prepared } from './database.ts'
 import { addSources, newOwner, type ReplySource } from './reply-sources.ts'
 
@@ -21,6 +22,8 @@ export interface Run {
   settings: object | null
   /** Its benchmark's, as that was when the run was made. */
   rule: BenchmarkRule
+  /** Those that its samples and words were taken from. */
+  labels: LabelSet
   parentId: number | null
   /** Set for the run of a probe, which is in no list. */
   probe: ProbeOfRun | null
@@ -48,7 +51,7 @@ export interface Run {
 type RunRow = Omit<Run, 'record' | 'settings' | 'warnings' | 'pauseProblem' | 'probe'> &
   Record<'record' | 'settings' | 'pauseProblem' | 'probe', string | null> & { warnings: string }
 
-const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings, rule,
+const SELECT_RUNS = `SELECT id, name, dataset_id AS datasetId, dataset_fingerprint AS datasetFingerprint, record, settings, rule, labels,
   (SELECT id FROM runs AS parent WHERE id = runs.parent_id AND trash_id IS NULL) AS parentId,
   (SELECT json_object('name', name, 'sourceId', source_id, 'seed', seed, 'drawn', drawn) FROM probes WHERE id = probe_id) AS probe,
   chosen_by AS chosenBy, warnings, pause_reason AS pauseReason, pause_problem AS pauseProblem, elapsed_ms AS elapsedMs,
@@ -115,6 +118,8 @@ export interface NewRun extends Pick<Run, 'record' | 'settings'> {
   datasetId: number
   /** The parent's unless given, or else the dataset's. */
   rule?: BenchmarkRule | undefined
+  /** With `corrected` it is asked the corrected words, as they are now. */
+  labels?: LabelSet | undefined
   parentId?: number | undefined
   chosenBy?: string | null | undefined
   /** A new one unless given. */
@@ -128,8 +133,8 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner, rule)
-         SELECT ?, id, fingerprint, ?, ?, ?, ?, ?, coalesce(?, (SELECT rule FROM runs WHERE id = ?), rule) FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner, labels, rule)
+         SELECT ?, id, fingerprint, ?, ?, ?, ?, ?, ?, coalesce(?, (SELECT rule FROM runs WHERE id = ?), rule) FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
@@ -139,6 +144,7 @@ export function insertRun(db: Database, run: NewRun): number {
         run.parentId ?? null,
         run.chosenBy ?? null,
         run.owner ?? newOwner(),
+        run.labels ?? 'source',
         run.rule ?? null,
         run.parentId ?? null,
         run.datasetId,
@@ -148,6 +154,11 @@ export function insertRun(db: Database, run: NewRun): number {
       id,
       JSON.stringify(run.sampleIds),
     )
+    if (run.labels === 'corrected')
+      db.prepare(
+        `UPDATE results SET asked = expression FROM corrections
+         WHERE run_id = ? AND corrections.sample_id = results.sample_id AND expression IS NOT NULL`,
+      ).run(id)
     return id
   }
   return db.transaction(insert).immediate()

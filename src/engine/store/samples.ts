@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import { addressOf } from '../../core/geometry/image-address.ts'
 import type { Segmentation } from '../../core/sample.ts'
+import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import { type Database, prepared } from './database.ts'
 
-/** With its source label: corrections are not applied. */
+/** With the label that its connection reads: the source's, or under corrected labels that one. */
 export interface Sample {
   id: number
   datasetId: number
@@ -36,6 +37,15 @@ export function loadSample(db: Database, id: number): Sample {
 
 export function storedAddress(path: string | null, transform: string | null): string | null {
   return path && addressOf(path, transform && JSON.parse(transform))
+}
+
+/** With the words that a run was asked, and the ground truth of the labels that it was made under. */
+export function sampleInRun(db: Database, runId: number, id: number): Sample {
+  const sql = `SELECT ifnull(asked, samples.expression) AS expression, iif(labels = 'corrected', ${LABEL.truth}, samples.truth) AS truth
+    FROM main.results JOIN main.runs ON runs.id = run_id JOIN main.samples ON samples.id = results.sample_id ${WITH_CORRECTIONS}
+    WHERE run_id = ? AND samples.id = ?`
+  const own = prepared<[number, number], { expression: string; truth: string | null }>(db, sql).get(runId, id)
+  return { ...loadSample(db, id), ...(own && { expression: own.expression, truth: JSON.parse(own.truth ?? 'null') }) }
 }
 
 /** All that scoring needs of a sample. */

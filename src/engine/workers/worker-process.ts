@@ -5,6 +5,7 @@ import envPaths from 'env-paths'
 import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError, ProblemError } from '../../core/errors.ts'
 import { closing } from '../../core/pipeline/ports.ts'
+import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { WorkerName } from './programs.ts'
 import { programOf, stockNode } from './programs.ts'
 import type { Answer, Operations, Request } from './serve.ts'
@@ -32,6 +33,7 @@ const COMPILED = join(envPaths('groundscope', { suffix: '' }).cache, 'compiled')
 interface WorkerOptions {
   /** For one that serves with `serveWorkspace`. */
   workspace?: string
+  labels?: LabelSet
   environment?(): NodeJS.ProcessEnv
 }
 
@@ -91,14 +93,18 @@ export class WorkerProcess<Served extends Operations> {
   }
 
   #spawn(): ChildProcess {
-    const { workspace = '', environment } = this.#options
-    const child = spawn(stockNode(), [...NODE_FLAGS, ...heapFlagsOf(this.#name), programOf(this.#name), workspace], {
-      env: { NODE_COMPILE_CACHE: COMPILED, ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
-      // Standard output belongs to the command's JSON.
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      // Windows hides a child's console only when it inherits no stream.
-      windowsHide: true,
-    })
+    const { workspace = '', labels = 'source', environment } = this.#options
+    const child = spawn(
+      stockNode(),
+      [...NODE_FLAGS, ...heapFlagsOf(this.#name), programOf(this.#name), workspace, labels],
+      {
+        env: { NODE_COMPILE_CACHE: COMPILED, ...process.env, ...environment?.(), ORT_DISABLE_TELEMETRY: '1' },
+        // Standard output belongs to the command's JSON.
+        stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+        // Windows hides a child's console only when it inherits no stream.
+        windowsHide: true,
+      },
+    )
     const life: Promise<unknown> = Promise.allSettled([once(child, 'exit')]).then(() => this.#living.delete(life))
     this.#living.add(life)
     child.stderr?.on('data', (chunk) => process.stderr.write(chunk))

@@ -18,6 +18,7 @@ import {
 import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react'
 import { Link, useLocation } from 'wouter'
 import { LIST_KEYS_EVENT } from '../../contract/native.ts'
+import { LabelsSwitch } from '../features/audit/LabelsSwitch.tsx'
 import { routes, useUrlFilter } from '../routes.ts'
 import { IconButton, usePreference, useShortcuts, useShowShortcuts } from '../ui/index.ts'
 import logo from '../ui/logo.svg'
@@ -61,6 +62,7 @@ export function Navigation(): ReactNode {
       {item('Annotate', PenLine, routes.annotate())}
       {item('Ground', ScanSearch, routes.ground())}
       <span className="grow" />
+      <LabelsSwitch />
       <IconButton icon={Keyboard} label="Keyboard shortcuts (?)" onPress={showShortcuts} />
       <ThemeButton />
       {item('Settings', Settings, routes.settings())}

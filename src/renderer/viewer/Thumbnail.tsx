@@ -11,7 +11,11 @@ export function Thumbnail({ card, boxes }: { card: SampleCard; boxes: readonly S
       <Overlay
         src={card.imageId ? imageUrl(card.imageId, card.size ? 384 : undefined) : null}
         size={card.size}
-        boxes={[...styledBoxes(card.otherObjects, 'other-object'), ...styledBoxes(card.truth, 'truth'), ...boxes]}
+        boxes={[
+          ...styledBoxes(card.otherObjects, 'other-object'),
+          ...styledBoxes([...(card.truth ?? []), ...card.also], 'truth'),
+          ...boxes,
+        ]}
       />
     </span>
   )

@@ -6,8 +6,9 @@ import { overlayColourOfRun } from '../../../core/colours.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
 import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
-import { STANDARD_RULE, scorePrediction } from '../../../core/scoring/score.ts'
+import type { LabelSet } from '../../../core/scoring/labels.ts'
 import { decode, toSharp } from '../../models/vision/pixels/decode.ts'
+import { labelsOf } from '../../store/connection.ts'
 import type { Database } from '../../store/database.ts'
 import { findRun } from '../../store/runs.ts'
 import { loadSample } from '../../store/samples.ts'
@@ -48,7 +49,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
     if (first === 0) sheet.top = bottom + GAP
     const { imagePath, imageName } = loadSample(db, sampleId)
     if (!imagePath) throw new InputError(`The image ${imageName} is missing.`, { code: 'image-missing' })
-    const { expression, truth, size, results } = cardOf(db, sampleId, runIds)
+    const { expression, truth, also, size, results } = cardOf(db, sampleId, runIds)
     const pixels = await decode(imagePath)
     const frame = size ?? pixels
     const scale = Math.min(width / frame.width, width / frame.height)
@@ -64,7 +65,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
     for (const [place, result] of results.entries()) {
       const corner = { x: leftOf(first + place), y: sheet.top }
       sheet.add(Plot.image([[corner.x + shown.width / 2, corner.y + shown.height / 2]], image))
-      for (const box of truth ?? []) drawBox(sheet, placed(box, frame, scale, corner), 'truth')
+      for (const box of [...(truth ?? []), ...also]) drawBox(sheet, placed(box, frame, scale, corner), 'truth')
       for (const box of result?.prediction ?? [])
         drawBox(sheet, placed(box, frame, scale, corner), 'prediction', runIds[place])
       sheet.lines(verdicts[place] ?? [], corner.x, captionTop, { isMuted: true })
@@ -75,7 +76,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
     bottom = Math.max(bottom, queryTop + query.length * sheet.line)
   }
   sheet.top = bottom + GAP
-  drawKey(sheet, runIds.length === 1 ? runIds[0] : undefined)
+  drawKey(sheet, labelsOf(db), runIds.length === 1 ? runIds[0] : undefined)
   return sheet.finish(`Samples of ${runs.map(({ name }) => name).join(', ')}`)
 }
 
@@ -84,7 +85,8 @@ function verdictOf(result: Result, truth: Box[] | null): string {
   if (result.outcome === 'pending') return 'Not finished'
   if (result.outcome === 'error') return '✗ An error'
   if (!truth) return 'No ground-truth box'
-  const { iou } = scorePrediction(result.outcome, result.prediction, truth, STANDARD_RULE)
+  const { iou } = result
+  if (iou === null) return 'Asked other words'
   const hasOverlap = truth.length > 0 && result.prediction.some(({ isPoint, byCentre }) => !isPoint && !byCentre)
   const words = result.correct ? '✓ Correct' : `✗ ${result.miss ? MISS_TEXT[result.miss].label : 'Wrong'}`
   return hasOverlap ? `${words}, IoU\u202f${iou.toFixed(2)}` : words
@@ -107,10 +109,10 @@ function drawBox(sheet: Sheet, { x1, y1, x2, y2, isPoint }: Box, kind: keyof typ
   )
 }
 
-function drawKey(sheet: Sheet, runId: number | undefined): void {
+function drawKey(sheet: Sheet, labels: LabelSet, runId: number | undefined): void {
   let x = 1
   for (const [kind, label] of [
-    ['truth', 'Ground truth (source label)'],
+    ['truth', `Ground truth (${labels} label)`],
     ['prediction', 'Prediction'],
   ] as const) {
     drawBox(sheet, { x1: x, y1: sheet.top + 1.5, x2: x + 14, y2: sheet.top + 8 }, kind, runId)

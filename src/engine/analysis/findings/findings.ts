@@ -8,6 +8,7 @@ import { type ScoringRule, STANDARD_RULE } from '../../../core/scoring/score.ts'
 import type { Interval } from '../../../core/statistics/statistics.ts'
 import { SampleIndex } from '../../browse/sample-index.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
+import { labelsOf } from '../../store/connection.ts'
 import type { Database } from '../../store/database.ts'
 import { RIGHT, verdictsOf } from '../../store/run-figures.ts'
 import { findRun, type Run } from '../../store/runs.ts'
@@ -111,6 +112,7 @@ function search(db: Database, request: FindingsRequest, rule: ScoringRule, index
   return {
     run: { id: run.id, name: run.name },
     versus: other && { id: other.id, name: other.name },
+    scoredAgainst: labelsOf(db),
     samples: ids.length,
     images: new Set(population.images).size,
     groups: groups.groups,

@@ -4,6 +4,7 @@ import { againstLast } from '../../../core/series/against-last.ts'
 import { HISTORIES } from '../../../core/series/history.ts'
 import { warningsByStep } from '../../../core/series/steps.ts'
 import { type ByImage, rateOf } from '../../../core/statistics/statistics.ts'
+import { labelsOf } from '../../store/connection.ts'
 import { findDataset } from '../../store/datasets.ts'
 import { findRun, type Run } from '../../store/runs.ts'
 import { unreadIn } from '../../store/series.ts'
@@ -61,6 +62,7 @@ export function seriesReport(shared: SeriesSamples): SeriesReport {
     name: series.name,
     datasetId: series.datasetId,
     dataset: findDataset(db, series.datasetId).name,
+    scoredAgainst: labelsOf(db),
     filter,
     allSteps: series.checkpoints.map(({ step }) => step),
     samples: rows.length,

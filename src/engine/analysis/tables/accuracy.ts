@@ -59,6 +59,7 @@ export function accuracyTables(all: readonly Report[], options: Options): Table[
   const tableOf = (title: string, reports: readonly Report[], published: PublishedRows): Table[] =>
     splitTable({
       title,
+      labels: reports[0]?.scoredAgainst ?? 'source',
       rows: rowsOf(reports, options),
       published: options.paper ? published : {},
       marksBest: true,

@@ -1,5 +1,6 @@
 import { formatDecimal } from '../../../core/format.ts'
 import { NO_FIGURE } from '../../../core/scoring/figures.ts'
+import { type LabelSet, labelsNote } from '../../../core/scoring/labels.ts'
 import { inSplitOrder, OFFICIAL_COUNTS } from '../../../core/scoring/official-splits.ts'
 import { PAPER_SPLITS, type PublishedRows } from '../../../core/scoring/published.ts'
 import { meanLabel, splitsInMean } from '../../../core/scoring/split-mean.ts'
@@ -28,6 +29,7 @@ export interface SplitRow {
 interface SplitTable {
   title: string
   rows: readonly SplitRow[]
+  labels: LabelSet
   published?: PublishedRows | undefined
   decimals?: number | undefined
   marksBest?: boolean
@@ -38,7 +40,7 @@ const PUBLISHED = 'Published figures are those of the GroundingAgent paper (Luo 
 const BEST =
   'Marked: the best of a column, among figures on the same number of samples. It is no test of the difference.'
 
-function publishedRows(published: PublishedRows, names: readonly (string | null)[]): SplitRow[] {
+function publishedRows(published: PublishedRows, names: readonly (string | null)[], areRivals: boolean): SplitRow[] {
   return Object.entries(published)
     .map(([name, values]) => ({
       label: `${name} (published)`,
@@ -46,7 +48,7 @@ function publishedRows(published: PublishedRows, names: readonly (string | null)
       figures: new Map(
         names.flatMap((split): [string | null, Figure][] => {
           const value = values[PAPER_SPLITS.indexOf(split ?? '')]
-          const samples = OFFICIAL_COUNTS.get(split ?? '')?.expressions ?? null
+          const samples = (areRivals && OFFICIAL_COUNTS.get(split ?? '')?.expressions) || null
           return typeof value === 'number' ? [[split, { value, samples }]] : []
         }),
       ),
@@ -75,6 +77,7 @@ function printHeaderOf(name: string): [string, string] {
 export function splitTable({
   title,
   rows: given,
+  labels,
   published = {},
   decimals = 1,
   marksBest,
@@ -85,7 +88,7 @@ export function splitTable({
   if (names.length === 0) return []
   const splits = names.map((split) => ({ split }))
   const hasMean = names.length > 1
-  const above = publishedRows(published, names)
+  const above = publishedRows(published, names, labels === 'source')
   const grid = [...above, ...own].map((row) => ({
     label: row.label,
     cells: [...names.map((name) => row.figures.get(name)), ...(hasMean ? [meanFigure(row, splitsInMean(splits))] : [])],
@@ -124,7 +127,12 @@ export function splitTable({
       best,
       blocks: above.length > 0 ? [above.length + 1] : [],
       printHeader: header.map(printHeaderOf),
-      notes: [...notes, ...(best.length > 0 ? [BEST] : []), ...(above.length > 0 ? [PUBLISHED] : [])],
+      notes: [
+        ...notes,
+        labelsNote(labels),
+        ...(best.length > 0 ? [BEST] : []),
+        ...(above.length > 0 ? [PUBLISHED] : []),
+      ],
     },
   ]
 }

@@ -9,6 +9,7 @@ import { tokensOf } from '../../../core/cost/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import { withoutFolders } from '../../../core/local-paths.ts'
 import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/scoring/figures.ts'
+import { labelsNote } from '../../../core/scoring/labels.ts'
 import { MISSES } from '../../../core/scoring/miss.ts'
 import { meanLabel, splitsInMean } from '../../../core/scoring/split-mean.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
@@ -168,13 +169,16 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
     rows: [['', ...names], ...configDifferences.map(({ key, values }) => [key, ...values.map(shortened)])],
     notes: [],
   }
-  return [
+  const scored = [
     ...pairs.flatMap(trialTables),
     accuracy,
     paired,
     ...(whoIsRight.length > 1 ? [{ title: 'Who is right on what', rows: whoIsRight, notes: [] }] : []),
     ...comparison.repeats.map(repeatsTable),
     ...(misses.rows.length > 1 ? [misses] : []),
+  ]
+  return [
+    ...scored.map((table) => ({ ...table, notes: [...table.notes, labelsNote(comparison.scoredAgainst)] })),
     ...(runs.some(({ wholeRun }) => wholeRun) ? [effort] : []),
     ...(configDifferences.length > 0 ? [configs] : []),
   ]

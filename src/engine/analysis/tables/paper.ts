@@ -3,6 +3,7 @@ import { labelled, sampleCount } from '../../../contract/figure-labels.ts'
 import { formatCount } from '../../../core/format.ts'
 import { hasReasoning } from '../../../core/methods/traits.ts'
 import { NO_FIGURE, points, roughly } from '../../../core/scoring/figures.ts'
+import { labelsNote } from '../../../core/scoring/labels.ts'
 import * as paper from '../../../core/scoring/published.ts'
 import { accuracyTables } from './accuracy.ts'
 import { splitTable } from './by-split.ts'
@@ -38,8 +39,11 @@ function bySplit({ reports, figureOf, only, nameOf, details = { samples: sampleC
       })
     return { label: labelled(nameOf?.(report) ?? report.name, report.caveats), figures: new Map(figures) }
   })
-  return splitTable({ ...table, rows })
+  return splitTable({ ...table, rows, labels: reports[0]?.scoredAgainst ?? 'source' })
 }
+
+const labelsNotes = (reports: readonly Report[]): string[] =>
+  reports.slice(0, 1).map(({ scoredAgainst }) => labelsNote(scoredAgainst))
 
 const onPaperSplits = (reports: readonly Report[]): boolean =>
   reports.some(({ splits }) => splits.some(({ split }) => paper.PAPER_SPLITS.includes(split ?? '')))
@@ -56,7 +60,8 @@ function smallTargets(all: readonly Report[]): Table[] {
       ['  samples', formatCount(under5.scored), formatCount(under20.scored)],
     ]),
   ]
-  return [{ title: 'Candidate recall on small targets (%)', rows, notes: ["A run's figures pool all its splits."] }]
+  const notes = ["A run's figures pool all its splits.", ...labelsNotes(reports)]
+  return [{ title: 'Candidate recall on small targets (%)', rows, notes }]
 }
 
 function behaviour(all: readonly Report[]): Table[] {
@@ -75,7 +80,7 @@ function behaviour(all: readonly Report[]): Table[] {
       repeats?.differingAnswers === 0 ? 'identical runs' : points(repeats?.deviation, 2),
     ]),
   ]
-  return [{ title: 'Reasoning steps and repeated runs', rows, notes: [] }]
+  return [{ title: 'Reasoning steps and repeated runs', rows, notes: labelsNotes(reports) }]
 }
 
 /** Each run's summary, then the paper's tables with a row for each run. A table that no run has figures for is left out. */

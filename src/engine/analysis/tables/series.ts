@@ -2,10 +2,11 @@ import type { SeriesCurves, SeriesReplies, SeriesReport } from '../../../contrac
 import { quotedOpening } from '../../../contract/series-text.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import { NO_FIGURE, points, range, signedPoints } from '../../../core/scoring/figures.ts'
+import { labelsNote } from '../../../core/scoring/labels.ts'
 import { HISTORIES } from '../../../core/series/history.ts'
 import type { Table } from './table.ts'
 
-export function stepsTable({ name, dataset, samples, images, steps, best, notes }: SeriesReport): Table {
+export function stepsTable({ name, dataset, samples, images, steps, best, notes, scoredAgainst }: SeriesReport): Table {
   return {
     title: `${name} on ${dataset}: accuracy (%) on ${plural(samples, 'sample')} of ${plural(images, 'image')}`,
     rows: [
@@ -21,11 +22,11 @@ export function stepsTable({ name, dataset, samples, images, steps, best, notes 
       ]),
     ],
     best: [[steps.findIndex(({ step }) => step === best) + 1, 2]],
-    notes: ['Intervals are clustered by image. Marked: the best step.', ...notes],
+    notes: ['Intervals are clustered by image. Marked: the best step.', labelsNote(scoredAgainst), ...notes],
   }
 }
 
-export function historiesTable({ steps, histories, readable }: SeriesReport): Table {
+export function historiesTable({ steps, histories, readable, scoredAgainst }: SeriesReport): Table {
   const spans = [{ since: steps[0]?.step, histories }, ...(readable ? [readable] : [])]
   return {
     title: 'Histories, in samples',
@@ -33,18 +34,18 @@ export function historiesTable({ steps, histories, readable }: SeriesReport): Ta
       ['from step', ...HISTORIES],
       ...spans.map((span) => [formatCount(span.since), ...HISTORIES.map((kind) => formatCount(span.histories[kind]))]),
     ],
-    notes: [],
+    notes: [labelsNote(scoredAgainst)],
   }
 }
 
-export function curvesTable({ steps }: SeriesReport, { label, groups }: SeriesCurves): Table {
+export function curvesTable({ steps, scoredAgainst }: SeriesReport, { label, groups }: SeriesCurves): Table {
   return {
     title: `Accuracy (%) by ${label.toLowerCase()}`,
     rows: [
       ['step', ...groups.map((group) => `${group.label} (${formatCount(group.samples)})`)],
       ...steps.map(({ step }, at) => [formatCount(step), ...groups.map((group) => points(group.steps[at]?.accuracy))]),
     ],
-    notes: [],
+    notes: [labelsNote(scoredAgainst)],
   }
 }
 

@@ -5,6 +5,7 @@ import { reuseInWords, unansweredInWords } from '../../../core/cost/estimate-tex
 import { type Bill, tokensOf } from '../../../core/cost/usage.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
 import { percent, points, range, roughly, ruleText } from '../../../core/scoring/figures.ts'
+import { labelsNote } from '../../../core/scoring/labels.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
 import type { Table } from './render.ts'
 
@@ -19,7 +20,9 @@ function billText(bill: Bill): string {
 
 /** A run in a few lines. */
 export function summaryOf(report: Report): Table {
-  const { corrected, generalised, reasoning, repeats, scored, thresholdAccuracy: strict } = report
+  const { generalised, reasoning, repeats, scored, thresholdAccuracy: strict } = report
+  const otherLabels = report.scoredAgainst === 'source' ? 'corrected' : 'source'
+  const other = report[otherLabels]
   const listed = (title: string, counts: Record<string, number>): string | false => {
     const parts = Object.entries(counts).map(
       ([name, count]) => `${name} ${formatCount(count)} (${points(count / scored)})`,
@@ -35,8 +38,8 @@ export function summaryOf(report: Report): Table {
     scored > 0 ? accuracy : 'No labelled sample is finished.',
     strict &&
       `Ref-L4's figures: Acc@0.5 ${percent(strict.at50)}, Acc@0.75 ${percent(strict.at75)}, Acc@0.9 ${percent(strict.at90)}, mAcc from 0.5 to 0.95 ${percent(strict.mean)}.`,
-    corrected &&
-      `With corrected labels: ${rateText(corrected)}; ${corrected.relabelled} relabelled, ${corrected.excluded} excluded, ${corrected.reworded} reworded but not asked again.`,
+    report.scoredAgainst === 'source' && scored > 0 && labelsNote('source'),
+    other && `Under the ${otherLabels} labels: ${rateText(other)}.`,
     report.unlabelled > 0 && `Without a label, so not scored: ${plural(report.unlabelled, 'sample')}.`,
     generalised &&
       `gRefCOCO's metrics: Pr@(F1=1) ${percent(generalised.precision)}, N-acc ${percent(generalised.noTargetAccuracy)}, T-acc ${percent(generalised.targetAccuracy)}.`,

@@ -5,12 +5,14 @@ import { InputError } from '../../../core/errors.ts'
 import { examples, formatCount, plural } from '../../../core/format.ts'
 import type { ConventionFit } from '../../../core/scoring/convention-fit.ts'
 import { ROWS_AT_ONCE } from '../../store/connection.ts'
+import { correctedWords } from '../../store/corrections.ts'
 import { type Database, workspaceOf } from '../../store/database.ts'
 import { saveMapping } from '../../store/mappings.ts'
 import { addResults, type Result } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
 import { findRun, insertRun } from '../../store/runs.ts'
 import { EmbeddedImages } from '../embedded-images.ts'
+import { askedWords } from './asked-words.ts'
 import { fileRulesOf, fitConventions, fitsInWords } from './conventions.ts'
 import { summariseImportedRun } from './imported-run.ts'
 import { saveOwnDataset } from './own-dataset.ts'
@@ -62,7 +64,7 @@ function saveRun(
   request: PredictionImport,
   report: OnProgress,
 ): ImportedPredictions {
-  const { name } = request
+  const { name, labels } = request
   const { format, rule, unmatched } = staged
   const rules = fileRulesOf(staged, request)
   const { fits, misreading } = fitConventions(staged, rules)
@@ -73,7 +75,15 @@ function saveRun(
       'id' in staged.dataset
         ? { dataset: staged.dataset, rowIds: null }
         : saveOwnDataset(db, staged.dataset, { name: request.datasetName ?? name, rule }, report)
-    const runId = insertRun(db, { name, datasetId: dataset.id, record: null, settings: null, rule, sampleIds: [] })
+    const runId = insertRun(db, {
+      name,
+      datasetId: dataset.id,
+      record: null,
+      settings: null,
+      rule,
+      labels,
+      sampleIds: [],
+    })
     if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)
     const seen = saveAnswers(db, { runId, name, rowIds }, staged, { rules, fits }, report)
     const warnings = [
@@ -103,6 +113,7 @@ export function saveAnswers(
   report: OnProgress,
 ): Seen {
   const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
+  const [reworded, { labels }] = [correctedWords(db), findRun(db, runId)]
   const batch: [number, Result][] = []
   let done = 0
   for (const [sample, position] of positions) {
@@ -121,7 +132,10 @@ export function saveAnswers(
       throw new InputError(
         `${row.where}: the rows mix points and boxes, which are scored differently. Import them as two runs, or count boxes by their centres (--rule point).`,
       )
-    batch.push([rowIds?.get(sample.sourceId) ?? sample.id, resultOf(row, answer, sample, name)])
+    const id = rowIds?.get(sample.sourceId) ?? sample.id
+    const asked = askedWords(row.clues?.expression, { source: sample.expression, corrected: reworded.get(id) }, labels)
+    const result = resultOf(row, answer, asked ? { ...sample, expression: asked } : sample, name)
+    batch.push([id, Object.assign(result, { asked })])
     if (batch.length === ROWS_AT_ONCE || done === positions.size) addResults(db, runId, batch.splice(0))
   }
   return seen

@@ -32,7 +32,7 @@ const WITH_CLUES = new Set([...ANSWER_FIELDS, ...words('image expression width h
 const EXPORT_FIELDS = new Set([
   ...WITH_CLUES,
   ...words(
-    'iou correct blame miss lostat tags outcome origin sample_fields note reviewed correction run oracle masks mask_iou trace',
+    'iou correct blame miss lostat tags outcome origin sample_fields note reviewed correction run scored_against oracle masks mask_iou trace',
   ),
 ])
 const stepsSchema = z.object({ steps: answerSchema.shape.steps })

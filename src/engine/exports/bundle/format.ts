@@ -10,6 +10,7 @@ import { boxSchema } from '../../../core/geometry/box.ts'
 import { isRecord } from '../../../core/is-record.ts'
 import { relativeNames, withoutOwnFolders } from '../../../core/local-paths.ts'
 import { traceSchema } from '../../../core/pipeline/trace.ts'
+import { LABEL_SETS } from '../../../core/scoring/labels.ts'
 import { OUTCOMES } from '../../../core/scoring/score.ts'
 import { MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { lastPart } from '../../datasets/image-names.ts'
@@ -69,6 +70,7 @@ export const headerSchema = z.object({
     record: recordSchema.nullable(),
     settings: z.looseObject({}).nullable(),
     rule: z.enum(BENCHMARK_RULES),
+    labels: z.enum(LABEL_SETS).default('source'),
     total: z.number().int(),
     warnings: z.array(label).max(100),
     chosenBy: name.nullish(),
@@ -103,12 +105,15 @@ export const entrySchema = z.object({
     outcome: z.enum(OUTCOMES).exclude(['pending']),
     prediction: boxes,
     trace: traceSchema.extend({ prediction: boxes }).nullable(),
+    /** Its words, where they were not the source's. */
+    asked: label.nullish(),
   }),
   correction: z
     .object({
       truth: targets.nullable(),
       origin: originSchema.nullable(),
       expression: label.nullable(),
+      also: targets.min(1).nullable().default(null),
       excluded: z.boolean(),
     })
     .nullable(),

@@ -1,3 +1,4 @@
+import { NO_CORRECTION } from '../../../contract/annotate.ts'
 import type { ImportedRun } from '../../../contract/datasets.ts'
 import type { OnProgress } from '../../../contract/jobs.ts'
 import { plural } from '../../../core/format.ts'
@@ -96,7 +97,7 @@ function save(
     // A box for a sample whose source has none here is somebody's work, whatever the file calls it.
     const { truth = null, origin = null } = staged.samples[position] ?? {}
     if (truth && labelledSample(db, sampleId).source.truth === null)
-      merger.correct(sampleId, { truth: entry.correction?.truth ?? truth, origin, expression: null, excluded: false })
+      merger.correct(sampleId, { ...NO_CORRECTION, truth: entry.correction?.truth ?? truth, origin })
     if (entry.correction) merger.correct(sampleId, entry.correction)
   }
   const remarks = [

@@ -20,14 +20,17 @@ export function saveRun(
   report: OnProgress,
 ): ImportedRun {
   const { header, entries } = staged
-  const { record, settings, rule, chosenBy } = header.run
-  const runId = insertRun(db, { ...place, record, settings, rule, chosenBy })
+  const { record, settings, rule, labels, chosenBy } = header.run
+  const runId = insertRun(db, { ...place, record, settings, rule, labels, chosenBy })
   // A part of a run comes without the whole one's bill, and its traces say what it cost.
   const traced = { elapsedMs: 0, unanswered: 0, spent: {} as Usage, saved: {} as Usage }
   for (const [done, sampleId] of place.sampleIds.entries()) {
     if (done % 500 === 0) report({ step: 'Saving results', done, total: place.sampleIds.length })
     const { result } = entries.get(done)
-    saveResult(db, runId, sampleId, result.trace ? resultOf(result.trace) : result)
+    saveResult(db, runId, sampleId, {
+      ...(result.trace ? resultOf(result.trace) : result),
+      asked: result.asked ?? null,
+    })
     for (const call of result.trace?.calls ?? []) {
       const side = call.cached ? 'saved' : 'spent'
       traced[side] = withTally(traced[side], call.role, tallyOf(call))

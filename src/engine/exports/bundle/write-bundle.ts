@@ -32,6 +32,7 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
       name: run.name,
       ...portableSetup(run),
       rule: run.rule,
+      labels: run.labels,
       total: run.total,
       warnings: run.warnings.map(withoutFolders),
       chosenBy: !isWhole && selectsByResults(filter) ? run.name : run.chosenBy,
@@ -75,7 +76,12 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
         origin,
         fields: row.fields,
       },
-      result: { outcome: result.outcome, prediction: result.prediction, trace: exported.traceOf(row) },
+      result: {
+        outcome: result.outcome,
+        prediction: result.prediction,
+        trace: exported.traceOf(row),
+        asked: result.asked ?? undefined,
+      },
       correction: row.correction,
       layers: portableLayers(row),
     }

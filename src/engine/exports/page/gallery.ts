@@ -6,6 +6,7 @@ import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
 import { givenAnswerOf } from '../../analysis/given-answer.ts'
 import { idsInRuns } from '../../analysis/sample-lists.ts'
 import type { Database } from '../../store/database.ts'
+import { otherReadings } from '../../store/errata-figures.ts'
 import { withImageFiles } from '../../store/filter-facts.ts'
 import { loadSample } from '../../store/samples.ts'
 import { workReader } from '../export-set.ts'
@@ -62,6 +63,7 @@ export function galleryOf(db: Database, content: PageContent, draw: Draw, review
   const runIds = answerers.map(({ runId }) => runId)
   const readers = runIds.map((runId) => workReader(db, runId, reviewer))
 
+  const readings = otherReadings(db)
   const samples = drawn.map((id): GallerySample => {
     const sample = loadSample(db, id)
     const { sourceId, expression, imageId, width, height, truth, split, category } = sample
@@ -82,7 +84,17 @@ export function galleryOf(db: Database, content: PageContent, draw: Draw, review
       Category: category ? [category] : [],
     }
     const size = width && height ? { width, height } : null
-    return { id, sourceId, expression, imageId, size, truth: truth ?? [], group, facets, answers }
+    return {
+      id,
+      sourceId,
+      expression,
+      imageId,
+      size,
+      truth: [...(truth ?? []), ...(readings.get(id) ?? [])],
+      group,
+      facets,
+      answers,
+    }
   })
 
   const sizes = [...groups.members]

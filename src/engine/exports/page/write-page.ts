@@ -3,6 +3,7 @@ import type { OnProgress } from '../../../contract/jobs.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import { addressesOf } from '../../../core/runs/record.ts'
 import { SampleIndex } from '../../browse/sample-index.ts'
+import { labelsOf } from '../../store/connection.ts'
 import type { Database } from '../../store/database.ts'
 import { findRun } from '../../store/runs.ts'
 import { loadSample } from '../../store/samples.ts'
@@ -52,7 +53,7 @@ export async function writePage(db: Database, request: PageRequest, report: OnPr
     const { record } = findRun(db, runId)
     return record ? addressesOf(record) : []
   })
-  const { groups, ...said } = whole
+  const { groups, ...said } = { ...whole, subtitle: `${whole.subtitle}, scored against the ${labelsOf(db)} labels` }
   const [content, gallery] = shareable(
     [said, galleryOf(db, whole, { limit, seed, withImages }, subject.filter?.reviewer)] as const,
     addresses,

@@ -10,15 +10,7 @@ function rateDetail({ correct, scored, interval }: Rate): string {
 }
 
 export function Headline({ report }: { report: Report }): ReactNode {
-  const {
-    corrected,
-    generalised,
-    secondsPerSample,
-    modelSecondsPerSample,
-    spent,
-    saved,
-    thresholdAccuracy: strict,
-  } = report
+  const { generalised, secondsPerSample, modelSecondsPerSample, spent, saved, thresholdAccuracy: strict } = report
   return (
     <Panel>
       <div className="headline">
@@ -29,20 +21,13 @@ export function Headline({ report }: { report: Report }): ReactNode {
               : 'Point accuracy, inside the ground-truth box'
           }
           value={formatPercent(report.accuracy)}
-          detail={rateDetail(report)}
+          detail={`${rateDetail(report)} · ${report.scoredAgainst} labels`}
         />
         {strict && (
           <Stat
             label="Ref-L4's mAcc, 0.5 to 0.95"
             value={formatPercent(strict.mean)}
             detail={`Acc@0.75 ${formatPercent(strict.at75)} · Acc@0.9 ${formatPercent(strict.at90)}`}
-          />
-        )}
-        {corrected && (
-          <Stat
-            label="With corrected labels"
-            value={formatPercent(corrected.accuracy)}
-            detail={rateDetail(corrected)}
           />
         )}
         {generalised && (

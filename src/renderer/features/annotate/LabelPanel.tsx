@@ -29,7 +29,8 @@ interface Props {
 /** Edits a sample's expression and boxes. There is no save button. */
 export function LabelPanel({ labelling, size, children }: Props): ReactNode {
   const { label, source, change, state, editing } = labelling
-  const isCorrected = label.expression !== source.expression || !isSameTruth(label.truth, source.truth)
+  const isCorrected =
+    label.expression !== source.expression || !isSameTruth(label.truth, source.truth) || label.also.length > 0
   const [{ undo }, { canUndo }] = [useEdits(), useEditState()]
   return (
     <div className="side-form">
@@ -54,7 +55,7 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
         <Checkbox
           isSelected={label.excluded}
           onChange={(excluded) => change({ excluded })}
-          description="Leaves it out of the corrected accuracy and the corrected dataset."
+          description="Drops it from the corrected labels."
         >
           Exclude this sample
         </Checkbox>
@@ -65,7 +66,7 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
           Undo change
         </Button>
         {isCorrected && state !== 'saving' && (
-          <Button icon={RotateCcw} onPress={() => change({ ...source, origin: null })}>
+          <Button icon={RotateCcw} onPress={() => change({ ...source, origin: null, also: [] })}>
             Restore the source
           </Button>
         )}

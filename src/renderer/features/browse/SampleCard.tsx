@@ -4,20 +4,26 @@ import type { Card } from '../../../contract/browse.ts'
 import type { Tag } from '../../../contract/review.ts'
 import { isClick } from '../../../core/geometry/box.ts'
 import { imageUrl } from '../../api.ts'
+import { useLabels } from '../../labels-in-use.ts'
 import { Badge, formatDecimal, MISS_TEXT, Verdict } from '../../ui/index.ts'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 
 export function CardImage({ card, thumbnailSize }: { card: Card; thumbnailSize: number }): ReactNode {
+  // The solid box is the one that the verdict rests on.
+  const isSource = useLabels() === 'source'
+  const [inUse, other] =
+    isSource && card.replacedTruth ? [card.replacedTruth, card.truth] : [card.truth, card.replacedTruth]
   return (
     <Overlay
       // Without the image's size, only the whole image says where its boxes lie.
       src={card.hasImage ? imageUrl(card.imageId, card.size ? thumbnailSize : undefined) : null}
       size={card.size}
       boxes={[
-        ...styledBoxes(card.replacedTruth, 'source'),
+        ...styledBoxes(other, 'source'),
+        ...styledBoxes(card.also, isSource ? 'source' : 'truth'),
         ...styledBoxes(card.result?.otherObject && [card.result.otherObject], 'other-object'),
-        ...styledBoxes(card.truth, 'truth'),
+        ...styledBoxes(inUse, 'truth'),
         ...styledBoxes(card.result?.prediction, 'prediction'),
       ]}
     />
@@ -62,6 +68,7 @@ interface Props {
 
 export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): ReactNode => {
   const { result } = card
+  const expression = (useLabels() === 'source' && card.replacedExpression) || card.expression
   // Where no stage is to blame, the verdict names the miss.
   const miss = result?.miss && result.miss !== 'no-box' && result.blame !== 'wrong-box' && MISS_TEXT[result.miss]
   return (
@@ -80,8 +87,8 @@ export const SampleCard = memo(({ card, href, tags, thumbnailSize }: Props): Rea
               ))}
           </span>
         </span>
-        <span className="card-expression" title={card.expression}>
-          {card.expression}
+        <span className="card-expression" title={expression}>
+          {expression}
         </span>
       </a>
       <CardFacts card={card} />

@@ -199,7 +199,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
       <div className="columns">
         <Panel
           title={chosenBy.length > 0 ? 'Accuracy on the chosen samples' : 'Accuracy'}
-          description={`${ruleText(rule)}, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}, with 95% intervals`}
+          description={`${ruleText(rule)}, by the ${comparison.scoredAgainst} labels, on ${plural(shared, 'shared sample')} of ${plural(images, 'image')}, with 95% intervals`}
           actions={<FigureButton name="accuracy" figure={chart} />}
         >
           <ChartView chart={{ ...chart, bars }} hrefOf={({ run }) => routes.analyse(run)} />

@@ -5,6 +5,7 @@ import { useLocation, useParams } from 'wouter'
 import { MOST_RUNS } from '../../../contract/compare.ts'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { api, orpc } from '../../api.ts'
+import { useLabels } from '../../labels-in-use.ts'
 import { routes, useUrlFilter, useUrlRuns } from '../../routes.ts'
 import {
   Badge,
@@ -17,6 +18,7 @@ import {
   useHeldKeys,
   useShortcuts,
 } from '../../ui/index.ts'
+import { isSameTruth } from '../annotate/use-label.ts'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
@@ -45,6 +47,7 @@ export function CompareSamplePage(): ReactNode {
     refetchInterval: ({ state }) => state.data?.some(({ result }) => result?.outcome === 'pending') === true && 2000,
   })
   useHeldKeys(query.isPending || query.isPlaceholderData, query.isError)
+  const labels = useLabels()
   const [first] = query.data ?? []
   const back = (): void => navigate(focus ? comparisonAt(runIds, focus) : routes.compare(runIds))
   useShortcuts('Move', [{ keys: 'Escape', label: 'Back to the comparison', run: back }])
@@ -77,16 +80,16 @@ export function CompareSamplePage(): ReactNode {
       </div>
     )
   }
-  const isCorrected = first && JSON.stringify(first.label.truth) !== JSON.stringify(first.source.truth)
+  const isCorrected = first && !isSameTruth(first.label.truth, first.source.truth)
   return (
     <Page
       layout="fill"
-      title={first?.source.expression ?? 'Sample'}
+      title={first?.[labels === 'source' ? 'source' : 'label'].expression ?? 'Sample'}
       leading={<IconButton icon={ArrowLeft} label="Back to the comparison" onPress={back} />}
       toolbar={
         <>
           {focus && <Badge>{listName(focus, runIds)}</Badge>}
-          {isCorrected && <Badge tone="accent">Judged by the corrected label</Badge>}
+          {isCorrected && <Badge tone="accent">Judged by the {labels} label</Badge>}
         </>
       }
       actions={

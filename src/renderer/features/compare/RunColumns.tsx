@@ -6,10 +6,12 @@ import { overlayColourOfRun } from '../../../core/colours.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { stagesOf } from '../../../core/methods/traits.ts'
 import type { Stage } from '../../../core/pipeline/trace.ts'
+import { useLabels } from '../../labels-in-use.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button } from '../../ui/index.ts'
 import type { CameraState } from '../../viewer/use-camera.ts'
 import { useInspection } from '../trace/inspection.ts'
+import { judgedLabel } from '../trace/judged-label.ts'
 import { LayerBar, type Layers, useLayers } from '../trace/LayerBar.tsx'
 import { isDropped } from '../trace/marks.ts'
 import { ResultViewer } from '../trace/ResultViewer.tsx'
@@ -151,7 +153,8 @@ interface ColumnProps {
 
 function Column({ sample, place, stages, layers, camera }: ColumnProps): ReactNode {
   const { id, run, result, image, label, segmentation } = sample
-  const inspection = useInspection(image, result, label.truth)
+  const { truth, unscored } = judgedLabel(sample, label, useLabels())
+  const inspection = useInspection(image, result, truth, sample.benchmarkRule, unscored)
   const trace = result?.trace
   return (
     <section

@@ -1,12 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
-import type { Label } from '../../../contract/annotate.ts'
+import type { Label, LabelledSample } from '../../../contract/annotate.ts'
 import type { SampleDetail } from '../../../contract/traces.ts'
 import { plainFields } from '../../../core/answers/fields.ts'
 import { isBlameless } from '../../../core/scoring/failure-text.ts'
+import type { LabelSet } from '../../../core/scoring/labels.ts'
 import { type Miss, missOf } from '../../../core/scoring/miss.ts'
 import type { Blame } from '../../../core/scoring/score.ts'
 import { formatIou, verdictOf } from '../../../core/scoring/verdict.ts'
+import { useLabels } from '../../labels-in-use.ts'
 import { routes } from '../../routes.ts'
 import { Badge, BLAME_TEXT, MISS_TEXT, useShortcuts } from '../../ui/index.ts'
 import { focusBox } from '../../viewer/BoxEditor.tsx'
@@ -17,6 +19,7 @@ import { isSameTruth, useLabel } from '../annotate/use-label.ts'
 import { ImageNotice } from '../datasets/ImageNotice.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { useInspection } from '../trace/inspection.ts'
+import { judgedLabel } from '../trace/judged-label.ts'
 import { Related } from '../trace/Related.tsx'
 import { type TabId, Workbench } from '../trace/Workbench.tsx'
 
@@ -31,14 +34,19 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const { image, result, run, source, siblings } = sample
   const labelling = useLabel(sample)
   const { label, change } = labelling
-  const inspection = useInspection(image, result, label.truth, sample.benchmarkRule)
+  // While the label is being changed, the result is judged by what it is becoming.
+  const inUse = useLabels()
+  const labels = tab === 'label' ? 'corrected' : inUse
+  const judged = judgedLabel(sample, label, labels)
+  const inspection = useInspection(image, result, judged.truth, sample.benchmarkRule, judged.unscored)
   const [pointed, setPointed] = useState<number | null>(null)
   const sibling = tab === 'related' ? siblings.find(({ id }) => id === pointed && id !== sample.id) : undefined
 
-  const isWrong = result && label.truth && inspection.verdict?.score?.correct === false
-  const labelled = siblings.flatMap((each) => each.source.truth ?? [])
-  const missed = isWrong ? missOf(result.prediction, label.truth ?? [], labelled) : null
-  const otherWords = siblings.find((each) => each.source.truth?.some((box) => box === missed?.other))?.label.expression
+  const isWrong = result && judged.truth && inspection.verdict?.score?.correct === false
+  const truthOf = (each: LabelledSample): Label['truth'] => (labels === 'source' ? each.source : each.label).truth
+  const labelled = siblings.flatMap((each) => truthOf(each) ?? [])
+  const missed = isWrong ? missOf(result.prediction, judged.truth ?? [], labelled) : null
+  const otherWords = siblings.find((each) => truthOf(each)?.some((box) => box === missed?.other))?.label.expression
 
   function editBox(): Promise<void> {
     onTab('label')
@@ -70,7 +78,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       remarks={
         <>
           <ImageNotice image={image} datasetId={sample.datasetId} />
-          {tab !== 'label' && <Remarks sample={sample} label={label} miss={missed?.miss} />}
+          {tab !== 'label' && <Remarks sample={sample} label={label} labels={labels} miss={missed?.miss} />}
         </>
       }
       tryOnRun={run?.settings ? (settings) => <TrialButton runId={run.id} settings={settings} /> : undefined}
@@ -86,7 +94,12 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       segmentation={sample.segmentation}
       extraMarks={[
         ...styledBoxes(missed?.other && [missed.other], 'other-object', `Other object: ${otherWords}`),
-        ...(isSameTruth(label.truth, source.truth) ? [] : styledBoxes(source.truth, 'source', 'Source label')),
+        ...(isSameTruth(label.truth, source.truth)
+          ? []
+          : labels === 'source'
+            ? styledBoxes(label.truth, 'source', 'Corrected label')
+            : styledBoxes(source.truth, 'source', 'Source label')),
+        ...styledBoxes(labels === 'source' ? label.also : judged.rivals, 'source', 'Also right'),
         ...styledBoxes(sibling?.label.truth, 'alternative', sibling?.label.expression).map((mark) => ({
           ...mark,
           emphasis: 'spotlit' as const,
@@ -119,18 +132,23 @@ function whyNoTrace({ run, result, runs, datasetId }: SampleDetail): { title: st
   return { title: run ? `“${run.name}” does not hold this sample` : 'No run is chosen', detail }
 }
 
-/** How the label differs from the source's, on which official scores rest. */
+/** How the label differs from the source's, and how the result fares under the labels that are not in use. */
 function Remarks({
-  sample: { source, result },
+  sample,
   label,
+  labels,
   miss,
 }: {
   sample: SampleDetail
   label: Label
+  labels: LabelSet
   miss: Miss | undefined
 }): ReactNode {
+  const { source, result } = sample
   const isBoxCorrected = !isSameTruth(label.truth, source.truth)
-  const official = result && verdictOf(result, source.truth).score
+  const otherLabels = labels === 'source' ? 'corrected' : 'source'
+  const { truth, unscored } = judgedLabel(sample, label, otherLabels)
+  const other = result && !unscored && verdictOf(result, truth).score
   const remarks = [
     miss && miss !== 'no-box' && (
       <span key="miss">
@@ -149,9 +167,14 @@ function Remarks({
         Box corrected
       </Badge>
     ),
-    isBoxCorrected && official && (
-      <span key="official">
-        Against the source label: {verdictInWords(official.blame)}, IoU {formatIou(official.iou)}.
+    label.also.length > 0 && (
+      <Badge key="also" tone="accent">
+        Ambiguous
+      </Badge>
+    ),
+    (isBoxCorrected || label.also.length > 0) && other && (
+      <span key="other">
+        Against the {otherLabels} label: {verdictInWords(other.blame)}, IoU {formatIou(other.iou)}.
       </span>
     ),
     label.expression !== source.expression && <span key="words">The source says “{source.expression}”.</span>,

@@ -27,10 +27,13 @@ export function useInspection(
   result: Result | null,
   truth: Box[] | null,
   benchmarkRule = result?.benchmarkRule,
+  /** Why the result is not judged by this truth. */
+  unscored?: string,
 ): Inspection {
   const [lit, setLit] = useState<Inspection['lit']>(null)
   const [chosenStep, showStep] = useState<number>()
-  const verdict = result && verdictOf(result, truth)
+  const verdict = result && verdictOf(result, unscored ? null : truth)
+  if (verdict && unscored) verdict.sentence += ` It is not scored, since ${unscored}.`
   return {
     id: useId(),
     step: chosenStep ?? stepToShow(result, truth, verdict?.score?.correct === false),

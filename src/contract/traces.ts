@@ -44,7 +44,13 @@ export interface SampleDetail extends LabelledSample {
   /** Those that its row in the dataset had beyond the known ones. */
   fields: Fields | null
   /** Null where the run does not hold the sample. `asked` are its words, where they were not the source's. */
-  result: { outcome: Outcome; prediction: Box[]; trace: Trace | null; benchmarkRule?: BenchmarkRule; asked?: string | null | undefined } | null
+  result: {
+    outcome: Outcome
+    prediction: Box[]
+    trace: Trace | null
+    benchmarkRule?: BenchmarkRule
+    asked?: string | null | undefined
+  } | null
   /** Every run that holds the sample. */
   runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]
   /** Every expression of the image, this one included. */

@@ -31,10 +31,12 @@ export function runsCommand(): Command {
     .action(
       action(({ context }) => {
         const { db } = context
-        const runs = listRuns(db).filter(({ probe }) => !probe).map((run) => ({
-          ...summariseRun(context, run),
-          dataset: findDataset(db, run.datasetId).name,
-        }))
+        const runs = listRuns(db)
+          .filter(({ probe }) => !probe)
+          .map((run) => ({
+            ...summariseRun(context, run),
+            dataset: findDataset(db, run.datasetId).name,
+          }))
         // A series is one line, with the figures of its last step.
         const lines = [
           ...Map.groupBy(runs, ({ id, series }) => (series ? `series ${series.id}` : id)).values(),

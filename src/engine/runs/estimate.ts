@@ -1,4 +1,3 @@
-import { underLabels } from '../store/under-labels.ts'
 import type { Estimate, RunRequest } from '../../contract/runs.ts'
 import type { ChatRole } from '../../core/config/settings.ts'
 import { billOf, sumTallies, tallyOf, type Usage } from '../../core/cost/usage.ts'
@@ -14,6 +13,7 @@ import { stopAtOnce } from '../models/servers/server-queue.ts'
 import { CHARACTERS_PER_TOKEN, promptTokensOf } from '../models/servers/token-counts.ts'
 import { type ReplySource, reuseByRun } from '../store/reply-sources.ts'
 import { groupByImage, loadSample, type Sample } from '../store/samples.ts'
+import { underLabels } from '../store/under-labels.ts'
 import { callKey } from './call-cache.ts'
 import {
   type InspectedImage,

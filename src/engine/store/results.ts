@@ -135,7 +135,12 @@ export function loadResult(db: Database, runId: number, sampleId: number): Resul
     sampleId,
   )
   if (!row) return null
-  return { ...row, prediction: JSON.parse(row.prediction), trace: loadTrace(db, runId, sampleId), benchmarkRule: ruleOfRun(db, runId) }
+  return {
+    ...row,
+    prediction: JSON.parse(row.prediction),
+    trace: loadTrace(db, runId, sampleId),
+    benchmarkRule: ruleOfRun(db, runId),
+  }
 }
 
 /** Call after changing a sample's source label. */

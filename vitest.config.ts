@@ -9,6 +9,7 @@ const SLOW = [
   'vision/sam',
   'vision/exports',
   'runs/slow-models',
+  'annotate/sam',
 ].map((name) => `test/${name}.test.ts`)
 
 export default defineConfig({

@@ -1,4 +1,4 @@
-"""SAM ViT-B: an image to its embedding, and that with one box to the logits of one mask."""
+"""SAM ViT-B: an image to its embedding, and that with a box, clicks and an earlier mask to the logits of one mask."""
 
 import math
 from pathlib import Path
@@ -80,9 +80,11 @@ def image(folder: Path) -> Graph:
 def mask(folder: Path) -> Graph:
     g, tower = Graph(folder), "mask_decoder"
     embedding = g.input("embedding", FLOAT, [1, GRID**2, 256])
-    corners = g.input("corners", FLOAT, [2, 2])  # In pixels of the fitted image.
+    points = g.input("points", FLOAT, ["points", 2])  # In pixels of the fitted image.
+    kinds = g.input("kinds", INT64, ["points"])  # 0 is outside, 1 inside, and 2 and 3 are a box's corners.
+    prior = g.input("prior", FLOAT, [1, 1, 256, 256])  # The logits of an earlier mask.
+    has_prior = g.input("has_prior", FLOAT, [1])
     fitted = g.input("fitted", INT64, [2])
-    size = g.input("size", INT64, [2])
 
     def place(fractions: Any) -> Tensor:
         angles = g.MatMul(g.Sub(g.Mul(fractions, 2.0), 1.0), g.weight("shared_image_embedding.positional_embedding"))
@@ -96,13 +98,22 @@ def mask(folder: Path) -> Graph:
     def upscale(x: Tensor, layer: str) -> Tensor:
         return g.ConvTranspose(x, g.weight(f"{layer}.weight"), g.weight(f"{layer}.bias"), strides=[2, 2])
 
+    def convolve(x: Tensor, index: int, stride: int) -> Tensor:
+        layer = f"prompt_encoder.mask_embed.conv{index}"
+        return g.Conv(x, g.weight(f"{layer}.weight"), g.weight(f"{layer}.bias"), strides=[stride, stride])
+
+    for index in (1, 2):
+        prior = g.Gelu(channel_norm(g, convolve(prior, index, 2), f"prompt_encoder.mask_embed.layer_norm{index}"))
+    prior = g.Transpose(g.Reshape(convolve(prior, 3, 1), [1, 256, GRID**2]), perm=[0, 2, 1])
+    no_prior = g.Mul(g.weight("prompt_encoder.no_mask_embed.weight"), g.Sub(1.0, has_prior))
+
     centres = (np.arange(GRID) + 0.5) / GRID
     places = place(np.stack(np.meshgrid(centres, centres), axis=-1).reshape(1, -1, 2))
-    kinds = g.Concat(*(g.weight(f"prompt_encoder.point_embed.{index}.weight") for index in (2, 3)), axis=0)
-    box = g.Add(place(g.Div(g.Add(corners, 0.5), 1024.0)), kinds)
-    prompt = g.Concat(g.weight(f"{tower}.iou_token.weight"), g.weight(f"{tower}.mask_tokens.weight"), box, axis=0)
+    meanings = g.Concat(*(g.weight(f"prompt_encoder.point_embed.{index}.weight") for index in range(4)), axis=0)
+    given = g.Add(place(g.Div(g.Add(points, 0.5), 1024.0)), g.Gather(meanings, kinds))
+    prompt = g.Concat(g.weight(f"{tower}.iou_token.weight"), g.weight(f"{tower}.mask_tokens.weight"), given, axis=0)
     tokens = prompt = g.Unsqueeze(prompt, [0])
-    x = g.Add(embedding, g.weight("prompt_encoder.no_mask_embed.weight"))
+    x = g.Add(embedding, g.Add(g.Mul(prior, has_prior), no_prior))
     for index in range(2):
         layer = f"{tower}.transformer.layers.{index}"
         asking = g.Add(tokens, prompt) if index else tokens
@@ -126,7 +137,5 @@ def mask(folder: Path) -> Graph:
     x = g.Gelu(upscale(g.Gelu(channel_norm(g, x, f"{tower}.upscale_layer_norm")), f"{tower}.upscale_conv2"))
     logits = g.Reshape(g.MatMul(token, g.Reshape(x, [32, -1])), [1, 1, 256, 256])
     logits = g.Slice(g.Resize(logits, "", "", [1, 1, 1024, 1024], mode="linear"), [0, 0], fitted, [2, 3])
-    g.output(
-        "logits", g.Resize(logits, "", "", g.Concat([1, 1], size, axis=0), mode="linear"), [1, 1, "height", "width"]
-    )
+    g.output("logits", logits, [1, 1, "height", "width"])
     return g

@@ -35,7 +35,7 @@ class PredictionLog:
         self.result: Row | None = None
 
     def add(self, id: str | int, **answer: Any) -> None:
-        """Takes the fields of a prediction's row: `bbox_xyxy`, `point`, `text`, `steps`, `score` and any of yours."""
+        """Takes the fields of a prediction's row, such as `bbox_xyxy`, `segmentation` or `text`, and any of yours."""
         line = dumps({"id": id, **answer})
         # At once, since a kill leaves no time to write.
         self._file.write(f"{line}\n")

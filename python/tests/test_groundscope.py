@@ -8,6 +8,7 @@ import urllib.request
 from pathlib import Path
 
 import groundscope
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -71,6 +72,23 @@ def test_an_exception_fails_one_sample(cli, url):
         server.shutdown()
     assert (run["errors"], run["noAnswers"]) == (1, run["total"] - 1)
     assert len(groundscope.Client(url).rows("faulty", traceWords="ValueError")) == 1
+
+
+def test_masks_go_as_arrays_or_as_the_bytes_of_pycocotools(url, cli, tmp_path):
+    mask = np.zeros((20, 30), bool)
+    mask[:10, :15] = True
+    square = [[0, 0, 15, 0, 15, 20, 0, 20]]
+    answers = {"array": mask, "stack": mask[None] * 255, "bytes": {"size": [20, 30], "counts": b"0\\9\\9"}}
+    rows = [{"id": id, "image": "a.jpg", "expression": id, "width": 30, "height": 20} for id in answers]
+    (tmp_path / "masks.jsonl").write_text("\n".join(json.dumps({**row, "segmentation": square}) for row in rows))
+    cli("import", "dataset", str(tmp_path / "masks.jsonl"), "--name", "masks")
+    client = groundscope.Client(url)
+    with client.log("masks", "drawn") as log:
+        for id, segmentation in answers.items():
+            log.add(id, segmentation=segmentation)
+        with pytest.raises(ValueError, match="a score for each pixel"):
+            log.add("array", segmentation=np.arange(600.0).reshape(20, 30))
+    assert [row["mask_iou"] for row in client.rows("drawn")] == [0.5, 0.5, 1]
 
 
 def test_rows_outlive_a_failure(url):

@@ -20,6 +20,7 @@ import { installCommand } from './commands/install.ts'
 import { datasetsCommand, runsCommand } from './commands/list.ts'
 import { lookAlikesCommand } from './commands/look-alikes.ts'
 import { mappingsCommand } from './commands/mappings.ts'
+import { masksCommand } from './commands/masks.ts'
 import { mergeCommand } from './commands/merge.ts'
 import { modelsCommand } from './commands/models.ts'
 import { probeCommand } from './commands/probe.ts'
@@ -60,6 +61,7 @@ for (const command of [
   probeCommand(),
   baselinesCommand(),
   lookAlikesCommand(),
+  masksCommand(),
   compareCommand(),
   seriesCommand(),
   tableCommand(),

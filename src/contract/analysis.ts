@@ -12,6 +12,7 @@ import type { BenchmarkRule, ThresholdAccuracy } from '../core/geometry/benchmar
 import type { CoveragePoint } from '../core/scoring/confidence.ts'
 import type { GeneralisedScore } from '../core/scoring/generalised.ts'
 import type { LabelSet } from '../core/scoring/labels.ts'
+import type { MaskFigures } from '../core/scoring/masks.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
@@ -65,7 +66,7 @@ export interface ErrataCounts {
   askedOther: number
 }
 
-export interface RunScores extends Slice {
+export interface RunScores extends Slice, MaskFigures {
   dataset: string
   rule: ScoringRule
   scoredAgainst: LabelSet
@@ -82,8 +83,6 @@ export interface RunScores extends Slice {
   benchmarkRule: BenchmarkRule
   /** Ref-L4's own figures, for a run under its rule. */
   thresholdAccuracy: ThresholdAccuracy | null
-  /** All the masks' intersections over all their unions: cIoU or oIoU in papers, where `maskIou` is gIoU. */
-  cumulativeMaskIou: number | null
   noAnswers: number
   rejections: number
   unreadable: number
@@ -97,7 +96,7 @@ export interface RunScores extends Slice {
   secondsPerSample: number | null
   /** The sum of the calls' own durations, cached ones included. */
   modelSecondsPerSample: number | null
-  splits: (Slice & Coverage & { generalised: GeneralisedScore | null })[]
+  splits: (Slice & Coverage & MaskFigures & { generalised: GeneralisedScore | null })[]
   /** Unweighted, over the paper's eight splits where it has them all, else over all that it has. */
   meanOverSplits: number | null
   /** Its accuracy under each set of labels, whichever the other figures use. Null where no erratum touches it. */

@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { MAX_TARGETS } from '../core/answers/answer.ts'
+import { segmentationSchema } from '../core/answers/segmentation.ts'
 import { area, boxSchema, type Size } from '../core/geometry/box.ts'
 
 /** How a box came about that was made in Groundscope. It stays with the box through export and import. */
@@ -9,9 +10,23 @@ export type Origin = z.infer<typeof originSchema>
 
 const id = z.number().int()
 
-const truthSchema = z
+/** SAM's for a box, SAM's after a person's clicks, or one that a file of errata brought. */
+const maskOriginSchema = z.enum(['model-proposed', 'refined', 'drawn'])
+
+/** Its origin is null where the dataset's file has it. */
+export const labelMaskSchema = z.object({ segmentation: segmentationSchema, origin: maskOriginSchema.nullable() })
+export type LabelMask = z.infer<typeof labelMaskSchema>
+
+export const truthSchema = z
   .array(boxSchema.refine((box) => area(box) > 0, 'a box needs a width and a height'))
   .max(MAX_TARGETS)
+
+/** With the boxes that it was made for. */
+export const madeMaskSchema = labelMaskSchema.extend({
+  truth: z.array(boxSchema).max(MAX_TARGETS),
+  origin: maskOriginSchema,
+})
+export type MadeMask = z.infer<typeof madeMaskSchema>
 
 const labelSchema = z.object({
   expression: z.string().trim().min(1, 'write a few words that name the object').max(2000),
@@ -22,11 +37,13 @@ const labelSchema = z.object({
   /** Other objects that fit the words too. An answer on any of them is right. */
   also: truthSchema,
   excluded: z.boolean(),
+  /** Of all its boxes together. It stays with those: other boxes have none, until one is made for them. */
+  mask: labelMaskSchema.nullable(),
 })
 export type Label = z.infer<typeof labelSchema>
 
 /** What people changed of a label. Null leaves the source's value. */
-export const correctionSchema = labelSchema.extend({
+export const correctionSchema = labelSchema.omit({ mask: true }).extend({
   expression: labelSchema.shape.expression.nullable(),
   also: truthSchema.min(1).nullable(),
 })
@@ -48,6 +65,8 @@ export interface FolderImage {
   isMissing: boolean
   size: Size | null
   expressions: number
+  /** How many of them have a box and no mask. */
+  unmasked: number
   /** Its samples that still need a box. */
   unlabelled: { id: number; expression: string }[]
 }
@@ -58,6 +77,7 @@ export interface LabelledSample {
   /** With any correction applied. */
   label: Label
   source: Pick<Label, 'expression' | 'truth'>
+  hasImportedMask: boolean
 }
 
 const newSampleSchema = z.object({
@@ -65,6 +85,7 @@ const newSampleSchema = z.object({
   expression: labelSchema.shape.expression,
   truth: truthSchema,
   origin: originSchema,
+  mask: labelSchema.shape.mask.optional(),
   /** Its id in files. Sent again, it adds nothing. */
   sourceId: z.string().min(1).max(100).optional(),
 })
@@ -86,18 +107,21 @@ export interface Conflict extends Omit<Settlement, 'keep'>, Record<'mine' | 'the
   size: Size | null
 }
 
+/** If the boxes then have no mask, SAM makes one. The answer waits for that only where it is quick. */
+const wantsMask = z.boolean().optional()
+
 export const annotateContract = {
   conflicts: oc.input(z.object({ datasetId: id })).output(type<Conflict[]>()),
   settle: oc.input(z.object({ settlements: z.array(settlementSchema) })).output(type<void>()),
   /** A value that equals the source's takes its correction away. Answers with the label as it was. */
-  change: oc.input(z.object({ sampleId: id, change: labelSchema.partial() })).output(type<Label>()),
+  change: oc.input(z.object({ sampleId: id, change: labelSchema.partial(), wantsMask })).output(type<Label>()),
   openFolder: oc
     .input(z.object({ path: z.string().min(1, 'name a folder'), name: z.string().optional() }))
     .output(type<{ datasetId: number; warnings: string[] }>()),
   folders: oc.output(type<Folder[]>()),
   images: oc.input(z.object({ datasetId: id })).output(type<FolderImage[]>()),
   samples: oc.input(z.object({ imageId: id })).output(type<LabelledSample[]>()),
-  add: oc.input(newSampleSchema).output(type<{ sampleId: number }>()),
+  add: oc.input(newSampleSchema.extend({ wantsMask })).output(type<{ sampleId: number }>()),
   /** Takes the size that the image's file has now, and scales its boxes to it. */
   adoptSize: oc.input(z.object({ imageId: id })),
   /** Takes the image's file, as it is now, for the one that its boxes were made on. */

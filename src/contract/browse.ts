@@ -2,6 +2,8 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { FACET_NAMES, METADATA_SOURCES } from '../core/facets/facets.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
+import type { Segmentation } from '../core/sample.ts'
+import type { AnswerMasks } from '../core/scoring/masks.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../core/scoring/score.ts'
 import { filterSchema, type SampleFilter } from './filter.ts'
@@ -14,6 +16,7 @@ export interface ScoredAnswer {
   correct: boolean | null
   blame: Blame | null
   miss: Miss | null
+  masks?: AnswerMasks | undefined
 }
 
 interface CardResult extends ScoredAnswer {
@@ -35,6 +38,8 @@ export interface Card {
   replacedTruth: Box[] | null
   replacedExpression: string | null
   also: Box[]
+  /** The true mask under the labels in use, unless the run has only boxes. */
+  segmentation: Segmentation | null
   corrected: boolean
   excluded: boolean
   result: CardResult | null

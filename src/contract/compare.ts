@@ -1,12 +1,15 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { MaskPair } from '../core/comparison/mask-pair.ts'
 import { CELLS, type Pair } from '../core/comparison/pair.ts'
 import type { Repeats } from '../core/comparison/repeats.ts'
 import { PATTERN, type Pattern, type PatternCount } from '../core/comparison/who-is-right.ts'
 import type { Bill } from '../core/cost/usage.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/runs/differences.ts'
+import type { Segmentation } from '../core/sample.ts'
 import type { LabelSet } from '../core/scoring/labels.ts'
+import type { AnswerMasks, MaskFigures } from '../core/scoring/masks.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, Outcome, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
@@ -22,7 +25,7 @@ export const listNameSchema = z.union([
 ])
 
 /** On the shared samples, unless a field says otherwise. */
-export interface ComparedRun extends Rate {
+export interface ComparedRun extends Rate, MaskFigures {
   id: number
   name: string
   datasetId: number
@@ -47,6 +50,8 @@ export interface Comparison {
   runs: ComparedRun[]
   splits: Coverage[]
   pairs: Pair[]
+  /** Of the runs that answer with masks, on the shared samples that have a true one. */
+  maskPairs: MaskPair[]
   /** With three runs or more. */
   whoIsRight: PatternCount[]
   /** The runs whose results chose the shared samples. With any, no pair has an interval or a p-value. */
@@ -64,6 +69,8 @@ export interface SampleCard {
   truth: Box[] | null
   /** Other objects that count as right. */
   also: Box[]
+  /** The true mask, where some run answers with masks. */
+  segmentation: Segmentation | null
   /** Null while the file is missing. */
   imageId: number | null
   size: Size | null
@@ -77,6 +84,7 @@ export interface SampleCard {
     correct: boolean | null
     blame: Blame | null
     miss: Miss | null
+    masks?: AnswerMasks | undefined
   } | null)[]
   /** The labelled objects that runs found in place of the target. */
   otherObjects: Box[]

@@ -7,6 +7,7 @@ import { exportsContract } from './exports.ts'
 import { findingsContract } from './findings.ts'
 import { jobsContract } from './jobs.ts'
 import { looksContract } from './looks.ts'
+import { masksContract } from './masks.ts'
 import { modelsContract } from './models.ts'
 import { probesContract } from './probes.ts'
 import { reviewContract } from './review.ts'
@@ -28,6 +29,7 @@ export const contract = {
   findings: findingsContract,
   jobs: jobsContract,
   looks: looksContract,
+  masks: masksContract,
   models: modelsContract,
   probes: probesContract,
   review: reviewContract,

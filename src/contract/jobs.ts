@@ -19,9 +19,9 @@ export type OnProgress = (progress: Progress) => void
 
 /** A `chore` is short, but needs a process of its own. */
 export type JobKind =
-  'import' | 'export' | 'download' | 'run' | 'sweep' | 'ground' | 'tags' | 'embed' | 'probe' | 'chore'
+  'import' | 'export' | 'download' | 'run' | 'sweep' | 'ground' | 'tags' | 'embed' | 'probe' | 'masks' | 'chore'
 
-/** Long work in the engine. An import, a download, an embedding, a probe or a model's tagging stays listed when it ends; the others have a caller who waits. */
+/** Long work in the engine. An import, a download, an embedding, a probe or a model's tagging or masking stays listed when it ends; the others have a caller who waits. */
 export interface Job<Result = unknown> {
   id: number
   kind: JobKind

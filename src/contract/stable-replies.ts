@@ -25,6 +25,15 @@ const rate = z.object({
   interval,
 })
 
+const maskFigures = z.object({
+  masks: count.describe('Samples whose mask was scored'),
+  maskIou: share,
+  cumulativeMaskIou: share,
+  maskPrecision: z.record(z.string(), z.number()).nullable().describe('By IoU threshold, from "0.5" to "0.9"'),
+  maskInterval: interval,
+  cumulativeMaskInterval: interval,
+})
+
 export const dataset = z.object({
   id: count,
   name: z.string(),
@@ -94,8 +103,7 @@ export const report = run.extend({
   pending: count,
   unlabelled: count,
   candidateRecall: share,
-  maskIou: share,
-  cumulativeMaskIou: share,
+  ...maskFigures.shape,
   blame: counts.describe('Wrong results by the stage at fault'),
   miss: counts.describe('Wrong results by the kind of miss'),
   lostAt: counts.describe('Wrong results by the step that lost the target'),
@@ -110,7 +118,17 @@ export const comparison = z.object({
   scoredAgainst,
   shared: count.describe('Samples with ground truth that every run has finished'),
   images: count,
-  runs: z.array(rate.extend({ id: count, name: z.string(), caveats })),
+  runs: z.array(rate.extend({ id: count, name: z.string(), ...maskFigures.shape, caveats })),
+  maskPairs: z.array(
+    z.object({
+      a: z.string(),
+      b: z.string(),
+      leads: z.array(
+        z.object({ measure: z.string(), difference: z.number().nullable(), interval, significant: z.boolean() }),
+      ),
+      sentence: z.string(),
+    }),
+  ),
   pairs: z.array(
     z.object({
       a: z.string(),

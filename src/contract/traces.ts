@@ -50,6 +50,7 @@ export interface SampleDetail extends LabelledSample {
     trace: Trace | null
     benchmarkRule?: BenchmarkRule
     asked?: string | null | undefined
+    maskIou: number | null
   } | null
   /** Every run that holds the sample. */
   runs: (StoredScore & { id: number; name: string; isOracle: boolean })[]

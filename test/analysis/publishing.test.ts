@@ -78,7 +78,7 @@ test.skipIf(!hasLatex)('every table compiles with booktabs, graphicx and amssymb
   const told = await from('[told]', { oracle: 'query' })
   const { runId: trial } = await api.runs.start({ name: '*trial', from: base, control: 3, patches: [{ repeat: 3 }] })
   await context.runner.jobOf(trial)?.ended
-  db.exec('UPDATE results SET mask_iou = iou')
+  db.exec('UPDATE results SET mask_iou = iou, mask_union = 100')
   const ids = [base, second, third, worse, long, told]
   const reports = ids.map((id) => reportOf(context, id))
   // At the official sizes, where counts are widest.

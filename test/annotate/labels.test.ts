@@ -32,6 +32,7 @@ test('a correction lies over the source, outlives a re-import and goes when the 
     origin: 'model-proposed',
     also: [],
     excluded: false,
+    mask: null,
   })
   expect(source).toEqual({ expression: 'the smaller <b>cup</b>', truth: right })
 

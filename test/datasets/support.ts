@@ -63,7 +63,9 @@ export function desk() {
         .map((row) => ({
           ...row,
           truth:
-            JSON.parse(row.truth)?.map((box) => Object.values(box).map((value) => Number(value.toFixed(6)))) ?? null,
+            JSON.parse(row.truth)?.map((box) =>
+              [box.x1, box.y1, box.x2, box.y2].map((value) => Number(value.toFixed(6))),
+            ) ?? null,
           segmentation: JSON.parse(row.segmentation),
         })),
   }

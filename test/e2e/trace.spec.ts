@@ -57,12 +57,9 @@ test('a trace can be read by mouse and by keyboard', async ({ app, page }) => {
     for (const key of 'gpcd') await page.keyboard.press(key)
     await expect(labels).toHaveText(['suppressed by 0', 'too small'])
     await page.getByRole('button', { name: 'Mask' }).click()
-    const opacityAt = (x, y) =>
-      page
-        .locator('canvas')
-        .evaluate((canvas, [x, y]) => canvas.getContext('2d').getImageData(x, y, 1, 1).data[3], [x, y])
-    await expect.poll(() => opacityAt(550, 120)).toBeGreaterThan(0)
-    expect(await opacityAt(360, 320)).toBe(0)
+    const isFilledAt = (x, y) =>
+      page.locator('.mask-layer > path').evaluate((path, point) => path.isPointInFill(point), { x, y })
+    expect([await isFilledAt(550, 120), await isFilledAt(360, 320)]).toEqual([true, false])
   })
 
   await test.step('zoom and pan', async () => {

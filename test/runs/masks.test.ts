@@ -1,11 +1,9 @@
 import { expect, test, vi } from 'vitest'
-import { encodeMask, toMask } from '../../src/core/geometry/mask.ts'
 import { cupsEngine } from '../support/engine.ts'
+import { rectangle, rle } from '../support/masks.ts'
 import { finishRun } from '../support/seed.ts'
 
 const IMAGE = { width: 600, height: 400 }
-const rectangle = (x1, y1, x2, y2) => [[x1, y1, x2, y1, x2, y2, x1, y2]]
-const rle = (polygons, size = IMAGE) => encodeMask(toMask(polygons, size))
 
 /** A run whose every predicted mask is the same 100 x 100 square. */
 async function runAgainst(trueMasks) {
@@ -13,7 +11,7 @@ async function runAgainst(trueMasks) {
   const insert = context.db.prepare('INSERT INTO segmentations VALUES (?, ?)')
   for (const [index, mask] of trueMasks.entries()) insert.run(index + 1, JSON.stringify(mask))
   vi.spyOn(context.weights, 'ensure').mockResolvedValue()
-  const mask = rle(rectangle(0, 0, 100, 100))
+  const mask = rle(rectangle(0, 0, 100, 100), IMAGE)
   vi.spyOn(context.vision, 'segment').mockResolvedValue({ mask, notes: [], durationMs: 1 })
   const runId = await finishRun(context, { name: 'a', patches: [server.config, { masks: true }] })
   const scores = context.db.prepare('SELECT mask_iou FROM results ORDER BY sample_id').pluck().all()
@@ -24,7 +22,7 @@ test('masks are scored against polygons and RLE, a rejection scores 0, and the m
   const square = rectangle(0, 0, 100, 100)
   const { scores, report } = await runAgainst([
     square,
-    rle(rectangle(0, 0, 100, 200)),
+    rle(rectangle(0, 0, 100, 200), IMAGE),
     rectangle(75, 0, 125, 100),
     square,
   ])

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { fromXyxy, toXyxy } from '../../src/core/geometry/box.ts'
-import { decodeMask, maskIou } from '../../src/core/geometry/mask.ts'
+import { maskIou } from '../support/masks.ts'
 import { coffee, expectNear, realModel, withExport } from './support.ts'
 
 const device = process.env.GROUNDSCOPE_TEST_DEVICE
@@ -78,7 +78,7 @@ describe.skipIf(!device)(
         const masks = await onBoth((on) =>
           vision.segment({ model: { ...model, device: on }, image: coffee(), box: cup }),
         )
-        expect(maskIou(...masks.map(({ mask }) => decodeMask(mask)))).toBeGreaterThan(0.999)
+        expect(maskIou(...masks.map(({ mask }) => mask))).toBeGreaterThan(0.999)
       })
     })
   },

@@ -116,6 +116,7 @@ export const answerSchema = z.object({
   bbox_xyxy: oneOrMore(quadSchema, 'four'),
   bbox_xywh: oneOrMore(quadSchema, 'four'),
   point: oneOrMore(pairSchema, 'two'),
+  segmentation: z.unknown().optional(),
   text: z.string().nullish(),
   score: optional(numberSchema),
   steps: optional(z.array(writtenStepSchema).max(MAX_STEPS)),

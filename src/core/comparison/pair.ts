@@ -31,8 +31,8 @@ export interface Pair extends Record<Cell, number>, Difference {
 }
 
 /** Below this, the t-test calls chance significant far more often than 1 time in 20. */
-const FEWEST_DIFFERING_IMAGES = 10
-const ALPHA = 0.05
+export const FEWEST_DIFFERING_IMAGES = 10
+export const ALPHA = 0.05
 
 interface Contender {
   name: string

@@ -10,6 +10,8 @@ export const boxSchema = z.object({
   isPoint: z.literal(true).optional(),
   /** An answer that counts by its centre, as on a GUI benchmark. */
   byCentre: z.literal(true).optional(),
+  /** A target that a click must hit inside this polygon of x, y pairs, as on OSWorld-G. */
+  polygon: z.array(z.number()).optional(),
 })
 export type Box = z.infer<typeof boxSchema>
 
@@ -88,7 +90,22 @@ export function isClick(answer: Box | undefined): boolean {
 export function answerOverlap(answer: Box, target: Box): number {
   if (!isClick(answer)) return iou(answer, target)
   const [x, y] = [(answer.x1 + answer.x2) / 2, (answer.y1 + answer.y2) / 2]
-  return Number(x >= target.x1 && x <= target.x2 && y >= target.y1 && y <= target.y2)
+  return Number(holdsPoint(target, { x, y }) && (!target.polygon || isInPolygon(x, y, target.polygon)))
+}
+
+/** Its edge included. */
+export function holdsPoint({ x1, y1, x2, y2 }: Box, { x, y }: { x: number; y: number }): boolean {
+  return x >= x1 && x <= x2 && y >= y1 && y <= y2
+}
+
+/** A ray to the right crosses an odd number of its sides. */
+function isInPolygon(x: number, y: number, polygon: readonly number[]): boolean {
+  let crossings = 0
+  for (let at = 0; at < polygon.length; at += 2) {
+    const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = [at, at + 1, at - 2, at - 1].map((index) => polygon.at(index))
+    if (y1 > y !== y2 > y && x < x1 + ((x2 - x1) * (y - y1)) / (y2 - y1)) crossings++
+  }
+  return crossings % 2 === 1
 }
 
 export function iou(a: Box, b: Box): number {

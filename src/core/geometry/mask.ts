@@ -1,6 +1,9 @@
 import { InputError } from '../errors.ts'
 import type { Segmentation } from '../sample.ts'
 import type { Size } from './box.ts'
+import { type Region, regionOfPolygon, regionWith, unionOf } from './region.ts'
+
+// COCO's two ways to write a mask, to and from regions and pixels.
 
 /** A byte for each pixel, row by row from the top left: 1 inside, 0 outside. */
 export interface Mask extends Size {
@@ -13,21 +16,46 @@ export interface EncodedMask {
   counts: string
 }
 
-const MAX_PIXELS = 100_000_000
-/** Outlines are walked point by point, so a wild coordinate would take for ever. */
-const MAX_COORDINATE = 100_000
-/** pycocotools traces outlines on a grid this much finer than the pixels. */
-const FINE = 5
-
-/** The pixels that pycocotools gives. Polygons are drawn at the image's size; run lengths state their own. */
-export function toMask(segmentation: Segmentation, image: Size): Mask {
-  if (!Array.isArray(segmentation)) return decodeMask(segmentation)
-  const mask = blank(Math.round(image.width), Math.round(image.height))
-  for (const polygon of segmentation) fill(mask, edgesOf(polygon, mask))
-  return mask
+/** A person's word that a pixel belongs to a mask, or does not. */
+export interface Click {
+  x: number
+  y: number
+  isInside: boolean
 }
 
 type RunLengths = Exclude<Segmentation, number[][]>
+
+/** Run lengths state their own size, and polygons have none. */
+export function sizeOfMask(segmentation: Segmentation): Size | null {
+  return Array.isArray(segmentation) ? null : { width: segmentation.size[1], height: segmentation.size[0] }
+}
+
+/** Refuses a mask that was made on a resized or turned copy, since no way of scaling it back is the right one for all. */
+export function requireFit(segmentation: Segmentation, image: Size, imageName = 'its image'): void {
+  const own = sizeOfMask(segmentation)
+  if (!own || (own.width === Math.round(image.width) && own.height === Math.round(image.height))) return
+  const isTurned = own.width === image.height && own.height === image.width
+  throw new InputError(
+    `The mask is ${own.width} x ${own.height} pixels, but ${imageName} is ${image.width} x ${image.height}. ${isTurned ? 'The "size" of an RLE is height, then width, of the upright image.' : "Resize the mask to the image's size before encoding it."}`,
+  )
+}
+
+/** The pixels that pycocotools gives. Polygons are drawn at the image's size. */
+export function regionOf(segmentation: Segmentation, image: Size): Region {
+  if (!Array.isArray(segmentation)) {
+    let end = 0
+    const ends = runsOf(segmentation).map((run) => (end += run))
+    return regionWith(ends.slice(0, -1), sizeOfMask(segmentation) as Size)
+  }
+  const size = { width: Math.round(image.width), height: Math.round(image.height) }
+  const parts = segmentation.map((polygon) => regionOfPolygon(polygon, size))
+  return unionOf(parts, size)
+}
+
+export function encodeRegion({ edges, width, height }: Region): EncodedMask {
+  const ends = edges.at(-1) === width * height ? edges : [...edges, width * height]
+  return { size: [height, width], counts: formatRuns(ends.map((end, at) => end - (ends[at - 1] ?? 0))) }
+}
 
 /** Down the columns, starting outside. */
 export function runsOf({ size: [height, width], counts }: RunLengths): number[] {
@@ -40,109 +68,24 @@ export function runsOf({ size: [height, width], counts }: RunLengths): number[] 
   return runs
 }
 
+export function toMask(segmentation: Segmentation, image: Size): Mask {
+  const { edges, width, height } = regionOf(segmentation, image)
+  const data = new Uint8Array(width * height)
+  for (let index = 0; index < edges.length; index += 2)
+    for (let at = edges[index] as number; at < (edges[index + 1] as number); at++)
+      data[(at % height) * width + Math.floor(at / height)] = 1
+  return { width, height, data }
+}
+
 export function decodeMask(encoded: RunLengths): Mask {
-  const mask = blank(encoded.size[1], encoded.size[0])
-  let end = 0
-  fill(
-    mask,
-    runsOf(encoded).map((run) => (end += run)),
-  )
-  return mask
+  return toMask(encoded, sizeOfMask(encoded) as Size)
 }
 
 export function encodeMask({ data, width, height }: Mask): EncodedMask {
-  const runs: number[] = []
-  let run = 0
-  for (let x = 0; x < width; x++)
-    for (let y = 0; y < height; y++, run++)
-      if (data[y * width + x] !== runs.length % 2) {
-        runs.push(run)
-        run = 0
-      }
-  runs.push(run)
-  return { size: [height, width], counts: formatRuns(runs) }
-}
-
-/** Between the unions of two lists of masks; zero when both are empty. */
-export function maskIou(first: Mask | readonly Mask[], second: Mask | readonly Mask[]): number {
-  return maskOverlap(first, second).iou
-}
-
-/** With the pixels of the union, by which a cumulative IoU weighs each sample. */
-export function maskOverlap(
-  first: Mask | readonly Mask[],
-  second: Mask | readonly Mask[],
-): { iou: number; union: number } {
-  const [a, b] = [[first].flat(), [second].flat()]
-  const [one, ...others] = [...a, ...b]
-  if (!one) return { iou: 0, union: 0 }
-  const odd = others.find(({ width, height }) => width !== one.width || height !== one.height)
-  if (odd) throw new InputError(`Masks differ in size: ${one.width} x ${one.height} and ${odd.width} x ${odd.height}.`)
-  const sides = new Uint8Array(one.data.length)
-  for (const [side, masks] of [a, b].entries())
-    for (const { data } of masks)
-      for (let at = 0; at < data.length; at++) if (data[at]) sides[at] = (sides[at] as number) | (1 << side)
-  let [both, either] = [0, 0]
-  for (let at = 0; at < sides.length; at++) {
-    if (sides[at]) either++
-    if (sides[at] === 3) both++
-  }
-  return { iou: both && both / either, union: either }
-}
-
-function blank(width: number, height: number): Mask {
-  if (![width, height].every((side) => Number.isInteger(side) && side > 0) || width * height > MAX_PIXELS)
-    throw new InputError(`A mask cannot be ${width} x ${height} pixels.`)
-  return { width, height, data: new Uint8Array(width * height) }
-}
-
-/** The edges are ascending positions, counted down the columns, at which inside and outside swap. */
-function fill({ data, width, height }: Mask, edges: readonly number[]): void {
-  for (let index = 0; index < edges.length; index += 2)
-    for (let at = edges[index] as number, end = edges[index + 1] ?? data.length; at < end; at++)
-      data[(at % height) * width + Math.floor(at / height)] = 1
-}
-
-/** Where the outline crosses the middle of a column of pixels. */
-function edgesOf(polygon: readonly number[], { width, height }: Size): number[] {
-  if (polygon.length % 2 || !polygon.every((value) => Math.abs(value) <= MAX_COORDINATE))
-    throw new InputError(`A mask's polygon must be pairs of coordinates within ${MAX_COORDINATE} pixels.`)
   const edges: number[] = []
-  let previous: Point | undefined
-  for (const point of outline(polygon)) {
-    if (previous && point.x !== previous.x) {
-      const column = ((point.x < previous.x ? point.x : point.x - 1) + 0.5) / FINE - 0.5
-      const row = (Math.min(point.y, previous.y) + 0.5) / FINE - 0.5
-      if (Number.isInteger(column) && column >= 0 && column < width)
-        edges.push(column * height + Math.ceil(Math.min(Math.max(row, 0), height)))
-    }
-    previous = point
-  }
-  return edges.sort((a, b) => a - b)
-}
-
-interface Point {
-  x: number
-  y: number
-}
-
-/** Every point of the fine grid on the way round, rounded as pycocotools rounds. */
-function* outline(polygon: readonly number[]): Generator<Point> {
-  const fine = (index: number): number => Math.trunc(FINE * (polygon[index % polygon.length] as number) + 0.5)
-  for (let index = 0; index < polygon.length; index += 2) {
-    const from = { x: fine(index), y: fine(index + 1) }
-    const to = { x: fine(index + 2), y: fine(index + 3) }
-    const wide = Math.abs(to.x - from.x) >= Math.abs(to.y - from.y)
-    const [along, across] = wide ? (['x', 'y'] as const) : (['y', 'x'] as const)
-    const [low, high] = from[along] > to[along] ? [to, from] : [from, to]
-    const steps = high[along] - low[along]
-    const slope = steps && (high[across] - low[across]) / steps
-    for (let step = 0; step <= steps; step++) {
-      const offset = low === from ? step : steps - step
-      const [long, short] = [low[along] + offset, Math.trunc(low[across] + slope * offset + 0.5)]
-      yield wide ? { x: long, y: short } : { x: short, y: long }
-    }
-  }
+  for (let x = 0; x < width; x++)
+    for (let y = 0; y < height; y++) if (data[y * width + x] !== edges.length % 2) edges.push(x * height + y)
+  return encodeRegion(regionWith(edges, { width, height }))
 }
 
 // A character holds five bits of a signed number, low bits first, and a flag for "more follow".

@@ -1,7 +1,7 @@
 import type { Segmentation } from '../sample.ts'
 import type { Box, Size } from './box.ts'
-import { encodeMask, runsOf, toMask } from './mask.ts'
-
+import { encodeRegion, regionOf, runsOf, sizeOfMask } from './mask.ts'
+import { areaOf, intersection, regionOfBox, unionOf, without } from './region.ts'
 // Every outline takes this one way to its box, whichever tool or model drew it.
 
 /** Null for an empty outline. */
@@ -32,7 +32,13 @@ export function boxAround(outline: Segmentation): Box | null {
   return box.x1 <= box.x2 ? box : null
 }
 
-function pairsOf(polygon: readonly number[]): [number, number][] {
+/** An empty outline says that there is no such object. */
+export function boxesAround(outline: Segmentation): Box[] {
+  const box = boxAround(outline)
+  return box ? [box] : []
+}
+
+export function pairsOf(polygon: readonly number[]): [number, number][] {
   return Array.from({ length: polygon.length >> 1 }, (_, at) => [
     polygon[2 * at] as number,
     polygon[2 * at + 1] as number,
@@ -67,13 +73,29 @@ export function rotatePolygon(polygon: number[], degrees: number, x0: number, y0
 /** Polygons stay polygons. With a mask among them, all are drawn into one. */
 export function joinOutlines(outlines: readonly Segmentation[]): Segmentation | null {
   if (outlines.length < 2) return outlines[0] ?? null
-  const [height, width] = outlines.flatMap((outline) => (Array.isArray(outline) ? [] : [outline.size]))[0] ?? []
-  if (!width || !height) return (outlines as number[][][]).flat()
-  const size: Size = { width, height }
-  const all = toMask([], size)
-  for (const outline of outlines) {
-    const { data } = toMask(outline, size)
-    for (let at = 0; at < data.length; at++) if (data[at]) all.data[at] = 1
-  }
-  return encodeMask(all)
+  const size = outlines.map(sizeOfMask).find(Boolean)
+  if (!size) return (outlines as number[][][]).flat()
+  const regions = outlines.map((outline) => regionOf(outline, size))
+  return encodeRegion(unionOf(regions, size))
+}
+
+/** One outline of several targets, as a part for each box. What lies in no box goes with the first, so no pixel is lost. */
+export function partsOf(outline: Segmentation, boxes: readonly Box[], image: Size): Segmentation[] {
+  if (boxes.length < 2) return [outline]
+  const whole = regionOf(outline, image)
+  const parts = boxes.map((box) => intersection(whole, regionOfBox(box, whole)))
+  const rest = without(whole, unionOf(parts, whole))
+  return parts.map((part, at) => encodeRegion(at === 0 ? unionOf([part, rest], whole) : part))
+}
+
+export function pixelsIn(outline: Segmentation, image: Size): number {
+  return areaOf(regionOf(outline, image))
+}
+
+/** For an image of unknown size: the one that a mask states, or else one with room for all the polygons. */
+export function sizeHolding(outlines: readonly Segmentation[]): Size {
+  const stated = outlines.map(sizeOfMask).find(Boolean)
+  if (stated) return stated
+  const { x2 = 0, y2 = 0 } = boxAround((outlines as number[][][]).flat()) ?? {}
+  return { width: Math.ceil(x2) + 1, height: Math.ceil(y2) + 1 }
 }

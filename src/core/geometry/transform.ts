@@ -1,5 +1,5 @@
 import type { Segmentation } from '../sample.ts'
-import type { Box, Size } from './box.ts'
+import { type Box, type Size, shifted } from './box.ts'
 import { decodeMask, encodeMask } from './mask.ts'
 import { movePolygons } from './outline.ts'
 
@@ -48,7 +48,7 @@ function mirroring({ width, height }: Size): Mapping {
   }
   return {
     size: { width, height },
-    box: (box) => ({ ...box, x1: width - box.x2, x2: width - box.x1 }),
+    box: (box) => ({ ...withPolygon(box, (x, y) => [width - x, y]), x1: width - box.x2, x2: width - box.x1 }),
     outline: (outline) => moved(outline, (x, y) => [width - x, y], raster),
     raster,
   }
@@ -67,10 +67,14 @@ function shifting(right: number, down: number, { width, height }: Size): Mapping
   }
   return {
     size: { width, height },
-    box: (box) => ({ ...box, x1: box.x1 + right, y1: box.y1 + down, x2: box.x2 + right, y2: box.y2 + down }),
+    box: (box) => ({ ...withPolygon(box, (x, y) => [x + right, y + down]), ...shifted(box, right, down) }),
     outline: (outline) => moved(outline, (x, y) => [x + right, y + down], raster),
     raster,
   }
+}
+
+function withPolygon(box: Box, point: (x: number, y: number) => number[]): Box {
+  return box.polygon ? { ...box, polygon: movePolygons([box.polygon], point)[0] } : box
 }
 
 function moved(

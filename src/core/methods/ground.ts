@@ -32,7 +32,8 @@ export async function ground({ query, config, models, given = {}, oracle }: Task
     enter('confidence')
     if (getsSecondOpinion(config)) await addSecondOpinion({ ...attempt, models })
     enter('segment')
-    for (const box of trace.masks ? trace.prediction : []) await segment(attempt, box)
+    // A model that drew its own mask keeps it.
+    for (const box of config.masks && !trace.masks?.length ? trace.prediction : []) await segment(attempt, box)
   } catch (error) {
     if (error instanceof Interruption) throw error
     trace.error = { stage, message: messageOf(error) }

@@ -3,6 +3,7 @@ import type { Details, FieldAnswer } from '../answers/answer.ts'
 import { ProblemError } from '../errors.ts'
 import { type Box, boxSchema, type Size } from '../geometry/box.ts'
 import type { EncodedMask } from '../geometry/mask.ts'
+import type { Segmentation } from '../sample.ts'
 
 export const MOST_MARKS = 30
 
@@ -86,6 +87,8 @@ export type ChatModel = (request: ChatRequest) => Promise<ChatReply>
 
 export interface AgentReply extends Spending, Details, FieldAnswer {
   text: string
+  /** Null from an agent that answers with masks, and has none here. */
+  segmentation?: Segmentation | null | undefined
 }
 
 /** The models, bound to one image. Nothing here knows the truth. */

@@ -155,7 +155,7 @@ export const traceSchema = z.object({
   refused: z
     .object({ concepts: z.array(z.string()), candidates: z.array(candidateSchema), selection: selectionSchema })
     .optional(),
-  /** One for each predicted box, as COCO's compressed run lengths. Absent unless the config asks for masks. */
+  /** As COCO's compressed run lengths: the answer's own, or else one for each predicted box if the config asks for them. */
   masks: z.array(z.object({ size: z.tuple([z.number().int(), z.number().int()]), counts: z.string() })).optional(),
   /** What an agent gave in its fields, before any convention was applied. */
   given: fieldAnswerSchema.optional(),

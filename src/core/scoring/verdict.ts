@@ -12,6 +12,8 @@ export interface Result {
   trace: Trace | null
   /** Its run's, by which its candidates and steps are judged too. */
   benchmarkRule?: BenchmarkRule | undefined
+  /** Of a stored result. */
+  maskIou?: number | null
 }
 
 export interface Verdict {

@@ -8,6 +8,7 @@ import { countPatterns } from '../../core/comparison/who-is-right.ts'
 import { billOf, sumTallies } from '../../core/cost/usage.ts'
 import { plural } from '../../core/format.ts'
 import { configDifferences, sameExcept } from '../../core/runs/differences.ts'
+import type { MaskFigures } from '../../core/scoring/masks.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
@@ -23,6 +24,7 @@ import { labelsCaveats } from './both-labels.ts'
 import { choosersOf } from './choosers.ts'
 import { chosenCaveats, coverageOf, proposedCaveats, runCaveats, subsetCaveats } from './coverage.ts'
 import { repeatsAmong } from './repeats.ts'
+import { sharedMasks } from './shared-masks.ts'
 import { findCompared, sharedSamples } from './shared-samples.ts'
 import { trialOutcomeOf } from './trial-outcome.ts'
 
@@ -46,7 +48,8 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
   const { images } = shared
   const isStandard = isDeepStrictEqual(rule, STANDARD_RULE)
   const groups = shared.splits
-  const runs = shared.runs.map(({ run, correct, sampleIds, misses, tokens, modelMs }): ComparedRun => {
+  const masks = sharedMasks(db, shared, rule)
+  const runs = shared.runs.map(({ run, correct, sampleIds, misses, tokens, modelMs }, place): ComparedRun => {
     const { id, name, datasetId, total, elapsedMs } = run
     const record = pricedRecordOf(db, run)
     const { spent, saved } = spendingOf(db, id)
@@ -59,6 +62,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
       datasetId,
       splits,
       ...rateOf(sumByImage(images, (row) => correct[row] as number)),
+      ...(masks.figures[place] as MaskFigures),
       meanOverSplits: meanOverSplits(
         groups.map(({ split }, index) => ({ split, accuracy: splits[index]?.accuracy ?? null })),
       ),
@@ -89,6 +93,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
     runs,
     splits,
     pairs: isFiltered ? pairs : pairs.map((pair) => withTrial(db, pair, all, rule, filter)),
+    maskPairs: masks.pairs(chosenBy.length > 0),
     whoIsRight: all.length > 2 ? countPatterns(shared.runs) : [],
     chosenBy,
     repeats: repeatsAmong(db, shared),
@@ -102,7 +107,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
       ...filtered,
       ...chosenCaveats(chosenBy),
       ...subsetCaveats(splits),
-      ...proposedCaveats(shared.proposed),
+      ...proposedCaveats(shared.proposed, masks.scores),
       ...(shared.reworded > 0 ? [{ label: 'reworded' as const, text: reworded }] : []),
     ],
   }

@@ -85,8 +85,11 @@ export function runCaveats(db: Database, run: Run): Caveat[] {
   return caveats
 }
 
-export function proposedCaveats(proposed: number): Caveat[] {
-  if (proposed === 0) return []
-  const text = `A model proposed the ground-truth box of ${plural(proposed, 'sample')}, which favours that model.`
-  return [{ label: 'model-labelled', text }]
+export function proposedCaveats(proposed: number, masks: readonly { isBySam: boolean }[] = []): Caveat[] {
+  const bySam = masks.filter(({ isBySam }) => isBySam).length
+  const sentences = [
+    proposed > 0 && `A model proposed the ground-truth box of ${plural(proposed, 'sample')}, which favours that model.`,
+    bySam > 0 && `SAM made the true mask of ${plural(bySam, 'sample')}, which favours models that are built on SAM.`,
+  ].filter(Boolean)
+  return sentences.length > 0 ? [{ label: 'model-labelled', text: sentences.join(' ') }] : []
 }

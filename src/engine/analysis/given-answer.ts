@@ -1,6 +1,7 @@
 import type { GivenAnswer } from '../../contract/series.ts'
 import type { Database } from '../store/database.ts'
 import { sampleRows } from '../store/export-rows.ts'
+import { answerMasksOf } from '../store/mask-scores.ts'
 import { findRun } from '../store/runs.ts'
 
 /** The stages whose reply is the answer. The others' replies are steps on the way. */
@@ -15,5 +16,6 @@ export function givenAnswerOf(db: Database, runId: number, sampleId: number): Gi
   const iou = hasOverlap ? result.iou : null
   const call = details?.calls.findLast(({ stage }) => ANSWERING.includes(stage))
   const reply = [call?.thinking, call?.reply].filter(Boolean).join('\n\n') || null
-  return { outcome, prediction, iou, correct: correct === null ? null : correct === 1, blame, miss, reply }
+  const masks = answerMasksOf(db, runId, sampleId)
+  return { outcome, prediction, iou, correct: correct === null ? null : correct === 1, blame, miss, reply, masks }
 }

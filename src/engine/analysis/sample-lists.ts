@@ -4,16 +4,18 @@ import { cellOf } from '../../core/comparison/pair.ts'
 import { PATTERN, patternAt } from '../../core/comparison/who-is-right.ts'
 import { InputError } from '../../core/errors.ts'
 import { agreeingRuns } from '../../core/scoring/agreement.ts'
+import { showsTrueMask } from '../../core/scoring/masks.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import { SampleIndex } from '../browse/sample-index.ts'
 import type { Database } from '../store/database.ts'
 import { otherReadings } from '../store/errata-figures.ts'
 import { isLabelHandled } from '../store/labels.ts'
+import { answerMasksOf } from '../store/mask-scores.ts'
 import { otherObjectOf } from '../store/misses.ts'
 import { loadScore } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
-import { loadSample, type Sample } from '../store/samples.ts'
+import { loadSample, type Sample, segmentationOf } from '../store/samples.ts'
 import { findCompared, matchingSamples, type SharedRun, sharedSamples } from './shared-samples.ts'
 
 /** The ids, in the first run's dataset. */
@@ -86,12 +88,17 @@ export function idsInRuns(db: Database, sample: Sample, runIds: readonly number[
 export function cardOf(db: Database, sampleId: number, runIds: readonly number[]): SampleCard {
   const sample = loadSample(db, sampleId)
   const { id, expression, truth, imageId, imagePath, width, height } = sample
-  const results = idsInRuns(db, sample, runIds).map((otherId, index) => loadScore(db, runIds[index] as number, otherId))
+  const results = idsInRuns(db, sample, runIds).map((otherId, index) => {
+    const score = loadScore(db, runIds[index] as number, otherId)
+    return score && { ...score, masks: answerMasksOf(db, runIds[index] as number, otherId as number) }
+  })
+  const masks = results.map((result) => result?.masks)
   return {
     id,
     expression,
     truth,
     also: otherReadings(db, id).get(id) ?? [],
+    segmentation: showsTrueMask(truth, masks) ? segmentationOf(db, id) : null,
     imageId: imagePath ? imageId : null,
     size: width && height ? { width, height } : null,
     isLabelHandled: isLabelHandled(db, id),

@@ -6,6 +6,7 @@ import { STAGES } from '../../core/pipeline/trace.ts'
 import type { RunRecord } from '../../core/runs/record.ts'
 import { type GeneralisedScore, scoreGeneralised } from '../../core/scoring/generalised.ts'
 import { nearestReading } from '../../core/scoring/labels.ts'
+import { type MaskFigures, maskFiguresOf } from '../../core/scoring/masks.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
@@ -15,9 +16,10 @@ import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { bothOverlaps, setAsideIn } from '../store/errata-figures.ts'
+import { maskScoresOf } from '../store/mask-scores.ts'
 import { loadResult } from '../store/results.ts'
 import { labelledColumnsOf, predictionsOf } from '../store/run-columns.ts'
-import { countProposed, countSamples, cumulativeMaskIou, meanEffortOf, sharesAbove } from '../store/run-figures.ts'
+import { countProposed, countSamples, meanEffortOf, sharesAbove } from '../store/run-figures.ts'
 import { findRun, type Run } from '../store/runs.ts'
 import { sharedSplitSizes } from '../store/shared-splits.ts'
 import { labelsCaveats, underBothLabels } from './both-labels.ts'
@@ -48,6 +50,9 @@ function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule:
   const outcomes = countsOf(rows.map(({ outcome }) => outcome))
   const ended = (outcome: Outcome): number => outcomes.get(outcome) ?? 0
   const generalisedOf = generalisedScorer(db, run, rows)
+  const maskScores = maskScoresOf(db, run.id)
+  const masksOf = (some: readonly ScoredRow[]): MaskFigures =>
+    maskFiguresOf(maskScores.size > 0 ? some.flatMap(({ id }) => maskScores.get(id) ?? []) : [], rule)
   const labelled = countsOf(labelledSplits(db, run, finished))
   const elsewhere = sharedSplitSizes(db, run.id)
   const splits = [...Map.groupBy(rows, ({ split }) => split)]
@@ -62,7 +67,7 @@ function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule:
         Math.max((labelled.get(split) ?? 0) + (aside?.dropped ?? 0), elsewhere.get(split) ?? 0),
         aside,
       )
-      return { ...slice, ...coverage, generalised: generalisedOf(members) }
+      return { ...slice, ...coverage, ...masksOf(members), generalised: generalisedOf(members) }
     })
     .filter(({ scored }) => scored > 0)
   const shares = run.rule === 'ref-l4' ? sharesAbove(db, run.id, IOU_THRESHOLDS) : null
@@ -83,7 +88,7 @@ function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule:
     pointAccuracy: caveats.some(({ label }) => label === 'points') ? overall.accuracy : null,
     benchmarkRule: run.rule,
     thresholdAccuracy: shares && thresholdAccuracyOf(shares),
-    cumulativeMaskIou: overall.masks > 0 ? cumulativeMaskIou(db, run.id) : null,
+    ...masksOf(rows),
     noAnswers: ended('no-answer'),
     rejections: ended('rejected'),
     unreadable: ended('unreadable'),
@@ -101,7 +106,7 @@ function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule:
       ...caveats,
       ...chosenCaveats(run.chosenBy ? [run.chosenBy] : []),
       ...subsetCaveats(splits),
-      ...proposedCaveats(countProposed(db, run)),
+      ...proposedCaveats(countProposed(db, run), [...maskScores.values()]),
     ],
   }
 }

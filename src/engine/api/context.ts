@@ -1,6 +1,7 @@
 import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { BrowseOperations } from '../browse/operations.ts'
 import type { Edits } from '../review/edits.worker.ts'
+import type { MaskMaker } from '../review/mask-maker.ts'
 import type { RunServices } from '../runs/runner.ts'
 import type { Database } from '../store/database.ts'
 import type { WorkerName } from '../workers/programs.ts'
@@ -22,6 +23,7 @@ export interface EngineContext extends RunServices {
   /** One for all features, so that a report follows the edits before it. */
   edits: WorkerProcess<Edits>
   snapshots: SnapshotKeeper
+  masks: MaskMaker
   /** Pauses this process's runs, stops its other jobs and its workers, and closes the database. */
   close(): Promise<void>
 }

@@ -4,6 +4,7 @@ import { type CountedExport, exportsContract } from '../../contract/exports.ts'
 import { InputError } from '../../core/errors.ts'
 import type { WrittenExport } from '../exports/write-export.ts'
 import type { EngineContext } from './context.ts'
+import { masksOfEdits } from './masks.ts'
 import { startExport, startPage } from './work.ts'
 
 /** A download is whole in memory, here and in the page. */
@@ -30,9 +31,10 @@ export function exportsRouter(context: EngineContext): Router<typeof exportsCont
       const { html, fileName, samples, warnings } = await startPage(context, input, signal).ended
       return { file: new File([html], fileName, { type: 'application/octet-stream' }), samples, leftOut: 0, warnings }
     }),
-    counted: os.counted.handler(
-      ({ input, signal }) => startExport(context, { ...input, forFile: true }, counted, signal).ended,
-    ),
+    counted: os.counted.handler(async ({ input, signal }) => {
+      await masksOfEdits(context)
+      return startExport(context, { ...input, forFile: true }, counted, signal).ended
+    }),
     file: os.file.handler(
       ({ input, signal }) => startExport(context, { ...input, forFile: true }, asFile, signal).ended,
     ),

@@ -11,6 +11,7 @@ import { Images } from '../models/vision/images.ts'
 import { Vision } from '../models/vision/vision.ts'
 import { defaultModelsFolder, Weights } from '../models/weights/weights.ts'
 import type { Edits } from '../review/edits.worker.ts'
+import { MaskMaker } from '../review/mask-maker.ts'
 import { CallCache } from '../runs/call-cache.ts'
 import { Runner } from '../runs/runner.ts'
 import type { Services } from '../runs/services.ts'
@@ -64,10 +65,11 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
   }
   const runner = new Runner(services)
   const snapshots = new SnapshotKeeper(services)
+  const masks = new MaskMaker(services)
   const workers: { close(): Promise<void> }[] = []
   async function close(): Promise<void> {
     await services.jobs.close()
-    for (const service of [services.images, services.vision, services.remote]) service.close()
+    for (const service of [services.images, services.vision, services.remote, masks]) service.close()
     await Promise.all(workers.map((worker) => worker.close()))
     await snapshots.close()
     closeDatabase(db)
@@ -85,7 +87,7 @@ export function openWorkspace(options: WorkspaceOptions): EngineContext {
       filters: worker<BrowseOperations>('filters'),
       edits: worker<Edits>('edits'),
     }
-    return { ...services, ...own, runner, snapshots, under, close }
+    return { ...services, ...own, runner, snapshots, masks, under, close }
   }
   const contexts: Partial<Record<LabelSet, EngineContext>> = {}
   function under(labels: LabelSet = 'source'): EngineContext {

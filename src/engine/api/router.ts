@@ -10,6 +10,7 @@ import { exportsRouter } from './exports.ts'
 import { findingsRouter } from './findings.ts'
 import { jobsRouter } from './jobs.ts'
 import { looksRouter } from './looks.ts'
+import { masksRouter } from './masks.ts'
 import { modelsRouter } from './models.ts'
 import { probesRouter } from './probes.ts'
 import { reviewRouter } from './review.ts'
@@ -32,6 +33,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
     findings: findingsRouter(context),
     jobs: jobsRouter(context),
     looks: looksRouter(context),
+    masks: masksRouter(context),
     models: modelsRouter(context),
     probes: probesRouter(context),
     review: reviewRouter(context),

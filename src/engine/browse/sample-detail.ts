@@ -4,6 +4,7 @@ import { imagePath } from '../datasets/image-files.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
 import { labelledSample, samplesOfImage } from '../store/labels.ts'
+import { answerMasksOf } from '../store/mask-scores.ts'
 import { loadResult, scoresOnImage } from '../store/results.ts'
 import { findRun } from '../store/runs.ts'
 import { fieldsOf, loadSample, segmentationOf } from '../store/samples.ts'
@@ -28,7 +29,7 @@ export function sampleDetail(db: Database, sampleId: number, runId: number | und
     },
     run: run && { id: run.id, name: run.name, record: run.record, settings: run.settings && carriedOver(run.settings) },
     benchmarkRule: (run ?? findDataset(db, datasetId)).rule,
-    result,
+    result: result && { ...result, maskIou: answerMasksOf(db, run.id, sampleId)?.iou ?? null },
     runs: scores.filter((row) => row.sampleId === sampleId).map(({ sampleId, ...run }) => run),
     siblings: samplesOfImage(db, imageId).map((sibling) => {
       const row = scores.find((row) => row.sampleId === sibling.id && row.id === runId)

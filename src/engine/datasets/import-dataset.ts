@@ -16,6 +16,7 @@ import { chosenFolder, foldersBeside } from './find-images.ts'
 import { labelWarnings, splitWarnings } from './label-warnings.ts'
 import { listImages } from './list-images.ts'
 import { placeBoxes } from './place-boxes.ts'
+import { placeMasks } from './place-masks.ts'
 import type { DatasetSource } from './read-dataset.ts'
 import { readDataset } from './read-dataset.ts'
 import type { ReadSample } from './read-sample.ts'
@@ -59,6 +60,7 @@ export async function importDataset(
     for (const image of listed) if (own.has(image.name)) image.hash = null
     const { images, warnings } = await checkImages(listed, { chosen, fallbacks: foldersBeside(read.folders) }, report)
     placeBoxes(samples, images)
+    placeMasks(samples, images)
     const splits = [...samples, ...storedSplits(db, name)].map(({ split }) => split)
     const labels = [...read.warnings, ...labelWarnings(samples, images), ...splitWarnings(splits)]
     const { added, updated, removed, kept, outdated, keptEdits, datasetId, trashId } = db

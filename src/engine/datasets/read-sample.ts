@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto'
-import { z } from 'zod'
 import type { Origin } from '../../contract/annotate.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
 import type { BoxConvention } from '../../core/answers/conventions.ts'
@@ -18,14 +17,6 @@ export interface ReadSample extends SourceSample {
   /** Its corners are still in this convention's scale, since that needs the image's size. */
   unplaced?: { convention: BoxConvention; isOutlineToo?: boolean } | undefined
 }
-
-export const segmentationSchema = z.union(
-  [
-    z.array(z.array(z.number())),
-    z.object({ size: z.tuple([z.number(), z.number()]), counts: z.union([z.string(), z.array(z.number())]) }),
-  ],
-  { error: 'expected COCO polygons or RLE' },
-)
 
 function presentSegmentation(found: SourceSample['segmentation'] | undefined): SourceSample['segmentation'] {
   return !found || (Array.isArray(found) && found.length === 0) ? null : found

@@ -1,4 +1,5 @@
 import type { OnProgress } from '../../contract/jobs.ts'
+import { IGNORE_FIELD } from '../../core/scoring/masks.ts'
 import { ROWS_AT_ONCE } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
@@ -99,7 +100,10 @@ export function writeDataset(
     if (edited) changeLabel(db, before.rowId, edited)
     keptEdits += Number(Boolean(edited))
     updated += Number(isChanged)
-    if (!sameObject || isOutlined || isReworded) rescoreSample(db, before.rowId)
+    // The metadata may hold pixels that a mask's score leaves out.
+    const isIgnoring =
+      before.fields !== further && [before.fields, further].some((json) => json?.includes(IGNORE_FIELD))
+    if (!sameObject || isOutlined || isReworded || isIgnoring) rescoreSample(db, before.rowId)
     // An edit that was kept still gives the label that people saw.
     const isKept = edited && before.image === sample.image && countAnswered(db, [before.rowId]) === 0
     if (!isKept && (isReworded || (!sameObject && before.truth !== null))) replaced.push(before.rowId)

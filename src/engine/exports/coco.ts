@@ -1,4 +1,5 @@
 import { area, type Box } from '../../core/geometry/box.ts'
+import { partsOf, pixelsIn, sizeHolding } from '../../core/geometry/outline.ts'
 import { cocoIdOf } from '../datasets/image-names.ts'
 import { type ExportSet, oracleLabel } from './export-set.ts'
 import { correctedRows, correctOf, detailsOf, iouOf, wordsIn } from './records.ts'
@@ -36,17 +37,21 @@ export function* cocoParts(exported: ExportSet): Generator<string> {
       }),
     })
     const boxes = result?.prediction ?? row.truth ?? []
-    const outlines = result ? row.details?.masks : boxes.length === 1 ? [row.segmentation] : undefined
+    const drawn = result ? (row.details?.masks ?? []) : row.segmentation ? [row.segmentation] : []
+    const size = width && height ? { width, height } : sizeHolding(drawn)
+    const outlines = drawn.length === 1 ? drawn.flatMap((outline) => partsOf(outline, boxes, size)) : drawn
     for (const [index, box] of boxes.entries()) {
+      const segmentation = outlines[index]
       annotations.push({
         imageId,
         id: annotations.length + 1,
         category_id: categories.get(category),
         bbox: xywh(box),
         point: box.isPoint,
-        area: area(box),
+        area: segmentation ? pixelsIn(segmentation, size) : area(box),
         iscrowd: 0,
-        segmentation: outlines?.[index] ?? undefined,
+        segmentation,
+        mask_origin: result ? undefined : row.fields?.mask_origin,
         sample_id: row.sourceId,
         expression: wordsIn(row),
         truth_origin: row.origin ?? undefined,

@@ -1,22 +1,22 @@
-import sharp from 'sharp'
 import { type Box, clip, type Size } from '../../core/geometry/box.ts'
-import { decodeMask, type EncodedMask } from '../../core/geometry/mask.ts'
+import { maskPath } from '../../core/geometry/contour.ts'
+import type { Segmentation } from '../../core/sample.ts'
 import { decode, type Pixels, toSharp } from '../models/vision/pixels/decode.ts'
 
 export interface Marks {
   truth: Box[]
   prediction: Box[]
-  masks: EncodedMask[]
+  masks: Segmentation[]
+  trueMask?: Segmentation | null
 }
 export type BoxKind = 'truth' | 'prediction'
 
-const MASK_COLOUR = [0xff, 0xb0, 0x20]
-const MASK_ALPHA = 100
+const COLOURS = { truth: '#19e3a5', prediction: '#ffb020' }
 
 /** The viewer's colours. The line styles tell the boxes apart in greyscale too. */
 export function strokeOf(kind: BoxKind, width: number): string {
-  const style = kind === 'truth' ? 'stroke="#19e3a5"' : `stroke="#ffb020" stroke-dasharray="${width * 3} ${width * 2}"`
-  return `${style} stroke-width="${width}"`
+  const dashes = kind === 'truth' ? '' : ` stroke-dasharray="${width * 3} ${width * 2}"`
+  return `stroke="${COLOURS[kind]}"${dashes} stroke-width="${width}"`
 }
 
 export function svg({ width, height }: Size, shapes: string[]): Buffer {
@@ -36,10 +36,17 @@ export async function drawMarks(image: Pixels, marks: Marks, frame: Size, shown:
       return `${path} stroke="#000" stroke-opacity=".45" stroke-width="${width * 1.8}"/>${path} ${strokeOf(kind, width)}/>`
     }),
   )
-  const layers = [...(await Promise.all(marks.masks.map((mask) => tint(mask, shown)))), svg(shown, outlines)]
+  const scale = shown.width / frame.width
+  const tint = (mask: Segmentation, kind: BoxKind): string =>
+    `<path d="${maskPath(mask, frame, Math.max(shown.width, shown.height))}" transform="scale(${scale} ${shown.height / frame.height})"
+      fill="${COLOURS[kind]}" fill-opacity=".3" ${strokeOf(kind, width / 2 / scale)}/>`
+  const tints = [
+    marks.trueMask ? tint(marks.trueMask, 'truth') : '',
+    ...marks.masks.map((mask) => tint(mask, 'prediction')),
+  ]
   return toSharp(image)
     .resize(shown.width, shown.height, { fit: 'fill' })
-    .composite(layers.map((input) => ({ input })))
+    .composite([{ input: svg(shown, [...tints, ...outlines]) }])
     .png()
     .toBuffer()
 }
@@ -60,12 +67,4 @@ function scaled({ x1, y1, x2, y2 }: Box, from: Size, to: Size, inset: number): B
     x2: Math.min(box.x2, to.width - inset),
     y2: Math.min(box.y2, to.height - inset),
   }
-}
-
-function tint(encoded: EncodedMask, { width, height }: Size): Promise<Buffer> {
-  const mask = decodeMask(encoded)
-  const pixels = Buffer.alloc(mask.data.length * 4, Buffer.from([...MASK_COLOUR, 0]))
-  for (let at = 0; at < mask.data.length; at++) if (mask.data[at]) pixels[at * 4 + 3] = MASK_ALPHA
-  const raw = { width: mask.width, height: mask.height, channels: 4 } as const
-  return sharp(pixels, { raw }).resize(width, height, { fit: 'fill' }).png().toBuffer()
 }

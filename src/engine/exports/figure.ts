@@ -1,6 +1,7 @@
 import sharp, { type OverlayOptions } from 'sharp'
 import { InputError } from '../../core/errors.ts'
 import type { Size } from '../../core/geometry/box.ts'
+import { showsTrueMask } from '../../core/scoring/masks.ts'
 import { decode } from '../models/vision/pixels/decode.ts'
 import { drawMarks, strokeOf, svg } from './draw-marks.ts'
 import { type ExportRow, type ExportSet, oracleLabel } from './export-set.ts'
@@ -28,6 +29,7 @@ export async function drawFigure(exported: ExportSet): Promise<Buffer> {
     truth: [...(row.truth ?? []), ...(exported.labels === 'corrected' ? (row.correction?.also ?? []) : [])],
     prediction: row.result?.prediction ?? [],
     masks: row.details?.masks ?? [],
+    trueMask: !row.result || showsTrueMask(row.truth, [row.details?.masks]) ? row.segmentation : null,
   }
   const labels = { truth: `Ground truth (${exported.labels} label)`, prediction: 'Prediction' }
   const layers: OverlayOptions[] = [{ input: await drawMarks(image, marks, frame, shown), left, top: 0 }]
@@ -65,7 +67,8 @@ function verdictOf(row: ExportRow): string | null {
   const correct = correctOf(row)
   if (correct === null) return null
   const blame = row.result?.blame
-  return `${correct ? 'Correct' : 'Wrong'}${blame ? ` (${blame})` : ''}, IoU ${row.result?.iou?.toFixed(2)}`
+  const ofMask = row.result?.maskIou == null ? '' : `, mask IoU ${row.result.maskIou.toFixed(2)}`
+  return `${correct ? 'Correct' : 'Wrong'}${blame ? ` (${blame})` : ''}, IoU ${row.result?.iou?.toFixed(2)}${ofMask}`
 }
 
 function escapeMarkup(text: string): string {

@@ -6,6 +6,7 @@ import { copyCalls } from '../store/calls.ts'
 import { readCorrection, samplesWithWork } from '../store/corrections.ts'
 import { claimDatabase, closeDatabase, type Database, databaseFile, freeze } from '../store/database.ts'
 import { findDataset, listDatasets } from '../store/datasets.ts'
+import { madeMasksOf } from '../store/made-masks.ts'
 import { numberedName } from '../store/names.ts'
 import { insertSet, listSets, membersOf } from '../store/review-sets.ts'
 import { findRun, listRuns, type Run } from '../store/runs.ts'
@@ -58,6 +59,7 @@ function carryWork(db: Database, joined: Run, source: Database, run: Run, merger
   const workOn = workReader(source, run.id, undefined)
   for (const { id, sourceId } of samplesWithWork(source, run.datasetId, run.id)) {
     merger.add(idHere(sourceId), joined.id, { layers: portableLayers(workOn(id)) })
+    merger.addMasks(idHere(sourceId), madeMasksOf(source, id))
     merger.correct(idHere(sourceId), readCorrection(source, id))
   }
   for (const set of listSets(source).reverse()) {

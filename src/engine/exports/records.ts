@@ -120,7 +120,11 @@ export function* resultLines(exported: ExportSet, withTraces: boolean): Generato
 /** With corrections applied and excluded samples left out. An outline goes with the box that it belonged to. */
 export function* correctedRows(exported: ExportSet): Generator<ExportRow> {
   for (const row of exported.rows(({ correction }) => !correction?.excluded)) {
-    yield { ...row, ...row.label, segmentation: row.correction?.truth ? null : row.segmentation }
+    const { madeMask, correction, fields } = row
+    const segmentation = madeMask?.segmentation ?? (correction?.truth ? null : row.segmentation)
+    const mask_origin = madeMask?.origin ?? (segmentation ? fields?.mask_origin : undefined)
+    const hasOrigin = mask_origin !== undefined || fields?.mask_origin !== undefined
+    yield { ...row, ...row.label, segmentation, fields: hasOrigin ? { ...fields, mask_origin } : fields }
   }
 }
 

@@ -39,7 +39,7 @@ export interface StartedJob<Result = unknown> {
   cancel(options?: Stopping): Promise<void>
 }
 
-const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags', 'embed', 'probe']
+const STAYS_LISTED: readonly JobKind[] = ['import', 'download', 'tags', 'embed', 'probe', 'masks']
 
 /** All long work of this process. */
 export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
@@ -109,6 +109,10 @@ export class Jobs extends EventEmitter<{ start: [Job]; end: [Job] }> {
 
   list(kind?: JobKind): Job[] {
     return [...this.#started.values()].map(({ state }) => state()).filter((job) => !kind || job.kind === kind)
+  }
+
+  get(id: number): StartedJob | undefined {
+    return this.#started.get(id)
   }
 
   find(kind: JobKind, subject: string | number): StartedJob | undefined {

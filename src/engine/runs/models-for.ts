@@ -68,7 +68,7 @@ export function leavesPrecisionOpen({ device, precision }: Settings): boolean {
 }
 
 /** For work that cannot be stopped, and need not be waited for. */
-function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     const listener = addAbortListener(signal, () => reject(signal.reason))
     work.then(resolve, reject).finally(() => listener[Symbol.dispose]())

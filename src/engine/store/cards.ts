@@ -1,12 +1,15 @@
 import type { Card } from '../../contract/browse.ts'
 import type { SampleFilter } from '../../contract/filter.ts'
+import { showsTrueMask } from '../../core/scoring/masks.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
 import { labelsOf } from './connection.ts'
 import { IS_CORRECTED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
+import { answerMasksOf } from './mask-scores.ts'
 import { otherObjectOf } from './misses.ts'
 import { BY_REVIEWER } from './reviewers.ts'
+import { segmentationOf } from './samples.ts'
 
 interface Row extends Pick<Card, 'id' | 'sourceId' | 'imageId' | 'expression'> {
   hasImage: number
@@ -55,10 +58,17 @@ export function readCards(
        GROUP BY listed.key ORDER BY listed.key`,
     )
     .all({ ids: JSON.stringify(sampleIds), run, reviewer: reviewer ?? null, author: author ?? null })
-    .map((row) => toCard(db, row))
+    .map((row) => withMasks(db, toCard(db, row), run))
 }
 
-function toCard(db: Database, row: Row): Card {
+function withMasks(db: Database, card: Omit<Card, 'segmentation'>, runId: number): Card {
+  const { id, result, truth } = card
+  const masks = result ? answerMasksOf(db, runId, id) : undefined
+  const isShown = !result || showsTrueMask(truth, [masks])
+  return { ...card, segmentation: isShown ? segmentationOf(db, id) : null, result: result && { ...result, masks } }
+}
+
+function toCard(db: Database, row: Row): Omit<Card, 'segmentation'> {
   const {
     id,
     sourceId,

@@ -13,6 +13,24 @@ export const LABEL = {
   isAmbiguous: '(corrections.also IS NOT NULL)',
 }
 
+const madeFor = (truth: string, column: string): string =>
+  `(SELECT ${column} FROM made_masks WHERE made_masks.sample_id = samples.id AND made_masks.truth = ${truth})`
+const OWN_OUTLINE = 'segmentations WHERE segmentations.sample_id = samples.id'
+const IMPORTED_MASK = `iif(${LABEL.isRelabelled}, NULL, (SELECT segmentation FROM main.${OWN_OUTLINE}))`
+
+/** The file's mask goes with the file's box. Any other box, or one without a mask, has the one that was made for it here. */
+export const LABEL_MASK = {
+  segmentation: `ifnull(${IMPORTED_MASK}, ${madeFor(LABEL.truth, 'segmentation')})`,
+  /** Null for the file's. */
+  origin: `iif(${IMPORTED_MASK} IS NULL, ${madeFor(LABEL.truth, 'origin')}, NULL)`,
+}
+
+/** The same under the labels that the connection reads, with no need of `WITH_CORRECTIONS`. An export keeps the origin as metadata. */
+export const TRUE_MASK = {
+  segmentation: `ifnull((SELECT segmentation FROM ${OWN_OUTLINE}), ${madeFor('samples.truth', 'segmentation')})`,
+  origin: `iif(EXISTS (SELECT 1 FROM ${OWN_OUTLINE}), samples.fields ->> 'mask_origin', ${madeFor('samples.truth', 'origin')})`,
+}
+
 /** Its boxes or its words differ from the source's. */
 export const IS_CORRECTED = `(${LABEL.isRelabelled} OR ${LABEL.isReworded} OR ${LABEL.isAmbiguous})`
 export const IS_TOUCHED = `(${IS_CORRECTED} OR ${LABEL.isExcluded})`

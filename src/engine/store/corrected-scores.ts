@@ -4,7 +4,7 @@ import type { Outcome } from '../../core/scoring/score.ts'
 import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import { type Database, prepared } from './database.ts'
 import { ruleOfRun } from './runs.ts'
-import { segmentationOf } from './samples.ts'
+import { correctedMaskOf } from './samples.ts'
 import { CLEAR_SCORES, NO_SCORES, scoresOf } from './scores.ts'
 import { loadTrace } from './traces.ts'
 
@@ -23,7 +23,6 @@ interface Row {
   also: string
   isTouched: number
   isExcluded: number
-  isRelabelled: number
   wasAskedSource: number
   wasAskedCorrected: number
 }
@@ -31,7 +30,7 @@ interface Row {
 const ASKED = 'ifnull(asked, samples.expression)'
 const RESULTS = `SELECT run_id AS runId, samples.id, image_id AS imageId, outcome, prediction, miss, corrected,
     ${LABEL.truth} AS truth, ${LABEL.also} AS also, ${IS_TOUCHED} AS isTouched, ${LABEL.isExcluded} AS isExcluded,
-    ${LABEL.isRelabelled} AS isRelabelled, ${ASKED} = samples.expression AS wasAskedSource,
+    ${ASKED} = samples.expression AS wasAskedSource,
     ${ASKED} = ${LABEL.expression} AS wasAskedCorrected
   FROM samples CROSS JOIN results ON results.sample_id = samples.id ${WITH_CORRECTIONS} WHERE outcome <> 'pending'`
 
@@ -51,10 +50,10 @@ function correctedScoresOf(db: Database, row: Row): string | null {
   const labelled = (): Box[] => correctedBoxes(db, row.imageId)
   // A label that stays may still be missed in another way, since the image's other objects have changed.
   if (!row.isTouched && (!row.miss || row.miss === missOf(prediction, truth, labelled()).miss)) return null
-  // A mask belongs to one box, and an answer on another reading has none to be measured against.
-  const segmentation = () => (row.isRelabelled || also.length > 0 ? null : segmentationOf(db, id))
+  // An answer on another reading has no mask to be measured against.
+  const segmentation = () => (also.length > 0 ? null : correctedMaskOf(db, id))
   const result = { outcome, prediction, trace: loadTrace(db, runId, id), benchmarkRule: ruleOfRun(db, runId) }
-  return JSON.stringify(scoresOf(db, runId, result, { truth, also, labelled, segmentation }))
+  return JSON.stringify(scoresOf(db, runId, result, { sampleId: id, truth, also, labelled, segmentation }))
 }
 
 function rejudge(db: Database, rows: readonly Row[]): void {

@@ -90,7 +90,7 @@ export function samplesWithWork(db: Database, datasetId: number, runId: number):
   return db
     .prepare<object, { id: number; sourceId: string }>(
       `SELECT id, source_id AS sourceId FROM samples WHERE dataset_id = :datasetId AND (labelled_here OR id IN (
-         SELECT sample_id FROM corrections UNION SELECT sample_id FROM reviews WHERE ifnull(run_id, 0) IN (0, :runId)))`,
+         SELECT sample_id FROM corrections UNION SELECT sample_id FROM made_masks UNION SELECT sample_id FROM reviews WHERE ifnull(run_id, 0) IN (0, :runId)))`,
     )
     .all({ datasetId, runId })
 }
@@ -100,7 +100,8 @@ export function inUseAmong(db: Database, sampleIds: readonly number[]): string[]
   return db
     .prepare<[string], string>(
       `SELECT source_id FROM json_each(?) CROSS JOIN samples ON samples.id = value
-       WHERE labelled_here OR samples.id IN (SELECT sample_id FROM corrections UNION SELECT sample_id FROM reviews)
+       WHERE labelled_here OR samples.id IN (
+         SELECT sample_id FROM corrections UNION SELECT sample_id FROM made_masks UNION SELECT sample_id FROM reviews)
        OR EXISTS (SELECT 1 FROM results WHERE sample_id = samples.id)`,
     )
     .pluck()

@@ -29,6 +29,7 @@ import { embeddings } from './migrations/020-embeddings.ts'
 import { pointBlame } from './migrations/021-point-blame.ts'
 import { probes } from './migrations/022-probes.ts'
 import { errata } from './migrations/023-errata.ts'
+import { masks } from './migrations/024-masks.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -60,6 +61,7 @@ const MIGRATIONS: readonly Migration[] = [
   pointBlame,
   probes,
   errata,
+  masks,
 ]
 
 /** Longer than the largest import holds the write lock. */

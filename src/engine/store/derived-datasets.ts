@@ -1,10 +1,15 @@
+import { readSegmentation } from '../../core/answers/segmentation.ts'
 import { InputError } from '../../core/errors.ts'
+import type { Size } from '../../core/geometry/box.ts'
+import { toCopy } from '../../core/geometry/transform.ts'
 import type { BaselineHits } from '../../core/probes/baselines.ts'
 import type { Derived } from '../../core/probes/probes.ts'
+import type { Segmentation } from '../../core/sample.ts'
+import { IGNORE_FIELD } from '../../core/scoring/masks.ts'
 import { type Database, prepared } from './database.ts'
 import type { Dataset } from './datasets.ts'
 import { refreshFingerprint } from './fingerprint.ts'
-import type { Sample } from './samples.ts'
+import { fieldsOf, type Sample } from './samples.ts'
 
 export interface DerivedSample extends Derived {
   id: string
@@ -22,6 +27,15 @@ export interface Derivation {
 
 export function derivedDatasetOf(db: Database, key: string): number | undefined {
   return db.prepare<[string], number>('SELECT id FROM datasets WHERE derivation = ?').pluck().get(key)
+}
+
+/** The pixels that count for nothing in a mask's score move with their image. */
+function moveIgnored(db: Database, sampleId: number, move: (outline: Segmentation) => Segmentation): void {
+  const fields = fieldsOf(db, sampleId)
+  const ignored = readSegmentation(fields?.[IGNORE_FIELD])
+  if (!ignored) return
+  const moved = JSON.stringify({ ...fields, [IGNORE_FIELD]: move(ignored) })
+  prepared(db, 'UPDATE samples SET fields = ? WHERE id = ?').run(moved, sampleId)
 }
 
 /** Call it inside a transaction. */
@@ -54,6 +68,7 @@ export function insertDerivedDataset(
        SELECT ?, ?, ?, ?, ?, split, category, fields FROM samples WHERE id = ?`,
       ...[datasetId, id, imageId, expression, JSON.stringify(truth), source.id],
     )
+    if (transform) moveIgnored(db, sampleId, toCopy(transform, source as Size).outline)
     if (segmentation)
       insert(
         'INSERT INTO segmentations (sample_id, segmentation) VALUES (?, ?)',

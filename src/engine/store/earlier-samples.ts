@@ -1,11 +1,13 @@
+import type { MadeMask } from '../../contract/annotate.ts'
 import { type Correction, NO_CORRECTION } from '../../contract/annotate.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { type Rejection, readCorrection, rejectCorrections, rejectionsOf, saveCorrection } from './corrections.ts'
 import { type Database, prepared } from './database.ts'
 import type { DatasetImage, StoredRow } from './imported-rows.ts'
+import { madeMasksOf, saveMask } from './made-masks.ts'
 import { loadResult, type Result, saveResult } from './results.ts'
 import { type Layer, readLayers, replaceLayer } from './reviews.ts'
-import { segmentationOf } from './samples.ts'
+import { importedMaskOf } from './samples.ts'
 
 // What an import changed or removed, which the trash keeps so that it can be undone.
 
@@ -14,6 +16,8 @@ interface Belongings {
   results: [runId: number, Result][]
   layers: Layer[]
   rejections: Rejection[]
+  /** Absent from what 0.2.0 kept. */
+  masks?: MadeMask[]
 }
 
 export interface EarlierSample {
@@ -26,7 +30,7 @@ export interface EarlierSample {
 
 /** Call it before the sample changes. */
 export function stateOf(db: Database, row: StoredRow, image: DatasetImage): EarlierSample {
-  return { row, image, outline: segmentationOf(db, row.rowId), correction: readCorrection(db, row.rowId) }
+  return { row, image, outline: importedMaskOf(db, row.rowId), correction: readCorrection(db, row.rowId) }
 }
 
 /** Deletes the sample, also from the runs that hold it. */
@@ -39,6 +43,7 @@ export function takeSample(db: Database, sampleId: number): Belongings {
       readLayers(db, sampleId, runId).filter((layer) => layer.runId === runId),
     ),
     rejections: rejectionsOf(db, sampleId),
+    masks: madeMasksOf(db, sampleId),
   }
   prepared(db, 'DELETE FROM results WHERE sample_id = ?').run(sampleId)
   prepared(db, 'DELETE FROM samples WHERE id = ?').run(sampleId)
@@ -47,6 +52,7 @@ export function takeSample(db: Database, sampleId: number): Belongings {
 
 export function returnBelongings(db: Database, sampleId: number, { belongings, correction }: EarlierSample): void {
   if (!belongings) return
+  for (const mask of belongings.masks ?? []) saveMask(db, sampleId, mask)
   saveCorrection(db, sampleId, { ...NO_CORRECTION, ...correction })
   rejectCorrections(db, sampleId, belongings.rejections)
   for (const [runId, result] of belongings.results) {

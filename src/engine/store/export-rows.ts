@@ -1,10 +1,10 @@
-import type { Correction, Label, Origin } from '../../contract/annotate.ts'
+import type { Correction, Label, LabelMask, Origin } from '../../contract/annotate.ts'
 import type { Fields } from '../../core/answers/fields.ts'
 import type { Box } from '../../core/geometry/box.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { Blame, Outcome } from '../../core/scoring/score.ts'
-import { IS_TOUCHED, LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import { IS_TOUCHED, LABEL, LABEL_MASK, TRUE_MASK, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import type { Sample } from './samples.ts'
 import { storedAddress } from './samples.ts'
@@ -14,6 +14,8 @@ import { type Details, readDetails } from './traces.ts'
 export interface SampleRow extends Sample {
   origin: Origin | null
   segmentation: Segmentation | null
+  /** With the correction applied, where it is not the file's. */
+  madeMask: LabelMask | null
   fields: Fields | null
   correction: Correction | null
   /** With the correction applied. */
@@ -40,7 +42,9 @@ export interface SampleRow extends Sample {
 
 const SELECT_ROWS = `SELECT samples.id, samples.dataset_id AS datasetId, source_id AS sourceId, samples.expression,
   samples.truth, split, category, image_id AS imageId, images.name AS imageName, images.path AS imagePath, images.transform, width, height,
-  samples.fields, samples.origin, segmentation, trace,
+  samples.fields, samples.origin, ${TRUE_MASK.segmentation} AS segmentation, trace,
+  iif(samples.id IN (SELECT sample_id FROM made_masks) AND ${LABEL_MASK.origin} IS NOT NULL,
+    json_object('segmentation', json(${LABEL_MASK.segmentation}), 'origin', ${LABEL_MASK.origin}), NULL) AS madeMask,
   EXISTS (SELECT 1 FROM reviews WHERE sample_id = samples.id) AS hasLayers,
   iif(${IS_TOUCHED}, json_object(
     'label', json_object('expression', ${LABEL.expression}, 'truth', json(${LABEL.truth}), 'origin', ${LABEL.origin}),
@@ -49,11 +53,11 @@ const SELECT_ROWS = `SELECT samples.id, samples.dataset_id AS datasetId, source_
   outcome, prediction, iou, mask_iou AS maskIou, correct, blame, miss, lost_at AS lostAt, asked,
   ifnull(asked, (SELECT expression FROM main.samples AS source WHERE source.id = samples.id)) AS words
 FROM json_each(:ids) AS listed CROSS JOIN samples ON samples.id = listed.value CROSS JOIN images ON images.id = image_id
-${WITH_CORRECTIONS} LEFT JOIN segmentations ON segmentations.sample_id = samples.id
+${WITH_CORRECTIONS}
 LEFT JOIN results ON results.run_id = :run AND results.sample_id = samples.id
 LEFT JOIN traces ON traces.run_id = :run AND traces.sample_id = samples.id`
 
-type AsJson = 'truth' | 'fields' | 'segmentation' | 'trace' | 'corrected' | 'prediction' | 'transform'
+type AsJson = 'truth' | 'fields' | 'segmentation' | 'madeMask' | 'trace' | 'corrected' | 'prediction' | 'transform'
 type Selected = Omit<Sample & Pick<SampleRow, 'origin'> & NonNullable<SampleRow['result']>, AsJson> &
   Record<AsJson, string | null> & { hasLayers: 0 | 1 }
 
@@ -81,6 +85,7 @@ function rowOf(row: Selected): SampleRow {
     height: row.height,
     fields: parsed(row.fields),
     segmentation: parsed(row.segmentation),
+    madeMask: parsed(row.madeMask),
     correction: corrected?.correction ?? null,
     label: corrected?.label ?? { expression, truth, origin },
     result: prediction && {

@@ -2,6 +2,7 @@ import type { Folder, FolderImage } from '../../contract/annotate.ts'
 import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import type { Database } from './database.ts'
 import type { DatasetImage } from './imported-rows.ts'
+import { LACKS_MASK } from './made-masks.ts'
 
 /** Newest first. */
 export function listFolders(db: Database): Folder[] {
@@ -16,12 +17,13 @@ export function listFolders(db: Database): Folder[] {
 }
 
 export function listImages(db: Database, datasetId: number): FolderImage[] {
-  type Row = Pick<FolderImage, 'id' | 'name' | 'expressions'> &
+  type Row = Pick<FolderImage, 'id' | 'name' | 'expressions' | 'unmasked'> &
     Record<'width' | 'height' | 'found', number | null> & { unlabelled: string }
   return db
     .prepare<[number], Row>(
       `SELECT id, name, width, height, path IS NOT NULL AS found,
          (SELECT count(*) FROM samples WHERE image_id = images.id) AS expressions,
+         (SELECT count(*) FROM samples ${WITH_CORRECTIONS} WHERE image_id = images.id AND ${LACKS_MASK}) AS unmasked,
          (SELECT json_group_array(json_object('id', samples.id, 'expression', ${LABEL.expression})) FROM samples ${WITH_CORRECTIONS}
           WHERE image_id = images.id AND ${LABEL.truth} IS NULL AND NOT ${LABEL.isExcluded}) AS unlabelled
        FROM images WHERE dataset_id = ? ORDER BY id`,

@@ -25,6 +25,7 @@ const WATCHED: Record<string, Watched> = {
   tags: { key: ['id'] },
   reviewers: { key: ['id'] },
   corrections: { key: ['sample_id'] },
+  made_masks: { key: ['sample_id', 'truth'] },
   rejected_corrections: { key: VALUE },
   correction_conflicts: { key: VALUE },
   verdicts: { key: ['sample_id', 'author'] },

@@ -1,16 +1,19 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Label, LabelledSample, NewSample } from '../../contract/annotate.ts'
+import type { Label, LabelledSample, LabelMask, NewSample } from '../../contract/annotate.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
+import { resampled } from '../../core/geometry/contour.ts'
+import { encodeRegion, regionOf } from '../../core/geometry/mask.ts'
 import { newSourceId } from '../../core/sample.ts'
-import { LABEL, TRUTH_IN_FILE, WITH_CORRECTIONS } from './corrected-label.ts'
+import { LABEL, LABEL_MASK, TRUTH_IN_FILE, WITH_CORRECTIONS } from './corrected-label.ts'
 import { saveCorrection } from './corrections.ts'
 import type { Database } from './database.ts'
 import { prepared } from './database.ts'
 import { refreshFingerprint } from './fingerprint.ts'
+import { madeMasksOf, removeMask, replacesImportedMask, saveMask } from './made-masks.ts'
 import { refreshMisses } from './misses.ts'
 import { BY_REVIEWER } from './reviewers.ts'
-import { loadSample } from './samples.ts'
+import { imageSizeOf, loadSample } from './samples.ts'
 
 /** Rounding to whole pixels changes a resized image's proportions a little. */
 const SAME_SHAPE = 0.02
@@ -24,6 +27,9 @@ interface Row {
   truth: string | null
   origin: Label['origin']
   also: string
+  segmentation: string | null
+  maskOrigin: LabelMask['origin']
+  hasImportedMask: number
   excluded: number
 }
 
@@ -31,7 +37,9 @@ function select(db: Database, by: 'id' | 'image_id', value: number): LabelledSam
   return prepared<[number], Row>(
     db,
     `SELECT id, source_id AS sourceId, samples.expression AS sourceExpression, ${TRUTH_IN_FILE} AS sourceTruth,
-         ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.origin} AS origin, ${LABEL.also} AS also, ${LABEL.isExcluded} AS excluded
+         ${LABEL.expression} AS expression, ${LABEL.truth} AS truth, ${LABEL.origin} AS origin, ${LABEL.also} AS also, ${LABEL.isExcluded} AS excluded,
+         ${LABEL_MASK.segmentation} AS segmentation, ${LABEL_MASK.origin} AS maskOrigin,
+         id IN (SELECT sample_id FROM main.segmentations) AS hasImportedMask
        FROM main.samples ${WITH_CORRECTIONS} WHERE ${by} = ? ORDER BY id`,
   )
     .all(value)
@@ -44,7 +52,9 @@ function select(db: Database, by: 'id' | 'image_id', value: number): LabelledSam
         origin,
         also: JSON.parse(row.also),
         excluded: row.excluded === 1,
+        mask: row.segmentation ? { segmentation: JSON.parse(row.segmentation), origin: row.maskOrigin } : null,
       },
+      hasImportedMask: row.hasImportedMask === 1,
       source: { expression: row.sourceExpression, truth: JSON.parse(row.sourceTruth ?? 'null') },
     }))
 }
@@ -71,7 +81,7 @@ const EDGE_SLACK = 1
 
 /** For boxes that a person or a program gives. One that the image's labels hold, or held at import, is taken as it is. */
 export function requireInsideImage(db: Database, imageId: number, boxes: readonly Box[]): void {
-  const size = db.prepare<[number], Size>('SELECT width, height FROM images WHERE id = ? AND width > 0').get(imageId)
+  const size = imageSizeOf(db, imageId)
   const held = samplesOfImage(db, imageId).flatMap(({ label, source }) =>
     [label.truth, label.also, source.truth].flat(),
   )
@@ -82,6 +92,12 @@ export function requireInsideImage(db: Database, imageId: number, boxes: readonl
     const pixels = size ? `, which is ${size.width} x ${size.height} pixels` : ''
     throw new InputError(`The box [${[x1, y1, x2, y2].join(', ')}] reaches beyond its image${pixels}.`)
   }
+}
+
+/** The file's own mask, or none, takes away the one that was made for these boxes. */
+function setMask(db: Database, sampleId: number, truth: Label['truth'], mask: Label['mask']): void {
+  if (mask?.origin && truth?.length) saveMask(db, sampleId, { ...mask, origin: mask.origin, truth })
+  else removeMask(db, sampleId, truth)
 }
 
 /** Returns the label as it was. */
@@ -106,8 +122,11 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
         refreshFingerprint(db, datasetId)
         refreshMisses(db, [imageId])
       }
+      if (change.mask !== undefined) setMask(db, sampleId, truth, change.mask)
+      // Another mask for the file's own box corrects the label as another box does.
+      const isSource = isDeepStrictEqual(truth, source.truth) && !replacesImportedMask(db, sampleId, truth)
       saveCorrection(db, sampleId, {
-        truth: isDeepStrictEqual(truth, source.truth) ? null : truth,
+        truth: isSource ? null : truth,
         origin,
         expression: expression === source.expression ? null : expression,
         also: also.length > 0 ? also : null,
@@ -121,7 +140,7 @@ export function changeLabel(db: Database, sampleId: number, change: Partial<Labe
 export function addSample(
   db: Database,
   imageId: number,
-  label: Omit<Label, 'also' | 'excluded'> & { sourceId?: string | undefined },
+  label: Pick<Label, 'expression' | 'truth' | 'origin'> & Pick<NewSample, 'sourceId' | 'mask'>,
 ): number {
   const { sourceId = newSourceId() } = label
   const add = (): number => {
@@ -134,6 +153,7 @@ export function addSample(
       )
       .get(sourceId, label.expression, JSON.stringify(label.truth), label.origin, imageId)
     if (!added) throw new InputError(`There is no image ${imageId}.`)
+    if (label.mask) setMask(db, added.id, label.truth, label.mask)
     refreshFingerprint(db, added.datasetId)
     refreshMisses(db, [imageId])
     return added.id
@@ -160,6 +180,7 @@ export function removeSample(db: Database, sampleId: number): NewSample {
         expression: label.expression,
         truth: label.truth ?? [],
         origin: label.origin ?? 'drawn',
+        mask: label.mask,
       }
     })
     .immediate()
@@ -187,7 +208,12 @@ export function adoptSize(db: Database, imageId: number, size: Size & { hash?: s
   )
   for (const { id, label } of samples) {
     const truth = label.truth?.map(({ x1, y1, x2, y2 }) => ({ x1: x1 * x, y1: y1 * y, x2: x2 * x, y2: y2 * y })) ?? null
-    changeLabel(db, id, { truth, origin: label.origin })
+    const mask = label.mask && {
+      ...label.mask,
+      segmentation: encodeRegion(resampled(regionOf(label.mask.segmentation, old), size)),
+    }
+    for (const earlier of madeMasksOf(db, id)) removeMask(db, id, earlier.truth)
+    changeLabel(db, id, { truth, origin: label.origin, mask })
   }
 }
 

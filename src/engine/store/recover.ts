@@ -69,7 +69,7 @@ function replay(
       counts.orphaned++
     }
     if (entry.name === 'samples') samples.add(JSON.parse(entry.row).id)
-    if (entry.name === 'corrections') samples.add(JSON.parse(entry.row).sample_id)
+    if (['corrections', 'made_masks'].includes(entry.name)) samples.add(JSON.parse(entry.row).sample_id)
     if (entry.name === 'datasets') datasets.add(JSON.parse(entry.row).id)
   }
   const readAll = (journal: Database): true => {

@@ -11,6 +11,7 @@ import type { Blame } from '../../core/scoring/score.ts'
 import { type Outcome, outcomeOf } from '../../core/scoring/score.ts'
 import { type Database, insertRows, prepared } from './connection.ts'
 import { rejudgeResults } from './corrected-scores.ts'
+import { hasMaskScores, unmaskedResults } from './mask-scores.ts'
 import { labelledBoxes } from './misses.ts'
 import { ruleOfRun } from './runs.ts'
 import { segmentationOf, targetOf } from './samples.ts'
@@ -30,7 +31,12 @@ export function resultOf(trace: Trace): Result {
 function sourceScoresOf(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
   const { truth, imageId } = targetOf(db, sampleId)
   const labelled = (): Box[] => labelledBoxes(db, imageId)
-  const scores = scoresOf(db, runId, result, { truth, labelled, segmentation: () => segmentationOf(db, sampleId) })
+  const scores = scoresOf(db, runId, result, {
+    sampleId,
+    truth,
+    labelled,
+    segmentation: () => segmentationOf(db, sampleId),
+  })
   return SCORE_COLUMNS.map((column) => scores[column])
 }
 
@@ -68,7 +74,7 @@ type Results = readonly [sampleId: number, Result][]
 /** Scores up to `ROWS_AT_ONCE` results, and commits them together with their traces. */
 function storeResults(db: Database, runId: number, results: Results, store: (rows: unknown[][]) => void): void {
   const save = (): void => {
-    const rule = ruleOfRun(db, runId)
+    const [rule, hadMasks] = [ruleOfRun(db, runId), hasMaskScores(db, runId)]
     store(
       results.map(([sampleId, result]) =>
         resultColumns(db, runId, sampleId, {
@@ -95,6 +101,7 @@ function storeResults(db: Database, runId: number, results: Results, store: (row
       runId,
       results.map(([sampleId]) => sampleId),
     )
+    if (!hadMasks) scoreUnmasked(db, runId)
   }
   // Inside another, a transaction of its own would copy each page that it touches.
   if (db.inTransaction) save()
@@ -150,13 +157,24 @@ export function rescoreSample(db: Database, sampleId: number): void {
     .pluck()
     .all(sampleId)
   for (const runId of runIds) {
-    db.prepare(`UPDATE results SET ${SCORES}, corrected = NULL WHERE run_id = ? AND sample_id = ?`).run(
-      ...sourceScoresOf(db, runId, sampleId, loadResult(db, runId, sampleId) as Result),
-      runId,
-      sampleId,
-    )
-    rejudgeResults(db, runId, [sampleId])
+    const hadMasks = hasMaskScores(db, runId)
+    rescoreResult(db, runId, sampleId)
+    if (!hadMasks) scoreUnmasked(db, runId)
   }
+}
+
+function rescoreResult(db: Database, runId: number, sampleId: number): void {
+  prepared(db, `UPDATE results SET ${SCORES}, corrected = NULL WHERE run_id = ? AND sample_id = ?`).run(
+    ...sourceScoresOf(db, runId, sampleId, loadResult(db, runId, sampleId) as Result),
+    runId,
+    sampleId,
+  )
+  rejudgeResults(db, runId, [sampleId])
+}
+
+/** With a run's first mask score, its earlier results without a mask come to count as empty ones. */
+function scoreUnmasked(db: Database, runId: number): void {
+  if (hasMaskScores(db, runId)) for (const sampleId of unmaskedResults(db, runId)) rescoreResult(db, runId, sampleId)
 }
 
 export function loadScore(db: Database, runId: number, sampleId: number | null): SampleCard['results'][number] {

@@ -39,13 +39,6 @@ export function sharesAbove(db: Database, runId: number, thresholds: readonly nu
   return shares?.[0] == null ? null : shares
 }
 
-/** All intersections over all unions. Null without masks, and where some were scored before their unions were kept. */
-export function cumulativeMaskIou(db: Database, runId: number): number | null {
-  const sql = `SELECT iif(count(mask_union) = count(mask_iou), sum(mask_iou * mask_union) / sum(mask_union), NULL)
-    FROM results WHERE run_id = :runId`
-  return single(db, sql, { runId })
-}
-
 /** Scored samples whose ground-truth box a model proposed. */
 export function countProposed(db: Database, { id, datasetId }: Run): number {
   const sql = `SELECT count(*) FROM samples CROSS JOIN results ON sample_id = id AND run_id = :id

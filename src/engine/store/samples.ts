@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts'
 import type { Box, Size } from '../../core/geometry/box.ts'
 import { addressOf } from '../../core/geometry/image-address.ts'
 import type { Segmentation } from '../../core/sample.ts'
-import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
+import { LABEL, LABEL_MASK, TRUE_MASK, WITH_CORRECTIONS } from './corrected-label.ts'
 import { type Database, prepared } from './database.ts'
 
 /** With the label that its connection reads: the source's, or under corrected labels that one. */
@@ -61,9 +61,31 @@ export function fieldsOf(db: Database, sampleId: number): Fields | null {
   )
 }
 
-export function segmentationOf(db: Database, sampleId: number): Segmentation | null {
-  const sql = 'SELECT segmentation FROM segmentations WHERE sample_id = ?'
+function maskBy(db: Database, sql: string, sampleId: number): Segmentation | null {
   return JSON.parse(prepared<[number], string>(db, sql).pluck().get(sampleId) ?? 'null')
+}
+
+/** Its true mask, under the labels that the connection reads. */
+export function segmentationOf(db: Database, sampleId: number): Segmentation | null {
+  return maskBy(db, `SELECT ${TRUE_MASK.segmentation} FROM samples WHERE id = ?`, sampleId)
+}
+
+export function correctedMaskOf(db: Database, sampleId: number): Segmentation | null {
+  return maskBy(db, `SELECT ${LABEL_MASK.segmentation} FROM main.samples ${WITH_CORRECTIONS} WHERE id = ?`, sampleId)
+}
+
+/** The one in its dataset's file. */
+export function importedMaskOf(db: Database, sampleId: number): Segmentation | null {
+  return maskBy(db, 'SELECT segmentation FROM main.segmentations WHERE sample_id = ?', sampleId)
+}
+
+export function hasSample(db: Database, id: number): boolean {
+  return prepared(db, 'SELECT 1 FROM samples WHERE id = ?').get(id) !== undefined
+}
+
+/** The one that its boxes are for. */
+export function imageSizeOf(db: Database, imageId: number): Size | undefined {
+  return prepared<[number], Size>(db, 'SELECT width, height FROM images WHERE id = ? AND width > 0').get(imageId)
 }
 
 /** Null while the file is missing. */

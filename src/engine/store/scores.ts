@@ -1,7 +1,5 @@
-import { InputError } from '../../core/errors.ts'
 import { type BenchmarkRule, underRule } from '../../core/geometry/benchmark-rule.ts'
-import { type Box, square } from '../../core/geometry/box.ts'
-import { decodeMask, maskOverlap, toMask } from '../../core/geometry/mask.ts'
+import type { Box } from '../../core/geometry/box.ts'
 import { hasCandidates } from '../../core/methods/traits.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
 import type { Segmentation } from '../../core/sample.ts'
@@ -9,7 +7,7 @@ import { scoreReadings } from '../../core/scoring/labels.ts'
 import { lostAtOf, missOf } from '../../core/scoring/miss.ts'
 import type { Outcome } from '../../core/scoring/score.ts'
 import type { Database } from './database.ts'
-import { addWarnings } from './runs.ts'
+import { maskScoreOf } from './mask-scores.ts'
 
 /** The columns of a result that depend on its label. */
 export const SCORE_COLUMNS = [
@@ -39,6 +37,7 @@ export interface Answered {
 
 /** What a result is judged against. The functions are called only where they are needed. */
 export interface Target {
+  sampleId: number
   truth: Box[] | null
   also?: Box[]
   /** All the ground-truth boxes of its image. */
@@ -53,7 +52,7 @@ export function scoresOf(db: Database, runId: number, result: Answered, target: 
   const largest = trace && hasCandidates(trace) ? trace.candidates.slice(0, 1).map(({ box }) => box) : null
   const ofLargest =
     largest && ({ outcome: 'chosen', prediction: underRule(largest, result.benchmarkRule), trace: null } as const)
-  const masks = scoreMasks(db, runId, trace, target)
+  const masks = maskScoreOf(db, runId, result, target)
   return {
     iou,
     correct: Number(correct),
@@ -64,26 +63,5 @@ export function scoresOf(db: Database, runId: number, result: Answered, target: 
     mask_union: masks?.union ?? null,
     miss: blame && missOf(result.prediction, truth, target.labelled()).miss,
     lost_at: blame && lostAtOf(blame, result, truth),
-  }
-}
-
-const UNFIT_MASK = 'Some true masks do not fit their image, so those samples have no mask score.'
-
-function scoreMasks(
-  db: Database,
-  runId: number,
-  trace: Trace | null,
-  target: Target,
-): { iou: number; union: number } | null {
-  const truth = trace?.masks && target.segmentation()
-  if (!trace?.masks || !truth) return null
-  try {
-    // Run lengths state their own size.
-    if (!trace.image && Array.isArray(truth)) return { iou: 0, union: 0 }
-    return maskOverlap(trace.masks.map(decodeMask), toMask(truth, trace.image ?? square(1)))
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error
-    addWarnings(db, runId, [UNFIT_MASK])
-    return null
   }
 }

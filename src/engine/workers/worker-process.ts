@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { constants, getPriority, setPriority } from 'node:os'
 import { join } from 'node:path'
 import envPaths from 'env-paths'
 import type { OnProgress } from '../../contract/jobs.ts'
@@ -22,6 +23,7 @@ interface Waiter {
   report: OnProgress | undefined
 }
 
+const BELOW_NORMAL = constants.priority.PRIORITY_BELOW_NORMAL
 const NODE_FLAGS = ['--experimental-strip-types', '--no-warnings']
 /** A small young generation saves each worker tens of megabytes. A job makes much garbage, which must not pile up. */
 const heapFlagsOf = (name: WorkerName): string[] =>
@@ -35,6 +37,8 @@ interface WorkerOptions {
   workspace?: string
   labels?: LabelSet
   environment?(): NodeJS.ProcessEnv
+  /** Other processes get the CPU first. */
+  givesWay?: boolean
 }
 
 /** Calls the operations that `NAME.worker.ts` serves. It starts on the first call, and again after a crash. */
@@ -105,6 +109,8 @@ export class WorkerProcess<Served extends Operations> {
         windowsHide: true,
       },
     )
+    // Before it starts its threads, which on Linux each keep the priority that they began with.
+    if (this.#options.givesWay && child.pid) setPriority(child.pid, Math.max(getPriority(), BELOW_NORMAL))
     const life: Promise<unknown> = Promise.allSettled([once(child, 'exit')]).then(() => this.#living.delete(life))
     this.#living.add(life)
     child.stderr?.on('data', (chunk) => process.stderr.write(chunk))

@@ -1,7 +1,10 @@
-import { type KeyboardEvent, type PointerEvent, type ReactElement, useRef, useState } from 'react'
+import { Minus, Plus } from 'lucide-react'
+import { type KeyboardEvent, type MouseEvent, type PointerEvent, type ReactElement, useRef, useState } from 'react'
 import { type Box, type Size, toXyxy } from '../../core/geometry/box.ts'
 import { dragBox, type Grip, HANDLES, roundBox, spanBox } from '../../core/geometry/edit-box.ts'
+import type { Click } from '../../core/geometry/mask.ts'
 import type { Point } from '../../core/geometry/viewport.ts'
+import type { Segmentation } from '../../core/sample.ts'
 import { focusSoon } from '../ui/index.ts'
 import { placement } from './BoxMark.tsx'
 import { pointIn } from './use-camera.ts'
@@ -12,6 +15,11 @@ export interface Editing {
   onChange(boxes: Box[]): void
   /** For Enter on a box. */
   onAccept?(movesOn: boolean): void
+  /** The boxes' mask, and the clicks that made it. */
+  mask?: Segmentation | undefined
+  clicks?: readonly Click[]
+  /** For a press that does not move. The right button, or Alt, says that the pixel is outside. */
+  onClick?(click: Click): void
 }
 
 interface Props extends Editing {
@@ -41,13 +49,13 @@ export function focusBox(): Promise<void> {
   return focusSoon('.box-editor > :last-child')
 }
 
-export function BoxEditor({ boxes, onChange, onAccept, size, scale }: Props): ReactElement {
+export function BoxEditor({ boxes, onChange, onAccept, clicks = [], onClick, size, scale }: Props): ReactElement {
   const layer = useRef<HTMLDivElement>(null)
   const drag = useRef<Drag | null>(null)
   const [draft, setDraft] = useState<Box[] | null>(null)
   const shown = draft ?? boxes
 
-  function pixelAt(event: PointerEvent): Point {
+  function pixelAt(event: MouseEvent): Point {
     const { x, y } = pointIn(layer.current as Element, event)
     return { x: x / scale, y: y / scale }
   }
@@ -79,6 +87,18 @@ export function BoxEditor({ boxes, onChange, onAccept, size, scale }: Props): Re
     setDraft(null)
   }
 
+  function release(event: PointerEvent): void {
+    if (drag.current && !draft) onClick?.({ ...drag.current.from, isInside: !event.altKey })
+    finish(true)
+  }
+
+  function onContextMenu(event: MouseEvent): void {
+    if (!onClick) return
+    event.preventDefault()
+    drag.current = null
+    onClick({ ...pixelAt(event), isInside: false })
+  }
+
   function onKeyDown(event: KeyboardEvent, box: Box, index: number): void {
     const arrow = ARROWS[event.key]
     if (arrow) {
@@ -93,14 +113,28 @@ export function BoxEditor({ boxes, onChange, onAccept, size, scale }: Props): Re
   }
 
   return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: a surface for the pointer, whose boxes take the keys
     <div
       ref={layer}
       className="box-editor"
       onPointerDown={begin}
       onPointerMove={follow}
-      onPointerUp={() => finish(true)}
+      onPointerUp={release}
+      onContextMenu={onContextMenu}
+      data-clicks={onClick && ''}
       onPointerCancel={() => finish(false)}
     >
+      {clicks.map(({ x, y, isInside }, index) => (
+        <span
+          // biome-ignore lint/suspicious/noArrayIndexKey: clicks have no identity
+          key={index}
+          className="mask-click"
+          data-inside={isInside}
+          style={{ left: x * scale, top: y * scale }}
+        >
+          {isInside ? <Plus aria-label="Inside" /> : <Minus aria-label="Outside" />}
+        </span>
+      ))}
       {shown.map((box, index) => (
         <button
           // biome-ignore lint/suspicious/noArrayIndexKey: a box keeps its place in the list, and so the focus, as it moves

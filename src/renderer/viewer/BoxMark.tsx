@@ -1,6 +1,8 @@
 import type { CSSProperties, ReactElement } from 'react'
 import { overlayColourOfRun } from '../../core/colours.ts'
 import { type Box, clip, type Size } from '../../core/geometry/box.ts'
+import type { Segmentation } from '../../core/sample.ts'
+import type { AnswerMasks } from '../../core/scoring/masks.ts'
 import './boxes.css'
 
 /** Each kind has its own line style as well as its own colour. `source` is a label that a correction replaced. */
@@ -12,6 +14,13 @@ export interface StyledBox {
   label?: string | undefined
   /** In place of its kind's. */
   colour?: string
+  /** Drawn under the boxes, in the same colour. */
+  mask?: Segmentation | null | undefined
+}
+
+/** One mask of several targets goes with the first box. */
+export function withMasks(boxes: readonly StyledBox[], masks: readonly (Segmentation | null)[] = []): StyledBox[] {
+  return boxes.map((box, at) => ({ ...box, mask: masks[at] }))
 }
 
 export function styledBoxes(boxes: readonly Box[] | null | undefined, kind: BoxKind, label?: string): StyledBox[] {
@@ -19,9 +28,15 @@ export function styledBoxes(boxes: readonly Box[] | null | undefined, kind: BoxK
 }
 
 /** A run's answer in its colour. Beside another run's, the second place has a line style of its own too. */
-export function runBoxes(boxes: readonly Box[] | undefined, runId: number, place = 0, label?: string): StyledBox[] {
+export function answerMarks(
+  answer: { prediction: readonly Box[]; masks?: AnswerMasks | undefined } | null | undefined,
+  runId: number,
+  place = 0,
+  label?: string,
+): StyledBox[] {
   const colour = overlayColourOfRun(runId)
-  return styledBoxes(boxes, place === 1 ? 'alternative' : 'prediction', label).map((box) => ({ ...box, colour }))
+  const boxes = styledBoxes(answer?.prediction, place === 1 ? 'alternative' : 'prediction', label)
+  return withMasks(boxes, answer?.masks?.drawn).map((box) => ({ ...box, colour }))
 }
 
 export function placement(box: Box, size: Size): CSSProperties {

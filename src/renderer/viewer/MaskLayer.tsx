@@ -1,44 +1,63 @@
-import { type ReactElement, useEffect, useRef, useState } from 'react'
+import { type CSSProperties, type ReactElement, useId, useMemo } from 'react'
 import { messageOf } from '../../core/errors.ts'
 import type { Size } from '../../core/geometry/box.ts'
-import { type Mask, toMask } from '../../core/geometry/mask.ts'
+import { maskPath } from '../../core/geometry/contour.ts'
 import type { Segmentation } from '../../core/sample.ts'
+import type { BoxKind, StyledBox } from './BoxMark.tsx'
 
 export interface StyledMask {
   segmentation: Segmentation
-  kind: 'truth' | 'prediction'
+  kind: BoxKind
+  /** In place of its kind's. */
+  colour?: string | undefined
 }
 
-/** The truth is a wash and a prediction is hatched, so that they differ by more than colour. Both have an outline. */
-function opacities({ data, width, height }: Mask, kind: StyledMask['kind']): ImageData {
-  const image = new ImageData(width, height)
-  const stripe = Math.ceil(Math.max(width, height) / 200)
-  for (let at = 0; at < data.length; at++) {
-    if (!data[at]) continue
-    const isEdge = !(data[at - 1] && data[at + 1] && data[at - width] && data[at + width])
-    const isHatched = Math.floor(((at % width) + Math.floor(at / width)) / stripe) % 3 === 0
-    image.data[at * 4 + 3] = isEdge ? 255 : kind === 'truth' ? 80 : isHatched ? 170 : 0
-  }
-  return image
+interface Frame {
+  size: Size
+  /** The most cells to a side. */
+  detail: number
 }
 
-export function MaskLayer({ segmentation, kind, size: { width, height } }: StyledMask & { size: Size }): ReactElement {
-  const canvas = useRef<HTMLCanvasElement>(null)
-  const [fault, setFault] = useState<string | null>(null)
-  useEffect(() => {
-    const pen = canvas.current?.getContext('2d')
-    if (!pen) return
+export function masksIn(boxes: readonly StyledBox[]): StyledMask[] {
+  return boxes.flatMap(({ mask, kind, colour }) => (mask ? { segmentation: mask, kind, colour } : []))
+}
+
+export function MaskLayers({ masks, ...frame }: Frame & { masks: readonly StyledMask[] }): ReactElement[] {
+  // biome-ignore lint/suspicious/noArrayIndexKey: masks have no identity
+  return masks.map((mask, index) => <MaskLayer key={index} {...mask} {...frame} />)
+}
+
+/** The truth is a wash and an answer is hatched, so that they differ by more than colour. Both have an outline. */
+function MaskLayer({ segmentation, kind, colour, size: { width, height }, detail }: StyledMask & Frame): ReactElement {
+  const hatching = useId()
+  const { path, fault } = useMemo(() => {
     try {
-      const mask = toMask(segmentation, { width, height })
-      Object.assign(pen.canvas, { width: mask.width, height: mask.height })
-      pen.putImageData(opacities(mask, kind), 0, 0)
-      pen.globalCompositeOperation = 'source-in'
-      pen.fillStyle = getComputedStyle(pen.canvas).color
-      pen.fillRect(0, 0, mask.width, mask.height)
+      return { path: maskPath(segmentation, { width, height }, detail) }
     } catch (error) {
-      setFault(messageOf(error))
+      return { fault: messageOf(error) }
     }
-  }, [segmentation, kind, width, height])
-  if (fault) return <p className="mask-fault">{fault}</p>
-  return <canvas ref={canvas} className="mask-layer" data-kind={kind} />
+  }, [segmentation, width, height, detail])
+  if (fault) return <span className="mask-fault">{fault}</span>
+  const stripe = (1.5 * Math.max(width, height)) / Math.sqrt(8 * detail)
+  return (
+    <svg
+      className="mask-layer"
+      data-kind={kind}
+      style={{ '--box': colour } as CSSProperties}
+      viewBox={`0 0 ${width} ${height}`}
+      preserveAspectRatio="none"
+      aria-hidden
+    >
+      <pattern
+        id={hatching}
+        width={stripe}
+        height={stripe}
+        patternUnits="userSpaceOnUse"
+        patternTransform={`rotate(${kind === 'alternative' ? -45 : 45})`}
+      >
+        <rect width={stripe / 3} height={stripe} />
+      </pattern>
+      <path d={path} fill={kind === 'truth' ? undefined : `url(#${hatching})`} />
+    </svg>
+  )
 }

@@ -3,6 +3,9 @@ import { type CSSProperties, type ReactElement, useState } from 'react'
 import type { Size } from '../../core/geometry/box.ts'
 import { extentOf } from '../../core/geometry/viewport.ts'
 import { BoxMark, type StyledBox } from './BoxMark.tsx'
+import { MaskLayers, masksIn } from './MaskLayer.tsx'
+
+const MASK_DETAIL = 192
 
 interface Props {
   /** Null when the image is missing. */
@@ -35,6 +38,7 @@ export function Overlay({ src, size, boxes, alt = '' }: Props): ReactElement {
         ) : (
           <MissingImage />
         )}
+        <MaskLayers masks={masksIn(boxes)} size={frame} detail={MASK_DETAIL} />
         {boxes.map((styled, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: marks have no state and no identity
           <BoxMark key={index} {...styled} size={frame} />

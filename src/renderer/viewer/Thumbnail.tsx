@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { SampleCard } from '../../contract/compare.ts'
 import { imageUrl } from '../api.ts'
-import { type StyledBox, styledBoxes } from './BoxMark.tsx'
+import { type StyledBox, styledBoxes, withMasks } from './BoxMark.tsx'
 import { Overlay } from './Overlay.tsx'
 
 /** A sample's image with its ground truth, the objects found in its place, and these boxes. */
@@ -13,7 +13,7 @@ export function Thumbnail({ card, boxes }: { card: SampleCard; boxes: readonly S
         size={card.size}
         boxes={[
           ...styledBoxes(card.otherObjects, 'other-object'),
-          ...styledBoxes([...(card.truth ?? []), ...card.also], 'truth'),
+          ...withMasks(styledBoxes([...(card.truth ?? []), ...card.also], 'truth'), [card.segmentation]),
           ...boxes,
         ]}
       />

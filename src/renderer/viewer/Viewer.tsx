@@ -7,7 +7,7 @@ import { IconButton, useShortcuts } from '../ui/index.ts'
 import { ARROWS, BoxEditor, type Editing } from './BoxEditor.tsx'
 import { BoxMark, type Mark } from './BoxMark.tsx'
 import { Labels } from './Labels.tsx'
-import { MaskLayer, type StyledMask } from './MaskLayer.tsx'
+import { MaskLayers, masksIn, type StyledMask } from './MaskLayer.tsx'
 import { MissingImage } from './Overlay.tsx'
 import { type CameraState, pointIn, useCamera } from './use-camera.ts'
 import './viewer.css'
@@ -26,6 +26,7 @@ interface Props {
 }
 
 const ZOOM_STEP = 1.5
+const MASK_DETAIL = 1024
 /** These three are in pixels of the screen. */
 const PAN_STEP = 80
 const REACH = 4
@@ -91,6 +92,7 @@ export function Viewer(props: Props): ReactElement {
     if (id !== null) onPick?.(id)
   }
 
+  const edited = editing?.mask ? [{ segmentation: editing.mask, kind: 'truth' as const }] : []
   const { x: left, y: top, scale } = viewport
   return (
     <div className="viewer">
@@ -121,10 +123,7 @@ export function Viewer(props: Props): ReactElement {
             ) : (
               <MissingImage />
             )}
-            {masks.map((mask, index) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: masks have no identity
-              <MaskLayer key={index} {...mask} size={size} />
-            ))}
+            <MaskLayers masks={[...edited, ...masks, ...masksIn(marks)]} size={size} detail={MASK_DETAIL} />
             {marks.map((mark, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: marks have no state
               <BoxMark key={index} {...mark} label={undefined} size={size} />

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { answerRulesSchema, type Reply, readAnswer } from '../../answers/read-answer.ts'
+import { storedMask } from '../../answers/segmentation.ts'
 import type { Config } from '../../config/config.ts'
 import { fill } from '../../config/prompts.ts'
 import { shrunkTo } from '../../geometry/box.ts'
@@ -59,7 +60,8 @@ async function groundDirectly(attempt: Attempt, { enter }: Course): Promise<void
     prompt,
     view: { kind: 'whole' },
   })
-  const { boxes } = readAnswer(replyIn(trace, config), config.direct, image)
+  const { boxes, outline } = readAnswer(replyIn(trace, config), config.direct, image)
+  if (outline) trace.masks = [storedMask(outline, image)]
   trace.selection = selectionOf({ boxes, written: boxes?.length ?? 0 })
   trace.prediction = boxes ?? []
 }

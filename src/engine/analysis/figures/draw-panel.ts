@@ -5,6 +5,9 @@ import { MOST_PANEL_SAMPLES, type SamplePanel } from '../../../contract/figures.
 import { overlayColourOfRun } from '../../../core/colours.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
+import { contoursOf } from '../../../core/geometry/contour.ts'
+import { pairsOf } from '../../../core/geometry/outline.ts'
+import type { Segmentation } from '../../../core/sample.ts'
 import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
 import type { LabelSet } from '../../../core/scoring/labels.ts'
 import { decode, toSharp } from '../../models/vision/pixels/decode.ts'
@@ -16,6 +19,7 @@ import { cardOf } from '../sample-lists.ts'
 import { COLUMN, paper, TEXT_BLOCK } from './media.ts'
 
 const GAP = 4
+const MASK_DETAIL = 320
 const PIXELS_A_POINT = 300 / 72
 /** The viewer's colours on a dark edge. In grey, the truth is the solid line. */
 const STROKES = {
@@ -49,7 +53,7 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
     if (first === 0) sheet.top = bottom + GAP
     const { imagePath, imageName } = loadSample(db, sampleId)
     if (!imagePath) throw new InputError(`The image ${imageName} is missing.`, { code: 'image-missing' })
-    const { expression, truth, also, size, results } = cardOf(db, sampleId, runIds)
+    const { expression, truth, also, segmentation, size, results } = cardOf(db, sampleId, runIds)
     const pixels = await decode(imagePath)
     const frame = size ?? pixels
     const scale = Math.min(width / frame.width, width / frame.height)
@@ -62,13 +66,17 @@ export async function drawPanel(db: Database, { runIds, sampleIds }: SamplePanel
 
     const captionTop = sheet.top + shown.height + 2
     const verdicts = results.map((result) => sheet.wrap(verdictOf(result, truth), width))
-    for (const [place, result] of results.entries()) {
-      const corner = { x: leftOf(first + place), y: sheet.top }
+    for (const [column, result] of results.entries()) {
+      const corner = { x: leftOf(first + column), y: sheet.top }
       sheet.add(Plot.image([[corner.x + shown.width / 2, corner.y + shown.height / 2]], image))
+      const place = { frame, scale, corner }
+      if (segmentation) drawMask(sheet, segmentation, place, STROKES.truth.stroke)
+      for (const mask of result?.masks?.drawn ?? [])
+        drawMask(sheet, mask, place, overlayColourOfRun(runIds[column] ?? 0), '1.5 1')
       for (const box of [...(truth ?? []), ...also]) drawBox(sheet, placed(box, frame, scale, corner), 'truth')
       for (const box of result?.prediction ?? [])
-        drawBox(sheet, placed(box, frame, scale, corner), 'prediction', runIds[place])
-      sheet.lines(verdicts[place] ?? [], corner.x, captionTop, { isMuted: true })
+        drawBox(sheet, placed(box, frame, scale, corner), 'prediction', runIds[column])
+      sheet.lines(verdicts[column] ?? [], corner.x, captionTop, { isMuted: true })
     }
     const queryTop = captionTop + Math.max(...verdicts.map(({ length }) => length)) * sheet.line
     const query = sheet.wrap(`“${expression}”`, spanOf(runs.length), {}, 6)
@@ -89,7 +97,25 @@ function verdictOf(result: Result, truth: Box[] | null): string {
   if (iou === null) return 'Asked other words'
   const hasOverlap = truth.length > 0 && result.prediction.some(({ isPoint, byCentre }) => !isPoint && !byCentre)
   const words = result.correct ? '✓ Correct' : `✗ ${result.miss ? MISS_TEXT[result.miss].label : 'Wrong'}`
-  return hasOverlap ? `${words}, IoU\u202f${iou.toFixed(2)}` : words
+  const ofMask = result.masks?.iou == null ? '' : `, mask\u202f${result.masks.iou.toFixed(2)}`
+  return hasOverlap ? `${words}, IoU\u202f${iou.toFixed(2)}${ofMask}` : words
+}
+
+/** A wash with a fine edge, as a vector path. */
+function drawMask(
+  sheet: Sheet,
+  mask: Segmentation,
+  { frame, scale, corner }: { frame: Size; scale: number; corner: { x: number; y: number } },
+  colour: string,
+  dashes = 'none',
+): void {
+  // A gap ends each ring, so that all are one path and holes stay empty.
+  const corners = contoursOf(mask, frame, MASK_DETAIL).flatMap((ring) => [
+    ...pairsOf(ring).map(([x, y]) => [corner.x + x * scale, corner.y + y * scale]),
+    [Number.NaN, Number.NaN],
+  ])
+  const edge = { stroke: colour, strokeWidth: 0.5, strokeDasharray: dashes }
+  sheet.add(Plot.line(corners, { curve: 'linear-closed', fill: colour, fillOpacity: 0.3, ...edge }))
 }
 
 function placed(box: Box, frame: Size, scale: number, { x, y }: { x: number; y: number }): Box {

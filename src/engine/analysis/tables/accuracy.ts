@@ -4,6 +4,7 @@ import type { Repeats } from '../../../core/comparison/repeats.ts'
 import { range } from '../../../core/scoring/figures.ts'
 import { PUBLISHED_ACCURACY, PUBLISHED_ORACLES, type PublishedRows } from '../../../core/scoring/published.ts'
 import { type SplitRow, splitTable } from './by-split.ts'
+import { maskTables } from './masks.ts'
 import type { Table } from './table.ts'
 
 interface Options {
@@ -80,5 +81,6 @@ export function accuracyTables(all: readonly Report[], options: Options): Table[
   return [
     ...tableOf('Accuracy (%)', results, PUBLISHED_ACCURACY),
     ...tableOf('Oracle ablations: accuracy with the truth given (%)', oracles, PUBLISHED_ORACLES),
+    ...maskTables(all, options),
   ]
 }

@@ -13,6 +13,7 @@ import { labelsNote } from '../../../core/scoring/labels.ts'
 import { MISSES } from '../../../core/scoring/miss.ts'
 import { meanLabel, splitsInMean } from '../../../core/scoring/split-mean.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
+import { maskComparisonTables } from './masks.ts'
 import type { Table } from './render.ts'
 
 const LONGEST_VALUE = 48
@@ -173,6 +174,7 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
     ...pairs.flatMap(trialTables),
     accuracy,
     paired,
+    ...maskComparisonTables(comparison),
     ...(whoIsRight.length > 1 ? [{ title: 'Who is right on what', rows: whoIsRight, notes: [] }] : []),
     ...comparison.repeats.map(repeatsTable),
     ...(misses.rows.length > 1 ? [misses] : []),

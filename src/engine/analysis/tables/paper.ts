@@ -112,15 +112,6 @@ export function paperTables(reports: readonly Report[]): Table[] {
     }),
     ...behaviour(reports),
     ...bySplit({
-      title: 'Masks, mean IoU (%)',
-      reports,
-      figureOf: (split) => split.maskIou,
-      published: paper.PUBLISHED_MASKS,
-      details: {
-        samples: (at) => sampleCount({ ...at, scored: at.masks, complete: at.complete && at.masks === at.scored }),
-      },
-    }),
-    ...bySplit({
       title: "gRefCOCO's metrics: Pr@(F1=1, IoU at least 0.5) (%)",
       reports,
       figureOf: (split) => split.generalised?.precision ?? null,

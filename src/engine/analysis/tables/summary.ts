@@ -7,6 +7,7 @@ import { examples, formatCount, plural } from '../../../core/format.ts'
 import { percent, points, range, roughly, ruleText } from '../../../core/scoring/figures.ts'
 import { labelsNote } from '../../../core/scoring/labels.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
+import { masksInWords } from './masks.ts'
 import type { Table } from './render.ts'
 
 function rateText({ accuracy, correct, scored, interval }: Rate): string {
@@ -43,9 +44,7 @@ export function summaryOf(report: Report): Table {
     report.unlabelled > 0 && `Without a label, so not scored: ${plural(report.unlabelled, 'sample')}.`,
     generalised &&
       `gRefCOCO's metrics: Pr@(F1=1) ${percent(generalised.precision)}, N-acc ${percent(generalised.noTargetAccuracy)}, T-acc ${percent(generalised.targetAccuracy)}.`,
-    report.masks > 0 &&
-      `Mask mean IoU: ${percent(report.maskIou)}, on ${plural(report.masks, 'sample')} with a true mask.`,
-    report.cumulativeMaskIou !== null && `Mask cumulative IoU: ${percent(report.cumulativeMaskIou)}.`,
+    report.masks > 0 && masksInWords(report),
     report.candidateRecall !== null &&
       `Candidate recall: ${percent(report.candidateRecall)}, with ${roughly(report.meanCandidates)} candidates a sample.`,
     listed('Blame', report.blame),

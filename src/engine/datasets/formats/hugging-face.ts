@@ -1,10 +1,11 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { segmentationSchema } from '../../../core/answers/segmentation.ts'
 import { fromXywh, fromXyxy } from '../../../core/geometry/box.ts'
 import { parseJson } from '../files/json.ts'
 import type { RowList } from '../files/open-file.ts'
 import { parseRow } from '../files/rows.ts'
-import { publishedSample, type ReadContext, type ReadSample, segmentationSchema } from '../read-sample.ts'
+import { publishedSample, type ReadContext, type ReadSample } from '../read-sample.ts'
 import { familyOf, plainPart, splitName, splitOfFile } from '../splits.ts'
 
 /** COCO's coordinates have two decimals; further digits are float32 noise. */

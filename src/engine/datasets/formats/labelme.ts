@@ -1,6 +1,7 @@
 import { parse } from 'node:path'
 import { z } from 'zod'
 import { boxAround, polygonOfEllipse } from '../../../core/geometry/outline.ts'
+import { IGNORE_FIELD } from '../../../core/scoring/masks.ts'
 import { parseRow, type Row } from '../files/rows.ts'
 import { isFile } from '../find-images.ts'
 import { ownSample, type ReadContext, type ReadSample } from '../read-sample.ts'
@@ -66,10 +67,12 @@ export function readReasonSeg(rows: Row[], path: string, { warn }: ReadContext):
     if (text.length > 1)
       warn("Each of an image's texts became a sample. ReasonSeg's own figures are for the first: text_index 0.")
     const polygons = shapes.filter(({ label }) => !/ignore|^flag$/i.test(label)).map(({ points }) => points.flat())
+    const ignored = shapes.filter(({ label }) => /ignore/i.test(label)).map(({ points }) => points.flat())
+    const fields = ignored.length > 0 ? { [IGNORE_FIELD]: ignored } : {}
     const box = boxAround(polygons)
     const target = { image, split, truth: box ? [box] : [], segmentation: polygons }
     return text.map((expression, text_index) =>
-      ownSample({ ...target, expression, fields: { is_sentence, text_index } }),
+      ownSample({ ...target, expression, fields: { is_sentence, text_index, ...fields } }),
     )
   })
 }

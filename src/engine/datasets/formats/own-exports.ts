@@ -104,18 +104,24 @@ export function rowsOfExportedCoco({ value, where: path }: Row, wanted: Wanted, 
   return [...new Map(listed.map((sample) => [sample.sample_id, sample])).values()].map(
     ({ where, sample_id: id, ...sample }) => {
       const drawn = boxesOf.get(id) ?? []
+      // Several targets have a part of the mask each, as RLE.
+      const parts = drawn.flatMap(({ segmentation }) => (segmentation ? [segmentation] : []))
+      const outline = parts.length > 1 ? parts : parts[0]
       if (wanted === 'predictions') {
         const boxes = drawn.map(({ bbox, point }) => (point ? fromPoint(bbox[0], bbox[1]) : fromXywh(bbox)))
         const answer = boxes[0]?.isPoint
           ? { point: boxes.map(({ x1, y1 }) => [x1, y1]) }
           : { bbox_xyxy: boxes.map(toXyxy) }
-        return { where, value: { ...sample.answer, id, ...answer, outcome: sample.outcome, truth_xyxy: null } }
+        return {
+          where,
+          value: { ...sample.answer, id, ...answer, segmentation: outline, outcome: sample.outcome, truth_xyxy: null },
+        }
       }
       const { file_name: image, width, height } = images.get(sample.image_id) ?? {}
       const { expression, split, category, truth_origin: origin, truth_bboxes } = sample
       const isRun = sample.outcome !== undefined || sample.correct !== undefined
       const bbox_xywh = isRun || samples ? truth_bboxes : drawn.map(({ bbox }) => bbox)
-      const segmentation = isRun ? undefined : drawn[0]?.segmentation
+      const segmentation = isRun ? undefined : outline
       return {
         where,
         value: {

@@ -1,14 +1,14 @@
 import { MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { writtenIn } from '../../../core/answers/box-text.ts'
 import type { Written } from '../../../core/answers/conventions.ts'
-import { InputError } from '../../../core/errors.ts'
+import { readSegmentation } from '../../../core/answers/segmentation.ts'
+import { InputError, messageOf } from '../../../core/errors.ts'
 import { isBranch, unpacked, valueInBrief } from '../../../core/mapping/paths.ts'
 import { isPackedImage } from '../../../core/mapping/propose.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { MAX_TEXT_LENGTH } from '../files/read.ts'
 import type { Row } from '../files/rows.ts'
 import { MAYBE_THOUSANDS } from '../files/table.ts'
-import { segmentationSchema } from '../read-sample.ts'
 
 // A value of a user's row, as the type that its field needs. Null is no value.
 
@@ -110,21 +110,16 @@ export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | 
 
 const holdsSeveral = (value: unknown): boolean => typeof value === 'string' && /^\s*[[({<]/.test(value)
 
-/** COCO's polygons or RLE, or one polygon as a flat list or as a list of corners. */
 export function outlineIn(cell: Cell): Segmentation | null {
   const value = unpacked(cell.value)
   if (isNothing(value)) return null
-  const isCorner = (one: unknown): boolean =>
-    Array.isArray(one) ? one.length === 2 && typeof one[0] === 'number' : isBranch(one) && 'x' in one
-  const flat = (corners: unknown): unknown =>
-    Array.isArray(corners) && corners.length > 0 && corners.every(isCorner)
-      ? corners.flatMap((one) => (Array.isArray(one) ? one : [one.x, one.y]))
-      : corners
-  const whole = flat(value)
-  const parts = !Array.isArray(whole) ? whole : typeof whole[0] === 'number' ? [whole] : whole.map(flat)
-  const outline = segmentationSchema.safeParse(isBranch(single(parts)) ? single(parts) : parts).data
-  if (!outline) throw wrong(cell, 'expected COCO polygons or RLE')
-  return Array.isArray(outline) && outline.every(({ length }) => length === 0) ? null : outline
+  try {
+    const outline = readSegmentation(value)
+    if (outline !== undefined) return outline
+  } catch (error) {
+    throw new InputError(`${cell.row.where}: ${messageOf(error)}`)
+  }
+  throw wrong(cell, 'expected COCO polygons or RLE')
 }
 
 /** The bytes of an image that a row holds itself. */

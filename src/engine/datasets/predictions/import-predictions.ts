@@ -11,6 +11,7 @@ import { saveMapping } from '../../store/mappings.ts'
 import { addResults, type Result } from '../../store/results.ts'
 import { countOverlaps } from '../../store/run-figures.ts'
 import { findRun, insertRun } from '../../store/runs.ts'
+import { segmentationOf } from '../../store/samples.ts'
 import { EmbeddedImages } from '../embedded-images.ts'
 import { askedWords } from './asked-words.ts'
 import { fileRulesOf, fitConventions, fitsInWords } from './conventions.ts'
@@ -124,6 +125,8 @@ export function saveAnswers(
       const cause = `${row.where} gives its box in text, whose scale cannot be told from the numbers.`
       throw new InputError(`${cause} ${fitsInWords(fits)}`.trim(), { code: 'convention-needed' })
     }
+    if (answer.lacksSize && segmentationOf(db, sample.id))
+      throw new InputError(`${row.where}: its polygons need the size of ${sample.image}. Link the dataset's images.`)
     if (Object.keys(row.fields ?? {}).some((field) => fieldName(field) === 'expression')) seen.worded++
     if (answer.written !== undefined) seen.read++
     if ((answer.written ?? 0) > 1) seen.several++

@@ -140,14 +140,15 @@ export function mappedPredictions(
     let { boxes, order } = answerOf(row)
     const [text, drawn] = [mapped.cell(row, 'text').value, mapped.cell(row, 'segmentation')]
     const reply = replyIn(text)
-    const outline = outlineIn(drawn) ?? undefined
+    const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
+    const exportedMasks = isExport ? valueAtPath(row, 'masks') : undefined
+    const outline = outlineIn(exportedMasks ? { value: exportedMasks, row, path: 'masks' } : drawn) ?? undefined
     const isOwn =
       !named.map && !['bbox', 'text', 'segmentation', 'x1', 'x'].some((field) => mapped.isMapped(field as Field))
     if (isOwn && boxes === undefined && text === undefined && drawn.value === undefined)
       throw new InputError(
         `${row.where} has neither "bbox_xyxy" (null for no answer) nor "point" nor "text". ${whatIsThere(row, 'text')}`,
       )
-    const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
     const outcome = isExport && valueAtPath(row, 'outcome')
     if (outcome === 'pending') return null
     if (isExport && !boxes?.length) boxes = outcome === 'rejected' || outcome === 'no-candidates' ? [] : null
@@ -156,7 +157,8 @@ export function mappedPredictions(
       where: row.where,
       id,
       clues,
-      boxes: reply || outline ? boxes : (boxes ?? null),
+      // COCO writes an empty mask as an empty list.
+      boxes: reply || outline ? boxes : (boxes ?? (boxes !== null && Array.isArray(drawn.value) ? [] : null)),
       order,
       outline,
       prompt: typeof prompt === 'string' ? prompt : undefined,

@@ -29,8 +29,7 @@ export async function previewPredictions(
     const count = { scored: 0, correct: 0, unread: 0 }
     for (const [sample, position] of positions) {
       const row = rows.get(position)
-      // Drawing every outline would take long, and the boxes tell enough.
-      const answer = answerOf(row, sample, rules, false)
+      const answer = answerOf(row, sample, rules)
       const prediction = underRule(answer?.boxes ?? [], rule)
       const { image, imageId, expression, truth } = sample
       if (!answer) count.unread++

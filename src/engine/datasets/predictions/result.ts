@@ -1,4 +1,4 @@
-import { CONVENTIONS, placePolygons } from '../../../core/answers/conventions.ts'
+import { CONVENTIONS } from '../../../core/answers/conventions.ts'
 import {
   type Answer,
   type AnswerRules,
@@ -6,15 +6,15 @@ import {
   readAnswer,
   readOwnSteps,
 } from '../../../core/answers/read-answer.ts'
+import { placeOutline, storedMask } from '../../../core/answers/segmentation.ts'
 import { InputError } from '../../../core/errors.ts'
 import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
 import { type Size, square } from '../../../core/geometry/box.ts'
-import { decodeMask, type EncodedMask, encodeMask, toMask } from '../../../core/geometry/mask.ts'
-import { boxAround } from '../../../core/geometry/outline.ts'
+import { type EncodedMask, sizeOfMask } from '../../../core/geometry/mask.ts'
+import { boxesAround } from '../../../core/geometry/outline.ts'
 import { IMPORTED } from '../../../core/methods/traits.ts'
 import { selectionOf } from '../../../core/pipeline/replies.ts'
 import { emptyTrace } from '../../../core/pipeline/trace.ts'
-import type { Segmentation } from '../../../core/sample.ts'
 import type { Result } from '../../store/results.ts'
 import type { SizedSample } from '../../store/samples.ts'
 import { atRow } from '../formats/mapped.ts'
@@ -46,15 +46,14 @@ export function rulesFor({ harness, reply, boxes, takes }: ReadPrediction, file:
   return { ...rules, box: (reply && rules.box) || usual }
 }
 
-export type RowAnswer = Omit<Answer, 'outline'> & Pick<ReadPrediction, 'steps'> & { masks?: EncodedMask[] | undefined }
+export interface RowAnswer extends Omit<Answer, 'outline'>, Pick<ReadPrediction, 'steps'> {
+  masks?: EncodedMask[]
+  /** It has polygons, which cannot be drawn without the image's size. */
+  lacksSize?: boolean
+}
 
 /** Undefined where only a convention could tell, and none is declared. */
-export function answerOf(
-  row: ReadPrediction,
-  sample: SizedSample,
-  file: FileRules,
-  drawsMasks = true,
-): RowAnswer | undefined {
+export function answerOf(row: ReadPrediction, sample: SizedSample, file: FileRules): RowAnswer | undefined {
   const [reply, rules] = [replyOf(row, file.box !== undefined, file.rule), rulesFor(row, file)]
   const isDrawn = row.outline !== undefined && !reply.boxes
   if (!rules.box && reply.boxes === undefined && !isDrawn) return undefined
@@ -62,7 +61,7 @@ export function answerOf(
   const image = size ?? square(1)
   const { outline: inText, ...answer } = isDrawn ? { boxes: [], outline: undefined } : readAnswer(reply, rules, image)
   const convention = file.isForText ? undefined : rules.box
-  const isScaled = Array.isArray(row.outline) && isDrawn && convention
+  const isScaled = Array.isArray(row.outline) && convention
   if (
     !size &&
     rules.box &&
@@ -72,30 +71,18 @@ export function answerOf(
     throw new InputError(
       `${row.where}: a ${rules.box} box needs the size of ${sample.image}. Link its images, or give their folder.`,
     )
-  const outline = isScaled
-    ? placePolygons(row.outline as number[][], convention, { image, maxPixels: rules.maxPixels })
-    : (row.outline ?? inText)
+  const outline = row.outline ? placeOutline(row.outline, answer.boxes ?? [], isScaled ? rules : {}, image) : inText
+  const frame = size ?? (outline && sizeOfMask(outline))
   return atRow(row, () => ({
     ...answer,
-    ...(isDrawn && outline && { boxes: boxesAround(outline, size) }),
+    ...(isDrawn && outline && { boxes: boxesAround(outline) }),
     ...(row.harness && row.reply && { written: answer.written ?? 0 }),
-    masks: outline && drawsMasks ? masksOf(outline, size) : file.hasOutlines ? [] : undefined,
+    ...(file.hasOutlines && !outline && { masks: [] }),
+    ...(file.hasOutlines &&
+      outline &&
+      (frame ? { masks: [storedMask(outline, frame, sample.image)] } : { lacksSize: true })),
     steps: readOwnSteps(row.steps, reply, file.isForText || !size ? {} : rules, image),
   }))
-}
-
-/** A mask may have been made on a resized copy. An empty one says that there is no such object. */
-function boxesAround(outline: Segmentation, image: Size | null): NonNullable<Answer['boxes']> {
-  const box = boxAround(outline)
-  if (!box || !image || Array.isArray(outline)) return box ? [box] : []
-  const [across, down] = [image.width / outline.size[1], image.height / outline.size[0]]
-  return [{ x1: box.x1 * across, y1: box.y1 * down, x2: box.x2 * across, y2: box.y2 * down }]
-}
-
-/** Polygons cannot be drawn without the image's size. */
-function masksOf(outline: Segmentation, image: Size | null): EncodedMask[] | undefined {
-  if (Array.isArray(outline)) return image ? [encodeMask(toMask(outline, image))] : undefined
-  return [encodeMask(decodeMask(outline))]
 }
 
 /** All that the row told beside its boxes is kept as its trace. */

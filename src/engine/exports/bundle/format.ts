@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { originSchema } from '../../../contract/annotate.ts'
+import { madeMaskSchema, originSchema } from '../../../contract/annotate.ts'
 import { DESCRIPTION_LIMIT, REVIEWER_KINDS } from '../../../contract/review.ts'
 import { drawSchema, MAX_SET_SIZE } from '../../../contract/review-sets.ts'
 import { MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { fieldsSchema } from '../../../core/answers/fields.ts'
+import { segmentationSchema } from '../../../core/answers/segmentation.ts'
 import { withoutSecrets } from '../../../core/config/secrets.ts'
 import { BENCHMARK_RULES } from '../../../core/geometry/benchmark-rule.ts'
 import { boxSchema } from '../../../core/geometry/box.ts'
@@ -14,7 +15,6 @@ import { LABEL_SETS } from '../../../core/scoring/labels.ts'
 import { OUTCOMES } from '../../../core/scoring/score.ts'
 import { MAX_TEXT_LENGTH } from '../../datasets/files/read.ts'
 import { lastPart } from '../../datasets/image-names.ts'
-import { segmentationSchema } from '../../datasets/read-sample.ts'
 import type { Run } from '../../store/runs.ts'
 import { recordSchema } from './record-schema.ts'
 
@@ -117,6 +117,7 @@ export const entrySchema = z.object({
       excluded: z.boolean(),
     })
     .nullable(),
+  masks: z.array(madeMaskSchema).default([]),
   layers: z.array(
     z.object({
       /** Null for work that nobody signed. */

@@ -94,6 +94,7 @@ function save(
     const entry = entries.get(position)
     if (home && atHome.has(sampleId)) merger.add(sampleId, home.id, entry)
     if (!isReturn) merger.add(sampleId, run.runId, entry)
+    merger.addMasks(sampleId, entry.masks)
     // A box for a sample whose source has none here is somebody's work, whatever the file calls it.
     const { truth = null, origin = null } = staged.samples[position] ?? {}
     if (truth && labelledSample(db, sampleId).source.truth === null)

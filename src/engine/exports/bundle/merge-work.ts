@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { Correction } from '../../../contract/annotate.ts'
+import type { Correction, MadeMask } from '../../../contract/annotate.ts'
 import { DEFAULT_REVIEWER, type Reviewer } from '../../../contract/review.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, plural } from '../../../core/format.ts'
 import { offerCorrection } from '../../store/conflicts.ts'
 import type { Database } from '../../store/database.ts'
+import { offerMask, requireMaskFits } from '../../store/made-masks.ts'
 import { namesake, numberedName } from '../../store/names.ts'
 import { createReviewer, listReviewers } from '../../store/reviewers.ts'
 import { type Layer, readLayers, replaceLayer } from '../../store/reviews.ts'
@@ -67,6 +68,13 @@ export class WorkMerger {
     const { taken, conflicts } = offerCorrection(this.#db, sampleId, correction)
     if (taken.length > 0) this.#corrected.add(sampleId)
     if (conflicts.length > 0) this.#conflicts.add(loadSample(this.#db, sampleId).sourceId)
+  }
+
+  addMasks(sampleId: number, masks: readonly MadeMask[]): void {
+    for (const mask of masks) {
+      requireMaskFits(this.#db, loadSample(this.#db, sampleId).imageId, mask)
+      offerMask(this.#db, sampleId, mask)
+    }
   }
 
   add(sampleId: number, runId: number, { layers }: Pick<Entry, 'layers'>): void {

@@ -7,7 +7,9 @@ import { withoutFolders } from '../../../core/local-paths.ts'
 import { isFile } from '../../datasets/find-images.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
 import type { Database } from '../../store/database.ts'
+import { madeMasksOf } from '../../store/made-masks.ts'
 import { listSets, membersOf } from '../../store/review-sets.ts'
+import { importedMaskOf } from '../../store/samples.ts'
 import { fullSplitSizes } from '../../store/shared-splits.ts'
 import { spendingOf } from '../../store/spending.ts'
 import type { ExportRow, ExportSet } from '../export-set.ts'
@@ -55,7 +57,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
   yield line(headerOf(db, exported, request))
   const packed = new Set<number>()
   for (const row of exported.rows(({ result }) => result?.outcome !== 'pending')) {
-    const { imagePath, expression, truth, split, width, height, category, segmentation, origin } = row
+    const { imagePath, expression, truth, split, width, height, category, origin } = row
     const result = row.result as Omit<Entry['result'], 'trace'>
     const image = portableImageName(row.imageName)
     if (request.withImages && imagePath && !packed.has(row.imageId) && isFile(partsOf(imagePath).file)) {
@@ -72,7 +74,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
         width,
         height,
         category,
-        segmentation,
+        segmentation: row.segmentation || row.correction ? importedMaskOf(db, row.id) : null,
         origin,
         fields: row.fields,
       },
@@ -83,6 +85,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
         asked: result.asked ?? undefined,
       },
       correction: row.correction,
+      masks: row.segmentation || row.madeMask ? madeMasksOf(db, row.id) : [],
       layers: portableLayers(row),
     }
     yield line(entry)

@@ -3,7 +3,9 @@ import { overlayColourOfRun } from '../../../core/colours.ts'
 import { countsOf } from '../../../core/facets/slices.ts'
 import { formatDecimal } from '../../../core/format.ts'
 import { type Box, clip, type Size } from '../../../core/geometry/box.ts'
+import { maskPath } from '../../../core/geometry/contour.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
+import type { Segmentation } from '../../../core/sample.ts'
 import { BLAME_TEXT, MISS_TEXT } from '../../../core/scoring/failure-text.ts'
 import type { Answerer, PageContent } from './content.ts'
 import { FINDING_FILTER, type Gallery, type GallerySample } from './gallery.ts'
@@ -16,6 +18,8 @@ type Answer = GallerySample['answers'][number]
 
 /** A reply with more would hide the image, and swell the page. */
 const MOST_BOXES = 20
+/** Cells to a side of a mask, which is about what a gallery's picture shows. */
+const MASK_DETAIL = 128
 
 function verdictOf(answer: Answer): string {
   if (!answer) return 'Not answered'
@@ -46,6 +50,10 @@ function boxMarkup(box: Box, size: Size, letter = '', place = 0): Markup {
   return html`${shape}${letter && label}`
 }
 
+function maskMarkup(mask: Segmentation | null, size: Size): Markup | null {
+  return mask && html`<path d="${maskPath(mask, size, MASK_DETAIL)}"/>`
+}
+
 function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, image: PageImage | undefined): Markup {
   const { expression, sourceId, truth, answers, facets, group, imageId } = sample
   const size =
@@ -53,11 +61,13 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   const stepOf = (at: number): Markup | false => stepAttributes({ answerers, isSeries }, at)
   const boxes = answerers.map((answerer, at) => {
     const own = answers[at]?.prediction.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size, answerer.letter, at))
-    return html`<g class="answer" style="${inkOf(answerer)}"${stepOf(at)}>${own}</g>`
+    const masks = answers[at]?.masks?.drawn.slice(0, MOST_BOXES).map((mask) => maskMarkup(mask, size))
+    return html`<g class="answer" style="${inkOf(answerer)}"${stepOf(at)}>${masks}${own}</g>`
   })
   const lines = answerers.map(({ label, letter }, at) => {
     const answer = answers[at] ?? null
-    const iou = answer?.iou != null && `IoU ${formatDecimal(answer.iou)}`
+    const ofMask = answer?.masks?.iou == null ? '' : `, mask ${formatDecimal(answer.masks.iou)}`
+    const iou = answer?.iou != null && `IoU ${formatDecimal(answer.iou)}${ofMask}`
     const tags = answer?.tags.map((tag) => html` <span class="tag">${tag}</span>`)
     const line = html`${answerers.length > 1 && html`${letter ?? label} `}<b class="${toneOf(answer)}">${markOf(answer)} ${verdictOf(answer)}</b> <span class="note">${iou}</span>${tags}`
     return answer?.reply
@@ -66,7 +76,7 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   })
   const course = answers.map((answer) => html`<span class="${toneOf(answer)}">${markOf(answer)}</span>`)
   return html`<li data-facets="${JSON.stringify(facets)}">
-<svg viewBox="0 0 ${size.width} ${size.height}" role="img" aria-label="The ground truth and the answer"><rect class="ground" width="100%" height="100%"/>${image && html`<use href="#image-${imageId}"/>`}<g class="truth">${truth.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size))}</g>${boxes}</svg>
+<svg viewBox="0 0 ${size.width} ${size.height}" role="img" aria-label="The ground truth and the answer"><rect class="ground" width="100%" height="100%"/>${image && html`<use href="#image-${imageId}"/>`}<g class="truth">${maskMarkup(sample.segmentation, size)}${truth.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size))}</g>${boxes}</svg>
 <h3 title="${sourceId}">${expression}</h3>${isSeries && html`<p class="course">${course} <span class="note">${group}</span></p>`}${lines}</li>\n`
 }
 

@@ -2,13 +2,15 @@ import type { GivenAnswer } from '../../../contract/series.ts'
 import { formatCount, plural } from '../../../core/format.ts'
 import type { Box, Size } from '../../../core/geometry/box.ts'
 import { seededShuffle } from '../../../core/random.ts'
+import type { Segmentation } from '../../../core/sample.ts'
 import { MISS_TEXT } from '../../../core/scoring/failure-text.ts'
+import { showsTrueMask } from '../../../core/scoring/masks.ts'
 import { givenAnswerOf } from '../../analysis/given-answer.ts'
 import { idsInRuns } from '../../analysis/sample-lists.ts'
 import type { Database } from '../../store/database.ts'
 import { otherReadings } from '../../store/errata-figures.ts'
 import { withImageFiles } from '../../store/filter-facts.ts'
-import { loadSample } from '../../store/samples.ts'
+import { loadSample, segmentationOf } from '../../store/samples.ts'
 import { workReader } from '../export-set.ts'
 import type { PageContent, PageFinding } from './content.ts'
 
@@ -19,6 +21,7 @@ export interface GallerySample {
   imageId: number
   size: Size | null
   truth: Box[]
+  segmentation: Segmentation | null
   group: string
   /** Its values under each heading of the gallery's filters. */
   facets: Record<string, string[]>
@@ -84,8 +87,10 @@ export function galleryOf(db: Database, content: PageContent, draw: Draw, review
       Category: category ? [category] : [],
     }
     const size = width && height ? { width, height } : null
+    const masks = answers.map((answer) => answer?.masks)
     return {
       id,
+      segmentation: showsTrueMask(truth, masks) ? segmentationOf(db, id) : null,
       sourceId,
       expression,
       imageId,

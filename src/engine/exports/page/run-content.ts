@@ -19,6 +19,7 @@ import { findingsOf } from '../../analysis/findings/findings.ts'
 import { scoreRun } from '../../analysis/score-run.ts'
 import { findCompared, sharedSamples } from '../../analysis/shared-samples.ts'
 import { comparisonTables } from '../../analysis/tables/comparison.ts'
+import { masksInWords } from '../../analysis/tables/masks.ts'
 import type { SampleIndex } from '../../browse/sample-index.ts'
 import { selectsByResults } from '../../runs/choose-samples.ts'
 import type { Database } from '../../store/database.ts'
@@ -71,6 +72,7 @@ export function runContent(db: Database, index: SampleIndex, runId: number, filt
           scored > 0
             ? `${formatPercent(accuracy)} of the answers are right ${measure} (${formatCount(correct)} of ${formatCount(scored)}${spread}).`
             : 'No labelled sample is finished.',
+          ...(run.masks > 0 ? [masksInWords(run)] : []),
         ],
         notes: [
           ...new Set([...caveats.map(({ text }) => text), ...warningsOn(stored)]),
@@ -140,7 +142,7 @@ export function comparisonContent(
     sections: [
       {
         heading: 'Accuracy',
-        sentences: comparison.pairs.map(({ sentence }) => sentence),
+        sentences: [...comparison.pairs, ...comparison.maskPairs].map(({ sentence }) => sentence),
         charts: [accuracyChart(comparison)],
         notes: [
           ...comparison.caveats.map(({ text }) => text),

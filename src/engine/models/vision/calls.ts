@@ -1,7 +1,8 @@
 import type { DEVICES } from '../../../core/config/settings.ts'
-import type { Box } from '../../../core/geometry/box.ts'
-import type { EncodedMask } from '../../../core/geometry/mask.ts'
+import type { Box, Size } from '../../../core/geometry/box.ts'
+import type { Click, EncodedMask } from '../../../core/geometry/mask.ts'
 import type { ChatRequest, Detection, Look } from '../../../core/pipeline/ports.ts'
+import type { Segmentation } from '../../../core/sample.ts'
 import type { ModelVariant } from '../weights/catalogue.ts'
 
 export type Device = (typeof DEVICES)[number]
@@ -61,6 +62,24 @@ export interface SegmentCall extends ModelCall {
   box: Box
 }
 
+/** What SAM's decoder needs of an image. */
+export interface EncodedImage extends Size {
+  fitted: Size
+  embedding: Float32Array
+}
+
+export interface MaskPrompt {
+  box: Box
+  clicks?: Click[] | undefined
+  /** The mask that the clicks correct. */
+  prior?: Segmentation | null | undefined
+}
+
+export interface RefineCall extends ModelCall, MaskPrompt {
+  /** Needed where the worker has answered that it lacks it. */
+  encoded?: EncodedImage | undefined
+}
+
 export interface Effort {
   device: ProviderReport['provider']
   notes: string[]
@@ -113,6 +132,8 @@ export type VisionOperations = {
   match(call: Located<MatchCall>): Promise<MatchResult & Effort>
   chat(call: Located<ChatCall>): Promise<ChatResult & Effort>
   segment(call: Located<SegmentCall>): Promise<SegmentResult & Effort>
+  encode(call: Located<ModelCall>): Promise<EncodedImage & Effort>
+  refine(call: Located<RefineCall>): Promise<Partial<SegmentResult> & Effort>
   provider(device: Device): Promise<ProviderReport>
   admit(call: Located<Chosen>): Promise<ProviderReport>
 }

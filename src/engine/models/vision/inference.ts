@@ -139,7 +139,9 @@ export function createVisionOperations(): VisionOperations {
     scoreBoxes: serve(roles.detector, scoreBoxes),
     match: serve(roles.matcher, (match, call) => match(call)),
     chat: serve(roles.chat, (model, call) => model.chat(call)),
-    segment: serve(roles.segmenter, (segment, call) => segment(call)),
+    segment: serve(roles.segmenter, (sam, call) => sam.segment(call)),
+    encode: serve(roles.segmenter, (sam, call) => sam.encode(call.image)),
+    refine: serve(roles.segmenter, (sam, call) => sam.refine(call)),
     provider: (device) => queue.add(() => offered(device)),
     admit: (call) =>
       queue.add(async () => roles[entryOf(call.model.id).role].admit(call, await offered(call.model.device))),

@@ -83,7 +83,7 @@ export const probeChat: Probe<SmolVlm> = async (chat, model) => {
   ]
 }
 
-export const probeSegmenter: Probe<Segmenter> = async (segment, model) => {
+export const probeSegmenter: Probe<Segmenter> = async ({ segment }, model) => {
   const { data, width } = decodeMask((await segment({ model, image, box: CUP })).mask)
   const sum = (of: (index: number) => number): number => data.reduce((all, set, index) => all + set * of(index), 0)
   const area = sum(() => 1)

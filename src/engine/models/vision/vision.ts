@@ -10,11 +10,14 @@ import type {
   DetectResult,
   Device,
   Effort,
+  EncodedImage,
   Located,
   MatchCall,
   MatchResult,
+  ModelCall,
   ModelChoice,
   ProviderReport,
+  RefineCall,
   ScoreBoxesCall,
   ScoreBoxesResult,
   SegmentCall,
@@ -27,12 +30,12 @@ const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(2 ** 21), MALLOC_TRIM_THRESHO
 
 /** The embedded models, in a child that serves one call at a time. Call `Weights.ensure` for a model first. */
 export class Vision {
-  readonly #worker = new WorkerProcess<VisionOperations>('inference', {
-    environment: () => ({ ...ALLOCATOR, ...cudaEnvironment(this.#weights.folder) }),
-  })
+  readonly #worker: WorkerProcess<VisionOperations>
   readonly #weights: Weights
 
-  constructor(weights: Weights) {
+  constructor(weights: Weights, { givesWay = false } = {}) {
+    const environment = (): NodeJS.ProcessEnv => ({ ...ALLOCATOR, ...cudaEnvironment(weights.folder) })
+    this.#worker = new WorkerProcess('inference', { environment, givesWay })
     this.#weights = weights
   }
 
@@ -63,6 +66,15 @@ export class Vision {
 
   async segment(call: SegmentCall): Promise<SegmentResult & Effort> {
     return this.#worker.call('segment', this.#locate(call))
+  }
+
+  async encode(call: ModelCall): Promise<EncodedImage & Effort> {
+    return this.#worker.call('encode', this.#locate(call))
+  }
+
+  /** It has no mask where the worker lacks the image's encoding. */
+  async refine(call: RefineCall): Promise<Partial<SegmentResult> & Effort> {
+    return this.#worker.call('refine', this.#locate(call))
   }
 
   /** The provider that `device` comes to, proved by an inference. It needs no weights. */

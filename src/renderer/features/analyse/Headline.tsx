@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Report } from '../../../contract/analysis.ts'
 import { tokensOf } from '../../../core/cost/usage.ts'
-import { range, roughly, ruleText } from '../../../core/scoring/figures.ts'
+import { points, range, roughly, ruleText } from '../../../core/scoring/figures.ts'
+import { MASK_MEASURES } from '../../../core/scoring/masks.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
 import { formatCompact, formatCount, formatDuration, formatPercent, Panel, plural, Stat } from '../../ui/index.ts'
 
@@ -37,12 +38,26 @@ export function Headline({ report }: { report: Report }): ReactNode {
             detail={`N-acc ${formatPercent(generalised.noTargetAccuracy)} · T-acc ${formatPercent(generalised.targetAccuracy)}`}
           />
         )}
-        {report.masks > 0 && (
-          <Stat
-            label="Mask mean IoU"
-            value={formatPercent(report.maskIou)}
-            detail={`${plural(report.masks, 'true mask')}${report.cumulativeMaskIou === null ? '' : ` · cumulative ${formatPercent(report.cumulativeMaskIou)}`}`}
-          />
+        {report.maskPrecision && (
+          <>
+            <Stat
+              label="Mask gIoU, the mean"
+              value={formatPercent(report.maskIou)}
+              detail={`${plural(report.masks, 'true mask')} · 95%: ${range(report.maskInterval)}`}
+            />
+            <Stat
+              label="Mask cIoU, cumulative"
+              value={formatPercent(report.cumulativeMaskIou)}
+              detail={`95%: ${range(report.cumulativeMaskInterval)}`}
+            />
+            <Stat
+              label="Mask P@0.5"
+              value={formatPercent(report.maskPrecision[0.5])}
+              detail={MASK_MEASURES.slice(3)
+                .map(({ label, figureIn }) => `${label} ${points(figureIn(report))}`)
+                .join(' · ')}
+            />
+          </>
         )}
         {report.candidateRecall !== null && (
           <>

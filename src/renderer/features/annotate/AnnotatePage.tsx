@@ -20,7 +20,9 @@ import { UndoButton } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { ImageEditor } from './ImageEditor.tsx'
 import { ImageStrip } from './ImageStrip.tsx'
+import { MaskJobs } from './MaskJobs.tsx'
 import { OpenFolder } from './OpenFolder.tsx'
+import { useEncodingAhead } from './use-masking.ts'
 import { useSitting } from './use-sitting.ts'
 import '../trace/stages/stages.css'
 import '../trace/workbench.css'
@@ -56,6 +58,7 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
   }
 
   const { sitting, task } = useSitting(images, current, go)
+  useEncodingAhead(images.slice(current + 1).flatMap(({ id, isMissing }) => (isMissing ? [] : id)))
   useHeldKeys(query.isPending, query.isLoadingError)
   useShortcuts('Move', [
     { keys: ['ArrowLeft', 'ArrowUp'], label: 'Previous image', run: () => go(current - 1) },
@@ -99,7 +102,12 @@ function FolderPage({ datasetId, imageId }: { datasetId: number; imageId: number
       layout="fill"
       title={dataset?.name ?? 'Annotate'}
       leading={<IconButton icon={ArrowLeft} label="All folders" onPress={() => navigate(routes.annotate())} />}
-      toolbar={<span className="muted">{plural(expressions, 'expression')}</span>}
+      toolbar={
+        <>
+          <span className="muted">{plural(expressions, 'expression')}</span>
+          <MaskJobs datasetId={datasetId} unmasked={images.reduce((sum, one) => sum + one.unmasked, 0)} />
+        </>
+      }
       actions={actions}
     >
       <Loaded query={query}>

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Plus, Trash2 } from 'lucide-react'
+import { Blend, Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { FolderImage, Label, LabelledSample } from '../../../contract/annotate.ts'
 import type { Image } from '../../../contract/traces.ts'
@@ -10,7 +10,7 @@ import { focusBox } from '../../viewer/BoxEditor.tsx'
 import { styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
 import { ImageNotice } from '../datasets/ImageNotice.tsx'
-import { EDITABLE, useEditState, useEdits, useUndoKeys } from '../edits/Edits.tsx'
+import { EDITABLE, useEditState, useEdits } from '../edits/Edits.tsx'
 import { imageUrl } from '../trace/image-url.ts'
 import { LabelPanel, OriginBadge } from './LabelPanel.tsx'
 import { type EditorLayout, NewExpression, type Sitting } from './NewExpression.tsx'
@@ -42,7 +42,6 @@ export function ImageEditor({ image, datasetId, task, sitting }: Props): ReactNo
   const [chosenId, setChosenId] = useState<number | null>(null)
   const chosen = samples.find(({ id }) => id === chosenId)
   const camera = useState(FITTED)
-  useUndoKeys()
 
   function write(): Promise<void> {
     setChosenId(null)
@@ -87,6 +86,7 @@ export function ImageEditor({ image, datasetId, task, sitting }: Props): ReactNo
                   >
                     <span className="grow">{label.expression}</span>
                     {label.excluded && <Badge tone="warning">Excluded</Badge>}
+                    {label.mask && <Blend className="muted" role="img" aria-label="Has a mask" />}
                     <OriginBadge origin={label.origin} />
                   </button>
                 </li>
@@ -112,7 +112,7 @@ export function ImageEditor({ image, datasetId, task, sitting }: Props): ReactNo
 
 function Written(props: { sample: LabelledSample; image: Image; layout: EditorLayout; onDone(): void }): ReactNode {
   const { sample, image, layout, onDone } = props
-  const labelling = useLabel(sample)
+  const labelling = useLabel(sample, image)
   const [isDeleting, setDeleting] = useState(false)
   const edits = useEdits()
   const remove = (): void => {
@@ -147,7 +147,8 @@ function Written(props: { sample: LabelledSample; image: Image; layout: EditorLa
           }
         >
           <p className="prose">
-            “{labelling.label.expression}” goes. Undo brings back its words and its box, but not its tags and notes.
+            “{labelling.label.expression}” goes. Undo brings back its words, its box and its mask, but not its tags and
+            notes.
           </p>
         </Dialog>
       )}

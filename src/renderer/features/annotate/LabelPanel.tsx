@@ -5,6 +5,8 @@ import type { Size } from '../../../core/geometry/box.ts'
 import { Badge, Button, Checkbox, TextField } from '../../ui/index.ts'
 import { useEditState, useEdits, useUnsaved } from '../edits/Edits.tsx'
 import { BoxFields } from './BoxFields.tsx'
+import { MaskFields } from './MaskFields.tsx'
+import { useMaskJobs } from './MaskJobs.tsx'
 import { changeIn, isSameTruth, type Labelling } from './use-label.ts'
 import './annotate.css'
 
@@ -28,9 +30,13 @@ interface Props {
 
 /** Edits a sample's expression and boxes. There is no save button. */
 export function LabelPanel({ labelling, size, children }: Props): ReactNode {
-  const { label, source, change, state, editing } = labelling
+  const { label, source, change, state, editing, masking, hasImportedMask } = labelling
+  useMaskJobs()
   const isCorrected =
-    label.expression !== source.expression || !isSameTruth(label.truth, source.truth) || label.also.length > 0
+    label.expression !== source.expression ||
+    !isSameTruth(label.truth, source.truth) ||
+    (hasImportedMask && Boolean(label.mask?.origin)) ||
+    label.also.length > 0
   const [{ undo }, { canUndo }] = [useEdits(), useEditState()]
   return (
     <div className="side-form">
@@ -52,6 +58,7 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
           )}
           <BoxFields {...editing} size={size} />
         </section>
+        <MaskFields masking={masking} isStored />
         <Checkbox
           isSelected={label.excluded}
           onChange={(excluded) => change({ excluded })}
@@ -66,7 +73,10 @@ export function LabelPanel({ labelling, size, children }: Props): ReactNode {
           Undo change
         </Button>
         {isCorrected && state !== 'saving' && (
-          <Button icon={RotateCcw} onPress={() => change({ ...source, origin: null, also: [] })}>
+          <Button
+            icon={RotateCcw}
+            onPress={() => change({ ...source, ...(hasImportedMask && { mask: null }), origin: null, also: [] })}
+          >
             Restore the source
           </Button>
         )}

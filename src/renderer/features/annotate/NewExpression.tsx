@@ -1,5 +1,5 @@
 import { Check, ScanSearch, SkipForward } from 'lucide-react'
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef } from 'react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { FolderImage } from '../../../contract/annotate.ts'
 import type { PinnedSettings } from '../../../core/config/settings.ts'
 import { methodOf } from '../../../core/methods/index.ts'
@@ -15,6 +15,7 @@ import { ConfidenceBadge } from '../trace/VerdictLine.tsx'
 import { AdoptList } from './AdoptList.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
+import { MaskFields } from './MaskFields.tsx'
 import type { Task } from './proposals.ts'
 import { useNewExpression } from './use-new-expression.ts'
 
@@ -53,7 +54,7 @@ function ignoreDoubleClick(event: MouseEvent): void {
 export function NewExpression({ image, task, sitting, layout }: Props): ReactNode {
   const form = useRef<HTMLFormElement>(null)
   const label = useNewExpression(image, task, sitting.settings)
-  const { text, placed, isOutdated, proposal } = label
+  const { text, placed, isOutdated, proposal, masking } = label
   const inspection = useInspection(image, proposal?.data ? resultOf(proposal.data) : null, null)
   const isWaiting = Boolean(proposal?.isFetching) && !placed
   const isBlocked = text.trim() === '' || isWaiting
@@ -73,9 +74,19 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
 
   function submit(movesOn: boolean): void {
     if (isBlocked || !form.current?.checkValidity()) return
-    if (canAccept) accept(placed, movesOn)
+    if (masking.isBusy) setPutOff({ movesOn })
+    else if (canAccept) accept(placed, movesOn)
     else propose()
   }
+
+  // What is accepted is the mask that the last click gives.
+  const [putOff, setPutOff] = useState<{ movesOn: boolean } | null>(null)
+  const submitLate = useEffectEvent(submit)
+  useEffect(() => {
+    if (!putOff || masking.isBusy) return
+    setPutOff(null)
+    submitLate(putOff.movesOn)
+  }, [putOff, masking.isBusy])
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !event.shiftKey) return
@@ -89,6 +100,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
   ])
 
   const editing: Editing = {
+    ...masking.editing,
     boxes: placed?.truth ?? [],
     onChange: (truth) => label.place(truth, 'drawn'),
     onAccept: submit,
@@ -158,6 +170,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
         <Notice tone="warning">{inspection.verdict?.sentence} Draw the box, or try other words.</Notice>
       )}
       <BoxFields {...editing} size={image.size} />
+      <MaskFields masking={masking} />
       <Checkbox
         isSelected={sitting.carriesWords}
         onChange={sitting.onCarriesWords}

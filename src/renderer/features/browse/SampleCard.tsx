@@ -6,7 +6,7 @@ import { isClick } from '../../../core/geometry/box.ts'
 import { imageUrl } from '../../api.ts'
 import { useLabels } from '../../labels-in-use.ts'
 import { Badge, formatDecimal, MISS_TEXT, Verdict } from '../../ui/index.ts'
-import { styledBoxes } from '../../viewer/BoxMark.tsx'
+import { styledBoxes, withMasks } from '../../viewer/BoxMark.tsx'
 import { Overlay } from '../../viewer/Overlay.tsx'
 
 export function CardImage({ card, thumbnailSize }: { card: Card; thumbnailSize: number }): ReactNode {
@@ -23,8 +23,8 @@ export function CardImage({ card, thumbnailSize }: { card: Card; thumbnailSize: 
         ...styledBoxes(other, 'source'),
         ...styledBoxes(card.also, isSource ? 'source' : 'truth'),
         ...styledBoxes(card.result?.otherObject && [card.result.otherObject], 'other-object'),
-        ...styledBoxes(inUse, 'truth'),
-        ...styledBoxes(card.result?.prediction, 'prediction'),
+        ...withMasks(styledBoxes(inUse, 'truth'), [card.segmentation]),
+        ...withMasks(styledBoxes(card.result?.prediction, 'prediction'), card.result?.masks?.drawn),
       ]}
     />
   )
@@ -41,8 +41,13 @@ export function CardFacts({ card }: { card: Card }): ReactNode {
   return (
     <div className="card-facts">
       {result ? <Verdict result={result} /> : <span className="truncate">{card.sourceId}</span>}
-      {result && result.iou !== null && !isClick(result.prediction[0]) && (
-        <span className="number">IoU {formatDecimal(result.iou)}</span>
+      {result?.masks?.iou != null ? (
+        <span className="number" title={`The mask's IoU. That of the box is ${formatDecimal(result.iou ?? 0)}.`}>
+          Mask {formatDecimal(result.masks.iou)}
+        </span>
+      ) : (
+        result?.iou != null &&
+        !isClick(result.prediction[0]) && <span className="number">IoU {formatDecimal(result.iou)}</span>
       )}
       {truth?.length === 0 && <Badge>No target</Badge>}
       {!result && truth === null && <Badge>Unlabelled</Badge>}

@@ -21,6 +21,7 @@ import { TablesButton } from '../publish/TablesButton.tsx'
 import { besidesOracle, CaveatBadges, CaveatNotice } from '../runs/Caveats.tsx'
 import { RunExperiments } from '../runs/experiments/RunExperiments.tsx'
 import { useFocus } from './address.ts'
+import { MaskPanel } from './MaskPanel.tsx'
 import { PairPanel } from './PairPanel.tsx'
 import { RepeatsPanel } from './RepeatsPanel.tsx'
 import { RunErrors } from './RunErrors.tsx'
@@ -207,6 +208,7 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />
       </div>
+      <MaskPanel comparison={comparison} focus={focus} />
       <WhoIsRight comparison={comparison} focus={focus} />
       <SampleLists key={runs[0]?.datasetId} comparison={comparison} focus={focus} />
       <RunTable comparison={comparison} />

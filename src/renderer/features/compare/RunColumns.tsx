@@ -6,6 +6,7 @@ import { overlayColourOfRun } from '../../../core/colours.ts'
 import { FITTED } from '../../../core/geometry/viewport.ts'
 import { stagesOf } from '../../../core/methods/traits.ts'
 import type { Stage } from '../../../core/pipeline/trace.ts'
+import { showsTrueMask } from '../../../core/scoring/masks.ts'
 import { useLabels } from '../../labels-in-use.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button } from '../../ui/index.ts'
@@ -45,7 +46,8 @@ const headingRow = (index: number): number => 3 + 2 * index
 /** One sample in a column for each run. Stages that are the same in all, or come before the runs part, start folded. */
 export function RunColumns({ samples }: { samples: SampleDetail[] }): ReactNode {
   const camera = useState(FITTED)
-  const switches = useLayers()
+  const answered = samples.map(({ result }) => result?.trace?.masks)
+  const switches = useLayers(showsTrueMask(samples[0]?.label.truth ?? null, answered))
   const [toggled, setToggled] = useState<Stage[]>([])
   const [listsEarlier, setListsEarlier] = useState(false)
   const rows = stageRows(samples)

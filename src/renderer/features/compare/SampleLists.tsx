@@ -8,8 +8,18 @@ import { CELLS, type Cell } from '../../../core/comparison/pair.ts'
 import { patternInWords } from '../../../core/comparison/who-is-right.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import { Badge, IconButton, LinkButton, Loaded, Panel, Select, useKept, Verdict } from '../../ui/index.ts'
-import { BoxSwatch, runBoxes, type StyledBox } from '../../viewer/BoxMark.tsx'
+import {
+  Badge,
+  formatDecimal,
+  IconButton,
+  LinkButton,
+  Loaded,
+  Panel,
+  Select,
+  useKept,
+  Verdict,
+} from '../../ui/index.ts'
+import { answerMarks, BoxSwatch, type StyledBox } from '../../viewer/BoxMark.tsx'
 import { SampleCards } from '../analyse/SampleCards.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { comparisonAt, type Focus, sampleAt } from './address.ts'
@@ -73,7 +83,7 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
   const [kept, setGrouping] = useKept<'miss' | 'finding'>('grouping')
   const Groups = kept === 'finding' && wrongIds.length > 0 ? ByFinding : ByMiss
   const boxesOf = ({ results }: SampleCard): StyledBox[] =>
-    places.flatMap((place, at) => runBoxes(results[place]?.prediction, runIds[place] ?? 0, at, letterOf(place)))
+    places.flatMap((place, at) => answerMarks(results[place], runIds[place] ?? 0, at, letterOf(place)))
   const footOf = ({ results, isLabelHandled }: SampleCard): ReactNode =>
     isQueue ? (
       <Badge icon={isLabelHandled ? Check : undefined}>
@@ -83,6 +93,9 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
       places.map((place) => (
         <span key={place} className="row listed-verdict">
           {letterOf(place)} {results[place] && <Verdict result={results[place]} />}
+          {results[place]?.masks?.iou != null && (
+            <span className="muted number">Mask {formatDecimal(results[place].masks.iou)}</span>
+          )}
         </span>
       ))
     )

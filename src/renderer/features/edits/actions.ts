@@ -5,8 +5,8 @@ import { api } from '../../api.ts'
 /** One edit of people's work, as data: it names its samples, its run and its reviewer when the key is pressed. */
 export type Action =
   | { kind: 'review'; change: Change; isResolved?: boolean }
-  | { kind: 'label'; sampleId: number; change: Partial<Label> }
-  | { kind: 'add'; sample: NewSample }
+  | { kind: 'label'; sampleId: number; change: Partial<Label>; wantsMask?: boolean }
+  | { kind: 'add'; sample: NewSample & { wantsMask?: boolean } }
   | { kind: 'remove'; sampleId: number }
 
 /** A toggle becomes the value that it means. It is then safe to send again, whether or not it arrived. */
@@ -31,9 +31,9 @@ export async function perform(action: Action): Promise<Action> {
       return { kind: 'review', change: action.isResolved ? undoOf(action.change, answered) : answered }
     }
     case 'label': {
-      const { sampleId, change } = action
-      const before = Object.entries(await api.annotate.change({ sampleId, change }))
-      return { ...action, change: Object.fromEntries(before.filter(([field]) => field in change)) }
+      const { kind, sampleId, change, wantsMask } = action
+      const before = Object.entries(await api.annotate.change({ sampleId, change, wantsMask }))
+      return { kind, sampleId, change: Object.fromEntries(before.filter(([field]) => field in change)) }
     }
     case 'add':
       return { kind: 'remove', ...(await api.annotate.add(action.sample)) }

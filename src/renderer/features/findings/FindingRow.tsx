@@ -9,7 +9,7 @@ import type { Finding, Findings } from '../../../contract/findings.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button, LinkButton } from '../../ui/index.ts'
-import { runBoxes } from '../../viewer/BoxMark.tsx'
+import { answerMarks } from '../../viewer/BoxMark.tsx'
 import { Thumbnail } from '../../viewer/Thumbnail.tsx'
 import { ChartView } from '../charts/ChartView.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
@@ -60,10 +60,7 @@ export function FindingRow({
             href={versus ? routes.compareSample(card.id, runIds, conditions) : routes.sample(card.id, filter)}
             title={card.expression}
           >
-            <Thumbnail
-              card={card}
-              boxes={runIds.flatMap((id, place) => runBoxes(card.results[place]?.prediction, id, place))}
-            />
+            <Thumbnail card={card} boxes={runIds.flatMap((id, place) => answerMarks(card.results[place], id, place))} />
             <span className="truncate small">{card.expression}</span>
           </Link>
         ))}

@@ -32,7 +32,7 @@ interface Props {
 /** A dataset's sample: its result if it has one, its label, and what else its image holds. */
 export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
   const { image, result, run, source, siblings } = sample
-  const labelling = useLabel(sample)
+  const labelling = useLabel(sample, tab === 'label' ? image : null)
   const { label, change } = labelling
   // While the label is being changed, the result is judged by what it is becoming.
   const inUse = useLabels()
@@ -91,7 +91,7 @@ export function SampleWorkbench({ sample, tab, onTab }: Props): ReactNode {
       ]
         .filter(Boolean)
         .join(' · ')}
-      segmentation={sample.segmentation}
+      segmentation={tab === 'label' ? null : sample.segmentation}
       extraMarks={[
         ...styledBoxes(missed?.other && [missed.other], 'other-object', `Other object: ${otherWords}`),
         ...(isSameTruth(label.truth, source.truth)

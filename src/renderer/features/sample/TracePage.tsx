@@ -15,6 +15,7 @@ import {
   usePredictionColour,
   useShortcuts,
 } from '../../ui/index.ts'
+import { useEncodingAfter } from '../annotate/use-masking.ts'
 import { MoreLikeThis } from '../browse/MoreLikeThis.tsx'
 import { EDITABLE } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
@@ -50,6 +51,7 @@ export function TracePage(): ReactNode {
   const sample = query.data
   const view = { dataset: sample?.datasetId, ...filter }
   const navigation = useSampleNavigation(sampleId, (id) => routes.sample(id, filter), filter.run ? filter : view)
+  useEncodingAfter(tab === 'label' ? navigation.neighbours?.position : null, filter.run ? filter : view)
   const back = (): void => navigate(routes.browse(filter.run ? filter : view))
   useShortcuts('Move', [
     {

@@ -12,7 +12,7 @@ import { spread } from '../../../core/series/steps.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Checkbox, formatCount, LinkButton, Loaded, Panel, Tabs } from '../../ui/index.ts'
-import { runBoxes } from '../../viewer/BoxMark.tsx'
+import { answerMarks } from '../../viewer/BoxMark.tsx'
 import { SampleCards } from '../analyse/SampleCards.tsx'
 import { ChartView } from '../charts/ChartView.tsx'
 import { StepMark } from './StepMark.tsx'
@@ -108,7 +108,7 @@ function Samples({
               sampleIds={sampleIds}
               runIds={steps.map(({ runId }) => runId)}
               hrefOf={(id) => routes.seriesSample(report.id, id, filter)}
-              boxesOf={({ results }) => runBoxes(results.at(-1)?.prediction, filter.run ?? 0, 0)}
+              boxesOf={({ results }) => answerMarks(results.at(-1), filter.run ?? 0, 0)}
               footOf={({ results }) =>
                 steps.map(({ step }, at) => <StepMark key={step} step={step} correct={results[at]?.correct} />)
               }

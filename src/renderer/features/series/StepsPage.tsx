@@ -19,7 +19,7 @@ import {
   useShortcuts,
   Verdict,
 } from '../../ui/index.ts'
-import { BoxSwatch, runBoxes, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
+import { answerMarks, BoxSwatch, type StyledBox, styledBoxes } from '../../viewer/BoxMark.tsx'
 import { Viewer } from '../../viewer/Viewer.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
@@ -78,7 +78,7 @@ function Steps({ sample, runId, onChoose }: Props): ReactNode {
           marks={[
             ...styledBoxes(others, 'dropped'),
             ...styledBoxes(truth, 'truth'),
-            ...runBoxes(answer?.prediction, shownId, 0),
+            ...answerMarks(answer, shownId, 0),
           ]}
         />
         <div className="steps-slider">

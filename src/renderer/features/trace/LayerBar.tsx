@@ -14,19 +14,20 @@ const LAYERS = [
 type LayerName = (typeof LAYERS)[number]['name']
 export type Layers = Record<LayerName, boolean>
 
-function useLayer(name: LayerName, isOnAtFirst: boolean): [boolean, () => void] {
+function useLayer(name: string, isOnAtFirst: boolean): [boolean, () => void] {
   const [state, setState] = usePreference(`layer-${name}`, isOnAtFirst ? ['on', 'off'] : ['off', 'on'])
   return [state === 'on', () => setState(state === 'on' ? 'off' : 'on')]
 }
 
-/** The layers that are on, remembered from one sample to the next. */
-export function useLayers(): { layers: Layers; toggle(name: LayerName): void } {
+/** The layers that are on, remembered from one sample to the next. Masks start on where they decide something. */
+export function useLayers(masksCount = false): { layers: Layers; toggle(name: LayerName): void } {
+  const [idleMask, countedMask] = [useLayer('mask', false), useLayer('counted-mask', true)]
   const states = {
     truth: useLayer('truth', true),
     prediction: useLayer('prediction', true),
     candidates: useLayer('candidates', true),
     dropped: useLayer('dropped', false),
-    mask: useLayer('mask', false),
+    mask: masksCount ? countedMask : idleMask,
   }
   return {
     layers: Object.fromEntries(LAYERS.map(({ name }) => [name, states[name][0]])) as Layers,

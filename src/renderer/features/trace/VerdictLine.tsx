@@ -52,6 +52,7 @@ export function VerdictLine({
         {score && result.prediction.length > 0 && !isClick(result.prediction[0]) && (
           <span className="muted number small">IoU {formatIou(score.iou)}</span>
         )}
+        {result.maskIou != null && <span className="muted number small">Mask IoU {formatIou(result.maskIou)}</span>}
         <ConfidenceBadge confidence={result.trace?.confidence} />
       </span>
       <p className="verdict-sentence">

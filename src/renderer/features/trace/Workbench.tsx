@@ -5,6 +5,7 @@ import { FITTED } from '../../../core/geometry/viewport.ts'
 import { type RunRecord, retiredMethodOf } from '../../../core/runs/record.ts'
 import { warningsOf } from '../../../core/runs/warnings.ts'
 import type { Segmentation } from '../../../core/sample.ts'
+import { showsTrueMask } from '../../../core/scoring/masks.ts'
 import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '../../ui/index.ts'
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
@@ -73,7 +74,7 @@ export function Workbench(props: Props): ReactNode {
   const stepBoxes = stepBoxesOf(trace).filter(({ number }) => number)
   const candidates = [...(trace?.candidates ?? []), ...stepBoxes.map(({ id }) => ({ detection: id }))]
   const camera = useState(FITTED)
-  const switches = useLayers()
+  const switches = useLayers(showsTrueMask(inspection.truth, [trace?.masks]))
   const whatIf = useWhatIf(inspection, expression, settings, props.from)
   const hidesSettings = useMe().isBlind && props.from !== undefined
   const tried = tab === 'what-if' && !hidesSettings ? whatIf.tried : null

@@ -38,6 +38,11 @@ test('refuses a checkpoint of tensors', () => {
   expect(() => readTorchFile(fixture('pickles/checkpoint.pth'))).toThrow('torch._utils._rebuild_tensor')
 })
 
+test("reads Python's other dictionaries", () => {
+  const [ordered, withDefault] = ['ccollections\nOrderedDict\n(tR', 'ccollections\ndefaultdict\n(cbuiltins\nlist\ntR']
+  expect(read(`${ordered}Va\n${withDefault}Vb\nI1\nss.`)).toEqual({ a: { b: 1 } })
+})
+
 test('a key named __proto__ changes no prototype', () => {
   expect(Object.getPrototypeOf(read('(dV__proto__\n(dVx\nI1\nss.'))).toBe(Object.prototype)
 })

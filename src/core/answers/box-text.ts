@@ -2,7 +2,7 @@ import { toXyxy } from '../geometry/box.ts'
 import { boxAround } from '../geometry/outline.ts'
 import { type BoxConvention, isForPoints, KOSMOS_CELLS, type Written } from './conventions.ts'
 
-const NUMBER = String.raw`-?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:e-?\d{1,2})?`
+const NUMBER = String.raw`-?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:e[-+]?\d{1,2})?`
 const GAP = String.raw`[\s,;]{1,40}`
 const enclosed = (count: number): string =>
   String.raw`[[(<{]\s{0,40}${Array(count).fill(`(${NUMBER})`).join(GAP)}[\s,]{0,40}[\])>}]`

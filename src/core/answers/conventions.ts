@@ -3,7 +3,7 @@ import { type Box, fromPoint, type Size, square } from '../geometry/box.ts'
 import { movePolygons } from '../geometry/outline.ts'
 
 const RANGES = { pixels: null, '0-1': 1, '0-100': 100, '0-1000': 1000 }
-const ORDERS = ['xyxy', 'xywh', 'yxyx', 'xy', 'yx'] as const
+const ORDERS = ['xyxy', 'xywh', 'yxyx', 'cxcywh', 'xy', 'yx'] as const
 type Scale = keyof typeof RANGES
 export type Order = (typeof ORDERS)[number]
 
@@ -127,10 +127,11 @@ export const FAMILIES = {
 export type BoxConvention = `${Scale}:${Order}` | Family | `${Family}:${'xy' | 'yx'}`
 type Family = keyof typeof FAMILIES
 
-const ORDER_WORDS: Record<Order, string> = {
+export const ORDER_WORDS: Record<Order, string> = {
   xyxy: 'x1, y1, x2, y2',
   xywh: 'x, y, width, height',
   yxyx: 'y1, x1, y2, x2',
+  cxcywh: 'Centre x, centre y, width, height',
   xy: 'A point: x, y',
   yx: 'A point: y, x',
 }
@@ -185,12 +186,19 @@ export function placePolygons(polygons: readonly number[][], convention: BoxConv
   })
 }
 
+/** Corners, still in the convention's own scale. Names overrule its order, but cannot say that x and y are the centre. */
+export function cornersOf({ numbers, order: named }: Written, usual: Order | undefined): Box {
+  const order = (named === 'xywh' && usual === 'cxcywh' ? usual : named) ?? usual
+  const [a = 0, b = 0, c = a, d = b] = numbers
+  if (order === 'xywh') return { x1: a, y1: b, x2: a + c, y2: b + d }
+  if (order === 'cxcywh') return { x1: a - c / 2, y1: b - d / 2, x2: a + c / 2, y2: b + d / 2 }
+  return order?.startsWith('y') ? { x1: b, y1: a, x2: d, y2: c } : { x1: a, y1: b, x2: c, y2: d }
+}
+
 export function boxFromNumbers(written: Written, convention: BoxConvention, frame: Frame): Box {
   const { range, place, order: usual } = CONVENTIONS[convention]
   const order = written.order ?? usual
-  const [a = 0, b = 0, c = a, d = b] = written.numbers
-  const [x1, y1, x2, y2] = order.startsWith('y') ? [b, a, d, c] : order === 'xywh' ? [a, b, a + c, b + d] : [a, b, c, d]
-  const numbers = { x1, y1, x2, y2 }
+  const numbers = cornersOf(written, usual)
   const box =
     place?.(numbers, frame) ??
     scaled(numbers, range ? square(range) : (frame.input ?? frame.sent ?? frame.image), frame.image)

@@ -1,5 +1,5 @@
 import { fieldName } from '../answers/fields.ts'
-import { parsePythonJson } from '../answers/python-json.ts'
+import { parsePythonValue } from '../answers/python-json.ts'
 import { examples, plural } from '../format.ts'
 import { isRecord } from '../is-record.ts'
 
@@ -16,11 +16,11 @@ export interface Nested {
 
 export const [PARENT, KEY] = ['@parent', '@key']
 
-/** A table has no nesting, so its cells hold JSON. Any other value stays as it is. */
+/** A table has no nesting, so its cells hold JSON, or what Python prints. Any other value stays as it is. */
 export function unpacked(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value
+  if (typeof value !== 'string' || !/^\s*(?:[[{]|\(np\.|(?:array|tensor)\()/.test(value)) return value
   try {
-    return parsePythonJson(value)
+    return parsePythonValue(value)
   } catch {
     return value
   }
@@ -143,8 +143,10 @@ export function pathsIn(rows: readonly Nested[]): string[] {
   const [first] = rows
   if (first?.key !== undefined) paths.add(KEY)
   for (let [above, prefix] = [first?.parent, PARENT]; above; [above, prefix] = [above.parent, `${prefix}.${PARENT}`]) {
-    for (const [key, value] of Object.entries(isBranch(above.value) ? above.value : {}))
-      if (!holdsRows(value)) visit(value, `${prefix}.${key}`, DEEPEST - 1)
+    const entries = Object.entries(isBranch(above.value) ? above.value : {})
+    // In an object of rows, the other entries are the other rows.
+    if (entries.some(([key]) => key === first?.key)) continue
+    for (const [key, value] of entries) if (!holdsRows(value)) visit(value, `${prefix}.${key}`, DEEPEST - 1)
   }
   // One that is null in some rows may hold more in others.
   return [...paths].filter((path) => rows.some((row) => !isOpened(row, path, paths)))

@@ -29,13 +29,13 @@ const NAMES = {
     'gt gts truth ground groundtruth true target gold solution reference annotation anno label labels expected',
   ),
   answer: among(
-    'pred preds predict predicted prediction predictions output outputs out answer response responses resp resps reply completion generated generation raw result guess click model assistant content hypothesis',
+    'pred preds predict predicted prediction predictions output outputs out answer response responses resp resps reply completion generated generation raw result guess click model assistant content hypothesis detection detections dets detected',
   ),
   expression: among(
     'expression expr phrase sent sents sentence caption instruction query referring refexp description desc',
   ),
   wording: among('question prompt text ref task utterance command input problem request words label name'),
-  image: among('image images img imgs image pic photo screenshot screen frame file filename'),
+  image: among('(image|img|file|photo)(s|id|name|path|url)? pic picture screenshot screen frame'),
   id: among('id uid uuid key index idx'),
   other: among('request batch image img ann category model run file'),
   box: among('box boxes bbox bboxes rect region bounds coords coordinates'),
@@ -57,7 +57,10 @@ const variety = ({ values }: Column): number => new Set(values.map(String)).size
 /** The numbers of a value that is nothing else, or the first such of a list. */
 function numbersOf(written: unknown): number[] {
   const value = unpacked(written)
-  if (isText(value)) return /\p{L}/u.test(value) ? [] : (value.match(/-?\d+(\.\d+)?/g) ?? []).map(Number)
+  if (isText(value))
+    return /\p{L}/u.test(value.replace(/\de[-+]\d/g, ''))
+      ? []
+      : (value.match(/-?\d+(\.\d*)?(e[-+]\d+)?/g) ?? []).map(Number)
   if (!Array.isArray(value)) return []
   if (!Array.isArray(value[0])) return value.every(isNumber) ? value.map(numberOf) : []
   return numbersOf(value.length === 2 && value[0].length === 2 ? value.flat() : value[0])
@@ -88,31 +91,45 @@ const CORNER_NAMES = Object.entries({
     'xtl ytl xbr ybr',
   ],
   xywh: ['x y w h', 'x y width height', 'left top width height', 'x1 y1 w h'],
+  cxcywh: ['cx cy', 'xc yc', 'x_center y_center', 'center_x center_y', 'x_centre y_centre'].flatMap((centre) => [
+    `${centre} w h`,
+    `${centre} width height`,
+  ]),
   point: ['x y'],
 })
 
 /** Numbers that stand in columns of their own, such as gt_xmin to gt_ymax, as one column. */
 function joinedColumns(rows: readonly Nested[], paths: string[]): Column[] {
   const free = new Map(paths.map((path) => [path.toLowerCase(), path]))
-  return CORNER_NAMES.flatMap(([order, sets]) =>
+  const named = CORNER_NAMES.flatMap(([order, sets]) =>
     sets.flatMap((set) => {
       const names = set.split(' ')
       return [...free.keys()].flatMap((path) => {
-        const found = new RegExp(`^(.*?)${names[0]}((?:[_.].*)?)$`).exec(path)
-        const keys = names.map((name) => `${found?.[1]}${name}${found?.[2]}`)
-        if (!found || !keys.every((key) => free.has(key))) return []
-        const joined = keys.map((key) => free.get(key)).join()
-        for (const key of keys) free.delete(key)
-        return columnOf(rows, joined, `${found[1]} ${found[2]} ${order}`)
+        // The name may stand twice, as x does in bbox_x.
+        for (const { index, 0: first } of path.matchAll(new RegExp(`${names[0]}(?=[_.]|$)`, 'g'))) {
+          const [before, after] = [path.slice(0, index), path.slice(index + first.length)]
+          const keys = names.map((name) => before + name + after)
+          if (!keys.every((key) => free.has(key))) continue
+          const joined = keys.map((key) => free.get(key)).join()
+          for (const key of keys) free.delete(key)
+          return columnOf(rows, joined, `${before} ${after} ${order}`)
+        }
+        return []
       })
     }),
   )
+  // In a table without a header, the last four of a stretch of numbers.
+  const holdsNumber = (at: number): boolean => free.has(`${at}`) && mostly(columnOf(rows, `${at}`), isNumber)
+  const starts = paths
+    .map(Number)
+    .filter((at) => [0, 1, 2, 3].every((step) => holdsNumber(at + step)) && !holdsNumber(at + 4))
+  return [...named, ...starts.map((at) => columnOf(rows, [at, at + 1, at + 2, at + 3].join()))]
 }
 
 /** Corners grow from the first to the second, which sizes need not. */
 function orderOf(column: Column): 'xyxy' | 'xywh' {
-  const named = / (xyxy|xywh) /.exec(column.words)?.[1]
-  if (named) return named as 'xyxy' | 'xywh'
+  const named = / (xyxy|xywh|cxcywh) /.exec(column.words)?.[1]
+  if (named) return named === 'xyxy' ? named : 'xywh'
   const grows = (value: unknown): boolean => {
     const [a = 0, b = 0, c = 0, d = 0] = numbersOf(value)
     return c >= a && d >= b
@@ -120,9 +137,19 @@ function orderOf(column: Column): 'xyxy' | 'xywh' {
   return mostly(column, grows, 0.9) ? 'xyxy' : 'xywh'
 }
 
-function fractionsOf(column: Column | undefined, order: 'xyxy' | 'xywh' | 'xy'): BoxConvention | undefined {
-  const numbers = column?.values.flatMap(numbersOf) ?? []
-  return numbers.some(Boolean) && numbers.every((number) => number <= LARGEST_FRACTION) ? `0-1:${order}` : undefined
+/** Undefined for pixels in the order that a field's name can say. `side` is the longest of any image, where that is known. */
+function conventionOf(column: Column | undefined, side = Number.POSITIVE_INFINITY): BoxConvention | undefined {
+  if (!column) return undefined
+  const order = holds(column, 2) ? 'xy' : column.words.includes(' cxcywh ') ? 'cxcywh' : orderOf(column)
+  const largest = column.values.flatMap(numbersOf).reduce((a, b) => Math.max(a, b), 0)
+  if (largest > 0 && largest <= LARGEST_FRACTION) return `0-1:${order}`
+  if (largest > side * 1.1 && largest <= 1000) return `0-1000:${order}`
+  return order === 'cxcywh' ? 'pixels:cxcywh' : undefined
+}
+
+const holdsSeveral = (written: unknown): boolean => {
+  const value = unpacked(written)
+  return Array.isArray(value) && value.length > 1 && Array.isArray(value[0]) && value[0].length === 4
 }
 
 export function proposeLayout(all: readonly Nested[], kind: FileKind, known?: KnownSamples): LayoutChoice {
@@ -163,7 +190,8 @@ export function proposeLayout(all: readonly Nested[], kind: FileKind, known?: Kn
     take((column, is) =>
       mostly(column, isImage)
         ? 3 - is('outline') + is('image')
-        : mostly(column, (value) => isText(value) && !/\s/.test(value)) && is('image'),
+        : mostly(column, (value) => (isText(value) ? !/\s/.test(value) : Number.isInteger(value) && is('id') > 0)) &&
+          is('image'),
     ),
   )
 
@@ -189,13 +217,28 @@ export function proposeLayout(all: readonly Nested[], kind: FileKind, known?: Kn
           variety(column) + 2 * is('answer') - 2 * is('size'),
       )
     : undefined
+  const boxInText = (): Column | undefined => {
+    const boxOf = (value: unknown): unknown => isText(value) && writtenIn(value, 'pixels:xyxy')?.[0]?.numbers
+    const found = take((column) => mostly(column, (value) => Boolean(boxOf(value))) && variety(column))
+    // The list of turns that holds it is no list of expressions.
+    for (const column of free) if (found?.path.startsWith(`${column.path}.`)) free.delete(column)
+    return found && { ...found, values: found.values.map(boxOf) }
+  }
   // A box with a neutral name is the truth in a log that has another answer.
   const neutral = (): Column | undefined => take((column, is) => holds(column, 4) && 1 + is('box') - is('copy'))
-  const trueBox = truth ?? (boxed || point || text ? neutral() : undefined)
-  const answerBox = boxed ?? (isPrediction && !point && !text ? neutral() : undefined)
+  const isAnswered = Boolean(boxed ?? point ?? text)
+  // So is the first of two such boxes, and in a dataset a box that stands in a text.
+  const [one, ...others] = [...free].filter((column) => holds(column, 4))
+  const hasTwo = others.some(({ path }) => !path.startsWith(`${one?.path}.`))
+  const trueBox = truth ?? (!isPrediction ? boxInText() : isAnswered || hasTwo ? neutral() : undefined)
+  const answerBox = boxed ?? (isPrediction && !isAnswered ? neutral() : undefined)
   if (trueBox) set(`${isPrediction ? 'truth' : 'bbox'}_${orderOf(trueBox)}`, trueBox)
   // The reply and a field give the same answer, and the field is the harness's last word.
-  if (answerBox) set(`bbox_${orderOf(answerBox)}`, answerBox)
+  if (answerBox) {
+    // Several boxes for one target are a ranking.
+    const isRanked = mostly(answerBox, holdsSeveral) && !(trueBox && mostly(trueBox, holdsSeveral, 0.1))
+    map[`bbox_${orderOf(answerBox)}`] = isRanked ? `${answerBox.path}.0` : answerBox.path
+  }
   set('point', point)
   set('text', text)
   set(
@@ -238,7 +281,12 @@ export function proposeLayout(all: readonly Nested[], kind: FileKind, known?: Kn
   set('height', named(/ (height|h) $/, isNumber))
   const size = map.width ? undefined : take((column, is) => holds(column, 2) && is('size') - is('copy'))
   if (size) Object.assign(map, sidesOf(size, rows, trueBox))
-  set('split', named(/ (split|subset) $/, isText))
+  const splitKeys = (): Column | undefined =>
+    take(
+      (column) =>
+        column.path === KEY && mostly(column, (key) => /train|val|test/i.test(`${key}`)) && 1 - variety(column),
+    )
+  set('split', named(/ (split|subset) $/, isText) ?? splitKeys())
   set('category', named(/ (category|class|cls) (name )?$/, isText))
   if (isPrediction)
     set(
@@ -251,11 +299,12 @@ export function proposeLayout(all: readonly Nested[], kind: FileKind, known?: Kn
 
   // A field would be read under its own name, so one that was passed over is ruled out.
   if (!map.id && rows.some(({ value }) => isBranch(value) && 'id' in value)) map.id = ''
-  const trueScale = trueBox && fractionsOf(trueBox, orderOf(trueBox))
+  const sides = [map.width, map.height].flatMap((path) => (path ? columnOf(rows, path).values.map(numberOf) : []))
+  const trueScale = conventionOf(trueBox, sides.length > 0 ? Math.max(...sides) : undefined)
   const isGui = point !== undefined || paths.some((path) => NAMES.gui.test(columnOf([], path).words))
   return {
     map,
-    box: isPrediction ? (answerBox ? fractionsOf(answerBox, orderOf(answerBox)) : fractionsOf(point, 'xy')) : trueScale,
+    box: isPrediction ? conventionOf(answerBox ?? point) : trueScale,
     truthBox: isPrediction ? trueScale : undefined,
     rule: isGui && !known ? 'point' : undefined,
   }

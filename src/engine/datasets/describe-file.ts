@@ -85,7 +85,11 @@ function likeliestList(file: OpenFile, lists: RowList[], kind: FileKind, known: 
       )
     const needed = [map.image, map.expression, map.id, map.truth_xyxy ?? map.truth_xywh, answer].filter(Boolean).length
     const isOneOfMany = answer !== undefined && isOuter(answer) && (kind === 'dataset' || list.head.length === 1)
-    return { list, points: needed + (answer && !isOneOfMany ? 3 : 0) + Number(list.head.length > 1) / 2 }
+    return {
+      list,
+      points:
+        needed + (answer && !isOneOfMany ? 3 : 0) + Number(list.head.length > 1) / 2 + Number(list.path.includes(',')),
+    }
   })
   return (scored.sort((a, b) => b.points - a.points)[0] as (typeof scored)[number]).list
 }

@@ -16,6 +16,8 @@ export interface ImageFolder {
 const SEARCH_DEPTH = 4
 /** Ends the search of a folder such as `/`. */
 const MAX_FOLDERS = 20_000
+/** For a name that has none. */
+const USUAL_ENDINGS = ['.jpg', '.jpeg', '.png', '.webp']
 const SPLIT = /^(train|val|test)/
 
 export function chosenFolder(typed: string): ImageFolder {
@@ -55,7 +57,10 @@ export function findImages(names: string[], folders: ImageFolder[]): Map<string,
       let path: string | undefined = resolve(folder.path, name)
       if (!isFile(path)) {
         index ??= Map.groupBy(imagesIn(folder), looseKey)
-        const files = (index.get(looseKey(name)) ?? []).filter((file) => !isInOtherFolder(name, file, folder))
+        const endings = IMAGE_FILE.test(name) ? [''] : ['', ...USUAL_ENDINGS]
+        const files = [...new Set(endings.flatMap((ending) => index?.get(looseKey(name + ending)) ?? []))].filter(
+          (file) => !isInOtherFolder(name, file, folder),
+        )
         // `cats/1.jpg` must never be taken for `dogs/1.jpg`.
         const isCertain = namesakes.get(looseKey(name))?.length === 1 && (files.length === 1 || cocoIdOf(name) !== null)
         path = isCertain ? files[0] : files.find((file) => folded(file).endsWith(`/${folded(name)}`))

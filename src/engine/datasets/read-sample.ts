@@ -33,11 +33,15 @@ export interface ReadContext {
 type Published = Pick<ReadSample, 'image' | 'expression' | 'truth'> &
   Partial<Omit<ReadSample, 'id'>> & { id?: string | undefined }
 
+/** A pasted no-break space looks like a space, but is another token to a model. */
+export function tidyExpression(written: string): string {
+  return written.trim().replace(/\p{Zs}/gu, ' ')
+}
+
 /** A row of the user's own, or of an annotation tool. Without an id it is known by its content. */
 export function ownSample(fields: Published): ReadSample {
   const image = fields.image.replaceAll('\\', '/').replace(/^\.\//, '')
-  // A pasted no-break space looks like a space, but is another token to a model.
-  const expression = fields.expression.trim().replace(/\p{Zs}/gu, ' ')
+  const expression = tidyExpression(fields.expression)
   const split = fields.split ?? null
   const content = (): string => JSON.stringify([split, image, expression].map((part) => part?.normalize()))
   return {

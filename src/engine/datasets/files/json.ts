@@ -104,8 +104,14 @@ export function* jsonLines(path: string, mostBytes = Number.POSITIVE_INFINITY): 
 export function readJsonDocument(path: string): unknown {
   if (inspect(path).size > MAX_ROW_BYTES && /^\s*\[/.test(readStart(path, 1000)))
     withBytes(path, (bytes) => checkItemSizes(bytes, path))
-  return parseJson(readText(path).trim(), path)
+  const text = readText(path).trim()
+  return parseJson(areSeveral(text) ? `${asList(text)}]` : text, path)
 }
+
+/** Indented objects, written one after another. No JSON text has a brace at the start of a line before another opens. */
+const BETWEEN_OBJECTS = /\n\}\s*\{/g
+const areSeveral = (text: string): boolean => text.startsWith('{') && text.search(BETWEEN_OBJECTS) >= 0
+const asList = (text: string): string => `[${text.replace(BETWEEN_OBJECTS, '\n},\n{')}`
 
 /** As much of a document as its first megabytes hold. */
 export function startOfJson(path: string): unknown {
@@ -115,7 +121,8 @@ export function startOfJson(path: string): unknown {
     root ??= stack[1]?.value ?? parent ?? value
   }
   try {
-    parser.write(withoutPythonNumbers(readStart(path)))
+    const text = withoutPythonNumbers(readStart(path))
+    parser.write(areSeveral(text) ? asList(text) : text)
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(`${path} is not valid JSON (${messageOf(error)}).`)

@@ -1,6 +1,7 @@
-// The few callables through which a pickle holds NumPy's numbers. They are read as data, and nothing is run.
+// The few callables through which a pickle holds NumPy's numbers and Python's dictionaries. They are read as data, and nothing is run.
 
-const CALLABLES = /^(numpy\._?core\.multiarray\.(_reconstruct|scalar)|numpy\.(ndarray|dtype)|_codecs\.encode)$/
+const CALLABLES =
+  /^(numpy\._?core\.multiarray\.(_reconstruct|scalar)|numpy\.(ndarray|dtype)|_codecs\.encode|collections\.(OrderedDict|defaultdict)|(builtins|__builtin__)\.(list|dict))$/
 
 export class NumpyCallable {
   readonly name: string
@@ -46,6 +47,8 @@ export function reduce(callable: unknown, parameters: unknown, lastBytes: Buffer
   if (!(callable instanceof NumpyCallable) || !Array.isArray(parameters)) return undefined
   const [first, second] = parameters
   if (callable.name === 'encode') return typeof first === 'string' ? Buffer.from(first, 'latin1') : undefined
+  // Their entries follow. Python 2 gave an ordered one's as a parameter, which is refused.
+  if (callable.name === 'defaultdict' || (callable.name === 'OrderedDict' && first === undefined)) return {}
   if (callable.name === 'dtype') return new Dtype(first)
   if (callable.name === 'scalar') return numbersIn(first, Buffer.isBuffer(second) ? second : lastBytes)?.[0]
   return callable.name === '_reconstruct' ? [] : undefined

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors.ts'
 import { examples } from '../../../core/format.ts'
 import { readCsv } from './csv.ts'
 import { checkLines, isJsonLines, jsonLines, readJsonDocument, startOfJson } from './json.ts'
-import { listsIn, noRowsAt, rowsOfColumns, rowsUnder } from './nested-rows.ts'
+import { listsIn, noRowsAt, pairedListsIn, rowsOfCells, rowsOfColumns, rowsUnder } from './nested-rows.ts'
 import { checkCount, inspect, PREVIEWED_BYTES, START_BYTES } from './read.ts'
 import { type Row, rowsOf } from './rows.ts'
 import { readPickle } from './torch.ts'
@@ -24,6 +24,9 @@ const CONTAINERS = {
 } as const
 export type Container = (typeof CONTAINERS)[keyof typeof CONTAINERS]
 export const ENDINGS = Object.keys(CONTAINERS).join(', ')
+
+/** Whatever format is named, these hold no text. */
+const UNREAD = /\.(gz|tgz|tar|zip|bz2|xz|zst|7z|xls|ods|np[yz]|h5|arrow|feather)$/i
 
 export function containerOf(path: string): Container | undefined {
   return (CONTAINERS as Record<string, Container>)[extname(path).toLowerCase()]
@@ -73,9 +76,11 @@ export async function openFile(
   path: string,
   { usual, isPreview = false }: { usual?: Container | undefined; isPreview?: boolean | undefined },
 ): Promise<OpenFile> {
-  const container = containerOf(path) ?? usual
+  const container = containerOf(path) ?? (UNREAD.test(path) ? undefined : usual)
   if (!container)
-    throw new InputError(`${path} is none of ${ENDINGS}. Unpack an archive, rename the file, or name the format.`)
+    throw new InputError(
+      `${path} is none of ${ENDINGS}. Unpack an archive, save it as one of those, or name the format.`,
+    )
   const isPartial = isPreview && inspect(path).size > PREVIEWED_BYTES
   const file = { path, container, isPartial }
   // A container's library is loaded only for its files, which saves the others time and memory.
@@ -112,7 +117,7 @@ export async function openFile(
 
 function ofDocument(file: Facts, document: unknown): OpenFile {
   const { path, isPartial } = file
-  const value = (!isPartial && rowsOfColumns(document)) || document
+  const value = rowsOfCells(document) || (!isPartial && rowsOfColumns(document)) || document
   if (!Array.isArray(value)) return ofRows(file, listOf([{ value, where: path }]), true)
   checkCount(path, value.length)
   const head = rowsOf(value.slice(0, Math.min(HEAD_ROWS, value.length - Number(isPartial))), path)
@@ -157,7 +162,7 @@ function ofRows(file: Facts, base: RowList, isDocument = false): OpenFile {
     ...file,
     isDocument: isDocument || base.head.length === 1,
     listAt,
-    lists: () => [base, ...listsIn(first).map(listAt)],
+    lists: () => [base, ...[...listsIn(first), ...pairedListsIn(base.head)].map(listAt)],
   }
 }
 

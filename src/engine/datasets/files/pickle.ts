@@ -243,7 +243,7 @@ export class PickleReader {
   #refusal(parts: unknown[]): InputError {
     const name = parts.flatMap((part) => (typeof part === 'string' ? [part.replace(/[^\w.]/g, '').slice(0, 60)] : []))
     return new InputError(
-      `${this.#path} names a Python callable or object${name.length > 0 ? ` (${name.join('.')})` : ''}. Only pickles of plain data are read, and nothing was run.`,
+      `${this.#path} names a Python callable or object${name.length > 0 ? ` (${name.join('.')})` : ''}. Only pickles of plain data are read, and nothing was run.${name[0]?.startsWith('pandas') ? ' Save the table with to_parquet.' : ''}`,
     )
   }
 }

@@ -75,7 +75,7 @@ export function readCoco([whole]: Row[], path: string, { warn }: ReadContext): R
       wordsAmong(Object.entries({ ...rest, ...(hasFields(attributes) ? (attributes as object) : {}) })) ?? category
     if (!shapes.has(image_id)) throw new InputError(`${row.where}: no image has the id ${image_id}.`)
     if (expression === undefined) throw new InputError(`${row.where}: no category has the id ${category_id}.`)
-    const isIgnored = Boolean(iscrowd || ignore)
+    const isIgnored = [iscrowd, ignore].some((flag) => Number(flag) > 0)
     const outline = isIgnored ? null : outlineIn({ value: segmentation, row, path: 'segmentation' })
     shapes
       .get(image_id)

@@ -1,9 +1,17 @@
 import { basename } from 'node:path'
 import { originSchema } from '../../../contract/annotate.ts'
-import { type BoxConvention, CONVENTIONS, isForPoints, type Written } from '../../../core/answers/conventions.ts'
+import {
+  type BoxConvention,
+  CONVENTIONS,
+  cornersOf,
+  isForPoints,
+  ORDER_WORDS,
+  type Order,
+  type Written,
+} from '../../../core/answers/conventions.ts'
 import { InputError } from '../../../core/errors.ts'
 import { plural } from '../../../core/format.ts'
-import { area, type Box, fromXywh, fromXyxy, LARGEST_FRACTION, type Quad } from '../../../core/geometry/box.ts'
+import { area, type Box, LARGEST_FRACTION } from '../../../core/geometry/box.ts'
 import { boxAround, movePolygons } from '../../../core/geometry/outline.ts'
 import { expressionIn } from '../../../core/mapping/expression.ts'
 import { BOX_FIELDS, type LayoutChoice, type Mapping } from '../../../core/mapping/mapping.ts'
@@ -34,14 +42,8 @@ const OWN_FIELDS = new Set(
   ),
 )
 /** A field with such a name holds a box that would be lost if the row passed for unlabelled. */
-const OTHER_BOX_FIELD = /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|max)?|left|top)$/
-
-/** Corners, still in the convention's own scale. */
-export function cornersOf({ numbers, order }: Written, usual: Written['order']): Box {
-  const [quad, written] = [numbers as Quad, order ?? usual]
-  if (written === 'yxyx') return fromXyxy([quad[1], quad[0], quad[3], quad[2]])
-  return written === 'xywh' ? fromXywh(quad) : fromXyxy(quad)
-}
+const OTHER_BOX_FIELD =
+  /(^|_)b?box|_[xy][12]$|^(rect|solution|[xy]_?([012]|min|max|cent(er|re))?|(c|cent(er|re)_?)[xy]|left|top)$/
 
 /** Files mark an absent target with a box of zeros, or of minus ones, as often as with a null. */
 export const isBlank = ({ numbers }: Written): boolean =>
@@ -73,7 +75,7 @@ export async function readMapped(
   const [prepare, ofFile] = [named.prepare?.(), splitOfFile(path)]
   const samples: ReadSample[] = []
   const unlabelled: Row[] = []
-  let [position, nulls] = [0, 0]
+  let [position, nulls, listed, paired] = [0, 0, 0, 0]
 
   function truthOf(row: Row): { truth: Box[] | null; segmentation: Segmentation | null } {
     const given = mapped.boxes(row, 'truth', convention !== undefined)
@@ -99,16 +101,18 @@ export async function readMapped(
     return { truth: nullIsAbsent ? [] : null, segmentation }
   }
 
-  function checked(box: Box, { numbers }: Written, cell: Cell, order: string | undefined): Box {
+  function checked(box: Box, { numbers }: Written, cell: Cell, order: Order = 'xyxy'): Box {
     if (convention?.startsWith('0-1:') && numbers.some((number) => number > LARGEST_FRACTION))
       throw wrong(cell, 'expected fractions of the image. Give another box convention')
     if (area(box) > 0 || isPublished) return box
-    const words = { xywh: 'x, y, width, height', yxyx: 'y1, x1, y2, x2' }[order ?? ''] ?? 'x1, y1, x2, y2'
-    throw new InputError(`${cell.row.where}: the box [${numbers.join(', ')}] has no area when read as ${words}.`)
+    throw new InputError(
+      `${cell.row.where}: the box [${numbers.join(', ')}] has no area when read as ${ORDER_WORDS[order].toLowerCase()}.`,
+    )
   }
 
   for await (const written of rows) {
     const row = prepare?.(written) ?? written
+    if (mapped.passesOver(row)) continue
     const { image, file } = mapped.image(row, context.keepImage)
     if (!image) throw wrong(mapped.required(row, 'image'), "expected an image's name")
     const words = mapped.required(row, 'expression')
@@ -122,6 +126,8 @@ export async function readMapped(
       return words.path === 'expression' ? (text ?? '') : expressionIn(text ?? '')
     })
     const { truth, segmentation } = truthOf(row)
+    listed += Number(expressions.length > 1)
+    paired += Number(expressions.length > 1 && expressions.length === truth?.length)
     const id = mapped.text(row, 'id')
     const split = mapped.text(row, 'split')
     // One object for all the row's expressions, since copying it would be much of the work.
@@ -160,6 +166,10 @@ export async function readMapped(
     position++
   }
   mapped.finish(context.warn)
+  if (paired > 0 && paired === listed && !isPublished)
+    context.warn(
+      `Each row has as many boxes as expressions, and each expression got them all. To pair them, name both lists as the rows, as in rows=phrases,boxes.`,
+    )
   if (isReshaped && nulls > 0 && !nullIsAbsent)
     context.warn(
       `A null box left ${plural(nulls, 'row')} unlabelled. If it means that there is no such object, say so (--null-is-absent).`,

@@ -5,7 +5,10 @@ import { parseRow, quadSchema, type Row } from '../files/rows.ts'
 import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { samplesOfShapes } from './shapes.ts'
 
-const odvgBoxes = z.union([quadSchema.transform((quad) => [quad]), z.array(quadSchema)])
+const odvgBoxes = z.union(
+  [quadSchema.transform((quad) => [quad]), z.array(quadSchema)],
+  'expected four numbers, or a list of such',
+)
 const odvgSchema = z.object({
   filename: z.string(),
   width: numberSchema.optional(),

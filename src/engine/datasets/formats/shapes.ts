@@ -6,7 +6,7 @@ import { area, type Box } from '../../../core/geometry/box.ts'
 import { boxAround, joinOutlines, polygonOfBox, rotatePolygon } from '../../../core/geometry/outline.ts'
 import type { Segmentation } from '../../../core/sample.ts'
 import { MAX_TEXT_LENGTH } from '../files/read.ts'
-import { ownSample, type ReadContext, type ReadSample } from '../read-sample.ts'
+import { ownSample, type ReadContext, type ReadSample, tidyExpression } from '../read-sample.ts'
 import { atRow } from './mapped.ts'
 
 // What the readers of annotation tools share. Each lists an image's shapes, and they become samples here.
@@ -68,7 +68,7 @@ export function samplesOfShapes(
     .filter((shape): shape is typeof shape & { box: Box } => Boolean(shape.box && area(shape.box) > 0))
   if (shapes.length < kept.length) warn('Shapes without an area were left out.')
   if (shapes.length === 0) warn('Images without a box were left out.')
-  return [...Map.groupBy(shapes, ({ expression }) => expression.trim())].map(([expression, same]) => {
+  return [...Map.groupBy(shapes, ({ expression }) => tidyExpression(expression))].map(([expression, same]) => {
     if (!expression || expression.length > MAX_TEXT_LENGTH) {
       const fault = expression
         ? `more than ${formatCount(MAX_TEXT_LENGTH)} characters of words`

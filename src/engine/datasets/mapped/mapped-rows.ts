@@ -50,6 +50,9 @@ export class MappedRows {
   readonly #plainNames = new Map<string, string>()
   readonly #misses = new Map<Field, { first: string; count: number }>()
   readonly #found = new Set<Field>()
+  /** Those that the user gave, within the row itself. */
+  readonly #paths: string[]
+  #others: { first: string; count: number } | undefined
   #last: { row: Row; plain: Fields } | undefined
 
   /** A named mapping lists all that it reads. Without one, a field that is not mapped keeps its own name. */
@@ -61,6 +64,7 @@ export class MappedRows {
     this.#acceptsPoints = kind === 'predictions'
     this.#map = { ...named, ...unused, ...Object.fromEntries(entriesOf(given)), rows: undefined }
     this.#isOpen = !named
+    this.#paths = entriesOf(this.#map).flatMap(([, path]) => (path && !path.startsWith('@') && !named ? path : []))
     this.#opensNested = entriesOf(given).some(([field]) => field !== 'rows')
     for (const [, path] of entriesOf(this.#map))
       for (const part of path ? [path, ...partsOf(path)] : []) this.#consumed.add(fieldName(part))
@@ -68,6 +72,15 @@ export class MappedRows {
 
   isMapped(field: Field): boolean {
     return this.#map[field] !== undefined
+  }
+
+  /** Whether it is no row at all, but a line of settings or totals: it has none of the mapped paths, and names no sample. */
+  passesOver(row: Row): boolean {
+    const has = (path: string): boolean => valueAtPath(row, path) !== undefined
+    if (this.#paths.length === 0 || this.#paths.some(has) || ['id', 'image', 'expression'].some(has)) return false
+    this.#others ??= { first: row.where, count: 0 }
+    this.#others.count++
+    return true
   }
 
   /** Its value is undefined where the row does not have the field. */
@@ -188,6 +201,10 @@ export class MappedRows {
 
   /** Call after the last row. A path that no row has is wrong, and one that only some lack gets a warning. */
   finish(warn: ReadContext['warn']): void {
+    if (this.#others) {
+      const first = this.#others.first.replace(this.#file, basename(this.#file))
+      warn(`Left out ${plural(this.#others.count, 'row')} with none of the mapped fields. The first: ${first}.`)
+    }
     for (const [field, { first, count }] of this.#misses) {
       if (!this.#found.has(field)) throw new MappingError(first, this.#file)
       warn(`${plural(count, 'row')} without ${field}. The first: ${first.replace(this.#file, basename(this.#file))}`)

@@ -63,6 +63,9 @@ export function sideIn(cell: Cell): number | null {
   return side
 }
 
+/** The value is something else altogether, such as an error's text. */
+export class NoBoxError extends InputError {}
+
 export type BoxRole = 'truth' | 'answer'
 
 /**
@@ -75,7 +78,9 @@ export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | 
     return [{ numbers: cell.value }]
   const most = role === 'truth' ? MAX_TARGETS : MAX_BOXES
   const refuse = (): never => {
-    throw wrong(cell, `expected ${count === 4 ? 'four' : 'two'} numbers, or a list of at most ${most} such`)
+    const error = wrong(cell, `expected ${count === 4 ? 'four' : 'two'} numbers, or a list of at most ${most} such`)
+    const isMalformed = typeof cell.value === 'object' || /\d\D+\d+\D+\d+\D+\d/.test(`${cell.value}`)
+    throw isMalformed ? error : new NoBoxError(error.message)
   }
   const read = (written: unknown, depth: number): (Written | null)[] => {
     const value = unpacked(written)

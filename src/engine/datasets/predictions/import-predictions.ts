@@ -42,7 +42,7 @@ export interface PredictionImport extends PredictionSource {
 }
 
 /** How many rows were of each kind. */
-type Seen = Record<'read' | 'several' | 'points' | 'boxes' | 'worded', number>
+type Seen = Record<'read' | 'several' | 'surplus' | 'points' | 'boxes' | 'worded', number>
 
 /** Makes a run of another system's answers, all or nothing. It holds the samples that the files have a row for. */
 export async function importPredictions(
@@ -113,7 +113,7 @@ export function saveAnswers(
   { rules, fits }: { rules: FileRules; fits: readonly ConventionFit[] },
   report: OnProgress,
 ): Seen {
-  const seen: Seen = { read: 0, several: 0, points: 0, boxes: 0, worded: 0 }
+  const seen: Seen = { read: 0, several: 0, surplus: 0, points: 0, boxes: 0, worded: 0 }
   const [reworded, { labels }] = [correctedWords(db), findRun(db, runId)]
   const batch: [number, Result][] = []
   let done = 0
@@ -130,6 +130,7 @@ export function saveAnswers(
     if (Object.keys(row.fields ?? {}).some((field) => fieldName(field) === 'expression')) seen.worded++
     if (answer.written !== undefined) seen.read++
     if ((answer.written ?? 0) > 1) seen.several++
+    if ((answer.boxes?.length ?? 0) > 1 && sample.truth?.length === 1) seen.surplus++
     if (answer.boxes?.[0]) seen[answer.boxes[0].isPoint ? 'points' : 'boxes']++
     if (seen.points > 0 && seen.boxes > 0 && rule !== 'point')
       throw new InputError(
@@ -156,6 +157,8 @@ function rowWarnings(
       `${formatCount(unmatched.length)} of ${plural(unmatched.length + positions.size, 'row')} matched no sample: ${examples(unmatched, 1)}.`,
     left > 0 &&
       `The file has no row for ${plural(left, 'sample')} of the same splits. Accuracy is over the ${formatCount(positions.size)} that it has.`,
+    seen.surplus > positions.size / 2 &&
+      `${plural(seen.surplus, 'answer')} with several boxes for one target, counted as wrong. If the boxes are ranked, map the first alone, as in boxes.0.`,
     !request.boxes &&
       seen.several > 0 &&
       `Several boxes stand in ${formatCount(seen.several)} of the replies, and one of each was taken: the first of a list, or the last in prose. To keep all, or another, choose which boxes count.`,
@@ -170,7 +173,7 @@ function scoreWarnings(db: Database, runId: number, seen: Seen, fits: readonly C
     boxes === 0 && readable === 0 && 'No row holds a box that could be read.',
     seen.boxes > 0 &&
       boxes > 0 &&
-      tiny >= boxes * NEARLY_ALL &&
+      tiny - seen.surplus >= boxes * NEARLY_ALL &&
       `${formatCount(tiny)} of ${formatCount(boxes)} boxes have an IoU under ${TINY_IOU}. The box convention is probably wrong, or the ids are another dataset's.`,
     isOutdone && `Read under another convention, the replies do better. ${fitsInWords(fits)}`,
     seen.boxes > 0 &&

@@ -1,15 +1,17 @@
+import { basename } from 'node:path'
 import { z } from 'zod'
 import { answerSchema } from '../../../core/answers/answer.ts'
-import { CONVENTIONS, isForPoints } from '../../../core/answers/conventions.ts'
+import { CONVENTIONS, cornersOf, isForPoints } from '../../../core/answers/conventions.ts'
 import { InputError } from '../../../core/errors.ts'
+import { plural } from '../../../core/format.ts'
 import { fromPoint, type Size } from '../../../core/geometry/box.ts'
 import { expressionIn } from '../../../core/mapping/expression.ts'
 import type { Field, LayoutChoice, Mapping } from '../../../core/mapping/mapping.ts'
 import { isBranch, unpacked, valueAtPath, whatIsThere } from '../../../core/mapping/paths.ts'
 import { hasFields, parseRow, type Row } from '../files/rows.ts'
-import { cornersOf, isBlank } from '../formats/mapped.ts'
+import { isBlank } from '../formats/mapped.ts'
 import { MappedRows } from '../mapped/mapped-rows.ts'
-import { numberIn, outlineIn, sideIn, writtenOf, wrong } from '../mapped/values.ts'
+import { NoBoxError, numberIn, outlineIn, sideIn, writtenOf, wrong } from '../mapped/values.ts'
 import type { ReadContext } from '../read-sample.ts'
 import type { Clues, ReadPrediction } from './prediction.ts'
 
@@ -58,6 +60,7 @@ export function mappedPredictions(
     throw new InputError(`A ground-truth box has four numbers, and ${truthBox} reads two.`)
   const mapped = new MappedRows(path, 'predictions', map, named.map)
   const dropped = new Set(named.drops)
+  const failed = { first: '', count: 0, answers: 0 }
 
   function sizeOf(row: Row, across: Field, down: Field): Size | undefined {
     const [width, height] = [sideIn(mapped.cell(row, across)), sideIn(mapped.cell(row, down))]
@@ -123,6 +126,29 @@ export function mappedPredictions(
     return { boxes: given || points === null ? null : undefined }
   }
 
+  /** A lab's log has an error's text, or -1, in place of an answer. Our own fields have no such values. */
+  function answerOrNone(row: Row): ReturnType<typeof answerOf> {
+    try {
+      const answer = answerOf(row)
+      if (answer.boxes) failed.answers++
+      return answer
+    } catch (error) {
+      if (!(error instanceof NoBoxError && (map.bbox_xyxy ?? map.bbox_xywh ?? map.bbox ?? map.point))) throw error
+      failed.first ||= error.message
+      failed.count++
+      return { boxes: null }
+    }
+  }
+
+  function finish(warn: ReadContext['warn']): void {
+    mapped.finish(warn)
+    if (failed.count === 0) return
+    if (failed.answers === 0) throw new InputError(failed.first)
+    warn(
+      `${plural(failed.count, 'row')} with something else in place of an answer, counted as wrong. The first: ${failed.first.replace(path, basename(path))}`,
+    )
+  }
+
   function countOf(row: Row, field: Field): number | undefined {
     const cell = mapped.cell(row, field)
     const count = numberIn(cell) ?? undefined
@@ -131,13 +157,20 @@ export function mappedPredictions(
   }
 
   function read(row: Row): ReadPrediction | null {
+    if (mapped.passesOver(row)) return null
     const id = mapped.text(row, 'id') ?? undefined
     const clues = id && !needsLabels ? spareCluesOf(row) : cluesOf(row)
     if (!id && !clues?.image && !clues?.expression && !clues?.truth) {
-      mapped.required(row, 'id')
-      throw new InputError(`${row.where}: its id is empty.`)
+      const naming = (['image', 'expression'] as const).find(
+        (field) => mapped.isMapped(field) && !mapped.isMapped('id'),
+      )
+      throw new InputError(
+        `${row.where}: "${mapped.required(row, naming ?? 'id').path}" is empty, so it names no sample.`,
+      )
     }
-    let { boxes, order } = answerOf(row)
+    for (const field of needsLabels ? (['image', 'expression'] as const) : [])
+      if (map[field]) mapped.required(row, field)
+    let { boxes, order } = answerOrNone(row)
     const [text, drawn] = [mapped.cell(row, 'text').value, mapped.cell(row, 'segmentation')]
     const reply = replyIn(text)
     const isExport = hasFields(row.value, 'truth_xyxy', 'outcome')
@@ -176,7 +209,7 @@ export function mappedPredictions(
       takes: named.takes,
     }
   }
-  return { read, finish: (warn) => mapped.finish(warn) }
+  return { read, finish }
 }
 
 /** A reply may be logged as a list of one, as the parts of a chat message, or as the JSON that it was parsed into. */

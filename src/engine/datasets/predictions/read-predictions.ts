@@ -10,6 +10,7 @@ import { type Choosing, chooseLayout, type Layout } from '../mapped/choose-layou
 import type { ReadContext } from '../read-sample.ts'
 import { lmmsEvalMetric, readInternVl, readLmmsEval, readRefL4, readVlmR1 } from './harnesses.ts'
 import { mappedPredictions, type NamedLog, type PredictionReader } from './mapped.ts'
+import { hasAnswerBeside, otherNames, usesOurNamesOtherwise } from './other-names.ts'
 import type { ReadPrediction } from './prediction.ts'
 
 interface LogLayout extends Layout<PredictionFormat>, NamedLog {
@@ -95,7 +96,7 @@ interface LogChoice extends LayoutChoice {
   format?: PredictionFormat | undefined
 }
 
-export function logLayoutOf(
+function logLayoutOf(
   file: OpenFile,
   choice: LogChoice,
 ): { list: RowList; layout: LogLayout; format: PredictionFormat } {
@@ -121,9 +122,11 @@ export async function readPredictions(
   path: string,
   choice: LogChoice,
   context: LogReading,
-): Promise<{ format: PredictionFormat; rule: BenchmarkRule | undefined; isPartial: boolean }> {
+): Promise<{ format: PredictionFormat; rule: BenchmarkRule | undefined; isPartial: boolean; hasOtherAnswer: boolean }> {
   const file = await openFile(path, { usual: 'json', isPreview: context.isPreview })
   const { list, layout, format } = logLayoutOf(file, choice)
+  const isUnmapped = layout === OWN && !choice.format && entriesOf(choice.map ?? {}).length === 0
+  if (isUnmapped && usesOurNamesOtherwise(list.head, context.needsLabels)) throw otherNames(path)
   if (layout.read && entriesOf(choice.map ?? {}).some(([field]) => field !== 'rows'))
     throw new InputError(`${path} is in the format ${format}, which says itself where its fields are.`)
   const reader: PredictionReader = layout.read
@@ -135,5 +138,10 @@ export async function readPredictions(
     if (prediction) context.take(prediction)
   }
   reader.finish?.(context.warn)
-  return { format, rule: layout.rule, isPartial: file.isPartial }
+  return {
+    format,
+    rule: layout.rule,
+    isPartial: file.isPartial,
+    hasOtherAnswer: isUnmapped && hasAnswerBeside(list.head),
+  }
 }

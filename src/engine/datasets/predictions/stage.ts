@@ -17,6 +17,8 @@ import { chosenFolder, foldersBeside } from '../find-images.ts'
 import type { ReadContext, ReadSample } from '../read-sample.ts'
 import { resolveTypedPath } from '../typed-path.ts'
 import { matchRows } from './match.ts'
+import { truthGap } from './match-truth.ts'
+import { otherNames } from './other-names.ts'
 import { type OwnDataset, prepareOwnDataset, sampleOfLog, unsavedSamples } from './own-dataset.ts'
 import type { ReadPrediction, Target } from './prediction.ts'
 import { readPredictions } from './read-predictions.ts'
@@ -43,6 +45,7 @@ export interface StagedPredictions {
 }
 
 const STAGED_AT_ONCE = 200
+const SAME_PIXEL = 0.01
 
 function leavesBoxToText(row: ReadPrediction): boolean {
   if (row.outline) return false
@@ -95,9 +98,13 @@ export async function stagePredictions(
     const warn = (warning: string): void => void warnings.add(warning)
     // A dataset that exists has its images, so a row's own copy is only named.
     const keep = named ? nameOfPacked : keepImage
-    files.push(await readPredictions(path, request, { take, warn, keepImage: keep, needsLabels: !named, isPreview }))
+    const file = await readPredictions(path, request, { take, warn, keepImage: keep, needsLabels: !named, isPreview })
+    files.push(file)
     flush()
     const matches = among?.match(targets, path) ?? matchRows(targets, samples, path, request.split !== undefined)
+    const isLabel = (sample: SizedSample | undefined, index: number): boolean =>
+      !sample || truthGap({ truth: rows.get(start + index).boxes }, sample) < SAME_PIXEL
+    if (file.hasOtherAnswer && matches.some(Boolean) && matches.every(isLabel)) throw otherNames(path)
     for (const [index, { id, clues }] of targets.entries()) {
       const sample = matches[index]
       if (sample && !positions.has(sample)) {

@@ -58,7 +58,7 @@ export function MappingEditor({ mapping, children }: Props): ReactNode {
     />
   )
   const writeTruthAs = (convention: BoxConvention): void => {
-    const name: Field = `${truth}_${CONVENTIONS[convention].order === 'xywh' ? 'xywh' : 'xyxy'}`
+    const name: Field = `${truth}_${CONVENTIONS[convention].order.endsWith('wh') ? 'xywh' : 'xyxy'}`
     const { [boxField(truth)]: path, ...others } = map
     change({
       ...choice,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import itertools
 import json
 import numbers
 import os
@@ -11,8 +13,9 @@ import urllib.error
 import urllib.parse
 import urllib.request
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import IO, Any, cast
 
 from ._json import dumps
@@ -41,6 +44,23 @@ class PredictionLog:
         self._file.write(f"{line}\n")
         self._file.flush()
         self.lines.append(line)
+
+
+@dataclass(frozen=True)
+class ProbeSample:
+    """A changed sample, for a model to answer. Boxes are pixels of this image."""
+
+    id: str
+    probe: str
+    query: str
+    width: int
+    height: int
+    image: bytes
+
+    @property
+    def file(self) -> io.BytesIO:
+        """For `PIL.Image.open`."""
+        return io.BytesIO(self.image)
 
 
 class Client:
@@ -103,20 +123,39 @@ class Client:
         _named(self.datasets(), dataset, "dataset")
         if any(run["name"] == name for run in self.runs()):
             raise GroundscopeError(f'A run named "{name}" exists.')
-        path, file = _open_rows_file(name)
-        log = PredictionLog(file)
-        try:
-            with file:
-                yield log
-            lines = "\n".join(log.lines)
-            log.result = self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules)
-        finally:
-            if log.lines and log.result is None:
-                warnings.warn(f"The run was not saved. Its rows are in {path}.", stacklevel=3)
-            else:
-                os.remove(path)
-        for warning in log.result["warnings"] if log.result else []:
-            warnings.warn(warning, stacklevel=3)
+        with _collecting(
+            name, lambda lines: self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules)
+        ) as log:
+            yield log
+
+    def probe(
+        self,
+        run: str,
+        answer: Callable[[ProbeSample], Mapping[str, Any]],
+        *,
+        probes: Iterable[str] | None = None,
+        limit: int | None = None,
+        seed: int = 0,
+        paraphraser: Row | None = None,
+        **rules: Any,
+    ) -> Row:
+        """Calls `answer` for each sample of the run's probes, saves the answers, and returns the report.
+
+        `answer` returns a prediction's row, as an agent does. `rules` are those of `log`.
+        """
+        options = {"probes": None if probes is None else list(probes), "limit": limit, "paraphraser": paraphraser}
+        given = {name: value for name, value in options.items() if value is not None}
+        rows = self.call("probes/samples", run=run, seed=seed, **given)
+        with _collecting(
+            f"{run}-probes", lambda lines: self.call("probes/uploadAnswers", run=run, lines=lines, **rules)
+        ) as log:
+            for image_id, own in itertools.groupby(rows, lambda row: row["imageId"]):
+                image = self._post("probes/image", {"imageId": image_id})
+                for row in own:
+                    sample = ProbeSample(row["id"], row["probe"], row["expression"], row["width"], row["height"], image)
+                    log.add(sample.id, **answer(sample))
+        saved = cast(Row, log.result)
+        return dict(self.call("probes/report", runId=saved["runId"], draw=saved["draw"]))
 
     def tag(self, run: str, ids: Iterable[str | int] | str | int, tag: str, *, on: bool = True) -> None:
         """Puts a tag on these samples of a run, or takes it off. A tag that does not exist is made."""
@@ -128,6 +167,23 @@ class Client:
         edit = {"kind": "tag", "tagId": made["id"], "sampleIds": sample_ids, "on": on}
         # A script's tag does not make a sample reviewed.
         self.call("review/apply", runId=found["id"], edits=[edit], exact=True)
+
+
+@contextmanager
+def _collecting(name: str, save: Callable[[str], Row]) -> Iterator[PredictionLog]:
+    path, file = _open_rows_file(name)
+    log = PredictionLog(file)
+    try:
+        with file:
+            yield log
+        log.result = save("\n".join(log.lines))
+    finally:
+        if log.lines and log.result is None:
+            warnings.warn(f"The run was not saved. Its rows are in {path}.", stacklevel=5)
+        else:
+            os.remove(path)
+    for warning in log.result["warnings"] if log.result else []:
+        warnings.warn(warning, stacklevel=5)
 
 
 def _open_rows_file(run: str) -> tuple[str, IO[str]]:

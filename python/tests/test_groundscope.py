@@ -52,6 +52,10 @@ def test_the_examples_of_the_docs(cli, url, monkeypatch):
         exec(example, names)
     client = groundscope.Client()
     assert client.report("logged")["total"] == run["total"]
+    probes = {probe["name"]: probe for probe in names["probed"]["probes"]}
+    # The example's model gives one box whatever it is shown.
+    assert (probes["blank"]["samples"], probes["blank"]["sameAnswer"]) == (run["total"], 1)
+    assert probes["pad"]["sameAnswer"] < 1
     lost = client.rows("live", lostAt=["propose"])
     assert len(lost) == run["lostAt"]["propose"]
     assert all(row["tags"] == ["Never proposed"] and not row["reviewed"] for row in lost)

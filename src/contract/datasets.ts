@@ -33,6 +33,8 @@ export interface DatasetCounts {
 }
 
 export interface DatasetSummary extends DatasetCounts {
+  /** A probe made it. */
+  isDerived: boolean
   id: number
   name: string
   fingerprint: string

@@ -1,7 +1,8 @@
 import { capsInWords, estimateInWords, reuseInWords } from '../core/cost/estimate-text.ts'
 import { formatCount, formatPercent, plural } from '../core/format.ts'
+import type { Baselines } from '../core/probes/baselines.ts'
 import { SKIPS, type Skip } from '../core/probes/skips.ts'
-import { range } from '../core/scoring/figures.ts'
+import { range, roughly } from '../core/scoring/figures.ts'
 import type { ProbeForecast, ProbeResult, SteadyAccuracy } from './probes.ts'
 
 const LIST = new Intl.ListFormat('en-GB')
@@ -10,6 +11,13 @@ const LIST = new Intl.ListFormat('en-GB')
 export function skipsInWords(skips: ProbeResult['skips']): string {
   const parts = Object.entries(skips).map(([skip, count]) => `${formatCount(count)} ${SKIPS[skip as Skip]}`)
   return parts.length > 0 ? `Skipped: ${parts.join('; ')}.` : ''
+}
+
+export function objectsInWords({ baselines, meanObjects }: Baselines): string {
+  if (meanObjects === null) return 'There is no labelled sample.'
+  return baselines.some(({ name }) => name !== 'mean')
+    ? `A sample's image has ${roughly(meanObjects)} labelled objects on average. Objects that no expression names are not among them.`
+    : 'Most images have one labelled object, so there is none to choose among.'
 }
 
 export function steadyInWords({ probes, samples, accuracy, interval, sourceAccuracy }: SteadyAccuracy): string {

@@ -131,13 +131,23 @@ export interface ProbeRow {
   segmentation?: unknown
 }
 
+export interface ProbeFolder {
+  folder: string
+  samples: number
+  images: number
+}
+
 const answersSchema = predictionRules.omit({ split: true, rule: true }).extend({
   run: requestSchema.shape.run,
   /** Without them, the rows' ids tell. */
   probes: names.optional(),
   seed: requestSchema.shape.seed,
 })
-export type ProbeAnswers = z.infer<typeof answersSchema> & { path: string[] }
+const answerFiles = answersSchema.extend({
+  path: z.array(z.string().min(1)).min(1),
+  saveMapping: z.string().optional(),
+})
+export type ProbeAnswers = z.infer<typeof answerFiles>
 
 export interface ImportedAnswers {
   runId: number
@@ -155,18 +165,21 @@ export const probesContract = {
   start: oc.input(requestSchema.extend({ folder: z.string().min(1).optional() })).output(job),
   /** Goes on with the probes of a draw that have work left. */
   resume: oc.input(reportRequest.extend({ patches: requestSchema.shape.patches })).output(job),
+  /** Also reaches those that another process drives. */
+  pause: oc.input(z.object({ runId: id })),
   /** For a script that calls the model itself. `imageId` is for `image`. */
   samples: oc.input(requestSchema).output(type<(ProbeRow & { imageId: number })[]>()),
   /** An unchanged image is its own file, and a changed one a PNG. */
   image: oc.input(z.object({ imageId: id })).output(type<File>()),
-  importAnswers: oc.input(answersSchema.extend({ path: z.array(z.string().min(1)).min(1) })).output(job),
+  previewAnswers: oc.input(answerFiles).output(type<ImportedAnswers['probes']>()),
+  importAnswers: oc.input(answerFiles).output(job),
   uploadAnswers: oc.input(answersSchema.extend({ lines: z.string() })).output(type<ImportedAnswers>()),
   report: oc.input(reportRequest).output(type<ProbeReport>()),
   /** With the notes that reading them side by side needs. */
   reports: oc.input(several).output(type<{ runs: ProbeReport[]; notes: string[] }>()),
   tables: oc.input(several.extend({ format: z.enum(TABLE_FORMATS) })).output(type<string>()),
   pairs: oc.input(pairsRequest).output(type<PairPage>()),
-  /** The sample that a derived one was made from. Null for any other. */
+  /** The sample that a derived one was made from. */
   sourceOf: oc.input(z.object({ sampleId: id })).output(type<number | null>()),
   /** On a run's samples, or on all of a dataset's. */
   baselines: oc.input(z.union([z.object({ runId: id }), z.object({ datasetId: id })])).output(type<Baselines>()),

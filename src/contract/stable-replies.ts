@@ -151,3 +151,39 @@ export const comparison = z.object({
 export const review = z.object({ tagIds: z.array(count), note: z.string(), reviewed: z.boolean() })
 
 export const reviewer = z.object({ id: count, name: z.string(), kind: z.enum(REVIEWER_KINDS) })
+
+export const probeSample = z.object({
+  id: z.string().describe('An answer is given under this'),
+  probe: z.string(),
+  source_id: z.string(),
+  expression: z.string(),
+  imageId: count.describe('For probes/image'),
+  width: z.number(),
+  height: z.number(),
+})
+
+const draw = z.object({ seed: count, drawn: count })
+
+export const probeAnswers = z.object({
+  runId: count,
+  draw,
+  probes: z.array(z.object({ name: z.string(), samples: count })),
+  warnings,
+})
+
+export const probeReport = z.object({
+  draw: draw.nullable(),
+  probes: z.array(
+    z.object({
+      name: z.string(),
+      samples: count,
+      skipped: count,
+      accuracy: share,
+      sourceAccuracy: share,
+      difference: z.number().nullable(),
+      interval,
+      sameAnswer: share,
+      sentence: z.string(),
+    }),
+  ),
+})

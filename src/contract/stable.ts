@@ -21,7 +21,7 @@ function stable<Procedure extends AnyContractProcedure, Reply extends z.ZodType>
   return { procedure, summary, reply: schema }
 }
 
-const { analysis, browse, compare, datasets, exports, jobs, review, runs, workspace } = contract
+const { analysis, browse, compare, datasets, exports, jobs, probes, review, runs, workspace } = contract
 const ids = z.array(z.number().int())
 const nothing = z.unknown()
 const started = z.object({ jobId: z.number().int() })
@@ -66,5 +66,13 @@ export const STABLE_API: Record<string, StableProcedure> = {
   'review/tags/create': stable(review.tags.create, 'Make a tag', tagSchema),
   'review/reviewers/list': stable(review.reviewers.list, 'List the reviewers', z.array(reply.reviewer)),
   'analysis/report': stable(analysis.report, "Report a run's accuracy and its kinds of failure", reply.report),
+  'probes/samples': stable(probes.samples, "Draw and derive the samples of a run's probes", z.array(reply.probeSample)),
+  'probes/image': stable(probes.image, "Get the image of a probe's sample", z.file()),
+  'probes/uploadAnswers': stable(
+    probes.uploadAnswers,
+    'Answer those samples with rows of JSON Lines',
+    reply.probeAnswers,
+  ),
+  'probes/report': stable(probes.report, 'Report what the probes of a run show', reply.probeReport),
   'compare/runs': stable(compare.runs, 'Compare runs on the samples that they share', reply.comparison),
 }

@@ -1,4 +1,5 @@
 import { type BrowserWindow, Notification, powerSaveBlocker } from 'electron'
+import type { Job } from '../contract/jobs.ts'
 import type { RunSummary } from '../contract/runs.ts'
 import { formatPercent, plural } from '../core/format.ts'
 import type { EngineContext } from '../engine/api/context.ts'
@@ -9,7 +10,9 @@ import { bringForward, goTo } from './window.ts'
 const REFRESH_MS = 1000
 const NO_PROGRESS = -1
 
-function noticeOf({ name, pauseReason, failed, accuracy, total, errors }: RunSummary): { title: string; body: string } {
+type Notice = Record<'title' | 'body', string>
+
+function noticeOf({ name, pauseReason, failed, accuracy, total, errors }: RunSummary): Notice {
   if (pauseReason) return { title: `${name} is paused`, body: pauseReason }
   if (failed) return { title: `${name} failed`, body: 'Every sample ended in an error.' }
   const facts = [
@@ -41,14 +44,27 @@ export function watchRuns(context: EngineContext, window: BrowserWindow): void {
     if (!window.isDestroyed()) window.setProgressBar(busy ? sum('done') / Math.max(1, sum('total')) : NO_PROGRESS)
   }
 
-  jobs.on('start', refresh).on('end', ({ kind, subject }) => {
+  /** A run's probes get one notice together. */
+  function endingOf({ kind, subject, title, error, problem }: Job): (Notice & { path: string }) | null {
+    if (problem?.code === 'stopped') return null
+    if (kind === 'probe')
+      return {
+        title: `${title} ${error ? 'have stopped' : 'are done'}`,
+        body: error ?? '',
+        path: `/probes?runs=${subject}`,
+      }
+    const run = kind === 'run' && summariseRun(context, findRun(db, subject as number))
+    return run && !run.probe && run.pauseProblem?.code !== 'stopped' ? { ...noticeOf(run), path: '/runs' } : null
+  }
+
+  jobs.on('start', refresh).on('end', (job) => {
     refresh()
-    if (kind !== 'run' || window.isDestroyed()) return
-    const run = summariseRun(context, findRun(db, subject as number))
-    if (run.pauseProblem?.code === 'stopped') return
-    notice = new Notification(noticeOf(run)).on('click', () => {
+    const ending = !window.isDestroyed() && endingOf(job)
+    if (!ending) return
+    const { path, ...text } = ending
+    notice = new Notification(text).on('click', () => {
       bringForward(window)
-      goTo(window, '/runs')
+      goTo(window, path)
     })
     notice.show()
     // macOS shows notifications only for an app with a developer's signature.

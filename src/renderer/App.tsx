@@ -46,11 +46,13 @@ const PAGES: Record<string, ComponentType> = {
   '/datasets': page(async () => (await import('./features/datasets/DatasetsPage.tsx')).DatasetsPage),
   '/compare': page(async () => (await import('./features/compare/ComparePage.tsx')).ComparePage),
   '/compare/sample/:id': page(async () => (await import('./features/compare/CompareSamplePage.tsx')).CompareSamplePage),
+  '/probes': page(async () => (await import('./features/probes/ProbesPage.tsx')).ProbesPage),
+  '/probes/samples': page(async () => (await import('./features/probes/PairsPage.tsx')).PairsPage),
   '/analyse/:runId?': page(async () => (await import('./features/analyse/AnalysePage.tsx')).AnalysePage),
 }
 
 /** They are about runs by name. */
-const NOT_WHILE_BLIND = /^\/($|runs|series|analyse|compare|prompts)/
+const NOT_WHILE_BLIND = /^\/($|runs|series|analyse|probes|compare|prompts)/
 
 export function App(): ReactNode {
   const [path, navigate] = useLocation()

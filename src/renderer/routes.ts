@@ -1,6 +1,8 @@
 import { useMemo } from 'react'
 import { useSearch } from 'wouter/use-browser-location'
 import { type ComparisonFilter, filterFromText, filterToText, type SampleFilter } from '../contract/filter.ts'
+import type { Draw, PairGroup } from '../contract/probes.ts'
+import type { ProbeName } from '../core/probes/probes.ts'
 
 function withSearch(path: string, ...parts: string[]): string {
   const search = parts.filter(Boolean).join('&')
@@ -8,6 +10,8 @@ function withSearch(path: string, ...parts: string[]): string {
 }
 
 const runList = (runIds: readonly number[]): string => (runIds.length > 0 ? `runs=${runIds.join(',')}` : '')
+
+const drawText = (draw?: Draw | null): string => (draw ? `seed=${draw.seed}&drawn=${draw.drawn}` : '')
 
 export const routes = {
   home: (): string => '/',
@@ -38,6 +42,16 @@ export const routes = {
       filterToText(filter),
       filter.withoutErrors ? 'withoutErrors' : '',
     ),
+  /** Without a draw, the first run's latest. */
+  probes: (runIds: readonly number[], draw?: Draw | null): string =>
+    withSearch('/probes', runList(runIds), drawText(draw)),
+  probeSamples: (
+    runId: number,
+    draw: Draw | null | undefined,
+    probes: readonly ProbeName[],
+    group: PairGroup,
+  ): string =>
+    withSearch('/probes/samples', runList([runId]), drawText(draw), `probes=${probes.join(',')}`, `group=${group}`),
   analyse: (runId?: number): string => (runId ? `/analyse/${runId}` : '/analyse'),
 }
 
@@ -52,4 +66,10 @@ export function useUrlFilter(): SampleFilter {
 export function useUrlRuns(): number[] {
   const list = new URLSearchParams(useSearch()).get('runs') ?? ''
   return useMemo(() => [...new Set(list.split(',').map(Number))].filter((id) => Number.isInteger(id) && id > 0), [list])
+}
+
+export function useUrlDraw(): Draw | undefined {
+  const asked = new URLSearchParams(useSearch())
+  const [seed, drawn] = ['seed', 'drawn'].map((name) => Number(asked.get(name) ?? Number.NaN)) as [number, number]
+  return Number.isInteger(seed) && Number.isInteger(drawn) ? { seed, drawn } : undefined
 }

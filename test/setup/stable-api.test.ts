@@ -20,7 +20,7 @@ test('every stable procedure answers as the OpenAPI file says', async () => {
     const text = await response.text()
     expect(response.status, text).toBe(200)
     called.add(`/${path}`)
-    if (path === 'exports/file' || !text) return text
+    if (['exports/file', 'probes/image'].includes(path) || !text) return text
     const { schema } = paths[`/${path}`].post.responses[200].content['application/json']
     expect(z.fromJSONSchema(schema).safeParse(JSON.parse(text)).error, path).toBeUndefined()
     return JSON.parse(text)
@@ -51,6 +51,11 @@ test('every stable procedure answers as the OpenAPI file says', async () => {
   expect((await call('compare/runs', { runIds: [1, agent.runId] })).pairs).toMatchObject([
     { onlyA: 6, difference: 0.6 },
   ])
+
+  const [probed] = await call('probes/samples', { run: 'left', probes: ['mirror'] })
+  expect(await call('probes/image', { imageId: probed.imageId })).toContain('PNG')
+  await call('probes/uploadAnswers', { run: 'left', lines: jsonl([{ id: probed.id, bbox_xyxy: probed.bbox_xyxy }]) })
+  expect((await call('probes/report', { runId })).probes).toMatchObject([{ samples: 1, sameAnswer: 1 }])
 
   const sampleIds = await call('datasets/findSamples', { datasetId, ids: ['0/1'] })
   expect(await call('browse/filterNames')).toContain('verdict')

@@ -1,4 +1,15 @@
 import { splitThinking } from '../answers/thinking.ts'
+import type { RoleSettings } from '../config/settings.ts'
+import type { RunRecord } from '../runs/record.ts'
+
+/** The chat model on a server that a run has used, if any. */
+export function ownChatRole(record: RunRecord | null): RoleSettings | undefined {
+  const own = record?.plan.servedRoles.at(-1)
+  if (!record || !own) return undefined
+  // These may hold it to the format of its stage.
+  const { parameters, maxTokens, ...role } = record.config[own]
+  return role
+}
 
 export function paraphraseQuestion(expression: string): string {
   return `The phrase below points out one thing in a picture that you cannot see. Reword it, so that a reader would pick the very same thing.

@@ -73,9 +73,9 @@ export function readingOf(name: ProbeName, figures: ProbeFigures): Said {
   const [unused, used] = USES[name] as [string, string]
   if (stays) return say('shortcut', ` ${same}, so ${unused}`)
   if (!falls) return unclear
-  if (!chance || !['no-words', 'blank'].includes(name)) return say('sound', ` ${moves}, so ${used}`)
+  if (!chance || !['no-words', 'blank'].includes(name)) return say('sound', `, ${moves}, so ${used}`)
   const floor = `${BASELINES[chance.name]} gives ${whole(chance.accuracy)}`
-  if ((accuracyInterval?.[0] ?? 0) <= chance.accuracy) return say('sound', ` ${moves}, where ${floor}, so ${used}`)
+  if ((accuracyInterval?.[0] ?? 0) <= chance.accuracy) return say('sound', `, ${moves}, where ${floor}, so ${used}`)
   const cue = name === 'blank' ? 'the words alone often tell it where' : 'the image alone often tells it which'
   return say('shortcut', ` it is still right for ${whole(accuracy)}, where ${floor}, so ${cue}`)
 }

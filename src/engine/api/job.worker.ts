@@ -9,7 +9,7 @@ import { linkImages } from '../datasets/link-images.ts'
 import { openFolder } from '../datasets/open-folder.ts'
 import { importPredictions } from '../datasets/predictions/import-predictions.ts'
 import { previewPredictions } from '../datasets/predictions/preview-predictions.ts'
-import { importProbeAnswers } from '../datasets/predictions/probe-answers.ts'
+import { importProbeAnswers, previewProbeAnswers } from '../datasets/predictions/probe-answers.ts'
 import { previewDataset } from '../datasets/preview.ts'
 import { restore } from '../datasets/restore.ts'
 import { importSeries } from '../datasets/series/import-series.ts'
@@ -59,6 +59,7 @@ function workOn(db: Database) {
     importPredictions: importing(proposing('predictions', importPredictions)),
     previewPredictions: on(proposing('predictions', previewPredictions)),
     importProbeAnswers: on(proposing('predictions', importProbeAnswers)),
+    previewProbeAnswers: on(proposing('predictions', previewProbeAnswers)),
     importRun: importing(importRun),
     importTags: on(importTags),
     importSeries: importing(importSeries),

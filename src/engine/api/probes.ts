@@ -1,18 +1,18 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { implement, type Router } from '@orpc/server'
-import { type ProbeRequest, probesContract } from '../../contract/probes.ts'
+import { type ProbeFolder, type ProbeRequest, probesContract } from '../../contract/probes.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { probeTables } from '../analysis/tables/probes.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import { existingImagePath } from '../datasets/image-files.ts'
 import { resolveTypedPath } from '../datasets/typed-path.ts'
-import { checkProbeFolder, type ProbeFolder, probeRows, writeProbeFolder } from '../exports/probe-folder.ts'
+import { checkProbeFolder, probeRows, writeProbeFolder } from '../exports/probe-folder.ts'
 import type { StartedJob } from '../jobs/jobs.ts'
 import { driveAbreast, makeProbes, type Planner, startProbeJob, startProbing } from '../runs/probes/drive.ts'
 import { forecastProbes } from '../runs/probes/forecast.ts'
 import { sourceOfSample } from '../store/derived-datasets.ts'
-import { probesOfDraw } from '../store/probes.ts'
+import { probeRunIdsOf, probesOfDraw } from '../store/probes.ts'
 import { findRun } from '../store/runs.ts'
 import type { EngineContext } from './context.ts'
 import { inScratchFolder, startWork } from './work.ts'
@@ -47,6 +47,15 @@ export function probesRouter(context: EngineContext): Router<typeof probesContra
         jobId: startProbeJob(context, findRun(db, runId), (job) => driveAbreast(context, runIds, patches, job)).id,
       }
     }),
+    pause: os.pause.handler(async ({ input: { runId } }) => {
+      const { jobs, runner } = context
+      await jobs.find('probe', runId)?.cancel()
+      await Promise.all(
+        probeRunIdsOf(db, runId)
+          .filter((id) => runner.isRunning(id))
+          .map((id) => runner.pause(id)),
+      )
+    }),
     samples: os.samples.handler(async ({ input }) => {
       const making = startProbeJob(context, findRun(db, input.run), (job) => makeProbes(context, input, planOf, job))
       return probeRows(db, await making.ended.finally(making.cancel))
@@ -55,6 +64,10 @@ export function probesRouter(context: EngineContext): Router<typeof probesContra
       const bytes = await context.images.file(existingImagePath(db, input.imageId))
       return new File([Buffer.from(bytes)], 'image', { type: 'application/octet-stream' })
     }),
+    previewAnswers: os.previewAnswers.handler(
+      ({ input, signal }) =>
+        startWork(context, { kind: 'chore', title: 'Preview', signal }, 'previewProbeAnswers', input).ended,
+    ),
     importAnswers: os.importAnswers.handler(({ input }) => ({
       jobId: startWork(context, importing, 'importProbeAnswers', input).id,
     })),

@@ -23,7 +23,7 @@ export class DatasetSummaries {
     const row = countDataset(this.#db, id)
     const splits = this.#splitsOf(row)
     const { labels = [], images = [] } = row.warnings
-    return { ...row, splits, warnings: [...images, ...labels, ...countWarnings(splits)] }
+    return { ...row, splits, warnings: [...images, ...labels, ...(row.isDerived ? [] : countWarnings(splits))] }
   }
 
   #splitsOf({ id, fingerprint, samples }: CountedDataset): DatasetSummary['splits'] {

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import PQueue from 'p-queue'
-import type { ProbeRow } from '../../contract/probes.ts'
+import type { ProbeFolder, ProbeRow } from '../../contract/probes.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
 import { toXyxy } from '../../core/geometry/box.ts'
 import { readProbeSampleId } from '../../core/probes/sample-id.ts'
@@ -45,12 +45,6 @@ export async function checkProbeFolder(folder: string): Promise<void> {
   const start = await text(createReadStream(path, { end: 40 })).catch(() => '')
   if (start && !readProbeSampleId(start.replace('{"id":"', '')))
     throw new InputError(`${path} exists, and holds no probes. Choose another folder.`)
-}
-
-export interface ProbeFolder {
-  folder: string
-  samples: number
-  images: number
 }
 
 export async function writeProbeFolder(

@@ -71,13 +71,13 @@ export type CountedDataset = Omit<DatasetSummary, 'splits' | 'warnings'> & { war
 export function countDataset(db: Database, id: number): CountedDataset {
   const row = db
     .prepare(
-      `SELECT id, name, fingerprint, warnings, (SELECT count(*) FROM samples WHERE dataset_id = :id) AS samples, counts.*,
+      `SELECT id, name, fingerprint, warnings, derived_from IS NOT NULL AS isDerived, (SELECT count(*) FROM samples WHERE dataset_id = :id) AS samples, counts.*,
          (SELECT count(*) FROM correction_conflicts CROSS JOIN samples ON samples.id = sample_id WHERE dataset_id = :id) AS conflicts
        FROM datasets, (SELECT count(*) AS images, count(*) - count(path) AS missingImages FROM images WHERE dataset_id = :id) AS counts
        WHERE id = :id`,
     )
     .get({ id }) as CountedDataset & { warnings: string }
-  return { ...row, warnings: JSON.parse(row.warnings) }
+  return { ...row, isDerived: Boolean(row.isDerived), warnings: JSON.parse(row.warnings) }
 }
 
 /** In the order of their first samples. */

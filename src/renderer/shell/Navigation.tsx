@@ -57,7 +57,7 @@ export function Navigation(): ReactNode {
       {item('Runs', Play, routes.runs(), /^\/(runs|series)/.test(path))}
       {item('Browse', LayoutGrid, routes.browse(lastFilter), isBrowsing)}
       {item('Review', ClipboardCheck, routes.review())}
-      {item('Analyse', ChartColumn, routes.analyse(lastFilter.run), path.startsWith(routes.analyse()))}
+      {item('Analyse', ChartColumn, routes.analyse(lastFilter.run), /^\/(analyse|probes)/.test(path))}
       {item('Compare', Columns2, routes.compare())}
       {item('Annotate', PenLine, routes.annotate())}
       {item('Ground', ScanSearch, routes.ground())}

@@ -1,9 +1,9 @@
-import { skipsInWords, steadyInWords } from '../../../contract/probe-text.ts'
+import { objectsInWords, skipsInWords, steadyInWords } from '../../../contract/probe-text.ts'
 import type { ProbeReport } from '../../../contract/probes.ts'
 import { formatCount } from '../../../core/format.ts'
 import { BASELINES, type Baselines } from '../../../core/probes/baselines.ts'
 import { PROBE_NAMES } from '../../../core/probes/probes.ts'
-import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/scoring/figures.ts'
+import { NO_FIGURE, points, range, signedPoints } from '../../../core/scoring/figures.ts'
 import type { Table } from './table.ts'
 
 /** The figures of one run or several, and then what they say of each. */
@@ -44,23 +44,18 @@ export function probeTables({ runs, notes }: { runs: readonly ProbeReport[]; not
   return [figures, ...said]
 }
 
-export function baselinesTable(subject: string, { baselines, meanObjects }: Baselines): Table {
-  const hasObjects = baselines.some(({ name }) => name !== 'mean')
+export function baselinesTable(subject: string, found: Baselines): Table {
   return {
     title: `Accuracy (%) without reading the words, on ${subject}`,
     rows: [
       ['always answering', 'samples', 'accuracy', '95% interval'],
-      ...baselines.map(({ name, samples, accuracy, interval }) => [
+      ...found.baselines.map(({ name, samples, accuracy, interval }) => [
         BASELINES[name],
         formatCount(samples),
         points(accuracy),
         range(interval),
       ]),
     ],
-    notes: [
-      hasObjects
-        ? `A sample's image has ${roughly(meanObjects)} labelled objects on average. Objects that no expression names are not among them.`
-        : 'Most images have one labelled object, so there is none to choose among.',
-    ],
+    notes: [objectsInWords(found)],
   }
 }

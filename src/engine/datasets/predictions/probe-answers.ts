@@ -89,12 +89,8 @@ function drawAnswered(offered: readonly Offered[], { positions }: StagedPredicti
   throw new InputError('These answers are for several seeds or draws. Import those of each by themselves.')
 }
 
-/** Makes a run for each probe that the files answer, all or nothing. */
-export async function importProbeAnswers(
-  db: Database,
-  request: ProbeAnswers & { saveMapping?: string | undefined },
-  report: OnProgress,
-): Promise<ImportedAnswers> {
+/** Reads and checks the files. Each probe comes with the positions of its samples' rows. */
+async function stageAnswers(db: Database, request: ProbeAnswers, report: OnProgress) {
   const run = findRun(db, request.run)
   const offered = offeredProbes(db, run, request)
   const source = { ...request, dataset: run.datasetId, rule: run.rule }
@@ -114,20 +110,39 @@ export async function importProbeAnswers(
       return own ? [[own, position]] : []
     })
 
+  const answered = probes
+    .map((probe) => ({ ...probe, positions: new Map(answersTo(probe)) }))
+    .filter(({ positions }) => positions.size > 0)
   const rules = fileRulesOf(staged, source)
   // Where the meaning was taken away, answers need fit the labels under no convention.
   const telling = new Map(
     probes.filter(({ name }) => PROBES[name].keepsMeaning || name === 'shuffle').flatMap(answersTo),
   )
-  const { fits, misreading } = fitConventions({ ...staged, positions: telling }, rules)
+  return { run, staged, answered, rules, ...fitConventions({ ...staged, positions: telling }, rules) }
+}
+
+export async function previewProbeAnswers(
+  db: Database,
+  request: ProbeAnswers,
+  report: OnProgress,
+): Promise<ImportedAnswers['probes']> {
+  const { answered } = await stageAnswers(db, request, report)
+  return answered.map(({ name, positions }) => ({ name, samples: positions.size }))
+}
+
+/** Makes a run for each probe that the files answer, all or nothing. */
+export async function importProbeAnswers(
+  db: Database,
+  request: ProbeAnswers,
+  report: OnProgress,
+): Promise<ImportedAnswers> {
+  const { run, staged, answered, rules, fits, misreading } = await stageAnswers(db, request, report)
   if (misreading) throw new InputError(misreading.message, misreading.problem)
 
   const save = (): ImportedAnswers => {
     const warnings = [...staged.warnings]
-    const saved = probes.flatMap((probe) => {
-      const { samples, id: probeId, runId: earlierId, ...stored } = probe
-      const positions = new Map(answersTo(probe))
-      if (positions.size === 0) return []
+    const saved = answered.map((probe) => {
+      const { samples, positions, id: probeId, runId: earlierId, ...stored } = probe
       if (earlierId !== null) {
         moveToTrash(db, 'run', findRun(db, earlierId))
         warnings.push(`The earlier answers to ${probe.name} are in the trash.`)
@@ -153,7 +168,7 @@ export async function importProbeAnswers(
       return { name: probe.name, samples: positions.size }
     })
     if (request.saveMapping) saveMapping(db, 'predictions', request.saveMapping, request)
-    const { seed, drawn } = probes[0] as Offered
+    const { seed, drawn } = answered[0] as Offered
     return { runId: run.id, draw: { seed, drawn }, probes: saved, warnings }
   }
   return db.transaction(save).immediate()

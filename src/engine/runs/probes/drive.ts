@@ -49,7 +49,7 @@ export async function makeProbes(
   return write(db, () => storeProbes(db, plan))
 }
 
-/** Makes a run's probes and drives them. It fails with the reason where one of them pauses by itself. */
+/** Makes a run's probes and drives them. Where they pause, it fails with the reason. */
 export function startProbing(services: RunServices, request: ProbeRequest, planOf: Planner): StartedJob<void> {
   const { db } = services
   const source = findRun(db, request.run)
@@ -99,8 +99,8 @@ export async function driveAbreast(
     clearInterval(timer)
     for (const listener of listeners) listener[Symbol.dispose]()
   }
-  const pause = runs
-    .map(({ id }) => runner.pauseOf(findRun(db, id)))
-    .find((each) => each && each.problem.code !== 'stopped')
+  const pauses = runs.map(({ id }) => runner.pauseOf(findRun(db, id))).filter((each) => each !== null)
+  const pause = pauses.find(({ problem }) => problem.code !== 'stopped') ?? pauses[0]
+  job.signal.throwIfAborted()
   if (pause) throw new ProblemError(pause.message, pause.problem)
 }

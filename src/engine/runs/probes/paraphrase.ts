@@ -1,10 +1,9 @@
 import PQueue from 'p-queue'
 import type { ProbeRequest } from '../../../contract/probes.ts'
-import type { RoleSettings } from '../../../core/config/settings.ts'
 import { amountOf, type Bill, billOf, sumTallies, tallyOf, type Usage, withTally } from '../../../core/cost/usage.ts'
 import { InputError } from '../../../core/errors.ts'
 import { type ChatRequest, Interruption } from '../../../core/pipeline/ports.ts'
-import { paraphraseQuestion, readParaphrase } from '../../../core/probes/paraphrase.ts'
+import { ownChatRole, paraphraseQuestion, readParaphrase } from '../../../core/probes/paraphrase.ts'
 import { configFrom, type Setup } from '../../../core/runs/layers.ts'
 import type { JobControl } from '../../jobs/jobs.ts'
 import { promptTokensOf } from '../../models/servers/token-counts.ts'
@@ -25,14 +24,8 @@ const REPLY_TOKENS = 2048
 /** Expressions go only to a server that the run has sent them to, or that the request asks for. */
 function roleFor(db: Database, { run, probes, paraphraser }: ProbeRequest): unknown {
   if (paraphraser !== undefined) return paraphraser
-  const { record } = findRun(db, run)
-  const own = record?.plan.servedRoles.at(-1)
-  if (record && own) {
-    // Its parameters may hold it to the format of its stage.
-    const { parameters, maxTokens, ...role }: RoleSettings = record.config[own]
-    return role
-  }
-  if (!probes?.includes('paraphrase')) return undefined
+  const own = ownChatRole(findRun(db, run).record)
+  if (own || !probes?.includes('paraphrase')) return own
   const [only, ...others] = storedServers(db).filter(({ testedModel }) => testedModel)
   return only && others.length === 0 ? { baseUrl: only.baseUrl, model: only.testedModel } : {}
 }

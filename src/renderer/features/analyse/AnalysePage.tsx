@@ -8,6 +8,7 @@ import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { EmptyState, LinkButton, Loaded, Page, Select, usePredictionColour } from '../../ui/index.ts'
 import { FindingsPanel } from '../findings/FindingsPanel.tsx'
+import { ProbeButton } from '../probes/ProbeButton.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
 import { TagsAgainstBlame } from '../review/TagsAgainstBlame.tsx'
@@ -16,6 +17,7 @@ import { RunExperiments } from '../runs/experiments/RunExperiments.tsx'
 import { Lineage } from '../runs/Lineage.tsx'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
+import { besides } from '../runs/use-runs.ts'
 import { Behaviour } from './Behaviour.tsx'
 import { Breakdowns, Misses } from './Breakdowns.tsx'
 import { Funnel } from './Funnel.tsx'
@@ -29,8 +31,9 @@ export function AnalysePage(): ReactNode {
   const wanted = useParams().runId
   const runs = useLiveRuns([Number(wanted)])
   const run = runs.data?.find(({ id }) => id === Number(wanted))
-  if (run && runs.data) return <Analysis key={run.id} run={run} runs={runs.data} />
-  const newest = runs.data?.find(({ oracle }) => !oracle) ?? runs.data?.[0]
+  if (run && runs.data) return <Analysis key={run.id} run={run} runs={besides(runs.data, [run])} />
+  const listed = besides(runs.data ?? [], [])
+  const newest = listed.find(({ oracle }) => !oracle) ?? listed[0]
   if (newest && !wanted) return <Redirect to={routes.analyse(newest.id)} replace />
   return (
     <Page title="Analyse">
@@ -71,6 +74,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
   )
   const actions = (
     <>
+      <ProbeButton run={run} />
       <TrialButton runId={run.id} />
       <RunExperiments runId={run.id} size="medium" />
       <LinkButton icon={GitCompareArrows} href={routes.compare([run.id])}>

@@ -5,6 +5,7 @@ import { points, range, roughly, ruleText } from '../../../core/scoring/figures.
 import { MASK_MEASURES } from '../../../core/scoring/masks.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
 import { formatCompact, formatCount, formatDuration, formatPercent, Panel, plural, Stat } from '../../ui/index.ts'
+import { BaselineStat } from '../probes/Baselines.tsx'
 
 function rateDetail({ correct, scored, interval }: Rate): string {
   return `${formatCount(correct)} of ${formatCount(scored)}${interval ? ` · 95%: ${range(interval)}` : ''}`
@@ -60,19 +61,13 @@ export function Headline({ report }: { report: Report }): ReactNode {
           </>
         )}
         {report.candidateRecall !== null && (
-          <>
-            <Stat
-              label="Candidate recall"
-              value={formatPercent(report.candidateRecall)}
-              detail={`${roughly(report.meanCandidates)} candidates a sample`}
-            />
-            <Stat
-              label="Always the largest"
-              value={formatPercent(report.largestCandidateAccuracy)}
-              detail="of the same candidates"
-            />
-          </>
+          <Stat
+            label="Candidate recall"
+            value={formatPercent(report.candidateRecall)}
+            detail={`${roughly(report.meanCandidates)} candidates a sample`}
+          />
         )}
+        <BaselineStat runId={report.id} />
         {secondsPerSample !== null && (
           <Stat
             label="Time a sample"

@@ -21,9 +21,11 @@ import {
   usePredictionColour,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { ProbeButton } from '../probes/ProbeButton.tsx'
 import { HIDDEN_RUN, useMe } from '../review/use-reviewer.ts'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
+import { WITH_PROBES } from '../runs/use-runs.ts'
 import { Browser } from './Browser.tsx'
 import { ViewsMenu } from './ViewsMenu.tsx'
 
@@ -31,9 +33,10 @@ const NO_RUN = 0
 const POLL_MS = { live: 2000, idle: 10_000 }
 
 export function BrowsePage(): ReactNode {
-  const datasets = useQuery(orpc.datasets.list.queryOptions())
+  const datasets = useQuery(orpc.datasets.list.queryOptions(WITH_PROBES))
   const runs = useQuery(
     orpc.runs.list.queryOptions({
+      ...WITH_PROBES,
       refetchInterval: ({ state }) => POLL_MS[state.data?.some(({ status }) => status === 'running') ? 'live' : 'idle'],
     }),
   )
@@ -53,7 +56,7 @@ export function BrowsePage(): ReactNode {
 }
 
 function latestOf(runs: readonly RunSummary[]): RunSummary | undefined {
-  return runs.toSorted((a, b) => a.id - b.id).findLast(({ oracle }) => !oracle)
+  return runs.toSorted((a, b) => a.id - b.id).findLast(({ oracle, probe }) => !oracle && !probe)
 }
 
 function describeRun({ status, finished, total, accuracy, oracle, chosenBy, failed }: RunSummary): string {
@@ -101,11 +104,13 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
             label="Dataset"
             hideLabel
             className="browse-picker"
-            options={datasets.map(({ id, name, samples }) => ({
-              id,
-              label: name,
-              description: plural(samples, 'sample'),
-            }))}
+            options={datasets
+              .filter(({ id, isDerived }) => !isDerived || id === dataset.id)
+              .map(({ id, name, samples }) => ({
+                id,
+                label: name,
+                description: plural(samples, 'sample'),
+              }))}
             value={dataset.id}
             onChange={(id) => navigate(routes.browse({ dataset: id, run: latestOf(runsOf(id))?.id }))}
           />
@@ -139,6 +144,7 @@ function Chosen(props: { datasets: DatasetSummary[]; runs: RunSummary[]; isFresh
           <ViewsMenu filter={filter} datasetId={dataset.id} runs={runs} />
           {!isBlind && (
             <>
+              {run?.probe && <ProbeButton run={run} />}
               {run && (
                 <LinkButton icon={ChartColumn} href={routes.analyse(run.id)}>
                   Analyse

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { GitCompareArrows, ListFilter, X } from 'lucide-react'
+import { GitCompareArrows, ListFilter, Stethoscope, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useLocation } from 'wouter'
 import { accuracyChart } from '../../../charts/accuracy-chart.ts'
@@ -20,6 +20,7 @@ import { PaperTableButton } from '../publish/PaperTableButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
 import { besidesOracle, CaveatBadges, CaveatNotice } from '../runs/Caveats.tsx'
 import { RunExperiments } from '../runs/experiments/RunExperiments.tsx'
+import { besides } from '../runs/use-runs.ts'
 import { useFocus } from './address.ts'
 import { MaskPanel } from './MaskPanel.tsx'
 import { PairPanel } from './PairPanel.tsx'
@@ -43,6 +44,11 @@ export function ComparePage(): ReactNode {
   })
   const actions = (
     <>
+      {runIds.length > 0 && chosen.every(({ probe }) => !probe) && (
+        <LinkButton icon={Stethoscope} href={routes.probes(runIds)}>
+          Probes
+        </LinkButton>
+      )}
       {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
       {runIds.length > 1 && <PageButton subject={{ runIds, filter }} />}
       {runIds.length > 0 && <PaperTableButton runIds={runIds} />}
@@ -109,7 +115,7 @@ function RunPicker({
     )
   const isFiltered = filterToText(filter) !== ''
   const sibling = chosen.slice(1).find(({ datasetId }) => datasetId === chosen[0]?.datasetId)
-  const options = all
+  const options = besides(all, chosen)
     .filter((run) => !chosen.includes(run))
     .map(({ id, name, oracle, scored }) => ({
       id,

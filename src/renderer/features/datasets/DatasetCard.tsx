@@ -1,6 +1,18 @@
 import { useMutation } from '@tanstack/react-query'
-import { Ellipsis, FileInput, FolderOpen, LayoutGrid, PenLine, Play, RefreshCw, ScanSearch, Trash2 } from 'lucide-react'
+import {
+  Dices,
+  Ellipsis,
+  FileInput,
+  FolderOpen,
+  LayoutGrid,
+  PenLine,
+  Play,
+  RefreshCw,
+  ScanSearch,
+  Trash2,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useState } from 'react'
 import { Link } from 'wouter'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
@@ -18,6 +30,7 @@ import {
   plural,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { BaselinesDialog } from '../probes/Baselines.tsx'
 import { Warnings } from './Warnings.tsx'
 
 export type DatasetTask = 'link' | 'predictions' | 'series' | 'update' | 'delete' | 'conflicts'
@@ -27,6 +40,7 @@ const SPLITS_SHOWN = 24
 export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(task: DatasetTask): void }): ReactNode {
   const { id, name, samples, images, missingImages, splits, warnings, fingerprint, conflicts } = dataset
   const recheck = useMutation(orpc.datasets.linkImages.mutationOptions())
+  const [showsBaselines, setShowsBaselines] = useState(false)
   const description = (
     <span className="number">
       {plural(samples, 'sample')} · {plural(images, 'image')}
@@ -81,6 +95,13 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
         >
           Annotate
         </MenuItem>
+        <MenuItem
+          icon={Dices}
+          description="The accuracy of answering without the words"
+          onAction={() => setShowsBaselines(true)}
+        >
+          Baselines
+        </MenuItem>
         <MenuSeparator />
         <MenuItem icon={Trash2} danger onAction={() => open('delete')}>
           Delete
@@ -116,6 +137,9 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
         </Notice>
       )}
       <Warnings warnings={warnings} />
+      {showsBaselines && (
+        <BaselinesDialog subject={{ datasetId: id }} name={name} onClose={() => setShowsBaselines(false)} />
+      )}
     </Panel>
   )
 }

@@ -17,7 +17,7 @@ import { useMappedPreview } from './use-mapping.ts'
 const FORMATS = optionsOf({ auto: 'Recognise it', ...PREDICTION_FORMAT_LABELS })
 const [ANY_SPLIT, OWN_DATASET] = [-1, -1]
 /** A path that is still being typed is not read. */
-const WHOLE_NAME = /\.(jsonl?|ndjson|[ct]sv|xlsx|parquet|xml|pkl|pickle|pth|txt|log)$/i
+export const WHOLE_NAME = /\.(jsonl?|ndjson|[ct]sv|xlsx|parquet|xml|pkl|pickle|pth|txt|log)$/i
 
 interface Props {
   datasets: readonly DatasetSummary[]

@@ -37,13 +37,17 @@ export function FindingRow({
   const failures: SampleFilter = { ...filter, verdict: ['wrong'] }
   const chart = findingChart(finding, found)
   const cards = useQuery(orpc.compare.cards.queryOptions({ input: { runIds, sampleIds: finding.examples } })).data
+  const samplesHref =
+    finding.kind === 'probe'
+      ? routes.probeSamples(run.id, null, [finding.probe], finding.reading === 'brittle' ? 'changed' : 'same')
+      : routes.browse(filter)
   const close = (): void => setDialog(undefined)
   const small = { size: 'small', variant: 'quiet' } as const
   return (
     <li className="finding">
       <p className="finding-sentence">
         <Badge tone={isLead ? undefined : 'accent'}>{isLead ? 'Lead' : KINDS[finding.kind]}</Badge>
-        <Link href={versus ? routes.compare(runIds, conditions) : routes.browse(filter)}>{finding.sentence}</Link>
+        <Link href={versus ? routes.compare(runIds, conditions) : samplesHref}>{finding.sentence}</Link>
       </p>
       <div className="finding-figures">
         <ChartView chart={chart} />

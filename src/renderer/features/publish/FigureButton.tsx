@@ -18,11 +18,12 @@ interface Props {
   name: string
   /** Makes it a button with this text, in place of an icon. */
   label?: string
+  size?: 'small' | 'medium'
   isDisabled?: boolean
 }
 
 /** Saves a chart or a panel of samples, at the size of a paper's column or as a page. */
-export function FigureButton({ figure, name, label, isDisabled }: Props): ReactNode {
+export function FigureButton({ figure, name, label, size = 'small', isDisabled }: Props): ReactNode {
   const toast = useToast()
   const { mutate, isPending } = useMutation({
     async mutationFn(format: FigureFormat) {
@@ -32,7 +33,7 @@ export function FigureButton({ figure, name, label, isDisabled }: Props): ReactN
     },
     meta: { keepsQueries: true },
   })
-  const look = { size: 'small', icon: ImageDown, isPending, isDisabled } as const
+  const look = { size, icon: ImageDown, isPending, isDisabled }
   return (
     <Menu trigger={label ? <Button {...look}>{label}</Button> : <IconButton {...look} label="Save the figure" />}>
       {FIGURE_FORMATS.map((format) => (

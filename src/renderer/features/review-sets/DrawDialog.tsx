@@ -8,6 +8,7 @@ import { FACETS, STRATA } from '../../../core/facets/facets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { FormDialog, NumberField, plural, Select, TextField } from '../../ui/index.ts'
+import { WITH_PROBES } from '../runs/use-runs.ts'
 
 const STRATA_OPTIONS = [
   { id: 'none' as const, label: 'None' },
@@ -25,7 +26,8 @@ interface Props {
 
 export function DrawDialog({ filter = {}, label = 'Those shown in the grid', onClose }: Props): ReactNode {
   const [, navigate] = useLocation()
-  const runs = useQuery(orpc.runs.list.queryOptions()).data ?? []
+  const all = useQuery(orpc.runs.list.queryOptions(WITH_PROBES)).data ?? []
+  const runs = all.filter(({ id, probe }) => !probe || id === filter?.run)
   const sets = useQuery(orpc.reviewSets.list.queryOptions()).data ?? []
   const { dataset, run: shownRun, sort, ...shown } = filter
   const [run = runs[0]?.id, setRun] = useState(shownRun)

@@ -1,7 +1,7 @@
-import { Check, Clock, Eye, History, Pause, Play, TestTubeDiagonal, X } from 'lucide-react'
+import { Check, Clock, Eye, History, Pause, Play, Stethoscope, TestTubeDiagonal, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RunSummary } from '../../../contract/runs.ts'
-import { Badge } from '../../ui/index.ts'
+import { Badge, formatPercent } from '../../ui/index.ts'
 import { CaveatBadges } from './Caveats.tsx'
 
 const STATES = {
@@ -28,6 +28,11 @@ export function RunBadges({ run, isWaiting, hidesDone }: Props): ReactNode {
       {!(hidesDone && state === 'done') && (
         <Badge tone={tone} icon={icon}>
           {text}
+        </Badge>
+      )}
+      {run.probed?.isRunning && (
+        <Badge tone="accent" icon={Stethoscope}>
+          Probing {formatPercent(run.probed.finished / run.probed.total, 0)}
         </Badge>
       )}
       {(run.trial || run.chosenBy) && (

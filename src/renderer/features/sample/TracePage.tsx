@@ -19,6 +19,7 @@ import { useEncodingAfter } from '../annotate/use-masking.ts'
 import { MoreLikeThis } from '../browse/MoreLikeThis.tsx'
 import { EDITABLE } from '../edits/Edits.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
+import { SourceLink } from '../probes/SourceLink.tsx'
 import { ReviewPanel } from '../review/ReviewPanel.tsx'
 import { SampleStepper, useSampleNavigation } from '../review/SampleStepper.tsx'
 import { HIDDEN_RUN, useMe } from '../review/use-reviewer.ts'
@@ -75,6 +76,7 @@ export function TracePage(): ReactNode {
       }
       actions={
         <>
+          {sample?.run && !isBlind && <SourceLink runId={sample.run.id} sampleId={sample.id} />}
           <SampleStepper navigation={navigation} />
           {sample && !isBlind && <MoreLikeThis sampleId={sample.id} filter={view} />}
           {sample && !isBlind && (

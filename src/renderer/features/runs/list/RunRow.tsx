@@ -7,6 +7,7 @@ import {
   Gauge,
   LayoutGrid,
   Pencil,
+  Stethoscope,
   TestTubeDiagonal,
   Trash2,
   TriangleAlert,
@@ -27,6 +28,7 @@ import {
   plural,
 } from '../../../ui/index.ts'
 import { ExportMenu } from '../../export/ExportMenu.tsx'
+import { ProbeButton } from '../../probes/ProbeButton.tsx'
 import { RunExperiments } from '../experiments/RunExperiments.tsx'
 import { ResumeButton } from '../ResumeButton.tsx'
 import { ResumeDialog } from '../ResumeDialog.tsx'
@@ -109,6 +111,9 @@ export function RunRow({ run, dataset, isWaiting, isTicked, onTick, onStartFrom 
             </LinkButton>
             <ExportMenu filter={filter} size="small" />
             <Menu trigger={<IconButton size="small" icon={Ellipsis} label={`More for ${name}`} />}>
+              <MenuItem icon={Stethoscope} href={routes.probes([runId])}>
+                Probes
+              </MenuItem>
               <MenuItem icon={TestTubeDiagonal} isDisabled={run.scored === 0} onAction={() => setDialog('trial')}>
                 Try a change…
               </MenuItem>
@@ -147,6 +152,7 @@ export function RunRow({ run, dataset, isWaiting, isTicked, onTick, onStartFrom 
               <LinkButton icon={LayoutGrid} href={routes.browse(filter)}>
                 Browse
               </LinkButton>
+              <ProbeButton run={run} />
               <RunExperiments runId={runId} size="medium" />
             </RunDetails>
           </td>

@@ -7,6 +7,7 @@ import type { ProbeFigures } from '../core/probes/figures.ts'
 import { PROBE_NAMES, type ProbeName } from '../core/probes/probes.ts'
 import type { Said } from '../core/probes/reading.ts'
 import type { Skip } from '../core/probes/skips.ts'
+import type { LabelSet } from '../core/scoring/labels.ts'
 import type { Interval } from '../core/statistics/statistics.ts'
 import { TABLE_FORMATS } from './analysis.ts'
 import { MOST_RUNS, type SampleCard } from './compare.ts'
@@ -71,6 +72,7 @@ export interface SteadyAccuracy {
 
 export interface ProbeReport {
   run: { id: number; name: string }
+  scoredAgainst: LabelSet
   /** Null for a run that has not been probed. */
   draw: Draw | null
   /** All that it has, the latest first. */

@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs'
+import { createRouterClient } from '@orpc/server'
 import { expect, onTestFinished, test } from 'vitest'
 import { filterFromText } from '../../src/contract/filter.ts'
+import { createRouter } from '../../src/engine/api/router.ts'
 import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { startModelServer } from '../support/model-server.ts'
@@ -43,6 +45,7 @@ test('the report tells four scripted agents apart', async () => {
   expect(sound.blank).toMatchObject({ accuracy: 0, noAnswer: 1, chance: { name: 'mean' } })
   // It finds no block of an erased colour, and takes the next one for an erased side.
   expect(sound.erase).toMatchObject({ accuracy: 0.5, sameAnswer: 0, chance: null })
+  expect((await api.analysis.report({ runId: sound.erase.run.id })).images).toBe(12)
   expect(reports.sound.steady).toMatchObject({ probes: ['mirror', 'pad', 'typos'], samples: 48, accuracy: 1 })
   expect(byName(reports.bag).shuffle.sentence).toBe(
     'With the words shuffled it gives the same box for 100% of samples, so it makes little use of word order.',
@@ -132,6 +135,22 @@ test('a failed call is in no figure, and an image that is linked anew is followe
   context.db.exec('UPDATE images SET path = NULL WHERE derived_from IS NULL')
   await expect(api.probes.image({ imageId })).rejects.toThrow('This image is missing')
   await expect(probe(runId)).rejects.toThrow('no sample of "sound" has its image')
+})
+
+test('a label that is corrected leaves the report under corrected labels, until the run is probed under them', async () => {
+  const { api, context, runOf, probe, datasetId } = await blocksEngine(3)
+  const { runId } = await runOf('sound')
+  await probe(runId, { probes: ['mirror'] })
+  const [sampleId] = await api.datasets.findSamples({ datasetId, ids: ['0-0'] })
+  await api.annotate.change({ sampleId, change: { truth: [{ x1: 0, y1: 0, x2: 9, y2: 9 }] } })
+  const corrected = createRouterClient(createRouter(context.under('corrected')))
+  expect((await api.probes.report({ runId })).probes).toMatchObject([{ samples: 12, accuracy: 1 }])
+  expect((await corrected.probes.report({ runId })).probes).toMatchObject([{ samples: 11, skips: { relabelled: 1 } }])
+  await corrected.probes.start({ run: runId, probes: ['mirror'] })
+  await context.jobs.find('probe', runId).ended
+  expect((await corrected.probes.report({ runId })).probes).toMatchObject([
+    { samples: 12, accuracy: 11 / 12, difference: 0 },
+  ])
 })
 
 test('paraphrases are written once by a chat model, and only by one that was asked for', async () => {

@@ -13,12 +13,12 @@ export function baselinesCommand(): Command {
     .argument('<dataset>')
     .option('--split <split>', 'only this split')
   return withScoringOptions(command).action(
-    action<ScoringOptions & { split?: string }>(({ context: { db }, args: [name = ''], options }) => {
+    action<ScoringOptions & { split?: string }>(({ context: { judged: db, labels }, args: [name = ''], options }) => {
       const { split, format } = options
       const subject = split ? `${name}, ${split}` : name
       const found = baselinesFor(db, { datasetId: findDataset(db, name).id, split }, ruleOf(options))
       if (found.meanObjects === null) throw new InputError(`${subject} has no labelled sample.`)
-      return { json: found, text: renderTables([baselinesTable(subject, found)], format) }
+      return { json: found, text: renderTables([baselinesTable(subject, found, labels)], format) }
     }),
   )
 }

@@ -30,7 +30,7 @@ import { followJob } from '../follow-job.ts'
 import { shellWord } from '../follow-run.ts'
 import { layoutChoiceOf } from '../mapping-options.ts'
 import { type ConfigOptions, parseModel, patchesOf, wholeNumber, withConfigOptions } from '../options.ts'
-import { formatOption } from '../scoring-options.ts'
+import { formatOption, labelsOption } from '../scoring-options.ts'
 
 type Options = ConfigOptions &
   AnswerOptions &
@@ -53,7 +53,12 @@ function requestFor(run: Run, { probes, limit, seed, paraphraser, ...options }: 
   return { run: run.id, probes, limit, seed, paraphraser, patches: patchesOf(options) }
 }
 
-function reportOutput({ db }: EngineContext, runs: Run[], draw: Draw | undefined, { probes, format }: Options): Output {
+function reportOutput(
+  { judged: db }: EngineContext,
+  runs: Run[],
+  draw: Draw | undefined,
+  { probes, format }: Options,
+): Output {
   const { runs: all, notes } = probeReports(db, { runIds: runs.map(({ id }) => id), draw })
   const reports = all.map((report) => ({
     ...report,
@@ -67,7 +72,7 @@ function reportOutput({ db }: EngineContext, runs: Run[], draw: Draw | undefined
 
 async function forecastFor(context: EngineContext, run: Run, options: Options): Promise<Output & { draw: Draw }> {
   const request = { ...requestFor(run, options), isExport: options.export !== undefined }
-  const forecast = await forecastProbes(context, request, planProbes(context.db, request))
+  const forecast = await forecastProbes(context, request, planProbes(context.judged, request))
   const text = [`${run.name}:`, ...forecastInWords(forecast), ...forecast.notes].join(' ')
   return { json: forecast, text, draw: { seed: forecast.seed, drawn: forecast.drawn } }
 }
@@ -76,7 +81,7 @@ async function exportProbes(context: EngineContext, run: Run, options: Options, 
   const forecast = await forecastFor(context, run, options)
   if (options.estimate) return forecast
   console.error(plain(forecast.text))
-  const planOf = (request: ProbeRequest): ReturnType<typeof planProbes> => planProbes(context.db, request)
+  const planOf = (request: ProbeRequest): ReturnType<typeof planProbes> => planProbes(context.judged, request)
   const written = await followJob(startProbeExport(context, requestFor(run, options), planOf, folder))
   return {
     json: { ...(forecast.json as object), ...written },
@@ -100,7 +105,7 @@ async function readAnswers(context: EngineContext, run: Run, options: Options, p
 }
 
 /** The draw of imported answers that the options mean. Without one, the run has to be called. */
-function importedDraw({ db }: EngineContext, run: Run, { seed, limit }: Options): Draw | undefined {
+function importedDraw({ judged: db }: EngineContext, run: Run, { seed, limit }: Options): Draw | undefined {
   const drawn = limit === undefined ? undefined : planProbes(db, { run: run.id, probes: ['blank'], limit }).drawn
   return probesOf(db, run.id).find(
     (probe) =>
@@ -126,7 +131,7 @@ async function driveProbes(context: EngineContext, runs: Run[], options: Options
 
   let isStopped = false
   for (const run of called) {
-    const job = startProbing(context, requestFor(run, options), (request) => planProbes(context.db, request))
+    const job = startProbing(context, requestFor(run, options), (request) => planProbes(context.judged, request))
     isStopped = await followJob(job).then(
       () => false,
       (error) => {
@@ -169,6 +174,7 @@ export function probeCommand(): Command {
     .addOption(
       new Option('--answers <file...>', "read that model's predictions for them").conflicts(['export', 'estimate']),
     )
+    .addOption(labelsOption())
     .addOption(formatOption())
     .addHelpText(
       'after',

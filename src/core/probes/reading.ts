@@ -83,7 +83,7 @@ export function readingOf(name: ProbeName, figures: ProbeFigures): Said {
 /** Only a right answer is about the target, so only that has to change. */
 function erased({ sameWhereRight, noAnswer }: ProbeFigures): [ProbeReading, string] {
   const { accuracy: kept, interval } = sameWhereRight
-  const none = `gives no box for ${whole(noAnswer)} of all`
+  const none = noAnswer ? `gives no box for ${whole(noAnswer)} of all samples` : 'always gives a box'
   if (kept === null) return ['unclear', ` it ${none}, and it had none of these samples right before`]
   const keeps = ` it keeps its box for ${whole(kept)} of the samples that it had right`
   if (interval && interval[0] > 0.5) return ['shortcut', `${keeps}, so its answer does not rest on seeing the target`]

@@ -4,6 +4,7 @@ import type { OnProgress } from '../../contract/jobs.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset, saveWarnings } from '../store/datasets.ts'
+import { requireUnderived } from '../store/derived-datasets.ts'
 import { imagesWithSizeInUse, moveFolder } from '../store/folders.ts'
 import { storedImages, writeImages } from '../store/imported-rows.ts'
 import { checkImages } from './check-images.ts'
@@ -21,7 +22,9 @@ export async function linkImages(
   request: StoredDataset & { images?: string | undefined },
   report: OnProgress,
 ): Promise<DatasetSummary> {
-  const { id, name, folder } = findDataset(db, request.dataset)
+  const dataset = findDataset(db, request.dataset)
+  requireUnderived(dataset)
+  const { id, name, folder } = dataset
   const chosen = request.images === undefined ? null : chosenFolder(request.images)
   const stored = folder ? imagesWithSizeInUse(db, id) : storedImages(db, name)
   const { images, warnings, wrongFolder } = await checkImages(stored, { chosen, fallbacks: [] }, report)

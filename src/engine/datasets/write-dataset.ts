@@ -3,6 +3,7 @@ import { IGNORE_FIELD } from '../../core/scoring/masks.ts'
 import { ROWS_AT_ONCE } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { insertDataset, listDatasets } from '../store/datasets.ts'
+import { requireUnderived } from '../store/derived-datasets.ts'
 import { refreshFingerprint } from '../store/fingerprint.ts'
 import type { DatasetImage, NewSample, StoredRow } from '../store/imported-rows.ts'
 import {
@@ -46,7 +47,9 @@ export function writeDataset(
   report: OnProgress,
   onChange?: OnChange,
 ): Written {
-  const datasetId = listDatasets(db).find((dataset) => dataset.name === name)?.id ?? insertDataset(db, name)
+  const known = listDatasets(db).find((dataset) => dataset.name === name)
+  if (known) requireUnderived(known)
+  const datasetId = known?.id ?? insertDataset(db, name)
   const imageIds = writeImages(db, datasetId, images)
   const stored = storedSamples(db, name)
   const unlisted = new Map(stored.map((row) => [row.id, row]))

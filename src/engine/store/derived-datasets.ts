@@ -95,6 +95,12 @@ export function sourceImageOf(db: Database, sampleId: number): number {
   return prepared<[number], number>(db, sql).pluck().get(sampleId) as number
 }
 
+/** SQL for a sample's unit of chance. Each erased target has an image of its own, while their luck is their source's. */
+export function clusterSql(db: Database, datasetId: number): string {
+  const isErased = prepared(db, "SELECT 1 FROM probes WHERE dataset_id = ? AND name = 'erase'").get(datasetId)
+  return isErased ? '(SELECT derived_from FROM images WHERE id = image_id)' : 'image_id'
+}
+
 /** A derived dataset follows from its source, so nothing else may change it. */
 export function requireUnderived({ name, derivedFrom }: Dataset): void {
   if (derivedFrom !== null)

@@ -5,6 +5,8 @@ import type { Pair } from '../../core/probes/figures.ts'
 import { PROBE_NAMES, type ProbeName } from '../../core/probes/probes.ts'
 import { isSameAnswer } from '../../core/probes/same-answer.ts'
 import type { Skip } from '../../core/probes/skips.ts'
+import { labelsOf } from './connection.ts'
+import { LABEL } from './corrected-label.ts'
 import { type Database, prepared } from './database.ts'
 
 /** One probe of one run. */
@@ -69,6 +71,12 @@ export interface ProbeAnswersSoFar {
   failed: number[]
 }
 
+/** A probe changes one target, so it is unfair to a label that has several readings. */
+function hasOneReading(db: Database, sampleId: string): string {
+  if (labelsOf(db) === 'source') return 'true'
+  return `${sampleId} NOT IN (SELECT sample_id FROM corrections WHERE ${LABEL.isAmbiguous})`
+}
+
 interface PairRow extends Size, Record<'sampleId' | 'sourceId' | 'imageId' | 'isCurrent', number> {
   outcome: string | null
   isRight: number | null
@@ -86,7 +94,8 @@ export function answersUnder(db: Database, { sourceId, datasetId, runId, name }:
   const rows = prepared<[object], PairRow>(
     db,
     `SELECT own.id AS sampleId, source.id AS sourceId, source.image_id AS imageId, source_image.width, source_image.height,
-       source.expression = derived.expression AND source.truth IS derived.truth AS isCurrent, derived.truth, baselines AS hits,
+       source.expression = derived.expression AND source.truth IS derived.truth AND ${hasOneReading(db, 'source.id')} AS isCurrent,
+       derived.truth, baselines AS hits,
        results.outcome, results.correct AS isRight, results.prediction AS answer, earlier.correct AS wasRight,
        earlier.prediction AS sourceAnswer, iif(:isMoved, image.transform, NULL) AS transform
      FROM samples AS own CROSS JOIN derived_samples AS derived ON derived.sample_id = own.id
@@ -128,7 +137,7 @@ export function answeredSamples(db: Database, runId: number): { id: number; sour
     .prepare<[number], { id: number; sourceId: string; hasImage: number }>(
       `SELECT samples.id, source_id AS sourceId, path IS NOT NULL AND ifnull(width * height, 0) > 0 AS hasImage
        FROM results JOIN samples ON samples.id = sample_id JOIN images ON images.id = image_id
-       WHERE run_id = ? AND correct IS NOT NULL AND outcome <> 'error'`,
+       WHERE run_id = ? AND correct IS NOT NULL AND outcome <> 'error' AND ${hasOneReading(db, 'samples.id')}`,
     )
     .all(runId)
 }

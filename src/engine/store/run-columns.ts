@@ -5,7 +5,9 @@ import type { Box } from '../../core/geometry/box.ts'
 import type { Miss } from '../../core/scoring/miss.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
 import { type Database, prepared } from './database.ts'
+import { clusterSql } from './derived-datasets.ts'
 import { passesSql } from './run-figures.ts'
+import { datasetIdOfRun } from './runs.ts'
 
 type Columns<Row> = { [Field in keyof Row]: Row[Field][] }
 
@@ -41,7 +43,7 @@ export type ScoreColumns = Columns<
 export function scoreColumnsOf(db: Database, runId: number, rule: ScoringRule): ScoreColumns {
   const expressions = {
     id: 'sample_id',
-    image: 'image_id',
+    image: clusterSql(db, datasetIdOfRun(db, runId) ?? 0),
     split: 'split',
     truth: { json: 'truth' },
     outcome: 'outcome',
@@ -70,7 +72,7 @@ export function breakdownColumnsOf(db: Database, runId: number, steps: number): 
   const nearest = `CAST(iou * ${steps} + 0.5 AS INTEGER)`
   const expressions = {
     id: 'sample_id',
-    image: 'image_id',
+    image: clusterSql(db, datasetIdOfRun(db, runId) ?? 0),
     field: { json: 'samples.fields' },
     resultField: { json: 'results.fields' },
     outcome: 'outcome',
@@ -89,7 +91,7 @@ export function labelledColumnsOf(
 ): Columns<{ id: number; image: number; split: string | null; proposed: number }> {
   const expressions = {
     id: 'id',
-    image: 'image_id',
+    image: clusterSql(db, datasetId),
     split: 'split',
     proposed: "origin IS 'model-proposed'",
   }

@@ -42,7 +42,7 @@ export function probeFindings(db: Database, runId: number): ProbeFinding[] {
         accuracy: result.accuracy as number,
         sourceAccuracy: result.sourceAccuracy as number,
         sameAnswer: result.sameAnswer as number,
-        interval,
+        interval: isBrittle ? interval : null,
       },
     ]
   })

@@ -6,6 +6,7 @@ import { PROBES } from '../../../core/probes/probes.ts'
 import { readingOf } from '../../../core/probes/reading.ts'
 import type { Skip } from '../../../core/probes/skips.ts'
 import { rateOf } from '../../../core/statistics/statistics.ts'
+import { labelsOf } from '../../store/connection.ts'
 import type { Database } from '../../store/database.ts'
 import { answersUnder, type ProbeAnswersSoFar, probesOf, probesOfDraw, type StoredProbe } from '../../store/probes.ts'
 import { findRun } from '../../store/runs.ts'
@@ -77,6 +78,7 @@ export function probeReport(db: Database, request: ProbeReportRequest): ProbeRep
   const draws = new Map(probesOf(db, id).map((probe) => [`${probe.seed} ${probe.drawn}`, drawOf(probe)]))
   return {
     run: { id, name },
+    scoredAgainst: labelsOf(db),
     draw: probes[0] ? drawOf(probes[0]) : null,
     draws: [...draws.values()],
     probes: probes.map((probe) => resultOf(db, probe)),

@@ -4,6 +4,7 @@ import { formatCount } from '../../../core/format.ts'
 import { BASELINES, type Baselines } from '../../../core/probes/baselines.ts'
 import { PROBE_NAMES } from '../../../core/probes/probes.ts'
 import { NO_FIGURE, points, range, signedPoints } from '../../../core/scoring/figures.ts'
+import { type LabelSet, labelsNote } from '../../../core/scoring/labels.ts'
 import type { Table } from './table.ts'
 
 /** The figures of one run or several, and then what they say of each. */
@@ -31,7 +32,11 @@ export function probeTables({ runs, notes }: { runs: readonly ProbeReport[]; not
     title: `Accuracy (%) of ${runs.map(({ run }) => run.name).join(', ')} under probes`,
     rows: [header, ...blocks.flat()],
     blocks: isOne ? [] : blocks.slice(1).map((_, at) => 1 + blocks.slice(0, at + 1).flat().length),
-    notes: [...notes, 'Chance is the best baseline that reads no words. Under erase, only "no target" is right.'],
+    notes: [
+      ...notes,
+      'Chance is the best baseline that reads no words. Under erase, only "no target" is right.',
+      labelsNote(runs[0]?.scoredAgainst ?? 'source'),
+    ],
   }
   const said = runs.map(({ run, probes, steady }) => ({
     title: `What the probes show of ${run.name}`,
@@ -44,7 +49,7 @@ export function probeTables({ runs, notes }: { runs: readonly ProbeReport[]; not
   return [figures, ...said]
 }
 
-export function baselinesTable(subject: string, found: Baselines): Table {
+export function baselinesTable(subject: string, found: Baselines, labels: LabelSet): Table {
   return {
     title: `Accuracy (%) without reading the words, on ${subject}`,
     rows: [
@@ -56,6 +61,6 @@ export function baselinesTable(subject: string, found: Baselines): Table {
         range(interval),
       ]),
     ],
-    notes: [objectsInWords(found)],
+    notes: [objectsInWords(found), labelsNote(labels)],
   }
 }

@@ -91,7 +91,7 @@ export function ProbeState({ run, report, draw, onStarted, children }: Props): R
                 icon={Stethoscope}
                 onPress={() => setDialog('probe')}
               >
-                {probes.length > 0 ? 'More probes or other caps…' : 'Probe…'}
+                {probes.length > 0 ? 'Probe again…' : 'Probe…'}
               </Button>
             )}
             <Button

@@ -21,7 +21,7 @@ import {
   useShortcuts,
   Verdict,
 } from '../../ui/index.ts'
-import { runBoxes } from '../../viewer/BoxMark.tsx'
+import { answerMarks } from '../../viewer/BoxMark.tsx'
 import { Thumbnail } from '../../viewer/Thumbnail.tsx'
 import './probes.css'
 
@@ -130,7 +130,7 @@ export function PairsPage(): ReactNode {
 function Pair({ pair: { probe, source, derived, skip }, runId }: { pair: PairCard; runId: number }): ReactNode {
   const side = (card: SampleCard, ownId: number, foot: ReactNode): ReactNode => (
     <Link className="probe-side" href={routes.sample(card.id, { run: ownId })}>
-      <Thumbnail card={card} boxes={runBoxes(card.results[0]?.prediction, runId)} />
+      <Thumbnail card={card} boxes={answerMarks(card.results[0], runId)} />
       <span className="probe-words">{card.expression}</span>
       <span className="row wrap small">{foot}</span>
     </Link>
@@ -154,7 +154,9 @@ function Pair({ pair: { probe, source, derived, skip }, runId }: { pair: PairCar
           derived.card,
           derived.runId,
           <>
-            <span className="muted">{PROBES[probe].label}</span> {verdict(derived.card)}
+            <span className="muted">{PROBES[probe].label}</span>
+            {/* Any other answer will do for an erased target. */}
+            {probe === 'erase' && !derived.isSame ? <Badge>Other answer</Badge> : verdict(derived.card)}
             {derived.isSame && <Badge>Same answer</Badge>}
           </>,
         )}

@@ -10,7 +10,7 @@ import { Images } from '../src/engine/models/vision/images.ts'
 import { storeProbeRuns, storeProbes } from '../src/engine/runs/probes/create.ts'
 import { planProbes } from '../src/engine/runs/probes/plan.ts'
 import { openDatabase } from '../src/engine/store/database.ts'
-import { saveResults } from '../src/engine/store/results.ts'
+import { saveResult } from '../src/engine/store/results.ts'
 import { sampleIdsOf } from '../src/engine/store/run-samples.ts'
 import { findRun } from '../src/engine/store/runs.ts'
 import { loadSample } from '../src/engine/store/samples.ts'
@@ -66,12 +66,10 @@ try {
     prediction: truth.map((box) => shifted(box, at % 90, 0)),
     trace: null,
   })
-  for (const { id, samples } of runs)
-    saveResults(
-      db,
-      id,
-      samples.map((sample, at) => [sample.id, answerTo(sample, at)]),
-    )
+  db.transaction(() => {
+    for (const { id, samples } of runs)
+      for (const [at, sample] of samples.entries()) saveResult(db, id, sample.id, answerTo(sample, at))
+  })()
   console.log(`The report: ${(await timed(() => probeReports(db, { runIds: [1] })))[1].toFixed(0)} ms`)
   console.log(`The baselines of the whole run: ${(await timed(() => baselinesFor(db, { runId: 1 })))[1].toFixed(0)} ms`)
   db.close()

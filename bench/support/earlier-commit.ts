@@ -16,7 +16,7 @@ function build(folder) {
 }
 
 /** The command line of a checkout. It answers with its output, and with what all its processes used. */
-function commandLine(folder, scratch) {
+export function commandLine(folder, scratch) {
   return (args, workspace) => {
     const USAGE_FOLDER = mkdtempSync(join(scratch, 'usage-'))
     const NODE_OPTIONS = `--import=${pathToFileURL(join(import.meta.dirname, 'sample-usage.ts'))}`

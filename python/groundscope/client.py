@@ -124,7 +124,8 @@ class Client:
         if any(run["name"] == name for run in self.runs()):
             raise GroundscopeError(f'A run named "{name}" exists.')
         with _collecting(
-            name, lambda lines: self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules)
+            name,
+            lambda lines: self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules),
         ) as log:
             yield log
 

@@ -92,9 +92,10 @@ test("an imported run's probes go out as a folder, and come back as a log of its
   }
   await page.getByRole('button', { name: 'Import answers…' }).click()
   const field = page.getByRole('combobox', { name: 'Prediction file' })
-  await field.fill(write('other.jsonl', [{ id: 'mirror:5:0-0', bbox_xyxy: [1, 2, 3, 4] }]))
+  const name = (path) => field.fill(path).then(() => page.keyboard.press('Tab'))
+  await name(write('other.jsonl', [{ id: 'mirror:5:0-0', bbox_xyxy: [1, 2, 3, 4] }]))
   await expect(page.getByRole('alert')).toContainText('answers the probe mirror with seed 5')
-  await field.fill(write('log.jsonl', log))
+  await name(write('log.jsonl', log))
   await expect(page.getByRole('dialog')).toContainText('It answers mirror (32)')
   await page.getByRole('dialog').getByRole('button', { name: 'Import', exact: true }).click()
   await expect(page.getByRole('rowgroup', { name: 'Mirror' })).toContainText('same box for 100% of samples')

@@ -2,8 +2,10 @@ import { readdirSync } from 'node:fs'
 import { createRouterClient } from '@orpc/server'
 import { expect, onTestFinished, test } from 'vitest'
 import { filterFromText } from '../../src/contract/filter.ts'
+import { partsOf } from '../../src/core/geometry/image-address.ts'
 import { createRouter } from '../../src/engine/api/router.ts'
 import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
+import { unembeddedIn } from '../../src/engine/store/embeddings.ts'
 import { scratchEngine } from '../support/engine.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { MODELS } from './blocks.ts'
@@ -116,6 +118,8 @@ test('probes are estimated first, share a cap, resume without asking twice, and 
   expect(await api.runs.list({ withProbes: true })).toEqual([])
   await api.workspace.restore({ trashId })
   expect(await api.probes.report({ runId })).toEqual(report)
+  await api.runs.rename({ runId, name: 'mine' })
+  expect((await api.probes.report({ runId })).probes[0].run.name).toBe('mine/mirror')
   await api.runs.delete({ runId })
   await api.datasets.delete({ datasetId })
   await api.workspace.compact()
@@ -132,6 +136,8 @@ test('a failed call is in no figure, and an image that is linked anew is followe
   expect(mirror).toMatchObject({ samples: 9, errors: 3, accuracy: 1 })
 
   const [{ imageId }] = await api.probes.samples({ run: runId, probes: ['mirror'] })
+  const [unembedded] = unembeddedIn(context.db, (await api.runs.get({ runId: mirror.run.id })).datasetId)
+  expect(partsOf(unembedded.path).transforms).toEqual([{ kind: 'mirror' }])
   context.db.exec('UPDATE images SET path = NULL WHERE derived_from IS NULL')
   await expect(api.probes.image({ imageId })).rejects.toThrow('This image is missing')
   await expect(probe(runId)).rejects.toThrow('no sample of "sound" has its image')

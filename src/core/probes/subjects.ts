@@ -1,4 +1,3 @@
-import { countsOf } from '../facets/slices.ts'
 import { subjectOf } from '../language/subject.ts'
 import { wordsOf } from '../language/words.ts'
 
@@ -10,8 +9,8 @@ const COMPOUND = 0.1
 
 /** Finds an expression's subject. Word lists mistake some words for nouns, and a dataset's other subjects tell which. */
 export function subjectsAmong(expressions: readonly string[]): (expression: string) => string | undefined {
-  const counts = countsOf(expressions.map((text) => subjectOf(wordsOf(text))))
-  const count = (subject: string | undefined): number => counts.get(subject) ?? 0
+  const bySubject = Map.groupBy(expressions, (text) => subjectOf(wordsOf(text)))
+  const count = (subject: string | undefined): number => bySubject.get(subject)?.length ?? 0
   return (expression) => {
     const found = subjectOf(wordsOf(expression))
     if (!found || expressions.length < MANY) return found

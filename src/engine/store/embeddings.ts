@@ -1,6 +1,7 @@
 import type { LookAt, LooksStatus } from '../../contract/looks.ts'
 import { LABEL, WITH_CORRECTIONS } from './corrected-label.ts'
 import { type Database, prepared } from './database.ts'
+import { storedAddress } from './samples.ts'
 
 /** The source's truth where there is one, as the facets have it. */
 export const TARGET = `ifnull(samples.truth, ${LABEL.truth})`
@@ -22,7 +23,7 @@ export interface Unembedded {
 }
 
 export function unembeddedIn(db: Database, datasetId: number): Unembedded[] {
-  const sql = `SELECT image_id AS imageId, path, json_group_array(target) AS targets
+  const sql = `SELECT image_id AS imageId, path, transform, json_group_array(target) AS targets
     FROM (SELECT id AS image_id, '' AS target FROM images WHERE dataset_id = :datasetId
       UNION SELECT image_id, ${TARGET} || '' FROM samples ${WITH_CORRECTIONS} WHERE dataset_id = :datasetId) AS wanted
     JOIN images ON images.id = image_id
@@ -30,9 +31,13 @@ export function unembeddedIn(db: Database, datasetId: number): Unembedded[] {
       AND NOT EXISTS (SELECT 1 FROM embeddings WHERE image_id = wanted.image_id AND target = wanted.target)
     GROUP BY image_id`
   return db
-    .prepare<object, Omit<Unembedded, 'targets'> & { targets: string }>(sql)
+    .prepare<object, Omit<Unembedded, 'targets'> & { targets: string; transform: string | null }>(sql)
     .all({ datasetId })
-    .map((row) => ({ ...row, targets: JSON.parse(row.targets) }))
+    .map(({ imageId, path, transform, targets }) => ({
+      imageId,
+      path: storedAddress(path, transform) as string,
+      targets: JSON.parse(targets),
+    }))
 }
 
 export function saveEmbedding(db: Database, imageId: number, target: string, vector: Int8Array): void {

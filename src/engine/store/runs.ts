@@ -168,6 +168,10 @@ export function renameRun(db: Database, id: number, name: string): void {
   const before = findRun(db, id).name
   if (before === name.trim()) return
   db.prepare('UPDATE runs SET name = ? WHERE id = ?').run(checkedName(db, name), id)
+  const probing =
+    'SELECT runs.id, probes.name FROM probes JOIN runs ON probe_id = probes.id WHERE source_id = ? AND trash_id IS NULL'
+  for (const probe of db.prepare<[number], { id: number; name: string }>(probing).all(id))
+    renameRun(db, probe.id, freeRunName(db, `${name.trim()}/${probe.name}`))
   db.prepare('UPDATE runs SET chosen_by = ? WHERE chosen_by = ?').run(name.trim(), before)
   db.prepare('UPDATE reply_sources SET name = ? WHERE name = ?').run(name.trim(), before)
 }

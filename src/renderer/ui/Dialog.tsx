@@ -36,6 +36,10 @@ export function Dialog(props: DialogProps): ReactNode {
           {onSubmit ? (
             <Aria.Form
               className="dialog"
+              // The second click of a double one comes before the first has made the button pending.
+              onClickCapture={(event) => {
+                if (event.detail > 1 && (event.target as Element).closest('[type=submit]')) event.preventDefault()
+              }}
               onSubmit={(event) => {
                 event.preventDefault()
                 // React bubbles through portals, to a form around the dialog's owner.

@@ -46,7 +46,9 @@ for index in range(48):
     width, height = [(96, 64), (51, 77), (120, 90)][index // 2 % 3]
     row = {"id": f"s{index}", "image": f"{index // 2}.jpg", "expression": "it", "width": width, "height": height}
     # Some have two parts, which may overlap, and some leave the image.
-    places = [(random.uniform(0, width), random.uniform(0, height), random.uniform(8, 30)) for _ in range(1 + index % 2)]
+    places = [
+        (random.uniform(0, width), random.uniform(0, height), random.uniform(8, 30)) for _ in range(1 + index % 2)
+    ]
     files["dataset"].append({**row, "segmentation": written([blob(*place) for place in places], row)})
     for name, slip in (("close", 0.5), ("loose", 4)):
         polygons = [blob(x + random.gauss(0, slip), y + random.gauss(0, slip), radius) for x, y, radius in places]

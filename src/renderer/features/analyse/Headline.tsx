@@ -5,7 +5,7 @@ import { points, range, roughly, ruleText } from '../../../core/scoring/figures.
 import { MASK_MEASURES } from '../../../core/scoring/masks.ts'
 import type { Rate } from '../../../core/statistics/statistics.ts'
 import { formatCompact, formatCount, formatDuration, formatPercent, Panel, plural, Stat } from '../../ui/index.ts'
-import { BaselineStat } from '../probes/Baselines.tsx'
+import { BaselineStat } from '../baselines/Baselines.tsx'
 
 function rateDetail({ correct, scored, interval }: Rate): string {
   return `${formatCount(correct)} of ${formatCount(scored)}${interval ? ` · 95%: ${range(interval)}` : ''}`

@@ -21,8 +21,8 @@ import {
   usePredictionColour,
 } from '../../ui/index.ts'
 import { ExportMenu } from '../export/ExportMenu.tsx'
-import { ProbeButton } from '../probes/ProbeButton.tsx'
 import { HIDDEN_RUN, useMe } from '../review/use-reviewer.ts'
+import { ProbeButton } from '../runs/probe/ProbeButton.tsx'
 import { RunSwatch } from '../runs/RunSwatch.tsx'
 import { TrialButton } from '../runs/trial/TrialButton.tsx'
 import { WITH_PROBES } from '../runs/use-runs.ts'

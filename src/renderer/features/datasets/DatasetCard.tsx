@@ -29,8 +29,8 @@ import {
   Panel,
   plural,
 } from '../../ui/index.ts'
+import { BaselinesDialog } from '../baselines/Baselines.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
-import { BaselinesDialog } from '../probes/Baselines.tsx'
 import { Warnings } from './Warnings.tsx'
 
 export type DatasetTask = 'link' | 'predictions' | 'series' | 'update' | 'delete' | 'conflicts'

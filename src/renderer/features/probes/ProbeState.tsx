@@ -6,8 +6,8 @@ import type { Draw, ProbeFolder, ProbeReport } from '../../../contract/probes.ts
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { Button, explained, JobProgress, Notice, plural } from '../../ui/index.ts'
+import { ProbeDialog } from '../runs/probe/ProbeDialog.tsx'
 import { AnswersDialog } from './AnswersDialog.tsx'
-import { ProbeDialog } from './ProbeDialog.tsx'
 
 const POLL_MS = 500
 

@@ -28,8 +28,8 @@ import {
   plural,
 } from '../../../ui/index.ts'
 import { ExportMenu } from '../../export/ExportMenu.tsx'
-import { ProbeButton } from '../../probes/ProbeButton.tsx'
 import { RunExperiments } from '../experiments/RunExperiments.tsx'
+import { ProbeButton } from '../probe/ProbeButton.tsx'
 import { ResumeButton } from '../ResumeButton.tsx'
 import { ResumeDialog } from '../ResumeDialog.tsx'
 import { RunBadges } from '../RunBadges.tsx'

@@ -1,17 +1,17 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { forecastInWords } from '../../../contract/probe-text.ts'
-import { DEFAULT_PROBE_SAMPLES, type Draw, MOST_PROBE_SAMPLES } from '../../../contract/probes.ts'
-import type { RunDetail } from '../../../contract/runs.ts'
-import type { RoleSettings } from '../../../core/config/settings.ts'
-import { ownChatRole } from '../../../core/probes/paraphrase.ts'
-import { PROBE_NAMES, PROBES, type ProbeName } from '../../../core/probes/probes.ts'
-import { api, orpc } from '../../api.ts'
-import { Checkbox, Dialog, ErrorNotice, FormDialog, Loaded, Loading, NumberField, PathField } from '../../ui/index.ts'
-import { LimitFields } from '../runs/LimitFields.tsx'
-import { afterTyping } from '../runs/new-run/StartDialog.tsx'
-import { ModelPicker } from '../settings/ModelPicker.tsx'
-import './probes.css'
+import { forecastInWords } from '../../../../contract/probe-text.ts'
+import { DEFAULT_PROBE_SAMPLES, type Draw, MOST_PROBE_SAMPLES } from '../../../../contract/probes.ts'
+import type { RunDetail } from '../../../../contract/runs.ts'
+import type { RoleSettings } from '../../../../core/config/settings.ts'
+import { ownChatRole } from '../../../../core/probes/paraphrase.ts'
+import { PROBE_NAMES, PROBES, type ProbeName } from '../../../../core/probes/probes.ts'
+import { api, orpc } from '../../../api.ts'
+import { Checkbox, Dialog, ErrorNotice, FormDialog, Loaded, NumberField, PathField } from '../../../ui/index.ts'
+import { ModelPicker } from '../../settings/ModelPicker.tsx'
+import { LimitFields } from '../LimitFields.tsx'
+import { afterTyping } from '../new-run/StartDialog.tsx'
+import './probe.css'
 
 interface Props {
   runId: number
@@ -124,7 +124,7 @@ function ProbeForm({ run, isExport, draw, onStarted, onClose }: Props & { run: R
       )}
       <div role="status" className="probe-forecast">
         {!isFilled && (probes.length > 0 ? 'Choose a server and a model for the paraphrases.' : 'Choose a probe.')}
-        {isFilled && !isKnown && !forecast.error && <Loading label="Estimating…" />}
+        {isFilled && !isKnown && !forecast.error && <span className="muted">Estimating…</span>}
         {isKnown && [...forecastInWords(forecast.data), ...forecast.data.notes].join(' ')}
       </div>
       {isFilled && <ErrorNotice error={forecast.error} />}

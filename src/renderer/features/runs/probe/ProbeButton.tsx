@@ -1,9 +1,9 @@
 import { Stethoscope } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useLocation } from 'wouter'
-import type { RunSummary } from '../../../contract/runs.ts'
-import { routes } from '../../routes.ts'
-import { Button, LinkButton } from '../../ui/index.ts'
+import type { RunSummary } from '../../../../contract/runs.ts'
+import { routes } from '../../../routes.ts'
+import { Button, LinkButton } from '../../../ui/index.ts'
 import { ProbeDialog } from './ProbeDialog.tsx'
 
 /** Starts a run's probes, or leads to those that it has or belongs to. */

@@ -5,7 +5,7 @@ import { BASELINES } from '../../../core/probes/baselines.ts'
 import { range } from '../../../core/scoring/figures.ts'
 import { orpc } from '../../api.ts'
 import { Dialog, formatPercent, Loaded, Stat } from '../../ui/index.ts'
-import './probes.css'
+import './baselines.css'
 
 type Subject = { runId: number } | { datasetId: number }
 

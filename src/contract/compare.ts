@@ -51,7 +51,7 @@ export interface Comparison {
   splits: Coverage[]
   pairs: Pair[]
   /** Of the runs that answer with masks, on the shared samples that have a true one. */
-  maskPairs: MaskPair[]
+  maskPairs: (Omit<MaskPair, 'widestRows'> & { /** As ids in the first run's dataset. */ widest: number[] })[]
   /** With three runs or more. */
   whoIsRight: PatternCount[]
   /** The runs whose results chose the shared samples. With any, no pair has an interval or a p-value. */

@@ -20,7 +20,11 @@ export interface MaskPair {
   /** A's figure less B's, for each measure. */
   leads: MaskLead[]
   sentence: string
+  /** The places of the samples whose IoUs differ most, either way. */
+  widestRows: number[]
 }
+
+const WIDEST_SHOWN = 48
 
 interface Contender {
   name: string
@@ -63,8 +67,10 @@ export function compareMaskPairs(
     const sentence =
       differing === 0
         ? `The masks of ${a.name} and ${b.name} score the same on every sample.`
-        : `By masks, ${a.name} less ${b.name} is ${told.join(', and ')}.${leads[0]?.interval ? '' : ` ${untested}`}`
-    return { a: a.name, b: b.name, leads, sentence }
+        : `On masks, ${a.name} minus ${b.name} is ${told.join(', and ')}.${leads[0]?.interval ? '' : ` ${untested}`}`
+    const gaps = a.scores.map(({ iou }, row) => ({ row, gap: Math.abs(iou - (b.scores[row] as MaskScore).iou) }))
+    const widest = gaps.filter(({ gap }) => gap > 0).sort((one, other) => other.gap - one.gap)
+    return { a: a.name, b: b.name, leads, sentence, widestRows: widest.slice(0, WIDEST_SHOWN).map(({ row }) => row) }
   })
 }
 

@@ -54,6 +54,20 @@ export const FACETS = {
     values: described(MISSES, MISS_TEXT),
     of: ({ miss }) => miss,
   }),
+  maskIou: facet({
+    source: 'result',
+    label: 'Mask IoU',
+    values: [
+      { value: 'under-50', label: '0.5 or less' },
+      { value: '50-70', label: '0.5 to 0.7' },
+      { value: '70-90', label: '0.7 to 0.9' },
+      { value: 'over-90', label: 'Above 0.9' },
+    ],
+    of({ maskIou: iou }) {
+      if (iou === null) return null
+      return iou > 0.9 ? 'over-90' : iou > 0.7 ? '70-90' : iou > 0.5 ? '50-70' : 'under-50'
+    },
+  }),
   lostAt: facet({ source: 'result', label: 'Lost at', values: 'text', of: ({ lostAt }) => lostAt }),
   changedUnder: facet({
     source: 'probe',

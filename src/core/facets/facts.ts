@@ -29,6 +29,7 @@ export interface Facts {
   result: {
     outcome: Outcome
     iou: number | null
+    maskIou: number | null
     isCorrect: boolean | null
     blame: Blame | null
     miss: Miss | null

@@ -68,10 +68,13 @@ export interface MaskFigures {
   cumulativeMaskIou: number | null
   /** The share of them whose IoU passes each threshold. */
   maskPrecision: Record<MaskThreshold, number> | null
-  /** These two are 95%, clustered by image. */
+  /** These two are 95%, clustered by image, and null on very few images. */
   maskInterval: Interval | null
   cumulativeMaskInterval: Interval | null
 }
+
+/** On fewer, the spread is too often small by chance, and a t-interval far too narrow. */
+const FEWEST_IMAGES = 10
 
 export type ImageScore = MaskScore & { image: number }
 
@@ -105,7 +108,8 @@ export function maskFiguresOf(scores: readonly ImageScore[], rule: ScoringRule):
     const sums = new ByImage()
     for (const [at, value] of parts(scores).entries()) sums.add((scores[at] as ImageScore).image, value)
     const { difference: mean, interval } = differenceOf(sums)
-    return { mean, interval: interval && [Math.max(0, interval[0]), interval[1]] }
+    const holds = interval !== null && sums.images >= FEWEST_IMAGES
+    return { mean, interval: holds ? [Math.max(0, interval[0]), interval[1]] : null }
   }
   const [{ mean, interval }, cumulativeMaskIou] = [estimate(meanParts), cumulativeIouOf(scores)]
   const precision = MASK_THRESHOLDS.map((threshold) => [threshold, estimate(precisionParts(threshold, rule)).mean])

@@ -79,6 +79,8 @@ function capitalised(text: string): string {
 
 function answerOf({ outcome, prediction, trace }: Result): string {
   if (trace?.selection?.chosen.length) return `${capitalised(chooserOf(trace))} chose ${named(trace.selection.chosen)}`
+  const isDrawn = trace?.masks?.length && !trace.calls.some(({ stage }) => stage === 'segment')
+  if (isDrawn && prediction.length === 1) return 'The model gave a mask, in a box'
   const [one, several] = prediction[0]?.isPoint ? ['a point', 'points'] : ['a box', 'boxes']
   if (prediction.length > 0) return `The model gave ${prediction.length > 1 ? `${prediction.length} ${several}` : one}`
   if (outcome === 'no-answer') return 'The model gave no answer'

@@ -1,4 +1,5 @@
-import { compareMaskPairs, type MaskPair } from '../../core/comparison/mask-pair.ts'
+import type { Comparison } from '../../contract/compare.ts'
+import { compareMaskPairs } from '../../core/comparison/mask-pair.ts'
 import { type MaskFigures, maskFiguresOf } from '../../core/scoring/masks.ts'
 import type { ScoringRule } from '../../core/scoring/score.ts'
 import type { Database } from '../store/database.ts'
@@ -10,7 +11,7 @@ export interface SharedMasks {
   figures: MaskFigures[]
   /** Those of one run that has any. */
   scores: StoredMaskScore[]
-  pairs(isChosen: boolean): MaskPair[]
+  pairs(isChosen: boolean): Comparison['maskPairs']
 }
 
 /** On the shared samples whose mask was scored in every run that has masks. */
@@ -34,6 +35,9 @@ export function sharedMasks(db: Database, { runs, images }: SharedSamples, rule:
         rows.map((row) => images[row] as number),
         rule,
         isChosen,
-      ),
+      ).map(({ widestRows, ...pair }) => ({
+        ...pair,
+        widest: widestRows.map((place) => runs[0]?.sampleIds[rows[place] as number] as number),
+      })),
   }
 }

@@ -151,17 +151,21 @@ type ResultRow = [
   lostAt: string | null,
   metadata: string | null,
   prediction: string,
+  maskIou: number | null,
 ]
 
 const flagOf = (stored: number | null): boolean | null => (stored === null ? null : stored === 1)
 
 export function* resultFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, ResultFacts]> {
-  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields, prediction
+  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields, prediction, mask_iou
     FROM results WHERE run_id = :run ${among('sample_id', only)}`
   for (const row of tuples<ResultRow>(db, sql, { run }, only)) {
-    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata, boxes] = row
+    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata, boxes, maskIou] = row
     const [isCorrect, isRecalled, prediction] = [flagOf(correct), flagOf(recalled), JSON.parse(boxes)]
-    yield [id, { outcome, iou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, prediction, metadata }]
+    yield [
+      id,
+      { outcome, iou, maskIou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, prediction, metadata },
+    ]
   }
 }
 

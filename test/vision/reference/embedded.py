@@ -132,8 +132,30 @@ def sam(source):
     given = processor(images=PHOTO, input_boxes=[boxes], return_tensors="pt")
     output = model(pixel_values=given.pixel_values, input_boxes=given.input_boxes.float(), multimask_output=False)
     masks = processor.post_process_masks(output.pred_masks, given.original_sizes, given.reshaped_input_sizes)[0]
-    encoded = [coco.encode(mask[0].numpy().astype("uint8", order="F")) for mask in masks]
-    return [{"box": box, "mask": {**rle, "counts": rle["counts"].decode()}} for box, rle in zip(boxes, encoded)]
+
+    def rle_of(mask):
+        rle = coco.encode(mask[0].numpy().astype("uint8", order="F"))
+        return {**rle, "counts": rle["counts"].decode()}
+
+    # Two clicks on the first mask, which is given back as logits of 4 and -4 on a quarter of the fitted size.
+    clicks = [{"x": 290, "y": 140, "isInside": False}, {"x": 200, "y": 250, "isInside": True}]
+    points = [[[click["x"], click["y"]] for click in clicks]]
+    clicked = processor(images=PHOTO, input_boxes=[boxes[:1]], input_points=[points], return_tensors="pt")
+    height, width = (-(-side // 4) for side in given.reshaped_input_sizes[0].tolist())
+    prior = torch.full((1, 1, 256, 256), -4.0)
+    cells = torch.nn.functional.interpolate(masks[:1].float(), (height, width), mode="nearest-exact")
+    prior[..., :height, :width] += 8 * cells
+    output = model(
+        pixel_values=given.pixel_values,
+        input_boxes=clicked.input_boxes.float(),
+        input_points=clicked.input_points.float(),
+        input_labels=torch.tensor([[[int(click["isInside"]) for click in clicks]]]),
+        input_masks=prior,
+        multimask_output=False,
+    )
+    refined = processor.post_process_masks(output.pred_masks, given.original_sizes, given.reshaped_input_sizes)[0]
+    first, second = ({"box": box, "mask": rle_of(mask)} for box, mask in zip(boxes, masks))
+    return [{**first, "clicks": clicks, "refined": rle_of(refined[0])}, second]
 
 
 if __name__ == "__main__":

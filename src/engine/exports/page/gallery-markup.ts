@@ -50,8 +50,10 @@ function boxMarkup(box: Box, size: Size, letter = '', place = 0): Markup {
   return html`${shape}${letter && label}`
 }
 
-function maskMarkup(mask: Segmentation | null, size: Size): Markup | null {
-  return mask && html`<path d="${maskPath(mask, size, MASK_DETAIL)}"/>`
+/** Apart from the boxes, whose shadow would darken all that a mask covers. */
+function maskMarkup(masks: readonly Segmentation[], size: Size, attributes: Markup): Markup | false {
+  const paths = masks.slice(0, MOST_BOXES).map((mask) => maskPath(mask, size, MASK_DETAIL))
+  return paths.length > 0 && html`<path d="${paths.join('')}" ${attributes}/>`
 }
 
 function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, image: PageImage | undefined): Markup {
@@ -61,13 +63,13 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   const stepOf = (at: number): Markup | false => stepAttributes({ answerers, isSeries }, at)
   const boxes = answerers.map((answerer, at) => {
     const own = answers[at]?.prediction.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size, answerer.letter, at))
-    const masks = answers[at]?.masks?.drawn.slice(0, MOST_BOXES).map((mask) => maskMarkup(mask, size))
-    return html`<g class="answer" style="${inkOf(answerer)}"${stepOf(at)}>${masks}${own}</g>`
+    const attributes = html`class="answer" style="${inkOf(answerer)}"${stepOf(at)}`
+    return html`${maskMarkup(answers[at]?.masks?.drawn ?? [], size, attributes)}<g ${attributes}>${own}</g>`
   })
   const lines = answerers.map(({ label, letter }, at) => {
     const answer = answers[at] ?? null
-    const ofMask = answer?.masks?.iou == null ? '' : `, mask ${formatDecimal(answer.masks.iou)}`
-    const iou = answer?.iou != null && `IoU ${formatDecimal(answer.iou)}${ofMask}`
+    const ofMask = answer?.masks?.iou != null && `Mask ${formatDecimal(answer.masks.iou)}`
+    const iou = ofMask || (answer?.iou != null && `IoU ${formatDecimal(answer.iou)}`)
     const tags = answer?.tags.map((tag) => html` <span class="tag">${tag}</span>`)
     const line = html`${answerers.length > 1 && html`${letter ?? label} `}<b class="${toneOf(answer)}">${markOf(answer)} ${verdictOf(answer)}</b> <span class="note">${iou}</span>${tags}`
     return answer?.reply
@@ -76,7 +78,7 @@ function sampleMarkup({ answerers, isSeries }: Content, sample: GallerySample, i
   })
   const course = answers.map((answer) => html`<span class="${toneOf(answer)}">${markOf(answer)}</span>`)
   return html`<li data-facets="${JSON.stringify(facets)}">
-<svg viewBox="0 0 ${size.width} ${size.height}" role="img" aria-label="The ground truth and the answer"><rect class="ground" width="100%" height="100%"/>${image && html`<use href="#image-${imageId}"/>`}<g class="truth">${maskMarkup(sample.segmentation, size)}${truth.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size))}</g>${boxes}</svg>
+<svg viewBox="0 0 ${size.width} ${size.height}" role="img" aria-label="The ground truth and the answer"><rect class="ground" width="100%" height="100%"/>${image && html`<use href="#image-${imageId}"/>`}${maskMarkup(sample.segmentation ? [sample.segmentation] : [], size, html`class="truth"`)}<g class="truth">${truth.slice(0, MOST_BOXES).map((box) => boxMarkup(box, size))}</g>${boxes}</svg>
 <h3 title="${sourceId}">${expression}</h3>${isSeries && html`<p class="course">${course} <span class="note">${group}</span></p>`}${lines}</li>\n`
 }
 

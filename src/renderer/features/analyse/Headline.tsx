@@ -44,12 +44,12 @@ export function Headline({ report }: { report: Report }): ReactNode {
             <Stat
               label="Mask gIoU, the mean"
               value={formatPercent(report.maskIou)}
-              detail={`${plural(report.masks, 'true mask')} · 95%: ${range(report.maskInterval)}`}
+              detail={`${plural(report.masks, 'true mask')}${report.maskInterval ? ` · 95%: ${range(report.maskInterval)}` : ''}`}
             />
             <Stat
               label="Mask cIoU, cumulative"
               value={formatPercent(report.cumulativeMaskIou)}
-              detail={`95%: ${range(report.cumulativeMaskInterval)}`}
+              detail={report.cumulativeMaskInterval && `95%: ${range(report.cumulativeMaskInterval)}`}
             />
             <Stat
               label="Mask P@0.5"

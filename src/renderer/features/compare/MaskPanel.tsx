@@ -3,9 +3,14 @@ import type { Comparison } from '../../../contract/compare.ts'
 import { NO_FIGURE, points, range, signedPoints } from '../../../core/scoring/figures.ts'
 import { MASK_MEASURES, maskNote } from '../../../core/scoring/masks.ts'
 import type { Interval } from '../../../core/statistics/statistics.ts'
-import { Panel, plural } from '../../ui/index.ts'
+import { routes } from '../../routes.ts'
+import { formatDecimal, Panel, plural } from '../../ui/index.ts'
+import { answerMarks } from '../../viewer/BoxMark.tsx'
+import { SampleCards } from '../analyse/SampleCards.tsx'
 import type { Focus } from './address.ts'
 import { letterOf, RunName } from './RunName.tsx'
+
+const CARDS_AT_FIRST = 5
 
 function Figure({
   text,
@@ -32,6 +37,8 @@ export function MaskPanel({ comparison, focus }: { comparison: Comparison; focus
   const placeOf = (name: string): number => runs.findIndex((run) => run.name === name)
   const pair =
     maskPairs.find(({ a, b }) => runs[placeOf(a)]?.id === focus.a && runs[placeOf(b)]?.id === focus.b) ?? maskPairs[0]
+  const runIds = runs.map(({ id }) => id)
+  const places = pair ? [pair.a, pair.b].map(placeOf) : []
   return (
     <Panel title="Masks" description={`In percent, on ${plural(scored, 'shared sample')}, with 95% intervals`}>
       <table className="table tight-table mask-table">
@@ -78,6 +85,22 @@ export function MaskPanel({ comparison, focus }: { comparison: Comparison; focus
       </table>
       {pair && <p>{pair.sentence}</p>}
       <p className="muted small">{maskNote(rule)}</p>
+      {pair && pair.widest.length > 0 && (
+        <SampleCards
+          sampleIds={pair.widest}
+          runIds={runIds}
+          atFirst={CARDS_AT_FIRST}
+          hrefOf={(id) => routes.compareSample(id, runIds, focus.filter)}
+          boxesOf={({ results }) =>
+            places.flatMap((place, at) => answerMarks(results[place], runIds[place] ?? 0, at, letterOf(place)))
+          }
+          footOf={({ results }) =>
+            places.map((place) => `${letterOf(place)} ${formatDecimal(results[place]?.masks?.iou ?? 0)}`).join(' · ')
+          }
+        >
+          <h3>Where their masks' IoUs differ most</h3>
+        </SampleCards>
+      )}
     </Panel>
   )
 }

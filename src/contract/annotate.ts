@@ -10,7 +10,7 @@ export type Origin = z.infer<typeof originSchema>
 
 const id = z.number().int()
 
-/** SAM's for a box, SAM's after a person's clicks, or one that a file of errata brought. */
+/** SAM's for a box, SAM's after a person's clicks, or one that came from a file. */
 const maskOriginSchema = z.enum(['model-proposed', 'refined', 'drawn'])
 
 /** Its origin is null where the dataset's file has it. */

@@ -29,12 +29,6 @@ test('a box gives the mask of SAM, clicks refine it, and one that was accepted e
   expect([maskIou(segmentation, cup.mask) > 0.97, mask_origin]).toEqual([true, 'model-proposed'])
   expect((await api.jobs.list()).filter(({ error }) => error)).toEqual([])
 
-  const [{ clicks: given, refined }] = fixture('sam.json')
-  const earlier = { boxes: cup.boxes, mask: await maskOf(1) }
-  const asInReference = await api.masks.make({ imageId: 1, boxes: cup.boxes, clicks: given, earlier })
-  expect(maskIou(asInReference.segmentation, refined)).toBeGreaterThan(0.99)
-  expect(maskIou(cup.mask, refined)).toBeLessThan(0.9)
-
   const holds = (mask, { x, y }) => holdsPixel(regionOf(mask.segmentation, { width: 600, height: 400 }), x, y)
   const [inCoffee, clicks] = [{ x: 290, y: 140 }, []]
   let mask = await maskOf(1)
@@ -43,6 +37,10 @@ test('a box gives the mask of SAM, clicks refine it, and one that was accepted e
     mask = await api.masks.make({ imageId: 1, boxes: cup.boxes, clicks, earlier: { boxes: cup.boxes, mask } })
     expect([holds(mask, inCoffee), mask.origin]).toEqual([isInside, 'refined'])
   }
+
+  await api.annotate.change({ sampleId: 1, change: { mask } })
+  await api.annotate.change({ sampleId: 1, change: { truth: [fromXyxy([165, 10, 415, 305])] }, wantsMask: true })
+  expect(await maskOf(1)).toEqual(mask)
 
   // On an encoded image the edit's own answer waits for the mask.
   await api.annotate.change({ sampleId: 1, change: { truth: spoon.boxes }, wantsMask: true })

@@ -82,6 +82,7 @@ test('a mask reads alike however it is written', async () => {
     SQUARE[0],
     { size, counts: `b'${counts}'` },
     [rle(rectangle(10, 10, 20, 30), IMAGE), rle(rectangle(20, 10, 30, 30), IMAGE)],
+    `{'size': [${size.join(', ')}], 'counts': b'${counts}'}`,
     rows,
     [rows.map((row) => row.map(Boolean))],
   ]
@@ -89,7 +90,7 @@ test('a mask reads alike however it is written', async () => {
     ways.map((_, at) => label(`s${at}`)),
     ways.map((segmentation, at) => ({ id: `s${at}`, segmentation })),
   )
-  expect([scores, correct]).toEqual([[1, 1, 1, 1, 1], 5])
+  expect([scores, correct]).toEqual([[1, 1, 1, 1, 1, 1], 6])
 })
 
 test('beside a box in a convention, polygons may be in its scale or in pixels', async () => {

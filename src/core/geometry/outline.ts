@@ -97,5 +97,5 @@ export function sizeHolding(outlines: readonly Segmentation[]): Size {
   const stated = outlines.map(sizeOfMask).find(Boolean)
   if (stated) return stated
   const { x2 = 0, y2 = 0 } = boxAround((outlines as number[][][]).flat()) ?? {}
-  return { width: Math.ceil(x2) + 1, height: Math.ceil(y2) + 1 }
+  return { width: Math.ceil(Math.max(x2, 0)) + 1, height: Math.ceil(Math.max(y2, 0)) + 1 }
 }

@@ -81,10 +81,14 @@ function firstWhere(from: number, to: number, test: (at: number) => boolean): nu
   return low
 }
 
-/** The pixels that pycocotools gives: where the outline, rounded to its fine grid, crosses the middle of each column. */
-export function regionOfPolygon(polygon: readonly number[], size: Size): Region {
+export function requirePolygon(polygon: readonly number[]): void {
   if (polygon.length % 2 || !polygon.every((value) => Math.abs(value) <= MAX_COORDINATE))
     throw new InputError(`A mask's polygon must be pairs of coordinates within ${MAX_COORDINATE} pixels.`)
+}
+
+/** The pixels that pycocotools gives: where the outline, rounded to its fine grid, crosses the middle of each column. */
+export function regionOfPolygon(polygon: readonly number[], size: Size): Region {
+  requirePolygon(polygon)
   const { width, height } = size
   const fine = polygon.map((value) => Math.trunc(FINE * value + 0.5))
   const corner = (at: number): Corner => [fine[at % fine.length] as number, fine[(at + 1) % fine.length] as number]

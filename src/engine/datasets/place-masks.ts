@@ -1,6 +1,7 @@
 import { readSegmentation } from '../../core/answers/segmentation.ts'
 import { InputError } from '../../core/errors.ts'
 import { requireFit, runsOf, sizeOfMask } from '../../core/geometry/mask.ts'
+import { requirePolygon } from '../../core/geometry/region.ts'
 import { unpacked } from '../../core/mapping/paths.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { IGNORE_FIELD } from '../../core/scoring/masks.ts'
@@ -22,7 +23,10 @@ export function placeMasks(samples: readonly ReadSample[], images: readonly Data
 }
 
 function fitToImage(mask: Segmentation, image: DatasetImage): void {
-  if (Array.isArray(mask)) return
+  if (Array.isArray(mask)) {
+    mask.forEach(requirePolygon)
+    return
+  }
   runsOf(mask)
   const { width, height } = image
   if (width && height) requireFit(mask, { width, height }, image.name)

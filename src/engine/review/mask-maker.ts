@@ -5,7 +5,7 @@ import type { MadeMask } from '../../contract/annotate.ts'
 import type { MaskRequest } from '../../contract/masks.ts'
 import { SEGMENTER } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
-import { type Box, holdsPoint } from '../../core/geometry/box.ts'
+import { type Box, holdsPoint, iou } from '../../core/geometry/box.ts'
 import { encodeRegion, regionOf, requireFit } from '../../core/geometry/mask.ts'
 import { areaOf, intersection, type Region, regionOfBox, unionOf } from '../../core/geometry/region.ts'
 import { existingImagePath } from '../datasets/image-files.ts'
@@ -24,6 +24,8 @@ export interface Asking {
   signal: AbortSignal
 }
 
+/** A box with a higher IoU with its earlier self was only adjusted, and keeps a mask that people have worked on. */
+const ADJUSTED = 0.8
 /** An image takes 4 MB. */
 const IMAGES_KEPT = 32
 /** The encoder holds over a gigabyte. */
@@ -79,7 +81,10 @@ export class MaskMaker {
     if (earlier) requireFit(earlier.mask.segmentation, image)
     const before = earlier && regionOf(earlier.mask.segmentation, image)
     const last = clicks.at(-1)
-    const isKnown = (box: Box): boolean => Boolean(earlier?.boxes.some((other) => isDeepStrictEqual(other, box)))
+    const isPersons = Boolean(earlier) && earlier?.mask.origin !== 'model-proposed'
+    const isKnown = (box: Box): boolean =>
+      Boolean(earlier?.boxes.some((other) => (isPersons ? iou(other, box) > ADJUSTED : isDeepStrictEqual(other, box))))
+    let asksSam = false
     const parts: Region[] = []
     for (const box of boxes) {
       const inBox = regionOfBox(box, image)
@@ -91,14 +96,14 @@ export class MaskMaker {
           clicks: clicks.filter((click) => holdsPoint(box, click)),
           prior: kept && encodeRegion(kept),
         }
+        asksSam = true
         parts.push(intersection(await this.#decode(image, encoded, prompt), inBox))
       }
     }
     const whole = unionOf(parts, image)
-    const hasPersonsPart = last || (boxes.some(isKnown) && earlier?.mask.origin !== 'model-proposed')
-    return areaOf(whole) > 0
-      ? { segmentation: encodeRegion(whole), origin: hasPersonsPart ? 'refined' : 'model-proposed' }
-      : null
+    const origin = last || (isPersons && boxes.some(isKnown)) ? 'refined' : 'model-proposed'
+    if (areaOf(whole) === 0) return null
+    return { segmentation: encodeRegion(whole), origin: asksSam ? origin : (earlier?.mask.origin ?? 'drawn') }
   }
 
   close(): void {

@@ -20,7 +20,7 @@ import type { Masking } from './use-masking.ts'
 const ORIGINS: Record<NonNullable<LabelMask['origin']>, [name: string, meaning: string]> = {
   'model-proposed': ["SAM's mask", "SAM's mask for the box, unchanged"],
   refined: ['Refined mask', "SAM's mask, refined by clicks"],
-  drawn: ['Drawn mask', 'A mask from a file of errata'],
+  drawn: ['Drawn mask', 'A mask that came from a file'],
 }
 
 export function MaskBadge({ mask }: { mask: LabelMask | null }): ReactNode {

@@ -1,6 +1,6 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { WandSparkles, X } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { amountOf, type Job } from '../../../contract/jobs.ts'
 import type { FilledMasks } from '../../../contract/masks.ts'
 import { orpc } from '../../api.ts'
@@ -9,34 +9,32 @@ import { useMasksOn } from './use-masking.ts'
 
 const POLL_MS = 400
 
+/** Several panels may watch at once. */
+const ended = new WeakSet<Job>()
+
 const isMasking = ({ kind, status }: Job): boolean => kind === 'masks' && status === 'running'
 
 /** The masks that are on their way. As each job ends, the screen shows its masks or says why there are none. */
 export function useMaskJobs(): Job[] {
-  const [queries, toast] = [useQueryClient(), useToast()]
+  const toast = useToast()
   const { data: jobs = [] } = useQuery(
     orpc.jobs.list.queryOptions({ refetchInterval: ({ state }) => state.data?.some(isMasking) && POLL_MS }),
   )
+  // As any mutation, it refreshes the screen.
   const dismiss = useMutation(orpc.jobs.cancel.mutationOptions())
-  const running = jobs.filter(isMasking)
-  const told = useRef(new Set<number>())
-  const onChange = useEffectEvent((hasFewer: boolean) => {
-    if (hasFewer) void queries.invalidateQueries()
-    for (const { id, kind, error, result } of jobs) {
-      const fault = error ? `No mask was made. ${error}` : (result as FilledMasks | null)?.warnings?.[0]
-      if (kind !== 'masks' || !fault || told.current.has(id)) continue
-      told.current.add(id)
-      toast(fault, { tone: 'bad' })
-      dismiss.mutate({ jobId: id })
-    }
+  const onEnd = useEffectEvent(({ id, error, result }: Job) => {
+    const fault = error ? `No mask was made. ${error}` : (result as FilledMasks | null)?.warnings[0]
+    if (fault) toast(fault, { tone: 'bad' })
+    dismiss.mutate({ jobId: id })
   })
-  const before = useRef<number[]>([])
   useEffect(() => {
-    const ids = jobs.filter(isMasking).map(({ id }) => id)
-    onChange(before.current.some((id) => !ids.includes(id)))
-    before.current = ids
+    for (const job of jobs) {
+      if (job.kind !== 'masks' || job.status === 'running' || ended.has(job)) continue
+      ended.add(job)
+      onEnd(job)
+    }
   }, [jobs])
-  return running
+  return jobs.filter(isMasking)
 }
 
 /** For a toolbar: the masks that are being made, or else a way to make those that are missing. */

@@ -5,6 +5,7 @@ import { contoursOf, resampled } from '../../src/core/geometry/contour.ts'
 import { decodeMask, encodeMask, encodeRegion, regionOf, toMask } from '../../src/core/geometry/mask.ts'
 import { partsOf, pixelsIn } from '../../src/core/geometry/outline.ts'
 import { intersection, unionOf, without } from '../../src/core/geometry/region.ts'
+import { withoutSpecks } from '../../src/core/geometry/specks.ts'
 import { maskIou, rectangle, rle } from '../support/masks.ts'
 import { fixture } from './support.ts'
 
@@ -76,6 +77,24 @@ test('the contours wind once around each pixel of the mask, and around no other'
     const wound = [...mask.data].map((_, at) => windingAt((at % mask.width) + 0.5, Math.floor(at / mask.width) + 0.5))
     expect(wound).toEqual([...mask.data])
   })
+})
+
+test('specks and small holes go, unless a click is in them', () => {
+  const region = (...corners) =>
+    regionOf(
+      corners.flatMap((each) => rectangle(...each)),
+      image,
+    )
+  const [body, hole, speck] = [region([0, 0, 20, 43]), region([5, 5, 7, 7]), region([30, 0, 32, 2])]
+  // Its two arms are each under the limit, and join only on the right.
+  const ring = without(region([40, 10, 50, 20]), region([40, 12, 48, 18]))
+  const noisy = unionOf([without(body, hole), speck, ring], image)
+  expect(withoutSpecks(noisy, 30, [])).toEqual(unionOf([body, ring], image))
+  const clicks = [
+    { x: 6, y: 6 },
+    { x: 31, y: 1 },
+  ]
+  expect(withoutSpecks(noisy, 30, clicks)).toEqual(noisy)
 })
 
 test("several targets' mask has a part for each box, and loses no pixel", () => {

@@ -12,7 +12,7 @@ export function parsePythonJson(text: string): unknown {
 
 const SCALAR = /\b(?:np|numpy)\.\w+\(([^()]*)\)/.source
 const ARRAY = /\b(?:np\.|torch\.)?(?:array|tensor)\((\[[^()]*\])[^()[\]]*\)/.source
-const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None|nan|inf)\b|,\s*\)|[()]|\d\.(?!\d)/.source
+const TOKEN = /b?'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None|nan|inf)\b|,\s*\)|[()]|\d\.(?!\d)/.source
 const PYTHON_ONLY = new RegExp(`${SCALAR}|${ARRAY}|${TOKEN}`, 'g')
 const IN_JSON: Record<string, string> = {
   True: 'true',
@@ -27,8 +27,8 @@ function asJson(text: string): string {
   return text.replace(PYTHON_ONLY, (token, scalar?: string, array?: string) => {
     const inner = scalar ?? array
     if (inner !== undefined) return asJson(inner)
-    if (/^['"]/.test(token))
-      return `"${token.slice(1, -1).replace(/\\x|\\.|"/g, (part) => ({ '\\x': '\\u00', "\\'": "'", '"': '\\"' })[part] ?? part)}"`
+    if (/^b?['"]/.test(token))
+      return `"${token.slice(token.startsWith('b') ? 2 : 1, -1).replace(/\\x|\\.|"/g, (part) => ({ '\\x': '\\u00', "\\'": "'", '"': '\\"' })[part] ?? part)}"`
     return IN_JSON[token] ?? (token.endsWith(')') ? ']' : `${token}0`)
   })
 }

@@ -8,6 +8,7 @@ import { InputError } from '../../core/errors.ts'
 import { type Box, holdsPoint, iou } from '../../core/geometry/box.ts'
 import { encodeRegion, regionOf, requireFit } from '../../core/geometry/mask.ts'
 import { areaOf, intersection, type Region, regionOfBox, unionOf } from '../../core/geometry/region.ts'
+import { withoutSpecks } from '../../core/geometry/specks.ts'
 import { existingImagePath } from '../datasets/image-files.ts'
 import type { EncodedImage, MaskPrompt } from '../models/vision/calls.ts'
 import { Vision } from '../models/vision/vision.ts'
@@ -26,6 +27,8 @@ export interface Asking {
 
 /** A box with a higher IoU with its earlier self was only adjusted, and keeps a mask that people have worked on. */
 const ADJUSTED = 0.8
+/** SAM leaves islands and holes of under this share of a mask, which are too many to click away. */
+const SPECK = 0.005
 /** An image takes 4 MB. */
 const IMAGES_KEPT = 32
 /** The encoder holds over a gigabyte. */
@@ -121,7 +124,8 @@ export class MaskMaker {
     const call = { model: { id: SEGMENTER, device: 'cpu' }, image, ...prompt } as const
     return restarting(async () => {
       const mask = (await this.#decoder.refine(call)).mask ?? (await this.#decoder.refine({ ...call, encoded })).mask
-      return regionOf(mask ?? [], image)
+      const region = regionOf(mask ?? [], image)
+      return withoutSpecks(region, SPECK * areaOf(region), prompt.clicks ?? [])
     })
   }
 

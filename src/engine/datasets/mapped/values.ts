@@ -115,12 +115,8 @@ export function writtenOf(cell: Cell, count: 2 | 4, role: BoxRole): Written[] | 
 
 const holdsSeveral = (value: unknown): boolean => typeof value === 'string' && /^\s*[[({<]/.test(value)
 
-/** pandas writes an RLE into a cell as Python prints it. Its counts hold no quote and no space. */
-const withJsonQuotes = (value: unknown): unknown =>
-  typeof value === 'string' && value.includes("'counts'") ? value.replace(/(?<=: )b'|'/g, '"') : value
-
 export function outlineIn(cell: Cell): Segmentation | null {
-  const value = unpacked(withJsonQuotes(cell.value))
+  const value = unpacked(cell.value)
   if (isNothing(value)) return null
   try {
     const outline = readSegmentation(value)

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { RotateCcw, Trash2, WandSparkles } from 'lucide-react'
+import { RotateCcw, Trash2, Undo2, WandSparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { LabelMask } from '../../../contract/annotate.ts'
 import { SEGMENTER } from '../../../core/config/settings.ts'
@@ -23,14 +23,21 @@ const ORIGINS: Record<NonNullable<LabelMask['origin']>, [name: string, meaning: 
   drawn: ['Drawn mask', 'A mask that came from a file'],
 }
 
-export function MaskBadge({ mask }: { mask: LabelMask | null }): ReactNode {
+function MaskBadge({ mask }: { mask: LabelMask | null }): ReactNode {
   if (!mask) return null
   const [name, meaning] = mask.origin ? ORIGINS[mask.origin] : ['Imported mask', "The dataset's own mask"]
   return <Badge title={meaning}>{name}</Badge>
 }
 
+interface Props {
+  masking: Masking
+  /** A new expression's boxes always get a mask, and have steps of undo of their own. */
+  isStored?: boolean
+  onUndo?: (() => void) | undefined
+}
+
 /** The switch for masks, and all that can be done to one without the mouse on the image. */
-export function MaskFields({ masking, isStored = false }: { masking: Masking; isStored?: boolean }): ReactNode {
+export function MaskFields({ masking, isStored = false, onUndo }: Props): ReactNode {
   const { isOn, setOn, mask, reading, hasBoxes, remake, remove } = masking
   const sam = useQuery(orpc.models.list.queryOptions()).data?.find(({ id }) => id === SEGMENTER)
   const toDownload = sam && !sam.ready && !reading?.isSuccess ? sam.bytes - sam.bytesPresent : 0
@@ -45,6 +52,9 @@ export function MaskFields({ masking, isStored = false }: { masking: Masking; is
           Give boxes a mask
         </Checkbox>
         <MaskBadge mask={mask} />
+        {onUndo && mask?.origin === 'refined' && (
+          <IconButton size="small" icon={Undo2} label="Undo the last click" onPress={onUndo} />
+        )}
         {reading?.isSuccess && hasBoxes && !mask && isStored && (
           <Button size="small" icon={WandSparkles} onPress={remake}>
             Make the mask
@@ -58,7 +68,7 @@ export function MaskFields({ masking, isStored = false }: { masking: Masking; is
       {reading?.isPending && toDownload > 0 ? (
         <RunningJob kind="download" subject={SEGMENTER} step="SAM is reading the image…" />
       ) : reading?.isPending ? (
-        <ProgressBar label="SAM is reading the image. You need not wait: the mask follows its box." value={null} />
+        <ProgressBar label="SAM is reading the image. You need not wait." value={null} />
       ) : reading?.isError ? (
         <>
           <ErrorNotice error={reading.error} />

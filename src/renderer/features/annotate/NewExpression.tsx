@@ -170,7 +170,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
         <Notice tone="warning">{inspection.verdict?.sentence} Draw the box, or try other words.</Notice>
       )}
       <BoxFields {...editing} size={image.size} />
-      <MaskFields masking={masking} />
+      <MaskFields masking={masking} onUndo={label.undo} />
       <Checkbox
         isSelected={sitting.carriesWords}
         onChange={sitting.onCarriesWords}

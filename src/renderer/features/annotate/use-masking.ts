@@ -106,7 +106,10 @@ export function useMasking(masked: Masked): Masking {
     keysAfter(turn.current)
   }
 
-  const onClick = (click: Click): void => void (boxes.some((box) => holdsPoint(box, click)) && ask(click))
+  function onClick(click: Click): void {
+    if (boxes.some((box) => holdsPoint(box, click))) ask(click)
+    else if (mask && click.isInside) toast('A mask stays inside its box. To add this part, first drag the box over it.')
+  }
   return {
     isOn,
     setOn,

@@ -40,6 +40,8 @@ export interface NewLabel {
   place(truth: Box[], origin: Origin): void
   keepBox(): void
   masking: Masking
+  /** Of the last change to the box or its mask. */
+  undo: (() => void) | undefined
   /** Null until one is asked for the words now written. */
   proposal: UseQueryResult<Trace> | null
   propose(): void
@@ -79,6 +81,7 @@ export function useNewExpression(image: FolderImage, task: Task | undefined, set
     place: (truth, origin) =>
       setPlaced({ truth, origin, forWords: placed?.forWords && words, earlier: mask && { boxes, mask } }),
     masking,
+    undo: steps.undo,
     keepBox: () => setPlaced(placed && { ...placed, forWords: words }),
     proposal: isAsked ? query : null,
     propose() {

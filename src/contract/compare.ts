@@ -5,6 +5,7 @@ import { CELLS, type Pair } from '../core/comparison/pair.ts'
 import type { Repeats } from '../core/comparison/repeats.ts'
 import { PATTERN, type Pattern, type PatternCount } from '../core/comparison/who-is-right.ts'
 import type { Bill } from '../core/cost/usage.ts'
+import type { ThresholdAccuracy } from '../core/geometry/benchmark-rule.ts'
 import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/runs/differences.ts'
 import type { Segmentation } from '../core/sample.ts'
@@ -32,6 +33,8 @@ export interface ComparedRun extends Rate, MaskFigures {
   /** In the order of the comparison's `splits`. */
   splits: Rate[]
   meanOverSplits: number | null
+  /** Null unless its rule is `ref-l4`. */
+  thresholdAccuracy: ThresholdAccuracy | null
   /** Null under another rule than the standard one. */
   miss: Partial<Record<Miss, number>> | null
   /** These two count cached calls too, so runs compare fairly. Null for another system's predictions. */

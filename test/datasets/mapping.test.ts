@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { mappingAdvice } from '../../src/cli/mapping-options.ts'
 import { readAnswer } from '../../src/core/answers/read-answer.ts'
 import { proposeLayout } from '../../src/core/mapping/propose.ts'
+import { compareRuns } from '../../src/engine/analysis/compare-runs.ts'
 import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
 import { scoreRun } from '../../src/engine/analysis/score-run.ts'
 import { describeFile, withProposal } from '../../src/engine/datasets/describe-file.ts'
@@ -311,5 +312,9 @@ describe('rules', () => {
       at90: 0.25,
       mean: expect.closeTo((10 + 6 + 5) / 40),
     })
+    // A comparison gives them on the shared samples.
+    await user.predict(user.write('q.csv', 'id,x1,y1,x2,y2\n80,0,0,100,10\n'), { name: 'other' })
+    const { runs } = compareRuns(user.db, ['run', 'other'])
+    expect(runs.map(({ thresholdAccuracy }) => thresholdAccuracy.mean)).toEqual([0.6, 1])
   })
 })

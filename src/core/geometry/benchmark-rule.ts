@@ -23,6 +23,13 @@ export const IOU_THRESHOLDS = Array.from({ length: 10 }, (_, step) => (50 + 5 * 
 /** Shares of the samples whose IoU is above 0.5, 0.75 and 0.9, and the mean over all the thresholds. */
 export type ThresholdAccuracy = Record<'at50' | 'at75' | 'at90' | 'mean', number>
 
+export const THRESHOLD_FIGURES: [keyof ThresholdAccuracy, label: string][] = [
+  ['at50', 'Acc@0.5'],
+  ['at75', 'Acc@0.75'],
+  ['at90', 'Acc@0.9'],
+  ['mean', 'mAcc, 0.5 to 0.95'],
+]
+
 /** `shares` are in the order of `IOU_THRESHOLDS`. */
 export function thresholdAccuracyOf(shares: readonly number[]): ThresholdAccuracy {
   const at = (threshold: number): number => shares[IOU_THRESHOLDS.indexOf(threshold)] as number

@@ -7,6 +7,7 @@ import { projectTrial, trialSentence } from '../../core/comparison/trial.ts'
 import { countPatterns } from '../../core/comparison/who-is-right.ts'
 import { billOf, sumTallies } from '../../core/cost/usage.ts'
 import { plural } from '../../core/format.ts'
+import { IOU_THRESHOLDS, thresholdAccuracyOf } from '../../core/geometry/benchmark-rule.ts'
 import { configDifferences, sameExcept } from '../../core/runs/differences.ts'
 import type { MaskFigures } from '../../core/scoring/masks.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
@@ -16,7 +17,7 @@ import { rateOf, share } from '../../core/statistics/statistics.ts'
 import { pricedRecordOf } from '../runs/caps.ts'
 import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
-import type { Verdicts } from '../store/run-figures.ts'
+import { sharesAbove, type Verdicts } from '../store/run-figures.ts'
 import type { Run } from '../store/runs.ts'
 import { serverFactsOf } from '../store/server-facts.ts'
 import { spendingOf } from '../store/spending.ts'
@@ -56,6 +57,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
     const splits = groups.map(({ rows, images }) =>
       rateOf(sumByImage(images, (index) => correct[rows[index] as number] as number)),
     )
+    const shares = run.rule === 'ref-l4' ? sharesAbove(db, id, IOU_THRESHOLDS, sampleIds) : null
     return {
       id,
       name,
@@ -66,6 +68,7 @@ function compare(db: Database, all: readonly Run[], rule: ScoringRule, filter: C
       meanOverSplits: meanOverSplits(
         groups.map(({ split }, index) => ({ split, accuracy: splits[index]?.accuracy ?? null })),
       ),
+      thresholdAccuracy: shares && thresholdAccuracyOf(shares),
       miss: isStandard ? countMisses(sampleIds, misses) : null,
       tokensPerSample: record || tokens > 0 ? share(tokens, images.length) : null,
       modelSecondsPerSample: record && share(modelMs / 1000, images.length),

@@ -30,12 +30,18 @@ export function meanEffortOf(db: Database, runId: number, rule: ScoringRule): Ef
 }
 
 /** The share of the scored results whose IoU is above each threshold. Null while there are none. */
-export function sharesAbove(db: Database, runId: number, thresholds: readonly number[]): number[] | null {
-  const sql = `SELECT ${thresholds.map(() => 'avg(iou > ?)')} FROM results WHERE run_id = ?`
+export function sharesAbove(
+  db: Database,
+  runId: number,
+  thresholds: readonly number[],
+  only?: readonly number[],
+): number[] | null {
+  const among = only ? 'AND sample_id IN (SELECT value FROM json_each(?))' : ''
+  const sql = `SELECT ${thresholds.map(() => 'avg(iou > ?)')} FROM results WHERE run_id = ? ${among}`
   const shares = db
-    .prepare<number[], number[]>(sql)
+    .prepare<unknown[], number[]>(sql)
     .raw()
-    .get(...thresholds, runId)
+    .get(...thresholds, runId, ...(only ? [JSON.stringify(only)] : []))
   return shares?.[0] == null ? null : shares
 }
 

@@ -7,6 +7,7 @@ import { netChange, type TrialPart } from '../../../core/comparison/trial.ts'
 import { patternInWords } from '../../../core/comparison/who-is-right.ts'
 import { tokensOf } from '../../../core/cost/usage.ts'
 import { formatCount, plural } from '../../../core/format.ts'
+import { THRESHOLD_FIGURES } from '../../../core/geometry/benchmark-rule.ts'
 import { withoutFolders } from '../../../core/local-paths.ts'
 import { NO_FIGURE, points, range, roughly, signedPoints } from '../../../core/scoring/figures.ts'
 import { labelsNote } from '../../../core/scoring/labels.ts'
@@ -144,6 +145,14 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
     ['', 'samples'],
     ...comparison.whoIsRight.map(({ pattern, samples }) => [patternInWords(pattern, names), formatCount(samples)]),
   ]
+  const strict: Table = {
+    title: "Ref-L4's figures (%)",
+    rows: [
+      ['', ...names],
+      ...THRESHOLD_FIGURES.map(([key, label]) => [label, ...each((run) => points(run.thresholdAccuracy?.[key]))]),
+    ],
+    notes: [],
+  }
   const kinds = MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind]))
   const misses: Table = {
     title: 'Kinds of miss, in samples',
@@ -174,6 +183,7 @@ export function comparisonTables(comparison: Comparison, difference = DEFAULT_DI
     ...pairs.flatMap(trialTables),
     accuracy,
     paired,
+    ...(runs.some(({ thresholdAccuracy }) => thresholdAccuracy) ? [strict] : []),
     ...maskComparisonTables(comparison),
     ...(whoIsRight.length > 1 ? [{ title: 'Who is right on what', rows: whoIsRight, notes: [] }] : []),
     ...comparison.repeats.map(repeatsTable),

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { ComparedRun, Comparison } from '../../../contract/compare.ts'
 import { tokensOf } from '../../../core/cost/usage.ts'
+import { THRESHOLD_FIGURES } from '../../../core/geometry/benchmark-rule.ts'
 import { range, roughly } from '../../../core/scoring/figures.ts'
 import { MISSES } from '../../../core/scoring/miss.ts'
 import { meanLabel } from '../../../core/scoring/split-mean.ts'
@@ -74,6 +75,12 @@ function sectionsOf({ splits, shared, runs, configDifferences }: Comparison): Re
       ),
       ...(splits.length > 1 ? pooled : []),
     ],
+    "Ref-L4's figures": (runs.some(({ thresholdAccuracy }) => thresholdAccuracy) ? THRESHOLD_FIGURES : []).map(
+      ([key, label]) => ({
+        label,
+        cellOf: (run) => formatPercent(run.thresholdAccuracy?.[key]),
+      }),
+    ),
     'Kinds of miss, in samples': MISSES.filter((kind) => runs.some(({ miss }) => miss?.[kind])).map((kind) => ({
       label: MISS_TEXT[kind].label,
       cellOf: ({ miss }) => formatCount(miss?.[kind] ?? 0),

@@ -18,10 +18,15 @@ export function PredictionPreview({ preview, isMapped }: { preview: Preview; isM
         <strong className="number grow">{counts.filter(Boolean).join(' · ')}</strong>
         <span className="muted small">Each image has its ground-truth box and the model's answer.</span>
       </div>
-      <PreviewExamples examples={preview.examples.slice(0, 3)} />
       {needsConvention && (
-        <Notice tone="warning">The boxes are in the replies' text. Say below how they are written.</Notice>
+        <Notice tone="warning">
+          The boxes are in the replies' text.{' '}
+          {preview.examples.some(({ size }) => size)
+            ? 'Say below how they are written.'
+            : "Their scale can be found once the images are: give the images' folder."}
+        </Notice>
       )}
+      <PreviewExamples examples={preview.examples.slice(0, 3)} />
       {unmatched > 0 && (
         <details>
           <summary>

@@ -30,7 +30,7 @@ export function settleIds(samples: ReadSample[], stored: StoredSample[]): ReadSa
     contentKey,
   )
   const matches = new Map<ReadSample, string>()
-  for (const [key, rows] of Map.groupBy(derived, contentKey)) pairUp(rows, unclaimed.get(key) ?? [], matches)
+  for (const [key, rows] of Map.groupBy(unclaimed.size > 0 ? derived : [], contentKey)) pairUp(rows, unclaimed.get(key) ?? [], matches)
 
   const taken = new Set([...given, ...stored.map(({ id }) => id)])
   const copies = new Map<string, number>()
@@ -44,9 +44,10 @@ export function settleIds(samples: ReadSample[], stored: StoredSample[]): ReadSa
     taken.add(id)
     return id
   }
-  return samples.map((sample) =>
-    sample.idIsDerived ? { ...sample, id: matches.get(sample) ?? unused(sample.id) } : sample,
-  )
+  return samples.map((sample) => {
+    const id = sample.idIsDerived ? (matches.get(sample) ?? unused(sample.id)) : sample.id
+    return id === sample.id ? sample : { ...sample, id }
+  })
 }
 
 function contentKey({ split, image, expression }: Pick<StoredSample, 'split' | 'image' | 'expression'>): string {

@@ -10,6 +10,8 @@ export class Staging<Entry> {
     db.exec(
       'DROP TABLE IF EXISTS temp.staged; CREATE TEMP TABLE staged (position INTEGER PRIMARY KEY, entry TEXT NOT NULL)',
     )
+    // It is written and read in order, so a megabyte of it in memory is enough.
+    db.pragma('temp.cache_size = -1000')
   }
 
   put(position: number, entry: Entry): void {

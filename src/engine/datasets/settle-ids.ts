@@ -30,7 +30,8 @@ export function settleIds(samples: ReadSample[], stored: StoredSample[]): ReadSa
     contentKey,
   )
   const matches = new Map<ReadSample, string>()
-  for (const [key, rows] of Map.groupBy(unclaimed.size > 0 ? derived : [], contentKey)) pairUp(rows, unclaimed.get(key) ?? [], matches)
+  for (const [key, rows] of Map.groupBy(unclaimed.size > 0 ? derived : [], contentKey))
+    pairUp(rows, unclaimed.get(key) ?? [], matches)
 
   const taken = new Set([...given, ...stored.map(({ id }) => id)])
   const copies = new Map<string, number>()

@@ -10,11 +10,12 @@ import type { Box, Size } from '../core/geometry/box.ts'
 import type { ConfigDifference } from '../core/runs/differences.ts'
 import type { Segmentation } from '../core/sample.ts'
 import type { LabelSet } from '../core/scoring/labels.ts'
-import type { AnswerMasks, MaskFigures } from '../core/scoring/masks.ts'
+import type { MaskFigures } from '../core/scoring/masks.ts'
 import type { Miss } from '../core/scoring/miss.ts'
-import type { Blame, Outcome, ScoringRule } from '../core/scoring/score.ts'
+import type { ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
 import { type Caveat, type Coverage, TABLE_FORMATS } from './analysis.ts'
+import type { ScoredAnswer } from './browse.ts'
 import { comparisonFilterSchema } from './filter.ts'
 
 export const MOST_RUNS = 6
@@ -80,15 +81,7 @@ export interface SampleCard {
   /** Its label is corrected, excluded or tagged as wrong. */
   isLabelHandled: boolean
   /** In the order of the runs; null where a run lacks the sample. */
-  results: ({
-    outcome: Outcome
-    prediction: Box[]
-    iou: number | null
-    correct: boolean | null
-    blame: Blame | null
-    miss: Miss | null
-    masks?: AnswerMasks | undefined
-  } | null)[]
+  results: (ScoredAnswer | null)[]
   /** The labelled objects that runs found in place of the target. */
   otherObjects: Box[]
 }

@@ -1,17 +1,11 @@
 // The confidence that a model's answer gets, on the recorded boxes of four real models.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fromXywh, fromXyxy, iou } from '../src/core/geometry/box.ts'
-import { ground } from '../src/core/methods/ground.ts'
-import { configFrom } from '../src/core/runs/layers.ts'
-import { openWorkspace } from '../src/engine/api/open-workspace.ts'
-import { stopAtOnce } from '../src/engine/models/servers/server-queue.ts'
-import { inspectImage, modelsFor, prepareModels } from '../src/engine/runs/models-for.ts'
-import { openSession } from '../src/engine/runs/session.ts'
 import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 import { bandsOf, calibrationError, calibrationSvg } from './support/calibration.ts'
+import { withConfidence } from './support/scratch-models.ts'
 
 if (!hasSharedData) process.exit()
 
@@ -40,30 +34,16 @@ const CASES = {
   'the same, and targets may be absent': (accuracy) => ({ confidence: { accuracy }, filter: { benchmark: false } }),
 }
 
-const workspace = mkdtempSync(join(tmpdir(), 'groundscope-'))
-const services = openWorkspace({ workspace })
-
-async function confidenceIn(job, { path, expression }, box, patch) {
-  const { config } = configFrom({ base: { ...patch, agent: { url: 'http://recorded.invalid' }, device: 'cpu' } })
-  await prepareModels(services, config, job)
-  const session = openSession(services, config, stopAtOnce(job.signal, job.waits))
-  const agent = async () => ({ boxes: [box], text: '' })
-  const models = { ...modelsFor(session, () => inspectImage(services, path)), agent }
-  return (await ground({ query: expression, config, models })).confidence.value
-}
-
 const results = []
-await services.jobs.start({ kind: 'ground', title: 'Confidence' }, async (job) => {
+await withConfidence(async (confidenceIn) => {
   for (const sample of samples.toSorted((a, b) => a.path.localeCompare(b.path)))
     for (const { name, accuracy, boxes } of MODELS.filter(({ boxes }) => boxes.get(sample.id))) {
       const box = fromXyxy(boxes.get(sample.id))
       const facts = { name, isHeldOut: sample.isHeldOut, correct: iou(box, fromXywh(sample.bbox_xywh)) > 0.5 }
       for (const [given, patchOf] of Object.entries(CASES))
-        results.push({ ...facts, given, score: await confidenceIn(job, sample, box, patchOf(accuracy)) })
+        results.push({ ...facts, given, score: (await confidenceIn(sample, patchOf(accuracy), box)).value })
     }
-}).ended
-await services.close()
-rmSync(workspace, { recursive: true })
+})
 
 const percent = (share) => (100 * share).toFixed(1)
 function report(label, rows) {

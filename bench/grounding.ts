@@ -1,5 +1,5 @@
 // The default method on second-sample, taking turns with an earlier commit: accuracy, time, memory, storage and calibration.
-// It prints only totals of the last 60 images, whose failures nobody may study.
+// It prints only totals of the last 60 images, whose failures nobody may study. BENCH_ALONE leaves that commit out.
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,7 +7,7 @@ import { hasSharedData, sharedData } from '../test/support/shared-data.ts'
 import { bandsOf, calibrationError, calibrationSvg } from './support/calibration.ts'
 import { inTurns, sidesIn } from './support/earlier-commit.ts'
 
-const { BENCH_CURVE: curvePath } = process.env
+const { BENCH_CURVE: curvePath, BENCH_ALONE: isAlone } = process.env
 const TURNS = 4
 if (!hasSharedData) process.exit()
 
@@ -19,7 +19,7 @@ const turnOf = ({ image }) => Math.floor((images.indexOf(image) * TURNS) / image
 const dataset = join(scratch, 'samples.jsonl')
 writeFileSync(dataset, rows.map((row) => JSON.stringify({ ...row, split: `turn-${turnOf(row)}` })).join('\n'))
 
-const sides = sidesIn(scratch).map(({ name, cli: anywhere }, at) => {
+const sides = sidesIn(scratch, { isAlone }).map(({ name, cli: anywhere }, at) => {
   const workspace = join(scratch, `w${at}`)
   const cli = (...args) => anywhere(args, workspace)
   const stored = () => statSync(join(workspace, 'groundscope.sqlite')).size
@@ -54,7 +54,7 @@ function meanInWords(results, of) {
 }
 
 const LOST_EARLY = ['no-concepts', 'not-detected', 'loose-box', 'too-small', 'suppressed', 'error']
-const [before, now] = sides
+const [before, now] = [sides[0], sides.at(-1)]
 const wasCorrect = new Map(before.results.map(({ id, correct }) => [id, correct]))
 const curves = {}
 for (const [half, isFirst] of [
@@ -67,7 +67,7 @@ for (const [half, isFirst] of [
     const recall = meanInWords(within(side), ({ blame }) => !LOST_EARLY.includes(blame))
     console.log(`  ${side.name}: accuracy ${meanInWords(within(side), ({ correct }) => correct)}, recall ${recall}`)
   }
-  console.log(`  gain ${meanInWords(within(now), ({ id, correct }) => correct - wasCorrect.get(id))}`)
+  if (!isAlone) console.log(`  gain ${meanInWords(within(now), ({ id, correct }) => correct - wasCorrect.get(id))}`)
   curves[half] = bandsOf(within(now))
   const bands = curves[half].map(({ count, claimed, right }) => `${percent(claimed)}: ${percent(right)} of ${count}`)
   console.log(`  calibration error ${percent(calibrationError(curves[half]))}; confidence: right: ${bands.join(', ')}`)
@@ -79,8 +79,9 @@ for (const { name, seconds, cpuSeconds, workerBytes, stored, storedBefore } of s
 }
 const byTurn = now.seconds.map((seconds, turn) => (seconds / before.seconds[turn]).toFixed(2)).join(', ')
 const ratio = (of) => (of(now) / of(before)).toFixed(2)
-console.log(
-  `Time ratio ${ratio(({ seconds }) => sum(seconds))} (by turn: ${byTurn}); of CPU ${ratio(({ cpuSeconds }) => cpuSeconds)}`,
-)
+if (!isAlone)
+  console.log(
+    `Time ratio ${ratio(({ seconds }) => sum(seconds))} (by turn: ${byTurn}); of CPU ${ratio(({ cpuSeconds }) => cpuSeconds)}`,
+  )
 if (curvePath) writeFileSync(curvePath, await calibrationSvg(curves))
 rmSync(scratch, { recursive: true })

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import sharp from 'sharp'
 import { bestIou, fromXywh, toXyxy } from '../src/core/geometry/box.ts'
+import { READINGS } from '../src/core/pipeline/trace.ts'
 import { configFrom } from '../src/core/runs/layers.ts'
 import { openWorkspace } from '../src/engine/api/open-workspace.ts'
 import { groundImage } from '../src/engine/runs/ground-image.ts'
@@ -57,9 +58,7 @@ async function measure(label, settings, prepare = (sample) => sample) {
   }
   const [small, absent] = [true, false].map((wanted) => results.filter(({ isThere }) => isThere === wanted))
   const readings = (list) =>
-    ['sure', 'unsure', 'not-found']
-      .map((name) => `${list.filter(({ reading }) => reading === name).length} ${name}`)
-      .join(', ')
+    READINGS.map((name) => `${list.filter(({ reading }) => reading === name).length} ${name}`).join(', ')
   const right = small.filter(({ isRight }) => isRight).length
   console.log(
     `${label}: ${right} of ${small.length} small targets right (${readings(small)}); ${absent.length} absent: ${readings(absent)}`,

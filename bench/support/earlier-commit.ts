@@ -41,8 +41,8 @@ export function commandLine(folder, scratch) {
 }
 
 /** An earlier commit, and then this tree. `BENCH_CHECKOUT` names a built checkout of the first, and spares its install. */
-export function sidesIn(scratch) {
-  const folders = { [commit]: checkout ?? build(join(scratch, commit)), 'this tree': root }
+export function sidesIn(scratch, { isAlone = false } = {}) {
+  const folders = { ...(!isAlone && { [commit]: checkout ?? build(join(scratch, commit)) }), 'this tree': root }
   return Object.entries(folders).map(([name, folder]) => ({ name, folder, cli: commandLine(folder, scratch) }))
 }
 

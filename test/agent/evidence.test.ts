@@ -5,6 +5,8 @@ import { parseSettings } from '../../src/core/methods/schema.ts'
 import { configFrom } from '../../src/core/runs/layers.ts'
 import { groundAmong, spending } from './scene.ts'
 
+const PLAIN = { evidence: { mirror: false } }
+
 describe('in a row', () => {
   /** Equal boxes, left to right. */
   async function groundInRow(row, query, { score = 0.5, looks = [] } = {}) {
@@ -58,7 +60,7 @@ test('a finalist is seen with its surroundings and in the whole image, and only 
     return { ...spending, logits: phrases.map((phrase) => [phrase === 'gray' ? 0 : -20]) }
   }
   const dog = { concept: 'dog', box: fromXyxy([10, 100, 210, 200]) }
-  const trace = await groundAmong([dog], { width: 400, height: 300 }, 'grey dog with a red ball', {}, { match })
+  const trace = await groundAmong([dog], { width: 400, height: 300 }, 'grey dog with a red ball', PLAIN, { match })
   const [close, whole] = [fromXyxy([0, 80, 250, 220]), fromXyxy([0, 0, 400, 300])]
   expect(looks).toEqual([
     [1, true, whole],
@@ -77,8 +79,10 @@ test.each([
   const dogs = [[100, 100, 300, 400], edges].map((box) => ({ concept: 'dog', box: fromXyxy(box) }))
   const isSecond = ({ x1 }) => x1 === edges[0]
   const match = async (_phrases, boxes) => ({ ...spending, logits: [boxes.map((box) => (isSecond(box) ? logit : 0))] })
-  const settings = { evidence: { weights: { size: 0 } } }
-  const { candidates } = await groundAmong(dogs, { width: 1000, height: 600 }, 'the dog', settings, { match })
+  const settings = { evidence: { mirror: false, weights: { size: 0 } } }
+  const { candidates } = await groundAmong(dogs, { width: 1000, height: 600 }, 'the sleepy old brown dog', settings, {
+    match,
+  })
   expect(candidates.find(({ box }) => isSecond(box)).view.box).toEqual(fromXyxy(crop))
 })
 

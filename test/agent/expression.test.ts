@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseExpression } from '../../src/core/language/expression.ts'
+import { respell } from '../../src/core/language/spelling.ts'
 import { wordingOf } from '../../src/core/language/wording.ts'
 import { contentWords, wordsOf } from '../../src/core/language/words.ts'
 
@@ -48,7 +49,7 @@ test('any text is read, and the subject is a person or made of its words', () =>
   )
   fc.assert(
     fc.property(queries, (query) => {
-      expect([...wordsOf(query), 'person']).toEqual(
+      expect([...wordsOf(respell(query).text), 'person']).toEqual(
         expect.arrayContaining(parseExpression(query).subject?.split(' ') ?? []),
       )
     }),

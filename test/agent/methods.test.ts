@@ -23,6 +23,10 @@ async function observe(config) {
     oracle: () => 0,
     models: {
       imageSize: async () => ({ width: 600, height: 400 }),
+      picture: async () => undefined,
+      mirrored() {
+        return this
+      },
       detect: port('detector', { detections }),
       scoreBoxes: port('detector', { logits: Array(5).fill([0, 0]) }),
       match: port('matcher', { logits: Array(12).fill([0, 0]) }),

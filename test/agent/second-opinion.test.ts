@@ -29,7 +29,11 @@ test("the ranking's view moves an agent's confidence, and leaves its answer and 
 })
 
 test("where the ranking cannot tell, the confidence is the model's accuracy", async () => {
-  const { confidence } = await askAgent('dog', { boxes: [right] }, { confidence: { enabled: true, accuracy: 0.55 } })
+  const { confidence } = await askAgent(
+    'sleepy dog',
+    { boxes: [right] },
+    { confidence: { enabled: true, accuracy: 0.55 } },
+  )
   expect(confidence).toEqual({ reading: 'unsure', value: expect.closeTo(0.55) })
 })
 
@@ -60,7 +64,13 @@ const choosing = Object.fromEntries(
 )
 
 test('marks has a confidence by default, which is its score and, with an accuracy, a percentage', async () => {
-  const trace = await groundAmong(dogs, size, 'dog', { method: 'marks', captioner: server, ...accuracy }, choosing)
+  const trace = await groundAmong(
+    dogs,
+    size,
+    'sleepy dog',
+    { method: 'marks', captioner: server, ...accuracy },
+    choosing,
+  )
   expect(trace).toMatchObject({ score: expect.closeTo(0.8, 1), confidence: { value: trace.score, reading: 'sure' } })
 })
 

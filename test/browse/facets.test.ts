@@ -5,7 +5,9 @@ import { inNaturalOrder } from '../../src/core/facets/facet.ts'
 import { BREAKDOWNS, FACET_NAMES, FACETS, STRATA } from '../../src/core/facets/facets.ts'
 import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
 import { drawSet } from '../../src/engine/browse/draw-set.ts'
-import { SampleIndex } from '../../src/engine/browse/sample-index.ts'
+import { filteredSampleIds, SampleIndex } from '../../src/engine/browse/sample-index.ts'
+import { readings } from '../../src/engine/store/migrations/025-readings.ts'
+import { loadResult, resultOf, saveResult } from '../../src/engine/store/results.ts'
 import { selectsByResults } from '../../src/engine/runs/choose-samples.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
@@ -20,7 +22,7 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
   const totalOf = (filter) => index.select(filterFromText(filterToText(filter))).total
   const all = { run, versus: run }
   const counted = FACET_NAMES.flatMap((name) => [...index.select(all).counts(name)].map((each) => [name, ...each]))
-  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'tag', 'lookAlikes'])
+  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'maskIou', 'reading', 'changedUnder', 'sameUnder', 'tag', 'lookAlikes', 'audited'])
   for (const [name, key, count] of counted) expect(totalOf({ ...all, ...filterOn(name, key) }), name).toBe(count)
 
   expect(STRATA).toContain('wording')
@@ -52,4 +54,16 @@ test('values come in their own order, splits in that of papers, and other texts 
     '',
   ])
   expect(ordered('category', { cup: 1, bowl: 1, person: 5 })).toEqual(['person', 'bowl', 'cup'])
+})
+
+test('a filter finds the answers that read as ambiguous, also in a workspace from before it had a column', async () => {
+  const { context, server } = await engine()
+  const { db } = context
+  const run = await finishRun(context, { name: 'read', patches: [server.config] })
+  const { trace } = loadResult(db, run, 2)
+  saveResult(db, run, 2, resultOf({ ...trace, confidence: { value: 0.5, reading: 'ambiguous', rivals: [], hints: [] } }))
+  const found = () => filteredSampleIds(db, { run, reading: ['ambiguous'] })
+  expect(await found()).toEqual([2])
+  db.exec(`ALTER TABLE results DROP COLUMN reading; ${readings}`)
+  expect(await found()).toEqual([2])
 })

@@ -174,7 +174,8 @@ export class Sheet {
     svg.querySelector('style')?.remove()
     svg.setAttribute('font-size', `${fontSize}`)
     svg.setAttribute('font-family', fontFamily)
-    svg.setAttribute('role', 'group')
+    // With nothing in it to point at or to reach by key, it is one picture.
+    svg.setAttribute('role', this.#targets.length > 0 ? 'group' : 'img')
     // Plot names each group by its kind of mark. The targets say all that the marks show.
     for (const group of svg.children) {
       group.removeAttribute('aria-label')

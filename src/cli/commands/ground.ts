@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
 import { Command } from 'commander'
-import { toXyxy } from '../../core/geometry/box.ts'
+import { type Box, toXyxy } from '../../core/geometry/box.ts'
 import type { Trace } from '../../core/pipeline/trace.ts'
 import { configFrom } from '../../core/runs/layers.ts'
 import { warningsOf } from '../../core/runs/warnings.ts'
 import { outcomeOf } from '../../core/scoring/score.ts'
-import { confidenceInWords } from '../../core/scoring/verdict.ts'
+import { ambiguityInWords, confidenceInWords } from '../../core/scoring/verdict.ts'
 import { saveOverlay } from '../../engine/api/work.ts'
 import { groundingRecord } from '../../engine/exports/grounding-record.ts'
 import { groundImage } from '../../engine/runs/ground-image.ts'
@@ -13,15 +13,24 @@ import { action, warn } from '../action.ts'
 import { followJob } from '../follow-job.ts'
 import { type ConfigOptions, patchesOf, withConfigOptions } from '../options.ts'
 
+const cornersOf = (box: Box): string => toXyxy(box).map(Math.round).join(', ')
+
+function describeRivals({ confidence }: Trace): string[] {
+  if (!confidence?.rivals) return []
+  const rivals = confidence.rivals.map(({ box, hints }) => `Rival: ${[cornersOf(box), ...hints].join('; ')}`)
+  return [`${ambiguityInWords(confidence)}.`, ...rivals]
+}
+
 function describe(trace: Trace): string {
   if (trace.error) return `The ${trace.error.stage} stage failed: ${trace.error.message}`
-  const boxes = trace.prediction.map((box) => `Box (x1, y1, x2, y2): ${toXyxy(box).map(Math.round).join(', ')}`)
+  const boxes = trace.prediction.map((box) => `Box (x1, y1, x2, y2): ${cornersOf(box)}`)
   const steps = trace.selection?.steps.map((step, index) => `${index + 1}. ${step}`) ?? []
   const explanation = trace.selection?.explanation ? [`Computed: ${trace.selection.explanation}`] : []
   const confidence = trace.confidence ? [`${confidenceInWords(trace.confidence)}.`] : []
   return [
     ...(boxes.length > 0 ? boxes : [`No box (${outcomeOf(trace)}).`]),
     ...confidence,
+    ...describeRivals(trace),
     ...steps,
     ...explanation,
   ].join('\n')

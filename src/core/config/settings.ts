@@ -139,6 +139,8 @@ export const SHARED_SECTIONS = {
       margin: z.number().min(0).default(5),
       /** Size stops counting once a small box leads all large ones by this many logits. */
       smallLead: z.number().min(0).default(1.5),
+      /** The models also see the mirror image. Unless set, on for the default detector. */
+      mirror: z.boolean().optional(),
       /** What reads as not found gets no box. */
       abstain: z.boolean().default(false),
       weights: z.strictObject(weightSchemas).prefault({}),

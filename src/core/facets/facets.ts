@@ -1,6 +1,7 @@
 import { LABEL_VERDICT_TEXT, LABEL_VERDICTS } from '../audit/verdicts.ts'
 import { WORDINGS, wordingOf } from '../language/wording.ts'
 import { wordsOf } from '../language/words.ts'
+import { READINGS } from '../pipeline/trace.ts'
 import { PROBE_NAMES, PROBES } from '../probes/probes.ts'
 import { BLAME_TEXT, MISS_TEXT } from '../scoring/failure-text.ts'
 import { MISSES } from '../scoring/miss.ts'
@@ -69,6 +70,17 @@ export const FACETS = {
     },
   }),
   lostAt: facet({ source: 'result', label: 'Lost at', values: 'text', of: ({ lostAt }) => lostAt }),
+  reading: facet({
+    source: 'result',
+    label: 'Confidence',
+    values: described(READINGS, {
+      sure: 'Sure',
+      unsure: 'Unsure',
+      ambiguous: { label: 'Ambiguous', meaning: 'The words fit several objects' },
+      'not-found': 'Not found',
+    }),
+    of: ({ reading }) => reading,
+  }),
   changedUnder: facet({
     source: 'probe',
     label: 'Changed its answer under a probe',

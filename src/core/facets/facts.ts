@@ -1,5 +1,6 @@
 import type { LabelVerdict } from '../audit/verdicts.ts'
 import type { Box, Size } from '../geometry/box.ts'
+import type { Confidence } from '../pipeline/trace.ts'
 import type { ProbeName } from '../probes/probes.ts'
 import type { Miss } from '../scoring/miss.ts'
 import type { Blame, Outcome } from '../scoring/score.ts'
@@ -34,6 +35,7 @@ export interface Facts {
     blame: Blame | null
     miss: Miss | null
     lostAt: string | null
+    reading: Confidence['reading'] | null
     isRecalled: boolean | null
     reasoningSteps: number | null
     boxTraits: readonly BoxTrait[]

@@ -22,6 +22,14 @@ export function square(side: number): Size {
   return { width: side, height: side }
 }
 
+export function wholeOf({ width, height }: Size): Box {
+  return { x1: 0, y1: 0, x2: width, y2: height }
+}
+
+export function sizeOf({ x1, y1, x2, y2 }: Box): Size {
+  return { width: x2 - x1, height: y2 - y1 }
+}
+
 /** With its shape kept, and no side over `side`. */
 export function shrunkTo({ width, height }: Size, side: number): Size {
   const scale = Math.min(1, side / Math.max(width, height))

@@ -1,10 +1,9 @@
-import { COLOURS, LINKING_VERBS, PEOPLE, RELATIONS, SIZES, WORN, wordSet } from './lexicon.ts'
+import { ANYONE, COLOURS, LINKING_VERBS, PEOPLE, RELATIONS, SIZES, WORN, wordSet } from './lexicon.ts'
 import { respell } from './spelling.ts'
 import { directionOf, wordsOf } from './words.ts'
 
 const PATTERNS = wordSet('striped stripes stripe plaid checkered checked spotted dots floral pattern patterned')
 const WRITING = wordSet('number letter letters word words says written writing logo label text')
-const ANYONE = wordSet('person people someone somebody figure')
 
 const ASPECTS: Record<string, (word: string) => boolean> = {
   'its colours and pattern': (word) => COLOURS.has(word) || PATTERNS.has(word),
@@ -18,6 +17,6 @@ const ASPECTS: Record<string, (word: string) => boolean> = {
 
 /** The kinds of thing that an expression asks about, in fixed words that give nothing of the expression away. */
 export function aspectsOf(query: string): string[] {
-  const words = wordsOf(query).map(respell)
+  const words = wordsOf(respell(query).text)
   return Object.entries(ASPECTS).flatMap(([aspect, isAbout]) => (words.some(isAbout) ? [aspect] : []))
 }

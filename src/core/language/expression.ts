@@ -1,3 +1,4 @@
+import { appearanceOf } from './appearance.ts'
 import { BIG, type Direction, ORDINALS, PARTLY_SEEN, SMALL } from './lexicon.ts'
 import { respell } from './spelling.ts'
 import { subjectOf, THE_VIEW } from './subject.ts'
@@ -9,6 +10,8 @@ export type Bearing = 'left' | 'right' | 'above' | 'below' | 'behind' | 'before'
 export interface ParsedExpression {
   /** The noun for the target itself; null where none is said, as in "the red one". */
   subject: string | null
+  /** What a model is to match with a box: the words without their slips, sides and places in a row. */
+  appearance: string
   /** Where the target is in the image. */
   directions: Direction[]
   /** "Second from the left" is place 1 from `left`. */
@@ -72,7 +75,8 @@ function splitRelation(text: string): { own: string; relation: ParsedExpression[
 }
 
 export function parseExpression(query: string): ParsedExpression {
-  const words = wordsOf(query).map(respell)
+  const { text } = respell(query)
+  const words = wordsOf(text)
   const { own, relation } = splitRelation(words.join(' '))
   const placing = own.replace(NOT_A_DIRECTION, '').split(' ')
   const hour = CLOCK.exec(own)?.[1]
@@ -92,6 +96,7 @@ export function parseExpression(query: string): ParsedExpression {
   const subject = subjectOf(words) ?? null
   const read: ParsedExpression = {
     subject,
+    appearance: appearanceOf(text) || 'person',
     size: says(BIG) ? 'big' : says(SMALL) ? 'small' : null,
     partial: says(PARTLY_SEEN, placing),
     directions: directions.filter((direction) => direction !== order?.from),
@@ -101,6 +106,7 @@ export function parseExpression(query: string): ParsedExpression {
   if (/^\S* ?shorte(?:r|st)\b/.test(own)) read.size ??= 'small'
   if (directions.length > 0) return read
   if (words.includes('between')) read.directions = ['middle']
-  else if (ordinalAt >= 0) read.order = { place: ORDINALS.get(placing[ordinalAt] as string) as number, from: 'left' }
+  // People count from the left, unless they speak of a side of something else.
+  else if (ordinalAt >= 0 && relation?.bearing !== 'left' && relation?.bearing !== 'right') read.order = { place: ORDINALS.get(placing[ordinalAt] as string) as number, from: 'left' }
   return read
 }

@@ -19,6 +19,9 @@ export const COLOURS = wordSet(`
   red orange yellow green blue purple pink brown black white gray grey tan beige gold golden silver maroon teal navy
   dark darker darkest light lighter lightest bright color colour colored coloured blond blonde`)
 
+/** The basic colours, which a model is asked to tell apart. */
+export const HUES: readonly string[] = 'red orange yellow green blue purple pink brown black white gray'.split(' ')
+
 export const BIG = wordSet('big bigger biggest large larger largest huge tall taller tallest')
 export const SMALL = wordSet('small smaller smallest little tiny')
 export const SIZES: ReadonlySet<string> = new Set([
@@ -55,6 +58,9 @@ export const PEOPLE = wordSet(`
   female gentleman fellow chick gal mom mother dad father sister brother grandma grandpa bride groom player batter
   catcher umpire pitcher goalie skier snowboarder surfer skater skateboarder rider biker driver chef soldier officer
   cop spectator figure blond blonde brunette redhead someone somebody he she him`)
+
+/** These tell nothing of who is meant. */
+export const ANYONE = wordSet('person people someone somebody figure')
 
 /** Said alone, what a person wears or shows stands for the person: "blue shirt" is whoever has it on. */
 export const WORN = wordSet(`

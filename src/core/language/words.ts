@@ -3,6 +3,7 @@ import {
   DIRECTIONS,
   type Direction,
   FUNCTION_WORDS,
+  HUES,
   LINKING_VERBS,
   ORDINALS,
   PLACES,
@@ -16,6 +17,10 @@ export function wordsOf(text: string): string[] {
 
 export function directionOf(word: string): Direction | undefined {
   return (Object.keys(DIRECTIONS) as Direction[]).find((direction) => DIRECTIONS[direction].has(word))
+}
+
+export function hueOf(word: string): string | undefined {
+  return HUES.find((hue) => hue === (word === 'grey' ? 'gray' : word))
 }
 
 const NAME_NOTHING = [FUNCTION_WORDS, LINKING_VERBS, RELATIONS, PLACES, COLOURS, SIZES, ORDINALS]

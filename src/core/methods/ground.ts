@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.ts'
 import { messageOf } from '../errors.ts'
+import { wholeOf } from '../geometry/box.ts'
 import { type Given, Interruption, type Models, type Oracle } from '../pipeline/ports.ts'
 import { segment } from '../pipeline/stages/segment.ts'
 import { emptyTrace, type Stage, type Trace } from '../pipeline/trace.ts'
@@ -25,12 +26,12 @@ export async function ground({ query, config, models, given = {}, oracle }: Task
   }
   try {
     trace.image = await models.imageSize()
-    const attempt = { query, config, models, trace, image: trace.image }
+    const attempt = { query, config, models, trace, image: trace.image, picture: wholeOf(trace.image) }
     await methodOf(config).ground(attempt, { enter, given, oracle })
     const chosen = trace.candidates.filter(({ number }) => trace.selection?.chosen.includes(number))
     trace.prediction.push(...chosen.map(({ box }) => box))
     enter('confidence')
-    if (getsSecondOpinion(config)) await addSecondOpinion({ ...attempt, models })
+    if (getsSecondOpinion(config)) await addSecondOpinion({ ...attempt, models, picture: wholeOf(trace.image) })
     enter('segment')
     // A model that drew its own mask keeps it.
     for (const box of config.masks && !trace.masks?.length ? trace.prediction : []) await segment(attempt, box)

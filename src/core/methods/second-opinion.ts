@@ -1,11 +1,13 @@
 import type { Config } from '../config/config.ts'
 import { formatPercent } from '../format.ts'
-import type { Box } from '../geometry/box.ts'
+import { answerOverlap, type Box } from '../geometry/box.ts'
 import type { Attempt } from '../pipeline/attempt.ts'
+import { amongLookalikes, findLookalikes, isOfKind } from '../pipeline/stages/ambiguity.ts'
 import { type Chooser, confidenceInChoice, NOT_FOUND, type Rated, supportFor } from '../pipeline/stages/confidence.ts'
 import { proposeFromWords } from '../pipeline/stages/propose.ts'
 import { rank } from '../pipeline/stages/rank.ts'
-import { type Candidate, emptyTrace } from '../pipeline/trace.ts'
+import { bestFirst } from '../pipeline/stages/weigh.ts'
+import { type Candidate, emptyTrace, type Rival } from '../pipeline/trace.ts'
 import { planOf } from './plan.ts'
 import { resolveConfig } from './resolve-config.ts'
 import { parseSettings } from './schema.ts'
@@ -30,17 +32,21 @@ function chooserIn(config: Config): Chooser {
 }
 
 /** With the settings that the confidence was calibrated on, whatever the method's own. Only the calls join the trace. */
-async function rankApart(attempt: Attempt): Promise<Candidate[]> {
+async function rankApart(attempt: Attempt, answer: Box): Promise<{ ranked: Candidate[]; lookalikes: Rival[] }> {
   const { benchmark } = attempt.config.filter
   const config = resolveConfig(parseSettings({ filter: { benchmark } }))
   const apart = { ...attempt, config, trace: emptyTrace(config.method, attempt.query) }
   if (await proposeFromWords(apart, { enter() {}, given: {}, oracle: undefined })) await rank(apart)
+  const ranked = bestFirst(apart.trace.candidates)
+  // An answer that is no such thing is plain wrong, however many there are.
+  const own = ranked.find((one) => answerOverlap(answer, one.box) > 0.5 && isOfKind(one, ranked[0] as Candidate))
+  const lookalikes = own ? await findLookalikes(apart, own) : []
   attempt.trace.calls.push(...apart.trace.calls.map((call) => ({ ...call, stage: 'confidence' as const })))
-  return apart.trace.candidates
+  return { ranked, lookalikes }
 }
 
 async function confidenceInBox(attempt: Attempt, box: Box): Promise<Rated> {
-  const ranked = await rankApart(attempt)
+  const { ranked, lookalikes } = await rankApart(attempt, box)
   const support = supportFor(box, ranked)
   const accuracy = calibratedAccuracy(attempt.config)
   const text =
@@ -49,8 +55,8 @@ async function confidenceInBox(attempt: Attempt, box: Box): Promise<Rated> {
       : `By itself, the evidence method's ranking gives this answer ${formatPercent(support, 0)}. The model is right ${formatPercent(accuracy, 0)} of the time in general, by confidence.accuracy.`
   attempt.trace.notes.push({ stage: 'confidence', text })
   const rated = confidenceInChoice(support, ranked, chooserIn(attempt.config))
-  if (accuracy !== undefined || rated.reading === 'not-found') return rated
-  return { ...rated, reading: support > EVEN_ODDS ? 'sure' : 'unsure' }
+  if (accuracy === undefined && rated.reading !== 'not-found') rated.reading = support > EVEN_ODDS ? 'sure' : 'unsure'
+  return amongLookalikes(rated, lookalikes)
 }
 
 /** Gives a model's answer a confidence, and never changes the answer. An agent's own score stays its score. */

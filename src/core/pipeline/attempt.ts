@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts'
 import type { ChatRole } from '../config/settings.ts'
-import type { Size } from '../geometry/box.ts'
+import type { Box, Size } from '../geometry/box.ts'
 import type { ChatRequest, Models, Spending } from './ports.ts'
 import type { Call, Stage, Trace } from './trace.ts'
 
@@ -9,6 +9,8 @@ export interface Attempt {
   config: Config
   models: Models
   image: Size
+  /** What places and sizes are measured in: all of the image, unless a stage has cut off its border. */
+  picture: Box
   query: string
   trace: Trace
 }

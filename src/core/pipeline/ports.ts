@@ -91,9 +91,8 @@ export interface AgentReply extends Spending, Details, FieldAnswer {
   segmentation?: Segmentation | null | undefined
 }
 
-/** The models, bound to one image. Nothing here knows the truth. */
-export interface Models {
-  imageSize(): Promise<Size>
+/** The detector and the matcher, on one view of an image. */
+export interface Sight {
   /** With `within`, the detector sees only that part of the image, and boxes count from its corner. */
   detect(concepts: string[], minScore: number, within?: Box): Promise<Spending & { detections: Detection[] }>
   /** `logits[phrase][box]`: the best logit for the phrase among detector boxes that overlap that box by over `minOverlap`. */
@@ -105,6 +104,15 @@ export interface Models {
   ): Promise<Spending & { logits: number[][] }>
   /** `logits[phrase][box]`: how well the phrase describes what is in that box. */
   match(phrases: string[], boxes: Box[], look: Look): Promise<Spending & { logits: number[][] }>
+}
+
+/** The models, bound to one image. Nothing here knows the truth. */
+export interface Models extends Sight {
+  imageSize(): Promise<Size>
+  /** The part of the image inside a plain border, where it has one. */
+  picture(): Promise<Box | undefined>
+  /** On the image turned left to right, in whose pixels its boxes are. */
+  mirrored(): Sight
   segment(box: Box): Promise<Spending & { mask: EncodedMask }>
   agent(query: string): Promise<AgentReply>
   captioner: ChatModel

@@ -124,12 +124,20 @@ const selectionSchema = z.object({
 })
 export type Selection = z.infer<typeof selectionSchema>
 
-const READINGS = ['sure', 'unsure', 'not-found'] as const
+export const READINGS = ['sure', 'unsure', 'ambiguous', 'not-found'] as const
+
+/** Words that would single an object out from the others that fit, such as "on the left". */
+const hintsSchema = z.array(z.string())
+const rivalSchema = z.object({ box: boxSchema, hints: hintsSchema })
+export type Rival = z.infer<typeof rivalSchema>
 
 const confidenceSchema = z.object({
   /** The chance that the answer, or the best candidate where there is none, is the target. Null where it is not calibrated. */
   value: z.number().nullable(),
   reading: z.enum(READINGS),
+  /** These two belong to an ambiguous reading: the other objects that the words fit, and the answer's own hints. */
+  rivals: z.array(rivalSchema).optional(),
+  hints: hintsSchema.optional(),
 })
 export type Confidence = z.infer<typeof confidenceSchema>
 

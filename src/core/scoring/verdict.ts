@@ -1,4 +1,4 @@
-import { formatPercent } from '../format.ts'
+import { formatPercent, plural } from '../format.ts'
 import { type BenchmarkRule, fitOf } from '../geometry/benchmark-rule.ts'
 import { areaFraction, type Box, iou } from '../geometry/box.ts'
 import { hasCandidates, traitsOf } from '../methods/traits.ts'
@@ -38,7 +38,20 @@ export function formatIou(overlap: number): string {
 export const READING_NAMES: Record<Confidence['reading'], string> = {
   sure: 'Found',
   unsure: 'Unsure',
+  ambiguous: 'Ambiguous',
   'not-found': 'Not found',
+}
+
+/** “on the left” or “red” */
+export function hintsInWords(hints: readonly string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(hints.map((hint) => `“${hint}”`))
+}
+
+export function ambiguityInWords({ rivals = [], hints = [] }: Pick<Confidence, 'rivals' | 'hints'>): string {
+  const fits = `The words fit ${plural(rivals.length, 'other object')} as well`
+  return hints.length > 0
+    ? `${fits}. To single out this one, add ${hintsInWords(hints)}`
+    : `${fits}. Say what this one looks like, or what it is next to`
 }
 
 export function confidenceInWords({ value, reading }: Confidence): string {

@@ -1,6 +1,7 @@
 import type { Config } from '../../core/config/config.ts'
 import { type ChatRole, DEFAULT_DETECTOR, EMBEDDED_CHAT_MODEL, MATCHER, SEGMENTER } from '../../core/config/settings.ts'
 import { type Box, iou, toXyxy } from '../../core/geometry/box.ts'
+import { addressOf } from '../../core/geometry/image-address.ts'
 import { methodOf } from '../../core/methods/index.ts'
 import {
   type AgentReply,
@@ -23,7 +24,15 @@ import type { PlannedCall } from './replies.ts'
 import type { Services } from './services.ts'
 import type { Session } from './session.ts'
 
-export type InspectedImage = ImageFacts & { path: string }
+export interface InspectedImage extends ImageFacts {
+  path: string
+  /** The detector and the matcher are to see it turned left to right. */
+  isMirrored?: true
+}
+
+function seenOf({ path, hash, isMirrored }: InspectedImage): Image {
+  return isMirrored ? { path: addressOf(path, { kind: 'mirror' }), hash: `${hash} mirrored` } : { path, hash }
+}
 
 const NO_TOKENS: TokenCounts = { promptTokens: null, completionTokens: null }
 const WORKER_RESTARTS = 2
@@ -62,7 +71,7 @@ async function dataUrl(
   view: ImageView,
   maxSide?: number,
 ): Promise<string> {
-  const jpeg = await restarting(() => services.images.render(image.path, view, maxSide))
+  const jpeg = await restarting(() => services.images.render(seenOf(image).path, view, maxSide))
   if (await isReplaced(services, image)) throw replaced(image)
   return `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`
 }
@@ -149,9 +158,9 @@ export function planMatch(
   boxes: Box[],
   look?: Look,
 ): PlannedCall<Spending & { logits: number[][] }> {
-  const call = { model: matcherOf(session.config), image, phrases, boxes, look }
+  const call = { model: matcherOf(session.config), image: seenOf(image), phrases, boxes, look }
   return {
-    content: { model: identityOf(call.model), phrases, boxes, image: image.hash, look },
+    content: { model: identityOf(call.model), phrases, boxes, image: seenOf(image).hash, look },
     make: () => embedded(session, image, call.model.id, () => session.services.vision.match(call)),
   }
 }
@@ -180,7 +189,8 @@ export function planAgent(session: Session, image: InspectedImage, query: string
 
 type Detected = Spending & { detections: Detection[] }
 
-function partOf({ path, hash }: InspectedImage, region: Box | undefined): Image {
+function partOf(image: InspectedImage, region: Box | undefined): Image {
+  const { path, hash } = seenOf(image)
   return region ? { path, hash: `${hash} ${toXyxy(region)}`, region } : { path, hash }
 }
 
@@ -209,7 +219,11 @@ function planRemoteDetect(
     )
     return { ...NO_TOKENS, ...withBestBoxes(found), model: detector.identity ?? url }
   }
-  return { content: { server: detector.identity ?? url, concepts, image: image.hash, within }, isServed: true, make }
+  return {
+    content: { server: detector.identity ?? url, concepts, image: seenOf(image).hash, within },
+    isServed: true,
+    make,
+  }
 }
 
 export function planDetect(
@@ -224,7 +238,7 @@ export function planDetect(
   if (url) return planRemoteDetect(session, image, url, concepts, within)
   const call = { model: detectorOf(session.config), image: partOf(image, within), concepts, template, minScore }
   return {
-    content: { model: identityOf(call.model), concepts, template, minScore, image: image.hash, within },
+    content: { model: identityOf(call.model), concepts, template, minScore, image: seenOf(image).hash, within },
     make: async () => withBestBoxes(await embedded(session, image, model, () => session.services.vision.detect(call))),
   }
 }
@@ -245,7 +259,7 @@ export function planScoreBoxes(
   if (!url) {
     const call = { model: detectorOf(session.config), image: partOf(image, within), phrases, boxes, minOverlap }
     return {
-      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: image.hash, within },
+      content: { model: identityOf(call.model), phrases, boxes, minOverlap, image: seenOf(image).hash, within },
       make: () => embedded(session, image, model, () => session.services.vision.scoreBoxes(call)),
     }
   }

@@ -105,13 +105,15 @@ export function sumEstimates(estimates: readonly Estimate[], samples: number): E
   }
 }
 
-class Rehearsal {
-  readonly usage: Usage = {}
+export class Rehearsal {
+  readonly usage: Usage
   readonly reused = new Map<ReplySource, number>()
   readonly #session: Session
   readonly #counted = new Set<string>()
 
-  constructor(session: Session) {
+  /** It adds to `usage`. */
+  constructor(session: Session, usage: Usage = {}) {
+    this.usage = usage
     this.#session = session
   }
 
@@ -130,6 +132,8 @@ class Rehearsal {
         this.#answer(role, planChat(session, image, role, request), this.#standInReply(role, request, query, image))
     return {
       imageSize: async () => ({ width, height }),
+      picture: async () => image.picture,
+      mirrored: () => this.modelsFor({ ...image, isMirrored: true }, query),
       detect: async (...asked) =>
         this.#answer('detector', planDetect(session, image, ...asked), {
           detections: strips.map((box) => ({ box, score: 1, concept: asked[0][0] as string })),

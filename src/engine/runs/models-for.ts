@@ -102,6 +102,8 @@ export function modelsFor(session: Session, inspect: () => Promise<InspectedImag
 
   return {
     imageSize: () => image().then(({ width, height }) => ({ width, height })),
+    picture: () => image().then(({ picture }) => picture),
+    mirrored: () => modelsFor(session, async () => ({ ...(await image()), isMirrored: true })),
     detect: (...asked) => call('detector', (image) => planDetect(session, image, ...asked)),
     scoreBoxes: (...asked) => call('detector', (image) => planScoreBoxes(session, image, ...asked)),
     match: (...asked) => call('matcher', (image) => planMatch(session, image, ...asked)),

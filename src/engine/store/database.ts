@@ -30,6 +30,7 @@ import { pointBlame } from './migrations/021-point-blame.ts'
 import { probes } from './migrations/022-probes.ts'
 import { errata } from './migrations/023-errata.ts'
 import { masks } from './migrations/024-masks.ts'
+import { readings } from './migrations/025-readings.ts'
 import { bytesOf, listSnapshots } from './snapshot-files.ts'
 
 export { type Database, prepared }
@@ -62,6 +63,7 @@ const MIGRATIONS: readonly Migration[] = [
   probes,
   errata,
   masks,
+  readings,
 ]
 
 /** Longer than the largest import holds the write lock. */

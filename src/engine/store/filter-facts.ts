@@ -149,6 +149,7 @@ type ResultRow = [
   steps: number | null,
   miss: ResultFacts['miss'],
   lostAt: string | null,
+  reading: ResultFacts['reading'],
   metadata: string | null,
   prediction: string,
   maskIou: number | null,
@@ -157,14 +158,14 @@ type ResultRow = [
 const flagOf = (stored: number | null): boolean | null => (stored === null ? null : stored === 1)
 
 export function* resultFacts(db: Database, run: number | null, only: Only): Iterable<[sampleId: number, ResultFacts]> {
-  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, fields, prediction, mask_iou
+  const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, reading, fields, prediction, mask_iou
     FROM results WHERE run_id = :run ${among('sample_id', only)}`
   for (const row of tuples<ResultRow>(db, sql, { run }, only)) {
-    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, metadata, boxes, maskIou] = row
+    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, reading, metadata, boxes, maskIou] = row
     const [isCorrect, isRecalled, prediction] = [flagOf(correct), flagOf(recalled), JSON.parse(boxes)]
     yield [
       id,
-      { outcome, iou, maskIou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, prediction, metadata },
+      { outcome, iou, maskIou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, reading, prediction, metadata },
     ]
   }
 }

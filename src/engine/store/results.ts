@@ -42,7 +42,7 @@ function sourceScoresOf(db: Database, runId: number, sampleId: number, result: R
 
 const SCORES = SCORE_COLUMNS.map((column) => `${column} = ?`).join(', ')
 const RESULT_COLUMNS = `${SCORES}, outcome = ?, prediction = ?, candidates = ?, steps = ?, prompt_tokens = ?,
-  completion_tokens = ?, duration_ms = ?, usage = ?, score = ?, fields = ?`
+  completion_tokens = ?, duration_ms = ?, usage = ?, score = ?, reading = ?, fields = ?`
 
 /** The values of `RESULT_COLUMNS`, and then the row's key. */
 function resultColumns(db: Database, runId: number, sampleId: number, result: Result): unknown[] {
@@ -63,6 +63,7 @@ function resultColumns(db: Database, runId: number, sampleId: number, result: Re
     calls.reduce((sum, call) => sum + call.durationMs, 0),
     JSON.stringify(usage),
     trace?.score ?? null,
+    trace?.confidence?.reading ?? null,
     fields.length > 0 ? JSON.stringify(Object.fromEntries(fields)) : null,
     runId,
     sampleId,
@@ -127,7 +128,7 @@ export function reopenAnswers(db: Database, runId: number): void {
   const answered = "run_id = :runId AND outcome NOT IN ('pending', 'error')"
   for (const sql of [
     `INSERT OR REPLACE INTO counted_calls SELECT run_id, sample_id, usage FROM results WHERE ${answered}`,
-    `UPDATE results SET ${CLEAR_SCORES}, corrected = NULL, outcome = 'pending', prediction = '[]', score = NULL WHERE ${answered}`,
+    `UPDATE results SET ${CLEAR_SCORES}, corrected = NULL, outcome = 'pending', prediction = '[]', score = NULL, reading = NULL WHERE ${answered}`,
     "DELETE FROM traces WHERE run_id = :runId AND sample_id IN (SELECT sample_id FROM results WHERE run_id = :runId AND outcome = 'pending')",
     'UPDATE reply_sources SET calls = 0 WHERE run_id = :runId',
   ])

@@ -5,8 +5,9 @@ import type { Segmentation } from '../../core/sample.ts'
 import type { AnswerMasks } from '../../core/scoring/masks.ts'
 import './boxes.css'
 
-/** Each kind has its own line style as well as its own colour. `source` is a label that a correction replaced. */
-export type BoxKind = 'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative' | 'other-object'
+/** Each kind has its own line style as well as its own colour. `source` is a label that a correction replaced, and a `part` is filled. */
+export type BoxKind =
+  'truth' | 'prediction' | 'candidate' | 'dropped' | 'source' | 'alternative' | 'other-object' | 'rival' | 'part'
 
 export interface StyledBox {
   box: Box

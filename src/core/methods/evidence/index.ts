@@ -2,6 +2,7 @@ import type { Config } from '../../config/config.ts'
 import { EVIDENCE_WEIGHTS, hasDefaultDetector } from '../../config/settings.ts'
 import type { Attempt } from '../../pipeline/attempt.ts'
 import type { Course, Method } from '../../pipeline/method.ts'
+import { amongLookalikes, findLookalikes } from '../../pipeline/stages/ambiguity.ts'
 import { NOT_FOUND } from '../../pipeline/stages/confidence.ts'
 import { makePrimary } from '../../pipeline/stages/filter.ts'
 import { proposeFromWords, WORD_STEPS } from '../../pipeline/stages/propose.ts'
@@ -12,7 +13,7 @@ import { confidenceIn } from './confidence.ts'
 
 export const evidence: Method = {
   name: 'evidence',
-  revision: 4,
+  revision: 5,
   title: 'Evidence method',
   summary: 'Scores candidates with the embedded models. No server needed.',
   stages: ['concepts', 'detect', 'filter', 'rank', 'check', 'select'],
@@ -40,7 +41,8 @@ async function groundByEvidence(attempt: Attempt, course: Course): Promise<void>
   await check(attempt, finalists)
   const [winner, runnerUp] = bestFirst(finalists) as [Candidate, Candidate?]
   const lead = runnerUp ? totalOf(winner) - totalOf(runnerUp) : Number.POSITIVE_INFINITY
-  const confidence = confidenceIn(winner, lead, trace.candidates)
+  let confidence = confidenceIn(winner, lead, trace.candidates)
+  if (confidence) confidence = amongLookalikes(confidence, await findLookalikes(attempt, winner))
   if (confidence) {
     trace.confidence = isCalibrated(config) ? confidence : { ...confidence, value: null }
     trace.score = confidence.value

@@ -1,4 +1,4 @@
-import { areaFraction, toXyxy } from '../../geometry/box.ts'
+import { areaFraction, sizeOf, toXyxy } from '../../geometry/box.ts'
 import { parseExpression } from '../../language/expression.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Step } from '../method.ts'
@@ -45,31 +45,31 @@ export async function findCandidates(
   threshold: number,
   { asked = subjectsAmong(concepts, attempt.query), others = [] }: Search = {},
 ): Promise<void> {
-  const { config, image, trace } = attempt
+  const { config, picture, trace } = attempt
   const spared = config.filter.benchmark ? [] : asked
   const least = Math.min(threshold, config.detector.recordThreshold)
   let found = await detect(attempt, concepts, threshold, least)
   const clear = Math.max(CLEAR_SCORE, threshold)
   const isFound = found.some(({ concept, score }) => spared.includes(concept) && score >= clear)
-  const tiles = tilesOf(image)
+  const tiles = tilesOf(picture)
   if (spared.length > 0 && !isFound && tiles.length > 0 && !trace.tiles) {
     trace.tiles = tiles
     trace.notes.push({
       stage: 'detect',
       text: `No “${spared[0]}” was clear in the whole image, so it was searched in ${tiles.length} tiles too.`,
     })
-    attempt.models = withTiles(attempt.models, tiles, image)
+    attempt.models = withTiles(attempt.models, tiles, picture)
     found = await detect(attempt, concepts, threshold, least)
   }
   const rules = { ...config.filter, threshold, spared }
-  Object.assign(trace, { threshold }, filterDetections([...found, ...others], image, rules))
+  Object.assign(trace, { threshold }, filterDetections([...found, ...others], sizeOf(picture), rules))
 }
 
 /** The large objects of the image, each under its likeliest kind. One stored call serves all its queries. */
 export async function findEverydayObjects(attempt: Attempt, threshold: number): Promise<Detection[]> {
-  const { config, image } = attempt
+  const { config, picture } = attempt
   const large = (await detect(attempt, EVERYDAY, threshold, threshold))
-    .filter(({ box, score }) => score >= threshold && areaFraction(box, image) >= config.filter.minArea)
+    .filter(({ box, score }) => score >= threshold && areaFraction(box, sizeOf(picture)) >= config.filter.minArea)
     .sort((a, b) => a.score - b.score)
   return [...new Map(large.map((found) => [toXyxy(found.box).join(), found])).values()]
 }

@@ -9,8 +9,8 @@ const third = (fraction: number, names: string[]): string => names[Math.min(2, M
 /** What the ranking and the checks found of a candidate, in words for the selector. */
 export function factsOf(attempt: Attempt, candidate: Candidate): string {
   const { candidates } = attempt.trace
-  const across = ({ box }: Candidate): number => placeOf(box, attempt.image).x
-  const { x, y } = placeOf(candidate.box, attempt.image)
+  const across = ({ box }: Candidate): number => placeOf(box, attempt.picture).x
+  const { x, y } = placeOf(candidate.box, attempt.picture)
   const kind = candidates.filter(({ concept }) => concept === candidate.concept)
   const fromLeft = 1 + kind.filter((other) => across(other) < x).length
   const crop = valueIn(candidate, 'crop')

@@ -1,32 +1,40 @@
 import type { TermName } from '../../config/settings.ts'
-import { areaFraction, type Box, clip, fromXyxy, type Size } from '../../geometry/box.ts'
-import { wordsOf } from '../../language/words.ts'
+import { areaFraction, type Box, sizeOf } from '../../geometry/box.ts'
+import { parseExpression } from '../../language/expression.ts'
+import { HUES } from '../../language/lexicon.ts'
+import { hueOf, wordsOf } from '../../language/words.ts'
 import { type Attempt, record } from '../attempt.ts'
 import type { Look } from '../ports.ts'
 import { type Candidate, sumOfTerms } from '../trace.ts'
 import { logSumOf, tableOf, term } from './terms.ts'
 
-const HUES = 'red orange yellow green blue purple pink brown black white gray'.split(' ')
 /** Of a box's width and height, on each side of it. */
 const SURROUNDINGS = 0.2
 /** Shares of the image. A larger crop is hardly a closer look, and a smaller one is hardly seen in the whole. */
 const CROP = { largest: 0.5, tiny: 0.05 }
 
-const firstHueIn = (query: string): string | undefined =>
-  wordsOf(query.replaceAll('grey', 'gray')).find((word) => HUES.includes(word))
-
 /** The logits by finalist, and then by phrase. */
-async function match(attempt: Attempt, finalists: Candidate[], phrases: string[], look: Look): Promise<number[][]> {
+export async function match(
+  attempt: Attempt,
+  finalists: Candidate[],
+  phrases: readonly string[],
+  look: Look,
+): Promise<number[][]> {
   const boxes = finalists.map(({ box }) => box)
-  const matched = await attempt.models.match(phrases, boxes, look)
+  const matched = await attempt.models.match([...phrases], boxes, look)
   const call = { prompt: phrases.join('\n'), reply: tableOf(matched.logits), thinking: null }
   record(attempt, { stage: 'check', role: 'matcher', ...call }, matched)
   return boxes.map((_, at) => matched.logits.map((row) => row[at] as number))
 }
 
-function surroundingsOf({ x1, y1, x2, y2 }: Box, image: Size): Box {
+function surroundingsOf({ x1, y1, x2, y2 }: Box, picture: Box): Box {
   const [x, y] = [SURROUNDINGS * (x2 - x1), SURROUNDINGS * (y2 - y1)]
-  return clip(fromXyxy([Math.floor(x1 - x), Math.floor(y1 - y), Math.ceil(x2 + x), Math.ceil(y2 + y)]), image)
+  return {
+    x1: Math.max(picture.x1, Math.floor(x1 - x)),
+    y1: Math.max(picture.y1, Math.floor(y1 - y)),
+    x2: Math.min(picture.x2, Math.ceil(x2 + x)),
+    y2: Math.min(picture.y2, Math.ceil(y2 + y)),
+  }
 }
 
 /** Each crop must be encoded, which is most of the method's time. Where one would tell little, the whole image stands in. */
@@ -36,8 +44,8 @@ function windowsOf(attempt: Attempt, finalists: Candidate[], inScene: number[], 
     ({ terms = [] }, at) => sumOfTerms(terms) + (weights.crop + weights.scene) * (inScene[at] ?? 0),
   )
   return finalists.map(({ box }, at) => {
-    const crop = surroundingsOf(box, attempt.image)
-    const share = areaFraction(crop, attempt.image)
+    const crop = surroundingsOf(box, whole)
+    const share = areaFraction(crop, sizeOf(whole))
     const isClose = Math.max(...expected) - (expected[at] as number) <= margin / 2
     return share < CROP.tiny || (isClose && share <= CROP.largest) ? crop : whole
   })
@@ -45,9 +53,8 @@ function windowsOf(attempt: Attempt, finalists: Candidate[], inScene: number[], 
 
 /** Scores the expression against each finalist twice: in the whole image, and close up with its surroundings. */
 export async function matchInContext(attempt: Attempt, finalists: Candidate[]): Promise<void> {
-  const { image } = attempt
-  const query = attempt.query.toLowerCase()
-  const whole = fromXyxy([0, 0, image.width, image.height])
+  const { picture: whole } = attempt
+  const query = parseExpression(attempt.query).appearance.toLowerCase()
   const fitIn = async (windows: Box[]): Promise<number[]> =>
     (await match(attempt, finalists, [query], { windows, focused: true })).flat()
   const add = (name: TermName, values: number[]): void => {
@@ -60,7 +67,7 @@ export async function matchInContext(attempt: Attempt, finalists: Candidate[]): 
   add('scene', inScene)
 
   // A later colour is often another thing's.
-  const named = firstHueIn(query)
+  const named = wordsOf(query).map(hueOf).find(Boolean)
   if (!named) return
   const ofHues = await match(attempt, finalists, HUES, { windows: close, focused: false })
   add(

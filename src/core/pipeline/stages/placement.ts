@@ -1,8 +1,8 @@
-import type { Box, Size } from '../../geometry/box.ts'
+import { type Box, shifted, sizeOf } from '../../geometry/box.ts'
 import type { Bearing } from '../../language/expression.ts'
 import type { Direction } from '../../language/lexicon.ts'
 
-/** A box's centre and bottom edge, as fractions of the image from its top left. */
+/** A box's centre and bottom edge, as fractions of the picture from its top left. */
 export interface Place {
   x: number
   y: number
@@ -15,7 +15,9 @@ const AT_THE_SIDE = 0.02
 /** Two boxes closer than this are at one place in a row. */
 const LEVEL = 0.03
 
-export function placeOf({ x1, y1, x2, y2 }: Box, { width, height }: Size): Place {
+export function placeOf(box: Box, picture: Box): Place {
+  const { x1, y1, x2, y2 } = shifted(box, -picture.x1, -picture.y1)
+  const { width, height } = sizeOf(picture)
   return {
     x: (x1 + x2) / 2 / width,
     y: (y1 + y2) / 2 / height,

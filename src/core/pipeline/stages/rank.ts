@@ -1,5 +1,5 @@
 import type { TermName } from '../../config/settings.ts'
-import { area, areaFraction, type Box, iou, sharedArea } from '../../geometry/box.ts'
+import { area, areaFraction, type Box, iou, sharedArea, sizeOf } from '../../geometry/box.ts'
 import { type ParsedExpression, parseExpression } from '../../language/expression.ts'
 import type { Direction } from '../../language/lexicon.ts'
 import { isPerson } from '../../language/subject.ts'
@@ -41,30 +41,30 @@ async function relationTo(
   attempt: Attempt,
   { landmark, bearing }: NonNullable<ParsedExpression['relation']>,
 ): Promise<(box: Box) => number> {
-  const { image, models } = attempt
+  const { picture, models } = attempt
   const found = await models.detect([landmark], LANDMARKS.threshold)
-  const likely = filterDetections(found.detections, image, LANDMARKS)
+  const likely = filterDetections(found.detections, sizeOf(picture), LANDMARKS)
     .candidates.sort((a, b) => b.score - a.score)
     .slice(0, LANDMARKS.most)
   const reply = `${likely.length} boxes for the landmark`
   record(attempt, { stage: 'rank', role: 'detector', prompt: landmark, reply, thinking: null }, found)
   const all = sum(likely.map(({ score }) => score ** 2))
   const sideOf = (box: Box, other: Box): number =>
-    iou(box, other) > 0.5 ? -1 : relationFit(placeOf(box, image), placeOf(other, image), bearing)
+    iou(box, other) > 0.5 ? -1 : relationFit(placeOf(box, picture), placeOf(other, picture), bearing)
   return (box) => sum(likely.map((other) => (sideOf(box, other.box) * other.score ** 2) / all))
 }
 
 /** Gives each candidate the terms that the detector and the words allow. One that the expression has no use for is left out. */
 export async function rank(attempt: Attempt): Promise<void> {
-  const { query, image, trace, config } = attempt
-  const { subject, directions, order, relation, size, partial } = parseExpression(query)
-  const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [query, framed(attempt, subject ?? 'person')])
+  const { query, picture, trace, config } = attempt
+  const { subject, appearance, directions, order, relation, size, partial } = parseExpression(query)
+  const [ofQuery = [], ofNoun = []] = await scoreCandidates(attempt, [appearance, framed(attempt, subject ?? 'person')])
   const fitToLandmark = relation && (await relationTo(attempt, relation))
   const bestNoun = Math.max(...ofNoun)
   const rows = trace.candidates.map((candidate, at) => ({
     candidate,
-    place: placeOf(candidate.box, image),
-    share: areaFraction(candidate.box, image),
+    place: placeOf(candidate.box, picture),
+    share: areaFraction(candidate.box, sizeOf(picture)),
     whole: ofQuery[at] ?? 0,
     noun: ofNoun[at] ?? 0,
   }))

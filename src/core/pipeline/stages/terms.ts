@@ -27,8 +27,12 @@ export function tableOf(logits: number[][]): string {
 }
 
 /** The detector's logits, by phrase and then candidate. */
-export async function scoreCandidates(attempt: Attempt, phrases: string[]): Promise<number[][]> {
-  const boxes = attempt.trace.candidates.map(({ box }) => box)
+export async function scoreCandidates(
+  attempt: Attempt,
+  phrases: string[],
+  candidates = attempt.trace.candidates,
+): Promise<number[][]> {
+  const boxes = candidates.map(({ box }) => box)
   const scored = await attempt.models.scoreBoxes(phrases, boxes, SAME_OBJECT)
   const reply = tableOf(scored.logits)
   record(attempt, { stage: 'rank', role: 'detector', prompt: phrases.join('\n'), reply, thinking: null }, scored)

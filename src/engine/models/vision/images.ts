@@ -1,12 +1,14 @@
 import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
-import type { Size } from '../../../core/geometry/box.ts'
+import type { Box, Size } from '../../../core/geometry/box.ts'
 import { partsOf } from '../../../core/geometry/image-address.ts'
 import type { ImageView } from '../../../core/pipeline/ports.ts'
 import { WorkerProcess } from '../../workers/worker-process.ts'
 
 export interface ImageFacts extends Size {
   hash: string
+  /** The part inside a plain border, where it has one. */
+  picture?: Box
 }
 
 export type ImageOperations = {

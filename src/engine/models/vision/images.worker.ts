@@ -3,6 +3,7 @@ import PQueue from 'p-queue'
 import { partsOf } from '../../../core/geometry/image-address.ts'
 import { serve } from '../../workers/serve.ts'
 import type { ImageOperations } from './images.ts'
+import { pictureIn } from './pixels/border.ts'
 import { decode, readImageFile, toSharp } from './pixels/decode.ts'
 import { Views } from './pixels/views.ts'
 
@@ -19,7 +20,8 @@ serve({
       const { data, width, height } = await views.of(path, { kind: 'whole' })
       // A changed image has no file. By their pixels, blank ones of one size are one image to the models.
       const hash = bytes ? createHash('sha256').update(bytes) : createHash('sha256').update(`${width} `).update(data)
-      return { hash: hash.digest('hex'), width, height }
+      const picture = pictureIn({ data, width, height })
+      return { hash: hash.digest('hex'), width, height, ...(picture && { picture }) }
     }),
   file: (path) =>
     queue.add(async () =>

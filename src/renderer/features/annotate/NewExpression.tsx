@@ -13,6 +13,7 @@ import { ModelFields, Warnings } from '../trace/ModelFields.tsx'
 import { marksOf } from '../trace/marks.ts'
 import { ConfidenceBadge } from '../trace/VerdictLine.tsx'
 import { AdoptList } from './AdoptList.tsx'
+import { AmbiguityHint, useAmbiguity } from './AmbiguityHint.tsx'
 import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
 import { MaskFields } from './MaskFields.tsx'
@@ -56,6 +57,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
   const label = useNewExpression(image, task, sitting.settings)
   const { text, placed, isOutdated, proposal, masking } = label
   const inspection = useInspection(image, proposal?.data ? resultOf(proposal.data) : null, null)
+  const ambiguity = useAmbiguity(image, text, placed?.truth)
   const isWaiting = Boolean(proposal?.isFetching) && !placed
   const isBlocked = text.trim() === '' || isWaiting
   const canAccept = placed !== undefined && !isOutdated
@@ -106,7 +108,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
     onAccept: submit,
   }
   return layout(
-    marksOf(inspection, NO_LAYERS),
+    [...(ambiguity?.marks ?? []), ...marksOf(inspection, NO_LAYERS)],
     editing,
     <form
       ref={form}
@@ -149,6 +151,7 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
         {placed && <OriginBadge origin={placed.origin} />}
         {placed?.truth === proposal?.data?.prediction && <ConfidenceBadge confidence={proposal?.data?.confidence} />}
       </div>
+      <AmbiguityHint ambiguity={ambiguity} />
       {placed && isOutdated && (
         <Notice
           tone="warning"

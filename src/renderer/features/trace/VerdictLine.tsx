@@ -2,7 +2,7 @@ import { Eye } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isClick } from '../../../core/geometry/box.ts'
 import type { Confidence } from '../../../core/pipeline/trace.ts'
-import { confidenceInWords, formatIou, READING_NAMES } from '../../../core/scoring/verdict.ts'
+import { ambiguityInWords, confidenceInWords, formatIou, READING_NAMES } from '../../../core/scoring/verdict.ts'
 import { Badge, formatPercent, Verdict } from '../../ui/index.ts'
 import type { Inspection } from './inspection.ts'
 import { Mentions } from './Mentions.tsx'
@@ -15,7 +15,7 @@ export function OracleBadge(): ReactNode {
   )
 }
 
-const TONES = { sure: 'neutral', unsure: 'warning', 'not-found': 'bad' } as const
+const TONES = { sure: 'neutral', unsure: 'warning', ambiguous: 'warning', 'not-found': 'bad' } as const
 
 export function ConfidenceBadge({ confidence }: { confidence: Confidence | undefined }): ReactNode {
   if (!confidence) return null
@@ -26,6 +26,10 @@ export function ConfidenceBadge({ confidence }: { confidence: Confidence | undef
       {level !== 'not-found' && value !== null && ` ${formatPercent(value, 0)}`}
     </Badge>
   )
+}
+
+export function AmbiguityLine({ confidence }: { confidence: Confidence | undefined }): ReactNode {
+  return confidence?.rivals && <p className="remarks small">{ambiguityInWords(confidence)}.</p>
 }
 
 /** The outcome, and the sentence on where the target was lost. */

@@ -1,3 +1,4 @@
+import { iou, SAME_OBJECT } from '../../../core/geometry/box.ts'
 import { bestFirst } from '../../../core/pipeline/stages/weigh.ts'
 import type { Candidate, RawBox, Trace } from '../../../core/pipeline/trace.ts'
 import { type Mark, styledBoxes } from '../../viewer/BoxMark.tsx'
@@ -38,8 +39,13 @@ export function marksOf({ result, truth, verdict, lit, step }: Inspection, layer
     return isShown ? [{ id, box: raw.box, kind: 'dropped', label }] : []
   })
   const leading = leadingOf(candidates)
+  const rivals = (layers.prediction ? (trace?.confidence?.rivals ?? []) : []).map(({ box, hints }): Mark => {
+    const candidate = candidates.find((each) => iou(each.box, box) >= SAME_OBJECT)
+    const name = candidate ? `Rival ${candidate.number}` : 'Rival'
+    return { id: candidate?.detection, box, kind: 'rival', label: [name, ...hints.slice(0, 1)].join(': ') }
+  })
   const offered = candidates
-    .filter((candidate) => !chosen.includes(candidate))
+    .filter((candidate) => !chosen.includes(candidate) && !rivals.some(({ id }) => id === candidate.detection))
     .filter((candidate) => (layers.candidates && leading.includes(candidate)) || isLit(candidate.detection))
     .map(({ detection: id, box, number }): Mark => ({ id, box, kind: 'candidate', label: `${number}` }))
   const predicted: Mark[] =
@@ -69,6 +75,7 @@ export function marksOf({ result, truth, verdict, lit, step }: Inspection, layer
     ...ofStep,
     ...dropped,
     ...offered,
+    ...rivals,
     ...styledBoxes(layers.truth ? truth : [], 'truth', 'Ground truth'),
     ...predicted,
   ]

@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { Fields } from '../core/answers/fields.ts'
 import type { Settings } from '../core/config/settings.ts'
+import type { Bill } from '../core/cost/usage.ts'
 import type { BenchmarkRule } from '../core/geometry/benchmark-rule.ts'
 import { type Box, boxSchema, type Size } from '../core/geometry/box.ts'
 import { givenSchema } from '../core/pipeline/ports.ts'
@@ -60,22 +61,28 @@ export interface SampleDetail extends LabelledSample {
 
 const id = z.number().int()
 
+const MAX_QUERY = 2000
+
+const askSchema = z.object({
+  query: z.string().max(MAX_QUERY),
+  /** This part of the image is painted grey first. */
+  cover: boxSchema.optional(),
+})
+
+const askedSchema = z.object({
+  image: imageIdSchema,
+  settings: z.unknown(),
+  truth: z.array(boxSchema).nullish(),
+  /** For a what-if: the result that it varies. Where it changes anything, that run's replies answer the rest. */
+  from: z.object({ runId: id, sampleId: id }).optional(),
+})
+
 export const tracesContract = {
   get: oc.input(z.object({ sampleId: id, runId: id.optional() })).output(type<SampleDetail>()),
   /** Grounds an expression outside any run, and keeps nothing. Only an oracle config reads `truth`. */
-  ground: oc
-    .input(
-      z.object({
-        image: imageIdSchema,
-        query: z.string().max(2000),
-        settings: z.unknown(),
-        given: givenSchema.optional(),
-        truth: z.array(boxSchema).nullish(),
-        /** For a what-if: the result that it varies. Where it changes anything, that run's replies answer the rest. */
-        from: z.object({ runId: id, sampleId: id }).optional(),
-      }),
-    )
-    .output(type<Trace>()),
+  ground: oc.input(askedSchema.extend({ ...askSchema.shape, given: givenSchema.optional() })).output(type<Trace>()),
+  /** What one `ground` for each of these would take. No model is called. */
+  estimate: oc.input(askedSchema.extend({ asks: z.array(askSchema).max(MAX_QUERY) })).output(type<Bill>()),
   kept: groundingsContract,
   drop: oc.input(z.object({ file: z.file().max(MAX_DROPPED_BYTES) })).output(type<{ id: ImageId }>()),
   imageSize: oc.input(z.object({ image: imageIdSchema })).output(type<Size & { isReplaced: boolean }>()),

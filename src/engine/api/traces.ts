@@ -2,7 +2,7 @@ import { implement, type Router } from '@orpc/server'
 import { tracesContract } from '../../contract/traces.ts'
 import { sampleDetail } from '../browse/sample-detail.ts'
 import { existingImagePath, keepDropped } from '../datasets/image-files.ts'
-import { groundImage } from '../runs/ground-image.ts'
+import { estimateAsks, groundImage } from '../runs/ground-image.ts'
 import { imageHashOf } from '../store/imported-rows.ts'
 import type { EngineContext } from './context.ts'
 import { groundingsRouter } from './groundings.ts'
@@ -15,6 +15,9 @@ export function tracesRouter(context: EngineContext): Router<typeof tracesContra
       const path = existingImagePath(context.db, image)
       return groundImage(context, { ...task, path }, signal).ended
     }),
+    estimate: os.estimate.handler(({ input: { image, asks, ...task } }) =>
+      estimateAsks(context, { ...task, path: existingImagePath(context.db, image) }, asks),
+    ),
     kept: groundingsRouter(context),
     drop: os.drop.handler(async ({ input }) => ({ id: await keepDropped(context, input.file) })),
     imageSize: os.imageSize.handler(async ({ input }) => {

@@ -10,6 +10,9 @@ import { Button, EmptyState, focusSoon, IconButton, Tabs, useShortcuts } from '.
 import type { Editing } from '../../viewer/BoxEditor.tsx'
 import type { Mark } from '../../viewer/BoxMark.tsx'
 import { useMe } from '../review/use-reviewer.ts'
+import { InfluencePanel, NoInfluence } from './influence/InfluencePanel.tsx'
+import { InfluenceViewer } from './influence/InfluenceViewer.tsx'
+import { useInfluence } from './influence/use-influence.ts'
 import { type Inspection, reveal } from './inspection.ts'
 import { LayerBar, useLayers } from './LayerBar.tsx'
 import { SmallWarnings } from './ModelFields.tsx'
@@ -18,13 +21,13 @@ import { masksOf, ResultViewer } from './ResultViewer.tsx'
 import { Stages } from './stages/Stages.tsx'
 import { stepBoxesOf } from './step-boxes.ts'
 import type { Task } from './use-grounding.ts'
-import { VerdictLine } from './VerdictLine.tsx'
+import { AmbiguityLine, VerdictLine } from './VerdictLine.tsx'
 import { SideBySide } from './what-if/SideBySide.tsx'
 import { useWhatIf } from './what-if/use-what-if.ts'
 import { WhatIfForm } from './what-if/WhatIfForm.tsx'
 import './workbench.css'
 
-export type TabId = 'stages' | 'what-if' | 'label' | 'related'
+export type TabId = 'stages' | 'what-if' | 'influence' | 'label' | 'related'
 
 interface Props {
   inspection: Inspection
@@ -79,6 +82,9 @@ export function Workbench(props: Props): ReactNode {
   const hidesSettings = useMe().isBlind && props.from !== undefined
   const tried = tab === 'what-if' && !hidesSettings ? whatIf.tried : null
 
+  const influence = useInfluence(inspection, settings, props.from)
+  const studied = tab === 'influence' && !hidesSettings ? influence : null
+  const retiredMethod = record && retiredMethodOf(record)
   const lostAt = inspection.verdict?.stage
 
   function stepCandidate(by: number): void {
@@ -103,6 +109,7 @@ export function Workbench(props: Props): ReactNode {
     { keys: 'l', label: 'Go to the stage that lost the target', run: showLoss },
     { keys: 's', label: 'Stages', run: () => onTab('stages') },
     { keys: 'w', label: 'What if', run: openWhatIf },
+    { keys: 'i', label: 'Which words and parts matter', run: () => onTab('influence') },
     { keys: 'j', label: 'Next candidate', run: () => stepCandidate(1) },
     { keys: 'k', label: 'Previous candidate', run: () => stepCandidate(-1) },
   ])
@@ -138,13 +145,20 @@ export function Workbench(props: Props): ReactNode {
   const counts = {
     truth: editing ? 0 : (inspection.truth?.length ?? 0),
     prediction: (inspection.result?.prediction.length ?? 0) + (tried?.trace.prediction.length ?? 0),
-    candidates: Math.max(
-      stepBoxes.filter(({ step }) => step === inspection.step).length,
-      ...shown.map((one) => one.candidates.length),
-    ),
-    dropped: Math.max(0, ...shown.map((one) => one.detections.filter(isDropped).length)),
-    mask: masksOf(inspection, segmentation).length,
+    candidates: studied
+      ? 0
+      : Math.max(
+          stepBoxes.filter(({ step }) => step === inspection.step).length,
+          ...shown.map((one) => one.candidates.length),
+        ),
+    dropped: studied ? 0 : Math.max(0, ...shown.map((one) => one.detections.filter(isDropped).length)),
+    mask: studied ? 0 : masksOf(inspection, segmentation).length,
   }
+  const hidden = (name: string): ReactNode => (
+    <EmptyState icon={EyeOff} title={`${name} is hidden while you review blind`}>
+      It shows the run's models and config.
+    </EmptyState>
+  )
 
   return (
     <>
@@ -163,8 +177,13 @@ export function Workbench(props: Props): ReactNode {
                 />
               )}
             </VerdictLine>
+            <AmbiguityLine confidence={trace?.confidence} />
             {props.remarks}
-            {viewerOf(inspection)}
+            {studied ? (
+              <InfluenceViewer inspection={inspection} influence={studied} layers={switches.layers} camera={camera} />
+            ) : (
+              viewerOf(inspection)
+            )}
           </>
         )}
         <LayerBar {...switches} counts={counts}>
@@ -182,16 +201,25 @@ export function Workbench(props: Props): ReactNode {
               id: 'what-if',
               label: 'What if',
               content: hidesSettings ? (
-                <EmptyState icon={EyeOff} title="What if is hidden while you review blind">
-                  It shows the run's models and config.
-                </EmptyState>
+                hidden('What if')
               ) : (
                 <WhatIfForm
                   inspection={inspection}
                   whatIf={whatIf}
-                  retiredMethod={record && retiredMethodOf(record)}
+                  retiredMethod={retiredMethod}
                   tryOnRun={props.tryOnRun}
                 />
+              ),
+            },
+            {
+              id: 'influence',
+              label: 'Influence',
+              content: hidesSettings ? (
+                hidden('Influence')
+              ) : influence ? (
+                <InfluencePanel inspection={inspection} influence={influence} retiredMethod={retiredMethod} />
+              ) : (
+                <NoInfluence inspection={inspection} isImported={inspection.result !== null && !settings} />
               ),
             },
             ...extraTabs,

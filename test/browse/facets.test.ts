@@ -6,9 +6,9 @@ import { BREAKDOWNS, FACET_NAMES, FACETS, STRATA } from '../../src/core/facets/f
 import { chartOf } from '../../src/engine/analysis/figures/named-charts.ts'
 import { drawSet } from '../../src/engine/browse/draw-set.ts'
 import { filteredSampleIds, SampleIndex } from '../../src/engine/browse/sample-index.ts'
+import { selectsByResults } from '../../src/engine/runs/choose-samples.ts'
 import { readings } from '../../src/engine/store/migrations/025-readings.ts'
 import { loadResult, resultOf, saveResult } from '../../src/engine/store/results.ts'
-import { selectsByResults } from '../../src/engine/runs/choose-samples.ts'
 import { sharedCupsEngine } from '../support/engine.ts'
 import { finishRun } from '../support/seed.ts'
 
@@ -22,7 +22,16 @@ test('every facet is a filter whose counts, strata and bars open the samples tha
   const totalOf = (filter) => index.select(filterFromText(filterToText(filter))).total
   const all = { run, versus: run }
   const counted = FACET_NAMES.flatMap((name) => [...index.select(all).counts(name)].map((each) => [name, ...each]))
-  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual(['history', 'maskIou', 'reading', 'changedUnder', 'sameUnder', 'tag', 'lookAlikes', 'audited'])
+  expect(FACET_NAMES.filter((name) => !counted.some(([own]) => own === name))).toEqual([
+    'history',
+    'maskIou',
+    'reading',
+    'changedUnder',
+    'sameUnder',
+    'tag',
+    'lookAlikes',
+    'audited',
+  ])
   for (const [name, key, count] of counted) expect(totalOf({ ...all, ...filterOn(name, key) }), name).toBe(count)
 
   expect(STRATA).toContain('wording')
@@ -61,7 +70,12 @@ test('a filter finds the answers that read as ambiguous, also in a workspace fro
   const { db } = context
   const run = await finishRun(context, { name: 'read', patches: [server.config] })
   const { trace } = loadResult(db, run, 2)
-  saveResult(db, run, 2, resultOf({ ...trace, confidence: { value: 0.5, reading: 'ambiguous', rivals: [], hints: [] } }))
+  saveResult(
+    db,
+    run,
+    2,
+    resultOf({ ...trace, confidence: { value: 0.5, reading: 'ambiguous', rivals: [], hints: [] } }),
+  )
   const found = () => filteredSampleIds(db, { run, reading: ['ambiguous'] })
   expect(await found()).toEqual([2])
   db.exec(`ALTER TABLE results DROP COLUMN reading; ${readings}`)

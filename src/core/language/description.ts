@@ -10,7 +10,8 @@ const CONTRASTS = wordSet(`
   not no without other another only last more less least main lone alone whole entire full different off out`)
 const COMPARATIVE = /^(?:young|old|dark|light|bright|fatt|thinn|wid|empti|full)er$|^\w{3,}est$/
 
-const isAdjective = (word: string): boolean => QUALITIES.has(word) || (/(?:ed|ing|y|ish|ful|less)$/.test(word) && !SIGHTS.has(word))
+const isAdjective = (word: string): boolean =>
+  QUALITIES.has(word) || (/(?:ed|ing|y|ish|ful|less)$/.test(word) && !SIGHTS.has(word))
 
 function singlesOut(word: string): boolean {
   return (
@@ -31,9 +32,7 @@ export function descriptionIn(query: string): string[] | null {
   const { subject, directions, relation, partial } = parseExpression(query)
   const names = subject?.split(' ') ?? []
   // "Wine glass" is one noun, and "striped chair" is not.
-  const noun = names.filter(
-    (word, at) => at === names.length - 1 || !(singlesOut(word) || isAdjective(word)),
-  )
+  const noun = names.filter((word, at) => at === names.length - 1 || !(singlesOut(word) || isAdjective(word)))
   const words = wordsOf(respell(query).text).filter((word) => !noun.includes(word))
   if (directions.length > 0 || relation || partial || words.some(singlesOut)) return null
   return words.filter((word) => !FUNCTION_WORDS.has(word) && !LINKS.has(word))

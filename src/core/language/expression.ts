@@ -107,6 +107,7 @@ export function parseExpression(query: string): ParsedExpression {
   if (directions.length > 0) return read
   if (words.includes('between')) read.directions = ['middle']
   // People count from the left, unless they speak of a side of something else.
-  else if (ordinalAt >= 0 && relation?.bearing !== 'left' && relation?.bearing !== 'right') read.order = { place: ORDINALS.get(placing[ordinalAt] as string) as number, from: 'left' }
+  else if (ordinalAt >= 0 && relation?.bearing !== 'left' && relation?.bearing !== 'right')
+    read.order = { place: ORDINALS.get(placing[ordinalAt] as string) as number, from: 'left' }
   return read
 }

@@ -161,11 +161,38 @@ export function* resultFacts(db: Database, run: number | null, only: Only): Iter
   const sql = `SELECT sample_id, outcome, iou, correct, blame, recalled, steps, miss, lost_at, reading, fields, prediction, mask_iou
     FROM results WHERE run_id = :run ${among('sample_id', only)}`
   for (const row of tuples<ResultRow>(db, sql, { run }, only)) {
-    const [id, outcome, iou, correct, blame, recalled, reasoningSteps, miss, lostAt, reading, metadata, boxes, maskIou] = row
+    const [
+      id,
+      outcome,
+      iou,
+      correct,
+      blame,
+      recalled,
+      reasoningSteps,
+      miss,
+      lostAt,
+      reading,
+      metadata,
+      boxes,
+      maskIou,
+    ] = row
     const [isCorrect, isRecalled, prediction] = [flagOf(correct), flagOf(recalled), JSON.parse(boxes)]
     yield [
       id,
-      { outcome, iou, maskIou, isCorrect, blame, isRecalled, reasoningSteps, miss, lostAt, reading, prediction, metadata },
+      {
+        outcome,
+        iou,
+        maskIou,
+        isCorrect,
+        blame,
+        isRecalled,
+        reasoningSteps,
+        miss,
+        lostAt,
+        reading,
+        prediction,
+        metadata,
+      },
     ]
   }
 }

@@ -1,10 +1,11 @@
 // Reports, comparisons and recall sweeps on generated workspaces. The app runs the same functions in a child.
+
 import { loadavg } from 'node:os'
 import { breakDown } from '../src/engine/analysis/breakdown.ts'
 import { compareRuns } from '../src/engine/analysis/compare-runs.ts'
 import { RecallSweeps } from '../src/engine/analysis/recall-sweeps.ts'
-import { listSamples } from '../src/engine/analysis/sample-lists.ts'
 import { scoreRun } from '../src/engine/analysis/score-run.ts'
+import { rankLabels } from '../src/engine/review/audit/suspects.ts'
 import { openDatabase } from '../src/engine/store/database.ts'
 import { largeWorkspace } from './support/large-workspace.ts'
 
@@ -32,7 +33,7 @@ for (const samples of SIZES) {
   measure('report', () => scoreRun(db, 1))
   measure('compare 2 runs', () => compareRuns(db, [1, 2]))
   measure('compare 6 runs', () => compareRuns(db, runIds))
-  measure('likely label errors', () => listSamples(db, { runIds, list: 'label-errors' }))
+  measure('rank the labels', () => rankLabels(db, runIds))
   db.exec('DELETE FROM saved_columns')
   measure('breakdown, no columns', () => breakDown(db, 1), 1)
   measure('breakdown', () => breakDown(db, 1))

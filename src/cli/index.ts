@@ -4,6 +4,7 @@ import { failureOf, InputError } from '../core/errors.ts'
 import { plain } from './action.ts'
 import { explained } from './advice.ts'
 import { appCommand } from './commands/app.ts'
+import { auditCommand } from './commands/audit.ts'
 import { baselinesCommand } from './commands/baselines.ts'
 import { compareCommand } from './commands/compare.ts'
 import { conflictsCommand } from './commands/conflicts.ts'
@@ -67,6 +68,7 @@ for (const command of [
   tableCommand(),
   figureCommand(),
   reviewCommand(),
+  auditCommand(),
   exportCommand(),
   mergeCommand(),
   conflictsCommand(),

@@ -16,6 +16,7 @@ import type { MaskFigures } from '../core/scoring/masks.ts'
 import type { Miss } from '../core/scoring/miss.ts'
 import type { Blame, ScoringRule } from '../core/scoring/score.ts'
 import type { Rate } from '../core/statistics/statistics.ts'
+import type { AuditSummary } from './audit-summary.ts'
 import { FIGURE_FORMATS, figureSchema } from './figures.ts'
 import type { PromptHistory } from './prompts.ts'
 import { type Estimate, type RunSummary, runRequestSchema } from './runs.ts'
@@ -102,6 +103,8 @@ export interface RunScores extends Slice, MaskFigures {
   /** Its accuracy under each set of labels, whichever the other figures use. Null where no erratum touches it. */
   source: Rate | null
   corrected: (Rate & ErrataCounts) | null
+  /** How far its dataset's labels have been judged. Null while none has. */
+  audit: AuditSummary | null
   generalised: GeneralisedScore | null
   repeats: Repeats | null
   /** What the detector, and any embedded chat model, was trained on. */
@@ -131,6 +134,18 @@ export interface Breakdown {
   byCoverage: CoveragePoint[]
   byThreshold: { threshold: number; accuracy: number }[]
   diagnosis: Diagnosis | null
+}
+
+/** Runs on the samples that they share, under each set of labels. */
+export interface BothLabels {
+  /** In the order asked for. Runs that are level share a rank, and an oracle has none. */
+  runs: ({ id: number; name: string } & Record<LabelSet, Rate & { rank: number | null }>)[]
+  rankingChanges: boolean
+  sentence: string
+  /** The same for each split, where there are several. */
+  splits: ({ split: string | null } & Omit<BothLabels, 'splits' | 'notes' | 'audit'>)[]
+  audit: AuditSummary | null
+  notes: string[]
 }
 
 export interface RecallSweep {
@@ -190,6 +205,10 @@ export const analysisContract = {
         intervals: z.boolean(),
       }),
     )
+    .output(type<string>()),
+  bothLabels: oc.input(z.object({ runIds: z.array(id).min(1) })).output(type<BothLabels>()),
+  bothLabelsTables: oc
+    .input(z.object({ runIds: z.array(id).min(1), format: z.enum(TABLE_FORMATS) }))
     .output(type<string>()),
   prompts: oc.output(type<PromptHistory[]>()),
   figure: oc

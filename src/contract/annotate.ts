@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { MAX_TARGETS } from '../core/answers/answer.ts'
 import { segmentationSchema } from '../core/answers/segmentation.ts'
+import { LABEL_VERDICTS, type LabelVerdict } from '../core/audit/verdicts.ts'
 import { area, boxSchema, type Size } from '../core/geometry/box.ts'
 
 /** How a box came about that was made in Groundscope. It stays with the box through export and import. */
@@ -51,6 +52,32 @@ export type Correction = z.infer<typeof correctionSchema>
 
 export const NO_CORRECTION: Correction = { truth: null, origin: null, expression: null, also: null, excluded: false }
 
+export const REASON_LIMIT = 2000
+
+/** What one reviewer said of a source label. */
+export const signedVerdictSchema = z.object({
+  /** A reviewer's key, or for one known only from a file of errata "file:" and the name. */
+  author: z.string().max(200),
+  name: z.string().max(200),
+  verdict: z.enum(LABEL_VERDICTS),
+  correction: correctionSchema,
+  reason: z.string().max(REASON_LIMIT),
+  changedAt: z.number().int(),
+})
+export type SignedVerdict = z.infer<typeof signedVerdictSchema>
+
+/** All of people's work on one label. Conflicts and rejections are a field and a value as JSON, and the former an origin. */
+const labelStateSchema = z.object({
+  correction: correctionSchema,
+  verdicts: z.array(signedVerdictSchema),
+  conflicts: z.array(z.tuple([z.string(), z.string(), originSchema.nullable()])),
+  rejections: z.array(z.tuple([z.string(), z.string()])),
+})
+export type LabelState = z.infer<typeof labelStateSchema>
+
+export const labelChangeSchema = z.object({ sampleId: id, from: labelStateSchema, to: labelStateSchema })
+export type LabelChange = z.infer<typeof labelChangeSchema>
+
 export interface Folder {
   datasetId: number
   name: string
@@ -93,17 +120,25 @@ export type NewSample = z.infer<typeof newSampleSchema>
 
 const settlementSchema = z.object({
   sampleId: id,
-  field: z.enum(['truth', 'expression']),
+  /** `verdict` is the whole label. */
+  field: z.enum(['truth', 'expression', 'verdict']),
   /** Theirs, as JSON. */
   value: z.string(),
   keep: z.enum(['mine', 'theirs']),
 })
 export type Settlement = z.infer<typeof settlementSchema>
 
-/** Another person's correction of a field that has a different one here. */
-export interface Conflict extends Omit<Settlement, 'keep'>, Record<'mine' | 'theirs', LabelledSample['source']> {
+export interface ConflictSide extends Omit<Label, 'origin' | 'mask'> {
+  verdicts: LabelVerdict[]
+  /** Who says so and why, where that is known. */
+  signed: Pick<SignedVerdict, 'name' | 'reason'> | null
+}
+
+/** Another person's correction or verdict, where there is a different one here. */
+export interface Conflict extends Omit<Settlement, 'keep'>, Record<'mine' | 'theirs', ConflictSide> {
   sourceId: string
-  imageId: number
+  /** Null while the file is missing. */
+  imageId: number | null
   size: Size | null
 }
 
@@ -112,7 +147,8 @@ const wantsMask = z.boolean().optional()
 
 export const annotateContract = {
   conflicts: oc.input(z.object({ datasetId: id })).output(type<Conflict[]>()),
-  settle: oc.input(z.object({ settlements: z.array(settlementSchema) })).output(type<void>()),
+  /** Answers with what undoes it. */
+  settle: oc.input(z.object({ settlements: z.array(settlementSchema) })).output(type<LabelChange[]>()),
   /** A value that equals the source's takes its correction away. Answers with the label as it was. */
   change: oc.input(z.object({ sampleId: id, change: labelSchema.partial(), wantsMask })).output(type<Label>()),
   openFolder: oc

@@ -20,11 +20,8 @@ import { comparisonFilterSchema } from './filter.ts'
 
 export const MOST_RUNS = 6
 
-/** A cell of one pair, the likely label errors, or who of all the runs is right. */
-export const listNameSchema = z.union([
-  z.enum([...CELLS, 'label-errors']),
-  z.string().regex(PATTERN) as z.ZodType<Pattern, Pattern>,
-])
+/** A cell of one pair, or who of all the runs is right. */
+export const listNameSchema = z.union([z.enum(CELLS), z.string().regex(PATTERN) as z.ZodType<Pattern, Pattern>])
 
 /** On the shared samples, unless a field says otherwise. */
 export interface ComparedRun extends Rate, MaskFigures {
@@ -78,8 +75,6 @@ export interface SampleCard {
   /** Null while the file is missing. */
   imageId: number | null
   size: Size | null
-  /** Its label is corrected, excluded or tagged as wrong. */
-  isLabelHandled: boolean
   /** In the order of the runs; null where a run lacks the sample. */
   results: (ScoredAnswer | null)[]
   /** The labelled objects that runs found in place of the target. */

@@ -54,6 +54,7 @@ export const EXPORT_ENDINGS = {
   csv: '.csv',
   coco: '.coco.json',
   dataset: '.dataset.jsonl',
+  errata: '.errata.jsonl',
   png: '.png',
   bundle: '.groundscope',
 } as const

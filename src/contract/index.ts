@@ -1,5 +1,6 @@
 import { analysisContract } from './analysis.ts'
 import { annotateContract } from './annotate.ts'
+import { auditContract } from './audit.ts'
 import { browseContract } from './browse.ts'
 import { compareContract } from './compare.ts'
 import { datasetsContract } from './datasets.ts'
@@ -22,6 +23,7 @@ import { workspaceContract } from './workspace.ts'
 export const contract = {
   analysis: analysisContract,
   annotate: annotateContract,
+  audit: auditContract,
   browse: browseContract,
   compare: compareContract,
   datasets: datasetsContract,

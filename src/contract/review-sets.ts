@@ -26,12 +26,17 @@ export const drawSchema = z.object({
   strata: z.array(z.object({ name: z.string(), population: count })).min(1),
   /** Of the whole run: the denominator of its accuracy. */
   scored: count,
+  /** Set for an audit of labels. Its two strata are its suspects and its random draw, and `scored` counts the labels. */
+  audit: z.object({ scope: z.string() }).optional(),
   /** Those under which it was drawn. The source's unless given. */
   labels: z.enum(LABEL_SETS).optional(),
   /** The keys of the people whose reviews count, once somebody has named them. */
   named: z.array(z.string()).optional(),
 })
 export type Draw = z.infer<typeof drawSchema>
+
+/** Why a member of an audit is suspected, and its place among the suspects. */
+export const suspicionSchema = z.object({ rank: count, reasons: z.array(z.string().max(5000)).max(20) })
 
 export interface ReviewSet extends Draw {
   id: number
@@ -59,6 +64,10 @@ export function populationOf({ strata }: Draw): number {
 
 /** Such as "200 of 1,204 failures, seed 1". */
 export function drawInWords(set: Draw & { size: number }): string {
+  if (set.audit) {
+    const [suspects, random] = set.strata.map(({ population }) => formatCount(population))
+    return `${suspects} suspects and ${random} at random, from ${formatCount(set.scored)} labels ${set.audit.scope}, seed ${set.seed}`
+  }
   const what = { '': 'samples', 'verdict=wrong': 'failures' }[set.filter] ?? `samples that pass ${set.filter}`
   const strata = set.by ? `, by ${set.by}` : ''
   return `${formatCount(set.size)} of ${formatCount(populationOf(set))} ${what}${strata}, seed ${set.seed}${set.labels === 'corrected' ? ', under corrected labels' : ''}`

@@ -24,7 +24,7 @@ export interface Reviewer {
 }
 
 /** Of a default reviewer, here or from a file, whom nobody has given a name. */
-export function isUnnamed({ name }: Reviewer): boolean {
+export function isUnnamed({ name }: { name: string }): boolean {
   return /^Default reviewer( \(\d+\))*$/.test(name)
 }
 

@@ -37,6 +37,7 @@ const PAGES: Record<string, ComponentType> = {
   '/sample/:id': page(async () => (await import('./features/sample/TracePage.tsx')).TracePage),
   '/review': page(async () => (await import('./features/review-sets/SetsPage.tsx')).SetsPage),
   '/review/:id': page(async () => (await import('./features/review-sets/SetPage.tsx')).SetPage),
+  '/review/:id/judge/:sampleId?': page(async () => (await import('./features/audit/JudgePage.tsx')).JudgePage),
   '/ground': page(async () => (await import('./features/trace/GroundPage.tsx')).GroundPage),
   '/annotate': page(async () => (await import('./features/annotate/AnnotatePage.tsx')).AnnotatePage),
   '/runs': page(async () => (await import('./features/runs/RunsPage.tsx')).RunsPage),

@@ -19,6 +19,8 @@ export const routes = {
   sample: (sampleId: number, filter: SampleFilter = {}): string =>
     withSearch(`/sample/${sampleId}`, filterToText(filter)),
   review: (setId?: number): string => (setId ? `/review/${setId}` : '/review'),
+  /** Without a sample, at the first that the reviewer has not judged. */
+  audit: (setId: number, sampleId?: number): string => `/review/${setId}/judge${sampleId ? `/${sampleId}` : ''}`,
   ground: (): string => '/ground',
   annotate: (datasetId?: number): string => withSearch('/annotate', filterToText({ dataset: datasetId })),
   runs: (): string => '/runs',

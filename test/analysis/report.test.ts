@@ -151,7 +151,7 @@ test("the paper's tables mark a subset in every format, and keep names as text",
   expect(parse(print('csv'))).toContainEqual(['Accuracy (%)', "'=a_b|50%<i> (subset)", 'mean of 8', '37.5'])
 })
 
-test('a comparison lists its cells, what differs, and the likely label errors', async () => {
+test('a comparison lists its cells and what differs', async () => {
   const { db, first, contrary } = await twoRuns()
   const comparison = compareRuns(db, ['first', 'contrary'])
   expect(comparison.pairs).toMatchObject([
@@ -165,9 +165,6 @@ test('a comparison lists its cells, what differs, and the likely label errors', 
   )
   const runIds = [first, contrary]
   expect(listSamples(db, { runIds, list: 'onlyB' })).toEqual([sampleId(db, '0/2'), sampleId(db, '1/2')])
-  expect(listSamples(db, { runIds, list: 'label-errors' })).toEqual([])
-  saveResult(db, contrary, sampleId(db, '0/2'), { outcome: 'chosen', prediction: [fromXyxy(LEFT_CUP)], trace: null })
-  expect(listSamples(db, { runIds, list: 'label-errors' })).toEqual([sampleId(db, '0/2')])
   expect(() => compareRuns(db, [first])).toThrow('2 to 6 runs')
 
   db.prepare("INSERT INTO spending VALUES (?, 'captioner', 0, 3, 0, 0)").run(contrary)

@@ -4,7 +4,6 @@ import { comparePairs, sumByImage } from '../../src/core/comparison/pair.ts'
 import { isMissed, recallCurves, sweepThresholds } from '../../src/core/diagnosis/sweep.ts'
 import { bestIou, fromXywh } from '../../src/core/geometry/box.ts'
 import { filterDetections } from '../../src/core/pipeline/stages/filter.ts'
-import { agreeingRuns } from '../../src/core/scoring/agreement.ts'
 import { pText } from '../../src/core/scoring/figures.ts'
 import { scoreGeneralised } from '../../src/core/scoring/generalised.ts'
 import { deviationOf, rateOf } from '../../src/core/statistics/statistics.ts'
@@ -81,16 +80,6 @@ test("gRefCOCO's metrics match by generalised IoU, and give no credit for a fail
     noTarget: 3,
     multiTarget: 2,
   })
-})
-
-test('a label is suspect only when most runs choose one other object', () => {
-  const [truth, other, third] = [0, 200, 400].map((x) => [box(x, 0, 100, 100)])
-  const loose = [box(0, 0, 45, 100)]
-  expect(agreeingRuns([other, [box(205, 0, 100, 100)], third], truth)).toBe(2)
-  expect(agreeingRuns([other, third], truth)).toBe(0)
-  expect(agreeingRuns([other, other, third, []], truth)).toBe(0)
-  expect(agreeingRuns([loose, loose], truth)).toBe(0)
-  expect(agreeingRuns([[], []], truth)).toBe(0)
 })
 
 test('one sweep equals running the filter at each threshold', () => {

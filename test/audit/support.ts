@@ -35,3 +35,15 @@ export function streetRows(images) {
     height: 200,
   }))
 }
+
+/**
+ * The dataset "street" and two runs. "learned" gives each label back, but for two mistakes. "seeing" chooses the fourth
+ * object for the first three red cars, whose labels it could well be right to doubt.
+ */
+export async function addStreet(context, rows = streetRows(10)) {
+  const datasetId = await addDataset(context, 'street', rows)
+  const answers = (ids) =>
+    rows.map(({ id, bbox_xyxy }) => ({ id, bbox_xyxy: ids.includes(id) ? objectAt(3) : bbox_xyxy }))
+  const learned = await addRun(context, 'street', 'learned', answers(['s28', 's29']))
+  return { datasetId, runIds: [learned, await addRun(context, 'street', 'seeing', answers(['s0', 's3', 's6']))] }
+}

@@ -53,7 +53,7 @@ test('tries another LLM, reads the comparison, and tags a sample across the runs
   await expect(page).toHaveURL(/\/browse.*cell=only-other/)
 })
 
-test('queues likely label errors, and labels an oracle @long', async ({ app, page }) => {
+test('labels an oracle, and saves a panel of ticked samples @long', async ({ app, page }) => {
   const { runId: from } = await app.seed()
   const twin = await finishRun(app.context, { name: 'twin', from, patches: [{ selector: { model: 'twin' } }] })
   await finishRun(app.context, { name: 'told', from, patches: [{ oracle: 'query' }] })
@@ -70,7 +70,7 @@ test('queues likely label errors, and labels an oracle @long', async ({ app, pag
     /run=2.*versus=3&cell=only-this/,
   )
 
-  await page.getByRole('link', { name: 'Likely label errors (4)' }).click()
+  await app.open(`/compare?runs=${from},${twin}&list=neither`)
   await page
     .getByRole('checkbox', { name: /in the panel/ })
     .first()
@@ -80,11 +80,4 @@ test('queues likely label errors, and labels an oracle @long', async ({ app, pag
     await page.getByRole('menuitem', { name: 'PDF' }).click()
   })
   expect(panel.text).toMatch(/^%PDF/)
-  const queue = page.getByRole('region', { name: 'Likely label errors' }).getByRole('listitem')
-  await queue.first().click()
-  const tag = page.getByRole('button', { name: 'Wrong label' })
-  await tag.click()
-  await expect(tag).toHaveAttribute('aria-pressed', 'true')
-  await page.getByRole('button', { name: 'Back to the comparison' }).click()
-  await expect(queue).toHaveText([/corrected or tagged/, /To check/, /To check/, /To check/])
 })

@@ -12,6 +12,7 @@ import { replaceFile } from '../../engine/exports/replace-file.ts'
 import { action, type Output, warn } from '../action.ts'
 import { withAnswerOptions } from '../answer-options.ts'
 import { datasetOutput, importing } from '../data-output.ts'
+import { shellWord } from '../follow-run.ts'
 import { seriesImportOutput } from '../import-series.ts'
 import { layoutChoiceOf, type MappingOptions, withMappingOptions } from '../mapping-options.ts'
 import { previewConventions, showMisreading } from '../preview-conventions.ts'
@@ -19,12 +20,13 @@ import { labelsOption } from '../scoring-options.ts'
 
 export function importCommand(): Command {
   return new Command('import')
-    .description("import a dataset, its images, another system's predictions, a colleague's run, or tags")
+    .description("import a dataset, its images, another system's predictions, a colleague's run, tags, or errata")
     .addCommand(datasetCommand())
     .addCommand(imagesCommand())
     .addCommand(predictionsCommand())
     .addCommand(sharedRunCommand())
     .addCommand(tagsCommand())
+    .addCommand(errataCommand())
 }
 
 function datasetCommand(): Command {
@@ -169,6 +171,22 @@ function tagsCommand(): Command {
           return { json: imported, text }
         },
       ),
+    )
+}
+
+function errataCommand(): Command {
+  return new Command('errata')
+    .description('apply verdicts on labels, from "export --format errata" or a script; no fix of yours is replaced')
+    .argument('<file>', 'JSON Lines of {"id", "verdict"} and each verdict\'s fix')
+    .requiredOption('--dataset <name>', 'your copy of the dataset')
+    .action(
+      action<{ dataset: string }>(async ({ context, args: [path = ''], options: { dataset } }) => {
+        const imported = await importing(context, 'importErrata', { path, dataset })
+        imported.warnings.forEach(warn)
+        const settle =
+          imported.conflicts.length > 0 ? `\nTo settle: groundscope conflicts --dataset ${shellWord(dataset)}` : ''
+        return { json: imported, text: imported.summary + settle }
+      }),
     )
 }
 

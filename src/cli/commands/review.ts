@@ -11,6 +11,7 @@ import { renderTables } from '../../engine/analysis/tables/render.ts'
 import { drawSet } from '../../engine/browse/draw-set.ts'
 import { typedFilter } from '../../engine/exports/choose.ts'
 import { setComparisonTable, setTables } from '../../engine/exports/review-tables.ts'
+import { reportAudit } from '../../engine/review/audit/audit-report.ts'
 import { estimateProposals, proposeTags } from '../../engine/review/propose-tags.ts'
 import { compareSets, reportSet } from '../../engine/review/set-report.ts'
 import { namesake } from '../../engine/store/names.ts'
@@ -97,12 +98,20 @@ function reviewersCommand(): Command {
 
 function reportCommand(): Command {
   return new Command('report')
-    .description("each tag's share with its interval, the accuracy that it costs, and the reviewers' agreement")
+    .description(
+      "each tag's share with its interval, the accuracy that it costs, and the reviewers' agreement; of an audit, the share of bad labels",
+    )
     .argument('<set>')
     .addOption(formatOption())
     .option('--figure <file>', 'also save the shares as a chart; ends in .svg or .pdf')
     .action(
       action<{ format: TableFormat; figure?: string }>(async ({ context, args: [set = ''], options }) => {
+        if (findSet(context.db, set).audit) {
+          if (options.figure) throw new InputError('An audit has no chart. Leave out --figure.')
+          const audit = reportAudit(context.db, set)
+          const table = { title: `${audit.set.name}: ${drawInWords(audit.set)}`, rows: [], notes: audit.sentences }
+          return { json: audit, text: renderTables([table], options.format) }
+        }
         const report = reportSet(context.db, set)
         if (options.figure) await saveFigure(context, chartOfSet(report), options.figure)
         return { json: report, text: renderTables(setTables(report), options.format) }

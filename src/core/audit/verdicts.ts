@@ -5,10 +5,10 @@ export const LABEL_VERDICTS = ['fine', 'wrong-box', 'wrong-words', 'ambiguous', 
 export type LabelVerdict = (typeof LABEL_VERDICTS)[number]
 
 export const LABEL_VERDICT_TEXT: Record<LabelVerdict, { label: string; meaning: string }> = {
-  fine: { label: 'Fine', meaning: 'The words name the boxed object, and no other' },
-  'wrong-box': { label: 'Wrong box', meaning: 'The words name another object, or the box is badly drawn' },
+  fine: { label: 'Fine', meaning: 'The words name this object alone' },
+  'wrong-box': { label: 'Wrong box', meaning: 'Another object, or badly drawn' },
   'wrong-words': { label: 'Wrong words', meaning: 'The box stays, and gets other words' },
-  ambiguous: { label: 'Ambiguous', meaning: 'Other objects fit the words too, and count as right' },
+  ambiguous: { label: 'Ambiguous', meaning: 'Other objects count as right too' },
   drop: { label: 'Drop', meaning: 'It cannot be mended, and is not scored' },
 }
 

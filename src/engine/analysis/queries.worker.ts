@@ -17,6 +17,7 @@ import { type BaselinesRequest, baselinesFor } from './probes/baselines.ts'
 import { pairPage } from './probes/pairs.ts'
 import { probeReport, probeReports } from './probes/report.ts'
 import { promptHistories } from './prompt-history.ts'
+import { underBoth } from './ranking-change.ts'
 import { RecallSweeps } from './recall-sweeps.ts'
 import { groupSamples, listSamples } from './sample-lists.ts'
 import { scoreRun } from './score-run.ts'
@@ -55,6 +56,7 @@ function queriesOn(db: Database) {
     pairPage: atOneMoment((request: PairsRequest) => pairPage(db, request)),
     baselines: atOneMoment((request: BaselinesRequest) => baselinesFor(db, request)),
     promptHistories: atOneMoment(() => promptHistories(db)),
+    underBoth: (runIds: number[]) => underBoth(db, runIds),
     scoreRun: (runId: number) => scoreRun(db, runId),
     compareRuns: ({ runIds, filter }: Omit<ListRequest, 'list'>) => compareRuns(db, runIds, undefined, filter),
   }

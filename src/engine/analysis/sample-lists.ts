@@ -3,14 +3,12 @@ import { filterFromText } from '../../contract/filter.ts'
 import { cellOf } from '../../core/comparison/pair.ts'
 import { PATTERN, patternAt } from '../../core/comparison/who-is-right.ts'
 import { InputError } from '../../core/errors.ts'
-import { agreeingRuns } from '../../core/scoring/agreement.ts'
 import { showsTrueMask } from '../../core/scoring/masks.ts'
 import { MISSES } from '../../core/scoring/miss.ts'
 import { STANDARD_RULE } from '../../core/scoring/score.ts'
 import { SampleIndex } from '../browse/sample-index.ts'
 import type { Database } from '../store/database.ts'
 import { otherReadings } from '../store/errata-figures.ts'
-import { isLabelHandled } from '../store/labels.ts'
 import { answerMasksOf } from '../store/mask-scores.ts'
 import { otherObjectOf } from '../store/misses.ts'
 import { loadScore } from '../store/results.ts'
@@ -20,9 +18,7 @@ import { findCompared, matchingSamples, type SharedRun, sharedSamples } from './
 
 /** The ids, in the first run's dataset. */
 export function listSamples(db: Database, request: ListRequest): number[] {
-  if (request.list !== 'label-errors') return groupSamples(db, request).byMiss.flatMap(({ ids }) => ids)
-  const { runs } = sharedSamples(db, findCompared(db, request.runIds), STANDARD_RULE, request.filter)
-  return likelyLabelErrors(db, runs)
+  return groupSamples(db, request).byMiss.flatMap(({ ids }) => ids)
 }
 
 export function groupSamples(db: Database, request: GroupsRequest): ListGroups {
@@ -58,23 +54,6 @@ export function groupSamples(db: Database, request: GroupsRequest): ListGroups {
   }
 }
 
-/** The widest agreement comes first. An oracle was shown the label, so it has no vote. */
-function likelyLabelErrors(db: Database, runs: readonly SharedRun[]): number[] {
-  const voters = runs.filter(({ run }) => !run.record?.config.oracle)
-  if (voters.length < 2) return []
-  return (runs[0] as SharedRun).sampleIds
-    .flatMap((id, row) => {
-      if (voters.some(({ correct }) => correct[row])) return []
-      const predictions = voters.map(
-        ({ run, sampleIds }) => loadScore(db, run.id, sampleIds[row] ?? null)?.prediction ?? [],
-      )
-      const votes = agreeingRuns(predictions, loadSample(db, id).truth ?? [])
-      return votes > 0 ? [{ id, votes }] : []
-    })
-    .sort((a, b) => b.votes - a.votes)
-    .map(({ id }) => id)
-}
-
 export function idsInRuns(db: Database, sample: Sample, runIds: readonly number[]): (number | null)[] {
   return runIds
     .map((runId) => findRun(db, runId).datasetId)
@@ -101,7 +80,6 @@ export function cardOf(db: Database, sampleId: number, runIds: readonly number[]
     segmentation: showsTrueMask(truth, masks) ? segmentationOf(db, id) : null,
     imageId: imagePath ? imageId : null,
     size: width && height ? { width, height } : null,
-    isLabelHandled: isLabelHandled(db, id),
     results,
     otherObjects: results.flatMap((result) => (result && otherObjectOf(db, imageId, truth, result)) ?? []),
   }

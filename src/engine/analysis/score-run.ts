@@ -12,6 +12,7 @@ import { inSplitOrder } from '../../core/scoring/official-splits.ts'
 import { BLAMES, type Outcome, type ScoringRule, STANDARD_RULE } from '../../core/scoring/score.ts'
 import { meanOverSplits } from '../../core/scoring/split-mean.ts'
 import { share } from '../../core/statistics/statistics.ts'
+import { auditOfDataset } from '../review/audit/audit-report.ts'
 import { labelsOf } from '../store/connection.ts'
 import type { Database } from '../store/database.ts'
 import { findDataset } from '../store/datasets.ts'
@@ -98,6 +99,7 @@ function scoreRows(db: Database, run: Run, finished: readonly ScoredRow[], rule:
     splits,
     meanOverSplits: meanOverSplits(splits),
     ...underBothLabels(db, run.id, finished, rule),
+    audit: auditOfDataset(db, run.datasetId),
     generalised: generalisedOf(rows),
     repeats: repeatsOf(db, run, rule),
     trainingData: trainingDataOf(run.record),

@@ -4,6 +4,7 @@ import { capsFor, createExperiment, estimateExperiment, outlineOf, planExperimen
 import { drawFigure } from '../analysis/figures/draw-figure.ts'
 import type { Queries } from '../analysis/queries.worker.ts'
 import { accuracyTables } from '../analysis/tables/accuracy.ts'
+import { bothLabelsTables } from '../analysis/tables/both-labels.ts'
 import { paperTables } from '../analysis/tables/paper.ts'
 import { renderTables } from '../analysis/tables/render.ts'
 import type { JobControl } from '../jobs/jobs.ts'
@@ -16,6 +17,7 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
   const { db, jobs, runner } = context
   const os = implement(analysisContract)
   const queries = context.worker<Queries>('queries')
+  const ofBoth = context.labels === 'source' ? queries : context.under('source').worker<Queries>('queries')
   // Reading traces takes seconds, which no report should wait for.
   const sweeper = context.worker<Queries>('queries')
   // Not tied to its request: a slider gives up one request for the next, which needs the same traces.
@@ -32,6 +34,10 @@ export function analysisRouter(context: EngineContext): Router<typeof analysisCo
     ),
     table: os.table.handler(async ({ input: { runIds, format, ...options } }) =>
       renderTables(accuracyTables(await Promise.all(runIds.map(reportOn)), { ...options, isForPrint: true }), format),
+    ),
+    bothLabels: os.bothLabels.handler(({ input }) => ofBoth.call('underBoth', input.runIds)),
+    bothLabelsTables: os.bothLabelsTables.handler(async ({ input }) =>
+      renderTables(bothLabelsTables(await ofBoth.call('underBoth', input.runIds)), input.format),
     ),
     prompts: os.prompts.handler(() => queries.call('promptHistories', undefined)),
     figure: os.figure.handler(async ({ input: { figure, format, name } }) => {

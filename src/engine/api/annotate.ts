@@ -4,6 +4,7 @@ import { existingImagePath } from '../datasets/image-files.ts'
 import { listConflicts, settleConflict } from '../store/conflicts.ts'
 import { listFolders, listImages } from '../store/folders.ts'
 import { saveImageHash } from '../store/imported-rows.ts'
+import { undoably } from '../store/label-states.ts'
 import { addSample, adoptSize, changeLabel, removeSample, requireInsideImage, samplesOfImage } from '../store/labels.ts'
 import { requireMaskFits } from '../store/made-masks.ts'
 import { loadSample } from '../store/samples.ts'
@@ -17,10 +18,16 @@ export function annotateRouter(context: EngineContext): Router<typeof annotateCo
   const os = implement(annotateContract)
   return os.router({
     conflicts: os.conflicts.handler(({ input }) => listConflicts(db, input.datasetId)),
-    settle: os.settle.handler(({ input }) =>
-      write(db, () => {
-        for (const settlement of input.settlements) settleConflict(db, settlement)
-      }),
+    settle: os.settle.handler(({ input: { settlements } }) =>
+      write(db, () =>
+        undoably(
+          db,
+          settlements.map(({ sampleId }) => sampleId),
+          () => {
+            for (const settlement of settlements) settleConflict(db, settlement)
+          },
+        ),
+      ),
     ),
     change: os.change.handler(async ({ input: { sampleId, change, wantsMask } }) => {
       const before = await write(db, () => {

@@ -17,6 +17,8 @@ import { importRun } from '../exports/bundle/import-bundle.ts'
 import { drawOverlay } from '../exports/draw-marks.ts'
 import { writeExport } from '../exports/write-export.ts'
 import { installCuda } from '../models/weights/install-cuda.ts'
+import { drawAudit } from '../review/audit/draw-audit.ts'
+import { importErrata } from '../review/audit/import-errata.ts'
 import { importTags } from '../review/import-tags.ts'
 import { compact } from '../store/compact.ts'
 import type { Database } from '../store/database.ts'
@@ -62,6 +64,8 @@ function workOn(db: Database) {
     previewProbeAnswers: on(proposing('predictions', previewProbeAnswers)),
     importRun: importing(importRun),
     importTags: on(importTags),
+    importErrata: on(importErrata),
+    drawAudit: on(drawAudit),
     importSeries: importing(importSeries),
     writeExport: on(writeExport),
     unembeddedIn: on(unembeddedIn),

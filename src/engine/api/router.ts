@@ -2,6 +2,7 @@ import type { Router } from '@orpc/server'
 import type { contract } from '../../contract/index.ts'
 import { analysisRouter } from './analysis.ts'
 import { annotateRouter } from './annotate.ts'
+import { auditRouter } from './audit.ts'
 import { browseRouter } from './browse.ts'
 import { compareRouter } from './compare.ts'
 import type { EngineContext } from './context.ts'
@@ -26,6 +27,7 @@ export function createRouter(context: EngineContext): Router<typeof contract, ob
   return {
     analysis: analysisRouter(context),
     annotate: annotateRouter(context),
+    audit: auditRouter(context),
     browse: browseRouter(context),
     compare: compareRouter(context),
     datasets: datasetsRouter(context),

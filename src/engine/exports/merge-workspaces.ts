@@ -11,6 +11,7 @@ import { numberedName } from '../store/names.ts'
 import { insertSet, listSets, membersOf } from '../store/review-sets.ts'
 import { findRun, listRuns, type Run } from '../store/runs.ts'
 import { idsBySourceId } from '../store/samples.ts'
+import { readVerdicts } from '../store/verdicts.ts'
 import { WorkMerger } from './bundle/merge-work.ts'
 import { portableLayers } from './bundle/write-bundle.ts'
 import { workReader } from './export-set.ts'
@@ -60,7 +61,7 @@ function carryWork(db: Database, joined: Run, source: Database, run: Run, merger
   for (const { id, sourceId } of samplesWithWork(source, run.datasetId, run.id)) {
     merger.add(idHere(sourceId), joined.id, { layers: portableLayers(workOn(id)) })
     merger.addMasks(idHere(sourceId), madeMasksOf(source, id))
-    merger.correct(idHere(sourceId), readCorrection(source, id))
+    merger.correct(idHere(sourceId), readCorrection(source, id), readVerdicts(source, id))
   }
   for (const set of listSets(source).reverse()) {
     if (set.runId !== run.id) continue

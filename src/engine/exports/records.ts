@@ -6,7 +6,7 @@ import { scoreReadings } from '../../core/scoring/labels.ts'
 import type { ExportRow, ExportSet } from './export-set.ts'
 
 /** As the importers read it: four numbers for one box, and a list of such for none or several. */
-function written(boxes: Box[] | null): Quad | Quad[] | null {
+export function written(boxes: Box[] | null): Quad | Quad[] | null {
   const quads = boxes?.map(toXyxy) ?? null
   return quads?.length === 1 ? (quads[0] as Quad) : quads
 }

@@ -4,14 +4,17 @@ import { createGzip } from 'node:zlib'
 import { EXPORT_ENDINGS, type ExportFormat } from '../../contract/data-formats.ts'
 import type { ExportRequest } from '../../contract/exports.ts'
 import type { OnProgress } from '../../contract/jobs.ts'
+import { InputError } from '../../core/errors.ts'
 import type { LabelSet } from '../../core/scoring/labels.ts'
 import type { Database } from '../store/database.ts'
 import { freeze } from '../store/database.ts'
 import { findSet } from '../store/review-sets.ts'
 import { underLabels } from '../store/under-labels.ts'
+import { standingVerdicts } from '../store/verdicts.ts'
 import { bundleLines } from './bundle/write-bundle.ts'
 import { cocoParts } from './coco.ts'
 import { csvLines } from './csv.ts'
+import { errataLines } from './errata.ts'
 import { type ExportSet, openExportSet, oracleLabel } from './export-set.ts'
 import { drawFigure } from './figure.ts'
 import { datasetLines, resultLines } from './records.ts'
@@ -40,6 +43,7 @@ const WRITERS: Record<ExportFormat, (exported: ExportSet, job: ExportJob, db: Da
   csv: (exported, { forFile }) => csvLines(exported, forFile),
   coco: cocoParts,
   dataset: datasetLines,
+  errata: (exported, _job, db) => errataLines(db, exported),
   png: async (exported) => [await drawFigure(exported)],
   bundle: (exported, job, db) => bundleLines(db, exported, job),
 }
@@ -65,8 +69,14 @@ export async function writeExport(db: Database, job: ExportJob, report: OnProgre
   const judged = underLabels(db, job.labels)
   if (judged !== db) freeze(judged)
   // A file of labels, or one for a colleague, holds the source and its corrections. The labels in use choose its samples.
-  const holdsScores = job.filter.run !== undefined && job.format !== 'dataset' && job.format !== 'bundle'
+  const holdsScores = job.filter.run !== undefined && !['dataset', 'errata', 'bundle'].includes(job.format)
   const exported = openExportSet(holdsScores ? judged : db, job, report, judged)
+  if (job.format === 'errata') {
+    const judgedIds = standingVerdicts(db, exported.dataset.id)
+    exported.sampleIds = exported.sampleIds.filter((id) => judgedIds.has(id))
+    if (exported.sampleIds.length === 0)
+      throw new InputError('No label here has a verdict or a correction, so there are no errata.')
+  }
   const content = inChunks(await WRITERS[job.format](exported, job, db))
   const file = createWriteStream(job.path)
   await (job.format === 'bundle' ? pipeline(content, createGzip(), file) : pipeline(content, file))
@@ -88,7 +98,7 @@ function stemOf(db: Database, exported: ExportSet, { format, sampleId, filter }:
   const [row] = sampleId === undefined ? [] : exported.rows()
   const subject =
     (filter.set && findSet(db, filter.set).name) ||
-    (format !== 'dataset' && exported.run?.name) ||
+    (format !== 'dataset' && format !== 'errata' && exported.run?.name) ||
     exported.dataset.name
   const parts = [subject, row?.sourceId, exported.oracle && !subject.includes('oracle') && 'oracle']
   return parts

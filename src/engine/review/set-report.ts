@@ -8,6 +8,7 @@ import {
   type Share,
   type TagReport,
 } from '../../contract/review-sets.ts'
+import { InputError } from '../../core/errors.ts'
 import { examples, formatCount, plural } from '../../core/format.ts'
 import { type Agreement, agreementOfMany, agreementOfTwo, kappaOf } from '../../core/statistics/kappa.ts'
 import type { Interval } from '../../core/statistics/statistics.ts'
@@ -55,6 +56,7 @@ class RatedSet {
 
   constructor(db: Database, key: string | number) {
     const set = findSet(db, key)
+    if (set.audit) throw new InputError(`"${set.name}" is an audit of labels, so it has no tags to count.`)
     const people = countedPeople(set).map(({ id }) => id)
     this.outsiders = set.reviewers.filter(({ id, kind }) => kind === 'person' && !people.includes(id))
     this.set = { ...set, reviewers: set.reviewers.filter((reviewer) => !this.outsiders.includes(reviewer)) }

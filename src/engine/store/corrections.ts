@@ -9,13 +9,30 @@ import { rescoreLabel } from './stale-scores.ts'
 export const FIELDS = ['truth', 'expression', 'also', 'excluded'] as const
 export type CorrectedField = (typeof FIELDS)[number]
 
-/** A value, as JSON, that somebody has replaced or turned down. */
-export type Rejection = [field: CorrectedField, value: string]
+/** A value, as JSON, that somebody has replaced or turned down. Its field is one of these, or `verdict` for a whole correction. */
+export type Rejection = [field: string, value: string]
 
 /** As JSON, or null where the correction leaves the field alone. */
 export function textOf(correction: Correction, field: CorrectedField): string | null {
   const value = field === 'truth' || field === 'also' ? (correction[field]?.map(toXyxy) ?? null) : correction[field]
   return value === null || value === false ? null : JSON.stringify(value)
+}
+
+/** Whether the second makes every change that the first does. */
+export function isPartOf(part: Correction, whole: Correction): boolean {
+  return FIELDS.every((field) => [null, textOf(whole, field)].includes(textOf(part, field)))
+}
+
+export function isSameCorrection(a: Correction, b: Correction): boolean {
+  return isPartOf(a, b) && isPartOf(b, a)
+}
+
+/** With the box that was given here to a sample whose file has none, unless it has another: a verdict must not take that away. */
+export function overFirstBox(db: Database, sampleId: number, correction: Correction): Correction {
+  if (correction.truth || !prepared(db, 'SELECT 1 FROM samples WHERE id = ? AND labelled_here').get(sampleId))
+    return correction
+  const { truth, origin } = readCorrection(db, sampleId)
+  return { ...correction, truth, origin }
 }
 
 /** All that people changed of a label. That includes the first box of a sample whose file has none. */
@@ -85,12 +102,16 @@ function saveFirstBox(db: Database, id: number, truth: string | null, origin: Co
   return true
 }
 
+const ABOUT_LABELS = ['corrections', 'verdicts', 'made_masks']
+  .map((table) => `SELECT sample_id FROM ${table}`)
+  .join(' UNION ')
+
 /** The samples of a dataset that have a correction, or a review of their own or in this run. */
 export function samplesWithWork(db: Database, datasetId: number, runId: number): { id: number; sourceId: string }[] {
   return db
     .prepare<object, { id: number; sourceId: string }>(
       `SELECT id, source_id AS sourceId FROM samples WHERE dataset_id = :datasetId AND (labelled_here OR id IN (
-         SELECT sample_id FROM corrections UNION SELECT sample_id FROM made_masks UNION SELECT sample_id FROM reviews WHERE ifnull(run_id, 0) IN (0, :runId)))`,
+         ${ABOUT_LABELS} UNION SELECT sample_id FROM reviews WHERE ifnull(run_id, 0) IN (0, :runId)))`,
     )
     .all({ datasetId, runId })
 }
@@ -101,7 +122,7 @@ export function inUseAmong(db: Database, sampleIds: readonly number[]): string[]
     .prepare<[string], string>(
       `SELECT source_id FROM json_each(?) CROSS JOIN samples ON samples.id = value
        WHERE labelled_here OR samples.id IN (
-         SELECT sample_id FROM corrections UNION SELECT sample_id FROM made_masks UNION SELECT sample_id FROM reviews)
+         ${ABOUT_LABELS} UNION SELECT sample_id FROM reviews)
        OR EXISTS (SELECT 1 FROM results WHERE sample_id = samples.id)`,
     )
     .pluck()

@@ -1,5 +1,4 @@
-import type { MadeMask } from '../../contract/annotate.ts'
-import { type Correction, NO_CORRECTION } from '../../contract/annotate.ts'
+import { type Correction, type MadeMask, NO_CORRECTION, type SignedVerdict } from '../../contract/annotate.ts'
 import type { Segmentation } from '../../core/sample.ts'
 import { type Rejection, readCorrection, rejectCorrections, rejectionsOf, saveCorrection } from './corrections.ts'
 import { type Database, prepared } from './database.ts'
@@ -8,6 +7,7 @@ import { madeMasksOf, saveMask } from './made-masks.ts'
 import { loadResult, type Result, saveResult } from './results.ts'
 import { type Layer, readLayers, replaceLayer } from './reviews.ts'
 import { importedMaskOf } from './samples.ts'
+import { readVerdicts, replaceVerdicts } from './verdicts.ts'
 
 // What an import changed or removed, which the trash keeps so that it can be undone.
 
@@ -16,8 +16,9 @@ interface Belongings {
   results: [runId: number, Result][]
   layers: Layer[]
   rejections: Rejection[]
-  /** Absent from what 0.2.0 kept. */
+  /** These two are absent from what 0.2.0 kept. */
   masks?: MadeMask[]
+  verdicts?: SignedVerdict[]
 }
 
 export interface EarlierSample {
@@ -44,6 +45,7 @@ export function takeSample(db: Database, sampleId: number): Belongings {
     ),
     rejections: rejectionsOf(db, sampleId),
     masks: madeMasksOf(db, sampleId),
+    verdicts: readVerdicts(db, sampleId),
   }
   prepared(db, 'DELETE FROM results WHERE sample_id = ?').run(sampleId)
   prepared(db, 'DELETE FROM samples WHERE id = ?').run(sampleId)
@@ -55,6 +57,7 @@ export function returnBelongings(db: Database, sampleId: number, { belongings, c
   for (const mask of belongings.masks ?? []) saveMask(db, sampleId, mask)
   saveCorrection(db, sampleId, { ...NO_CORRECTION, ...correction })
   rejectCorrections(db, sampleId, belongings.rejections)
+  replaceVerdicts(db, sampleId, belongings.verdicts ?? [])
   for (const [runId, result] of belongings.results) {
     prepared(db, 'INSERT OR IGNORE INTO results (run_id, sample_id) VALUES (?, ?)').run(runId, sampleId)
     if (result.outcome !== 'pending') saveResult(db, runId, sampleId, result)

@@ -12,7 +12,6 @@ import { prepared } from './database.ts'
 import { refreshFingerprint } from './fingerprint.ts'
 import { madeMasksOf, removeMask, replacesImportedMask, saveMask } from './made-masks.ts'
 import { refreshMisses } from './misses.ts'
-import { BY_REVIEWER } from './reviewers.ts'
 import { imageSizeOf, loadSample } from './samples.ts'
 
 /** Rounding to whole pixels changes a resized image's proportions a little. */
@@ -215,11 +214,4 @@ export function adoptSize(db: Database, imageId: number, size: Size & { hash?: s
     for (const earlier of madeMasksOf(db, id)) removeMask(db, id, earlier.truth)
     changeLabel(db, id, { truth, origin: label.origin, mask })
   }
-}
-
-/** Somebody has given it another box, excluded it, or tagged its label as wrong. */
-export function isLabelHandled(db: Database, id: number): boolean {
-  const sql = `SELECT 1 FROM samples ${WITH_CORRECTIONS} WHERE id = :id AND (${LABEL.isRelabelled} OR ${LABEL.isExcluded})
-    UNION SELECT 1 FROM taggings JOIN tags ON tags.id = tag_id WHERE sample_id = :id AND key = 'wrong-label' AND ${BY_REVIEWER}`
-  return prepared(db, sql).get({ id, reviewer: null }) !== undefined
 }

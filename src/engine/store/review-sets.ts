@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import type { Draw, ReviewSet } from '../../contract/review-sets.ts'
+import type { z } from 'zod'
+import type { Draw, ReviewSet, suspicionSchema } from '../../contract/review-sets.ts'
 import { InputError } from '../../core/errors.ts'
 import type { Database } from './database.ts'
 import { freeName, namesake } from './names.ts'
@@ -11,6 +12,7 @@ export interface Member {
   stratum: number
   /** At the draw. */
   wrong: boolean
+  suspicion?: z.infer<typeof suspicionSchema> | undefined
 }
 
 /** Newest first. */
@@ -20,6 +22,10 @@ export function listSets(db: Database): ReviewSet[] {
      CROSS JOIN reviews ON reviews.sample_id = review_members.sample_id AND ifnull(run_id, 0) = ? AND reviews.reviewed
      JOIN reviewers ON reviewers.id = reviewer_id WHERE set_id = ? GROUP BY reviewers.id`,
   )
+  const auditorsOf = db.prepare<[number], ReviewSet['reviewers'][number]>(
+    `SELECT reviewers.id, key, reviewers.name, kind, count(*) AS reviewed FROM review_members
+     CROSS JOIN verdicts USING (sample_id) JOIN reviewers ON key = author WHERE set_id = ? GROUP BY reviewers.id`,
+  )
   return db
     .prepare<[], Omit<ReviewSet, keyof Draw | 'reviewers'> & { draw: string }>(
       `SELECT review_sets.id, key, review_sets.name, run_id AS runId, runs.name AS runName, draw,
@@ -27,7 +33,8 @@ export function listSets(db: Database): ReviewSet[] {
        FROM review_sets JOIN runs ON runs.id = run_id WHERE review_sets.trash_id IS NULL ORDER BY review_sets.id DESC`,
     )
     .all()
-    .map(({ draw, ...set }) => ({ ...set, ...JSON.parse(draw), reviewers: reviewersOf.all(set.runId, set.id) }))
+    .map(({ draw, ...set }) => ({ ...set, ...JSON.parse(draw) }))
+    .map((set) => ({ ...set, reviewers: set.audit ? auditorsOf.all(set.id) : reviewersOf.all(set.runId, set.id) }))
 }
 
 /** By name or by id. */
@@ -39,15 +46,28 @@ export function findSet(db: Database, key: string | number): ReviewSet {
   throw new InputError(`There is no review set "${key}". This workspace has: ${known || 'none'}.`)
 }
 
+type Named = { sourceId: string; imageId: number; expression: string }
+
 /** In the queue's order. */
-export function membersOf(db: Database, setId: number): (Member & { sourceId: string; imageId: number })[] {
+export function membersOf(db: Database, setId: number): (Member & Named)[] {
   return db
-    .prepare<[number], Omit<Member, 'wrong'> & { wrong: number; sourceId: string; imageId: number }>(
-      `SELECT sample_id AS sampleId, stratum, wrong, source_id AS sourceId, image_id AS imageId
-       FROM review_members JOIN samples ON samples.id = sample_id WHERE set_id = ? ORDER BY position`,
+    .prepare<[number], Omit<Member, 'wrong' | 'suspicion'> & { wrong: number; suspicion: string | null } & Named>(
+      `SELECT sample_id AS sampleId, stratum, wrong, suspicion, source_id AS sourceId, image_id AS imageId, expression
+       FROM review_members JOIN main.samples ON samples.id = sample_id WHERE set_id = ? ORDER BY position`,
     )
     .all(setId)
-    .map((member) => ({ ...member, wrong: member.wrong === 1 }))
+    .map(({ wrong, suspicion, ...member }) => ({
+      ...member,
+      wrong: wrong === 1,
+      ...(suspicion && { suspicion: JSON.parse(suspicion) }),
+    }))
+}
+
+/** The set's own run, and those of an audit's others that still exist. */
+export function runIdsOfSet(db: Database, { id, runId }: ReviewSet): number[] {
+  const sql = `SELECT runs.id FROM review_sets, json_each(other_runs) CROSS JOIN runs ON runs.id = value
+    WHERE review_sets.id = ? AND runs.trash_id IS NULL`
+  return [runId, ...db.prepare<[number], number>(sql).pluck().all(id)]
 }
 
 /** Of all sets, also those in the trash. */
@@ -59,6 +79,8 @@ export interface NewSet {
   key?: string | undefined
   name: string
   runId: number
+  /** For an audit: the further runs whose answers it shows. */
+  otherRunIds?: readonly number[]
   draw: Draw
   members: readonly Member[]
 }
@@ -66,16 +88,14 @@ export interface NewSet {
 /** Call it inside a transaction. */
 export function insertSet(
   db: Database,
-  { key = randomBytes(12).toString('hex'), name, runId, draw, members }: NewSet,
+  { key = randomBytes(12).toString('hex'), name, runId, otherRunIds = [], draw, members }: NewSet,
 ): number {
   const { lastInsertRowid } = db
-    .prepare('INSERT INTO review_sets (key, name, run_id, draw) VALUES (?, ?, ?, ?)')
-    .run(key, freeName(name, 'review set', listSets(db)), runId, JSON.stringify(draw))
-  const add = db.prepare(
-    'INSERT INTO review_members (set_id, position, sample_id, stratum, wrong) VALUES (?, ?, ?, ?, ?)',
-  )
-  for (const [position, { sampleId, stratum, wrong }] of members.entries())
-    add.run(lastInsertRowid, position, sampleId, stratum, Number(wrong))
+    .prepare('INSERT INTO review_sets (key, name, run_id, draw, other_runs) VALUES (?, ?, ?, ?, ?)')
+    .run(key, freeName(name, 'review set', listSets(db)), runId, JSON.stringify(draw), JSON.stringify(otherRunIds))
+  const add = db.prepare('INSERT INTO review_members VALUES (?, ?, ?, ?, ?, ?)')
+  for (const [position, { sampleId, stratum, wrong, suspicion }] of members.entries())
+    add.run(lastInsertRowid, position, sampleId, stratum, Number(wrong), suspicion ? JSON.stringify(suspicion) : null)
   return Number(lastInsertRowid)
 }
 

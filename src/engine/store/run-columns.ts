@@ -98,6 +98,14 @@ export function labelledColumnsOf(
   return readColumns(db, expressions, 'samples WHERE dataset_id = :datasetId AND truth IS NOT NULL', { datasetId })
 }
 
+/** Of the scored results. Only a wrong one has its boxes. */
+export function answerColumnsOf(db: Database, runId: number): Columns<{ id: number; correct: number; boxes: Box[] }> {
+  const expressions = { id: 'sample_id', correct: 'correct', boxes: { json: "iif(correct, '[]', prediction)" } }
+  return readColumns(db, expressions, "results WHERE run_id = :runId AND correct IS NOT NULL AND outcome <> 'error'", {
+    runId,
+  })
+}
+
 export function predictionsOf(db: Database, runId: number): Map<number, Box[]> {
   const { id, prediction } = readColumns<{ id: number; prediction: Box[] }>(
     db,

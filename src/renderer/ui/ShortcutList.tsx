@@ -11,6 +11,8 @@ export interface Shortcut {
   /** Stands for the keys in the list, such as "1 … 9". */
   display?: string
   isDisabled?: boolean
+  /** A key that is held down counts once. */
+  isOnce?: boolean
 }
 
 export interface ShortcutGroup {

@@ -89,6 +89,7 @@ export function Shortcuts({ children }: { children: ReactNode }): ReactNode {
       }
       if (waits) queue.add(event)
       else if (shortcut) {
+        if (event.repeat && shortcut.isOnce) return
         // At once, so that the very next key finds what this one has changed.
         const work = flushSync(() => shortcut.run(name))
         if (work instanceof Promise) queue.holdDuring(work)

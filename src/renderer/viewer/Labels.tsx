@@ -29,7 +29,7 @@ export function Labels({ marks, size, scale }: { marks: readonly Mark[]; size: S
     frame,
   )
   const labels = spots.map(({ x1, y1, x2 }, index) => {
-    const { kind, label, detail, emphasis } = labelled[index] as Mark
+    const { kind, label, detail, emphasis, colour } = labelled[index] as Mark
     // A detail lengthens the label towards the middle, so that it stays in the image and moves no other.
     const side = x1 + x2 > frame.width ? { right: frame.width - x2 } : { left: x1 }
     return (
@@ -39,7 +39,7 @@ export function Labels({ marks, size, scale }: { marks: readonly Mark[]; size: S
         className="box-label free-label"
         data-kind={kind}
         data-emphasis={emphasis}
-        style={{ ...side, top: y1, minWidth: x2 - x1 }}
+        style={{ ...side, top: y1, minWidth: x2 - x1, background: colour }}
       >
         {label}
         {detail && ` · ${detail}`}

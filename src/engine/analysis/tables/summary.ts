@@ -41,6 +41,7 @@ export function summaryOf(report: Report): Table {
       `Ref-L4's figures: Acc@0.5 ${percent(strict.at50)}, Acc@0.75 ${percent(strict.at75)}, Acc@0.9 ${percent(strict.at90)}, mAcc from 0.5 to 0.95 ${percent(strict.mean)}.`,
     report.scoredAgainst === 'source' && scored > 0 && labelsNote('source'),
     other && `Under the ${otherLabels} labels: ${rateText(other)}.`,
+    ...(report.audit?.sentences ?? []),
     report.unlabelled > 0 && `Without a label, so not scored: ${plural(report.unlabelled, 'sample')}.`,
     generalised &&
       `gRefCOCO's metrics: Pr@(F1=1) ${percent(generalised.precision)}, N-acc ${percent(generalised.noTargetAccuracy)}, T-acc ${percent(generalised.targetAccuracy)}.`,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { madeMaskSchema, originSchema } from '../../../contract/annotate.ts'
+import { madeMaskSchema, originSchema, signedVerdictSchema } from '../../../contract/annotate.ts'
 import { DESCRIPTION_LIMIT, REVIEWER_KINDS } from '../../../contract/review.ts'
-import { drawSchema, MAX_SET_SIZE } from '../../../contract/review-sets.ts'
+import { drawSchema, MAX_SET_SIZE, suspicionSchema } from '../../../contract/review-sets.ts'
 import { MAX_BOXES, MAX_TARGETS } from '../../../core/answers/answer.ts'
 import { fieldsSchema } from '../../../core/answers/fields.ts'
 import { segmentationSchema } from '../../../core/answers/segmentation.ts'
@@ -50,7 +50,7 @@ const setSchema = z
     name,
     draw: drawSchema,
     members: z
-      .array(z.object({ id: name, stratum: count, wrong: z.boolean() }))
+      .array(z.object({ id: name, stratum: count, wrong: z.boolean(), suspicion: suspicionSchema.optional() }))
       .min(1)
       .max(MAX_SET_SIZE),
   })
@@ -118,6 +118,7 @@ export const entrySchema = z.object({
     })
     .nullable(),
   masks: z.array(madeMaskSchema).default([]),
+  verdicts: z.array(signedVerdictSchema).max(100).optional(),
   layers: z.array(
     z.object({
       /** Null for work that nobody signed. */

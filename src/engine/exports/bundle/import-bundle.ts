@@ -99,7 +99,7 @@ function save(
     const { truth = null, origin = null } = staged.samples[position] ?? {}
     if (truth && labelledSample(db, sampleId).source.truth === null)
       merger.correct(sampleId, { ...NO_CORRECTION, truth: entry.correction?.truth ?? truth, origin })
-    if (entry.correction) merger.correct(sampleId, entry.correction)
+    merger.correct(sampleId, entry.correction ?? NO_CORRECTION, entry.verdicts)
   }
   const remarks = [
     home &&

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { Correction, MadeMask } from '../../../contract/annotate.ts'
+import type { Correction, MadeMask, SignedVerdict } from '../../../contract/annotate.ts'
 import { DEFAULT_REVIEWER, type Reviewer } from '../../../contract/review.ts'
 import { InputError } from '../../../core/errors.ts'
 import { examples, plural } from '../../../core/format.ts'
@@ -12,6 +12,7 @@ import { createReviewer, listReviewers } from '../../store/reviewers.ts'
 import { type Layer, readLayers, replaceLayer } from '../../store/reviews.ts'
 import { loadSample } from '../../store/samples.ts'
 import { insertPortableTag, type PortableTag, portableTags } from '../../store/tags.ts'
+import { readVerdicts, saveVerdict } from '../../store/verdicts.ts'
 import type { Entry } from './format.ts'
 
 const RANDOM_KEY = /^[\da-f]{24}/
@@ -64,10 +65,16 @@ export class WorkMerger {
     ].filter((remark) => remark !== false)
   }
 
-  correct(sampleId: number, correction: Correction): void {
-    const { taken, conflicts } = offerCorrection(this.#db, sampleId, correction)
-    if (taken.length > 0) this.#corrected.add(sampleId)
-    if (conflicts.length > 0) this.#conflicts.add(loadSample(this.#db, sampleId).sourceId)
+  /** `correction` is what stands there, and `verdicts` what each reviewer said. */
+  correct(sampleId: number, correction: Correction, verdicts: readonly SignedVerdict[] = []): void {
+    const db = this.#db
+    const { isTaken, isDisputed } = offerCorrection(db, sampleId, correction, verdicts.length > 0)
+    if (isTaken) this.#corrected.add(sampleId)
+    if (isDisputed) this.#conflicts.add(loadSample(db, sampleId).sourceId)
+    for (const verdict of verdicts) {
+      const known = readVerdicts(db, sampleId).find(({ author }) => author === verdict.author)
+      if (!known || verdict.changedAt > known.changedAt) saveVerdict(db, sampleId, verdict)
+    }
   }
 
   addMasks(sampleId: number, masks: readonly MadeMask[]): void {

@@ -12,6 +12,7 @@ import { listSets, membersOf } from '../../store/review-sets.ts'
 import { importedMaskOf } from '../../store/samples.ts'
 import { fullSplitSizes } from '../../store/shared-splits.ts'
 import { spendingOf } from '../../store/spending.ts'
+import { readVerdicts, standingVerdicts } from '../../store/verdicts.ts'
 import type { ExportRow, ExportSet } from '../export-set.ts'
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Entry, type Header, portableImageName, portableSetup } from './format.ts'
 
@@ -47,7 +48,7 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
       key: set.key,
       name: set.name,
       draw: drawSchema.parse(set),
-      members: members.map(({ sourceId, stratum, wrong }) => ({ id: sourceId, stratum, wrong })),
+      members: members.map(({ sourceId, stratum, wrong, suspicion }) => ({ id: sourceId, stratum, wrong, suspicion })),
     })),
   }
 }
@@ -55,6 +56,7 @@ function headerOf(db: Database, { dataset, run, sampleIds }: ExportSet, { filter
 /** Pending results are left out. */
 export function* bundleLines(db: Database, exported: ExportSet, request: ExportRequest): Generator<string> {
   yield line(headerOf(db, exported, request))
+  const judged = standingVerdicts(db, exported.dataset.id)
   const packed = new Set<number>()
   for (const row of exported.rows(({ result }) => result?.outcome !== 'pending')) {
     const { imagePath, expression, truth, split, width, height, category, origin } = row
@@ -86,6 +88,7 @@ export function* bundleLines(db: Database, exported: ExportSet, request: ExportR
       },
       correction: row.correction,
       masks: row.segmentation || row.madeMask ? madeMasksOf(db, row.id) : [],
+      verdicts: judged.has(row.id) ? readVerdicts(db, row.id) : undefined,
       layers: portableLayers(row),
     }
     yield line(entry)

@@ -7,6 +7,8 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { EmptyState, LinkButton, Loaded, Page, Select, usePredictionColour } from '../../ui/index.ts'
+import { AuditButton } from '../audit/AuditButton.tsx'
+import { BothLabelsPanel } from '../audit/BothLabelsPanel.tsx'
 import { FindingsPanel } from '../findings/FindingsPanel.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
 import { TablesButton } from '../publish/TablesButton.tsx'
@@ -77,6 +79,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
       <ProbeButton run={run} />
       <TrialButton runId={run.id} />
       <RunExperiments runId={run.id} size="medium" />
+      {!run.oracle && <AuditButton runIds={[run.id]} />}
       <LinkButton icon={GitCompareArrows} href={routes.compare([run.id])}>
         Compare
       </LinkButton>
@@ -109,6 +112,7 @@ function Analysis({ run, runs }: { run: RunSummary; runs: RunSummary[] }): React
             <>
               <Headline report={figures} />
               <CaveatNotice texts={[...figures.caveats.map(({ text }) => text), ...besidesOracle(run.warnings)]} />
+              <BothLabelsPanel runIds={[run.id]} datasetId={run.datasetId} />
               <FindingsPanel request={input} />
               <div className="columns">
                 {/* With no stage or step to blame, the kinds of miss say it all. */}

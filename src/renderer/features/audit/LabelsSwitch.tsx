@@ -8,7 +8,7 @@ import { setLabelsInUse, useLabels } from '../../labels-in-use.ts'
 import { Tooltip, useShortcuts } from '../../ui/index.ts'
 
 /** What these answer is the same under any labels, and the page's frame rests on it. */
-const UNSCORED = [orpc.system.key(), orpc.datasets.key(), orpc.review.reviewers.key()]
+const UNSCORED = [orpc.system.key(), orpc.datasets.key(), orpc.review.reviewers.key(), orpc.audit.key()]
 
 export function useLabelsSwitch(): { labels: LabelSet; other: LabelSet; flip(): void } {
   const [labels, queries] = [useLabels(), useQueryClient()]
@@ -29,15 +29,10 @@ export function LabelsSwitch(): ReactNode {
   const isCorrected = labels === 'corrected'
   return (
     <Tooltip text={`Figures and new runs use the ${labels} labels. Switch to the ${other} ones (Shift+L)`}>
-      <Aria.ToggleButton
-        className="rail-item labels-switch"
-        aria-label="Corrected labels"
-        isSelected={isCorrected}
-        onChange={flip}
-      >
+      <Aria.Button className="rail-item labels-switch" data-labels={labels} onPress={flip}>
         {isCorrected ? <BadgeCheck aria-hidden /> : <FileText aria-hidden />}
         {isCorrected ? 'Corrected' : 'Source'} labels
-      </Aria.ToggleButton>
+      </Aria.Button>
     </Tooltip>
   )
 }

@@ -12,6 +12,8 @@ import { routes, useUrlRuns } from '../../routes.ts'
 import { EmptyState, IconButton, LinkButton, Loaded, Page, Panel, plural, Select } from '../../ui/index.ts'
 import { UnfinishedRun } from '../analyse/UnfinishedRun.tsx'
 import { useLiveRuns } from '../analyse/use-live-runs.ts'
+import { AuditButton } from '../audit/AuditButton.tsx'
+import { BothLabelsPanel } from '../audit/BothLabelsPanel.tsx'
 import { ChartView } from '../charts/ChartView.tsx'
 import { PageButton } from '../export/PageButton.tsx'
 import { FindingsPanel } from '../findings/FindingsPanel.tsx'
@@ -50,6 +52,7 @@ export function ComparePage(): ReactNode {
         </LinkButton>
       )}
       {runIds[0] && <RunExperiments runId={runIds[0]} size="medium" />}
+      {runIds.length > 0 && <AuditButton runIds={runIds} />}
       {runIds.length > 1 && <PageButton subject={{ runIds, filter }} />}
       {runIds.length > 0 && <PaperTableButton runIds={runIds} />}
       {runIds.length > 1 && (
@@ -214,6 +217,9 @@ function Compared({ comparison, warnings }: { comparison: Comparison; warnings: 
         </Panel>
         <PairPanel comparison={comparison} focus={focus} />
       </div>
+      {runs[0] && !withoutErrors && filterToText(filter) === '' && (
+        <BothLabelsPanel runIds={runs.map(({ id }) => id)} datasetId={runs[0].datasetId} />
+      )}
       <MaskPanel comparison={comparison} focus={focus} />
       <WhoIsRight comparison={comparison} focus={focus} />
       <SampleLists key={runs[0]?.datasetId} comparison={comparison} focus={focus} />

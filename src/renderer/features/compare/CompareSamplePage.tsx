@@ -113,7 +113,7 @@ interface StepperProps {
   runIds: number[]
 }
 
-/** Through a cell of the comparison, or the queue of likely label errors. */
+/** Through a cell of the comparison. */
 function ListStepper({ sampleId, runIds, focus }: StepperProps & { focus: Focus }): ReactNode {
   const [, navigate] = useLocation()
   const { data: ids, isPending, isError } = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Check, LayoutGrid, TagIcon, X } from 'lucide-react'
+import { LayoutGrid, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Comparison, SampleCard } from '../../../contract/compare.ts'
 import { MOST_PANEL_SAMPLES } from '../../../contract/figures.ts'
@@ -8,21 +8,11 @@ import { CELLS, type Cell } from '../../../core/comparison/pair.ts'
 import { patternInWords } from '../../../core/comparison/who-is-right.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
-import {
-  Badge,
-  formatDecimal,
-  IconButton,
-  LinkButton,
-  Loaded,
-  Panel,
-  Select,
-  useKept,
-  Verdict,
-} from '../../ui/index.ts'
+import { formatDecimal, IconButton, LinkButton, Loaded, Panel, Select, useKept, Verdict } from '../../ui/index.ts'
 import { answerMarks, BoxSwatch, type StyledBox } from '../../viewer/BoxMark.tsx'
 import { SampleCards } from '../analyse/SampleCards.tsx'
 import { FigureButton } from '../publish/FigureButton.tsx'
-import { comparisonAt, type Focus, sampleAt } from './address.ts'
+import { type Focus, sampleAt } from './address.ts'
 import { cellName } from './PairPanel.tsx'
 import { letterOf } from './RunName.tsx'
 import { ByFinding, ByMiss } from './SampleGroups.tsx'
@@ -60,7 +50,6 @@ const PATTERN_OF: Record<Cell, string> = { bothCorrect: '11', onlyA: '10', onlyB
 const isCell = (list: Focus['list']): list is Cell => CELLS.some((cell) => cell === list)
 
 export function listName({ list, a, b }: Focus, runIds: readonly number[]): string {
-  if (list === 'label-errors') return 'Likely label errors'
   if (!isCell(list))
     return patternInWords(
       list,
@@ -69,13 +58,11 @@ export function listName({ list, a, b }: Focus, runIds: readonly number[]): stri
   return cellName(list, letterOf(runIds.indexOf(a)), letterOf(runIds.indexOf(b)))
 }
 
-/** The samples of the chosen cell, in groups, or the queue of likely label errors. */
+/** The samples of the chosen cell, in groups. */
 export function SampleLists({ comparison: { runs }, focus }: { comparison: Comparison; focus: Focus }): ReactNode {
   const runIds = runs.map(({ id }) => id)
   const { list, a, b, filter = {} } = focus
   const ids = useQuery(orpc.compare.list.queryOptions({ input: { runIds, ...focus } }))
-  const suspects = useQuery(orpc.compare.list.queryOptions({ input: { runIds, filter, list: 'label-errors' } }))
-  const isQueue = list === 'label-errors'
   const places = isCell(list) ? [runIds.indexOf(a), runIds.indexOf(b)] : [...runIds.keys()]
   const wrongIds = places.flatMap((place, at) =>
     (isCell(list) ? PATTERN_OF[list] : list)[at] === '0' ? (runIds[place] ?? []) : [],
@@ -84,21 +71,15 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
   const Groups = kept === 'finding' && wrongIds.length > 0 ? ByFinding : ByMiss
   const boxesOf = ({ results }: SampleCard): StyledBox[] =>
     places.flatMap((place, at) => answerMarks(results[place], runIds[place] ?? 0, at, letterOf(place)))
-  const footOf = ({ results, isLabelHandled }: SampleCard): ReactNode =>
-    isQueue ? (
-      <Badge icon={isLabelHandled ? Check : undefined}>
-        {isLabelHandled ? 'Label corrected or tagged' : 'To check'}
-      </Badge>
-    ) : (
-      places.map((place) => (
-        <span key={place} className="row listed-verdict">
-          {letterOf(place)} {results[place] && <Verdict result={results[place]} />}
-          {results[place]?.masks?.iou != null && (
-            <span className="muted number">Mask {formatDecimal(results[place].masks.iou)}</span>
-          )}
-        </span>
-      ))
-    )
+  const footOf = ({ results }: SampleCard): ReactNode =>
+    places.map((place) => (
+      <span key={place} className="row listed-verdict">
+        {letterOf(place)} {results[place] && <Verdict result={results[place]} />}
+        {results[place]?.masks?.iou != null && (
+          <span className="muted number">Mask {formatDecimal(results[place].masks.iou)}</span>
+        )}
+      </span>
+    ))
   const [ticked, setTicked] = useState<number[]>([])
   const inGrid = isCell(list) && gridFilterOf(runs, { ...focus, filter, list })
   const actions = (
@@ -118,16 +99,8 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
           Open in the grid
         </LinkButton>
       )}
-      {!isQueue && (
-        <LinkButton size="small" icon={TagIcon} href={comparisonAt(runIds, { ...focus, list: 'label-errors' })}>
-          Likely label errors{suspects.data && ` (${suspects.data.length})`}
-        </LinkButton>
-      )}
     </>
   )
-  const description = isQueue
-    ? 'No run is right, and most chose the same other object. Runs that share their models also share mistakes.'
-    : 'Open a sample to see where the runs part'
   const cardsOf = (sampleIds: number[], heading?: ReactNode): ReactNode => (
     <SampleCards
       sampleIds={sampleIds}
@@ -142,7 +115,7 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
     </SampleCards>
   )
   return (
-    <Panel title={listName(focus, runIds)} description={description} actions={actions}>
+    <Panel title={listName(focus, runIds)} description="Open a sample to see where the runs part" actions={actions}>
       <div className="row wrap small">
         <BoxSwatch kind="truth" /> Ground truth
         {places.map((place, at) => (
@@ -156,8 +129,6 @@ export function SampleLists({ comparison: { runs }, focus }: { comparison: Compa
         {(sampleIds) =>
           sampleIds.length === 0 ? (
             <p className="muted">There is no such sample. Choose another cell above.</p>
-          ) : isQueue ? (
-            cardsOf(sampleIds)
           ) : (
             <Groups key={`${list} ${a} ${b}`} request={{ runIds, ...focus }} wrongIds={wrongIds} cardsOf={cardsOf} />
           )

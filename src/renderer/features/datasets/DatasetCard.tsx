@@ -33,7 +33,7 @@ import { BaselinesDialog } from '../baselines/Baselines.tsx'
 import { ExportMenu } from '../export/ExportMenu.tsx'
 import { Warnings } from './Warnings.tsx'
 
-export type DatasetTask = 'link' | 'predictions' | 'series' | 'update' | 'delete' | 'conflicts'
+export type DatasetTask = 'link' | 'predictions' | 'series' | 'update' | 'delete' | 'conflicts' | 'errata'
 
 const SPLITS_SHOWN = 24
 
@@ -77,6 +77,9 @@ export function DatasetCard({ dataset, open }: { dataset: DatasetSummary; open(t
           onAction={() => open('series')}
         >
           Import checkpoints
+        </MenuItem>
+        <MenuItem icon={FileInput} description="Somebody's verdicts on its labels" onAction={() => open('errata')}>
+          Import errata
         </MenuItem>
         <MenuItem icon={FolderOpen} onAction={() => open('link')}>
           Link an image folder

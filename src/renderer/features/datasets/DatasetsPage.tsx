@@ -7,6 +7,7 @@ import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, EmptyState, LinkButton, Loaded, Page } from '../../ui/index.ts'
+import { ImportErrataDialog } from '../audit/ImportErrataDialog.tsx'
 import { DeleteDialog } from '../trash/DeleteDialog.tsx'
 import { ConflictsDialog } from './ConflictsDialog.tsx'
 import { DatasetCard, type DatasetTask } from './DatasetCard.tsx'
@@ -112,6 +113,7 @@ export function DatasetsPage(): ReactNode {
       {task?.kind === 'delete' && (
         <DeleteDialog kind="dataset" id={task.dataset.id} name={task.dataset.name} onClose={onClose} />
       )}
+      {task?.kind === 'errata' && <ImportErrataDialog dataset={task.dataset} onClose={onClose} />}
       {task?.kind === 'conflicts' && <ConflictsDialog dataset={task.dataset} onClose={onClose} />}
     </Page>
   )

@@ -7,10 +7,12 @@ import { importedInWords } from '../../../contract/series-text.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import type { Problem } from '../../../core/errors.ts'
 import { type LayoutChoice, layoutChoiceSchema } from '../../../core/mapping/mapping.ts'
+import type { LabelSet } from '../../../core/scoring/labels.ts'
 import { api, orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, PathField, Select, TextField, useToast } from '../../ui/index.ts'
 import { AnswerFields } from '../settings/AnswerFields.tsx'
+import { AskedWords } from './AskedWords.tsx'
 import { Misreading } from './ConventionFits.tsx'
 import { JobDialog } from './JobDialog.tsx'
 import { nameFromPath } from './labels.ts'
@@ -18,7 +20,7 @@ import { useJobs } from './use-job.ts'
 
 const OWN_DATASET = 0
 
-type Rules = AnswerRules & LayoutChoice
+type Rules = AnswerRules & LayoutChoice & { labels?: LabelSet }
 
 interface Props {
   /** To add checkpoints to. */
@@ -131,8 +133,17 @@ export function ImportSeriesDialog({ series, datasetId, onClose }: Props): React
           <AnswerFields
             value={rules}
             undeclared="As the files' fields or their harness say"
-            onChange={(own) => setRules({ map: rules.map, truthBox: rules.truthBox, rule: rules.rule, ...own })}
+            onChange={(own) =>
+              setRules({ map: rules.map, truthBox: rules.truthBox, rule: rules.rule, labels: rules.labels, ...own })
+            }
           />
+          {dataset !== OWN_DATASET && (
+            <AskedWords
+              datasetId={dataset}
+              value={rules.labels}
+              onChange={(labels) => setRules({ ...rules, labels })}
+            />
+          )}
         </>
       )}
     </JobDialog>

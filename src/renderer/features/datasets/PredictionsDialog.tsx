@@ -4,9 +4,11 @@ import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { takesMaxPixels } from '../../../core/answers/conventions.ts'
 import type { AnswerRules } from '../../../core/answers/read-answer.ts'
 import type { BenchmarkRule } from '../../../core/geometry/benchmark-rule.ts'
+import type { LabelSet } from '../../../core/scoring/labels.ts'
 import { api } from '../../api.ts'
 import { Button, ErrorNotice, Loading, PathField, Select, TextField } from '../../ui/index.ts'
 import { AnswerFields } from '../settings/AnswerFields.tsx'
+import { AskedWords } from './AskedWords.tsx'
 import { ConventionFits, Misreading } from './ConventionFits.tsx'
 import { JobDialog } from './JobDialog.tsx'
 import { nameFromPath, optionsOf, PREDICTION_FORMAT_LABELS, RULE_LABELS } from './labels.ts'
@@ -39,7 +41,7 @@ export function PredictionsDialog({
   const [images, setImages] = useState(initialImages ?? '')
   const [datasetId, setDatasetId] = useState(initialDataset)
   /** Once it has a `box`, even an undefined one, that overrules the mapping's. */
-  const [rules, setRules] = useState<AnswerRules & { rule?: BenchmarkRule }>({})
+  const [rules, setRules] = useState<AnswerRules & { rule?: BenchmarkRule; labels?: LabelSet }>({})
   const [typedName, setName] = useState<string>()
   const [format, setFormat] = useState<PredictionFormat | 'auto'>('auto')
   const [split, setSplit] = useState(ANY_SPLIT)
@@ -158,6 +160,9 @@ export function PredictionsDialog({
         {!mapping && isNamed && <Button onPress={startMapping}>Choose the fields</Button>}
         <Button onPress={() => setPaths([...paths, ''])}>Add a file to the run</Button>
       </div>
+      {dataset && (
+        <AskedWords datasetId={dataset.id} value={rules.labels} onChange={(labels) => setRules({ ...rules, labels })} />
+      )}
     </JobDialog>
   )
 }

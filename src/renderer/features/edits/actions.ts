@@ -1,4 +1,5 @@
-import type { Label, NewSample } from '../../../contract/annotate.ts'
+import type { Label, LabelChange, NewSample, Settlement } from '../../../contract/annotate.ts'
+import type { VerdictRequest } from '../../../contract/audit.ts'
 import type { Change } from '../../../contract/review.ts'
 import { api } from '../../api.ts'
 
@@ -8,6 +9,9 @@ export type Action =
   | { kind: 'label'; sampleId: number; change: Partial<Label>; wantsMask?: boolean }
   | { kind: 'add'; sample: NewSample & { wantsMask?: boolean } }
   | { kind: 'remove'; sampleId: number }
+  | { kind: 'verdict'; verdict: VerdictRequest }
+  | { kind: 'settle'; settlements: Settlement[] }
+  | { kind: 'revert'; changes: LabelChange[] }
 
 /** A toggle becomes the value that it means. It is then safe to send again, whether or not it arrived. */
 export async function resolved(action: Action): Promise<Action> {
@@ -39,5 +43,11 @@ export async function perform(action: Action): Promise<Action> {
       return { kind: 'remove', ...(await api.annotate.add(action.sample)) }
     case 'remove':
       return { kind: 'add', sample: await api.annotate.remove({ sampleId: action.sampleId }) }
+    case 'verdict':
+      return { kind: 'revert', changes: await api.audit.judge(action.verdict) }
+    case 'settle':
+      return { kind: 'revert', changes: await api.annotate.settle({ settlements: action.settlements }) }
+    case 'revert':
+      return { kind: 'revert', changes: await api.audit.revert({ changes: action.changes }) }
   }
 }

@@ -152,14 +152,21 @@ export class EditQueue {
     for (const edit of this.#kept.inOrder()) if (!this.unsaved(edit.slot)) this.save(edit)
   }
 
-  readonly undo = (): void => {
-    const { done, undone } = this.#history
-    this.#inTurn(() => this.#travel(done, undone, 'undo', done.at(-1)))
-  }
+  readonly undo = (): void => void this.walk('undo')
 
-  readonly redo = (): void => {
+  readonly redo = (): void => void this.walk('redo')
+
+  /** One step through the history. Resolves to the action that was first asked for there. */
+  async walk(verb: 'undo' | 'redo'): Promise<Action | undefined> {
     const { done, undone } = this.#history
-    this.#inTurn(() => this.#travel(undone, done, 'redo', undone.at(-1)))
+    const [from, to] = verb === 'undo' ? [done, undone] : [undone, done]
+    let step: Step | undefined
+    this.#inTurn(() => {
+      step = from.at(-1)
+      return this.#travel(from, to, verb, step)
+    })
+    await this.#last
+    return step?.edit.action
   }
 
   #isUnsaved({ action }: Edit): boolean {

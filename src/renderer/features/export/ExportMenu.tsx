@@ -58,6 +58,7 @@ export function ExportMenu({ datasetId, runId, filter = {}, sampleId, size = 'me
       )}
       <MenuSection title={`Labels${ofWhat}`}>
         {item('Corrected dataset', 'JSONL with your fixes, without excluded samples', { format: 'dataset' })}
+        {item('Errata', "Verdicts and fixes alone, for anyone's copy", { format: 'errata' })}
         {run === undefined && item('COCO JSON', 'The corrected boxes', { format: 'coco' })}
         {run === undefined && item('CSV', 'Source labels with tags and notes', { format: 'csv' })}
       </MenuSection>

@@ -2,7 +2,8 @@ import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { reviewerLabel } from '../../../contract/review.ts'
 import { queueOf, type ReviewSet } from '../../../contract/review-sets.ts'
-import { formatCount, ProgressBar } from '../../ui/index.ts'
+import { routes } from '../../routes.ts'
+import { formatCount, LinkButton, ProgressBar } from '../../ui/index.ts'
 import { useMe, useReviewers } from '../review/use-reviewer.ts'
 import { QueueButton } from './QueueButton.tsx'
 import './review-sets.css'
@@ -32,12 +33,15 @@ export function SetProgress({ set }: { set: ReviewSet }): ReactNode {
 export function ReviewButton({ set }: { set: ReviewSet }): ReactNode {
   const { id } = useMe()
   const done = set.reviewers.find((reviewer) => reviewer.id === id)?.reviewed ?? 0
+  const variant = done < set.size ? 'primary' : 'secondary'
+  if (set.audit)
+    return (
+      <LinkButton variant={variant} icon={Play} href={routes.audit(set.id)}>
+        {done === 0 ? 'Start judging' : done < set.size ? 'Go on judging' : 'See your verdicts'}
+      </LinkButton>
+    )
   return (
-    <QueueButton
-      variant={done < set.size ? 'primary' : 'secondary'}
-      icon={Play}
-      queue={{ ...queueOf(set), reviewer: id }}
-    >
+    <QueueButton variant={variant} icon={Play} queue={{ ...queueOf(set), reviewer: id }}>
       {done === 0 ? 'Start reviewing' : done < set.size ? 'Go on reviewing' : 'See your tags'}
     </QueueButton>
   )

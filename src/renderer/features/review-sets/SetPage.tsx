@@ -19,6 +19,7 @@ import {
   Panel,
   runColour,
 } from '../../ui/index.ts'
+import { AuditReport } from '../audit/AuditReport.tsx'
 import { useExport } from '../export/use-export.tsx'
 import { ReviewerMenu } from '../review/ReviewerMenu.tsx'
 import { useMe, useVisibleFilter } from '../review/use-reviewer.ts'
@@ -34,7 +35,8 @@ export function SetPage(): ReactNode {
   const setId = Number(useParams().id)
   const sets = useQuery(orpc.reviewSets.list.queryOptions())
   const set = sets.data?.find(({ id }) => id === setId)
-  if (set) return <Chosen key={set.id} set={set} others={sets.data?.filter((other) => other !== set) ?? []} />
+  if (set)
+    return <Chosen key={set.id} set={set} others={sets.data?.filter((other) => other !== set && !other.audit) ?? []} />
   const gone = (
     <EmptyState
       title="This review set no longer exists"
@@ -51,11 +53,14 @@ export function SetPage(): ReactNode {
 function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): ReactNode {
   const [, navigate] = useLocation()
   const { isBlind } = useMe()
-  const report = useQuery(orpc.reviewSets.report.queryOptions({ input: { setId: set.id }, enabled: !isBlind }))
+  const report = useQuery(
+    orpc.reviewSets.report.queryOptions({ input: { setId: set.id }, enabled: !isBlind && !set.audit }),
+  )
   const [dialog, setDialog] = useState<'reviewers' | 'import' | 'propose' | 'delete' | null>(null)
   const close = (): void => setDialog(null)
   const sending = useExport()
   const filter = useVisibleFilter(queueOf(set))
+  const work = set.audit ? 'verdicts' : 'tags'
   const actions = (
     <>
       <ReviewerMenu />
@@ -67,10 +72,10 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         }
       >
         <MenuItem
-          description="Imported again, it brings a colleague's tags back here"
+          description={`Imported again, it brings a colleague's ${work} back here`}
           onAction={() => sending.mutate({ format: 'bundle', filter })}
         >
-          The set, with its tags
+          {`The set, with its ${work}`}
         </MenuItem>
         <MenuItem
           description="For a colleague who does not have them"
@@ -78,7 +83,7 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         >
           With the images too
         </MenuItem>
-        {!isBlind && (
+        {!isBlind && !set.audit && (
           <MenuItem
             description="Each sample with every reviewer's tags"
             onAction={() => sending.mutate({ format: 'jsonl', filter })}
@@ -92,15 +97,19 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         <MenuItem icon={LayoutGrid} href={routes.browse(queueOf(set))}>
           Open in the grid
         </MenuItem>
-        <MenuItem icon={Users} onAction={() => setDialog('reviewers')}>
-          Choose its reviewers…
-        </MenuItem>
-        <MenuItem icon={FileInput} onAction={() => setDialog('import')}>
-          Import tags from a file…
-        </MenuItem>
-        <MenuItem icon={Bot} onAction={() => setDialog('propose')}>
-          Let a model propose tags…
-        </MenuItem>
+        {!set.audit && (
+          <>
+            <MenuItem icon={Users} onAction={() => setDialog('reviewers')}>
+              Choose its reviewers…
+            </MenuItem>
+            <MenuItem icon={FileInput} onAction={() => setDialog('import')}>
+              Import tags from a file…
+            </MenuItem>
+            <MenuItem icon={Bot} onAction={() => setDialog('propose')}>
+              Let a model propose tags…
+            </MenuItem>
+          </>
+        )}
         <MenuSeparator />
         <MenuItem icon={Trash2} danger onAction={() => setDialog('delete')}>
           Delete the set…
@@ -112,12 +121,12 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
     <Page
       title={set.name}
       leading={<IconButton icon={ArrowLeft} label="All sets" onPress={() => navigate(routes.review())} />}
-      toolbar={!isBlind && <Badge colour={runColour(set.runId)}>{set.runName}</Badge>}
+      toolbar={!isBlind && !set.audit && <Badge colour={runColour(set.runId)}>{set.runName}</Badge>}
       actions={actions}
     >
       <Panel
         title="Progress"
-        description={`${drawInWords(set)}. A sample counts once it has a tag, a note or the mark “Reviewed”.`}
+        description={`${drawInWords(set)}.${set.audit ? '' : ' A sample counts once it has a tag, a note or the mark “Reviewed”.'}`}
       >
         <SetProgress set={set} />
         <ProposeJob setId={set.id} />
@@ -126,6 +135,8 @@ function Chosen({ set, others }: { set: ReviewSet; others: ReviewSet[] }): React
         <EmptyState icon={EyeOff} title="The report is hidden while you review blind">
           Leave blind mode from the menu under your name.
         </EmptyState>
+      ) : set.audit ? (
+        <AuditReport setId={set.id} />
       ) : (
         <>
           <Loaded query={report}>{(loaded) => <SetReportPanels report={loaded} />}</Loaded>

@@ -5,6 +5,7 @@ import { drawInWords } from '../../../contract/review-sets.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, EmptyState, LinkButton, Loaded, Page, Panel } from '../../ui/index.ts'
+import { AuditButton } from '../audit/AuditButton.tsx'
 import { JobCard } from '../datasets/JobCard.tsx'
 import { SharedRunDialog } from '../datasets/SharedRunDialog.tsx'
 import { useJobs } from '../datasets/use-job.ts'
@@ -25,6 +26,7 @@ export function SetsPage(): ReactNode {
       <Button icon={Inbox} onPress={() => setDialog('shared')}>
         Import a shared set
       </Button>
+      {!isBlind && <AuditButton />}
       {!isBlind && (
         <Button
           icon={Dices}
@@ -47,7 +49,7 @@ export function SetsPage(): ReactNode {
               <Panel
                 key={set.id}
                 title={set.name}
-                description={isBlind ? drawInWords(set) : `${set.runName}: ${drawInWords(set)}`}
+                description={isBlind || set.audit ? drawInWords(set) : `${set.runName}: ${drawInWords(set)}`}
                 actions={
                   <>
                     <LinkButton href={routes.review(set.id)}>{isBlind ? 'Open' : 'Report'}</LinkButton>

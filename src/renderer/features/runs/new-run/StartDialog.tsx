@@ -5,6 +5,7 @@ import type { Estimate, RunRequest } from '../../../../contract/runs.ts'
 import type { Settings } from '../../../../core/config/settings.ts'
 import { estimateInWords, reuseInWords } from '../../../../core/cost/estimate-text.ts'
 import { api } from '../../../api.ts'
+import { useLabels } from '../../../labels-in-use.ts'
 import { Button, Dialog, explained, formatBytes, plural } from '../../../ui/index.ts'
 
 const TYPING_PAUSE_MS = 300
@@ -48,6 +49,7 @@ interface Props {
 /** A form that starts a run, with the estimate at its foot. */
 export function StartDialog(props: Props): ReactNode {
   const { title, estimate, fault, canStart, isStarting, onStart, onClose, children } = props
+  const labels = useLabels()
   const { data, error } = estimate
   const problem = fault ?? (error && explained(error))
   const actions = (
@@ -57,7 +59,8 @@ export function StartDialog(props: Props): ReactNode {
           <span className="field-error">{problem}</span>
         ) : data ? (
           <>
-            <strong>{plural(data.samples, 'sample')}</strong>, {estimateInWords(data)}.{' '}
+            <strong>{plural(data.samples, 'sample')}</strong>
+            {labels === 'corrected' && ' of the corrected labels'}, {estimateInWords(data)}.{' '}
             {reuseInWords(data.reused, { isExpected: true })}
             {data.bytes > 0 && ` It first downloads ${formatBytes(data.bytes)} of weights.`}
           </>

@@ -63,7 +63,7 @@ export interface HabitFinding extends Said {
   labels: [share: string, expected: string]
 }
 
-/** Its samples are those whose answer changed, or for a shortcut stayed. Only a brittle one has an `interval`, of its loss. */
+/** Its samples are those whose answer changed, or for a shortcut stayed. Only a loss of accuracy has an `interval`. */
 export interface ProbeFinding extends Said {
   kind: 'probe'
   probe: ProbeName

@@ -30,6 +30,12 @@ export function coloursOfRun(runId: number): Colours {
   return RUN_COLOURS[(runId - 1) % RUN_COLOURS.length] ?? BLUE
 }
 
+/** The first id above `last` that gives a run the colour of `like`. */
+export function idColouredLike(like: number, last: number): number {
+  const { length } = RUN_COLOURS
+  return like + length * (Math.floor((last - like) / length) + 1)
+}
+
 /** Over an image, in either theme and on paper: the lighter of the two, since a box's line has dark edges. */
 export function overlayColourOfRun(runId: number): string {
   return coloursOfRun(runId)[1]

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { createRouterClient } from '@orpc/server'
 import { expect, onTestFinished, test } from 'vitest'
 import { filterFromText } from '../../src/contract/filter.ts'
+import { coloursOfRun } from '../../src/core/colours.ts'
 import { partsOf } from '../../src/core/geometry/image-address.ts'
 import { createRouter } from '../../src/engine/api/router.ts'
 import { mergeWorkspaces } from '../../src/engine/exports/merge-workspaces.ts'
@@ -25,6 +26,10 @@ test('the report tells four scripted agents apart', async () => {
   expect(shortcuts('deaf')).toEqual(['shuffle', 'no-words'])
   expect(shortcuts('bag')).toEqual(['shuffle'])
   expect(shortcuts('blind')).toEqual(['shuffle', 'blank', 'erase'])
+
+  // Probes' runs take their source's colour, and use up none.
+  expect(Object.values(ids).map(coloursOfRun)).toEqual([1, 2, 3, 4].map(coloursOfRun))
+  expect(coloursOfRun(reports.bag.probes[1].run.id)).toBe(coloursOfRun(ids.bag))
 
   const sound = byName(reports.sound)
   for (const name of ['mirror', 'pad', 'typos'])

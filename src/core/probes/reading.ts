@@ -15,10 +15,14 @@ export type ProbeReading = keyof typeof PROBE_READINGS
 export interface Said {
   reading: ProbeReading
   sentence: string
+  /** What shows a fault: a loss of accuracy, answers that move or that stay, or accuracy above chance. */
+  sign?: 'loss' | 'moving' | 'staying' | 'above-chance' | undefined
 }
 
 /** From this share of unchanged answers on, a model makes little use of what was taken away. */
 const NEARLY_ALL = 0.85
+/** Clearly under this share, answers are unsteady even where as many turn right as wrong. */
+export const MOST = 2 / 3
 /** A drop that may be larger than this has not been ruled out. */
 const SMALL_DROP = 0.1
 
@@ -52,40 +56,48 @@ const USES: Partial<Record<ProbeName, [stays: string, falls: string]>> = {
 const whole = (share: number | null): string => formatPercent(share, 0)
 
 export function readingOf(name: ProbeName, figures: ProbeFigures): Said {
-  const { samples, accuracy, sourceAccuracy, sameAnswer, sameInterval, interval, chance, accuracyInterval } = figures
-  const say = (reading: ProbeReading, rest: string): Said => ({ reading, sentence: `${OPENINGS[name]}${rest}.` })
-  if (samples === 0) return { reading: 'unclear', sentence: 'No sample has been answered under this probe.' }
-  if (name === 'erase') return say(...erased(figures))
+  if (figures.samples === 0) return { reading: 'unclear', sentence: 'No sample has been answered under this probe.' }
+  const [reading, rest, sign] = name === 'erase' ? erased(figures) : changed(name, figures)
+  return { reading, sentence: `${OPENINGS[name]}${rest}.`, sign }
+}
 
+type Conclusion = [reading: ProbeReading, restOfSentence: string, sign?: Said['sign']]
+
+function changed(name: ProbeName, figures: ProbeFigures): Conclusion {
+  const { accuracy, sourceAccuracy, sameAnswer, sameInterval, interval, chance, accuracyInterval } = figures
   const same = `it gives the same box for ${whole(sameAnswer)} of samples`
-  const moves = `accuracy falls from ${whole(sourceAccuracy)} to ${whole(accuracy)}`
+  const fromTo = `from ${whole(sourceAccuracy)} to ${whole(accuracy)}`
   const falls = interval !== null && interval[1] < 0
   const stays = (sameAnswer ?? 0) >= NEARLY_ALL && (sameInterval?.[0] ?? 0) > 0.5
-  const unclear = say(
-    'unclear',
-    ` ${same}, and accuracy goes from ${whole(sourceAccuracy)} to ${whole(accuracy)}, which ${interval && interval[0] > 0 ? 'is a gain' : 'could be chance'}`,
-  )
+  const doubt = interval && interval[0] > 0 ? '' : ', which could be chance'
+  const level = accuracy === sourceAccuracy ? `is ${whole(accuracy)} as before` : `goes ${fromTo}${doubt}`
+  const unclear: Conclusion = ['unclear', ` ${same}, and accuracy ${level}`]
   if (PROBES[name].keepsMeaning) {
-    if (falls) return say('brittle', ` ${same} and ${moves}, so ${BRITTLE[name]}`)
+    if (falls) return ['brittle', ` ${same} and accuracy falls ${fromTo}, so ${BRITTLE[name]}`, 'loss']
+    if ((sameInterval?.[1] ?? 1) < MOST) return ['brittle', ` ${same}, so ${BRITTLE[name]}`, 'moving']
     const holds = stays && (interval?.[0] ?? -1) > -SMALL_DROP
-    return holds ? say('sound', ` ${same}, with no clear loss of accuracy`) : unclear
+    return holds ? ['sound', ` ${same}, with no clear loss of accuracy`] : unclear
   }
   const [unused, used] = USES[name] as [string, string]
-  if (stays) return say('shortcut', ` ${same}, so ${unused}`)
-  if (!falls) return unclear
-  if (!chance || !['no-words', 'blank'].includes(name)) return say('sound', `, ${moves}, so ${used}`)
-  const floor = `${BASELINES[chance.name]} gives ${whole(chance.accuracy)}`
-  if ((accuracyInterval?.[0] ?? 0) <= chance.accuracy) return say('sound', `, ${moves}, where ${floor}, so ${used}`)
-  const cue = name === 'blank' ? 'the words alone often tell it where' : 'the image alone often tells it which'
-  return say('shortcut', ` it is still right for ${whole(accuracy)}, where ${floor}, so ${cue}`)
+  if (stays) return ['shortcut', ` ${same}, so ${unused}`, 'staying']
+  const floor =
+    chance && ['no-words', 'blank'].includes(name)
+      ? `, where ${BASELINES[chance.name]} gives ${whole(chance.accuracy)}`
+      : ''
+  if (floor && (accuracyInterval?.[0] ?? 0) > (chance?.accuracy ?? 1)) {
+    const cue = name === 'blank' ? 'the words alone often tell it where' : 'the image alone often tells it which'
+    return ['shortcut', ` it is still right for ${whole(accuracy)}${floor}, so ${cue}`, 'above-chance']
+  }
+  return falls ? ['sound', `, accuracy falls ${fromTo}${floor}, so ${used}`] : unclear
 }
 
 /** Only a right answer is about the target, so only that has to change. */
-function erased({ sameWhereRight, noAnswer }: ProbeFigures): [ProbeReading, string] {
+function erased({ sameWhereRight, noAnswer }: ProbeFigures): Conclusion {
   const { accuracy: kept, interval } = sameWhereRight
   const none = noAnswer ? `gives no box for ${whole(noAnswer)} of all samples` : 'always gives a box'
   if (kept === null) return ['unclear', ` it ${none}, and it had none of these samples right before`]
   const keeps = ` it keeps its box for ${whole(kept)} of the samples that it had right`
-  if (interval && interval[0] > 0.5) return ['shortcut', `${keeps}, so its answer does not rest on seeing the target`]
+  if (interval && interval[0] > 0.5)
+    return ['shortcut', `${keeps}, so its answer does not rest on seeing the target`, 'staying']
   return [interval && interval[1] < 0.5 ? 'sound' : 'unclear', `${keeps}, and ${none}`]
 }

@@ -53,10 +53,6 @@ export function saveProbe(db: Database, probe: Omit<StoredProbe, 'id' | 'runId'>
     .get({ ...probe, skipped: JSON.stringify(probe.skipped) }) as number
 }
 
-export function markProbeRun(db: Database, runId: number, probeId: number): void {
-  db.prepare('UPDATE runs SET probe_id = ? WHERE id = ?').run(probeId, runId)
-}
-
 export function probeRunIdsOf(db: Database, sourceId: number): number[] {
   const sql = 'SELECT runs.id FROM probes JOIN runs ON probe_id = probes.id WHERE source_id = ? AND trash_id IS NULL'
   return prepared<[number], number>(db, sql).pluck().all(sourceId)

@@ -1,4 +1,5 @@
 import type { ProbeOfRun } from '../../contract/runs.ts'
+import { idColouredLike } from '../../core/colours.ts'
 import type { Settings } from '../../core/config/settings.ts'
 import type { Failure, Problem } from '../../core/errors.ts'
 import { InputError } from '../../core/errors.ts'
@@ -122,10 +123,21 @@ export interface NewRun extends Pick<Run, 'record' | 'settings'> {
   labels?: LabelSet | undefined
   parentId?: number | undefined
   chosenBy?: string | null | undefined
+  /** The probe that it answers, of its parent. */
+  probeId?: number
   /** A new one unless given. */
   owner?: string
   sources?: readonly ReplySource[]
   sampleIds: readonly number[]
+}
+
+/** A run's colour goes by its id. A probe's run takes its source's, and leaves the next colour to the next other run. */
+function nextRunId(db: Database, { probeId, parentId }: NewRun): number | null {
+  const sql = `SELECT seq, (SELECT max(id) FROM runs WHERE probe_id IS NULL), (SELECT probe_id FROM runs WHERE id = seq)
+    FROM sqlite_sequence WHERE name = 'runs'`
+  const [last = 0, lastListed = 0, lastProbeId] = prepared<[], number[]>(db, sql).raw().get() ?? []
+  if (probeId && parentId) return idColouredLike(parentId, last)
+  return lastProbeId ? idColouredLike(lastListed + 1, last) : null
 }
 
 /** Creates the run with a pending result for each sample, and returns its id. */
@@ -133,11 +145,13 @@ export function insertRun(db: Database, run: NewRun): number {
   const insert = (): number => {
     const id = db
       .prepare<unknown[], number>(
-        `INSERT INTO runs (name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner, labels, rule)
-         SELECT ?, id, fingerprint, ?, ?, ?, ?, ?, ?, coalesce(?, (SELECT rule FROM runs WHERE id = ?), rule) FROM datasets WHERE id = ? RETURNING id`,
+        `INSERT INTO runs (id, probe_id, name, dataset_id, dataset_fingerprint, record, settings, parent_id, chosen_by, owner, labels, rule)
+         SELECT ?, ?, ?, id, fingerprint, ?, ?, ?, ?, ?, ?, coalesce(?, (SELECT rule FROM runs WHERE id = ?), rule) FROM datasets WHERE id = ? RETURNING id`,
       )
       .pluck()
       .get(
+        nextRunId(db, run),
+        run.probeId ?? null,
         checkedName(db, run.name),
         run.record && JSON.stringify(run.record),
         run.settings && JSON.stringify(run.settings),

@@ -6,7 +6,7 @@ import { PROBE_NAMES, PROBES } from '../../../core/probes/probes.ts'
 import { readProbeSampleId } from '../../../core/probes/sample-id.ts'
 import type { Database } from '../../store/database.ts'
 import { saveMapping } from '../../store/mappings.ts'
-import { markProbeRun, probesOf, type StoredProbe, saveProbe } from '../../store/probes.ts'
+import { probesOf, type StoredProbe, saveProbe } from '../../store/probes.ts'
 import { findRun, freeRunName, insertRun, type Run } from '../../store/runs.ts'
 import { type SizedSample, sizedSamples } from '../../store/samples.ts'
 import { moveToTrash } from '../../store/trash.ts'
@@ -157,12 +157,12 @@ export async function importProbeAnswers(
         name,
         datasetId,
         parentId: run.id,
+        probeId,
         chosenBy: run.chosenBy,
         record: null,
         settings: null,
         sampleIds: [],
       })
-      markProbeRun(db, runId, probeId)
       saveProbe(db, stored)
       saveAnswers(db, { runId, name }, { ...staged, positions }, { rules, fits }, report)
       return { name: probe.name, samples: positions.size }

@@ -5,7 +5,7 @@ import { retiredMethodOf } from '../../../core/runs/record.ts'
 import type { Database } from '../../store/database.ts'
 import { findDataset } from '../../store/datasets.ts'
 import { derivedDatasetOf, insertDerivedDataset } from '../../store/derived-datasets.ts'
-import { markProbeRun, probeRunIdsOf, probesOfDraw, type StoredProbe, saveProbe } from '../../store/probes.ts'
+import { probeRunIdsOf, probesOfDraw, type StoredProbe, saveProbe } from '../../store/probes.ts'
 import { newOwner, repliesOpenTo } from '../../store/reply-sources.ts'
 import { runnableSamples } from '../../store/run-samples.ts'
 import { findRun, freeRunName, insertRun, type Run } from '../../store/runs.ts'
@@ -63,12 +63,12 @@ export function storeProbeRuns(db: Database, source: Run, setup: Setup, probes: 
       name: freeRunName(db, `${source.name}/${name}`),
       datasetId,
       parentId: source.id,
+      probeId: id,
       chosenBy: source.chosenBy,
       owner,
       sources: repliesOpenTo(db, source),
       sampleIds,
     })
-    markProbeRun(db, made, id)
     copyServerFacts(db, source.id, made)
     return made
   })

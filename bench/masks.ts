@@ -67,7 +67,6 @@ function scoring() {
       '--name',
       name,
     )
-  command('Their comparison', 'compare', ...Object.keys(runs))
   console.log('Aim: 20 s and 600 MB for each import of masks.')
 }
 

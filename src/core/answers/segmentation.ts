@@ -86,5 +86,7 @@ export function storedMask(outline: Segmentation, image: Size, imageName?: strin
   requireFit(outline, image, imageName)
   if (Array.isArray(outline) && outline.length === image.height && outline[0]?.length === image.width)
     throw new InputError('The mask holds a score for each pixel. Give zeros and ones, such as those of `logits > 0`.')
-  return encodeRegion(regionOf(outline, image))
+  const region = regionOf(outline, image)
+  const isCompressed = !Array.isArray(outline) && typeof outline.counts === 'string'
+  return isCompressed ? (outline as EncodedMask) : encodeRegion(region)
 }

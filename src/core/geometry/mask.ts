@@ -54,7 +54,10 @@ export function regionOf(segmentation: Segmentation, image: Size): Region {
 
 export function encodeRegion({ edges, width, height }: Region): EncodedMask {
   const ends = edges.at(-1) === width * height ? edges : [...edges, width * height]
-  return { size: [height, width], counts: formatRuns(ends.map((end, at) => end - (ends[at - 1] ?? 0))) }
+  return {
+    size: [height, width],
+    counts: formatRuns(ends.map((end, at) => end - (at > 0 ? (ends[at - 1] as number) : 0))),
+  }
 }
 
 /** Down the columns, starting outside. */
@@ -111,13 +114,15 @@ function formatRuns(runs: readonly number[]): string {
 function parseRuns(text: string): number[] {
   const runs: number[] = []
   for (let at = 0; at < text.length; ) {
-    let [value, shift, bits] = [0, 0, MORE]
+    let value = 0
+    let shift = 0
+    let bits = MORE
     for (; bits & MORE; shift += 5) {
       bits = text.charCodeAt(at++) - ZERO
       value |= (bits & 0x1f) << shift
     }
     if (bits & SIGN) value |= -1 << shift
-    runs.push(runs.length > 2 ? value + (runs.at(-2) as number) : value)
+    runs.push(runs.length > 2 ? value + (runs[runs.length - 2] as number) : value)
   }
   return runs
 }

@@ -1,6 +1,6 @@
 import type { Segmentation } from '../sample.ts'
 import type { Box, Size } from './box.ts'
-import { encodeRegion, regionOf, runsOf, sizeOfMask } from './mask.ts'
+import { encodeRegion, regionOf, sizeOfMask } from './mask.ts'
 import { areaOf, intersection, regionOfBox, unionOf, without } from './region.ts'
 // Every outline takes this one way to its box, whichever tool or model drew it.
 
@@ -16,17 +16,15 @@ export function boxAround(outline: Segmentation): Box | null {
   if (Array.isArray(outline)) {
     for (const [x, y] of outline.flatMap(pairsOf)) reach(x, y, x, y)
   } else {
-    const [height] = outline.size
-    let start = 0
-    for (const [index, run] of runsOf(outline).entries()) {
-      const last = start + run - 1
-      const [left, right] = [Math.floor(start / height), Math.floor(last / height)]
-      if (index % 2 === 1 && run > 0) {
-        // A run that goes on in the next column touches both the bottom and the top.
-        if (left === right) reach(left, start % height, right + 1, (last % height) + 1)
-        else reach(left, 0, right + 1, height)
-      }
-      start += run
+    const { edges, height } = regionOf(outline, sizeOfMask(outline) as Size)
+    for (let at = 0; at < edges.length; at += 2) {
+      const first = edges[at] as number
+      const last = (edges[at + 1] as number) - 1
+      const left = Math.floor(first / height)
+      const right = Math.floor(last / height)
+      // A run that goes on in the next column touches both the bottom and the top.
+      if (left === right) reach(left, first % height, right + 1, (last % height) + 1)
+      else reach(left, 0, right + 1, height)
     }
   }
   return box.x1 <= box.x2 ? box : null

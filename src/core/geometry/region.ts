@@ -17,12 +17,13 @@ const FINE = 5
 const MIDDLE = 2
 
 /** From positions that never fall. Two that are equal cancel. */
-export function regionWith(positions: Iterable<number>, { width, height }: Size): Region {
+export function regionWith(positions: ArrayLike<number>, { width, height }: Size): Region {
   if (![width, height].every((side) => Number.isInteger(side) && side > 0) || width * height > MAX_PIXELS)
     throw new InputError(`A mask cannot be ${width} x ${height} pixels.`)
   const edges: number[] = []
-  const swapAt = (position: number): unknown => (edges.at(-1) === position ? edges.pop() : edges.push(position))
-  for (const position of positions) swapAt(position)
+  const swapAt = (position: number): unknown =>
+    edges.length > 0 && edges[edges.length - 1] === position ? edges.pop() : edges.push(position)
+  for (let at = 0; at < positions.length; at++) swapAt(positions[at] as number)
   if (edges.length % 2) swapAt(width * height)
   return { width, height, edges }
 }
@@ -37,17 +38,21 @@ function combine(a: Region, b: Region, keeps: (inA: boolean, inB: boolean) => bo
   if (a.width !== b.width || a.height !== b.height)
     throw new InputError(`Masks differ in size: ${a.width} x ${a.height} and ${b.width} x ${b.height}.`)
   const edges: number[] = []
+  // A whole number past every edge, since a read beyond an array, or Infinity, would make this several times slower.
+  const edgeOf = (region: Region, at: number): number =>
+    at < region.edges.length ? (region.edges[at] as number) : MAX_PIXELS + 1
   for (let i = 0, j = 0; i < a.edges.length || j < b.edges.length; ) {
-    const position = Math.min(a.edges[i] ?? Infinity, b.edges[j] ?? Infinity)
-    if (a.edges[i] === position) i++
-    if (b.edges[j] === position) j++
+    const position = Math.min(edgeOf(a, i), edgeOf(b, j))
+    if (edgeOf(a, i) === position) i++
+    if (edgeOf(b, j) === position) j++
     if (keeps(i % 2 === 1, j % 2 === 1) !== (edges.length % 2 === 1)) edges.push(position)
   }
   return { width: a.width, height: a.height, edges }
 }
 
 export const intersection = (a: Region, b: Region): Region => combine(a, b, (inA, inB) => inA && inB)
-export const without = (a: Region, b: Region): Region => combine(a, b, (inA, inB) => inA && !inB)
+export const without = (a: Region, b: Region): Region =>
+  b.edges.length > 0 ? combine(a, b, (inA, inB) => inA && !inB) : a
 
 /** By halves, so that a thousand parts cost little more than their edges. */
 export function unionOf(regions: readonly Region[], size: Size): Region {

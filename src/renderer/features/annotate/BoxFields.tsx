@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Box, Size } from '../../../core/geometry/box.ts'
+import { type Box, fromXyxy, type Size, toXyxy } from '../../../core/geometry/box.ts'
 import { cornerFaults, spanBox } from '../../../core/geometry/edit-box.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
 import { Button, IconButton, NumberField, useKeysAfter } from '../../ui/index.ts'
@@ -53,7 +53,8 @@ function Corners({ box, size, onChange }: { box: Box; size: Size | null; onChang
 
   function setCorner(corner: (typeof CORNERS)[number], value: number | undefined): void {
     if (value === undefined) return
-    const corners = { ...shown, [corner]: value }
+    // Its corners alone, since a target's polygon belongs to the box as it was.
+    const corners = { ...fromXyxy(toXyxy(shown)), [corner]: value }
     const isBox = Object.keys(cornerFaults(corners, size)).length === 0
     setWaiting(isBox ? null : { over, corners })
     if (isBox) onChange(corners)

@@ -18,6 +18,7 @@ import { BoxFields } from './BoxFields.tsx'
 import { OriginBadge } from './LabelPanel.tsx'
 import { MaskFields } from './MaskFields.tsx'
 import type { Task } from './proposals.ts'
+import { isSameTruth } from './use-label.ts'
 import { useNewExpression } from './use-new-expression.ts'
 
 /** Lays out the image, with these marks and boxes to edit, beside a form. */
@@ -149,7 +150,9 @@ export function NewExpression({ image, task, sitting, layout }: Props): ReactNod
           </Button>
         )}
         {placed && <OriginBadge origin={placed.origin} />}
-        {placed?.truth === proposal?.data?.prediction && <ConfidenceBadge confidence={proposal?.data?.confidence} />}
+        {placed && isSameTruth(placed.truth, proposal?.data?.prediction ?? null) && (
+          <ConfidenceBadge confidence={proposal?.data?.confidence} />
+        )}
       </div>
       <AmbiguityHint ambiguity={ambiguity} />
       {placed && isOutdated && (

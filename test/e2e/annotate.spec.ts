@@ -88,6 +88,8 @@ test('a folder of images becomes a dataset', async ({ app, page }) => {
   })
   const folder = join(app.workspace, 'kitchen')
   await writeCups(folder, { images: 4 })
+  // Without weights, typing asks no model whether the words are ambiguous.
+  app.env = { GROUNDSCOPE_MODELS: join(app.workspace, 'weights') }
   await app.open('/annotate')
   await page.getByRole('combobox', { name: 'Folder of images' }).fill(folder)
   await page.keyboard.press('Tab')

@@ -10,7 +10,9 @@ import { dragOnImage, onScreen } from './support/image.ts'
 
 /** It reads "right", and sees that cup by one pixel. */
 async function readsAndLooks({ query, image }) {
-  const pixels = await sharp(Buffer.from(image.split(',')[1], 'base64')).raw().toBuffer()
+  const pixels = await sharp(Buffer.from(image.split(',')[1], 'base64'))
+    .raw()
+    .toBuffer()
   return { bbox_xyxy: /right/.test(query) && pixels[3 * (200 * 600 + 500)] > 200 ? RIGHT_CUP : LEFT_CUP }
 }
 
@@ -62,7 +64,9 @@ test('Annotate says that words are ambiguous while they are typed @weights', asy
   const folder = join(app.workspace, 'twins')
   mkdirSync(folder)
   const input = await sharp(COFFEE).extract({ left: 140, top: 0, width: 300, height: 400 }).toBuffer()
-  await sharp(COFFEE).composite([0, 300].map((left) => ({ input, left, top: 0 }))).toFile(join(folder, 'cups.png'))
+  await sharp(COFFEE)
+    .composite([0, 300].map((left) => ({ input, left, top: 0 })))
+    .toFile(join(folder, 'cups.png'))
   await app.context.weights.ensure({ id: 'owlvit-base-patch32' }, () => {})
   await app.context.weights.ensure({ id: 'siglip2-base-patch16-224' }, () => {})
   await app.open('/annotate')
@@ -70,9 +74,14 @@ test('Annotate says that words are ambiguous while they are typed @weights', asy
   await page.keyboard.press('Tab')
   await page.getByRole('button', { name: 'Open the folder' }).click()
 
-  const [field, hint] = [page.getByRole('textbox', { name: 'New expression' }), page.getByRole('status', { name: 'Ambiguity' })]
+  const [field, hint] = [
+    page.getByRole('textbox', { name: 'New expression' }),
+    page.getByRole('status', { name: 'Ambiguity' }),
+  ]
   await field.pressSequentially('the cup')
-  await expect(hint).toContainText(/fit 2 objects.*“on the (left|right)” or “on the (left|right)”/, { timeout: 300_000 })
+  await expect(hint).toContainText(/fit 2 objects.*“on the (left|right)” or “on the (left|right)”/, {
+    timeout: 300_000,
+  })
   await dragOnImage(page, [332, 18], [568, 308])
   await expect(hint).toContainText('1 other object as well. To single out this one, add “on the right”')
   await expect(page.locator('.free-label[data-kind=rival]')).toHaveText(['on the left'])

@@ -130,7 +130,8 @@ function Asking({ influence, study, label }: Props & { study: Study; label: stri
           {done === 0 ? label : done < total ? 'Go on' : 'Ask again'}
         </Button>
         <span className="muted small">
-          {estimate.data && `${plural(open.length, 'question')}: ${estimateInWords(estimate.data)}.`}
+          {estimate.data &&
+            `${plural(open.length, 'question')}: ${estimate.data.calls > 0 ? estimateInWords(estimate.data) : 'no new model call'}.`}
         </span>
       </div>
       <ErrorNotice error={asking.error} />

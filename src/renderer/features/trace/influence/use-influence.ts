@@ -65,8 +65,8 @@ function useStudy(subject: Subject | null, size: Size, query: string, named: (As
   const open = asks.slice(earlier.length)
 
   const asking = useStoppable<void, void>(async (_, options) => {
+    // The last answers stay until a new one has come.
     const got = [...earlier]
-    keep(got)
     for (const ask of open) {
       const reply = replyIn(await api.traces.ground({ ...(subject as Subject), ...ask }, options))
       // With nothing to compare them to, the other answers would be paid for in vain.
@@ -79,7 +79,7 @@ function useStudy(subject: Subject | null, size: Size, query: string, named: (As
     const reply = replies[at + 1]
     return { ...ask, reply, effect: baseline && reply && effectOf(baseline.prediction, reply, size) }
   })
-  return { baseline, variants, open, done: replies.length, total: asks.length, asking }
+  return { baseline, variants, open, done: (asking.isPending ? earlier : replies).length, total: asks.length, asking }
 }
 
 /** Null for a result that no model here can be asked about. */

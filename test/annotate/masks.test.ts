@@ -1,3 +1,8 @@
+import { rmSync } from 'node:fs'
+import { closeDatabase, databaseFile } from '../../src/engine/store/database.ts'
+import { recoverWorkspace } from '../../src/engine/store/recover.ts'
+import { takeSnapshot } from '../../src/engine/store/snapshots.ts'
+import { scratchEngine } from '../support/engine.ts'
 import { dirname } from 'node:path'
 import { expect, test } from 'vitest'
 import { fromXyxy } from '../../src/core/geometry/box.ts'
@@ -76,6 +81,17 @@ test('a mask stays with its boxes: other boxes have none, and the same ones have
   ])
   changeLabel(db, 2, { truth })
   expect(labelledSample(db, 2).label.mask).toEqual(HALF)
+})
+
+test('the journal brings back a mask that is newer than the snapshot, with its scores', async () => {
+  const { db, workspace } = await withRun()
+  await takeSnapshot(db)
+  changeLabel(db, 2, { mask: HALF })
+  closeDatabase(db)
+  rmSync(databaseFile(workspace))
+  await recoverWorkspace(workspace)
+  const recovered = scratchEngine(workspace).context.db
+  expect([labelledSample(recovered, 2).label.mask, scoreRun(recovered, 1).maskIou]).toEqual([HALF, 0.75])
 })
 
 test('masks keep their origin through the dataset, COCO and a bundle', async () => {

@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, cast
 
 from ._json import dumps
 
@@ -64,14 +64,22 @@ class ProbeSample:
 
 
 class Client:
-    def __init__(self, url: str | None = None) -> None:
-        """Takes the address that `groundscope serve` printed, token included, or else GROUNDSCOPE_URL."""
+    def __init__(self, url: str | None = None, *, labels: Literal["source", "corrected"] = "source") -> None:
+        """Takes the address that `groundscope serve` printed, token included, or else GROUNDSCOPE_URL.
+
+        Reports, filters and probes use the `labels`.
+        """
         address = urllib.parse.urlsplit(url or os.environ.get("GROUNDSCOPE_URL", ""))
         tokens = urllib.parse.parse_qs(address.query).get("token")
         if not tokens:
             raise GroundscopeError('Give the address that "groundscope serve" printed, token included.')
         self._origin = f"{address.scheme}://{address.netloc}"
-        self._headers = {"authorization": f"Bearer {tokens[0]}", "content-type": "application/json"}
+        self._headers = {
+            "authorization": f"Bearer {tokens[0]}",
+            "content-type": "application/json",
+            "groundscope-labels": labels,
+        }
+        self._sampled: set[str] = set()
         # The engine is on loopback, and a proxy must not see its token.
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -100,7 +108,8 @@ class Client:
         return dict(self.call("analysis/report", runId=_named(self.runs(), run, "run")["id"]))
 
     def samples(self, dataset: str) -> list[Row]:
-        """With corrections applied."""
+        """With corrections applied. A `log` on this dataset is then taken to answer these words."""
+        self._sampled.add(dataset)
         return self._export("dataset", {"dataset": _named(self.datasets(), dataset, "dataset")["id"]})
 
     def rows(self, run: str, **filter: Any) -> list[Row]:
@@ -118,15 +127,18 @@ class Client:
     def log(self, dataset: str, name: str, **rules: Any) -> Iterator[PredictionLog]:
         """Saves the rows as a run when the block ends. Until then they are in a file, which outlives a kill.
 
-        `rules` are `box`, `boxes`, `maxPixels` and `keepBox`, which say how the answers are read.
+        `rules` are `box`, `boxes`, `maxPixels` and `keepBox`, which say how the answers are read, and `labels`,
+        which says whose words the model was asked.
         """
         _named(self.datasets(), dataset, "dataset")
         if any(run["name"] == name for run in self.runs()):
             raise GroundscopeError(f'A run named "{name}" exists.')
-        with _collecting(
-            name,
-            lambda lines: self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **rules),
-        ) as log:
+
+        def upload(lines: str) -> Any:
+            asked = {"labels": "corrected"} if dataset in self._sampled else {}
+            return self.call("datasets/uploadPredictions", dataset=dataset, name=name, lines=lines, **(asked | rules))
+
+        with _collecting(name, upload) as log:
             yield log
 
     def probe(

@@ -153,3 +153,17 @@ def test_the_api_is_published(url):
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
         upload = json.load(response)["paths"]["/datasets/uploadPredictions"]["post"]
     assert "lines" in upload["requestBody"]["content"]["application/json"]["schema"]["required"]
+
+
+def test_a_log_answers_the_words_that_it_was_given(cli, url, tmp_path):
+    cli("import", "dataset", str(ROOT / "resources/demo"), "--name", "mended")
+    client = groundscope.Client(url, labels="corrected")
+    first, *others = client.samples("mended")
+    errata = tmp_path / "errata.jsonl"
+    errata.write_text(json.dumps({"id": first["id"], "verdict": "wrong-words", "expression": "that one"}))
+    cli("import", "errata", str(errata), "--dataset", "mended")
+    with client.log("mended", "reworded") as run:
+        for sample in client.samples("mended"):
+            run.add(sample["id"], bbox_xyxy=sample["bbox_xyxy"])
+    assert client.report("reworded")["scored"] == len(others) + 1
+    assert groundscope.Client(url).report("reworded")["scored"] == len(others)

@@ -77,6 +77,7 @@ test('imports errata, settles a conflict with an undo, and exports them @long', 
   ]
   await page.getByRole('button', { name: 'Import errata' }).click()
   await page.getByLabel('File of errata').fill(writeRows(app.workspace, 'theirs', rows))
+  await press(page, 'Tab')
   await page.getByRole('button', { name: 'Import', exact: true }).click()
   await expect(page.getByText('Applied 1 verdict to street; 1 in conflict, 1 not applied.')).toBeVisible()
   await page.getByRole('button', { name: 'Settle the conflicts' }).click()

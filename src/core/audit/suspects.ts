@@ -37,6 +37,7 @@ const WRONG_SIDE = 2
 const RIVAL_ON_SIDE = 0.7
 /** A box is on the wrong side once its centre is this share of the width past the middle. */
 const PAST_MIDDLE = 0.1
+const OUTVOTED = 0.4
 const IMPOSSIBLE = 20
 /** Real boxes pass their image's edge by a rounding. */
 const MOSTLY_INSIDE = 0.9
@@ -75,11 +76,13 @@ function ofVotes(sample: Audited, { support, rival, found }: Hearing, names: rea
     : `${isSeveral ? 'agree on' : 'chose'} ${truth.length === 0 ? 'an object, where the label has none' : 'another object'}`
   const right = answers.flatMap((answer, run) => (answer?.isRight ? (names[run] as string) : []))
   const rest = right.length > 0 ? `, though ${examples(right)} found the label's` : ''
-  return [
+  const signs = [
     { weight: rival.weight * (isLoose ? LOOSE_SHARE : 1), reason: `${who} ${chose}${rest}.` },
     ...(found ? [{ weight: OTHER_WORDS_RIGHT, reason: `Asked “${found.expression}”, runs do find this box.` }] : []),
     { weight: isUnsupported ? NOBODY_RIGHT : -support },
   ]
+  // A poor run that good ones outvote makes no suspect.
+  return rival.weight < OUTVOTED * support ? signs.map(({ weight }) => ({ weight })) : signs
 }
 
 function ofNamesakes(sample: Audited, namesakes: readonly Audited[]): Sign[] {

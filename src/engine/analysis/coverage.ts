@@ -25,7 +25,7 @@ export function coverageOf(
   const fullSize = (official?.expressions ?? labelled) - aside
   const hasImages = aside > 0 || images === (official?.images ?? images)
   const complete = scored === fullSize && scored === labelled - aside && hasImages
-  return { split, scored, fullSize, official: official !== undefined, complete }
+  return { split, scored, fullSize, official: official !== undefined && aside === 0, complete }
 }
 
 export function subsetCaveats(splits: readonly Coverage[]): Caveat[] {

@@ -1,7 +1,7 @@
 import { type Correction, NO_CORRECTION } from '../../../contract/annotate.ts'
 import type { AuditItem } from '../../../contract/audit.ts'
 import type { LabelVerdict } from '../../../core/audit/verdicts.ts'
-import { type Box, iou, SAME_OBJECT } from '../../../core/geometry/box.ts'
+import { type Box, bestIou, iou, SAME_OBJECT } from '../../../core/geometry/box.ts'
 import { roundBox } from '../../../core/geometry/edit-box.ts'
 import { extentOf } from '../../../core/geometry/viewport.ts'
 import { focusSoon, useKept, useToast } from '../../ui/index.ts'
@@ -29,6 +29,9 @@ export interface Verdicting extends Draft {
   confirm(): void
   cancel(): void
 }
+
+/** An answer there is right anyway. */
+const ON_THE_LABEL = 0.8
 
 const UNCHANGED: Record<Mending, string> = {
   'wrong-box': 'The box is as it was. Move it, draw another, or take one by its key.',
@@ -90,6 +93,7 @@ export function useVerdict(
     const isAmong = (others: readonly Box[]) => (box: Box) => others.some((other) => iou(box, other) >= SAME_OBJECT)
     if (boxes.length === 0) return toast('That run gave no box to take.')
     if (mending === 'ambiguous') {
+      if (boxes.every((box) => bestIou(correction.truth ?? item.truth, box) > ON_THE_LABEL)) return toast('That box is on the label already.')
       const others = also.filter((box) => !isAmong(boxes)(box))
       change({ also: others.length < also.length ? others : [...also, ...boxes] })
       return others.length < also.length ? undefined : focusBox()

@@ -18,7 +18,7 @@ import {
 import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react'
 import { Link, useLocation } from 'wouter'
 import { LIST_KEYS_EVENT } from '../../contract/native.ts'
-import { LabelsSwitch } from '../features/audit/LabelsSwitch.tsx'
+import { LabelsSwitch } from '../features/labels/LabelsSwitch.tsx'
 import { routes, useUrlFilter } from '../routes.ts'
 import { IconButton, usePreference, useShortcuts, useShowShortcuts } from '../ui/index.ts'
 import logo from '../ui/logo.svg'

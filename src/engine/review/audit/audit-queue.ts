@@ -13,6 +13,7 @@ import { findReviewer } from '../../store/reviewers.ts'
 import { findRun } from '../../store/runs.ts'
 import { loadSample } from '../../store/samples.ts'
 import { readVerdicts, standingVerdicts, verdictsBy } from '../../store/verdicts.ts'
+import { changesTo } from './judge-label.ts'
 
 export function findAudit(db: Database, key: string | number): ReviewSet {
   const set = findSet(db, key)
@@ -52,7 +53,8 @@ export function auditItem(
   db: Database,
   { setId, sampleId, reviewerId, isBlind }: AuditReader & { sampleId: number },
 ): AuditItem {
-  const { expression, truth, imageId, imagePath, width, height } = loadSample(db, sampleId)
+  const sample = loadSample(db, sampleId)
+  const { expression, truth, imageId, imagePath, width, height } = sample
   const { key } = findReviewer(db, reviewerId)
   const verdicts = readVerdicts(db, sampleId).filter(({ author }) => !isBlind || author === key)
   const answers = runIdsOfSet(db, findAudit(db, setId)).map((runId, place) => {
@@ -67,7 +69,11 @@ export function auditItem(
     size: width && height ? { width, height } : null,
     expression,
     truth: truth ?? [],
-    correction: isBlind ? (verdicts[0]?.correction ?? NO_CORRECTION) : readCorrection(db, sampleId),
+    correction: changesTo(
+      db,
+      sample,
+      isBlind ? (verdicts[0]?.correction ?? NO_CORRECTION) : readCorrection(db, sampleId),
+    ),
     verdicts: verdicts.map(({ author, name, verdict, reason }) => ({ name, verdict, reason, isOwn: author === key })),
     isDisputed: !isBlind && isDisputed(db, sampleId),
     answers,

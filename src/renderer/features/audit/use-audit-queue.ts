@@ -63,7 +63,7 @@ export function useAuditQueue(setId: number, sampleId: number): AuditQueue {
   useEffect(() => {
     for (const source of sources.split(' ')) if (source) new Image().src = source
   }, [sources])
-  useHeldKeys(item ? item.isPending : true, entries.isError || item?.isError)
+  useHeldKeys(item ? item.isPending : entries.data?.length !== 0, entries.isError || item?.isError)
 
   const go: AuditQueue['go'] = (entry) => entry && navigate(routes.audit(setId, entry.sampleId), { replace: true })
   async function walk(verb: 'undo' | 'redo'): Promise<void> {

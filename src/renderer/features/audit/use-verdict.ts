@@ -93,7 +93,8 @@ export function useVerdict(
     const isAmong = (others: readonly Box[]) => (box: Box) => others.some((other) => iou(box, other) >= SAME_OBJECT)
     if (boxes.length === 0) return toast('That run gave no box to take.')
     if (mending === 'ambiguous') {
-      if (boxes.every((box) => bestIou(correction.truth ?? item.truth, box) > ON_THE_LABEL)) return toast('That box is on the label already.')
+      if (boxes.every((box) => bestIou(correction.truth ?? item.truth, box) > ON_THE_LABEL))
+        return toast('That box is on the label already.')
       const others = also.filter((box) => !isAmong(boxes)(box))
       change({ also: others.length < also.length ? others : [...also, ...boxes] })
       return others.length < also.length ? undefined : focusBox()

@@ -19,11 +19,11 @@ import {
   Panel,
   runColour,
 } from '../../ui/index.ts'
-import { AuditReport } from '../audit/AuditReport.tsx'
 import { useExport } from '../export/use-export.tsx'
 import { ReviewerMenu } from '../review/ReviewerMenu.tsx'
 import { useMe, useVisibleFilter } from '../review/use-reviewer.ts'
 import { DeleteDialog } from '../trash/DeleteDialog.tsx'
+import { AuditReport } from './AuditReport.tsx'
 import { ImportTagsDialog } from './ImportTagsDialog.tsx'
 import { ReviewButton, SetProgress } from './Progress.tsx'
 import { ProposeDialog, ProposeJob } from './Proposing.tsx'

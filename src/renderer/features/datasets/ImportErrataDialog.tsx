@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react'
 import type { DatasetSummary } from '../../../contract/datasets.ts'
 import { orpc } from '../../api.ts'
 import { Button, Dialog, FormDialog, PathField } from '../../ui/index.ts'
-import { ConflictsDialog } from '../datasets/ConflictsDialog.tsx'
-import { Warnings } from '../datasets/Warnings.tsx'
-import { useLabelsSwitch } from './LabelsSwitch.tsx'
+import { useLabelsSwitch } from '../labels/LabelsSwitch.tsx'
+import { ConflictsDialog } from './ConflictsDialog.tsx'
+import { Warnings } from './Warnings.tsx'
 
 export function ImportErrataDialog({ dataset, onClose }: { dataset: DatasetSummary; onClose(): void }): ReactNode {
   const [path, setPath] = useState('')

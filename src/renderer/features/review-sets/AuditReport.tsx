@@ -9,12 +9,11 @@ import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Badge, Button, formatCount, formatPercent, Loaded, Panel, plural, Stat } from '../../ui/index.ts'
 import { ConflictsDialog } from '../datasets/ConflictsDialog.tsx'
+import { ImportErrataDialog } from '../datasets/ImportErrataDialog.tsx'
 import { useExport } from '../export/use-export.tsx'
+import { BothLabelsPanel } from '../labels/BothLabelsPanel.tsx'
 import { useMe } from '../review/use-reviewer.ts'
-import { BothLabelsPanel } from './BothLabelsPanel.tsx'
-import { ImportErrataDialog } from './ImportErrataDialog.tsx'
-import '../analyse/analyse.css'
-import './audit.css'
+import './review-sets.css'
 
 const ROWS = 20
 
@@ -64,7 +63,7 @@ function Estimate({ report }: { report: Report }): ReactNode {
   )
   return (
     <Panel title="Bad labels" description={dataset?.name} actions={actions}>
-      <div className="headline">
+      <div className="row wrap audit-figures">
         <Stat
           label="Estimated share"
           value={audit?.estimate ? formatPercent(audit.estimate.share) : NO_FIGURE}

@@ -9,7 +9,7 @@ import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { routes } from '../../routes.ts'
 import { Button, Checkbox, FormDialog, LinkButton, NumberField, Select, TextField } from '../../ui/index.ts'
-import './audit.css'
+import './labels.css'
 
 const WHOLE = { isWhole: true, isRequired: true, min: 0, className: 'grow' }
 

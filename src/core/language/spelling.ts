@@ -1,4 +1,5 @@
 import english from './english.json' with { type: 'json' }
+import { keysBeside } from './keyboard.ts'
 import * as lexicon from './lexicon.ts'
 import { QUALITIES, SIGHTS } from './sights.ts'
 import { wordsOf } from './words.ts'
@@ -6,7 +7,6 @@ import { wordsOf } from './words.ts'
 const { DIRECTIONS, COLOURS, SIZES, ORDINALS, PLACES, RELATIONS, PEOPLE, WORN, LINKING_VERBS, PORTIONS } = lexicon
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz']
-const KEYS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm']
 const SHORTEST = 3
 /** No word is longer, and the search grows with the length. */
 const LONGEST = 20
@@ -54,11 +54,6 @@ function isWord(word: string): boolean {
 }
 
 const isUsual = (word: string): boolean => wordLists().steering.has(word) || wordLists().seen.has(word)
-
-function keysBeside(letter: string): string[] {
-  const row = KEYS.find((keys) => keys.includes(letter)) ?? ''
-  return [...row].filter((_, at) => Math.abs(at - row.indexOf(letter)) === 1)
-}
 
 /** What was meant, if a letter was doubled, swapped with the next or dropped, or a neighbouring key was hit. */
 function beforeSlip(word: string): string[] {

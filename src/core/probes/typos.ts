@@ -1,17 +1,10 @@
+import { keysBeside } from '../language/keyboard.ts'
 import type { Skipped } from './skips.ts'
 
-const KEYS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm']
 /** Shorter words turn into others too easily. */
 const LONG_WORD = /(?<![\p{L}'’])[A-Za-z]{4,}(?![\p{L}'’])/gu
 /** From so many long words on, an expression gets two slips. */
 const WORDS_FOR_TWO = 4
-
-function keysBeside(letter: string): string[] {
-  return KEYS.flatMap((row) => {
-    const at = row.indexOf(letter.toLowerCase())
-    return at < 0 ? [] : [...row.slice(Math.max(0, at - 1), at), ...row.slice(at + 1, at + 2)]
-  })
-}
 
 /** A neighbouring key, or a letter dropped, doubled or swapped with the next. The first letter stays, as it mostly does. */
 function slipsOf(word: string): string[] {

@@ -13,6 +13,9 @@ import { afterTyping } from '../runs/new-run/StartDialog.tsx'
 /** The embedded models, whichever proposes the boxes, so that typing is never paid for. */
 const { settings } = configFrom({ isForOwnImage: true })
 
+/** The image shows the hints of all. */
+const MOST_NAMED = 3
+
 export interface Ambiguity {
   /** Of the objects that the words fit, the one under the label's box. */
   meant: Rival | undefined
@@ -60,7 +63,8 @@ export function AmbiguityHint({ ambiguity }: { ambiguity: Ambiguity | null }): R
 
 function sentenceOf({ meant, rivals }: Ambiguity): string {
   if (meant) return ambiguityInWords({ rivals, hints: meant.hints })
-  const hints = rivals.flatMap(({ hints }) => hints.slice(0, 1))
-  const advice = hints.length > 0 ? `add ${hintsInWords(hints)}` : 'say what it looks like, or what it is next to'
+  const hints = rivals.flatMap(({ hints }) => hints.slice(0, 1)).slice(0, MOST_NAMED)
+  const advice =
+    hints.length > 0 ? `add words such as ${hintsInWords(hints)}` : 'say what it looks like, or what it is next to'
   return `The words fit ${rivals.length} objects. To single out one, ${advice}`
 }

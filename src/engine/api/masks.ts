@@ -1,5 +1,5 @@
 import { implement, type Router } from '@orpc/server'
-import type { Label } from '../../contract/annotate.ts'
+import { type Label, madeMaskSchema } from '../../contract/annotate.ts'
 import { type FilledMasks, MOST_MASKED_BOXES, masksContract } from '../../contract/masks.ts'
 import { SEGMENTER } from '../../core/config/settings.ts'
 import { InputError } from '../../core/errors.ts'
@@ -10,7 +10,7 @@ import { unlessAborted } from '../runs/models-for.ts'
 import { findDataset } from '../store/datasets.ts'
 import { labelledSample } from '../store/labels.ts'
 import { offerMask, unmaskedSamples } from '../store/made-masks.ts'
-import { hasSample, loadSample } from '../store/samples.ts'
+import { fieldsOf, hasSample, loadSample } from '../store/samples.ts'
 import { write } from '../store/write.ts'
 import type { EngineContext } from './context.ts'
 import { downloadWeights } from './work.ts'
@@ -34,7 +34,12 @@ async function giveMask(
   if (held || !boxes?.length) return false
   if (boxes.length > MOST_MASKED_BOXES)
     throw new InputError(`SAM makes a mask for up to ${MOST_MASKED_BOXES} boxes, and this sample has ${boxes.length}.`)
-  const earlier = before?.mask && { boxes: before.truth ?? [], mask: before.mask }
+  // A file that was exported from here says which of its masks are SAM's.
+  const inFile = madeMaskSchema.shape.origin.safeParse(fieldsOf(db, sampleId)?.mask_origin).data ?? null
+  const earlier = before?.mask && {
+    boxes: before.truth ?? [],
+    mask: { ...before.mask, origin: before.mask.origin ?? inFile },
+  }
   const mask = await masks.make({ imageId: loadSample(db, sampleId).imageId, boxes, clicks: [], earlier }, asking)
   return mask !== null && write(db, () => offerMask(db, sampleId, { truth: boxes, ...mask }))
 }

@@ -62,6 +62,8 @@ test('a label is corrected by mouse and by keyboard, and outlives kill -9 @long'
   await app.kill()
 
   await app.open(`/sample/3?run=${runId}`)
+  await expect(page.getByText('Box corrected')).toBeVisible()
+  await page.keyboard.press('Shift+L')
   await expect(page.getByText('Against the source label: wrong pick, IoU 0.00.')).toBeVisible()
   expect(labelledSample(app.context.db, 3).label).toMatchObject({
     expression: 'the larger cup',
@@ -74,7 +76,8 @@ test('a label is corrected by mouse and by keyboard, and outlives kill -9 @long'
   await page.keyboard.press('x')
   await expect.poll(() => labelledSample(app.context.db, 5).label.excluded).toBe(true)
   const report = await createRouterClient(createRouter(app.context)).analysis.report({ runId })
-  expect([report.accuracy, report.corrected.accuracy]).toEqual([2 / 5, 3 / 4])
+  // The run was not asked the new words.
+  expect([report.accuracy, report.corrected.accuracy]).toEqual([2 / 5, 2 / 3])
   expect(app.models.calls).toEqual([])
 })
 

@@ -76,6 +76,7 @@ test('undo reverses the step that is meant, and nothing typed is lost @long', as
     await page.keyboard.type('akept')
     await press(page, 'Escape', 'ArrowRight')
     await expect(page.getByText('Not saved: Edited a note')).toBeVisible()
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('cup with nothing in it')
     await page.getByRole('tab', { name: 'Label' }).click()
     await page.getByRole('textbox', { name: 'Expression' }).fill('an empty cup')
     await page.reload()

@@ -52,18 +52,20 @@ export interface Mark extends StyledBox {
   id?: number | undefined
   /** `spotlit` also darkens the rest of the image. */
   emphasis?: 'lit' | 'spotlit' | 'dimmed' | undefined
+  /** Of a `part`. */
+  fill?: string | undefined
   /** Follows the label. */
   detail?: string | undefined
 }
 
-export function BoxMark({ box, kind, label, colour, size, emphasis }: Mark & { size: Size }): ReactElement {
+export function BoxMark({ box, kind, label, colour, fill, size, emphasis }: Mark & { size: Size }): ReactElement {
   return (
     <span
       className="box-mark"
       data-kind={kind}
       data-emphasis={emphasis}
       data-point={box.isPoint}
-      style={{ ...placement(box, size), '--box': colour } as CSSProperties}
+      style={{ ...placement(box, size), '--box': colour, background: fill } as CSSProperties}
     >
       {label && <span className="box-label">{label}</span>}
     </span>

@@ -30,12 +30,12 @@ export function InfluenceViewer({ inspection, influence, layers, camera }: Props
   function partMark(variant: Variant, id: number): Mark {
     const { effect } = variant
     const mark = { id, box: variant.cover as Box, kind: 'part' as const }
-    if (pointed) return { ...mark, colour: variant === pointed ? COVERED : 'transparent' }
+    if (pointed) return { ...mark, fill: variant === pointed ? COVERED : undefined }
     const share = effect?.kind === 'same' ? 0 : (effect?.change ?? 0)
-    const colour = effect ? `color-mix(in srgb, var(--heat) ${DEEPEST * share}%, transparent)` : '#00000080'
+    const fill = effect ? `color-mix(in srgb, var(--heat) ${DEEPEST * share}%, transparent)` : '#00000080'
     return {
       ...mark,
-      colour,
+      fill,
       label: effect?.kind === 'failed' ? 'Failed' : share ? formatPercent(share, 0) : undefined,
     }
   }

@@ -8,7 +8,7 @@ import { defaultModelsFolder, Weights } from '../../src/engine/models/weights/we
 process.env.ORT_DISABLE_TELEMETRY = '1'
 const { admit } = await import('../../src/engine/models/vision/admit.ts')
 const { loadOwlVit } = await import('../../src/engine/models/vision/detectors/owlvit.ts')
-const { probeDetector } = await import('../../src/engine/models/vision/probes.ts')
+const { testDetector } = await import('../../src/engine/models/vision/self-tests.ts')
 const { Graphs } = await import('../../src/engine/models/vision/runtime/graphs.ts')
 const { providerFor } = await import('../../src/engine/models/vision/runtime/providers.ts')
 
@@ -33,7 +33,7 @@ beforeAll(async () => {
   await weights.ensure(id)
   for (const [name, Kind] of Object.entries({ right: Graphs, wrong: NotCausal })) {
     const graphs = new Kind(weights.folderOf(id), 'cpu')
-    readings[name] = await probeDetector(await loadOwlVit(graphs, { id }), { id })
+    readings[name] = await testDetector(await loadOwlVit(graphs, { id }), { id })
     await graphs.release()
   }
 })

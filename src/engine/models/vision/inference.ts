@@ -21,7 +21,7 @@ import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
 import { loadSiglip2 } from './matchers/siglip2.ts'
-import { type Measurement, type Probe, probeChat, probeDetector, probeMatcher, probeSegmenter } from './probes.ts'
+import { type Measurement, type SelfTest, testChat, testDetector, testMatcher, testSegmenter } from './self-tests.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
@@ -48,23 +48,23 @@ function exportPath({ folder }: Graphs, { id, path }: ModelChoice): string {
 class Models<Model> {
   readonly #role: CatalogueEntry['role']
   readonly #loaders: Loaders<Model>
-  readonly #probe: Probe<Model>
+  readonly #selfTest: SelfTest<Model>
   readonly #loaded = new Map<string, Loaded<Model>>()
   readonly #admitted = new Memo<ProviderReport>(32)
 
-  constructor(role: CatalogueEntry['role'], loaders: Loaders<Model>, probe: Probe<Model>) {
+  constructor(role: CatalogueEntry['role'], loaders: Loaders<Model>, selfTest: SelfTest<Model>) {
     this.#role = role
     this.#loaders = loaders
-    this.#probe = probe
+    this.#selfTest = selfTest
   }
 
   admit(call: Located<Chosen>, offered: ProviderReport): Promise<ProviderReport> {
-    const probeOn = async (provider: Provider): Promise<Measurement[]> => {
+    const testOn = async (provider: Provider): Promise<Measurement[]> => {
       const { graphs, model } = await this.#open(call, provider)
-      return this.#probe(model, call.model).finally(() => graphs.release())
+      return this.#selfTest(model, call.model).finally(() => graphs.release())
     }
     const key = `${call.folder} ${identityOf(call.model)} ${call.model.device}`
-    return this.#admitted.get(key, () => admit(call.model, offered, probeOn))
+    return this.#admitted.get(key, () => admit(call.model, offered, testOn))
   }
 
   async load(call: Located<Chosen>, provider: Provider): Promise<Loaded<Model>> {
@@ -99,7 +99,7 @@ class Models<Model> {
       }
     }
     if (provider !== 'cpu' || choice.rewrite === false) return load(new Graphs(folder, provider))
-    return loadChecked(call, load, (model) => this.#probe(model, choice))
+    return loadChecked(call, load, (model) => this.#selfTest(model, choice))
   }
 }
 
@@ -110,10 +110,10 @@ export function createVisionOperations(): VisionOperations {
   const offered = (device: Device = 'auto'): Promise<ProviderReport> =>
     providers.get(device, () => chooseProvider(device))
   const roles = {
-    detector: new Models('detector', DETECTORS, probeDetector),
-    matcher: new Models('matcher', { siglip2: loadSiglip2 }, probeMatcher),
-    chat: new Models('chat', { smolvlm: loadSmolVlm }, probeChat),
-    segmenter: new Models('segmenter', { sam: loadSam }, probeSegmenter),
+    detector: new Models('detector', DETECTORS, testDetector),
+    matcher: new Models('matcher', { siglip2: loadSiglip2 }, testMatcher),
+    chat: new Models('chat', { smolvlm: loadSmolVlm }, testChat),
+    segmenter: new Models('segmenter', { sam: loadSam }, testSegmenter),
   }
 
   const serve =

@@ -5,7 +5,7 @@ import { env } from 'onnxruntime-node'
 import manifest from '../../../../../package.json' with { type: 'json' }
 import { identityOf } from '../../weights/catalogue.ts'
 import type { Chosen, Located } from '../calls.ts'
-import { disagreement, type Measurement } from '../probes.ts'
+import { disagreement, type Measurement } from '../self-tests.ts'
 import { Graphs } from '../runtime/graphs.ts'
 import { reasonIn } from '../runtime/providers.ts'
 
@@ -31,11 +31,11 @@ function verdictPath({ folder, model }: Located<Chosen>): string {
 export async function loadChecked<Model>(
   call: Located<Chosen>,
   load: (graphs: Graphs) => Promise<Loaded<Model>>,
-  probe: (model: Model) => Promise<Measurement[]>,
+  selfTest: (model: Model) => Promise<Measurement[]>,
 ): Promise<Loaded<Model>> {
   const graphsFor = (mayRewrite: boolean): Graphs => new Graphs(call.folder, 'cpu', mayRewrite)
   const readingsOf = ({ graphs, model }: Loaded<Model>): Promise<Measurement[]> =>
-    probe(model).finally(() => graphs.release())
+    selfTest(model).finally(() => graphs.release())
   const path = verdictPath(call)
   let verdict = await readFile(path, 'utf8').catch(() => '')
   if (!verdict) {

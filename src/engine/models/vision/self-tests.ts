@@ -30,7 +30,7 @@ export function disagreement(
 }
 
 /** Runs every graph of a model. */
-export type Probe<Model> = (model: Model, choice: ModelChoice) => Promise<Measurement[]>
+export type SelfTest<Model> = (model: Model, choice: ModelChoice) => Promise<Measurement[]>
 
 const image: Image = { path: installedPath('resources', 'demo', 'coffee.jpg'), hash: 'probe' }
 const CUP = fromXyxy([172, 18, 408, 308])
@@ -63,18 +63,18 @@ function readingsOf(phrase: string, { boxAt, logits }: Scored, isEightBit: boole
   ]
 }
 
-export const probeDetector: Probe<Detector> = async (detector, { precision }) =>
+export const testDetector: SelfTest<Detector> = async (detector, { precision }) =>
   (await detector(image, PHRASES)).flatMap((scored, index) =>
     readingsOf(PHRASES[index] as string, scored, precision === 'int8'),
   )
 
-export const probeMatcher: Probe<Matcher> = async (match, model) => {
+export const testMatcher: SelfTest<Matcher> = async (match, model) => {
   const { logits } = await match({ model, image, phrases: PHRASES, boxes: [CUP] })
   const tolerance = model.precision === 'int8' ? EIGHT_BIT_LOGIT : LOGIT
   return logits.flat().map((value, index) => ({ name: `the logit of "${PHRASES[index]}"`, value, tolerance }))
 }
 
-export const probeChat: Probe<SmolVlm> = async (chat, model) => {
+export const testChat: SelfTest<SmolVlm> = async (chat, model) => {
   const answer = await chat.scoreAnswer(image, { kind: 'crop', box: CUP }, 'Is this a cup?')
   const tolerance = model.precision === 'int8' ? EIGHT_BIT_LOGIT : LOGIT
   return [
@@ -83,7 +83,7 @@ export const probeChat: Probe<SmolVlm> = async (chat, model) => {
   ]
 }
 
-export const probeSegmenter: Probe<Segmenter> = async ({ segment }, model) => {
+export const testSegmenter: SelfTest<Segmenter> = async ({ segment }, model) => {
   const { data, width } = decodeMask((await segment({ model, image, box: CUP })).mask)
   const sum = (of: (index: number) => number): number => data.reduce((all, set, index) => all + set * of(index), 0)
   const area = sum(() => 1)

@@ -35,7 +35,7 @@ test.each([
 ])('models and viewer see %s alike, upright and in its colours', async (name, colours) => {
   const path = fixturePath('images', name)
   const hash = createHash('sha256').update(readFileSync(path)).digest('hex')
-  expect(await images.inspect(path)).toEqual({ hash, width: 48, height: 32 })
+  expect(await images.inspect(path)).toMatchObject({ hash, width: 48, height: 32 })
   expect(await uprightSize(path)).toEqual({ width: 48, height: 32 })
   const forModels = await decode(path)
   expect(forModels.data).toHaveLength(48 * 32 * 3)

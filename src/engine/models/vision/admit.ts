@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.ts'
 import type { ModelChoice, ProviderReport } from './calls.ts'
-import { disagreement, type Measurement } from './self-tests.ts'
 import { type Provider, reasonIn } from './runtime/providers.ts'
+import { disagreement, type Measurement } from './self-tests.ts'
 
 /** CUDA and DirectML have no kernel for our 8-bit product, and would hand every layer to the CPU and back. */
 const EIGHT_BITS = '8-bit weights run fastest on the CPU'

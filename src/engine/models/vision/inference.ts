@@ -21,12 +21,12 @@ import { loadOwlExport, OWL_V2, OWL_VIT } from './detectors/owl-export.ts'
 import { loadOwlVit } from './detectors/owlvit.ts'
 import { loadYoloWorld } from './detectors/yolo-world.ts'
 import { loadSiglip2 } from './matchers/siglip2.ts'
-import { type Measurement, type SelfTest, testChat, testDetector, testMatcher, testSegmenter } from './self-tests.ts'
 import { type Loaded, loadChecked } from './rewrites/check.ts'
 import { Graphs } from './runtime/graphs.ts'
 import { Memo } from './runtime/memo.ts'
 import { chooseProvider, type Provider } from './runtime/providers.ts'
 import { loadSam } from './sam.ts'
+import { type Measurement, type SelfTest, testChat, testDetector, testMatcher, testSegmenter } from './self-tests.ts'
 
 /** Of each role. Two let runs with different models take turns; each takes a gigabyte or so. */
 const MODELS_KEPT = 2

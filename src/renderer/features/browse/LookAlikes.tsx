@@ -1,12 +1,11 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { SampleFilter } from '../../../contract/filter.ts'
-import type { Job } from '../../../contract/jobs.ts'
 import type { Embedded } from '../../../contract/looks.ts'
 import { orpc } from '../../api.ts'
 import { Button, ErrorNotice, JobProgress, plural, SearchField, Select } from '../../ui/index.ts'
+import { useJobAbout } from '../jobs/use-job-about.ts'
 
-const POLL_MS = 500
 const PARTS = [
   { id: 'target', label: "By the target's crop" },
   { id: 'image', label: 'By the whole image' },
@@ -25,13 +24,7 @@ export function LookAlikes({ datasetId, filter, onChange, onEmbedded }: Props): 
   const queries = useQueryClient()
   const [typed, setTyped] = useState<string | null>(null)
   const status = useQuery(orpc.looks.status.queryOptions({ input: { datasetId } })).data
-  const own = (jobs: Job[] = []): Job<Embedded> | undefined =>
-    jobs.findLast(({ kind, subject }) => kind === 'embed' && subject === datasetId) as Job<Embedded> | undefined
-  const job = own(
-    useQuery(
-      orpc.jobs.list.queryOptions({ refetchInterval: ({ state }) => own(state.data)?.status === 'running' && POLL_MS }),
-    ).data,
-  )
+  const job = useJobAbout<Embedded>('embed', datasetId)
   const embed = useMutation(orpc.looks.embed.mutationOptions())
   const stop = useMutation(orpc.jobs.cancel.mutationOptions())
   const isRunning = job?.status === 'running'

@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { FileInput, FolderOutput, Pause, Play, Stethoscope } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { Job } from '../../../contract/jobs.ts'
@@ -6,20 +6,13 @@ import type { Draw, ProbeFolder, ProbeReport } from '../../../contract/probes.ts
 import type { RunSummary } from '../../../contract/runs.ts'
 import { orpc } from '../../api.ts'
 import { Button, explained, JobProgress, Notice, plural } from '../../ui/index.ts'
+import { useJobAbout } from '../jobs/use-job-about.ts'
 import { ProbeDialog } from '../runs/probe/ProbeDialog.tsx'
 import { AnswersDialog } from './AnswersDialog.tsx'
 
-const POLL_MS = 500
-
 function useProbeJob(runId: number): Job<ProbeFolder> | undefined {
   const queries = useQueryClient()
-  const own = (jobs: Job[] = []): Job<ProbeFolder> | undefined =>
-    jobs.findLast(({ kind, subject }) => kind === 'probe' && subject === runId) as Job<ProbeFolder> | undefined
-  const job = own(
-    useQuery(
-      orpc.jobs.list.queryOptions({ refetchInterval: ({ state }) => own(state.data)?.status === 'running' && POLL_MS }),
-    ).data,
-  )
+  const job = useJobAbout<ProbeFolder>('probe', runId)
   const ended = job?.status === 'running' ? undefined : job?.id
   useEffect(() => void (ended && queries.invalidateQueries()), [ended, queries])
   return job

@@ -1,6 +1,5 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useState } from 'react'
-import type { Job } from '../../../contract/jobs.ts'
 import { reviewerLabel } from '../../../contract/review.ts'
 import type { ProposedTags } from '../../../contract/review-sets.ts'
 import type { RoleSettings } from '../../../core/config/settings.ts'
@@ -18,10 +17,9 @@ import {
   Notice,
   plural,
 } from '../../ui/index.ts'
+import { useJobAbout } from '../jobs/use-job-about.ts'
 import { useTags } from '../review/use-tagging.ts'
 import { ModelPicker } from '../settings/ModelPicker.tsx'
-
-const POLL_MS = 500
 
 export function ProposeDialog({ setId, onClose }: { setId: number; onClose(): void }): ReactNode {
   const [model, setModel] = useState<RoleSettings>({})
@@ -64,13 +62,7 @@ export function ProposeDialog({ setId, onClose }: { setId: number; onClose(): vo
 /** A model's tagging of this set: its progress, and then how it went. */
 export function ProposeJob({ setId }: { setId: number }): ReactNode {
   const queries = useQueryClient()
-  const own = (jobs: Job[] = []): Job<ProposedTags> | undefined =>
-    jobs.findLast(({ kind, subject }) => kind === 'tags' && subject === setId) as Job<ProposedTags> | undefined
-  const job = own(
-    useQuery(
-      orpc.jobs.list.queryOptions({ refetchInterval: ({ state }) => own(state.data)?.status === 'running' && POLL_MS }),
-    ).data,
-  )
+  const job = useJobAbout<ProposedTags>('tags', setId)
   const dismiss = useMutation(orpc.jobs.cancel.mutationOptions())
   const hasEnded = job !== undefined && job.status !== 'running'
   useEffect(() => void (hasEnded && queries.invalidateQueries()), [hasEnded, queries])

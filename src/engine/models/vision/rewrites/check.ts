@@ -5,9 +5,9 @@ import { env } from 'onnxruntime-node'
 import manifest from '../../../../../package.json' with { type: 'json' }
 import { identityOf } from '../../weights/catalogue.ts'
 import type { Chosen, Located } from '../calls.ts'
-import { disagreement, type Measurement } from '../self-tests.ts'
 import { Graphs } from '../runtime/graphs.ts'
 import { reasonIn } from '../runtime/providers.ts'
+import { disagreement, type Measurement } from '../self-tests.ts'
 
 /** Of what a GPU is allowed: both graphs compute in full precision. */
 const SHARE_OF_TOLERANCE = 0.1

@@ -120,7 +120,7 @@ function ProbeForm({ run, isExport, draw, onStarted, onClose }: Props & { run: R
         <NumberField isWhole min={0} max={2 ** 31 - 1} label="Seed" placeholder="0" value={seed} onChange={setSeed} />
       </div>
       {(rewords || (!isExport && run.reused !== null)) && (
-        <LimitFields value={limits} isForAgent={run.method === 'agent'} onChange={setLimits} />
+        <LimitFields value={limits} isForAgent={Boolean(run.record?.config.agent.url)} onChange={setLimits} />
       )}
       <div role="status" className="probe-forecast">
         {!isFilled && (probes.length > 0 ? 'Choose a server and a model for the paraphrases.' : 'Choose a probe.')}

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
@@ -19,8 +20,8 @@ export default defineConfig({
       { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
       { extends: true, test: { name: 'weights', include: SLOW } },
     ],
-    // Much of a test's time is waiting for a worker or a server, so no core is kept free.
-    maxWorkers: '100%',
+    // Much of a test's time is waiting for a worker or a server, so there are more of them than cores.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 600_000,
     hookTimeout: 1_800_000,
     // Tests start many children from source; this spares each the stripping of its types.

@@ -22,7 +22,7 @@ async function download(app, page, item, name) {
   return app.save(name, () => page.getByRole('menuitem', { name: item, exact: true }).click())
 }
 
-test('previews a dataset, imports it, links its images and imports predictions', async ({ app, page }) => {
+test('previews a dataset, imports it, links its images and imports predictions @long', async ({ app, page }) => {
   app.allowConsoleError(/status of 400/)
   const images = join(app.workspace, 'elsewhere')
   const withImages = await writeCups(images)
@@ -90,7 +90,7 @@ test('exports a filtered view for a colleague, and imports it', { tag: '@window'
   await expect(page.getByRole('region', { name: 'theirs', exact: true })).toContainText('6 samples · 2 images ·')
 })
 
-test('fetches RefCOCO after showing its size and licence, and deletes it', async ({ app, page }) => {
+test('fetches RefCOCO after showing its size and licence, and deletes it @long', async ({ app, page }) => {
   leaveAnnotations(app.workspace, 'refcoco_val')
   const mirror = await startMirror()
   try {

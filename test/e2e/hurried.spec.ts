@@ -104,7 +104,7 @@ test('undo reverses the step that is meant, and nothing typed is lost @long', as
   })
 })
 
-test('a tag ends as it was meant, whatever happens to its request', async ({ app, page }) => {
+test('a tag ends as it was meant, whatever happens to its request @long', async ({ app, page }) => {
   const { runId } = await app.seed({ images: 1 })
   const review = (reviewerId) => readReview(app.context.db, 3, runId, reviewerId)
   const button = (name) => page.getByRole('button', { name })

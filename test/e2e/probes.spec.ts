@@ -9,7 +9,7 @@ import { expect, expectAccessible, test } from './support/app.ts'
 
 async function seedBlocks({ workspace, context }) {
   const folder = join(workspace, 'blocks')
-  await writeBlocks(folder, 8)
+  await writeBlocks(folder, 10)
   await importDataset(context.db, { name: 'blocks', paths: [folder] }, () => {})
   return folder
 }
@@ -30,7 +30,7 @@ test('a run is probed from Analyse, through a pause and a reload, and each figur
 
   await app.open('/analyse/1')
   await page.getByRole('button', { name: 'Probe…' }).click()
-  await expect(page.getByRole('dialog').getByRole('status')).toContainText('8 probes on all 32 samples')
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('8 probes on all 40 samples')
   await page.getByRole('button', { name: 'Start' }).dblclick()
   await expect(page).toHaveURL(/\/probes\?runs=1/)
   await page.reload()
@@ -57,7 +57,7 @@ test('a run is probed from Analyse, through a pause and a reload, and each figur
   server.close()
 })
 
-test("an imported run's probes go out as a folder, and come back as a log of its own layout", { tag: '@long' }, async ({
+test("an imported run's probes go out as a folder, and come back as a log of its own layout @long", async ({
   app,
   page,
 }) => {
@@ -74,7 +74,7 @@ test("an imported run's probes go out as a folder, and come back as a log of its
   await page.getByRole('button', { name: 'Export…' }).click()
   await page.getByRole('combobox', { name: 'Folder' }).fill(out)
   await page.getByRole('dialog').getByRole('button', { name: 'Export' }).click()
-  await expect(page.getByText('Wrote 256 samples')).toBeVisible()
+  await expect(page.getByText('Wrote 320 samples')).toBeVisible()
 
   const rows = readFileSync(join(out, 'samples.jsonl'), 'utf8')
     .trim()
@@ -96,7 +96,7 @@ test("an imported run's probes go out as a folder, and come back as a log of its
   await name(write('other.jsonl', [{ id: 'mirror:5:0-0', bbox_xyxy: [1, 2, 3, 4] }]))
   await expect(page.getByRole('alert')).toContainText('answers the probe mirror with seed 5')
   await name(write('log.jsonl', log))
-  await expect(page.getByRole('dialog')).toContainText('It answers mirror (32)')
+  await expect(page.getByRole('dialog')).toContainText('It answers mirror (40)')
   await page.getByRole('dialog').getByRole('button', { name: 'Import', exact: true }).click()
   await expect(page.getByRole('rowgroup', { name: 'Mirror' })).toContainText('same box for 100% of samples')
 })

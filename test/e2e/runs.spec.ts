@@ -177,7 +177,10 @@ test('a prompt goes from what-if to a trial, and on to a full run that follows i
   )
 })
 
-test('runs are renamed, deleted and compared from the keyboard, and Home leads back to them', async ({ app, page }) => {
+test('runs are renamed, deleted and compared from the keyboard, and Home leads back to them @long', async ({
+  app,
+  page,
+}) => {
   await app.seed()
   await finishRun(app.context, { name: 'told', from: 'first', patches: [{ oracle: 'query' }] })
   await finishRun(app.context, { name: 'spare', from: 'first' })

@@ -100,7 +100,7 @@ test('weights download into a chosen folder with progress and cancel, and the de
   }
 })
 
-test('the CUDA provider is installed by a button', async ({ app, page }) => {
+test('the CUDA provider is installed by a button @long', async ({ app, page }) => {
   test.skip(!cudaSource(), 'ONNX Runtime has no CUDA provider for this platform')
   const feed = await startNugetFeed()
   try {

@@ -230,7 +230,7 @@ test('a sample opens with an oracle, a failed stage, no run or no image @long', 
   await expectAccessible(page)
 })
 
-test('an image dropped on any page is grounded', async ({ app, page }) => {
+test('an image dropped on any page is grounded @long', async ({ app, page }) => {
   await saveServer(app.context, {
     name: 'Local',
     baseUrl: app.models.baseUrl,

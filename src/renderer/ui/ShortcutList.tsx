@@ -46,7 +46,8 @@ export function ShortcutList({ groups, onClose }: { groups: ShortcutGroup[]; onC
   )
   return (
     <Dialog title="Keyboard shortcuts" size="large" onClose={onClose}>
-      <div className="shortcut-groups">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div className="shortcut-groups" tabIndex={0}>
         {[...byTitle].map(([title, members]) => (
           <section key={title}>
             <h3 className="eyebrow">{title}</h3>

@@ -73,6 +73,7 @@ test("an imported run's probes go out as a folder, and come back as a log of its
   await page.getByRole('link', { name: 'Probes' }).click()
   await page.getByRole('button', { name: 'Export…' }).click()
   await page.getByRole('combobox', { name: 'Folder' }).fill(out)
+  await page.keyboard.press('Tab')
   await page.getByRole('dialog').getByRole('button', { name: 'Export' }).click()
   await expect(page.getByText('Wrote 320 samples')).toBeVisible()
 

@@ -17,6 +17,7 @@ test.each([
   ['typos', 'brittle loss', (at) => ({ wasRight: true, isRight: at % 5 > 0, isSame: at % 5 > 0 })],
   ['mirror', 'brittle moving', (at) => ({ wasRight: at % 2 === 0, isRight: at % 2 === 1, isSame: false })],
   ['blank', 'shortcut above-chance', (at) => ({ wasRight: true, isRight: at % 4 === 0, isSame: at % 4 === 0 })],
+  ['blank', 'sound', (at) => ({ wasRight: true, isRight: at % 9 === 0, isSame: at % 9 === 0 })],
   ['no-words', 'sound', (at) => ({ wasRight: true, isRight: at % 4 === 0, isSame: at % 4 === 0 })],
   ['erase', 'sound', (at) => ({ wasRight: at % 4 === 0, isRight: false, isSame: at % 4 > 0 })],
 ])('%s reads as "%s"', (name, expected, pairOf) => {

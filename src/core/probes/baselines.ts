@@ -1,6 +1,6 @@
 import { type BenchmarkRule, underRule } from '../geometry/benchmark-rule.ts'
-import { area, type Box, distinctObjects, type Size } from '../geometry/box.ts'
-import { type ScoringRule, STANDARD_RULE, scorePrediction } from '../scoring/score.ts'
+import { answerOverlap, area, type Box, distinctObjects, type Size } from '../geometry/box.ts'
+import { passes, type ScoringRule, STANDARD_RULE } from '../scoring/score.ts'
 import { ByImage, type Interval, meanOf, rateOf } from '../statistics/statistics.ts'
 
 /** Ways to answer without reading the expression, from a dataset's labels alone. */
@@ -55,8 +55,10 @@ export function baselinesOn(
     const objects =
       objectsOf.get(imageId) ?? distinctObjects(byImage.get(imageId)?.flatMap((on) => on.truth ?? []) ?? [])
     objectsOf.set(imageId, objects)
+    // One box is wrong for no target, and for several.
+    const target = truth?.length === 1 ? truth[0] : undefined
     const hit = (box: Box): number =>
-      Number(scorePrediction('chosen', underRule([box], benchmark), truth ?? [], rule).correct)
+      Number(target !== undefined && passes(answerOverlap(underRule([box], benchmark)[0] as Box, target), rule))
     const hits = objects.map(hit)
     const ofBest = (merit: (box: Box) => number): number => {
       const merits = objects.map(merit)

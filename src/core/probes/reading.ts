@@ -23,8 +23,8 @@ export interface Said {
 const NEARLY_ALL = 0.85
 /** Clearly under this share, answers are unsteady even where as many turn right as wrong. */
 export const MOST = 2 / 3
-/** A drop that may be larger than this has not been ruled out. */
-const SMALL_DROP = 0.1
+/** A gap in accuracy under this is no more than a small one. */
+const SMALL_GAP = 0.1
 
 const OPENINGS: Record<ProbeName, string> = {
   mirror: 'With the image and the side words mirrored',
@@ -75,7 +75,7 @@ function changed(name: ProbeName, figures: ProbeFigures): Conclusion {
   if (PROBES[name].keepsMeaning) {
     if (falls) return ['brittle', ` ${same} and accuracy falls ${fromTo}, so ${BRITTLE[name]}`, 'loss']
     if ((sameInterval?.[1] ?? 1) < MOST) return ['brittle', ` ${same}, so ${BRITTLE[name]}`, 'moving']
-    const holds = stays && (interval?.[0] ?? -1) > -SMALL_DROP
+    const holds = stays && (interval?.[0] ?? -1) > -SMALL_GAP
     return holds ? ['sound', ` ${same}, with no clear loss of accuracy`] : unclear
   }
   const [unused, used] = USES[name] as [string, string]
@@ -84,7 +84,8 @@ function changed(name: ProbeName, figures: ProbeFigures): Conclusion {
     chance && ['no-words', 'blank'].includes(name)
       ? `, where ${BASELINES[chance.name]} gives ${whole(chance.accuracy)}`
       : ''
-  if (floor && (accuracyInterval?.[0] ?? 0) > (chance?.accuracy ?? 1)) {
+  const byChance = chance?.accuracy ?? 1
+  if (floor && (accuracyInterval?.[0] ?? 0) > byChance && (accuracy ?? 0) >= byChance + SMALL_GAP) {
     const cue = name === 'blank' ? 'the words alone often tell it where' : 'the image alone often tells it which'
     return ['shortcut', ` it is still right for ${whole(accuracy)}${floor}, so ${cue}`, 'above-chance']
   }

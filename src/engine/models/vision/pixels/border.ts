@@ -25,25 +25,27 @@ function linesFrom(side: Side, box: Box, { data, width }: Pixels): Lines {
     return 3 * (isRow ? line * width + along : along * width + line)
   }
   const first = offsetOf(0, from)
-  const differs = (at: number, channel: number): boolean =>
-    Math.abs((data[at + channel] as number) - (data[first + channel] as number)) > FLAT
+  const step = offsetOf(0, from + 1) - first
+  const [red = 0, green = 0, blue = 0] = data.subarray(first, first + 3)
+  const differs = (value: number | undefined, plain: number): boolean => Math.abs((value as number) - plain) > FLAT
   return {
     count,
     isOdd(depth, share) {
-      for (let along = from, odd = 0; along < to; along++) {
-        const at = offsetOf(depth, along)
-        if ((differs(at, 0) || differs(at, 1) || differs(at, 2)) && ++odd > share * (to - from)) return true
+      for (let at = offsetOf(depth, from), end = offsetOf(depth, to), odd = 0; at < end; at += step) {
+        const isOther = differs(data[at], red) || differs(data[at + 1], green) || differs(data[at + 2], blue)
+        if (isOther && ++odd > share * (to - from)) return true
       }
       return false
     },
   }
 }
 
-/** How many plain lines lie before a straight edge. Null where the border's colour also runs between the things inside. */
+/** How many plain lines lie before a straight edge. Null where all is plain, or the border's colour runs between the things inside. */
 function depthOfBorder({ count, isOdd }: Lines): number | null {
   const depths = Array.from({ length: count }, (_, depth) => depth)
   const first = depths.findIndex((depth) => isOdd(depth, 0))
-  if (first <= 0) return 0
+  if (first < 0) return null
+  if (first === 0) return 0
   const last = depths.findLastIndex((depth) => isOdd(depth, 0))
   if (depths.slice(first + BLOCK, Math.max(0, last - BLOCK)).some((depth) => !isOdd(depth, 0))) return null
   return depths.slice(first, first + BLOCK).some((depth) => isOdd(depth, 0.5)) ? first : 0

@@ -34,9 +34,11 @@ export function reportCommand(): Command {
     action<ScoringOptions>(({ context, args, options }) => {
       const reports = args.map((name) => reportOf(context, name, ruleOf(options)))
       for (const warning of new Set(reports.flatMap(({ warnings }) => warnings))) warn(warning)
-      const baselines = reports.map(({ id }) => baselinesFor(context.judged, { runId: id }, ruleOf(options)))
       // The other formats are pasted or parsed as tables, and a script asks `findings` for its own.
       const isRead = options.format === 'text' && !options.json
+      const baselines = (isRead || options.json ? reports : []).map(({ id }) =>
+        baselinesFor(context.judged, { runId: id }, ruleOf(options)),
+      )
       const floors = (isRead ? baselines : []).flatMap((own, at) =>
         own.baselines.length > 0 ? baselinesTable(`the samples of ${reports[at]?.name}`, own, context.labels) : [],
       )

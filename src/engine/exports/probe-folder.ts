@@ -5,7 +5,6 @@ import { text } from 'node:stream/consumers'
 import PQueue from 'p-queue'
 import type { ProbeFolder, ProbeRow } from '../../contract/probes.ts'
 import { InputError, messageOf } from '../../core/errors.ts'
-import { toXyxy } from '../../core/geometry/box.ts'
 import { readProbeSampleId } from '../../core/probes/sample-id.ts'
 import { existingImagePath } from '../datasets/image-files.ts'
 import type { JobControl } from '../jobs/jobs.ts'
@@ -13,6 +12,7 @@ import type { Services } from '../runs/services.ts'
 import type { Database } from '../store/database.ts'
 import type { StoredProbe } from '../store/probes.ts'
 import { segmentationOf, sizedSamples } from '../store/samples.ts'
+import { written } from './records.ts'
 import { replaceFile } from './replace-file.ts'
 
 const ROWS = 'samples.jsonl'
@@ -21,21 +21,18 @@ const IMAGES = 'images'
 /** As a dataset's rows, so that the folder imports as one too. */
 export function probeRows(db: Database, probes: readonly StoredProbe[]): (ProbeRow & { imageId: number })[] {
   return probes.flatMap(({ name, datasetId }) =>
-    sizedSamples(db, datasetId).map(({ id, sourceId, image, imageId, expression, truth, size }) => {
-      const boxes = (truth ?? []).map(toXyxy)
-      return {
-        id: sourceId,
-        image: `${IMAGES}/${image}`,
-        expression,
-        width: size?.width as number,
-        height: size?.height as number,
-        bbox_xyxy: boxes.length === 1 ? (boxes[0] as readonly number[]) : boxes,
-        segmentation: segmentationOf(db, id) ?? undefined,
-        probe: name,
-        source_id: readProbeSampleId(sourceId)?.sourceId as string,
-        imageId,
-      }
-    }),
+    sizedSamples(db, datasetId).map(({ id, sourceId, image, imageId, expression, truth, size }) => ({
+      id: sourceId,
+      image: `${IMAGES}/${image}`,
+      expression,
+      width: size?.width as number,
+      height: size?.height as number,
+      bbox_xyxy: written(truth) ?? [],
+      segmentation: segmentationOf(db, id) ?? undefined,
+      probe: name,
+      source_id: readProbeSampleId(sourceId)?.sourceId as string,
+      imageId,
+    })),
   )
 }
 
